@@ -1,0 +1,1 @@
+"""GLSL, desktop and ES, for OpenGL and Vulkan."""

@@ -1,0 +1,70 @@
+"""The built-in types and their names."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from shader_lsp.semantics import types
+from shader_lsp.semantics.types import Dimension, Image, ImageUse, Opaque, Sampler, Type, matrix, vector
+
+# Each scalar's name, and the prefix of its vectors and matrices. The first spelling of a type is the one we show.
+_SCALARS = [
+    ("float", "", types.FLOAT),
+    ("int", "i", types.INT),
+    ("uint", "u", types.UINT),
+    ("bool", "b", types.BOOL),
+    ("double", "d", types.DOUBLE),
+    ("float16_t", "f16", types.HALF),
+    ("float32_t", "f32", types.FLOAT),
+    ("float64_t", "f64", types.DOUBLE),
+    *((f"int{bits}_t", f"i{bits}", types.scalar(types.Kind.INT, bits)) for bits in (8, 16, 32, 64)),
+    *((f"uint{bits}_t", f"u{bits}", types.scalar(types.Kind.UINT, bits)) for bits in (8, 16, 32, 64)),
+]
+_TEXELS = {"": types.FLOAT, "i": types.INT, "u": types.UINT, "f16": types.HALF, "i64": types.INT64, "u64": types.UINT64}
+_IMAGE_WORDS = {"sampler": ImageUse.COMBINED, "texture": ImageUse.SAMPLED, "image": ImageUse.STORAGE}
+_SHAPES = "1D 2D 3D Cube 2DRect Buffer 1DArray 2DArray CubeArray 2DMS 2DMSArray"
+_SHADOW_SHAPES = "1D 2D Cube 2DRect 1DArray 2DArray CubeArray"
+
+ACCELERATION_STRUCTURE = Opaque("accelerationStructure")
+RAY_QUERY = Opaque("rayQuery")
+ATOMIC_COUNTER = Opaque("atomic_uint")
+
+
+def _numeric_types() -> Iterator[tuple[str, Type]]:
+    for name, prefix, scalar in _SCALARS:
+        yield name, scalar
+        for size in (2, 3, 4):
+            yield f"{prefix}vec{size}", vector(scalar, size)
+        if scalar.is_float:
+            yield from ((f"{prefix}mat{size}", matrix(scalar, size, size)) for size in (2, 3, 4))
+            for columns, rows in product((2, 3, 4), repeat=2):
+                yield f"{prefix}mat{columns}x{rows}", matrix(scalar, columns, rows)
+
+
+def _image_types() -> Iterator[tuple[str, Type]]:
+    for (prefix, texel), (word, use), shape in product(_TEXELS.items(), _IMAGE_WORDS.items(), _SHAPES.split()):
+        if texel.bits == 64 and use is not ImageUse.STORAGE:
+            continue
+        dimension = Dimension(shape.removesuffix("Array").removesuffix("MS"))
+        yield f"{prefix}{word}{shape}", Image(use, texel, dimension, "Array" in shape, "MS" in shape)
+        if use is ImageUse.COMBINED and texel.is_float and shape in _SHADOW_SHAPES.split():
+            yield f"{prefix}{word}{shape}Shadow", Image(use, texel, dimension, "Array" in shape, is_depth=True)
+    for prefix, suffix in product(("", "i", "u", "f16"), ("", "MS")):
+        image = Image(ImageUse.STORAGE, _TEXELS[prefix], Dimension.SUBPASS, is_multisampled=bool(suffix))
+        yield f"{prefix}subpassInput{suffix}", image
+    yield "samplerExternalOES", Image(ImageUse.COMBINED, types.FLOAT, Dimension.EXTERNAL)
+
+
+TYPES: dict[str, Type] = {
+    "void": types.VOID,
+    **dict(_numeric_types()),
+    **dict(_image_types()),
+    "sampler": Sampler(),
+    "samplerShadow": Sampler(compares=True),
+    "atomic_uint": ATOMIC_COUNTER,
+    "accelerationStructureEXT": ACCELERATION_STRUCTURE,
+    "accelerationStructureNV": ACCELERATION_STRUCTURE,
+    "rayQueryEXT": RAY_QUERY,
+    "hitObjectNV": Opaque("hitObjectNV"),
+    "hitObjectEXT": Opaque("hitObjectEXT"),
+}
+NAME_OF: dict[Type, str] = {type_: name for name, type_ in reversed(TYPES.items())}

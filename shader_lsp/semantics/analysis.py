@@ -1,0 +1,107 @@
+"""The result of analysing one file in one context. Every feature works from this."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.language import Language, Module
+from shader_lsp.semantics.options import Options
+from shader_lsp.semantics.symbols import Alias, Block, Function, Role, Symbol, Variable
+from shader_lsp.semantics.types import Member, Struct
+from shader_lsp.source.problems import Diagnostic, Edit, Fix, Problem, Related
+from shader_lsp.source.spans import Declaration, Span
+from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.syntax.unit import Unit
+
+
+@dataclass(frozen=True)
+class Analysis:
+    language: Language
+    options: Options  # with what was inferred filled in
+    unit: Unit
+    module: Module
+    rechecked: list[CheckedItem]  # the items whose earlier results could not be reused
+
+    @property
+    def file(self) -> SourceFile:
+        return self.unit.file
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return [block for checked in self.module.items for block in checked.blocks]
+
+    @cached_property
+    def diagnostics(self) -> list[Diagnostic]:
+        """Those of the file and of its includes, in the order that a reader of the file meets them."""
+        found = {}
+        for problem in self._problems():
+            diagnostic = self._place(problem)
+            location = diagnostic.location
+            own = diagnostic.included_at or location
+            # A macro that uses an argument twice, or a header read twice, repeats a problem.
+            found[own.start, location.file.path, location.start, location.end, problem.message] = diagnostic
+        return [found[key] for key in sorted(found)]
+
+    def items_at(self, offset: int) -> tuple[list[CheckedItem], int]:
+        """The items around an offset of the file, and the offset as their nodes count it."""
+        segment, relative = self.unit.segment_at(offset) or (None, 0)
+        return [checked for checked in self.module.items if checked.item.anchor is segment], relative
+
+    def declaration_of(self, symbol: Symbol | Declaration) -> Location | None:
+        """The name in the symbol's declaration; a function's definition is preferred to a prototype."""
+        span = None
+        if isinstance(symbol, Function):
+            span = None if symbol.operation else next(iter(self.declarations_of(symbol)), (None, None))[1]
+        elif isinstance(symbol, Variable | Member | Struct | Alias):
+            span = symbol.span
+        return span and self.unit.locate(span)
+
+    def declarations_of(self, function: Function) -> list[tuple[Function, Span]]:
+        """The definition first, then the prototypes. They may name the parameters differently."""
+        return self._function_declarations.get(function.key, [])
+
+    @cached_property
+    def _function_declarations(self) -> dict[Hashable, list[tuple[Function, Span]]]:
+        result: dict[Hashable, list[tuple[Function, Span]]] = {}
+        for checked in self.module.items:
+            for start, end, symbol, role, _ in checked.function_mentions:
+                assert isinstance(symbol, Function)
+                entries = result.setdefault(symbol.key, [])
+                position = 0 if role is Role.DEFINITION else len(entries)
+                entries.insert(position, (symbol, Span(checked.item.anchor, start, end)))
+        return result
+
+    def _problems(self) -> Iterator[Problem]:
+        yield from self.unit.problems
+        for checked in self.module.items:
+            if checked.problems:
+                yield from checked.problems
+        yield from self.module.problems
+
+    def _place(self, problem: Problem) -> Diagnostic:
+        location = self.unit.locate(problem.span) or Location(self.file, 0, 0)
+        related = []
+        for note in problem.notes:
+            place = note.place
+            if not isinstance(place, Span):
+                related.append(Related(note.message, self.declaration_of(place) if place else None))
+            elif where := self.unit.locate(place):
+                related.append(Related(note.message, where))
+        related += self._macro_notes(problem.span)
+        code, included_at = problem.code, self.unit.including_line(problem.span)
+        fix = self._edit(problem.fix) if problem.fix else None
+        return Diagnostic(code.name, code.severity, problem.message, location, tuple(related), fix, included_at)
+
+    def _macro_notes(self, span: Span) -> list[Related]:
+        """Points at the definition of a macro whose body holds the problem."""
+        for use in self.unit.macro_uses(span.anchor):
+            if (use.name.start, use.end) == span[1:] and (where := self.unit.locate(use.macro.span)):
+                return [Related(f"in the expansion of macro '{use.macro.name}'", where)]
+        return []
+
+    def _edit(self, fix: Fix) -> Edit | None:
+        location = self.unit.locate(fix.span)
+        return Edit(fix.title, location, fix.new) if location and location.text == fix.old else None

@@ -1,0 +1,62 @@
+"""Takes a file from text to an `Analysis`, keeping what makes the next version cheap."""
+
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.checker import OPTIONS
+from shader_lsp.semantics.language import CheckRun, Language
+from shader_lsp.semantics.options import Options
+from shader_lsp.source import limits
+from shader_lsp.source.environment import History
+from shader_lsp.source.text import SourceFile
+from shader_lsp.syntax.language import predefine
+from shader_lsp.syntax.macros import POSITION_MACROS
+from shader_lsp.syntax.segments import IncludeResolver
+from shader_lsp.syntax.unit import SegmentCache, Unit, UnitReader
+
+Pause = Callable[[], None]
+
+_HISTORIES_KEPT = 4
+
+
+class Analyzer:
+    """For one file in one context. Results never depend on what it analysed before; only the time does."""
+
+    def __init__(self, language: Language, cache: SegmentCache) -> None:
+        self.language = language
+        self._cache = cache
+        self._histories: list[History] = []
+
+    def analyze(
+        self, file: SourceFile, options: Options, resolve: IncludeResolver, pause: Pause = lambda: None
+    ) -> Analysis:
+        # Since Python 3.11, calls between Python functions use no C stack, so a deep limit is safe.
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.CALL_DEPTH))
+        macros = self._macros(options)
+        unit = self._read(file, macros, resolve, pause)
+        options = self.language.infer(unit, options)
+        # What was inferred may predefine a macro, such as VULKAN, that the text tests.
+        inferred = self._macros(options)
+        changed = {name for name in {*macros, *inferred} if macros.get(name) is not inferred.get(name)}
+        if changed and unit.depends_on(changed):
+            unit = self._read(file, inferred, resolve, pause)
+        run = CheckRun(self._history({OPTIONS: replace(options, defines=())}), pause)
+        return Analysis(self.language, options, unit, self.language.check(unit, options, run), run.rechecked)
+
+    def _macros(self, options: Options) -> dict[str, object]:
+        syntax = self.language.syntax
+        if not syntax.has_preprocessor:
+            return {}
+        definitions = (*self.language.predefined_macros(options).items(), *options.defines)
+        macros = (predefine(syntax.lexer, name, value) for name, value in definitions)
+        return {**POSITION_MACROS, **{macro.name: macro for macro in macros}}
+
+    def _read(self, file: SourceFile, macros: Mapping[str, object], resolve: IncludeResolver, pause: Pause) -> Unit:
+        return UnitReader(self.language.syntax, self._cache, resolve, self._history(macros), pause).read(file)
+
+    def _history(self, initial: Mapping[str, object]) -> History:
+        history = next((each for each in self._histories if each.initial == initial), None) or History(initial)
+        self._histories = [history, *(each for each in self._histories if each is not history)][:_HISTORIES_KEPT]
+        return history

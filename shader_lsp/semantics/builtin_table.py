@@ -1,0 +1,159 @@
+"""Built-in functions as rows of text, expanded only when a name is first used.
+
+    # A comment.
+    family Float = float | double            alternatives for a variable; a family may name earlier ones
+    family Shape = 2D 2 | Cube 3             several words each: for several variables at once; `-` is an empty word
+    [gl=130 stage=frag]                      tags for the rows below, up to the next such line; `[]` clears them
+    distance: How far apart two points are.  one line of documentation for a name
+    distance(a: $T[$N], b: $T[$N]) -> $T ; T=Float N=1..4 ; es=300
+
+A row is a signature, its variables and its own tags. `sin|cos(...)` serves several names. Variables are substituted
+as by `string.Template`, in the tags too; `S,N=Shape` binds two, and `G=-|i|u` needs no family. In types, `float[3]`
+is a vector (a scalar for 1), `float[4,3]` a matrix of 4 columns and 3 rows, and `array(int[2], 4)` an array; any
+other word is the language's to read. A parameter may start with `out`, `inout` or flags such as `constant`; `?bias`
+makes it and those after it optional. The tag `op` names the operation where that is not the function's name. All
+other tags are the language's own; a tag with no value has the value "true".
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from string import Template
+from typing import NamedTuple
+
+from shader_lsp.semantics.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.symbols import IN, Function, Parameter
+from shader_lsp.semantics.types import Array, Scalar, Type, matrix, scalar_or_vector
+
+_HEAD = re.compile(r"([\w.|]+)([(:])")
+_SIGNATURE = re.compile(r"\((.*)\)\s*->\s*(.+)")
+_NEXT_PARAMETER = re.compile(r",\s*(?=(?:\w+ )*\??\w+:)")
+_SHAPED = re.compile(r"([\w-]+)\[(\d+)(?:,(\d+))?\]")
+_ARRAY = re.compile(r"array\((.+?)(?:,\s*(\d+))?\)")
+_RANGE = re.compile(r"(\d+)\.\.(\d+)")
+_DIRECTIONS = {"out": Storage.OUT_PARAMETER, "inout": Storage.INOUT_PARAMETER}
+
+
+class _Row(NamedTuple):
+    text: str  # from the opening parenthesis on
+    section_tags: str
+
+
+class _Index(NamedTuple):
+    rows: dict[str, list[_Row]]
+    documentation: dict[str, str]
+    families: dict[str, list[str]]
+
+
+def parse_tags(text: str) -> dict[str, str]:
+    """A tag that substitution left empty (`ext=`) is dropped."""
+    pairs = (word.partition("=") for word in text.split())
+    return {name: value or "true" for name, sign, value in pairs if value or not sign}
+
+
+def table_lines(path: Path) -> Iterator[tuple[str, str]]:
+    """The lines of a table that are not blank or comments, each with the tags of its `[section]`."""
+    section = ""
+    for line in map(str.strip, path.read_text("utf-8").splitlines()):
+        if line.startswith("["):
+            section = line[1:-1]
+        elif line and not line.startswith("#"):
+            yield line, section
+
+
+class BuiltinTable:
+    def __init__(self, paths: list[Path], type_named: Callable[[str], Type]) -> None:
+        self._paths = paths
+        self._type_named = type_named
+        self._types: dict[str, Type] = {}
+        self._overloads: dict[str, tuple[Function, ...]] = {}
+
+    @property
+    def names(self) -> Mapping[str, object]:
+        return self._index.rows
+
+    def documentation(self, name: str) -> str:
+        return self._index.documentation.get(name, "")
+
+    def overloads(self, name: str) -> tuple[Function, ...]:
+        if name not in self._overloads and name in self.names:
+            self._overloads[name] = tuple(each for row in self._index.rows[name] for each in self._expand(name, row))
+        return self._overloads.get(name, ())
+
+    def parse_type(self, text: str) -> Type:
+        if text not in self._types:
+            self._types[text] = self._read_type(text)
+        return self._types[text]
+
+    def _read_type(self, text: str) -> Type:
+        if match := _ARRAY.fullmatch(text):
+            return Array(self.parse_type(match[1]), int(match[2]) if match[2] else None)
+        if not (match := _SHAPED.fullmatch(text)):
+            return self._type_named(text)
+        element = self._type_named(match[1])
+        assert isinstance(element, Scalar), text
+        return matrix(element, int(match[2]), int(match[3])) if match[3] else scalar_or_vector(element, int(match[2]))
+
+    @cached_property
+    def _index(self) -> _Index:
+        rows: dict[str, list[_Row]] = defaultdict(list)
+        documentation: dict[str, str] = {}
+        families: dict[str, list[str]] = {}
+        for line, section in (each for path in self._paths for each in table_lines(path)):
+            if line.startswith("family "):
+                name, _, alternatives = line.removeprefix("family ").partition("=")
+                families[name.strip()] = _alternatives(alternatives, families)
+                continue
+            head = _HEAD.match(line)
+            assert head, line
+            for name in head[1].split("|"):
+                if head[2] == ":":
+                    documentation[name] = line[head.end() :].strip()
+                else:
+                    rows[name].append(_Row(line[head.end(1) :], section))
+        return _Index(dict(rows), documentation, families)
+
+    def _expand(self, name: str, row: _Row) -> Iterator[Function]:
+        signature, variables, own_tags = [*map(str.strip, row.text.split(";")), "", ""][:3]
+        match = _SIGNATURE.fullmatch(signature)
+        assert match, row.text
+        # One substitution for each overload: that is most of the cost of expanding a row.
+        pieces = [f"{row.section_tags} {own_tags}", match[2], *filter(None, _NEXT_PARAMETER.split(match[1]))]
+        template = Template("\n".join(pieces))
+        for binding in self._bindings(variables):
+            tag_text, result, *texts = template.substitute(binding).split("\n")
+            tags = parse_tags(tag_text)
+            parameters = tuple(map(self._parameter, texts))
+            required = next((index for index, text in enumerate(texts) if "?" in text), len(texts))
+            for count in range(required, len(texts) + 1):
+                yield Function(name, parameters[:count], self.parse_type(result), None, tags.get("op", name), tags)
+
+    def _bindings(self, variables: str) -> Iterator[dict[str, str]]:
+        choices = []
+        for names, _, values in (variable.partition("=") for variable in variables.split()):
+            alternatives = _alternatives(values, self._index.families)
+            choices.append([list(zip(names.split(","), each.split(), strict=True)) for each in alternatives])
+        for choice in product(*choices):
+            yield {name: "" if word == "-" else word for pairs in choice for name, word in pairs}
+
+    def _parameter(self, text: str) -> Parameter:
+        head, _, type_text = text.partition(":")
+        *words, name = head.split()
+        qualifiers = IN
+        if words:
+            storage = next((_DIRECTIONS[word] for word in words if word in _DIRECTIONS), Storage.IN_PARAMETER)
+            qualifiers = Qualifiers(storage, flags=frozenset(words).difference(_DIRECTIONS))
+        return Parameter(name.lstrip("?"), self.parse_type(type_text.strip()), qualifiers)
+
+
+def _alternatives(text: str, families: Mapping[str, list[str]]) -> list[str]:
+    result: list[str] = []
+    for each in map(str.strip, text.split("|")):
+        if match := _RANGE.fullmatch(each):
+            result += map(str, range(int(match[1]), int(match[2]) + 1))
+        else:
+            result += families.get(each, [each])
+    return result

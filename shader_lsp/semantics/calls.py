@@ -1,0 +1,52 @@
+"""Rules over the call graph. They read each item's list of calls, never a body."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.symbols import Function
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Problem
+from shader_lsp.source.spans import Span
+
+CallGraph = dict[Hashable, list[tuple[Function, Span]]]
+
+
+def call_graph(items: Iterable[CheckedItem]) -> CallGraph:
+    """By the caller's key; calls outside any function are under None."""
+    graph: CallGraph = defaultdict(list)
+    for checked in items:
+        for caller, callee, span in checked.calls:
+            graph[caller and caller.key].append((callee, span))
+    return graph
+
+
+def reachable(graph: CallGraph, roots: Iterable[Function]) -> set[Hashable]:
+    pending: list[Hashable] = [root.key for root in roots]
+    seen = set(pending)
+    while pending:
+        found = {callee.key for callee, _ in graph.get(pending.pop(), ())} - seen
+        seen |= found
+        pending += found
+    return seen
+
+
+def recursion_problems(graph: CallGraph, roots: Iterable[Function]) -> Iterator[Problem]:
+    """One for each call that closes a cycle which can be reached from the roots."""
+    finished: set[Hashable] = set()
+    for root in roots:
+        if root.key in finished:
+            continue
+        path = {root.key: iter(graph.get(root.key, ()))}
+        while path:
+            caller = next(reversed(path))
+            callee, span = next(path[caller], (None, None))
+            if callee is None or span is None:
+                finished.add(path.popitem()[0])
+            elif callee.key in path:
+                keys = list(path)
+                cycle = [name for name, _ in keys[keys.index(callee.key) :]]
+                chain = " -> ".join([*cycle, callee.name])
+                yield Problem(codes.RECURSION, f"shaders cannot recurse: {chain}", span)
+            elif callee.key not in finished:
+                path[callee.key] = iter(graph.get(callee.key, ()))

@@ -1,0 +1,212 @@
+"""What every language's checker needs while it works through one item: scopes, reports, folding, calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import TypeVar
+
+from shader_lsp.semantics import overloads, tree
+from shader_lsp.semantics.arithmetic import WRAPPING, EvaluationError
+from shader_lsp.semantics.folding import fold
+from shader_lsp.semantics.options import Options
+from shader_lsp.semantics.spelling import Spelling
+from shader_lsp.semantics.symbols import Alias, Block, ExposedMember, Function, Mention, Phase, Role, Symbol, Variable
+from shader_lsp.semantics.tree import Expression
+from shader_lsp.semantics.types import ERROR, Struct, Type
+from shader_lsp.source import codes
+from shader_lsp.source.environment import Environment
+from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
+from shader_lsp.source.problems import Code, Fix, Note, Problem, Reporter
+from shader_lsp.source.spans import Declaration, Extent, Span
+from shader_lsp.syntax.nodes import Node, is_written
+from shader_lsp.syntax.segments import Item
+
+OPTIONS = "#options"
+_LOST = "#lost "  # prefixes a name that a declaration with a syntax error may have declared
+
+_E = TypeVar("_E", bound=Expression)
+
+
+@dataclass(slots=True, eq=False)
+class CheckedItem:
+    item: Item
+    nodes: list[tree.Statement] = field(default_factory=list)  # function definitions and global variables
+    problems: list[Problem] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    function_mentions: list[Mention] = field(default_factory=list)  # those of `mentions` that declare a function
+    blocks: list[Block] = field(default_factory=list)
+    # Expressions that are not part of `nodes`, such as array sizes, so that hover finds them too.
+    loose_expressions: list[Expression] = field(default_factory=list)
+    # (caller, callee, where) for each call of a user's function.
+    calls: list[tuple[Function | None, Function, Span]] = field(default_factory=list)
+    # What else the language's rules across items need, so that they never walk a body.
+    summary: object = None
+
+
+class Checker(Reporter):
+    """Reads and writes globals only through `environment`, so that its result can be reused.
+
+    A name maps to a symbol, or to a tuple of functions. Other state has keys that start with `#`.
+    """
+
+    spelling: Spelling
+    arithmetic = WRAPPING
+    evaluation_code = codes.DIVISION_BY_ZERO
+
+    def __init__(self, item: Item, environment: Environment) -> None:
+        super().__init__(item.anchor)
+        options = environment.get(OPTIONS)
+        assert isinstance(options, Options)
+        self.options = options
+        self.item = item
+        self.environment = environment
+        self.result = CheckedItem(item)
+        self.scopes: list[dict[str, object]] = []
+        self.function: Function | None = None  # the one whose body is being checked
+
+    def finish(self) -> CheckedItem:
+        item = self.item
+        if item.lost_names:
+            for name in item.lost_names.difference(self._names_used_in_bodies()):
+                self.environment.set(_LOST + name, True)
+        self.result.problems = [problem for problem in self.problems if self._is_trustworthy(problem)]
+        return self.result
+
+    def _names_used_in_bodies(self) -> set[str]:
+        """Names that stand only inside a function's body: losing those cost no global."""
+        bodies = [node.body for node in self.result.nodes if isinstance(node, tree.FunctionDefinition)]
+        outside = {
+            token.text for token in self.item.tokens if not any(body.start <= token.start < body.end for body in bodies)
+        }
+        return self.item.lost_names - outside
+
+    def _is_trustworthy(self, problem: Problem) -> bool:
+        if self.item.lacks_context and problem.code.needs_full_context:
+            return False
+        span = problem.span
+        return problem.code is codes.INTERNAL_ERROR or not any(
+            span.start <= end and start <= span.end for start, end in self.item.doubtful
+        )
+
+    # Names
+
+    def lookup(self, name: str) -> object:
+        for scope in reversed(self.scopes):
+            if name in scope:
+                return scope[name]
+        return self.environment.get(name)
+
+    def lookup_innermost(self, name: str) -> object:
+        return self.scopes[-1].get(name) if self.scopes else self.environment.get(name)
+
+    def bind(self, name: str, meaning: object) -> None:
+        if self.scopes:
+            self.scopes[-1][name] = meaning
+        else:
+            self.environment.set(name, meaning)
+
+    def declare(self, name: Node, meaning: object) -> None:
+        """Binds the name in the innermost scope, unless it is taken there."""
+        if not name.text:
+            return
+        if (earlier := self.lookup_innermost(name.text)) is not None:
+            self.report_redeclared(name, earlier)
+        else:
+            self.bind(name.text, meaning)
+
+    def report_redeclared(self, name: Node, earlier: object) -> None:
+        message = f"'{name.text}' is already declared in this scope"
+        self.report(codes.REDECLARED_NAME, name, message, *declared_here(earlier, "first declared here"))
+
+    def mention(self, name: Node, symbol: Symbol, role: Role = Role.USE) -> None:
+        mention = Mention(name.start, name.end, symbol, role, is_written(name))
+        self.result.mentions.append(mention)
+        if role is not Role.USE and isinstance(symbol, Function):
+            self.result.function_mentions.append(mention)
+
+    def visible_names(self) -> Iterable[str]:
+        return (name for name in chain(*self.scopes, self.environment.all_names()) if name[0] != "#")
+
+    def may_be_lost(self, name: str) -> bool:
+        """Whether a syntax error, which has been reported, could be why the name is unknown."""
+        return not name or name in self.item.lost_names or bool(self.environment.get(_LOST + name))
+
+    def report_unknown(self, code: Code, name: Node, message: str, known: Iterable[str]) -> None:
+        """Reports a name that is not among `known`, suggesting the nearest that is."""
+        if name.text:
+            suggestion = closest(name.text, known)
+            fix = Fix(f"Change to '{suggestion}'", self.span(name), name.text, suggestion) if suggestion else None
+            self.report(code, name, message + did_you_mean(suggestion), fix=fix)
+
+    # Expressions
+
+    def quoted(self, type_: Type) -> str:
+        return f"'{self.spelling.type(type_)}'"
+
+    def invalid(self, where: Extent, *operands: Expression) -> tree.Invalid:
+        """Stands for an expression that has been reported. It passes for a constant, so as to cause no more errors."""
+        return tree.Invalid(where.start, where.end, ERROR, list(operands), phase=Phase.CONSTANT)
+
+    def reject(self, code: Code, where: Extent, message: str, *operands: Expression) -> tree.Invalid:
+        self.report(code, where, message)
+        return self.invalid(where, *operands)
+
+    def folded(self, node: _E) -> _E:
+        try:
+            fold(node, self.arithmetic)
+        except EvaluationError as error:
+            if node.phase is Phase.CONSTANT:
+                self.report(self.evaluation_code, node, str(error))
+        return node
+
+    def report_no_overload(
+        self,
+        call: Extent,
+        name: str,
+        arguments: Sequence[Expression],
+        candidates: Sequence[Function],
+        cost: overloads.Cost,
+    ) -> None:
+        types = [argument.type for argument in arguments]
+        ranked = overloads.nearest(candidates, types, cost)
+        counts = sorted({len(function.parameters) for function in ranked})
+        if not any(overloads.takes(function, len(types)) for function in ranked):
+            wanted = listed([*map(str, counts[:-1]), counted(counts[-1], "argument")])
+            message = f"'{name}' takes {wanted}, not {len(types)}"
+        elif len(ranked) > 1:
+            message = f"no version of '{name}' takes ({', '.join(map(self.spelling.type, types))})"
+        else:
+            parameter, call = next(
+                (parameter, argument)
+                for parameter, argument in zip(ranked[0].parameters, arguments, strict=False)
+                if overloads.argument_cost(parameter, argument.type, cost) is None
+            )
+            role = f"parameter '{parameter.name}'" if parameter.name else "this parameter"
+            message = f"{role} of '{name}' needs {self.quoted(parameter.type)}, not {self.quoted(call.type)}"
+        self.report(codes.NO_OVERLOAD, call, message, *self.candidate_notes(ranked))
+
+    def report_ambiguous(self, call: Extent, name: str, types: Sequence[Type], tied: Sequence[Function]) -> None:
+        message = f"several versions of '{name}' fit ({', '.join(map(self.spelling.type, types))}) equally well"
+        self.report(codes.AMBIGUOUS_CALL, call, message, *self.candidate_notes(tied))
+
+    def candidate_notes(self, functions: Sequence[Function]) -> list[Note]:
+        notes = [
+            Note(f"candidate: {self.spelling.function(function)}", None if function.operation else function)
+            for function in functions[: overloads.CANDIDATES_SHOWN]
+        ]
+        rest = len(functions) - len(notes)
+        return [*notes, Note(f"and {rest} more")] if rest else notes
+
+
+def declared_here(meaning: object, message: str = "declared here") -> list[Note]:
+    """A note at the declaration of what a name stands for; none for a built-in."""
+    place: Span | Declaration | None = None
+    if isinstance(meaning, tuple):
+        place = meaning[0]
+    elif isinstance(meaning, ExposedMember):
+        place = meaning.member.span
+    elif isinstance(meaning, Variable | Struct | Alias):
+        place = meaning.span
+    return [Note(message, place)] if place else []

@@ -1,0 +1,83 @@
+"""What a front end supplies. Code outside `languages/` sees a language only through this."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.layout import Rules
+from shader_lsp.semantics.options import Options, Stage
+from shader_lsp.semantics.spelling import Spelling
+from shader_lsp.semantics.symbols import Function, Symbol
+from shader_lsp.source.environment import Environment, History
+from shader_lsp.source.faults import fault_problem
+from shader_lsp.source.problems import Problem
+from shader_lsp.source.spans import Span
+from shader_lsp.syntax.language import Syntax
+from shader_lsp.syntax.segments import VARIANTS_KEPT, Item
+from shader_lsp.syntax.unit import Unit
+
+
+@dataclass(frozen=True, slots=True)
+class EntryPoint:
+    function: Function
+    stage: Stage | None
+    # By GLSL's layout words: "local_size_x": 8, "triangles": None, "early_fragment_tests": None.
+    modes: Mapping[str, int | None] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Module:
+    """A checked unit. `items` are in an order in which each uses only what those before it declare."""
+
+    items: list[CheckedItem]
+    problems: list[Problem] = field(default_factory=list)  # of the rules across items
+    entry_points: list[EntryPoint] = field(default_factory=list)
+    heading: list[str] = field(default_factory=list)  # the version and the like, for the top of the tree view
+
+
+class CheckRun:
+    """Checks items one after another, reusing each earlier result whose lookups still give the same answers."""
+
+    def __init__(self, history: History, pause: Callable[[], None]) -> None:
+        self.environment = Environment(history)
+        self.rechecked: list[CheckedItem] = []
+        self._pause = pause
+
+    def check(self, item: Item, check_item: Callable[[Item, Environment], CheckedItem]) -> CheckedItem:
+        for trace, earlier in item.checks:
+            if self.environment.replay(trace):
+                assert isinstance(earlier, CheckedItem)
+                return earlier
+        self._pause()
+        try:
+            checked = check_item(item, self.environment)
+        except Exception as fault:
+            first = item.tokens[0]
+            checked = CheckedItem(item, problems=[fault_problem(fault, Span(item.anchor, first.start, first.end))])
+        item.checks[:] = [(self.environment.finish_step(), checked), *item.checks][:VARIANTS_KEPT]
+        self.rechecked.append(checked)
+        return checked
+
+
+class Language(ABC):
+    name: str
+    syntax: Syntax
+    spelling: Spelling
+    layout_rules: tuple[Rules, ...]  # those that its blocks can have
+
+    def predefined_macros(self, options: Options) -> Mapping[str, str]:
+        return {}
+
+    @abstractmethod
+    def infer(self, unit: Unit, options: Options) -> Options:
+        """Fills in what the options leave open, as far as the unit's hints decide it."""
+
+    @abstractmethod
+    def check(self, unit: Unit, options: Options, run: CheckRun) -> Module: ...
+
+    @abstractmethod
+    def documentation(self, symbol: Symbol) -> str:
+        """One line on a built-in function, variable or type; empty for anything else."""

@@ -1,0 +1,147 @@
+"""Where each member of a block lies. Every offset that the product shows or emits comes from `layout_of`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import lru_cache
+
+from shader_lsp.semantics.types import (
+    Array,
+    Atomic,
+    BufferReference,
+    Matrix,
+    Member,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    name: str
+    # A vector of 2 aligns to twice its scalar, and one of 3 or 4 to four times; otherwise, to its scalar.
+    aligns_vectors: bool = True
+    # The least alignment of arrays, matrices and structs.
+    aggregate_align: int = 1
+    # Whether an array or struct takes up the padding after its last element or member.
+    pads_tails: bool = True
+
+
+STD140 = Rules("std140", aggregate_align=16)
+STD430 = Rules("std430")
+SCALAR = Rules("scalar", aligns_vectors=False, pads_tails=False)
+
+
+class Cause(Enum):
+    """What settled a member's offset."""
+
+    TYPE = auto()  # its type's own alignment
+    RAISED = auto()  # the rule's least alignment for arrays, matrices and structs
+    EXPLICIT_ALIGN = auto()
+    EXPLICIT_OFFSET = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """For an array, `matrix_stride` and `members` are those of its element. A runtime array's size is 0."""
+
+    size: int
+    align: int
+    array_stride: int | None = None
+    matrix_stride: int | None = None
+    members: tuple[Placed, ...] = ()
+    is_row_major: bool = False
+    is_raised: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """A member at its offset from the start of its struct. `padding` lies before it, and is negative for an overlap."""
+
+    member: Member
+    layout: Layout
+    offset: int
+    size: int
+    align: int
+    padding: int
+    cause: Cause
+
+
+def round_up(offset: int, align: int) -> int:
+    return -(-offset // align) * align
+
+
+@lru_cache(maxsize=4096)
+def layout_of(type_: Type, rules: Rules, is_row_major: bool = False) -> Layout:
+    """The rule numbers are those of the OpenGL specification, section 7.6.2.2."""
+    match type_:
+        case Scalar(bits=bits) | Atomic(scalar=Scalar(bits=bits)):  # rule 1
+            return Layout(bits // 8, bits // 8)
+        case BufferReference():
+            return Layout(8, 8)
+        case Vector(scalar=scalar, components=count):  # rules 2 and 3
+            each = scalar.bits // 8
+            return Layout(each * count, each * min(4 if count == 3 else count, 4) if rules.aligns_vectors else each)
+        case Matrix():  # rules 5 and 7: an array of its columns, or of its rows
+            line, count = (type_.row, type_.rows) if is_row_major else (type_.column, type_.columns)
+            lines = _repeated(layout_of(line, rules), count, rules)
+            return replace(lines, array_stride=None, matrix_stride=lines.array_stride, is_row_major=is_row_major)
+        case Array(element=element, length=length):  # rules 4, 6, 8 and 10
+            return _repeated(layout_of(element, rules, is_row_major), length or 0, rules)
+        case Struct():  # rule 9
+            return _struct(type_, rules, is_row_major)
+    return Layout(0, 1)  # an error, or a type that no buffer can hold
+
+
+def _repeated(element: Layout, count: int, rules: Rules) -> Layout:
+    align = max(element.align, rules.aggregate_align)
+    stride = round_up(element.size, align)
+    size = stride * count if rules.pads_tails or not count else stride * (count - 1) + element.size
+    is_raised = element.is_raised or align > element.align
+    return replace(element, size=size, align=align, array_stride=stride, is_raised=is_raised)
+
+
+def _struct(struct: Struct, rules: Rules, is_row_major: bool) -> Layout:
+    members: list[Placed] = []
+    end = extent = 0
+    for member in struct.members:
+        placed = _place(member, end, rules, is_row_major)
+        members.append(placed)
+        end = placed.offset + placed.size
+        extent = max(extent, end)
+    natural = max((placed.align for placed in members), default=1)
+    align = max(natural, rules.aggregate_align)
+    size = round_up(extent, align) if rules.pads_tails and not is_runtime_sized(struct) else extent
+    return Layout(size, align, members=tuple(members), is_raised=align > natural)
+
+
+def _place(member: Member, end: int, rules: Rules, is_row_major: bool) -> Placed:
+    given = member.qualifiers.layout
+    layout = layout_of(member.type, rules, "row_major" in given or (is_row_major and "column_major" not in given))
+    align, cause = layout.align, Cause.RAISED if layout.is_raised else Cause.TYPE
+    if (explicit_align := given.get("align") or 0) > align:
+        align, cause = explicit_align, Cause.EXPLICIT_ALIGN
+    offset = round_up(end, align)
+    if (explicit_offset := given.get("offset")) is not None:
+        offset = round_up(explicit_offset, explicit_align or 1)
+        cause = Cause.EXPLICIT_OFFSET if offset == explicit_offset else Cause.EXPLICIT_ALIGN
+    return Placed(member, layout, offset, max(layout.size, given.get("size") or 0), align, offset - end, cause)
+
+
+def is_runtime_sized(type_: Type) -> bool:
+    if isinstance(type_, Struct):
+        return bool(type_.members) and is_runtime_sized(type_.members[-1].type)
+    return isinstance(type_, Array) and type_.length is None
+
+
+def descend(
+    layout: Layout, base: int = 0, path: tuple[Member, ...] = ()
+) -> Iterator[tuple[tuple[Member, ...], Placed]]:
+    """Every member at any depth, with the members that lead to it and its offset counted from the outermost start."""
+    for placed in layout.members:
+        yield path, replace(placed, offset=base + placed.offset)
+        yield from descend(placed.layout, base + placed.offset, (*path, placed.member))

@@ -1,0 +1,1 @@
+"""Text, places in it, and what we have to say about them."""

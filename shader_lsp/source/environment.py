@@ -1,0 +1,105 @@
+"""A table of names that remembers what each step read and wrote, so that the step can be replayed instead of run.
+
+The preprocessor's macros and the checker's globals are each such a table. A step is pure apart from its table:
+if every name that it read (misses included) has an equal value now, its old result still stands.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+
+class Stamp:
+    """Names one exact content of a table. Equal writes from one stamp lead to the same next stamp."""
+
+    __slots__ = ("identity", "next", "writes")
+
+    def __init__(self) -> None:
+        self.identity = object()  # what traces hold: holding the stamp would keep its outdated successors alive
+        self.writes: dict[str, object] | None = None
+        self.next: Stamp | None = None
+
+
+class Trace:
+    """What one step read and wrote. `names` is None if it looked through the whole table."""
+
+    __slots__ = ("names", "removes", "stamp", "values", "writes")
+
+    def __init__(
+        self, names: tuple[str, ...] | None, values: list[object], writes: dict[str, object], stamp: object
+    ) -> None:
+        self.names = names
+        self.values = values
+        self.writes = writes
+        self.removes = tuple(name for name, value in writes.items() if value is None)
+        self.stamp = stamp
+
+
+class History:
+    """The stamps of the latest run from one initial table. Keep it between runs to make replays cheap."""
+
+    def __init__(self, initial: Mapping[str, object]) -> None:
+        self.initial = initial
+        self.first = Stamp()
+
+
+class Environment:
+    """One run over a table. A value of None means that the name is absent."""
+
+    def __init__(self, history: History) -> None:
+        self.table: dict[str, object] = dict(history.initial)
+        self._stamp = history.first
+        self._reads: set[str] = set()
+        self._read_all = False
+        self._overwritten: dict[str, object] = {}
+
+    def get(self, name: str) -> object:
+        self._reads.add(name)
+        return self.table.get(name)
+
+    def note_reads(self, names: Iterable[str]) -> None:
+        """For a caller that then looks into `table` itself."""
+        self._reads.update(names)
+
+    def all_names(self) -> Iterable[str]:
+        """Makes the step depend on the whole table, so use it only to word an error."""
+        self._read_all = True
+        return self.table
+
+    def set(self, name: str, value: object) -> None:
+        self._overwritten.setdefault(name, self.table.get(name))
+        if value is None:
+            self.table.pop(name, None)
+        else:
+            self.table[name] = value
+
+    def finish_step(self) -> Trace:
+        table, before = self.table, self._overwritten
+        names = tuple(self._reads)
+        values = [before[name] if name in before else table.get(name) for name in names]
+        writes = {name: table.get(name) for name in before}
+        trace = Trace(None if self._read_all else names, values, writes, self._stamp.identity)
+        self._reads, self._read_all, self._overwritten = set(), False, {}
+        if writes:
+            self._advance(writes)
+        return trace
+
+    def replay(self, trace: Trace) -> bool:
+        """Applies the step's writes and returns True, if all that it read is unchanged."""
+        if trace.stamp is not self._stamp.identity:
+            if trace.names is None or list(map(self.table.get, trace.names)) != trace.values:
+                return False
+            trace.stamp = self._stamp.identity
+        if writes := trace.writes:
+            self.table.update(writes)
+            for name in trace.removes:
+                del self.table[name]
+            self._advance(writes)
+        return True
+
+    def _advance(self, writes: dict[str, object]) -> None:
+        stamp = self._stamp
+        if stamp.next is None or (stamp.writes is not writes and stamp.writes != writes):
+            stamp.next = Stamp()
+        stamp.writes = writes
+        self._stamp = stamp.next

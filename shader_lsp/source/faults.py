@@ -1,0 +1,17 @@
+"""Turns an exception of ours into a diagnostic, so that the rest of the file is still served."""
+
+import logging
+
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Problem
+from shader_lsp.source.spans import Span
+
+_log = logging.getLogger(__name__)
+
+
+def fault_problem(fault: Exception, span: Span) -> Problem:
+    if isinstance(fault, RecursionError):
+        return Problem(codes.LIMIT_EXCEEDED, "this code is nested too deeply to analyse", span)
+    _log.info("internal error", exc_info=fault)
+    message = f"shader-lsp failed here ({type(fault).__name__}: {fault}); this is not a fault in the shader"
+    return Problem(codes.INTERNAL_ERROR, message, span)

@@ -1,0 +1,9 @@
+"""Bounds that keep hostile or runaway input from taking all time or memory. Each is far above real use."""
+
+INCLUDE_DEPTH = 64
+INCLUDES_PER_UNIT = 10_000
+MACRO_NESTING = 256
+EXPANDED_TOKENS = 500_000  # per declaration
+SYNTAX_ERRORS_PER_ITEM = 100
+CONSTANT_COMPONENTS = 1_000_000
+CALL_DEPTH = 50_000  # Python frames: a chain of operators or of `else if` takes two or three per link

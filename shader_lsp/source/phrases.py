@@ -1,0 +1,33 @@
+"""Small pieces of English for messages."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def listed(words: Iterable[str], conjunction: str = "or") -> str:
+    *first, last = words
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def with_article(noun: str) -> str:
+    """Type names that start with `u` (uint, uvec3) are read as "you"."""
+    return f"an {noun}" if noun.lstrip("`'")[:1].lower() in "aeio" else f"a {noun}"
+
+
+def closest(word: str, names: Iterable[str]) -> str | None:
+    """The name that `word` is most likely a slip for."""
+    lowered, size = word.lower(), len(word)
+    ends = (lowered[:1], lowered[:1].upper()), (lowered[-1:], lowered[-1:].upper())
+    # difflib is too slow to see thousands of names on a keystroke; a slip rarely changes both ends of a word.
+    near = [name for name in names if abs(len(name) - size) < 3 and (name[:1] in ends[0] or name[-1:] in ends[1])]
+    by_lowered = {name.lower(): name for name in sorted(near) if name != word}
+    matches = get_close_matches(lowered, by_lowered, n=1, cutoff=0.74)
+    return by_lowered[matches[0]] if matches else None
+
+
+def did_you_mean(suggestion: str | None) -> str:
+    return f"; did you mean '{suggestion}'?" if suggestion else ""

@@ -1,0 +1,93 @@
+"""A `Problem` is what a cached step found; a `Diagnostic` is a problem placed in today's text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from shader_lsp.source.spans import Anchor, Declaration, Extent, Span
+from shader_lsp.source.text import Location
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFORMATION = "information"
+    HINT = "hint"
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """A kind of diagnostic. Users filter on `name`, so a released name never changes."""
+
+    name: str
+    summary: str
+    severity: Severity = Severity.ERROR
+    # True if a missing include or an unknown extension could explain it; it is then kept quiet.
+    needs_full_context: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """More about a problem: at another place, or with no place (the candidates of a call)."""
+
+    message: str
+    place: Span | Declaration | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Replaces `old` at `span` by `new`. It is offered only if the file really has `old` there."""
+
+    title: str
+    span: Span
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    code: Code
+    message: str
+    span: Span
+    notes: tuple[Note, ...] = ()
+    fix: Fix | None = None
+
+
+class Reporter:
+    """Collects the problems of the text at one anchor."""
+
+    def __init__(self, anchor: Anchor) -> None:
+        self.anchor = anchor
+        self.problems: list[Problem] = []
+
+    def span(self, where: Extent) -> Span:
+        return Span(self.anchor, where.start, where.end)
+
+    def report(self, code: Code, where: Extent, message: str, *notes: Note, fix: Fix | None = None) -> None:
+        self.problems.append(Problem(code, message, self.span(where), notes, fix))
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    message: str
+    location: Location | None
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    title: str
+    location: Location
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    code: str
+    severity: Severity
+    message: str
+    location: Location
+    related: tuple[Related, ...] = ()
+    fix: Edit | None = None
+    # For one in an included file: the `#include` of the analysed file that leads to it.
+    included_at: Location | None = None

@@ -1,0 +1,70 @@
+"""Reads one segment: preprocesses its lines, cuts them into items and parses those."""
+
+from shader_lsp.source import codes
+from shader_lsp.source.faults import fault_problem
+from shader_lsp.source.spans import Span
+from shader_lsp.syntax.lines import Lines
+from shader_lsp.syntax.nodes import BAD, Node, Token
+from shader_lsp.syntax.preprocessor import LACKS_CONTEXT, Preprocessor
+from shader_lsp.syntax.recovery import repair
+from shader_lsp.syntax.segments import Item, Segment
+
+
+def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:
+    segment, environment = preprocessor.segment, preprocessor.environment
+    cutter = preprocessor.syntax.cutter(lines)
+    try:
+        while (tokens := preprocessor.next_tokens()) is not None:
+            cutter.feed(tokens)
+            preprocessor.is_inside_item = bool(cutter.pending)
+            if not cutter.pending and preprocessor.can_stop:
+                break
+        cutter.cut(len(cutter.pending))
+        for tokens in cutter.items:
+            if item := _parse_item(tokens, lines, preprocessor):
+                segment.items.append(item)
+                segment.hints |= item.hints
+    except Exception as fault:
+        preprocessor.problems.append(fault_problem(fault, Span(segment, 0, 1)))
+        preprocessor.lose_context()
+    if segment.problems and environment.get(LACKS_CONTEXT):
+        segment.problems[:] = [problem for problem in segment.problems if not problem.code.needs_full_context]
+    segment.trace = environment.finish_step()
+    return preprocessor.finish()
+
+
+def _parse_item(tokens: list[Token], lines: Lines, preprocessor: Preprocessor) -> Item | None:
+    syntax, environment = preprocessor.syntax, preprocessor.environment
+    tokens = syntax.classify(tokens, environment, preprocessor)
+    tree = syntax.parser.parse(tokens)
+    if tree is not None:
+        item = Item(preprocessor.segment, tokens, tree)
+    elif tokens := _without_bad_characters(tokens, preprocessor):
+        repaired = repair(syntax.parser, tokens, lines, preprocessor)
+        tree = syntax.parser.parse(repaired.tokens) or Node("start", [], 0, 0)
+        item = Item(preprocessor.segment, tokens, tree, is_broken=True)
+        item.doubtful, item.lost_names = repaired.doubtful, repaired.lost_names
+    else:
+        return None
+    item.lacks_context = bool(environment.get(LACKS_CONTEXT))
+    syntax.annotate(item, environment)
+    return item
+
+
+def _without_bad_characters(tokens: list[Token], preprocessor: Preprocessor) -> list[Token]:
+    run_end = -1
+    for token in tokens:
+        if token.kind == BAD:
+            if token.start != run_end:
+                preprocessor.report(codes.INVALID_CHARACTER, token, _describe_character(token.text))
+            run_end = token.end
+    return [token for token in tokens if token.kind != BAD]
+
+
+def _describe_character(character: str) -> str:
+    if character == "\ufffd":
+        return "this byte is not UTF-8; save the file as UTF-8"
+    if character == '"':
+        return "this string is never closed"
+    shown = f"'{character}'" if character.isascii() and character.isprintable() else f"U+{ord(character):04X}"
+    return f"the character {shown} may stand only in a comment"

@@ -1,0 +1,67 @@
+"""What a language tells the shared lexer, preprocessor and parser."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from shader_lsp.source import codes
+from shader_lsp.source.environment import Environment
+from shader_lsp.source.problems import Reporter
+from shader_lsp.syntax.cutter import Cutter
+from shader_lsp.syntax.lexer import Lexer
+from shader_lsp.syntax.macros import Macro
+from shader_lsp.syntax.nodes import Token
+from shader_lsp.syntax.parser import Parser
+from shader_lsp.syntax.segments import Item
+from shader_lsp.syntax.tables import load_tables
+
+if TYPE_CHECKING:
+    from shader_lsp.syntax.preprocessor import Preprocessor
+
+
+class Syntax(ABC):
+    """Hooks must keep all state in the environment, under keys that start with `#`, or results could not be reused."""
+
+    grammar: str
+    lexer: Lexer
+    cutter: type[Cutter] = Cutter
+    has_preprocessor = True
+    redefinition_code = codes.MACRO_REDEFINED
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(load_tables(self.grammar))
+
+    @abstractmethod
+    def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:
+        """Readies an item's tokens for the parser; above all, gives keywords their kinds."""
+
+    @abstractmethod
+    def annotate(self, item: Item, environment: Environment) -> None:
+        """Sets a parsed item's `dialect` and `hints`, and records what the parsing of later items needs."""
+
+    def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
+        """Handles a `#pragma` or a directive that C lacks. False if the language does not know it either."""
+        return name.text == "pragma"
+
+    def check_macro_name(self, name: Token, preprocessor: Preprocessor) -> bool:
+        """Whether the name may be defined or undefined. Reports why not."""
+        return True
+
+    def undefined_value(self, name: Token, preprocessor: Preprocessor) -> int:
+        """The value in an `#if` of a name that is no macro."""
+        return 0
+
+    def line_after_directive(self, number: int, environment: Environment) -> int:
+        """The number of the line that follows `#line number`."""
+        return number
+
+
+@cache
+def predefine(lexer: Lexer, name: str, value: str) -> Macro:
+    """Cached, so that units which predefine the same macro can share what was read under it."""
+    head = lexer.tokens(name)
+    parameters = tuple(token.text for token in head[2:-1:2]) if len(head) > 1 else None
+    return Macro(head[0].text if head else name, parameters, tuple(lexer.tokens(value)))

@@ -1,0 +1,112 @@
+"""Cuts text into tokens, one logical line at a time."""
+
+import re
+from bisect import bisect_right
+from sys import intern
+
+from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token
+
+C_OPERATORS = "<<= >>= ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^= ## ..."
+C_PUNCTUATION = "(){}[].,;:?=+-*/%<>!~&|^#"
+
+_BREAK = r"(?:\r\n?|\n)"
+_SPLICE = re.compile(rf"\\{_BREAK}")
+_COMMENT_MARK = re.compile(r"/\*|\*/")
+_LOGICAL_LINE = re.compile(
+    rf"""(?:\\{_BREAK} | //(?:\\{_BREAK}|[^\r\n])* | /\*.*?(?:\*/|\Z) | "(?:\\[^\r\n]|[^"\\\r\n])*" | [^\r\n])*+
+    {_BREAK}?""",
+    re.VERBOSE | re.DOTALL,
+)
+_NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)
+
+
+class Lexer:
+    """The patterns that a language gives must not have capturing groups."""
+
+    def __init__(
+        self,
+        number: str,
+        operators: str,
+        punctuation: str = C_PUNCTUATION,
+        *,
+        name: str = r"[^\W\d]\w*",
+        blank: str = r"[ \t\f\v\ufeff]",
+        continuations: bool = True,
+        nested_comments: bool = False,
+    ) -> None:
+        longest_first = "|".join(map(re.escape, sorted(operators.split(), key=len, reverse=True)))
+        splice = _SPLICE.pattern if continuations else "(?!)"
+        alternatives = [
+            name,
+            number,
+            rf"//(?:[^\\\r\n]+|{splice}|\\)*+",
+            r"/\*",
+            f"{longest_first}|[{re.escape(punctuation)}]",
+            rf"{_BREAK}|\Z",
+            rf'"(?:{splice}|\\[^\r\n]|[^"\\\r\n])*+"',
+            splice,
+            ".",
+        ]
+        self._pattern = re.compile(f"{blank}*+(?:{'|'.join(f'({part})' for part in alternatives)})")
+        self._nested_comments = nested_comments
+
+    def line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:
+        """The tokens of the line at `position`, with offsets from `base`, and where the next line starts."""
+        tokens: list[Token] = []
+        resume = position
+        while True:
+            for match in self._pattern.finditer(text, resume):
+                group = match.lastindex or 0
+                start, end = match.span(group)
+                if group == _NAME:
+                    tokens.append(Token(NAME, intern(match[group]), start - base, end - base))
+                elif group == _OPERATOR:
+                    word = intern(match[group])
+                    tokens.append(Token(word, word, start - base, end - base))
+                elif group == _LINE_END:
+                    return tokens, end
+                elif group == _NUMBER:
+                    tokens.append(Token(NUMBER, match[group], start - base, end - base))
+                elif group == _BLOCK_COMMENT:
+                    resume = self._comment_end(text, end)
+                    if resume < 0:
+                        return [*tokens, Token(BAD, "/*", start - base, end - base)], len(text)
+                    break
+                elif group == _CONTINUATION:
+                    return self._spliced_line(text, position, base)
+                elif group != _LINE_COMMENT:
+                    tokens.append(Token(STRING if group == _STRING else BAD, match[group], start - base, end - base))
+
+    def tokens(self, text: str) -> list[Token]:
+        result: list[Token] = []
+        position = 0
+        while position < len(text):
+            line, position = self.line(text, position, 0)
+            result += line
+        return result
+
+    def _comment_end(self, text: str, position: int) -> int:
+        if not self._nested_comments:
+            found = text.find("*/", position)
+            return found + 2 if found >= 0 else -1
+        depth = 1
+        for mark in _COMMENT_MARK.finditer(text, position):
+            depth += 1 if mark[0] == "/*" else -1
+            if depth == 0:
+                return mark.end()
+        return -1
+
+    def _spliced_line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:
+        """A continuation may fall inside a token, so lex the joined line and map the offsets back."""
+        match = _LOGICAL_LINE.match(text, position)
+        assert match is not None
+        cuts, removed = [0], [0]
+        for splice in _SPLICE.finditer(match[0]):
+            cuts.append(splice.start() - removed[-1])
+            removed.append(removed[-1] + len(splice[0]))
+        # The space keeps a backslash that the joining brought next to the line break from continuing the line.
+        tokens = self.tokens(_SPLICE.sub("", match[0]).replace("\\\n", "\\ ").replace("\\\r", "\\ "))
+        for token in tokens:
+            token.start += position - base + removed[bisect_right(cuts, token.start) - 1]
+            token.end += position - base + removed[bisect_right(cuts, token.end - 1) - 1]
+        return tokens, match.end()

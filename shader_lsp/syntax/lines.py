@@ -1,0 +1,27 @@
+"""Where tokens lie on their lines: the hints that people give, and that error recovery takes."""
+
+from shader_lsp.syntax.nodes import Token
+
+
+class Lines:
+    """`text` is the file, and `base` the offset in it that the tokens' offsets count from."""
+
+    def __init__(self, text: str, base: int) -> None:
+        self._text = text
+        self._base = base
+
+    def starts_line(self, tokens: list[Token], index: int) -> bool:
+        if index == 0 or index >= len(tokens):
+            return True
+        return self._text.find("\n", self._base + tokens[index - 1].end, self._base + tokens[index].start) >= 0
+
+    def line_start(self, tokens: list[Token], index: int) -> int:
+        """The index of the first token on the line of `tokens[index]`."""
+        while not self.starts_line(tokens, index):
+            index -= 1
+        return index
+
+    def indentation(self, token: Token) -> int:
+        offset = self._base + token.start
+        before = self._text[self._text.rfind("\n", 0, offset) + 1 : offset].expandtabs(4)
+        return len(before) - len(before.lstrip(" "))

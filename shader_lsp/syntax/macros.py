@@ -1,0 +1,232 @@
+"""Macro definitions and their expansion."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from shader_lsp.source import codes, limits
+from shader_lsp.source.environment import Environment
+from shader_lsp.source.phrases import counted
+from shader_lsp.source.problems import Note, Reporter
+from shader_lsp.source.spans import Anchor, Span
+from shader_lsp.syntax.lexer import Lexer
+from shader_lsp.syntax.nodes import NAME, NUMBER, STRING, Token, spell
+
+_NextLine = Callable[[bool], list[Token] | None] | None
+
+VARIADIC = "__VA_ARGS__"
+NOWHERE = Span(Anchor(), 0, 0)  # where predefined macros are spelled
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Macro:
+    name: str
+    parameters: tuple[str, ...] | None
+    body: tuple[Token, ...]
+    span: Span = NOWHERE
+
+    @property
+    def definition(self) -> str:
+        words = ["..." if name == VARIADIC else name for name in self.parameters or ()]
+        parameters = "" if self.parameters is None else f"({', '.join(words)})"
+        return f"#define {self.name}{parameters} {spell(self.body)}".rstrip()
+
+
+# These two have no body: their value depends on where they stand.
+POSITION_MACROS = {name: Macro(name, None, ()) for name in ("__LINE__", "__FILE__")}
+
+
+class MacroUse(NamedTuple):
+    """A macro's name as written in the file; `end` is the end of its arguments."""
+
+    macro: Macro
+    name: Token
+    end: int
+
+
+class _Spent(Token):
+    """A macro's name met during its own expansion. It is never expanded, even when scanned again."""
+
+    __slots__ = ()
+
+
+class _LimitError(Exception):
+    pass
+
+
+class Expander:
+    def __init__(
+        self, macros: Environment, lexer: Lexer, reporter: Reporter, position_value: Callable[[Token], int]
+    ) -> None:
+        self.uses: list[MacroUse] = []
+        self._macros = macros
+        self._lexer = lexer
+        self._reporter = reporter
+        self._position_value = position_value
+        self._active: set[Macro] = set()
+        self._produced = 0
+        self._nesting = 0
+
+    def lookup(self, name: str) -> Macro | None:
+        macro = self._macros.get(name)
+        return macro if isinstance(macro, Macro) else None
+
+    def expand(self, tokens: list[Token], next_line: _NextLine = None) -> list[Token]:
+        """`next_line(inside_arguments)` gives more tokens, for a call that goes on past the end of `tokens`."""
+        names = [token.text for token in tokens if token.kind == NAME]
+        self._macros.note_reads(names)
+        if self._macros.table.keys().isdisjoint(names):
+            return tokens
+        try:
+            return self._scan(tokens, next_line)
+        except _LimitError as error:
+            self._reporter.report(codes.LIMIT_EXCEEDED, tokens[0], str(error))
+            self._active.clear()
+            self._nesting = 0
+            return []
+
+    def _scan(self, tokens: list[Token], next_line: _NextLine) -> list[Token]:
+        # The next token is on top. A macro on the stack marks the end of its own expansion.
+        stack: list[Token | Macro] = list(reversed(tokens))
+        output: list[Token] = []
+        while token := self._pop(stack):
+            macro = self.lookup(token.text) if token.kind == NAME and type(token) is not _Spent else None
+            if macro is None:
+                output.append(token)
+            elif macro in self._active:
+                output.append(_Spent(NAME, token.text, token.start, token.end, token.spelled))
+            elif macro.parameters is None:
+                self._push_expansion(stack, macro, token, token.end, {})
+            elif not self._opens_call(stack, next_line):
+                output.append(token)
+            elif call := self._arguments(stack, next_line, macro, token):
+                self._push_expansion(stack, macro, token, *call)
+        return output
+
+    def _pop(self, stack: list[Token | Macro]) -> Token | None:
+        while stack:
+            top = stack.pop()
+            if isinstance(top, Token):
+                return top
+            self._active.discard(top)
+        return None
+
+    def _pull(self, stack: list[Token | Macro], next_line: _NextLine, inside: bool) -> Token | None:
+        while (token := self._pop(stack)) is None and next_line and (line := next_line(inside)):
+            stack.extend(reversed(line))
+        return token
+
+    def _opens_call(self, stack: list[Token | Macro], next_line: _NextLine) -> bool:
+        token = self._pull(stack, next_line, False)
+        if token is not None and token.kind != "(":
+            stack.append(token)
+        return token is not None and token.kind == "("
+
+    def _arguments(
+        self,
+        stack: list[Token | Macro],
+        next_line: _NextLine,
+        macro: Macro,
+        name: Token,
+    ) -> tuple[int, dict[str, list[Token]]] | None:
+        """Reads up to the closing parenthesis; gives its end, and the arguments by parameter."""
+        parameters = macro.parameters or ()
+        is_variadic = parameters[-1:] == (VARIADIC,)
+        arguments: list[list[Token]] = [[]]
+        depth = 0
+        while (token := self._pull(stack, next_line, True)) and (depth or token.kind != ")"):
+            depth += (token.kind == "(") - (token.kind == ")")
+            if token.kind == "," and depth == 0 and not (is_variadic and len(arguments) == len(parameters)):
+                arguments.append([])
+            else:
+                arguments[-1].append(token)
+        if token is None:
+            self._reporter.report(codes.MACRO_ARGUMENTS, name, f"the call of macro '{macro.name}' lacks its ')'")
+            self._give_up(stack, name, [token for argument in arguments for token in argument])
+            return None
+        if is_variadic and len(arguments) == len(parameters) - 1:
+            arguments.append([])
+        if len(arguments) != len(parameters) and (parameters or arguments != [[]]):
+            message = f"macro '{macro.name}' takes {counted(len(parameters), 'argument')}, not {len(arguments)}"
+            self._reporter.report(codes.MACRO_ARGUMENTS, name, message, Note("defined here", macro.span))
+            self._give_up(stack, name, [])
+            return None
+        return max(token.end, name.end), dict(zip(parameters, arguments, strict=False))
+
+    @staticmethod
+    def _give_up(stack: list[Token | Macro], name: Token, swallowed: list[Token]) -> None:
+        """Puts a nameless name, which the checker passes over, in the call's place; later statements are kept."""
+        rest = next((index for index, token in enumerate(swallowed) if token.kind == ";"), len(swallowed))
+        stack.extend(reversed(swallowed[rest:]))
+        stack.append(Token(NAME, "", name.start, name.end))
+
+    def _push_expansion(
+        self, stack: list[Token | Macro], macro: Macro, name: Token, end: int, arguments: dict[str, list[Token]]
+    ) -> None:
+        if name.spelled is None:
+            self.uses.append(MacroUse(macro, name, end))
+        if POSITION_MACROS.get(macro.name) is macro:
+            stack.append(Token(NUMBER, str(self._position_value(name)), name.start, end, NOWHERE))
+            return
+        replacement = self._substitute(macro, name.start, end, arguments)
+        self._produced += len(replacement) + 1
+        if self._produced > limits.EXPANDED_TOKENS:
+            raise _LimitError(f"macros expand to more than {limits.EXPANDED_TOKENS:,} tokens here")
+        self._active.add(macro)
+        stack.append(macro)
+        stack.extend(reversed(replacement))
+
+    def _substitute(self, macro: Macro, start: int, end: int, arguments: dict[str, list[Token]]) -> list[Token]:
+        body, anchor = macro.body, macro.span.anchor
+        expanded: dict[str, list[Token]] = {}
+        result: list[Token] = []
+        pastes = left_is_empty = False
+        index = 0
+        while index < len(body):
+            token = body[index]
+            index += 1
+            if token.kind == "##":
+                pastes = True
+                continue
+            following = body[index] if index < len(body) else token
+            spelled = Span(anchor, token.start, token.end)
+            if token.kind == "#" and following.text in arguments:
+                quoted = spell(arguments[following.text]).replace("\\", "\\\\").replace('"', '\\"')
+                piece = [Token(STRING, f'"{quoted}"', start, end, spelled)]
+                index += 1
+            elif token.text not in arguments:
+                piece = [Token(token.kind, token.text, start, end, spelled)]
+            elif pastes or following.kind == "##":
+                piece = arguments[token.text]
+            else:
+                if token.text not in expanded:
+                    expanded[token.text] = self._expand_argument(arguments[token.text])
+                piece = expanded[token.text]
+            # Copied, as each use of an argument may be given another token kind later.
+            piece = [type(each)(each.kind, each.text, each.start, each.end, each.spelled) for each in piece]
+            if pastes and piece and not left_is_empty:
+                piece[:1] = self._paste(result.pop(), piece[0], start, end, spelled)
+            left_is_empty = not piece and (left_is_empty or not pastes)
+            pastes = False
+            result += piece
+        return result
+
+    def _expand_argument(self, tokens: list[Token]) -> list[Token]:
+        self._nesting += 1
+        if self._nesting > limits.MACRO_NESTING:
+            raise _LimitError(f"macro calls are nested more than {limits.MACRO_NESTING} deep")
+        result = self._scan(tokens, None)
+        self._nesting -= 1
+        return result
+
+    def _paste(self, left: Token, right: Token, start: int, end: int, spelled: Span) -> list[Token]:
+        text = left.text + right.text
+        self._produced += len(text)
+        pasted = self._lexer.tokens(text)
+        if len(pasted) == 1:
+            return [Token(pasted[0].kind, text, start, end, spelled)]
+        message = f"pasting '{left.text}' and '{right.text}' does not give one token"
+        self._reporter.report(codes.INVALID_PASTE, Span(spelled.anchor, start, end), message)
+        return [left, right]

@@ -1,0 +1,81 @@
+"""Tokens and syntax trees. Offsets count from the start of the segment that holds them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from shader_lsp.source.spans import Span
+
+# Token kinds. The kind of an operator or a keyword is its text.
+NAME = "NAME"
+NUMBER = "NUMBER"
+STRING = "STRING"
+BAD = "BAD"  # a character that starts no token, or the `/*` of a comment that never ends
+SKIPPED = "SKIPPED"  # stands for text that error recovery passed over
+END = "$END"
+
+
+class Node:
+    """`kind` is the grammar rule or its alias. As in lark, `children` leaves out plain punctuation."""
+
+    __slots__ = ("children", "end", "kind", "start")
+    text = ""
+
+    def __init__(self, kind: str, children: list[Node], start: int, end: int) -> None:
+        self.kind = kind
+        self.children = children
+        self.start = start
+        self.end = end
+
+    def __repr__(self) -> str:
+        return f"{self.kind}({', '.join(map(repr, self.children))})"
+
+
+_NO_CHILDREN: list[Node] = []
+
+
+class Token(Node):
+    """A token from a macro's body lies where the macro was used; `spelled` is its place in the definition.
+
+    A token that error recovery made up has no text.
+    """
+
+    __slots__ = ("spelled", "text")
+
+    def __init__(self, kind: str, text: str, start: int, end: int, spelled: Span | None = None) -> None:
+        self.kind = kind
+        self.text = text
+        self.start = start
+        self.end = end
+        self.spelled = spelled
+        self.children = _NO_CHILDREN
+
+    def __repr__(self) -> str:
+        return self.text or f"<{self.kind}>"
+
+
+# Takes the place of an `[optional]` part of a rule that is not there.
+ABSENT = Node("absent", _NO_CHILDREN, 0, 0)
+
+
+def is_written(node: Node) -> bool:
+    """Whether this is a token whose text stands in the file at its offsets."""
+    return isinstance(node, Token) and node.spelled is None and bool(node.text)
+
+
+def spell(tokens: Iterable[Token]) -> str:
+    """The tokens as one line, with a space wherever they were not written side by side."""
+    row = list(tokens)
+    pieces = [token.text for token in row[:1]]
+    for left, right in pairwise(row):
+        pieces.append(right.text if _are_adjacent(left, right) else f" {right.text}")
+    return "".join(pieces)
+
+
+def _are_adjacent(left: Token, right: Token) -> bool:
+    if left.spelled is None and right.spelled is None:
+        return left.end == right.start
+    if left.spelled and right.spelled and left.spelled[::2] == right.spelled[:2]:
+        return True
+    return left.kind in ("(", "[") or right.kind in (")", "]", ",", ";") or (left.kind, right.kind) == (NAME, "(")

@@ -1,0 +1,154 @@
+"""Items, segments, and the cache that carries segments from one version of a file to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from shader_lsp.source.environment import Trace
+from shader_lsp.source.problems import Problem
+from shader_lsp.source.spans import Anchor, Span
+from shader_lsp.source.text import SourceFile
+from shader_lsp.syntax.macros import Macro, MacroUse
+from shader_lsp.syntax.nodes import Node, Token
+
+# The tokens of the nth file that is included in the middle of an item have offsets from n * INLINE_STRIDE.
+INLINE_STRIDE = 1 << 32
+VARIANTS_KEPT = 4  # results kept for one piece of text, which differ in the state that it was read in
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    """One top-level declaration: the unit of parsing and checking."""
+
+    anchor: Anchor
+    tokens: list[Token]
+    tree: Node
+    # What the language needs to know of the directives before it (GLSL's version and extensions).
+    dialect: object = None
+    # What it gives away about the file's stage or target, in words of the language's choosing.
+    hints: frozenset[str] = frozenset()
+    # Whether a missing include or an unknown extension came before it.
+    lacks_context: bool = False
+    is_broken: bool = False
+    doubtful: list[tuple[int, int]] = field(default_factory=list)
+    lost_names: set[str] = field(default_factory=set)
+    # The checker's results for it, latest first.
+    checks: list[tuple[Trace, object]] = field(default_factory=list)
+
+
+class IncludeRequest(NamedTuple):
+    name: str
+    is_system: bool  # written in angle brackets
+    span: Span
+
+
+# (request, the file that makes it) -> the file
+IncludeResolver = Callable[[IncludeRequest, SourceFile], SourceFile | None]
+
+
+class InlinedFile(NamedTuple):
+    request: IncludeRequest
+    includer: int  # 0 for the segment's own file, else the n of another inlined file
+    file: SourceFile | None
+
+
+class Conditional(NamedTuple):
+    span: Span
+    is_active: bool
+    is_decided: bool  # a branch has been taken, or none can be
+    has_else: bool = False
+
+
+class FileState(NamedTuple):
+    """The part of the preprocessor's state that an included file does not share."""
+
+    conditionals: tuple[Conditional, ...] = ()
+    line_shift: int = 0
+    file_number: int = 0
+
+
+class Segment(Anchor):
+    """Whole lines of a file, from one point between items to the next: the unit of lexing and preprocessing."""
+
+    __slots__ = (
+        "definitions",
+        "first_line",
+        "hints",
+        "inactive",
+        "include",
+        "inlined",
+        "items",
+        "kept_directives",
+        "length",
+        "macro_uses",
+        "problems",
+        "state_after",
+        "state_before",
+        "trace",
+    )
+    trace: Trace
+
+    def __init__(self) -> None:
+        self.length = 0
+        self.items: list[Item] = []
+        self.problems: list[Problem] = []
+        self.hints: frozenset[str] = frozenset()
+        self.definitions: list[Macro] = []
+        self.macro_uses: list[MacroUse] = []
+        self.inactive: list[tuple[int, int]] = []
+        self.kept_directives: list[list[Token]] = []  # those that a compiler still needs after preprocessing
+        self.include: IncludeRequest | None = None  # on its last line, between items
+        # What it depends on besides its text and `trace`; None or empty where it did not look.
+        self.inlined: list[InlinedFile] = []
+        self.first_line: int | None = None
+        self.state_before: FileState | None = None
+        self.state_after: FileState | None = None
+
+
+class FileSegments:
+    """The segments that are known for one file, by offset."""
+
+    def __init__(self) -> None:
+        self.text = ""
+        self.at: dict[int, list[Segment]] = {}
+
+    def update(self, text: str) -> None:
+        """Keeps the segments before and after the part of the text that changed."""
+        old = self.text
+        if text is old or text == old:
+            return
+        shorter = min(len(old), len(text))
+        prefix = _longest(shorter, lambda low, high: old[low:high] == text[low:high])
+        suffix = _longest(
+            shorter - prefix,
+            lambda low, high: old[len(old) - high : len(old) - low] == text[len(text) - high : len(text) - low],
+        )
+        # A segment that ran to the end of the file might have gone on, had there been more.
+        stable_end, moved_from, shift = min(prefix, len(old) - 1), len(old) - suffix, len(text) - len(old)
+        kept: dict[int, list[Segment]] = {}
+        for offset, variants in self.at.items():
+            if offset >= moved_from:
+                kept[offset + shift] = variants
+            elif len(variants) == 1:
+                if offset + variants[0].length <= stable_end:
+                    kept[offset] = variants
+            elif whole := [segment for segment in variants if offset + segment.length <= stable_end]:
+                kept[offset] = whole
+        self.text, self.at = text, kept
+
+    def add(self, offset: int, segment: Segment) -> None:
+        self.at[offset] = [segment, *self.at.get(offset, ())][:VARIANTS_KEPT]
+
+
+def _longest(limit: int, agree: Callable[[int, int], bool]) -> int:
+    """How far two texts agree, found by bisection so that the comparing is done in C."""
+    low, high = 0, limit
+    while low < high:
+        middle = (low + high + 1) // 2
+        if agree(low, middle):
+            low = middle
+        else:
+            high = middle - 1
+    return low

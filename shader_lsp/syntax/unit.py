@@ -1,0 +1,210 @@
+"""A file with all that it includes, read into items. Whatever an edit did not affect comes from the cache."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from shader_lsp.source import codes, limits
+from shader_lsp.source.environment import Environment, History
+from shader_lsp.source.problems import Code, Problem
+from shader_lsp.source.spans import Anchor, Span
+from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.syntax.items import read_segment
+from shader_lsp.syntax.language import Syntax
+from shader_lsp.syntax.lines import Lines
+from shader_lsp.syntax.macros import MacroUse
+from shader_lsp.syntax.preprocessor import (
+    LACKS_CONTEXT,
+    TOO_MANY_INCLUDES,
+    UNCLOSED_CONDITIONAL,
+    Preprocessor,
+    missing_include,
+    once_key,
+)
+from shader_lsp.syntax.segments import (
+    INLINE_STRIDE,
+    FileSegments,
+    FileState,
+    IncludeRequest,
+    IncludeResolver,
+    Item,
+    Segment,
+)
+
+
+class SegmentCache:
+    """Shared by all units, so that a header is read once. Forgets the least recently used files."""
+
+    def __init__(self, capacity: int = 256) -> None:
+        self._capacity = capacity
+        self._files: OrderedDict[tuple[str, str], FileSegments] = OrderedDict()
+
+    def of(self, syntax: Syntax, file: SourceFile) -> FileSegments:
+        key = syntax.grammar, file.path
+        segments = self._files.setdefault(key, FileSegments())
+        self._files.move_to_end(key)
+        if len(self._files) > self._capacity:
+            self._files.popitem(last=False)
+        segments.update(file.text)
+        return segments
+
+    def forget(self, path: str) -> None:
+        for key in [key for key in self._files if key[1] == path]:
+            del self._files[key]
+
+
+@dataclass(frozen=True, slots=True)
+class Inclusion:
+    """One reading of a file. `via` is the `#include` that asked for it; None for the unit's own file."""
+
+    file: SourceFile
+    via: Span | None
+
+
+Placement = tuple[Segment, Inclusion, int]  # with the segment's offset in the file
+
+
+@dataclass
+class Unit:
+    file: SourceFile
+    placements: list[Placement] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    hints: set[str] = field(default_factory=set)
+    # Each `#include`, with the file that it found.
+    includes: list[tuple[IncludeRequest, SourceFile | None]] = field(default_factory=list)
+    # The macros, and the language's own `#` entries, at the end.
+    final_state: dict[str, object] = field(default_factory=dict)
+    segments_read: int = 0  # as opposed to reused
+
+    @cached_property
+    def _by_anchor(self) -> dict[Anchor, Placement]:
+        return {placement[0]: placement for placement in reversed(self.placements)}
+
+    def locate(self, span: Span) -> Location | None:
+        """None for a span in no file, such as that of a predefined macro."""
+        placement = self._by_anchor.get(span.anchor)
+        if placement is None:
+            return None
+        segment, inclusion, base = placement
+        # Macros can reorder their arguments, and a node can end in another file than it starts in.
+        number, start = divmod(span.start, INLINE_STRIDE)
+        end = span.end % INLINE_STRIDE if span.end // INLINE_STRIDE == number else start + 1
+        start, end = min(start, end), max(start, end)
+        if number == 0:
+            return Location(inclusion.file, base + start, base + end)
+        file = segment.inlined[number - 1].file
+        return Location(file, start, end) if file else None
+
+    def including_line(self, span: Span) -> Location | None:
+        """The `#include` in the unit's own file through which the span is reached, if it is."""
+        outermost = None
+        while placement := self._by_anchor.get(span.anchor):
+            segment, inclusion, _ = placement
+            number = span.start // INLINE_STRIDE
+            via = segment.inlined[number - 1].request.span if number else inclusion.via
+            if via is None:
+                break
+            outermost = span = via
+        return outermost and self.locate(outermost)
+
+    def macro_uses(self, anchor: Anchor) -> list[MacroUse]:
+        return anchor.macro_uses if isinstance(anchor, Segment) else []
+
+    def own_placements(self) -> Iterator[tuple[Segment, int]]:
+        """The segments of the unit's own file, with their offsets."""
+        return ((segment, offset) for segment, inclusion, offset in self.placements if inclusion.via is None)
+
+    def segment_at(self, offset: int) -> tuple[Segment, int] | None:
+        """The segment of the unit's own file that holds the offset, and the offset within it."""
+        found = None
+        for segment, start in self.own_placements():
+            if start > offset:
+                break
+            found = segment, offset - start
+        return found
+
+    def depends_on(self, macros: set[str]) -> bool:
+        return any(
+            segment.trace.names is None or not macros.isdisjoint(segment.trace.names)
+            for segment, _, _ in self.placements
+        )
+
+
+class UnitReader:
+    """`pause` is called before each piece of real work, and may raise to abandon the reading."""
+
+    def __init__(
+        self, syntax: Syntax, cache: SegmentCache, resolve: IncludeResolver, history: History, pause: Callable[[], None]
+    ) -> None:
+        self._syntax = syntax
+        self._cache = cache
+        self._resolve = resolve
+        self._environment = Environment(history)
+        self._pause = pause
+
+    def read(self, file: SourceFile) -> Unit:
+        unit = Unit(file, final_state=self._environment.table)
+        self._read_file(unit, Inclusion(file, None), 0)
+        return unit
+
+    def _read_file(self, unit: Unit, inclusion: Inclusion, depth: int) -> None:
+        file, replay = inclusion.file, self._environment.replay
+        known = self._cache.of(self._syntax, file)
+        offset, size, state = 0, len(file.text), FileState()
+        while offset < size:
+            for segment in known.at.get(offset, ()):
+                if (
+                    (segment.state_before is None or segment.state_before == state)
+                    and (segment.first_line is None or segment.first_line == file.line_of(offset))
+                    and (not segment.inlined or self._inlines_same_files(segment, file))
+                    and replay(segment.trace)
+                ):
+                    break
+            else:
+                self._pause()
+                preprocessor = Preprocessor(self._syntax, self._environment, self._resolve, file, offset, state)
+                segment = read_segment(preprocessor, Lines(file.text, offset))
+                known.add(offset, segment)
+                unit.segments_read += 1
+            unit.placements.append((segment, inclusion, offset))
+            unit.items += segment.items
+            offset += segment.length
+            state = segment.state_after or state
+            if segment.problems:
+                unit.problems += segment.problems
+            if segment.hints:
+                unit.hints |= segment.hints
+            if segment.inlined:
+                unit.includes += [(each.request, each.file) for each in segment.inlined]
+            if segment.include:
+                self._include(unit, segment.include, file, depth)
+        for conditional in state.conditionals:
+            unit.problems.append(Problem(codes.UNBALANCED_CONDITIONAL, UNCLOSED_CONDITIONAL, conditional.span))
+
+    def _inlines_same_files(self, segment: Segment, file: SourceFile) -> bool:
+        for request, includer, before in segment.inlined:
+            now = self._resolve(request, (includer and segment.inlined[includer - 1].file) or file)
+            if (now and (now.path, now.text)) != (before and (before.path, before.text)):
+                return False
+        return True
+
+    def _include(self, unit: Unit, request: IncludeRequest, includer: SourceFile, depth: int) -> None:
+        if depth >= limits.INCLUDE_DEPTH or len(unit.includes) >= limits.INCLUDES_PER_UNIT:
+            if not any(problem.message == TOO_MANY_INCLUDES for problem in unit.problems):
+                self._give_up(unit, codes.LIMIT_EXCEEDED, TOO_MANY_INCLUDES, request)
+            return
+        file = self._resolve(request, includer)
+        unit.includes.append((request, file))
+        if file is None:
+            self._give_up(unit, codes.MISSING_INCLUDE, missing_include(request), request)
+        elif once_key(file) not in self._environment.table:
+            self._read_file(unit, Inclusion(file, request.span), depth + 1)
+
+    def _give_up(self, unit: Unit, code: Code, message: str, request: IncludeRequest) -> None:
+        unit.problems.append(Problem(code, message, request.span))
+        self._environment.set(LACKS_CONTEXT, True)
+        self._environment.finish_step()
