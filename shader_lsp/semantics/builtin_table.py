@@ -7,12 +7,13 @@
     distance: How far apart two points are.  one line of documentation for a name
     distance(a: $T[$N], b: $T[$N]) -> $T ; T=Float N=1..4 ; es=300
 
-A row is a signature, its variables and its own tags. `sin|cos(...)` serves several names. Variables are substituted
-as by `string.Template`, in the tags too; `S,N=Shape` binds two, and `G=-|i|u` needs no family. In types, `float[3]`
-is a vector (a scalar for 1), `float[4,3]` a matrix of 4 columns and 3 rows, and `array(int[2], 4)` an array; any
-other word is the language's to read. A parameter may start with `out`, `inout` or flags such as `constant`; `?bias`
-makes it and those after it optional. The tag `op` names the operation where that is not the function's name. All
-other tags are the language's own; a tag with no value has the value "true".
+A row is a signature, its variables and its own tags. `sin|cos(...)` and `dFd{x,y}(...)` serve several names. Variables
+are substituted as by `string.Template`, in the tags too; `S,N=Shape` binds two, and `G=-|i|u` needs no family. A row's
+own tags override those of its section. In types, `float[3]` is a vector (a scalar for 1), `float[4,3]` a matrix of 4
+columns and 3 rows, and `array(int[2], 4)` an array; any other word is the language's to read. A parameter may start
+with `out`, `inout` or flags such as `constant`; `?bias` makes it and those after it optional. The tag `op` names the
+operation where that is not the function's name. All other tags are the language's own; a tag with no value has the
+value "true".
 """
 
 import re
@@ -28,7 +29,8 @@ from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import IN, Function, Parameter
 from shader_lsp.semantics.types import Array, Scalar, Type, matrix, scalar_or_vector
 
-_HEAD = re.compile(r"([\w.|]+)([(:])")
+_HEAD = re.compile(r"([\w.|{,}]+)([(:])")
+_BRACES = re.compile(r"\{(.*?)\}")
 _SIGNATURE = re.compile(r"\((.*)\)\s*->\s*(.+)")
 _NEXT_PARAMETER = re.compile(r",\s*(?=(?:\w+ )*\??\w+:)")
 _SHAPED = re.compile(r"([\w-]+)\[(\d+)(?:,(\d+))?\]")
@@ -41,6 +43,10 @@ class _Row(NamedTuple):
     text: str  # from the opening parenthesis on
     section_tags: str
 
+    @property
+    def tags(self) -> str:
+        return " ".join([self.section_tags, *self.text.split(";")[2:]])
+
 
 class _Index(NamedTuple):
     rows: dict[str, list[_Row]]
@@ -52,6 +58,14 @@ def parse_tags(text: str) -> dict[str, str]:
     """A tag that substitution left empty (`ext=`) is dropped."""
     pairs = (word.partition("=") for word in text.split())
     return {name: value or "true" for name, sign, value in pairs if value or not sign}
+
+
+def names_in(text: str) -> list[str]:
+    """The names that `a|b{x,y}` stands for: a, bx and by."""
+    if "{" not in text:
+        return text.split("|")
+    choices = ([part.split(",") for part in _BRACES.split(each)] for each in text.split("|"))
+    return ["".join(parts) for each in choices for parts in product(*each)]
 
 
 def table_lines(path: Path) -> Iterator[tuple[str, str]]:
@@ -69,6 +83,7 @@ class BuiltinTable:
         self._paths = paths
         self._type_named = type_named
         self._types: dict[str, Type] = {}
+        self._parameters: dict[str, Parameter] = {}
         self._overloads: dict[str, tuple[Function, ...]] = {}
 
     @property
@@ -77,6 +92,10 @@ class BuiltinTable:
 
     def documentation(self, name: str) -> str:
         return self._index.documentation.get(name, "")
+
+    def row_tags(self, name: str) -> list[str]:
+        """The tags of each of a name's rows as written, without the cost of expanding them."""
+        return [row.tags for row in self._index.rows.get(name, ())]
 
     def overloads(self, name: str) -> tuple[Function, ...]:
         if name not in self._overloads and name in self.names:
@@ -109,7 +128,7 @@ class BuiltinTable:
                 continue
             head = _HEAD.match(line)
             assert head, line
-            for name in head[1].split("|"):
+            for name in names_in(head[1]):
                 if head[2] == ":":
                     documentation[name] = line[head.end() :].strip()
                 else:
@@ -117,11 +136,11 @@ class BuiltinTable:
         return _Index(dict(rows), documentation, families)
 
     def _expand(self, name: str, row: _Row) -> Iterator[Function]:
-        signature, variables, own_tags = [*map(str.strip, row.text.split(";")), "", ""][:3]
+        signature, variables = [*map(str.strip, row.text.split(";")), ""][:2]
         match = _SIGNATURE.fullmatch(signature)
         assert match, row.text
         # One substitution for each overload: that is most of the cost of expanding a row.
-        pieces = [f"{row.section_tags} {own_tags}", match[2], *filter(None, _NEXT_PARAMETER.split(match[1]))]
+        pieces = [row.tags, match[2], *filter(None, _NEXT_PARAMETER.split(match[1]))]
         template = Template("\n".join(pieces))
         for binding in self._bindings(variables):
             tag_text, result, *texts = template.substitute(binding).split("\n")
@@ -140,6 +159,11 @@ class BuiltinTable:
             yield {name: "" if word == "-" else word for pairs in choice for name, word in pairs}
 
     def _parameter(self, text: str) -> Parameter:
+        if text not in self._parameters:
+            self._parameters[text] = self._read_parameter(text)
+        return self._parameters[text]
+
+    def _read_parameter(self, text: str) -> Parameter:
         head, _, type_text = text.partition(":")
         *words, name = head.split()
         qualifiers = IN

@@ -1,9 +1,14 @@
-"""The built-in types and their names."""
+"""The built-in types, their names, and where each name is a type."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
+from pathlib import Path
 
+from shader_lsp.languages.glsl.dialect import Gate
 from shader_lsp.semantics import types
+from shader_lsp.semantics.builtin_table import parse_tags, table_lines
 from shader_lsp.semantics.types import Dimension, Image, ImageUse, Opaque, Sampler, Type, matrix, vector
 
 # Each scalar's name, and the prefix of its vectors and matrices. The first spelling of a type is the one we show.
@@ -68,3 +73,15 @@ TYPES: dict[str, Type] = {
     "hitObjectEXT": Opaque("hitObjectEXT"),
 }
 NAME_OF: dict[Type, str] = {type_: name for name, type_ in reversed(TYPES.items())}
+
+
+@cache
+def _patterns() -> list[tuple[str, Gate]]:
+    rows = (line.partition(" ") for line, _ in table_lines(Path(__file__).with_name("tables") / "types.txt"))
+    return [(pattern, Gate.of(parse_tags(tags))) for pattern, _, tags in rows]
+
+
+@cache
+def gate_of_type(name: str) -> Gate:
+    """`name` is one of TYPES."""
+    return next(gate for pattern, gate in _patterns() if re.fullmatch(pattern, name))

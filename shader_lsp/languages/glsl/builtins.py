@@ -1,0 +1,146 @@
+"""Which built-in functions, variables and types a piece of GLSL can see. A stage or target of None admits any."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+
+from shader_lsp.languages.glsl import extensions
+from shader_lsp.languages.glsl.builtin_wording import describe_type, explain_gates
+from shader_lsp.languages.glsl.dialect import Dialect, Gate
+from shader_lsp.languages.glsl.type_names import NAME_OF, TYPES, gate_of_type
+from shader_lsp.languages.glsl.variable_table import (
+    documentation_of,
+    gate_of,
+    struct_named,
+    struct_rows,
+    variable_of,
+    variable_rows,
+)
+from shader_lsp.semantics.builtin_table import BuiltinTable
+from shader_lsp.semantics.options import Stage, Target
+from shader_lsp.semantics.symbols import IN, Function, Symbol, Variable
+from shader_lsp.semantics.types import STRING, Member, Struct, Type
+
+# A file may use the families of those before it.
+_TOPICS = "math packing textures sparse_textures legacy_textures memory stages subgroups ray_tracing"
+FUNCTIONS = BuiltinTable(
+    [Path(__file__).with_name("tables") / f"{topic}.txt" for topic in _TOPICS.split()],
+    lambda name: STRING if name == "string" else TYPES[name],
+)
+# These let the stages with work groups call the functions tagged `derivatives`.
+_DERIVATIVE_EXTENSIONS = ("GL_KHR_compute_shader_derivatives", "GL_NV_compute_shader_derivatives")
+_WORK_GROUP_STAGES = (Stage.COMPUTE, Stage.TASK, Stage.MESH)
+
+
+def functions_named(name: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> tuple[Function, ...]:
+    return _available_overloads(name, dialect, stage, target) if name in FUNCTIONS.names else ()
+
+
+@lru_cache(maxsize=4096)
+def _available_overloads(
+    name: str, dialect: Dialect, stage: Stage | None, target: Target | None
+) -> tuple[Function, ...]:
+    has_derivatives = stage in _WORK_GROUP_STAGES and dialect.since(None, None, *_DERIVATIVE_EXTENSIONS)
+    found: dict[object, Function] = {}
+    for function in FUNCTIONS.overloads(name):
+        acting_stage = Stage.FRAGMENT if has_derivatives and "derivatives" in function.tags else stage
+        is_admitted = _gate_of_tags(tuple(function.tags.items())).admits(dialect, acting_stage, target)
+        if is_admitted and not _missing_type(function, dialect, target):
+            found.setdefault(function.key, function)
+    if "GL_EXT_texture_offset_non_const" in dialect.extensions:
+        return tuple(map(_with_free_offset, found.values()))
+    return tuple(found.values())
+
+
+@cache
+def _gate_of_tags(tags: tuple[tuple[str, str], ...]) -> Gate:
+    return Gate.of(dict(tags))
+
+
+def _missing_type(function: Function, dialect: Dialect, target: Target | None) -> str | None:
+    """The name of a parameter's type that the code cannot have. Such an overload could only mislead."""
+    names = (NAME_OF.get(parameter.type) for parameter in function.parameters)
+    return next((name for name in names if name and not gate_of_type(name).admits(dialect, None, target)), None)
+
+
+def _with_free_offset(function: Function) -> Function:
+    parameters = (replace(each, qualifiers=IN) if each.name == "offset" else each for each in function.parameters)
+    return replace(function, parameters=tuple(parameters))
+
+
+def variable_named(name: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> Variable | None:
+    """Where a name is an input in one stage and an output in another, an unknown stage gets the output."""
+    rows = [row for row in variable_rows().get(name, ()) if gate_of(row.tags).admits(dialect, stage, target)]
+    return variable_of(min(rows, key=lambda row: row.kind != "out")) if rows else None
+
+
+def type_named(name: str, dialect: Dialect, target: Target | None) -> Type | None:
+    if name in TYPES:
+        return TYPES[name] if gate_of_type(name).admits(dialect, None, target) else None
+    row = struct_rows().get(name) if name.startswith("gl_") else None
+    return struct_named(name) if row and gate_of(row.tags).admits(dialect, None, target) else None
+
+
+def _symbol_gates(name: str) -> Iterator[Gate]:
+    yield from map(gate_of, FUNCTIONS.row_tags(name))
+    yield from (gate_of(row.tags) for row in variable_rows().get(name, ()))
+
+
+def _type_gates(name: str) -> Iterator[Gate]:
+    if name in TYPES:
+        yield gate_of_type(name)
+    elif name in struct_rows():
+        yield gate_of(struct_rows()[name].tags)
+
+
+def why_unavailable(name: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> tuple[str, bool] | None:
+    """What would allow a built-in that is not available here, and whether the stage is the obstacle.
+
+    `texture2D` and the like are both a function and a type: the answer is about the one that is missing.
+    """
+    gates = list(_symbol_gates(name))
+    if gates and not (functions_named(name, dialect, stage, target) or variable_named(name, dialect, stage, target)):
+        if any(gate.admits(dialect, stage, target) for gate in gates):
+            missing = filter(None, (_missing_type(each, dialect, target) for each in FUNCTIONS.overloads(name)))
+            gates = [gate_of_type(next(missing))]
+        return explain_gates(name, gates, dialect, stage, target)
+    gates = list(_type_gates(name))
+    if gates and type_named(name, dialect, target) is None:
+        return explain_gates(name, gates, dialect, stage, target)
+    return None
+
+
+@lru_cache(maxsize=32)
+def visible_names(dialect: Dialect, stage: Stage | None, target: Target | None) -> Sequence[str]:
+    """For suggestions. It may hold a function whose every overload needs a type that is not available."""
+    admits = cache(lambda gate: gate.admits(dialect, stage, target))
+    symbols = (name for name in (*FUNCTIONS.names, *variable_rows()) if any(map(admits, _symbol_gates(name))))
+    types = (name for name in (*TYPES, *struct_rows()) if any(map(admits, _type_gates(name))))
+    return tuple(dict.fromkeys((*symbols, *types)))
+
+
+@cache
+def vulkan_only_names() -> frozenset[str]:
+    """The functions and variables whose use shows that code is written for Vulkan."""
+    names = (*FUNCTIONS.names, *variable_rows())
+    return frozenset(name for name in names if all(map(_needs_vulkan, _symbol_gates(name))))
+
+
+def _needs_vulkan(gate: Gate) -> bool:
+    needs_extension = gate.desktop is None and gate.es is None
+    return gate.target is Target.VULKAN or (needs_extension and all(map(extensions.is_vulkan_only, gate.extensions)))
+
+
+def documentation(symbol: Symbol) -> str:
+    """One line about a built-in; empty for anything else."""
+    match symbol:
+        case Function():
+            return FUNCTIONS.documentation(symbol.name) if symbol.operation else ""
+        case Member(span=None):
+            return documentation_of(symbol.name) or documentation_of(symbol.owner)
+        case Variable(span=None) | Struct(span=None):
+            return documentation_of(symbol.name)
+        case Type():
+            return describe_type(symbol)
+    return ""

@@ -1,0 +1,43 @@
+"""The extensions that we understand, by their full names (`GL_EXT_ray_query`)."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from shader_lsp.semantics.builtin_table import names_in, parse_tags, table_lines
+
+
+@cache
+def _table() -> dict[str, Mapping[str, str]]:
+    table: dict[str, Mapping[str, str]] = {}
+    for line, section in table_lines(Path(__file__).with_name("tables") / "extensions.txt"):
+        head, _, own_tags = line.partition(";")
+        tags = parse_tags(f"{section} {own_tags}")
+        table.update({f"GL_{name}": tags for name in names_in(head.strip())})
+    return table
+
+
+@cache
+def names() -> Sequence[str]:
+    return tuple(_table())
+
+
+def is_known(name: str) -> bool:
+    return name in _table()
+
+
+def is_vulkan_only(name: str) -> bool:
+    return "vulkan" in _table().get(name, ())
+
+
+def with_implied(name: str) -> frozenset[str]:
+    """The extension, and all that enabling it also enables."""
+    implied = _table().get(name, {}).get("implies")
+    return frozenset([name]).union(*(with_implied(f"GL_{each}") for each in (names_in(implied) if implied else ())))
+
+
+@cache
+def macro_names(is_es: bool) -> Sequence[str]:
+    """The extensions whose names are predefined as 1."""
+    profile = "es" if is_es else "gl"
+    return tuple(name for name, tags in _table().items() if profile in tags.get("macro", "").split("|"))
