@@ -2,10 +2,11 @@
 
 from functools import cache
 from importlib import import_module
+from pkgutil import iter_modules
 
 from shader_lsp.semantics.language import Language
 
-NAMES = ("glsl",)
+NAMES = tuple(module.name for module in iter_modules(__path__) if module.ispkg)
 
 
 @cache

@@ -45,11 +45,6 @@ class Analysis:
             found[own.start, location.file.path, location.start, location.end, problem.message] = diagnostic
         return [found[key] for key in sorted(found)]
 
-    def items_at(self, offset: int) -> tuple[list[CheckedItem], int]:
-        """The items around an offset of the file, and the offset as their nodes count it."""
-        segment, relative = self.unit.segment_at(offset) or (None, 0)
-        return [checked for checked in self.module.items if checked.item.anchor is segment], relative
-
     def declaration_of(self, symbol: Symbol | Declaration) -> Location | None:
         """The name in the symbol's declaration; a function's definition is preferred to a prototype."""
         span = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum
 from functools import lru_cache
 
 from shader_lsp.semantics.types import (
@@ -37,12 +37,12 @@ SCALAR = Rules("scalar", aligns_vectors=False, pads_tails=False)
 
 
 class Cause(Enum):
-    """What settled a member's offset."""
+    """What settled a member's offset. The values are what a hover says."""
 
-    TYPE = auto()  # its type's own alignment
-    RAISED = auto()  # the rule's least alignment for arrays, matrices and structs
-    EXPLICIT_ALIGN = auto()
-    EXPLICIT_OFFSET = auto()
+    TYPE = "its type aligns to {align}"
+    RAISED = "in {rule}, {kind} aligns to {align}"
+    EXPLICIT_ALIGN = "it is declared to align to {align}"
+    EXPLICIT_OFFSET = "its offset is declared"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +56,11 @@ class Layout:
     members: tuple[Placed, ...] = ()
     is_row_major: bool = False
     is_raised: bool = False
+    element: Layout | None = None  # of an array
+
+    @property
+    def innermost(self) -> Layout:
+        return self.element.innermost if self.element else self
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +94,8 @@ def layout_of(type_: Type, rules: Rules, is_row_major: bool = False) -> Layout:
         case Matrix():  # rules 5 and 7: an array of its columns, or of its rows
             line, count = (type_.row, type_.rows) if is_row_major else (type_.column, type_.columns)
             lines = _repeated(layout_of(line, rules), count, rules)
-            return replace(lines, array_stride=None, matrix_stride=lines.array_stride, is_row_major=is_row_major)
+            stride = lines.array_stride
+            return replace(lines, array_stride=None, element=None, matrix_stride=stride, is_row_major=is_row_major)
         case Array(element=element, length=length):  # rules 4, 6, 8 and 10
             return _repeated(layout_of(element, rules, is_row_major), length or 0, rules)
         case Struct():  # rule 9
@@ -102,7 +108,7 @@ def _repeated(element: Layout, count: int, rules: Rules) -> Layout:
     stride = round_up(element.size, align)
     size = stride * count if rules.pads_tails or not count else stride * (count - 1) + element.size
     is_raised = element.is_raised or align > element.align
-    return replace(element, size=size, align=align, array_stride=stride, is_raised=is_raised)
+    return replace(element, size=size, align=align, array_stride=stride, is_raised=is_raised, element=element)
 
 
 def _struct(struct: Struct, rules: Rules, is_row_major: bool) -> Layout:

@@ -76,11 +76,11 @@ class Function(Declaration):
     # For a built-in: what it does, by GLSL's name where GLSL has it ("mix" for `lerp`); and the tags of its table row.
     operation: str = ""
     tags: Mapping[str, str] = field(default_factory=dict)
+    # What a prototype and its definition have in common.
+    key: tuple[str, tuple[Type, ...]] = field(init=False, compare=False, repr=False)
 
-    @property
-    def key(self) -> tuple[str, tuple[Type, ...]]:
-        """What a prototype and its definition have in common."""
-        return self.name, tuple([parameter.type for parameter in self.parameters])
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "key", (self.name, tuple([parameter.type for parameter in self.parameters])))
 
     def __hash__(self) -> int:
         return hash(self.name)

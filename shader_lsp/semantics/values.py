@@ -14,7 +14,7 @@ from typing import TypeAlias, cast
 from shader_lsp.semantics.types import Array, Kind, Matrix, Numeric, Scalar, Struct, Type, Vector
 
 Number: TypeAlias = bool | int | float
-Value: TypeAlias = "Number | tuple[Value, ...]"
+Value: TypeAlias = Number | tuple["Value", ...]
 
 _FLOAT_FORMATS = {16: struct.Struct("<e"), 32: struct.Struct("<f"), 64: struct.Struct("<d")}
 

@@ -1,5 +1,6 @@
 """Bounds that keep hostile or runaway input from taking all time or memory. Each is far above real use."""
 
+FILE_BYTES = 32 << 20
 INCLUDE_DEPTH = 64
 INCLUDES_PER_UNIT = 10_000
 MACRO_NESTING = 256

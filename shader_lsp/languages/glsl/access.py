@@ -1,0 +1,85 @@
+"""Parts of a value: members, swizzles, elements and lengths."""
+
+from shader_lsp.languages.glsl import references
+from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.operators import is_integer_scalar
+from shader_lsp.semantics import tree
+from shader_lsp.semantics.access import member_of, swizzle_of
+from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.symbols import Phase
+from shader_lsp.semantics.tree import Expression, Op
+from shader_lsp.semantics.types import ERROR, INT, Array, BufferReference, Matrix, Scalar, Struct, Type, Vector
+from shader_lsp.source import codes
+from shader_lsp.source.spans import Extent
+from shader_lsp.syntax.nodes import Node
+
+SWIZZLE_SETS = ("xyzw", "rgba", "stpq")
+_PACK_420 = "GL_ARB_shading_language_420pack"
+
+
+def field(context: Context, where: Extent, operand: Expression, name: Node) -> Expression:
+    if isinstance(operand.type, BufferReference):
+        operand = references.dereference(context, operand, operand.type)
+    type_ = operand.type
+    if type_ is ERROR or not name.text:
+        return context.invalid(where, operand)
+    if isinstance(type_, Struct):
+        return member_of(context, where, operand, type_, name)
+    if name.text == "length" and isinstance(type_, Array | Vector | Matrix):
+        return context.reject(codes.UNKNOWN_MEMBER, name, "'length' is a method: write 'length()'", operand)
+    if not isinstance(type_, Scalar | Vector):
+        context.report(codes.UNKNOWN_MEMBER, name, f"{context.quoted(type_)} has no members")
+        return context.invalid(where, operand)
+    result = swizzle_of(context, where, operand, type_, name, SWIZZLE_SETS)
+    if isinstance(type_, Scalar) and result.type is not ERROR:
+        context.require(name, "a swizzle of a scalar", 420, None, _PACK_420)
+    return result
+
+
+def _parts(type_: Type) -> tuple[Type, int | None] | None:
+    """The type and number of what indexing selects."""
+    if isinstance(type_, Array):
+        return type_.element, type_.length
+    if isinstance(type_, Matrix):
+        return type_.column, type_.columns
+    return (type_.scalar, type_.components) if isinstance(type_, Vector) else None
+
+
+def index(context: Context, where: Extent, operand: Expression, subscript: Expression) -> Expression:
+    type_ = operand.type
+    if subscript.type is not ERROR and not is_integer_scalar(subscript.type):
+        message = f"an index must be an integer, not {context.quoted(subscript.type)}"
+        subscript = context.reject(codes.INVALID_INDEX, subscript, message, subscript)
+    if isinstance(type_, BufferReference):
+        return references.stepped(context, where, Op.ADD, operand, subscript)
+    parts = _parts(type_)
+    if parts is None:
+        if type_ is not ERROR:
+            context.report(codes.INVALID_INDEX, operand, f"{context.quoted(type_)} cannot be indexed")
+        return context.invalid(where, operand, subscript)
+    element, count = parts
+    position = subscript.constant
+    is_specialized = isinstance(type_, Array) and type_.specialized_length is not None
+    if isinstance(position, int) and (position < 0 or (count and position >= count and not is_specialized)):
+        context.report(codes.INDEX_OUT_OF_RANGE, subscript, f"index {position} is outside {context.quoted(type_)}")
+    return context.folded(tree.Index(where.start, where.end, element, operand, subscript))
+
+
+def length(context: Context, where: Extent, operand: Expression) -> Expression:
+    type_ = operand.type
+    parts = _parts(type_)
+    if parts is None:
+        if type_ is not ERROR:
+            context.report(codes.UNKNOWN_MEMBER, where, f"{context.quoted(type_)} has no 'length()'")
+        return context.invalid(where, operand)
+    if isinstance(type_, Array):
+        context.require(where, "'length()'", 120, 300, "GL_3DL_array_objects")
+    else:
+        context.require(where, "'length()' of a vector or matrix", 420, None, _PACK_420)
+    result = tree.Length(where.start, where.end, INT, operand)
+    if parts[1] is not None:
+        is_specialized = isinstance(type_, Array) and type_.specialized_length is not None
+        result.phase, result.value = Phase.SPECIALIZED if is_specialized else Phase.CONSTANT, parts[1]
+    elif isinstance(operand, tree.Name) and operand.variable.qualifiers.storage in (Storage.LOCAL, Storage.PRIVATE):
+        context.report(codes.INVALID_ARRAY_SIZE, where, f"'{operand.variable.name}' has no size yet")
+    return result

@@ -1,0 +1,75 @@
+"""Calls of user and built-in functions, given their checked arguments."""
+
+from functools import lru_cache
+
+from shader_lsp.languages.glsl import builtins
+from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.conversions import conversion_cost, converted
+from shader_lsp.languages.glsl.dialect import Dialect
+from shader_lsp.languages.glsl.lvalues import check_writable
+from shader_lsp.semantics import overloads, tree
+from shader_lsp.semantics.options import Stage, Target
+from shader_lsp.semantics.symbols import Function, Phase
+from shader_lsp.semantics.tree import Expression
+from shader_lsp.semantics.types import Type, is_error
+from shader_lsp.source import codes
+from shader_lsp.source.spans import Extent
+from shader_lsp.syntax.nodes import Node
+
+
+@lru_cache(maxsize=4096)
+def _best_builtin(
+    name: str, types: tuple[Type, ...], dialect: Dialect, stage: Stage | None, target: Target | None
+) -> list[Function]:
+    # A tie between built-ins is our table's doing or harmless, so it is never reported.
+    return overloads.best(builtins.functions_named(name, dialect, stage, target), types, conversion_cost(dialect))[:1]
+
+
+def call(
+    context: Context, where: Extent, name: Node, own: tuple[Function, ...], arguments: list[Expression]
+) -> Expression:
+    """`own` are the user's overloads of the name. They add to the built-in ones, and win over them."""
+    built_in = context.builtin_functions(name.text)
+    if not own and not built_in:
+        context.report_undeclared(name, codes.UNDECLARED_NAME, f"there is no function or type '{name.text}'")
+        return context.invalid(where, *arguments)
+    types = tuple([argument.type for argument in arguments])
+    cost = conversion_cost(context.dialect)
+    chosen = _best_builtin(name.text, types, context.dialect, context.stage, context.target) if built_in else []
+    if own:
+        chosen = overloads.best((*own, *chosen), types, cost)
+        chosen = [function for function in chosen if not function.operation] or chosen
+    has_error = any(map(is_error, types))
+    if len(chosen) == 1 and not (has_error and len(own) + len(built_in) > 1):
+        context.mention(name, chosen[0])
+        return resolved(context, where, chosen[0], arguments)
+    candidates = (*own, *built_in)
+    context.mention(name, overloads.nearest(candidates, types, cost)[0])
+    if has_error or context.may_be_lost(name.text) or any(map(_has_error, chosen)):
+        pass
+    elif chosen:
+        context.report_ambiguous(name, name.text, types, chosen)
+    else:
+        context.report_no_overload(name, name.text, arguments, candidates, cost)
+    return context.invalid(where, *arguments)
+
+
+def _has_error(function: Function) -> bool:
+    return any(is_error(parameter.type) for parameter in function.parameters)
+
+
+def resolved(context: Context, where: Extent, function: Function, arguments: list[Expression]) -> Expression:
+    operands = list(arguments)
+    for position, (parameter, argument) in enumerate(zip(function.parameters, arguments, strict=False)):
+        if parameter.is_written:
+            check_writable(context, argument, "write the result to")
+            continue
+        operands[position] = converted(context, argument, parameter.type) or argument
+        if "constant" in parameter.qualifiers.flags and argument.phase is Phase.RUNTIME:
+            message = f"'{parameter.name}' of '{function.name}' must be a constant expression"
+            context.report(codes.NOT_CONSTANT, argument, message)
+    result = tree.Call(where.start, where.end, function.result, operands, function)
+    if function.operation:
+        return context.folded(result)
+    context.result.calls.append((context.function, function, context.span(where)))
+    return result

@@ -1,0 +1,121 @@
+"""Function prototypes and signatures."""
+
+from shader_lsp.languages.glsl import codes as glsl_codes
+from shader_lsp.languages.glsl import subroutines
+from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.qualifiers import read_qualifiers
+from shader_lsp.languages.glsl.type_specifiers import check_type, declared_type, has_open_size
+from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.symbols import Function, Parameter, Role
+from shader_lsp.semantics.types import ERROR, VOID, is_error
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Note
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+_DIRECTIONS = {
+    "": Storage.IN_PARAMETER,
+    "in": Storage.IN_PARAMETER,
+    "out": Storage.OUT_PARAMETER,
+    "inout": Storage.INOUT_PARAMETER,
+}
+
+
+def declare_function(context: Context, parts: list[Node], role: Role) -> tuple[Function, list[Node]]:
+    """`parts` are a prototype's children. Gives the signature, and each parameter's name (ABSENT if it has none)."""
+    qualifiers, type_node, name, parameters_node = parts
+    written = read_qualifiers(context, qualifiers)
+    if written.storage:
+        message = f"a function's result cannot be '{written.storage_word.text}'"
+        context.report(glsl_codes.INVALID_QUALIFIER, written.storage_word, message)
+    result = check_type(context, type_node)
+    if has_open_size(result):
+        context.report(codes.INVALID_ARRAY_SIZE, type_node, "an array that a function returns needs a size")
+    nodes = parameters_node.children
+    if len(nodes) == 1 and nodes[0].children[1].text == "void" and nodes[0].children[2] is ABSENT:
+        nodes = []
+    parameters = tuple([_parameter(context, node) for node in nodes])
+    function = Function(name.text, parameters, result, written.resolved(context, Storage.PRIVATE, result, type_node))
+    context.check_new_name(name)
+    if written.subroutine and not written.subroutine.children:
+        subroutines.declare_type(context, name, function)
+    else:
+        if written.subroutine:
+            subroutines.check_implements(context, function, written.subroutine.children)
+        _register(context, name, function, role)
+    return function, [(node.children[2].children or [ABSENT])[0] for node in nodes]
+
+
+def _parameter(context: Context, node: Node) -> Parameter:
+    qualifiers, type_node, declarator = node.children
+    written, type_ = read_qualifiers(context, qualifiers), check_type(context, type_node)
+    word = "inout" if written.storage is Storage.INOUT_PARAMETER else written.storage_word.text
+    if word not in _DIRECTIONS:
+        context.report(glsl_codes.INVALID_QUALIFIER, written.storage_word, f"a parameter cannot be '{word}'")
+    elif "const" in written.flags and word.endswith("out"):
+        context.report(glsl_codes.INVALID_QUALIFIER, written.storage_word, f"'{word}' cannot be combined with 'const'")
+    name = ABSENT
+    if declarator is not ABSENT:
+        name, _, default = declarator.children
+        type_ = declared_type(context, type_, declarator)
+        context.check_new_name(name)
+        if default is not ABSENT:
+            context.report(codes.INVALID_INITIALIZER, default, "GLSL has no default arguments")
+    elif type_ is VOID:
+        context.report(codes.INVALID_TYPE, type_node, "'void' must be the only thing in a parameter list")
+        type_ = ERROR
+    if has_open_size(type_) and not context.item.lacks_context:
+        context.report(codes.INVALID_ARRAY_SIZE, node, "an array parameter needs a size")
+    return Parameter(
+        name.text, type_, written.resolved(context, _DIRECTIONS.get(word, Storage.IN_PARAMETER), type_, node)
+    )
+
+
+def _register(context: Context, name: Node, function: Function, role: Role) -> None:
+    context.mention(name, function, role)
+    if not name.text:
+        return
+    _check_main(context, name, function)
+    siblings = context.lookup_innermost(name.text)
+    if siblings is not None and not isinstance(siblings, tuple):
+        context.report_redeclared(name, siblings)
+        return
+    if siblings is None and context.scopes and isinstance(outer := context.lookup(name.text), tuple):
+        siblings = outer
+    key = function.key
+    earlier = next((each for each in siblings or () if each.key == key), None)
+    if earlier is None:
+        context.bind(name.text, (*(siblings or ()), function))
+    elif any(map(is_error, key[1])):
+        return
+    elif difference := _difference(context, earlier, function):
+        message = f"'{name.text}' was declared with {difference}"
+        context.report(codes.CONFLICTING_FUNCTION, name, message, Note("first declared here", earlier))
+    if role is Role.DEFINITION:
+        _record_definition(context, name, function)
+
+
+def _difference(context: Context, earlier: Function, later: Function) -> str:
+    if earlier.result != later.result and not is_error(earlier.result) and not is_error(later.result):
+        return f"the result {context.quoted(earlier.result)}"
+    for position, (first, second) in enumerate(zip(earlier.parameters, later.parameters, strict=True), 1):
+        if first.qualifiers.storage is not second.qualifiers.storage:
+            return f"'{first.qualifiers.storage.value.split()[0]}' for parameter {position}"
+    return ""
+
+
+def defined_key(name: str) -> str:
+    return f"#defined {name}"
+
+
+def _record_definition(context: Context, name: Node, function: Function) -> None:
+    state = context.environment.get(defined_key(name.text))
+    defined = state if isinstance(state, tuple) else ()
+    if any(each.key == function.key for each in defined):
+        context.report(codes.CONFLICTING_FUNCTION, name, f"'{name.text}' already has a body with these parameters")
+    else:
+        context.environment.set(defined_key(name.text), (*defined, function))
+
+
+def _check_main(context: Context, name: Node, function: Function) -> None:
+    if name.text == (context.options.entry or "main") and (function.parameters or function.result not in (VOID, ERROR)):
+        context.report(codes.INVALID_ENTRY_POINT, name, f"the entry point must be 'void {name.text}()'")

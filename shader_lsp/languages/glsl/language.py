@@ -1,0 +1,79 @@
+"""GLSL as the rest of the product sees it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from shader_lsp.languages.glsl import builtins, directives
+from shader_lsp.languages.glsl.context import MODES, Context, layout_in
+from shader_lsp.languages.glsl.functions import defined_key
+from shader_lsp.languages.glsl.hints import VULKAN
+from shader_lsp.languages.glsl.spelling import SPELLING
+from shader_lsp.languages.glsl.statements import check_statement
+from shader_lsp.languages.glsl.syntax import GlslSyntax
+from shader_lsp.semantics.calls import call_graph, recursion_problems
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.language import CheckRun, EntryPoint, Language, Module
+from shader_lsp.semantics.layout import SCALAR, STD140, STD430
+from shader_lsp.semantics.options import Options, Stage, Target
+from shader_lsp.semantics.symbols import Function, Role, Symbol
+from shader_lsp.source.environment import Environment
+from shader_lsp.source.problems import Problem
+from shader_lsp.syntax.segments import Item
+from shader_lsp.syntax.unit import Unit
+
+_VULKAN_STAGES = frozenset(stage for stage in Stage if stage.value.startswith("r"))
+
+
+class Glsl(Language):
+    name = "glsl"
+    syntax = GlslSyntax()
+    spelling = SPELLING
+    layout_rules = (STD140, STD430, SCALAR)
+
+    def predefined_macros(self, options: Options) -> Mapping[str, str]:
+        return directives.initial_macros(options)
+
+    def infer(self, unit: Unit, options: Options) -> Options:
+        if options.target in (Target.OPENGL, Target.VULKAN):
+            return options
+        is_vulkan = VULKAN in unit.hints or options.stage in _VULKAN_STAGES
+        return replace(options, target=Target.VULKAN if is_vulkan else Target.OPENGL)
+
+    def check(self, unit: Unit, options: Options, run: CheckRun) -> Module:
+        items = [run.check(item, _check_item) for item in unit.items]
+        state = run.environment.table
+        defined = state.get(defined_key(options.entry or "main"))
+        entry_points = [
+            EntryPoint(function, options.stage, layout_in(state.get(MODES)))
+            for function in (defined[:1] if isinstance(defined, tuple) else ())
+        ]
+        dialect = directives.final_dialect(unit.final_state)
+        heading = [f"Shader version: {dialect.version}"] if dialect.is_declared else []
+        heading += [f"Requested {name}" for name in sorted(dialect.extensions)]
+        return Module(items, list(_recursion(items)), entry_points, heading)
+
+    def documentation(self, symbol: Symbol) -> str:
+        return builtins.documentation(symbol)
+
+
+def _check_item(item: Item, environment: Environment) -> CheckedItem:
+    context = Context(item, environment)
+    for node in item.tree.children:
+        context.result.nodes += check_statement(context, node)
+    checked = context.finish()
+    # A cycle needs a function that is called before its body ends: by itself, or through a prototype.
+    prototypes = [mention.symbol for mention in checked.function_mentions if mention.role is Role.PROTOTYPE]
+    checked.summary = prototypes + [callee for caller, callee, _ in checked.calls if caller is callee]
+    return checked
+
+
+def _recursion(items: list[CheckedItem]) -> Iterator[Problem]:
+    roots: list[Function] = []
+    for checked in items:
+        if checked.summary and isinstance(checked.summary, list):
+            roots += checked.summary
+    if roots:
+        yield from recursion_problems(call_graph(items), roots)
+
+
+LANGUAGE = Glsl()

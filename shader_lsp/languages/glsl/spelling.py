@@ -1,0 +1,77 @@
+"""Types and declarations as GLSL writes them."""
+
+from shader_lsp.languages.glsl.type_names import NAME_OF
+from shader_lsp.languages.glsl.words import layout_qualifiers
+from shader_lsp.semantics.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.spelling import Spelling
+from shader_lsp.semantics.symbols import Alias, Function, Parameter, Variable
+from shader_lsp.semantics.types import Array, BufferReference, Member, Opaque, Special, Struct, Type, innermost
+
+_STORAGE_WORDS = {
+    Storage.LOCAL: "",
+    Storage.PRIVATE: "",
+    Storage.IN_PARAMETER: "",
+    Storage.OUT_PARAMETER: "out",
+    Storage.INOUT_PARAMETER: "inout",
+}
+# Flags of built-in parameters that are not GLSL qualifiers.
+_UNSPOKEN = frozenset(("constant", "interpolant", "default-precision"))
+
+
+class GlslSpelling(Spelling):
+    def type(self, type_: Type) -> str:
+        if isinstance(type_, Array):
+            return self.type(innermost(type_)) + _dimensions(type_)
+        if isinstance(type_, Struct | BufferReference | Special):
+            return type_.name or "struct"
+        return NAME_OF.get(type_) or (type_.name if isinstance(type_, Opaque) else repr(type_))
+
+    def variable(self, variable: Variable) -> str:
+        return self._declaration(variable.name, variable.type, variable.qualifiers)
+
+    def member(self, member: Member) -> str:
+        return self._declaration(member.name, member.type, Qualifiers(precision=_precision(member.qualifiers)))
+
+    def alias(self, alias: Alias) -> str:
+        word = "layout(buffer_reference) buffer" if isinstance(alias.type, BufferReference) else "subroutine"
+        return f"{word} {alias.name}"
+
+    def function(self, function: Function) -> str:
+        parameters = [self._parameter(parameter) for parameter in function.parameters]
+        if "variadic" in function.tags:
+            parameters.append("...")
+        return f"{self.type(function.result)} {function.name}({', '.join(parameters)})"
+
+    def _parameter(self, parameter: Parameter) -> str:
+        return self._declaration(parameter.name, parameter.type, parameter.qualifiers)
+
+    def _declaration(self, name: str, type_: Type, qualifiers: Qualifiers) -> str:
+        known = layout_qualifiers()
+        items = [
+            (known[key].text if key in known else key) + ("" if value is None else f" = {value}")
+            for key, value in qualifiers.layout.items()
+        ]
+        words = [
+            f"layout({', '.join(items)})" if items else "",
+            *sorted(qualifiers.flags - _UNSPOKEN),
+            _STORAGE_WORDS.get(qualifiers.storage, qualifiers.storage.value),
+            _precision(qualifiers),
+            self.type(innermost(type_)),
+            name,
+        ]
+        return " ".join(filter(None, words)) + _dimensions(type_)
+
+
+def _precision(qualifiers: Qualifiers) -> str:
+    return "" if "default-precision" in qualifiers.flags else qualifiers.precision
+
+
+def _dimensions(type_: Type) -> str:
+    text = ""
+    while isinstance(type_, Array):
+        text += f"[{'' if type_.length is None else type_.length}]"
+        type_ = type_.element
+    return text
+
+
+SPELLING = GlslSpelling()

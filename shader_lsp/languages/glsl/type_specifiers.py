@@ -1,0 +1,101 @@
+"""Types as declarations write them, struct definitions included."""
+
+from collections.abc import Iterator
+
+from shader_lsp.languages.glsl import codes as glsl_codes
+from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.expressions import array_of, split_dimensions
+from shader_lsp.languages.glsl.qualifiers import Written, read_qualifiers
+from shader_lsp.semantics.checker import declared_here
+from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.symbols import Role
+from shader_lsp.semantics.types import ERROR, VOID, Array, Member, Struct, Type, innermost
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Note
+from shader_lsp.syntax.nodes import ABSENT, SKIPPED, Node
+
+
+def check_type(context: Context, node: Node) -> Type:
+    base, sizes = split_dimensions(node)
+    type_ = _struct(context, base) if base.kind == "struct" else _named_type(context, base)
+    return array_of(context, type_, sizes)
+
+
+def _named_type(context: Context, name: Node) -> Type:
+    meaning = context.lookup(name.text)
+    if type_ := context.find_type(name, meaning):
+        return type_
+    if meaning is None:
+        context.report_undeclared(name, codes.UNKNOWN_TYPE, f"there is no type '{name.text}'")
+    else:
+        context.report(codes.UNKNOWN_TYPE, name, f"'{name.text}' is not a type", *declared_here(meaning))
+    return ERROR
+
+
+def declared_type(context: Context, base: Type, declarator: Node) -> Type:
+    """The type of one name in a declaration: `float[2] a[3]` has three elements of `float[2]`."""
+    name, dimensions, _ = declarator.children
+    if innermost(base) is VOID:
+        context.report(codes.INVALID_TYPE, name, f"'{name.text}' cannot have the type 'void'")
+        return ERROR
+    if dimensions is ABSENT:
+        return base
+    return array_of(context, base, [dimension.children[0] for dimension in dimensions.children])
+
+
+def has_open_size(type_: Type) -> bool:
+    return isinstance(type_, Array) and (type_.length is None or has_open_size(type_.element))
+
+
+def member_declarations(context: Context, members: Node) -> Iterator[tuple[Node, Type, Written]]:
+    """The name, type and qualifiers of each member of a struct or block, with repeated names left out."""
+    seen: dict[str, Node] = {}
+    for line in members.children:
+        if line.kind == SKIPPED:
+            continue
+        qualifiers, type_node, declarators = line.children
+        written, base = read_qualifiers(context, qualifiers), check_type(context, type_node)
+        for declarator in declarators.children:
+            name, _, initializer = declarator.children
+            if initializer is not ABSENT:
+                context.report(codes.INVALID_INITIALIZER, initializer, "a member cannot have an initializer")
+            type_ = declared_type(context, base, declarator)
+            if name.text in seen:
+                first = Note("first declared here", context.span(seen[name.text]))
+                context.report(codes.REDECLARED_NAME, name, f"there is already a member '{name.text}'", first)
+            elif name.text:
+                seen[name.text] = name
+                yield name, type_, written
+
+
+def is_intact(context: Context, node: Node) -> bool:
+    """Whether the members of a struct or block were all read as they were meant."""
+    if not context.item.is_broken:
+        return True
+    return not context.item.lost_names or not any(
+        node.start <= token.start < node.end and token.text in context.item.lost_names for token in context.item.tokens
+    )
+
+
+def _struct(context: Context, node: Node) -> Struct:
+    name, members_node = node.children
+    members = []
+    for member_name, type_, written in member_declarations(context, members_node):
+        context.check_new_name(member_name)
+        for word, token in written.places.items():
+            if word != written.precision and word not in ("precise", "nonuniformEXT"):
+                context.report(glsl_codes.INVALID_QUALIFIER, token, f"a struct's member cannot be '{token.text}'")
+        if has_open_size(type_):
+            context.report(codes.INVALID_ARRAY_SIZE, member_name, "an array in a struct needs a size")
+        qualifiers = written.resolved(context, Storage.PRIVATE, type_, member_name)
+        members.append(Member(member_name.text, type_, context.span(member_name), qualifiers, name.text))
+        context.mention(member_name, members[-1], Role.DEFINITION)
+    if members_node is ABSENT:
+        context.report(codes.INVALID_TYPE, node, "a struct needs at least one member")
+    span = context.span(node if name is ABSENT else name)
+    struct = Struct(name.text, tuple(members), span, is_complete=is_intact(context, node))
+    if name.text:
+        context.check_new_name(name)
+        context.declare(name, struct)
+        context.mention(name, struct, Role.DEFINITION)
+    return struct
