@@ -1,0 +1,1 @@
+"""The command line. It starts fast, as it imports the server only to serve."""

@@ -1,0 +1,147 @@
+"""The part of a hover that says how a block, struct or member lies in memory, and why."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from shader_lsp.features.layout_table import block_layout, caveats, rows_of, size_phrase, table_lines
+from shader_lsp.features.markup import Code, Part, Sentence, quote
+from shader_lsp.semantics import tree
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.layout import Cause, Layout, Placed, Rules, descend
+from shader_lsp.semantics.spelling import Spelling
+from shader_lsp.semantics.symbols import Block
+from shader_lsp.semantics.types import Array, Matrix, Member, Struct, Type, contains, innermost
+from shader_lsp.source.phrases import counted, listed, with_article
+
+_ROWS_SHOWN = 120
+_PLACES_SHOWN = 4
+_MEMBERS_SEARCHED = 20_000
+
+
+class _Place(NamedTuple):
+    block: Block
+    label: str  # how the member is reached from the block
+    placed: Placed
+    offset: int
+
+
+def struct_parts(analysis: Analysis, struct: Struct) -> list[Part]:
+    """One table for each way that the struct is laid out. Empty if no block holds it."""
+    spelling = analysis.language.spelling
+    parts: list[Part] = []
+    uses: dict[tuple[Rules, Layout], list[Block]] = {}
+    for block in analysis.blocks:
+        if block.struct is struct:
+            uses.setdefault((block.rules, block_layout(block)), []).append(block)
+        for placed in _members_of(block, struct):
+            if innermost(placed.member.type) is struct:
+                uses.setdefault((block.rules, placed.layout.innermost), []).append(block)
+    for (rules, layout), blocks in uses.items():
+        own = next((block for block in blocks if block.struct is struct), None)
+        names = list(dict.fromkeys(quote(block.name) for block in blocks))
+        where = own.kind.capitalize() if own else f"In {listed(names, 'and')}"
+        aligned = "" if own else f", aligned to {layout.align}"
+        parts.append(Sentence(f"{where}: **{rules.name}**, {size_phrase(struct, layout, quote)}{aligned}"))
+        parts.append(_table(layout, spelling))
+        parts += map(Sentence, dict.fromkeys(block.remark for block in blocks if block.remark))
+    return [*parts, *map(Sentence, caveats(struct))] if parts else []
+
+
+def _members_of(block: Block, holder: Struct) -> Iterator[Placed]:
+    if contains(block.struct, lambda part: part is holder):
+        yield from (placed for _, placed in islice(descend(block_layout(block)), _MEMBERS_SEARCHED))
+
+
+def _table(layout: Layout, spelling: Spelling) -> Code:
+    rows = rows_of(layout)
+    lines = table_lines(rows[:_ROWS_SHOWN], spelling)
+    if len(rows) > _ROWS_SHOWN:
+        lines.append(f"... and {counted(len(rows) - _ROWS_SHOWN, 'more row')} in the layout view")
+    return Code("\n".join(lines))
+
+
+def member_parts(analysis: Analysis, member: Member, access: tree.Expression | None) -> list[Part]:
+    """`access` is the expression under the cursor; if it names one place in a block, that alone is shown."""
+    places = list(_accessed_places(analysis, member, access)) or list(_all_places(analysis, member))
+    parts: list[Part] = []
+    for place in places[:_PLACES_SHOWN]:
+        parts += _describe(place, analysis.language.spelling)
+    if len(places) > _PLACES_SHOWN:
+        parts.append(Sentence(f"And in {counted(len(places) - _PLACES_SHOWN, 'more place')}."))
+    remarks = [remark for block, *_ in places for remark in (block.remark, *caveats(block.struct)) if remark]
+    return [*parts, *map(Sentence, dict.fromkeys(remarks))]
+
+
+def _all_places(analysis: Analysis, member: Member) -> Iterator[_Place]:
+    for block in analysis.blocks:
+        for path, placed in islice(descend(block_layout(block)), _MEMBERS_SEARCHED):
+            if placed.member is member:
+                label = "".join(f"{step.name}{'[0]' * _rank(step.type)}." for step in path) + member.name
+                yield _Place(block, label, placed, placed.offset)
+
+
+def _rank(type_: Type) -> int:
+    return 1 + _rank(type_.element) if isinstance(type_, Array) else 0
+
+
+def _accessed_places(analysis: Analysis, member: Member, access: tree.Expression | None) -> Iterator[_Place]:
+    """Follows `block.lights[2].color`, taking element 0 where an index is not constant."""
+    steps: list[tree.Field | tree.Index] = []
+    while isinstance(access, tree.Field | tree.Index):
+        steps.insert(0, access)
+        access = access.operand
+    while steps and isinstance(steps[0], tree.Index):  # an array of blocks: each is a buffer of its own
+        del steps[0]
+    for block in analysis.blocks:
+        is_root = isinstance(access, tree.Dereference) or (
+            isinstance(access, tree.Name) and access.variable is block.variable
+        )
+        if not (is_root and steps and steps[0].operand.type is block.struct):
+            continue
+        layout, offset, label, placed = block_layout(block), 0, "", None
+        for step in steps:
+            if isinstance(step, tree.Field):
+                placed = layout.members[step.index]
+                layout, offset, label = placed.layout, offset + placed.offset, f"{label}.{placed.member.name}"
+            else:
+                index = step.index.constant if isinstance(step.index.constant, int) else 0
+                offset += index * (layout.array_stride or 0)
+                layout, label = layout.element or layout, f"{label}[{index}]"
+        if placed and placed.member is member:
+            yield _Place(block, label[1:], placed, offset)
+
+
+def _describe(place: _Place, spelling: Spelling) -> list[Part]:
+    block, label, placed, offset = place
+    layout, type_ = placed.layout, placed.member.type
+    is_open = isinstance(type_, Array) and type_.length is None
+    facts = [f"**offset {offset}**", "size set by the buffer" if is_open else f"size {placed.size}"]
+    facts.append(f"alignment {placed.align}")
+    if layout.array_stride is not None:
+        facts.append(f"array stride {layout.array_stride}")
+    if layout.matrix_stride is not None:
+        facts.append(f"{'row' if layout.is_row_major else 'column'} stride {layout.matrix_stride}")
+    where = f"In {quote(block.name)}" if label == placed.member.name else f"As {quote(label)} in {quote(block.name)}"
+    summary = f"{where} ({block.rules.name}): {', '.join(facts)}"
+    parts: list[Part] = [Sentence(f"{summary}  \n{explain(placed, block.rules, spelling)}")]
+    return [*parts, _table(layout.innermost, spelling)] if layout.members else parts
+
+
+def explain(placed: Placed, rules: Rules, spelling: Spelling) -> str:
+    """Why the member landed where it did."""
+    type_ = placed.member.type
+    if placed.cause is Cause.TYPE:
+        reason = f"{with_article(quote(spelling.type(type_)))} aligns to {placed.align}"
+    else:
+        kind = "an array" if isinstance(type_, Array) else "a matrix" if isinstance(type_, Matrix) else "a struct"
+        reason = placed.cause.value.format(rule=rules.name, kind=kind, align=placed.align)
+    if placed.padding < 0:
+        gap = "it starts before the end of the member declared before it"
+    else:
+        gap = f"{counted(placed.padding, 'byte')} of padding before it" if placed.padding else "no padding before it"
+    sentence = f"{reason[0].upper()}{reason[1:]}; {gap}."
+    element = placed.layout.element
+    if element and (spare := (placed.layout.array_stride or 0) - element.size) > 0:
+        sentence += f" Each element is followed by {counted(spare, 'byte')} of padding."
+    return sentence

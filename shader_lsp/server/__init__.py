@@ -1,0 +1,1 @@
+"""The language server. URIs, column encodings, pygls and lsprotocol appear only here."""

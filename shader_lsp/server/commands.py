@@ -1,0 +1,64 @@
+"""The server's commands: `workspace/executeCommand` works in every client. docs/server.md describes them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.features.views import VIEWS
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.documents import Document
+from shader_lsp.server.session import Session
+from shader_lsp.source.phrases import listed
+from shader_lsp.workspace.editor_settings import read_editor_settings
+
+Json = dict[str, Any]
+_T = TypeVar("_T")
+
+
+def document_of(session: Session, arguments: tuple[Any, ...]) -> tuple[Document, Mapping[str, Any]]:
+    """Every command takes one object, whose `uri` names an open document."""
+    if len(arguments) != 1 or not isinstance(arguments[0], Mapping) or not isinstance(arguments[0].get("uri"), str):
+        raise JsonRpcInvalidParams("the command takes one argument: an object with the document's 'uri'")
+    if (document := session.documents.get(arguments[0]["uri"])) is None:
+        raise JsonRpcInvalidParams(f"{arguments[0]['uri']} is not open")
+    return document, arguments[0]
+
+
+async def answer(session: Session, document: Document, compute: Callable[[Analysis], _T]) -> _T:
+    result = await session.ask(document.uri, compute)
+    if result is None:
+        raise JsonRpcInvalidParams(f"{document.uri} cannot be analysed")
+    return result
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    @server.command("shaderLsp.view")
+    async def view(*arguments: Any) -> Json:
+        document, request = document_of(session, arguments)
+        name = str(request.get("view"))
+        if name not in VIEWS:
+            raise JsonRpcInvalidParams(f"there is no view '{name}'; use {listed(VIEWS)}")
+
+        def render(analysis: Analysis) -> Json:
+            listing = VIEWS[name](analysis)
+            uris = {path: session.uri_of(path) for path in {place.file.path for place in listing.sources if place}}
+            sources = [place and {"uri": uris[place.file.path], "line": place.line} for place in listing.sources]
+            return {"text": listing.text, "sources": sources or [None]}
+
+        return await answer(session, document, render)
+
+    @server.command("shaderLsp.context")
+    async def context(*arguments: Any) -> Json:
+        document, request = document_of(session, arguments)
+        if "choose" in request:
+            chosen, complaints = read_editor_settings(request["choose"])
+            if complaints:
+                raise JsonRpcInvalidParams(complaints[0])
+            session.update(document := replace(document, chosen=chosen))
+        options = await answer(session, document, lambda analysis: analysis.options)
+        names = ("language", "stage", "target")
+        chosen_values = {name: value for name in names if (value := getattr(document.chosen, name))}
+        return {**{name: getattr(options, name) for name in names}, "chosen": chosen_values}

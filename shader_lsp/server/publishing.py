@@ -1,0 +1,86 @@
+"""Sends diagnostics to the editor: those of open documents, and those that they cause in headers that are not open."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from lsprotocol import types
+
+from shader_lsp.features.diagnostics import diagnostics
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.documents import Document
+from shader_lsp.server.session import Session
+from shader_lsp.source import codes
+from shader_lsp.source.faults import fault_problem
+from shader_lsp.source.problems import Diagnostic, Severity
+from shader_lsp.source.text import Location
+from shader_lsp.syntax.macros import NOWHERE
+from shader_lsp.workspace.workspace import UnknownLanguageError
+
+_SEVERITIES = {
+    Severity.ERROR: types.DiagnosticSeverity.Error,
+    Severity.WARNING: types.DiagnosticSeverity.Warning,
+    Severity.INFORMATION: types.DiagnosticSeverity.Information,
+    Severity.HINT: types.DiagnosticSeverity.Hint,
+}
+_MOST_PER_FILE = 500
+
+
+class Publisher:
+    """A listener of the session, so it runs on the analysis thread."""
+
+    def __init__(self, session: Session, send: Callable[[types.PublishDiagnosticsParams], None]) -> None:
+        self._session = session
+        self._send = send
+        self._in_headers: dict[str, dict[str, list[Diagnostic]]] = {}  # by document, then by the header's path
+
+    def __call__(self, document: Document, result: Analysis | Exception | None) -> None:
+        by_path: dict[str, list[Diagnostic]] = defaultdict(list)
+        for diagnostic in _diagnostics(document, result):
+            by_path[diagnostic.location.file.path].append(diagnostic)
+        own = by_path.pop(document.file.path, [])
+        affected = {*self._in_headers.pop(document.uri, {}), *by_path}
+        if by_path:
+            self._in_headers[document.uri] = by_path
+        if result is None:
+            self._publish(document.uri, None, self._caused_in(document.file.path))
+        else:
+            self._publish(document.uri, document.version, own)
+        for path in sorted(affected.difference(self._session.workspace.files.buffers.copy())):
+            self._publish(self._session.uri_of(path), None, self._caused_in(path))
+
+    def _caused_in(self, path: str) -> list[Diagnostic]:
+        found = (each for headers in self._in_headers.values() for each in headers.get(path, ()))
+        return list({(each.location.start, each.message): each for each in found}.values())
+
+    def _publish(self, uri: str, version: int | None, found: list[Diagnostic]) -> None:
+        converted = [to_protocol(self._session, each) for each in found[:_MOST_PER_FILE]]
+        self._send(types.PublishDiagnosticsParams(uri, converted, version))
+
+
+def _diagnostics(document: Document, result: Analysis | Exception | None) -> list[Diagnostic]:
+    if not isinstance(result, Exception):
+        return diagnostics(result) if result else []
+    start = Location(document.file, 0, 0)
+    if isinstance(result, UnknownLanguageError):
+        return [Diagnostic(codes.UNREADABLE_FILE.name, Severity.INFORMATION, str(result), start)]
+    problem = fault_problem(result, NOWHERE)
+    return [Diagnostic(problem.code.name, problem.code.severity, problem.message, start)]
+
+
+def to_protocol(session: Session, diagnostic: Diagnostic) -> types.Diagnostic:
+    """Notes that have no place, such as built-in candidates, go on further lines of the message."""
+    text_document = session.capabilities.text_document
+    support = text_document.publish_diagnostics if text_document else None
+    related = [
+        types.DiagnosticRelatedInformation(session.location(each.location), each.message)
+        for each in diagnostic.related
+        if each.location
+    ]
+    return types.Diagnostic(
+        range=session.positions.range(diagnostic.location),
+        message="\n".join([diagnostic.message, *(each.message for each in diagnostic.related if not each.location)]),
+        severity=_SEVERITIES[diagnostic.severity],
+        code=diagnostic.code,
+        source="shader-lsp",
+        related_information=related if related and not (support and support.related_information is False) else None,
+    )

@@ -1,0 +1,1 @@
+"""Files, settings, and which context each file is analysed in."""

@@ -1,0 +1,68 @@
+"""The text of files: an editor's open buffers first, then the disk."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from shader_lsp.source import limits
+from shader_lsp.source.text import SourceFile, decode
+
+
+def normal_path(path: str | Path) -> str:
+    """Absolute, with no `..`. Links are kept, so that a path stays the one that the editor knows."""
+    return os.path.abspath(path)  # noqa: PTH100
+
+
+@lru_cache(maxsize=1024)
+def _read(path: str, *version: int) -> SourceFile:
+    return SourceFile(path, decode(Path(path).read_bytes()))
+
+
+class Files:
+    def __init__(self) -> None:
+        self.buffers: dict[str, SourceFile] = {}
+
+    def read(self, path: str) -> SourceFile:
+        """Raises OSError. An unchanged file gives the same object again, without being read."""
+        if buffer := self.buffers.get(path):
+            return buffer
+        status = os.stat(path)  # noqa: PTH116 - on every keystroke for every include, where Path is slow
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(errno.EINVAL, "not a regular file", path)
+        if status.st_size > limits.FILE_BYTES:
+            raise OSError(errno.EFBIG, f"larger than {limits.FILE_BYTES >> 20} MiB", path)
+        return _read(path, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+
+    def find(self, name: str, folders: Iterable[str]) -> SourceFile | None:
+        """Names written on Windows, with backslashes or in the wrong case, are found everywhere."""
+        paths = [_joined(folder, name) for folder in folders]
+        for path in paths:
+            if file := self._try(path):
+                return file
+        return next((file for path in paths if (file := self._try(_with_real_case(path)))), None)
+
+    def _try(self, path: str) -> SourceFile | None:
+        try:
+            return self.read(path)
+        except (OSError, ValueError):
+            return None
+
+
+@lru_cache(maxsize=4096)
+def _joined(folder: str, name: str) -> str:
+    return normal_path(Path(folder, name.replace("\\", "/")))
+
+
+def _with_real_case(path: str) -> str:
+    folder, name = os.path.split(path)
+    try:
+        if not name or os.path.lexists(path):
+            return path
+        folder = _with_real_case(folder)
+        names = sorted(entry.name for entry in os.scandir(folder) if entry.name.lower() == name.lower())
+    except (OSError, ValueError):
+        return path
+    return str(Path(folder, names[0])) if names else path
