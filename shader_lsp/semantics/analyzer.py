@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import OPTIONS
@@ -21,6 +22,16 @@ Pause = Callable[[], None]
 _HISTORIES_KEPT = 4
 
 
+@lru_cache(maxsize=64)
+def _initial_macros(language: Language, options: Options) -> Mapping[str, object]:
+    syntax = language.syntax
+    if not syntax.has_preprocessor:
+        return {}
+    definitions = (*language.predefined_macros(options).items(), *options.defines)
+    macros = (predefine(syntax.lexer, name, value) for name, value in definitions)
+    return {**POSITION_MACROS, **{macro.name: macro for macro in macros}}
+
+
 class Analyzer:
     """For one file in one context. Results never depend on what it analysed before; only the time does."""
 
@@ -34,24 +45,16 @@ class Analyzer:
     ) -> Analysis:
         # Since Python 3.11, calls between Python functions use no C stack, so a deep limit is safe.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.CALL_DEPTH))
-        macros = self._macros(options)
+        macros = _initial_macros(self.language, options)
         unit = self._read(file, macros, resolve, pause)
         options = self.language.infer(unit, options)
         # What was inferred may predefine a macro, such as VULKAN, that the text tests.
-        inferred = self._macros(options)
-        changed = {name for name in {*macros, *inferred} if macros.get(name) is not inferred.get(name)}
+        inferred = _initial_macros(self.language, options)
+        changed = {name for name, _ in macros.items() ^ inferred.items()}
         if changed and unit.depends_on(changed):
             unit = self._read(file, inferred, resolve, pause)
         run = CheckRun(self._history({OPTIONS: replace(options, defines=())}), pause)
         return Analysis(self.language, options, unit, self.language.check(unit, options, run), run.rechecked)
-
-    def _macros(self, options: Options) -> dict[str, object]:
-        syntax = self.language.syntax
-        if not syntax.has_preprocessor:
-            return {}
-        definitions = (*self.language.predefined_macros(options).items(), *options.defines)
-        macros = (predefine(syntax.lexer, name, value) for name, value in definitions)
-        return {**POSITION_MACROS, **{macro.name: macro for macro in macros}}
 
     def _read(self, file: SourceFile, macros: Mapping[str, object], resolve: IncludeResolver, pause: Pause) -> Unit:
         return UnitReader(self.language.syntax, self._cache, resolve, self._history(macros), pause).read(file)

@@ -1,6 +1,5 @@
 """Rules over the call graph. They read each item's list of calls, never a body."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
 from shader_lsp.semantics.checker import CheckedItem
@@ -14,10 +13,13 @@ CallGraph = dict[Hashable, list[tuple[Function, Span]]]
 
 def call_graph(items: Iterable[CheckedItem]) -> CallGraph:
     """By the caller's key; calls outside any function are under None."""
-    graph: CallGraph = defaultdict(list)
+    graph: CallGraph = {}
+    outside: list[tuple[Function, Span]] = []
     for checked in items:
-        for caller, callee, span in checked.calls:
-            graph[caller and caller.key].append((callee, span))
+        if checked.calls:
+            graph.update(checked.calls_by_caller)
+            outside += graph.pop(None, ())
+    graph[None] = outside
     return graph
 
 

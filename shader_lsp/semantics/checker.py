@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from typing import TypeVar
 
@@ -29,7 +30,7 @@ _LOST = "#lost "  # prefixes a name that a declaration with a syntax error may h
 _E = TypeVar("_E", bound=Expression)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class CheckedItem:
     item: Item
     nodes: list[tree.Statement] = field(default_factory=list)  # function definitions and global variables
@@ -43,6 +44,14 @@ class CheckedItem:
     calls: list[tuple[Function | None, Function, Span]] = field(default_factory=list)
     # What else the language's rules across items need, so that they never walk a body.
     summary: object = None
+
+    @cached_property
+    def calls_by_caller(self) -> dict[Hashable, list[tuple[Function, Span]]]:
+        """By the caller's key, or None outside any function."""
+        grouped: dict[Hashable, list[tuple[Function, Span]]] = {}
+        for caller, callee, span in self.calls:
+            grouped.setdefault(caller and caller.key, []).append((callee, span))
+        return grouped
 
 
 class Checker(Reporter):

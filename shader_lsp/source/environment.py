@@ -86,20 +86,25 @@ class Environment:
 
     def replay(self, trace: Trace) -> bool:
         """Applies the step's writes and returns True, if all that it read is unchanged."""
-        if trace.stamp is not self._stamp.identity:
+        stamp = self._stamp
+        if trace.stamp is not stamp.identity:
             if trace.names is None or list(map(self.table.get, trace.names)) != trace.values:
                 return False
-            trace.stamp = self._stamp.identity
+            trace.stamp = stamp.identity
         if writes := trace.writes:
             self.table.update(writes)
-            for name in trace.removes:
-                del self.table[name]
-            self._advance(writes)
+            if trace.removes:
+                for name in trace.removes:
+                    del self.table[name]
+            if stamp.writes is writes and stamp.next:  # the usual case, on a path that runs for every item
+                self._stamp = stamp.next
+            else:
+                self._advance(writes)
         return True
 
     def _advance(self, writes: dict[str, object]) -> None:
         stamp = self._stamp
-        if stamp.next is None or (stamp.writes is not writes and stamp.writes != writes):
+        if stamp.next is None or stamp.writes != writes:
             stamp.next = Stamp()
         stamp.writes = writes
         self._stamp = stamp.next
