@@ -11,6 +11,7 @@ from shader_lsp.semantics.layout import Rules
 from shader_lsp.semantics.options import Options, Stage
 from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Function, Symbol
+from shader_lsp.semantics.tree import Expression
 from shader_lsp.source.environment import Environment, History
 from shader_lsp.source.faults import fault_problem
 from shader_lsp.source.problems import Problem
@@ -26,6 +27,21 @@ class EntryPoint:
     stage: Stage | None
     # By GLSL's layout words: "local_size_x": 8, "triangles": None, "early_fragment_tests": None.
     modes: Mapping[str, int | None] = field(default_factory=dict)
+    # Where the host can override the work group's size: the expression for each axis that is given.
+    specialized_size: tuple[Expression, ...] = ()
+    # Of a tessellation control stage that has one: runs once for the patch, after all its control points.
+    patch_function: Function | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Conventions:
+    """What a language defines and SPIR-V leaves open, so that the back end must spell it out."""
+
+    zeroes_variables: bool = False  # those with no initializer
+    masks_shifts: bool = False  # a count is taken modulo the width
+    # Integer x / 0 is x and x % 0 is 0, as for the lowest int by -1; a float saturates as it becomes an integer.
+    defines_overflow: bool = False
+    passes_matrices_by_row: bool = False  # between stages, each location holds a row
 
 
 @dataclass(slots=True)
@@ -67,6 +83,7 @@ class Language(ABC):
     syntax: Syntax
     spelling: Spelling
     layout_rules: tuple[Rules, ...]  # those that its blocks can have
+    conventions = Conventions()
 
     def predefined_macros(self, options: Options) -> Mapping[str, str]:
         return {}
