@@ -1,10 +1,15 @@
 """The front ends. Each lives in its own folder and is imported only when a file needs it."""
 
+from __future__ import annotations
+
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import TYPE_CHECKING
 
-from shader_lsp.semantics.language import Language
+if TYPE_CHECKING:
+    from shader_lsp.semantics.assistance import Assistance
+    from shader_lsp.semantics.language import Language
 
 NAMES = tuple(module.name for module in iter_modules(__path__) if module.ispkg)
 
@@ -13,3 +18,9 @@ NAMES = tuple(module.name for module in iter_modules(__path__) if module.ispkg)
 def language_named(name: str) -> Language:
     language: Language = import_module(f"{__name__}.{name}.language").LANGUAGE
     return language
+
+
+@cache
+def assistance_for(name: str) -> Assistance:
+    assistance: Assistance = import_module(f"{__name__}.{name}.assistance").ASSISTANCE
+    return assistance

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,6 +24,8 @@ class Analysis:
     unit: Unit
     module: Module
     rechecked: list[CheckedItem]  # the items whose earlier results could not be reused
+    # What the analysis would be, in the same context, if these files (by path) had other texts.
+    with_files: Callable[[Mapping[str, SourceFile]], Analysis]
 
     @property
     def file(self) -> SourceFile:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import OPTIONS
@@ -14,7 +14,7 @@ from shader_lsp.source.environment import History
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.macros import POSITION_MACROS
-from shader_lsp.syntax.segments import IncludeResolver
+from shader_lsp.syntax.segments import IncludeRequest, IncludeResolver
 from shader_lsp.syntax.unit import SegmentCache, Unit, UnitReader
 
 Pause = Callable[[], None]
@@ -54,7 +54,17 @@ class Analyzer:
         if changed and unit.depends_on(changed):
             unit = self._read(file, inferred, resolve, pause)
         run = CheckRun(self._history({OPTIONS: replace(options, defines=())}), pause)
-        return Analysis(self.language, options, unit, self.language.check(unit, options, run), run.rechecked)
+        module, with_files = self.language.check(unit, options, run), partial(self._with_files, file, options, resolve)
+        return Analysis(self.language, options, unit, module, run.rechecked, with_files)
+
+    def _with_files(
+        self, file: SourceFile, options: Options, resolve: IncludeResolver, changed: Mapping[str, SourceFile]
+    ) -> Analysis:
+        def resolve_changed(request: IncludeRequest, includer: SourceFile) -> SourceFile | None:
+            found = resolve(request, includer)
+            return found and changed.get(found.path, found)
+
+        return self.analyze(changed.get(file.path, file), options, resolve_changed)
 
     def _read(self, file: SourceFile, macros: Mapping[str, object], resolve: IncludeResolver, pause: Pause) -> Unit:
         return UnitReader(self.language.syntax, self._cache, resolve, self._history(macros), pause).read(file)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -44,6 +44,8 @@ class CheckedItem:
     calls: list[tuple[Function | None, Function, Span]] = field(default_factory=list)
     # What else the language's rules across items need, so that they never walk a body.
     summary: object = None
+    declared: Mapping[str, object] = field(default_factory=dict)  # what it wrote to the table of globals
+    memo: dict[object, object] = field(default_factory=dict)  # what features have worked out from it alone
 
     @cached_property
     def calls_by_caller(self) -> dict[Hashable, list[tuple[Function, Span]]]:

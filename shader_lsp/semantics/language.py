@@ -73,7 +73,9 @@ class CheckRun:
         except Exception as fault:
             first = item.tokens[0]
             checked = CheckedItem(item, problems=[fault_problem(fault, Span(item.anchor, first.start, first.end))])
-        item.checks[:] = [(self.environment.finish_step(), checked), *item.checks][:VARIANTS_KEPT]
+        trace = self.environment.finish_step()
+        checked.declared = trace.writes
+        item.checks[:] = [(trace, checked), *item.checks][:VARIANTS_KEPT]
         self.rechecked.append(checked)
         return checked
 
