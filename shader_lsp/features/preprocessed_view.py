@@ -35,10 +35,10 @@ def _locate(analysis: Analysis, segment: Segment, token: Token) -> Location | No
 def _with_lines(placed: list[tuple[Token, Location]]) -> list[tuple[tuple[str, int], Token, Location]]:
     """All of a macro's expansion goes on the line where its use starts."""
     result = []
-    line, busy_until = ("", 0), 0
+    line, last_line = ("", 0), 0
     for token, place in placed:
-        if place.file.path != line[0] or place.start >= busy_until:
-            line, busy_until = (place.file.path, place.line), 0
-        busy_until = max(busy_until, place.end)
+        if place.file.path != line[0] or place.line > last_line:
+            line, last_line = (place.file.path, place.line), 0
+        last_line = max(last_line, place.file.line_of(place.end))
         result.append((line, token, place))
     return result

@@ -60,10 +60,21 @@ class Cutter:
 
     def _open(self, brace: Token) -> None:
         if self._depth and (start := self.next_item_start()) is not None:
-            self.cut(start)
+            self._resynchronize(start)
         if self._depth == 0 and self.ends_at_brace():
             self._opener = brace
         self._depth += 1
+
+    def _resynchronize(self, start: int) -> None:
+        """Ends an item that has an unclosed brace: at `start`, or at an earlier `}` that is indented like its end."""
+        tokens, lines = self.pending, self.lines
+        margin = lines.indentation(tokens[0])
+        for index in range(start - 1, 0, -1):
+            is_lone_brace = tokens[index].kind == "}" and all(lines.starts_line(tokens, index + n) for n in (0, 1))
+            if is_lone_brace and lines.indentation(tokens[index]) <= margin:
+                start = index + 1
+                break
+        self.cut(start)
 
     def _close_outermost(self, brace: Token) -> None:
         if self._opener is None:

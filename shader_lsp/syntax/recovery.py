@@ -7,6 +7,7 @@ grammar must accept wherever a statement, a member or a declaration may stand.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import NamedTuple
 
 from shader_lsp.source import codes, limits
@@ -37,6 +38,9 @@ class _Edit(NamedTuple):
     at: int
     inserted: tuple[str, ...]
     dropped: int
+
+
+_Trials = list[tuple[_Edit, list[int]]]
 
 
 def repair(parser: Parser, tokens: list[Token], lines: Lines, reporter: Reporter) -> Repaired:
@@ -109,22 +113,32 @@ class _Recovery:
         """Each edit worth trying, cheapest first, with the stack that it leaves."""
         here, stack = self.next, self.stacks[-1]
         line_start = self.lines.line_start(self.input, here)
-        frontier = [(_Edit(here, (), 0), stack)]
-        if 0 < here - line_start <= self.untouched and line_start > 0:
-            frontier.insert(0, (_Edit(line_start, (), 0), self.stacks[line_start - here - 1]))
-        droppable = self.input[here].kind not in ("{", "}")
+        behind = here - line_start
+        earlier: Iterator[_Trials] = repeat([])
+        if 0 < behind <= self.untouched and line_start > 0:
+            # What is added at the end of an earlier line has to end that line.
+            rounds = self._insertions(line_start, self.stacks[-behind - 1])
+            earlier = ([each for each in trials if each[0].inserted[-1] in (";", ",", ")")] for trials in rounds)
+            if behind == 1:  # the line's first word was taken as the end of an unfinished line
+                yield from (each for trials in earlier for each in trials)
+                earlier = repeat([])
+        for length, (before, trials) in enumerate(zip(earlier, self._insertions(here, stack), strict=False), 1):
+            yield from before + trials
+            if length == 1 and self.input[here].kind not in ("{", "}"):
+                yield _Edit(here, (), 1), stack
+                yield from ((edit._replace(dropped=1), after) for edit, after in trials)
+
+    def _insertions(self, at: int, stack: list[int]) -> Iterator[_Trials]:
+        """All that the parser accepts of one token, then of two, and so on."""
+        trials = [(_Edit(at, (), 0), stack)]
         for length in range(1, _LONGEST_INSERTION + 1):
-            frontier = [
+            trials = [
                 (edit._replace(inserted=(*edit.inserted, kind)), after)
-                for edit, before in frontier
+                for edit, before in trials
                 for kind in (_INSERTED if length < 3 else _INSERTED[:5])
                 if (after := self._after(before, kind)) is not None
             ]
-            # What is added at the end of an earlier line has to end that line.
-            yield from (each for each in frontier if each[0].at == here or each[0].inserted[-1] in (";", ",", ")"))
-            if length == 1 and droppable:
-                yield _Edit(here, (), 1), stack
-                yield from ((edit._replace(dropped=1), after) for edit, after in frontier if edit.at == here)
+            yield trials
 
     def _reach(self, stack: list[int], index: int) -> int:
         """How many tokens past the error parse from here."""
@@ -189,10 +203,20 @@ class _Recovery:
         skipped = self._take_back(self._statement_length())
         if stop == self.next and not skipped:
             stop += 1
+        stop = next(self._sound_lines(stop), stop)
         skipped += self.input[self.next : stop]
         self._lose(skipped)
         self._push(Token(SKIPPED, "", skipped[0].start, skipped[-1].end))
         self.next = stop
+
+    def _sound_lines(self, stop: int) -> Iterator[int]:
+        """Later lines of a broken statement that read as the start of a new one, as after a macro that we lack."""
+        stack = self._after(self.stacks[-1], SKIPPED) or []
+        for index in range(self.next + 1, stop):
+            if self.input[index - 1].kind == "{":
+                return
+            if self.lines.starts_line(self.input, index) and self._reach(stack, index) >= _FAR_ENOUGH:
+                yield index
 
     def _close(self) -> bool:
         """Adds what is missing at the end."""
