@@ -207,7 +207,7 @@ class _Printer:
                 return f"{'Pre' if node.is_prefix else 'Post'}-{'Increment' if node.op is Op.ADD else 'Decrement'}"
             case tree.Convert():
                 return f"Convert {self.base_name(node.operand.type)} to {self.base_name(node.type)}"
-            case tree.Construct():
+            case tree.Construct() | tree.Flatten():
                 element = innermost(node.type)
                 return f"Construct {'structure' if isinstance(element, Struct) else self.spelling.type(element)}"
             case tree.Swizzle():

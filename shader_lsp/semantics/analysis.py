@@ -33,7 +33,7 @@ class Analysis:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        return [block for checked in self.module.items for block in checked.blocks]
+        return [block for checked in self.module.items for block in checked.blocks] + self.module.blocks
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:

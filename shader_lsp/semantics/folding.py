@@ -3,6 +3,7 @@
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.arithmetic import Arithmetic, transposed
 from shader_lsp.semantics.builtin_values import can_evaluate, evaluate_builtin
+from shader_lsp.semantics.flat_values import flattened
 from shader_lsp.semantics.symbols import Phase
 from shader_lsp.semantics.tree import Expression, Op
 from shader_lsp.semantics.types import Array, Matrix, Numeric, Scalar, Struct, Type
@@ -32,6 +33,8 @@ def _evaluate(node: Expression, values: list[Value], arithmetic: Arithmetic) -> 
             return map_components(lambda value: arithmetic.convert(source, target, value), values[0])
         case tree.Construct():
             return _construct(node, values)
+        case tree.Flatten() if component_count(node.type) <= limits.CONSTANT_COMPONENTS:
+            return flattened(node.type, [operand.type for operand in node.operands], values, arithmetic)
         case tree.Binary(type=Numeric(scalar=scalar)):
             return _binary(node, scalar, values[0], values[1], arithmetic)
         case tree.Unary(type=Numeric(scalar=scalar)):

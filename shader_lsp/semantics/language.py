@@ -10,7 +10,7 @@ from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.layout import Rules
 from shader_lsp.semantics.options import Options, Stage
 from shader_lsp.semantics.spelling import Spelling
-from shader_lsp.semantics.symbols import Function, Symbol
+from shader_lsp.semantics.symbols import Block, Function, Symbol
 from shader_lsp.semantics.tree import Expression
 from shader_lsp.source.environment import Environment, History
 from shader_lsp.source.faults import fault_problem
@@ -52,6 +52,7 @@ class Module:
     problems: list[Problem] = field(default_factory=list)  # of the rules across items
     entry_points: list[EntryPoint] = field(default_factory=list)
     heading: list[str] = field(default_factory=list)  # the version and the like, for the top of the tree view
+    blocks: list[Block] = field(default_factory=list)  # those that no one item declares
 
 
 class CheckRun:

@@ -97,6 +97,7 @@ class Block:
     variable: Variable | None = None
     is_row_major: bool = False  # for matrices whose members do not say
     remark: str = ""  # a sentence to show with the layout
+    gathered: tuple[Variable, ...] = ()  # in place of `variable`: the loose uniform that each member stands for
 
 
 class Role(Enum):

@@ -158,6 +158,14 @@ class Construct(_OfMany):
 
 
 @dataclass(slots=True, eq=False)
+class Flatten(_OfMany):
+    """Takes the operands apart into scalars and handles, and fills the result's with them in order, converting each.
+
+    Matrices go row by row. Each operand is evaluated once. A lone scalar fills every place, and extra ones are dropped.
+    """
+
+
+@dataclass(slots=True, eq=False)
 class Swizzle(_OfOne):
     """Of a scalar or vector; of a matrix, the indices count its components column by column."""
 
