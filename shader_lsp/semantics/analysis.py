@@ -11,7 +11,7 @@ from shader_lsp.semantics.language import Language, Module
 from shader_lsp.semantics.options import Options
 from shader_lsp.semantics.symbols import Alias, Block, Function, Role, Symbol, Variable
 from shader_lsp.semantics.types import Member, Struct
-from shader_lsp.source.problems import Diagnostic, Edit, Fix, Problem, Related
+from shader_lsp.source.problems import PREAMBLE, Diagnostic, Edit, Fix, Problem, Related
 from shader_lsp.source.spans import Declaration, Span
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.unit import Unit
@@ -100,5 +100,8 @@ class Analysis:
         return []
 
     def _edit(self, fix: Fix) -> Edit | None:
-        location = self.unit.locate(fix.span)
-        return Edit(fix.title, location, fix.new) if location and location.text == fix.old else None
+        span = self.module.preamble if fix.span is PREAMBLE else fix.span
+        location = span and self.unit.locate(span)
+        if not location or location.text != fix.old:
+            return None
+        return Edit(fix.title, location, fix.new.replace("\n", "\r\n") if "\r\n" in location.file.text else fix.new)

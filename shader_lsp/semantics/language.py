@@ -53,6 +53,7 @@ class Module:
     entry_points: list[EntryPoint] = field(default_factory=list)
     heading: list[str] = field(default_factory=list)  # the version and the like, for the top of the tree view
     blocks: list[Block] = field(default_factory=list)  # those that no one item declares
+    preamble: Span | None = None  # the start of the line where a directive for the whole file can be inserted
 
 
 class CheckRun:

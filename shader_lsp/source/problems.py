@@ -35,6 +35,10 @@ class Note:
     place: Span | Declaration | None = None
 
 
+# For a fix that inserts whole lines where the file's directives go. `Module.preamble` says where that is.
+PREAMBLE = Span(Anchor(), 0, 0)
+
+
 @dataclass(frozen=True, slots=True)
 class Fix:
     """Replaces `old` at `span` by `new`. It is offered only if the file really has `old` there."""
