@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from shader_lsp.semantics.assistance import Assistance
-    from shader_lsp.semantics.language import Language
+    from shader_lsp.semantics.inference import Inference
+from shader_lsp.semantics.language import Language
 
 NAMES = tuple(module.name for module in iter_modules(__path__) if module.ispkg)
 
@@ -24,3 +25,10 @@ def language_named(name: str) -> Language:
 def assistance_for(name: str) -> Assistance:
     assistance: Assistance = import_module(f"{__name__}.{name}.assistance").ASSISTANCE
     return assistance
+
+
+@cache
+def inference_named(name: str) -> Inference:
+    """Cheap: it does not load the front end."""
+    inference: Inference = import_module(f"{__name__}.{name}.inference").INFERENCE
+    return inference

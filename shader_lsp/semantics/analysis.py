@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from shader_lsp.semantics.checker import CheckedItem
@@ -29,7 +29,24 @@ class Analysis:
 
     @property
     def file(self) -> SourceFile:
+        """The file in focus. Offsets that features take count in it."""
         return self.unit.file
+
+    def focused_on(self, path: str) -> Analysis | None:
+        """The same unit, seen from one of its files. None if it does not read that file."""
+        root = self.unit.root
+        if path == self.file.path:
+            return self
+        files = (root, *(file for _, file in self.unit.includes))
+        if (file := next((each for each in files if each and each.path == path), None)) is None:
+            return None
+
+        def with_files(changed: Mapping[str, SourceFile]) -> Analysis:
+            other = self.with_files(changed)
+            return other.focused_on(path) or other
+
+        unit = replace(self.unit, file=file, includer=None if file is root else root)
+        return replace(self, unit=unit, with_files=with_files)
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -43,6 +60,8 @@ class Analysis:
             diagnostic = self._place(problem)
             location = diagnostic.location
             own = diagnostic.included_at or location
+            if self.unit.includer and own.file.path != self.file.path:
+                continue
             # A macro that uses an argument twice, or a header read twice, repeats a problem.
             found[own.start, location.file.path, location.start, location.end, problem.message] = diagnostic
         return [found[key] for key in sorted(found)]
@@ -79,7 +98,7 @@ class Analysis:
         yield from self.module.problems
 
     def _place(self, problem: Problem) -> Diagnostic:
-        location = self.unit.locate(problem.span) or Location(self.file, 0, 0)
+        location = self.unit.locate(problem.span) or Location(self.unit.root, 0, 0)
         related = []
         for note in problem.notes:
             place = note.place

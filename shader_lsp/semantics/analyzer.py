@@ -15,7 +15,7 @@ from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.macros import POSITION_MACROS
 from shader_lsp.syntax.segments import IncludeRequest, IncludeResolver
-from shader_lsp.syntax.unit import SegmentCache, Unit, UnitReader
+from shader_lsp.syntax.unit import NO_PRELUDES, Preludes, SegmentCache, Unit, UnitReader
 
 Pause = Callable[[], None]
 
@@ -41,33 +41,51 @@ class Analyzer:
         self._histories: list[History] = []
 
     def analyze(
-        self, file: SourceFile, options: Options, resolve: IncludeResolver, pause: Pause = lambda: None
+        self,
+        file: SourceFile,
+        options: Options,
+        resolve: IncludeResolver,
+        pause: Pause = lambda: None,
+        preludes: Preludes = NO_PRELUDES,
     ) -> Analysis:
+        unit, options = self.read(file, options, resolve, pause, preludes)
+        run = CheckRun(self._history({OPTIONS: replace(options, defines=())}), pause)
+        module = self.language.check(unit, options, run)
+        with_files = partial(self._with_files, file, options, resolve, preludes)
+        return Analysis(self.language, options, unit, module, run.rechecked, with_files)
+
+    def read(
+        self, file: SourceFile, options: Options, resolve: IncludeResolver, pause: Pause, preludes: Preludes
+    ) -> tuple[Unit, Options]:
+        """The parsed unit, and the options with what the language infers from it."""
+
+        def read_with(macros: Mapping[str, object]) -> Unit:
+            reader = UnitReader(self.language.syntax, self._cache, resolve, self._history(macros), pause)
+            return reader.read(file, preludes)
+
         # Since Python 3.11, calls between Python functions use no C stack, so a deep limit is safe.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.CALL_DEPTH))
         macros = _initial_macros(self.language, options)
-        unit = self._read(file, macros, resolve, pause)
+        unit = read_with(macros)
         options = self.language.infer(unit, options)
         # What was inferred may predefine a macro, such as VULKAN, that the text tests.
         inferred = _initial_macros(self.language, options)
         changed = {name for name, _ in macros.items() ^ inferred.items()}
-        if changed and unit.depends_on(changed):
-            unit = self._read(file, inferred, resolve, pause)
-        run = CheckRun(self._history({OPTIONS: replace(options, defines=())}), pause)
-        module, with_files = self.language.check(unit, options, run), partial(self._with_files, file, options, resolve)
-        return Analysis(self.language, options, unit, module, run.rechecked, with_files)
+        return read_with(inferred) if changed and unit.depends_on(changed) else unit, options
 
     def _with_files(
-        self, file: SourceFile, options: Options, resolve: IncludeResolver, changed: Mapping[str, SourceFile]
+        self,
+        file: SourceFile,
+        options: Options,
+        resolve: IncludeResolver,
+        preludes: Preludes,
+        changed: Mapping[str, SourceFile],
     ) -> Analysis:
         def resolve_changed(request: IncludeRequest, includer: SourceFile) -> SourceFile | None:
             found = resolve(request, includer)
             return found and changed.get(found.path, found)
 
-        return self.analyze(changed.get(file.path, file), options, resolve_changed)
-
-    def _read(self, file: SourceFile, macros: Mapping[str, object], resolve: IncludeResolver, pause: Pause) -> Unit:
-        return UnitReader(self.language.syntax, self._cache, resolve, self._history(macros), pause).read(file)
+        return self.analyze(changed.get(file.path, file), options, resolve_changed, preludes=preludes)
 
     def _history(self, initial: Mapping[str, object]) -> History:
         history = next((each for each in self._histories if each.initial == initial), None) or History(initial)

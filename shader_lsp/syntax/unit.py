@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment, History
@@ -15,7 +16,7 @@ from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.items import read_segment
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.lines import Lines
-from shader_lsp.syntax.macros import MacroUse
+from shader_lsp.syntax.macros import NOWHERE, MacroUse
 from shader_lsp.syntax.preprocessor import (
     LACKS_CONTEXT,
     TOO_MANY_INCLUDES,
@@ -58,7 +59,7 @@ class SegmentCache:
 
 @dataclass(frozen=True, slots=True)
 class Inclusion:
-    """One reading of a file. `via` is the `#include` that asked for it; None for the unit's own file."""
+    """One reading of a file. `via` is the `#include` that asked for it; None for the root, NOWHERE for a prelude."""
 
     file: SourceFile
     via: Span | None
@@ -67,9 +68,19 @@ class Inclusion:
 Placement = tuple[Segment, Inclusion, int]  # with the segment's offset in the file
 
 
+class Preludes(NamedTuple):
+    """Files that are read as if the root included them at `offset`."""
+
+    paths: tuple[str, ...] = ()
+    offset: int = 0
+
+
+NO_PRELUDES = Preludes()
+
+
 @dataclass
 class Unit:
-    file: SourceFile
+    file: SourceFile  # in focus: the root, or a header that is looked at in the root's context
     placements: list[Placement] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -79,6 +90,12 @@ class Unit:
     # The macros, and the language's own `#` entries, at the end.
     final_state: dict[str, object] = field(default_factory=dict)
     segments_read: int = 0  # as opposed to reused
+    includer: SourceFile | None = None  # the root, if it is not the file in focus
+
+    @property
+    def root(self) -> SourceFile:
+        """The file that a compiler would be given."""
+        return self.includer or self.file
 
     @cached_property
     def _by_anchor(self) -> dict[Anchor, Placement]:
@@ -100,7 +117,7 @@ class Unit:
         return Location(file, start, end) if file else None
 
     def including_line(self, span: Span) -> Location | None:
-        """The `#include` in the unit's own file through which the span is reached, if it is."""
+        """The `#include` in the file in focus through which the span is reached; the root's start for a prelude."""
         outermost = None
         while placement := self._by_anchor.get(span.anchor):
             segment, inclusion, _ = placement
@@ -108,24 +125,36 @@ class Unit:
             via = segment.inlined[number - 1].request.span if number else inclusion.via
             if via is None:
                 break
-            outermost = span = via
-        return outermost and self.locate(outermost)
+            span, line = via, self.locate(via) or Location(self.root, 0, 0)
+            if line.file.path == self.file.path:
+                outermost = line
+        return outermost
 
     def macro_uses(self, anchor: Anchor) -> list[MacroUse]:
         return anchor.macro_uses if isinstance(anchor, Segment) else []
 
     def own_placements(self) -> Iterator[tuple[Segment, int]]:
-        """The segments of the unit's own file, with their offsets."""
-        return ((segment, offset) for segment, inclusion, offset in self.placements if inclusion.via is None)
+        """The segments of the file in focus, at its first reading, with their offsets."""
+        readings = (inclusion for _, inclusion, _ in self.placements if inclusion.file.path == self.file.path)
+        own = next(readings, None) if self.includer else next((each for each in readings if each.via is None), None)
+        return ((segment, offset) for segment, inclusion, offset in self.placements if inclusion is own)
 
     def segment_at(self, offset: int) -> tuple[Segment, int] | None:
-        """The segment of the unit's own file that holds the offset, and the offset within it."""
+        """The segment of the file in focus that holds the offset, and the offset within it."""
         found = None
         for segment, start in self.own_placements():
             if start > offset:
                 break
             found = segment, offset - start
-        return found
+        return found or self._inlining_segment_at(offset)
+
+    def _inlining_segment_at(self, offset: int) -> tuple[Segment, int] | None:
+        """A header that is included in the middle of an item has no segments of its own."""
+        for segment, _, _ in self.placements if self.includer else ():
+            for number, inlined in enumerate(segment.inlined, 1):
+                if inlined.file and inlined.file.path == self.file.path:
+                    return segment, number * INLINE_STRIDE + offset
+        return None
 
     def depends_on(self, macros: set[str]) -> bool:
         return any(
@@ -146,15 +175,19 @@ class UnitReader:
         self._environment = Environment(history)
         self._pause = pause
 
-    def read(self, file: SourceFile) -> Unit:
-        unit = Unit(file, final_state=self._environment.table)
-        self._read_file(unit, Inclusion(file, None), 0)
+    def read(self, file: SourceFile, preludes: Preludes = NO_PRELUDES) -> Unit:
+        unit, root = Unit(file, final_state=self._environment.table), Inclusion(file, None)
+        offset = self._read_file(unit, root, 0, end=preludes.offset) if preludes.offset else 0
+        for path in preludes.paths:
+            self._include(unit, IncludeRequest(path, False, NOWHERE), file, 0)
+        self._read_file(unit, root, 0, offset)
         return unit
 
-    def _read_file(self, unit: Unit, inclusion: Inclusion, depth: int) -> None:
+    def _read_file(self, unit: Unit, inclusion: Inclusion, depth: int, offset: int = 0, end: int | None = None) -> int:
+        """Reads the segments that start between the offsets, and returns where the last one ends."""
         file, replay = inclusion.file, self._environment.replay
         known = self._cache.of(self._syntax, file)
-        offset, size, state = 0, len(file.text), FileState()
+        size, state = len(file.text) if end is None else end, FileState()
         while offset < size:
             for segment in known.at.get(offset, ()):
                 if (
@@ -184,6 +217,7 @@ class UnitReader:
                 self._include(unit, segment.include, file, depth)
         for conditional in state.conditionals:
             unit.problems.append(Problem(codes.UNBALANCED_CONDITIONAL, UNCLOSED_CONDITIONAL, conditional.span))
+        return offset
 
     def _inlines_same_files(self, segment: Segment, file: SourceFile) -> bool:
         for request, includer, before in segment.inlined:
