@@ -32,7 +32,8 @@ async def test_diagnostics_follow_edits(client, profile):
         "shader-lsp",
     )
     assert found.range == types.Range(types.Position(1, 14), types.Position(1, 20))
-    assert found.related_information[0].location.range.start == types.Position(0, 13)
+    related = [each.location.range.start for each in found.related_information or ()]
+    assert related == ([] if profile == "emacs" else [types.Position(0, 13)])  # Emacs says that it cannot show them
     edit(client, URI, 2, (0, 0), (0, 8), "")
     await errors_when(client, URI, 0)
     edit(client, URI, 3, (1, 23), (1, 26), "sin(1.0, 2.0)")
