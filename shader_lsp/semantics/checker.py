@@ -27,6 +27,8 @@ from shader_lsp.syntax.segments import Item
 OPTIONS = "#options"
 _LOST = "#lost "  # prefixes a name that a declaration with a syntax error may have declared
 
+_SUGGESTIONS = 100  # in one item; they cost more than all the rest of an error
+
 _E = TypeVar("_E", bound=Expression)
 
 
@@ -147,7 +149,7 @@ class Checker(Reporter):
     def report_unknown(self, code: Code, name: Node, message: str, known: Iterable[str]) -> None:
         """Reports a name that is not among `known`, suggesting the nearest that is."""
         if name.text:
-            suggestion = closest(name.text, known)
+            suggestion = closest(name.text, known) if len(self.problems) < _SUGGESTIONS else None
             fix = Fix(f"Change to '{suggestion}'", self.span(name), name.text, suggestion) if suggestion else None
             self.report(code, name, message + did_you_mean(suggestion), fix=fix)
 

@@ -12,6 +12,8 @@ _log = logging.getLogger(__name__)
 def fault_problem(fault: Exception, span: Span) -> Problem:
     if isinstance(fault, RecursionError):
         return Problem(codes.LIMIT_EXCEEDED, "this code is nested too deeply to analyse", span)
+    if isinstance(fault, MemoryError):
+        return Problem(codes.LIMIT_EXCEEDED, "there is not enough memory to analyse this code", span)
     _log.info("internal error", exc_info=fault)
     message = f"shader-lsp failed here ({type(fault).__name__}: {fault}); this is not a fault in the shader"
     return Problem(codes.INTERNAL_ERROR, message, span)

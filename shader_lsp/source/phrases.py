@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import islice
+
+_COMPARED = 200
 
 
 def counted(number: int, noun: str) -> str:
@@ -21,9 +24,10 @@ def with_article(noun: str) -> str:
 def closest(word: str, names: Iterable[str]) -> str | None:
     """The name that `word` is most likely a slip for."""
     lowered, size = word.lower(), len(word)
-    ends = (lowered[:1], lowered[:1].upper()), (lowered[-1:], lowered[-1:].upper())
     # difflib is too slow to see thousands of names on a keystroke; a slip rarely changes both ends of a word.
-    near = [name for name in names if abs(len(name) - size) < 3 and (name[:1] in ends[0] or name[-1:] in ends[1])]
+    head, tail = lowered[: 1 if size < 5 else 2], lowered[-1 if size < 5 else -2 :]
+    alike = (name for name in names if -3 < len(name) - size < 3)
+    near = islice((name for name in alike if (low := name.lower()).startswith(head) or low.endswith(tail)), _COMPARED)
     by_lowered = {name.lower(): name for name in sorted(near) if name != word}
     matches = get_close_matches(lowered, by_lowered, n=1, cutoff=0.74)
     return by_lowered[matches[0]] if matches else None

@@ -66,7 +66,7 @@ class Expander:
         self._reporter = reporter
         self._position_value = position_value
         self._active: set[Macro] = set()
-        self._produced = 0
+        self.produced = 0
         self._nesting = 0
 
     def lookup(self, name: str) -> Macro | None:
@@ -137,6 +137,7 @@ class Expander:
         arguments: list[list[Token]] = [[]]
         depth = 0
         while (token := self._pull(stack, next_line, True)) and (depth or token.kind != ")"):
+            self._spend(1)
             depth += (token.kind == "(") - (token.kind == ")")
             if token.kind == "," and depth == 0 and not (is_variadic and len(arguments) == len(parameters)):
                 arguments.append([])
@@ -171,12 +172,15 @@ class Expander:
             stack.append(Token(NUMBER, str(self._position_value(name)), name.start, end, NOWHERE))
             return
         replacement = self._substitute(macro, name.start, end, arguments)
-        self._produced += len(replacement) + 1
-        if self._produced > limits.EXPANDED_TOKENS:
-            raise _LimitError(f"macros expand to more than {limits.EXPANDED_TOKENS:,} tokens here")
+        self._spend(len(replacement) + 1)
         self._active.add(macro)
         stack.append(macro)
         stack.extend(reversed(replacement))
+
+    def _spend(self, tokens: int) -> None:
+        self.produced += tokens
+        if self.produced > limits.EXPANDED_TOKENS:
+            raise _LimitError(f"macros expand to more than {limits.EXPANDED_TOKENS:,} tokens here")
 
     def _substitute(self, macro: Macro, start: int, end: int, arguments: dict[str, list[Token]]) -> list[Token]:
         body, anchor = macro.body, macro.span.anchor
@@ -223,7 +227,7 @@ class Expander:
 
     def _paste(self, left: Token, right: Token, start: int, end: int, spelled: Span) -> list[Token]:
         text = left.text + right.text
-        self._produced += len(text)
+        self._spend(len(text))
         pasted = self._lexer.tokens(text)
         if len(pasted) == 1:
             return [Token(pasted[0].kind, text, start, end, spelled)]

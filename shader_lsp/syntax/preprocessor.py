@@ -27,7 +27,6 @@ from shader_lsp.syntax.segments import (
 )
 
 LACKS_CONTEXT = "#lacks-context"
-UNCLOSED_CONDITIONAL = "this conditional has no '#endif'"
 
 
 def once_key(file: SourceFile) -> str:
@@ -81,6 +80,7 @@ class Preprocessor(Reporter):
 
     def finish(self) -> Segment:
         segment = self.segment
+        segment.expanded = self.expander.produced
         segment.length = self._own.position - self._own.base
         if self._inactive_from is not None:
             segment.inactive.append((self._inactive_from, segment.length))
@@ -117,8 +117,7 @@ class Preprocessor(Reporter):
                     self._lines_read += 1
                     return line
             elif self._includers:
-                for conditional in source.state.conditionals:
-                    self.report(codes.UNBALANCED_CONDITIONAL, conditional.span, UNCLOSED_CONDITIONAL)
+                self.problems += source.state.unclosed()
                 self._input, self._inactive_from = self._includers.pop(), None
             else:
                 return None
@@ -175,12 +174,12 @@ class Preprocessor(Reporter):
 
     # Conditionals
 
-    def _set_conditionals(self, conditionals: tuple[Conditional, ...]) -> None:
-        self._input.state = self._state()._replace(conditionals=conditionals)
+    def _set_conditional(self, conditional: Conditional | None) -> None:
+        self._input.state = self._state()._replace(conditional=conditional)
 
     def _track_inactive(self, sign: Token) -> None:
-        conditionals = self._state().conditionals
-        is_active = not conditionals or conditionals[-1].is_active
+        conditional = self._state().conditional
+        is_active = conditional is None or conditional.is_active
         if is_active and self._inactive_from is not None:
             self.segment.inactive.append((self._inactive_from, sign.start))
             self._inactive_from = None
@@ -190,30 +189,31 @@ class Preprocessor(Reporter):
     def _if(self, name: Token, arguments: list[Token]) -> None:
         is_reached = self._inactive_from is None
         holds = is_reached and self._test(name, arguments)
-        opened = Conditional(self.span(name), holds, holds or not is_reached)
-        self._set_conditionals((*self._state().conditionals, opened))
+        outer = self._state().conditional
+        self._set_conditional(Conditional(self.span(name), holds, holds or not is_reached, False, outer))
 
     def _else(self, name: Token, arguments: list[Token]) -> None:
-        if not (conditionals := self._open_conditionals(name)):
+        if not (current := self._open_conditional(name)):
             return
-        current, is_else = conditionals[-1], name.text == "else"
+        is_else = name.text == "else"
         if current.has_else:
             self.report(codes.UNBALANCED_CONDITIONAL, name, f"'#{name.text}' cannot follow '#else'")
         if is_else:
             self.expect_end(arguments, name)
         holds = not current.is_decided and (is_else or self._test(name, arguments))
-        changed = Conditional(current.span, holds, holds or current.is_decided, is_else or current.has_else)
-        self._set_conditionals((*conditionals[:-1], changed))
+        is_decided, has_else = holds or current.is_decided, is_else or current.has_else
+        self._set_conditional(Conditional(current.span, holds, is_decided, has_else, current.outer))
 
     def _endif(self, name: Token, arguments: list[Token]) -> None:
         self.expect_end(arguments, name)
-        self._set_conditionals(self._open_conditionals(name)[:-1])
+        if current := self._open_conditional(name):
+            self._set_conditional(current.outer)
 
-    def _open_conditionals(self, name: Token) -> tuple[Conditional, ...]:
-        conditionals = self._state().conditionals
-        if not conditionals:
+    def _open_conditional(self, name: Token) -> Conditional | None:
+        conditional = self._state().conditional
+        if conditional is None:
             self.report(codes.UNBALANCED_CONDITIONAL, name, f"'#{name.text}' has no '#if'")
-        return conditionals
+        return conditional
 
     def _test(self, directive: Token, arguments: list[Token]) -> bool:
         if directive.text in ("ifdef", "ifndef"):

@@ -47,6 +47,11 @@ def repair(parser: Parser, tokens: list[Token], lines: Lines, reporter: Reporter
     return _Recovery(parser, tokens, lines, reporter).run()
 
 
+def _all_skipped(tokens: list[Token]) -> Repaired:
+    skipped = Token(SKIPPED, "", tokens[0].start, tokens[-1].end)
+    return Repaired([skipped], [], {token.text for token in tokens if token.kind == NAME})
+
+
 class _Recovery:
     def __init__(self, parser: Parser, tokens: list[Token], lines: Lines, reporter: Reporter) -> None:
         self.parser = parser
@@ -70,6 +75,10 @@ class _Recovery:
             while self.next < len(self.input) and self._push(self.input[self.next]):
                 self.next += 1
                 self.untouched += 1
+                if len(self.stacks[-1]) > limits.RECOVERY_DEPTH:
+                    message = "this declaration has a syntax error, and is nested too deeply to find it"
+                    self.reporter.report(codes.LIMIT_EXCEEDED, whole[0], message)
+                    return _all_skipped(whole)
             if self.next == len(self.input):
                 if self._close():
                     return self.result
@@ -79,8 +88,7 @@ class _Recovery:
             else:
                 self._skip_statement()
             self.untouched = 0
-        skipped = Token(SKIPPED, "", whole[0].start, whole[-1].end)
-        return Repaired([skipped], [], {token.text for token in whole if token.kind == NAME})
+        return _all_skipped(whole)
 
     def _push(self, token: Token) -> bool:
         stack = self._after(self.stacks[-1], token.kind)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from shader_lsp.source import codes
 from shader_lsp.source.environment import Trace
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Anchor, Span
@@ -58,15 +59,23 @@ class Conditional(NamedTuple):
     span: Span
     is_active: bool
     is_decided: bool  # a branch has been taken, or none can be
-    has_else: bool = False
+    has_else: bool
+    outer: Conditional | None
 
 
 class FileState(NamedTuple):
     """The part of the preprocessor's state that an included file does not share."""
 
-    conditionals: tuple[Conditional, ...] = ()
+    conditional: Conditional | None = None  # the innermost open one
     line_shift: int = 0
     file_number: int = 0
+
+    def unclosed(self) -> Iterator[Problem]:
+        """For the end of a file."""
+        conditional = self.conditional
+        while conditional:
+            yield Problem(codes.UNBALANCED_CONDITIONAL, "this conditional has no '#endif'", conditional.span)
+            conditional = conditional.outer
 
 
 class Segment(Anchor):
@@ -74,6 +83,7 @@ class Segment(Anchor):
 
     __slots__ = (
         "definitions",
+        "expanded",
         "first_line",
         "hints",
         "inactive",
@@ -92,6 +102,7 @@ class Segment(Anchor):
 
     def __init__(self) -> None:
         self.length = 0
+        self.expanded = 0  # how many tokens its macros gave
         self.items: list[Item] = []
         self.problems: list[Problem] = []
         self.hints: frozenset[str] = frozenset()

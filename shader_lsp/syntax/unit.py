@@ -20,7 +20,6 @@ from shader_lsp.syntax.macros import NOWHERE, MacroUse
 from shader_lsp.syntax.preprocessor import (
     LACKS_CONTEXT,
     TOO_MANY_INCLUDES,
-    UNCLOSED_CONDITIONAL,
     Preprocessor,
     missing_include,
     once_key,
@@ -163,6 +162,10 @@ class Unit:
         )
 
 
+class _TooLargeError(Exception):
+    """Its argument is the span where the reading stopped."""
+
+
 class UnitReader:
     """`pause` is called before each piece of real work, and may raise to abandon the reading."""
 
@@ -174,13 +177,18 @@ class UnitReader:
         self._resolve = resolve
         self._environment = Environment(history)
         self._pause = pause
+        self._expanded = 0
 
     def read(self, file: SourceFile, preludes: Preludes = NO_PRELUDES) -> Unit:
         unit, root = Unit(file, final_state=self._environment.table), Inclusion(file, None)
-        offset = self._read_file(unit, root, 0, end=preludes.offset) if preludes.offset else 0
-        for path in preludes.paths:
-            self._include(unit, IncludeRequest(path, False, NOWHERE), file, 0)
-        self._read_file(unit, root, 0, offset)
+        try:
+            offset = self._read_file(unit, root, 0, end=preludes.offset) if preludes.offset else 0
+            for path in preludes.paths:
+                self._include(unit, IncludeRequest(path, False, NOWHERE), file, 0)
+            self._read_file(unit, root, 0, offset)
+        except _TooLargeError as error:
+            message = f"macros expand to more than {limits.EXPANDED_TOKENS_PER_UNIT:,} tokens; the rest is not checked"
+            unit.problems.append(Problem(codes.LIMIT_EXCEEDED, message, error.args[0]))
         return unit
 
     def _read_file(self, unit: Unit, inclusion: Inclusion, depth: int, offset: int = 0, end: int | None = None) -> int:
@@ -211,12 +219,15 @@ class UnitReader:
                 unit.problems += segment.problems
             if segment.hints:
                 unit.hints |= segment.hints
+            if segment.expanded:
+                self._expanded += segment.expanded
+                if self._expanded > limits.EXPANDED_TOKENS_PER_UNIT:
+                    raise _TooLargeError(Span(segment, 0, 1))
             if segment.inlined:
                 unit.includes += [(each.request, each.file) for each in segment.inlined]
             if segment.include:
                 self._include(unit, segment.include, file, depth)
-        for conditional in state.conditionals:
-            unit.problems.append(Problem(codes.UNBALANCED_CONDITIONAL, UNCLOSED_CONDITIONAL, conditional.span))
+        unit.problems += state.unclosed()
         return offset
 
     def _inlines_same_files(self, segment: Segment, file: SourceFile) -> bool:
