@@ -1,0 +1,60 @@
+// Builds the .vsix: the extension, the picture's script, and the server with its pure-Python dependencies.
+
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createVSIX } from "@vscode/vsce";
+import { build, type Metafile } from "esbuild";
+
+const python = process.env.PYTHON ?? (process.platform === "win32" ? "python" : "python3");
+
+function pip(...args: string[]): void {
+  execFileSync(python, ["-m", "pip", "--quiet", "--disable-pip-version-check", ...args], { stdio: "inherit" });
+}
+
+function bundleServer(): void {
+  const wheels = mkdtempSync(join(tmpdir(), "shader-lsp-"));
+  try {
+    pip("wheel", "--no-deps", "--wheel-dir", wheels, "..");
+    // Wheels with no compiled code, so that one .vsix serves every platform.
+    const anyPlatform = ["--only-binary=:all:", "--implementation=py", "--platform=any", "--python-version=3.11"];
+    const ours = readdirSync(wheels).map((name) => join(wheels, name));
+    pip("install", "--target=bundled", "--no-compile", "--root-user-action=ignore", ...anyPlatform, ...ours);
+  } finally {
+    rmSync(wheels, { recursive: true });
+  }
+  // These hold paths of the machine that builds.
+  rmSync("bundled/bin", { recursive: true, force: true });
+  for (const name of readdirSync("bundled").filter((each) => each.endsWith(".dist-info"))) {
+    rmSync(join("bundled", name, "direct_url.json"), { force: true });
+  }
+  copyFileSync("bundled/shader_lsp/__main__.py", "bundled/__main__.py");
+}
+
+async function bundleScripts(): Promise<Metafile> {
+  const common = { bundle: true, minify: true, outdir: "dist" };
+  await build({ ...common, entryPoints: { picture: "webview/main.ts" }, platform: "browser" });
+  await build({ ...common, entryPoints: ["webview/picture.css"] });
+  const entryPoints = ["src/extension.ts"];
+  return (await build({ ...common, entryPoints, platform: "node", external: ["vscode"], metafile: true })).metafile;
+}
+
+/** The licences of the npm packages that are compiled in. The Python ones keep theirs in their dist-info folders. */
+function notices({ inputs }: Metafile): string {
+  const folders = Object.keys(inputs).flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+  const sections = [...new Set(folders)].sort().map((folder) => {
+    const files = readdirSync(folder).filter((name) => /^licen[sc]e/i.test(name));
+    const texts = files.map((name) => readFileSync(join(folder, name), "utf8"));
+    return [`===== ${folder.split("node_modules/").at(-1)}`, ...texts].join("\n\n");
+  });
+  return sections.join("\n\n");
+}
+
+for (const folder of ["bundled", "dist"]) {
+  rmSync(folder, { recursive: true, force: true });
+}
+bundleServer();
+writeFileSync("NOTICES.txt", notices(await bundleScripts()));
+copyFileSync("../LICENSE", "LICENSE");
+await createVSIX({ packagePath: "shader-lsp.vsix", dependencies: false, allowMissingRepository: true });

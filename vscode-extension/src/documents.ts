@@ -1,0 +1,42 @@
+// Which documents are shaders.
+
+import * as vscode from "vscode";
+
+// Views are left out by their scheme: a preprocessed shader has a shader's language, but is not one to check.
+export const SHADERS = ["glsl", "hlsl", "wgsl"].flatMap((language) =>
+  ["file", "untitled"].map((scheme) => ({ language, scheme })),
+);
+
+const SHARED_EXTENSION = /\.(vs|fs|gs|tcs|tes|cs)$/i;
+const VERSION_LINE = /^[ \t]*#[ \t]*version[ \t]+\d/m;
+
+export function isShader(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(SHADERS, document) > 0;
+}
+
+export function fileName(uri: vscode.Uri): string {
+  return uri.path.slice(uri.path.lastIndexOf("/") + 1);
+}
+
+/** The column in which a document is showing, so that a jump to it opens no second copy. */
+export function columnOf(uri: vscode.Uri): vscode.ViewColumn | undefined {
+  return vscode.window.visibleTextEditors.find((editor) => editor.document.uri.toString() === uri.toString())
+    ?.viewColumn;
+}
+
+export function onEachDocument(listener: (document: vscode.TextDocument) => void): vscode.Disposable {
+  vscode.workspace.textDocuments.forEach(listener);
+  return vscode.workspace.onDidOpenTextDocument(listener);
+}
+
+/** C# and F# share extensions with GLSL; a `#version` line settles it. Once only, so that the user can disagree. */
+export function claimSharedExtensions(): vscode.Disposable {
+  const claimed = new Set<string>();
+  return onEachDocument((document) => {
+    const key = document.uri.toString();
+    if (SHARED_EXTENSION.test(document.uri.path) && !claimed.has(key) && VERSION_LINE.test(document.getText())) {
+      claimed.add(key);
+      void vscode.languages.setTextDocumentLanguage(document, "glsl");
+    }
+  });
+}

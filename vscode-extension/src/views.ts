@@ -1,0 +1,113 @@
+// The read-only views beside a shader: their text, and the lines that they share with the source.
+
+import * as vscode from "vscode";
+import { columnOf, fileName } from "./documents.ts";
+import { refresher } from "./refresher.ts";
+import { messageOf, type Server } from "./server.ts";
+
+const SCHEME = "shader-lsp";
+
+/** By the server's name for each. A view with no language has that of its source. */
+export const VIEWS: Record<string, { command: string; language?: string }> = {
+  tree: { command: "showTree", language: "shader-tree" },
+  preprocessed: { command: "showPreprocessed" },
+  layout: { command: "showLayoutTable", language: "shader-layout" },
+  ir: { command: "showIr", language: "shader-ir" },
+  spirv: { command: "showSpirv", language: "shader-spirv" },
+  compiler: { command: "showCompiler", language: "shader-spirv" },
+  metal: { command: "showMetal", language: "cpp" },
+};
+
+export interface Listing {
+  text: string;
+  sources: ({ uri: string; line: number } | null)[];
+}
+
+/** A view's URI holds all that is needed to make it again, as VS Code asks after a reload. */
+function viewUri(source: vscode.Uri, name: string): vscode.Uri {
+  return vscode.Uri.from({ scheme: SCHEME, path: `/${fileName(source)}.${name}`, query: source.toString() });
+}
+
+export function sourceOfView(uri: vscode.Uri): vscode.Uri | undefined {
+  return uri.scheme === SCHEME ? vscode.Uri.parse(uri.query) : undefined;
+}
+
+function nameOfView(uri: vscode.Uri): string {
+  return uri.path.slice(uri.path.lastIndexOf(".") + 1);
+}
+
+export class Views implements vscode.TextDocumentContentProvider {
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
+  private readonly refreshed = new vscode.EventEmitter<void>();
+  readonly onDidRefresh = this.refreshed.event;
+  private readonly listings = new Map<string, Listing>();
+
+  constructor(
+    context: vscode.ExtensionContext,
+    private readonly server: Server,
+  ) {
+    const refresh = refresher(() => this.refreshVisible());
+    context.subscriptions.push(
+      this.changed,
+      this.refreshed,
+      vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
+      server.onDidChange(refresh),
+      vscode.window.onDidChangeVisibleTextEditors(refresh),
+    );
+  }
+
+  async show(source: vscode.Uri, name: string): Promise<void> {
+    const uri = viewUri(source, name);
+    const viewColumn = columnOf(uri) ?? (columnOf(source) ?? vscode.ViewColumn.One) + 1;
+    await vscode.window.showTextDocument(uri, { viewColumn, preserveFocus: true, preview: false });
+  }
+
+  listingOf(uri: vscode.Uri): Listing | undefined {
+    return this.listings.get(uri.toString());
+  }
+
+  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    return (this.listingOf(uri) ?? (await this.fetch(uri))).text;
+  }
+
+  private async refreshVisible(): Promise<void> {
+    const open = new Set(vscode.workspace.textDocuments.map((document) => document.uri.toString()));
+    for (const key of [...this.listings.keys()].filter((each) => !open.has(each))) {
+      this.listings.delete(key);
+    }
+    for (const { document } of vscode.window.visibleTextEditors) {
+      if (sourceOfView(document.uri)) {
+        if ((await this.fetch(document.uri)).text !== document.getText()) {
+          this.changed.fire(document.uri);
+        }
+        await setLanguage(document);
+      }
+    }
+    this.refreshed.fire();
+  }
+
+  private async fetch(uri: vscode.Uri): Promise<Listing> {
+    let listing: Listing;
+    try {
+      const source = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri.query));
+      listing = await this.server.ask<Listing>("shaderLsp.view", source.uri, { view: nameOfView(uri) });
+    } catch (error) {
+      listing = { text: messageOf(error), sources: [] };
+    }
+    // The server may escape a URI in another way than VS Code does.
+    const uris = new Set(listing.sources.flatMap((place) => place?.uri ?? []));
+    const spellings = new Map([...uris].map((each) => [each, vscode.Uri.parse(each).toString()]));
+    listing.sources = listing.sources.map((place) => place && { ...place, uri: spellings.get(place.uri) ?? place.uri });
+    this.listings.set(uri.toString(), listing);
+    return listing;
+  }
+}
+
+async function setLanguage(view: vscode.TextDocument): Promise<void> {
+  const source = vscode.workspace.textDocuments.find((document) => document.uri.toString() === view.uri.query);
+  const language = VIEWS[nameOfView(view.uri)]?.language ?? source?.languageId;
+  if (language && language !== view.languageId && !view.isClosed) {
+    await vscode.languages.setTextDocumentLanguage(view, language);
+  }
+}

@@ -1,0 +1,54 @@
+// Takes the pictures in docs/images/ from the packaged extension.
+
+import { join } from "node:path";
+import { Editor } from "./editor.mts";
+
+const IMAGES = join(import.meta.dirname, "../../docs/images");
+const SIZE = { width: 1280, height: 860 };
+const SETTINGS = {
+  "workbench.activityBar.location": "hidden",
+  "breadcrumbs.enabled": false,
+  "editor.fontFamily": "'JetBrains Mono', monospace",
+  "editor.fontSize": 13,
+  "editor.lightbulb.enabled": "off",
+  "editor.stickyScroll.enabled": false,
+  "editor.hover.above": false,
+};
+
+async function inTheme(theme: string, take: (editor: Editor) => Promise<void>): Promise<void> {
+  const editor = new Editor();
+  try {
+    const settings = { ...SETTINGS, "workbench.colorTheme": theme };
+    await editor.start("lighting.frag", { settings, size: SIZE, scale: 1.5 });
+    await editor.command("View: Toggle Primary Side Bar Visibility");
+    await take(editor);
+  } finally {
+    await editor.stop();
+  }
+}
+
+async function save(editor: Editor, name: string): Promise<void> {
+  await editor.page.locator(".part.editor").screenshot({ path: join(IMAGES, `${name}.png`) });
+}
+
+async function picture(editor: Editor, name: string): Promise<void> {
+  await editor.moveTo(15, 10);
+  await editor.command("Shader: Show Memory Layout");
+  await editor.picture.locator(".at-cursor").first().waitFor();
+  const { mouse } = editor.page;
+  await mouse.move(SIZE.width / 2, SIZE.height / 2);
+  await mouse.down();
+  await mouse.move(SIZE.width * 0.39, SIZE.height / 2, { steps: 4 });
+  await mouse.up();
+  await mouse.move(0, 0);
+  await save(editor, name);
+}
+
+await inTheme("Default Dark Modern", async (editor) => {
+  const hover = await editor.hoverAt(12, 47);
+  await hover.getByText("(padding)").first().waitFor();
+  await save(editor, "hover");
+  await editor.page.keyboard.press("Escape");
+  await picture(editor, "layout-dark");
+});
+await inTheme("Default Light Modern", (editor) => picture(editor, "layout-light"));
