@@ -1,0 +1,9 @@
+vim.cmd.runtime('plugin/shader_lsp.lua') -- in case the folder joined the runtime path after start-up
+
+---@type vim.lsp.Config
+return {
+  cmd = { require('shader_lsp.server').program(), '--stdio' },
+  filetypes = { 'glsl', 'hlsl', 'wgsl' },
+  root_markers = { 'shader-lsp.toml', '.git' },
+  init_options = { ownViews = true },
+}

@@ -1,0 +1,42 @@
+-- Finds the server's program, and runs its commands.
+local M = {}
+
+M.NAME = 'shader_lsp'
+
+function M.filetypes()
+  return vim.lsp.config[M.NAME].filetypes
+end
+
+--- The one on PATH; failing that, the one in the `.venv` of the clone that holds this plugin.
+function M.program()
+  if vim.fn.executable('shader-lsp') == 0 then
+    local clone = vim.fn.fnamemodify(debug.getinfo(1, 'S').source:sub(2), ':p:h:h:h:h')
+    local folder = vim.fn.has('win32') == 1 and 'Scripts' or 'bin'
+    local own = vim.fn.exepath(vim.fs.joinpath(clone, '.venv', folder, 'shader-lsp'))
+    if own ~= '' then
+      return own
+    end
+  end
+  return 'shader-lsp'
+end
+
+function M.complain(message)
+  vim.notify('shader-lsp: ' .. message, vim.log.levels.ERROR)
+end
+
+--- Calls `on_answer(failure, result)`, with one of the two.
+function M.ask(buffer, command, argument, on_answer)
+  local client = vim.lsp.get_clients({ bufnr = buffer, name = M.NAME })[1]
+  local is_sent = client
+    and client:request('workspace/executeCommand', {
+      command = command,
+      arguments = { vim.tbl_extend('error', { uri = vim.uri_from_bufnr(buffer) }, argument) },
+    }, function(failure, result)
+      on_answer(failure and failure.message, result)
+    end, buffer)
+  if not is_sent then
+    on_answer('the server is not attached to this buffer; see :checkhealth shader_lsp')
+  end
+end
+
+return M

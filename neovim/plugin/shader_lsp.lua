@@ -1,0 +1,24 @@
+if vim.g.loaded_shader_lsp then
+  return
+end
+vim.g.loaded_shader_lsp = true
+
+require('shader_lsp.filetypes').add()
+
+--- A command of one of our modules, which has `run` and `candidates`.
+local function command(name, module, nargs, description)
+  vim.api.nvim_create_user_command(name, function(call)
+    require(module).run(call)
+  end, {
+    nargs = nargs,
+    desc = description,
+    complete = function(typed)
+      return vim.tbl_filter(function(candidate)
+        return vim.startswith(candidate, typed)
+      end, require(module).candidates())
+    end,
+  })
+end
+
+command('ShaderView', 'shader_lsp.view', '?', 'Show a view of this shader in a split')
+command('ShaderContext', 'shader_lsp.context', '*', "Show or change this shader's language, stage and target")

@@ -1,0 +1,142 @@
+local cases = {}
+
+local function equal(found, wanted)
+  assert(vim.deep_equal(found, wanted), ('expected %s, found %s'):format(vim.inspect(wanted), vim.inspect(found)))
+end
+
+cases['a diagnostic underlines its word, after accents too'] = function(editor)
+  editor.open('mistakes.frag')
+  editor.expect(editor.diagnostics, '10 [normalise] undeclared-name')
+  editor.keys('10GI/* é😀 */ <Esc>O<Esc>')
+  editor.expect(editor.diagnostics, '11 [normalise] undeclared-name')
+end
+
+cases['K shows the layout of a member and of a block'] = function(editor)
+  editor.open('lighting.frag')
+  editor.keys('/ambient<CR>K')
+  editor.expect(editor.hover, 'offset 64', '12 bytes of padding before it')
+  editor.keys('gg/Scene<CR>K')
+  editor.expect(editor.hover, '272 bytes', 'cascadeSplits')
+end
+
+cases['a view follows edits, even in insert mode'] = function(editor)
+  editor.open('lighting.frag')
+  editor.keys(':ShaderView layout<CR>')
+  editor.expect(editor.window(2), 'Scene: uniform block, std140, 272 bytes')
+  editor.keys('18Govec4 added;')
+  editor.expect(editor.window(2), '288 bytes', 'added')
+  equal(editor.lua('return vim.bo[vim.fn.winbufnr(2)].modifiable'), false)
+end
+
+cases['a view follows an edit to an include, and leads into it'] = function(editor)
+  editor.open('particles.comp')
+  editor.keys(':ShaderView preprocessed<CR>')
+  editor.expect(editor.window(2), 'float age;')
+  equal(editor.lua('return #vim.lsp.get_clients({ bufnr = vim.fn.winbufnr(2) })'), 0)
+  editor.keys('<C-w>l/float age<CR><CR>')
+  editor.expect(editor.cursor, 'particle.glsl:5;')
+  editor.keys('ofloat mass;<Esc>')
+  editor.expect(editor.window(3), 'float mass;')
+end
+
+cases['the cursor in either pane marks the lines of the other'] = function(editor)
+  editor.write('a b é+.frag', '#version 450\nout vec4 color;\nvoid main() {\n  color = vec4(7.0);\n  discard;\n}')
+  editor.open('a b é+.frag')
+  editor.keys(':ShaderView tree<CR>4G')
+  editor.expect(editor.linked_lines(2), 'move second child to first child', '7.000000')
+  editor.keys('<C-w>l/Branch<CR>')
+  editor.expect(editor.linked_lines(1), '<discard;>')
+  equal(editor.linked_lines(2)(), '<>')
+  editor.keys('q')
+  editor.expect(editor.linked_lines(1), '<>')
+end
+
+cases['a view goes on after the server restarts'] = function(editor)
+  editor.open('lighting.frag')
+  editor.keys(':ShaderView<CR>:ShaderView<CR>')
+  editor.expect(editor.window(2), '272 bytes')
+  equal(editor.lua('return vim.fn.winnr("$")'), 2)
+  editor.lua('vim.lsp.get_clients()[1]:stop(true) vim.wait(60000, function() return #vim.lsp.get_clients() == 0 end)')
+  editor.open('lighting.frag')
+  editor.keys('18Govec4 added;<Esc>')
+  editor.expect(editor.window(2), '288 bytes')
+end
+
+cases['a wrong call says what is wrong'] = function(editor)
+  editor.keys(':ShaderView tree<CR>:ShaderView trees<CR>:ShaderContext vert<CR>:ShaderContext<CR>')
+  editor.expect(editor.notices, 'not a GLSL, HLSL or WGSL file', "no view 'trees'", 'KEY=VALUE', 'not attached')
+  equal(editor.lua('return vim.fn.getcompletion("ShaderView pre", "cmdline")'), { 'preprocessed' })
+end
+
+cases[':ShaderContext changes the stage, and changes it back'] = function(editor)
+  editor.write('a.frag', '#version 450\nfloat depth() { return gl_FragCoord.z; }\nvoid main() {}')
+  editor.open('a.frag')
+  editor.keys(':ShaderContext stage=vert<CR>')
+  editor.expect(editor.notices, 'stage: vert. You chose it.')
+  editor.expect(editor.diagnostics, '2 [gl_FragCoord]')
+  editor.keys(':ShaderContext stage=auto<CR>')
+  editor.expect(editor.notices, 'stage: frag')
+end
+
+cases['settings reach the server'] = function(editor)
+  editor.write('a.frag', '#version 450\nlayout(std140) uniform U { vec4 v[COUNT]; };\nvoid main() {}')
+  editor.lua("vim.lsp.config('shader_lsp', { settings = { shaderLsp = { defines = { COUNT = 5 } } } })")
+  editor.open('a.frag')
+  editor.keys(':ShaderView layout<CR>')
+  editor.expect(editor.window(2), '80 bytes')
+end
+
+cases['file types are added, and shared extensions stay with their owners'] = function(editor)
+  editor.lua("vim.lsp.enable('shader_lsp', false)")
+  for _, case in ipairs({
+    { 'a.hlsl', '', 'hlsl' },
+    { 'a.usf', '', 'hlsl' },
+    { 'a.wgsl', '', 'wgsl' },
+    { 'a.mesh', '', 'glsl' },
+    { 'a.task', '#version 460', 'glsl' },
+    { 'a.fsh', 'void main() {}', 'glsl' },
+    { 'a.fs', '// licence\r\n#version 330\r', 'glsl' },
+    { 'a.cs', '\239\187\191#version 430', 'glsl' },
+    { 'b.fs', 'let x = 1', 'fsharp' },
+    { 'b.cs', 'static void Main() {}', 'cs' },
+  }) do
+    editor.write(case[1], case[2])
+    equal({ case[1], editor.lua('vim.cmd.edit(...) return vim.bo.filetype', case[1]) }, { case[1], case[3] })
+  end
+end
+
+cases['each syntax file colours its words'] = function(editor)
+  local code = [[
+    local syntax, line = ...
+    vim.cmd('enew!')
+    vim.api.nvim_set_current_line(line)
+    vim.bo.syntax = syntax
+    return vim.fn.synIDattr(vim.fn.synIDtrans(vim.fn.synID(1, #line, true)), 'name')]]
+  equal(editor.lua(code, 'hlsl', 'static float3x4'), 'Type')
+  equal(editor.lua(code, 'wgsl', '/* /* */ still'), 'Comment')
+  equal(editor.lua(code, 'shader_tree', "0:4   'color'"), 'Identifier')
+  equal(editor.lua(code, 'shader_layout', '  (padding)   4  12'), 'Comment')
+  equal(editor.lua(code, 'shader_spirv', '%1 = OpTypeVoid'), 'Type')
+end
+
+cases[':checkhealth finds the server, or says what to install'] = function(editor)
+  local function report()
+    return table.concat(editor.lua('return vim.fn.getline(1, "$")'), '\n')
+  end
+  editor.open('lighting.frag')
+  editor.lua("vim.cmd.checkhealth('shader_lsp')")
+  editor.expect(report, 'OK shader-lsp ', 'buffers attached: 1')
+  editor.lua("vim.lsp.config('shader_lsp', { cmd = { 'no-such-server' } }) vim.cmd.checkhealth('shader_lsp')")
+  editor.expect(report, "ERROR The program 'no-such-server' was not found", 'pipx install')
+end
+
+cases["with none on PATH, the server in the clone's .venv is used"] = function(editor)
+  local clone = editor.folder .. '/clone'
+  editor.write('clone/.venv/bin/shader-lsp', '#!/bin/sh')
+  vim.fn.setfperm(clone .. '/.venv/bin/shader-lsp', 'rwx------')
+  vim.system({ 'cp', '-R', editor.root .. '/neovim', clone }):wait()
+  local code = "vim.env.PATH = '' return dofile(... .. '/neovim/lua/shader_lsp/server.lua').program()"
+  equal(editor.lua(code, clone), clone .. '/.venv/bin/shader-lsp')
+end
+
+return cases
