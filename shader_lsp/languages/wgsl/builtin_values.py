@@ -1,0 +1,83 @@
+"""The values of calls of built-in functions with constant arguments. Most are worked out by the shared code."""
+
+import math
+from collections.abc import Callable
+
+from shader_lsp.languages.wgsl.arithmetic import STRICT
+from shader_lsp.languages.wgsl.context import Context
+from shader_lsp.languages.wgsl.conversions import is_abstract
+from shader_lsp.semantics import tree
+from shader_lsp.semantics.arithmetic import EvaluationError
+from shader_lsp.semantics.builtin_values import evaluate_builtin
+from shader_lsp.semantics.symbols import Phase
+from shader_lsp.semantics.types import ABSTRACT_INT, FLOAT, HALF, INT, INT8, UINT, UINT8, Scalar
+from shader_lsp.semantics.values import Number, Value, components, from_bits, integer_range, map_components, to_bits
+
+
+def _halves(split: Callable[[float], tuple[Number, Number]]) -> Callable[[Value], Value]:
+    return lambda value: tuple(map_components(lambda x, half=half: split(x)[half], value) for half in (0, 1))
+
+
+def _bytes(byte: Scalar, packed: int) -> tuple[Number, ...]:
+    return tuple(from_bits(byte, packed >> shift) for shift in (0, 8, 16, 24))
+
+
+def _packed(value: Value) -> int:
+    return sum(to_bits(UINT8, each) << 8 * index for index, each in enumerate(components(value)))
+
+
+def _clamped(byte: Scalar, value: Value) -> Value:
+    bounds = integer_range(byte)
+    return map_components(lambda each: min(max(each, bounds[0]), bounds[-1]), value)
+
+
+def _packed_dot(byte: Scalar, left: int, right: int) -> Number:
+    return sum(a * b for a, b in zip(_bytes(byte, left), _bytes(byte, right), strict=True))
+
+
+def _as_unsigned(value: int) -> Number:
+    return to_bits(UINT, STRICT.convert(ABSTRACT_INT, INT if value < 0 else UINT, value))
+
+
+_OWN: dict[str, Callable[..., Value]] = {
+    "modfStruct": _halves(math.modf),
+    "frexpStruct": _halves(math.frexp),
+    "quantizeToF16": lambda value: map_components(lambda each: STRICT.convert(FLOAT, HALF, each), value),
+    "pack4xI8": _packed,
+    "pack4xU8": _packed,
+    "pack4xI8Clamp": lambda value: _packed(_clamped(INT8, value)),
+    "pack4xU8Clamp": lambda value: _packed(_clamped(UINT8, value)),
+    "unpack4xI8": lambda packed: _bytes(INT8, packed),
+    "unpack4xU8": lambda packed: _bytes(UINT8, packed),
+    "dot4I8Packed": lambda left, right: _packed_dot(INT8, left, right),
+    "dot4U8Packed": lambda left, right: _packed_dot(UINT8, left, right),
+}
+# These differ from GLSL's only for fields that go past the end, which constants may not do.
+_ALIKE = {"extractBits": "bitfieldExtract", "insertBits": "bitfieldInsert"}
+
+
+def fold_call(context: Context, call: tree.Call) -> None:
+    """Sets the phase and value of a call of a `const` function."""
+    call.phase = max(operand.phase for operand in call.operands)
+    values = [operand.value for operand in call.operands if operand.value is not None]
+    if call.phase is Phase.RUNTIME or len(values) < len(call.operands):
+        return
+    try:
+        call.value = _evaluate(call, values)
+    except EvaluationError as error:
+        if call.phase is Phase.CONSTANT:
+            context.report_value(call, f"'{call.function.name}' has no value for these arguments: {error}")
+
+
+def _evaluate(call: tree.Call, values: list[Value]) -> Value | None:
+    operation = call.function.operation
+    if operation in _OWN:
+        return _OWN[operation](*values)
+    if operation == "pow" and any(components(map_components(lambda x, y: x < 0 or (x == 0 and y <= 0), *values))):
+        raise EvaluationError("the base must be positive, or zero with a positive exponent")
+    if operation == "bitcast" and is_abstract(call.operands[0].type):
+        return map_components(_as_unsigned, values[0])
+    if operation == "packHalf2x16":
+        _OWN["quantizeToF16"](*values)
+    types = [operand.type for operand in call.operands]
+    return evaluate_builtin(_ALIKE.get(operation, operation), call.type, types, values, STRICT)

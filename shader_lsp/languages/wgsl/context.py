@@ -1,0 +1,166 @@
+"""The state of the checker within one WGSL item, and how names are found and declared."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Flag, auto
+from itertools import chain
+from typing import TypeVar
+
+from shader_lsp.languages.wgsl import codes as wgsl_codes
+from shader_lsp.languages.wgsl.arithmetic import STRICT
+from shader_lsp.languages.wgsl.spelling import SPELLING
+from shader_lsp.languages.wgsl.summary import Summary
+from shader_lsp.languages.wgsl.words import words_of
+from shader_lsp.semantics import tree
+from shader_lsp.semantics.checker import Checker, declared_here
+from shader_lsp.semantics.symbols import Alias, Function, Role, Variable
+from shader_lsp.semantics.types import ERROR, Struct
+from shader_lsp.source import codes
+from shader_lsp.source.environment import Environment
+from shader_lsp.source.phrases import closest, listed, with_article
+from shader_lsp.source.problems import Code
+from shader_lsp.source.spans import Extent
+from shader_lsp.syntax.nodes import NAME, Node
+from shader_lsp.syntax.segments import Item
+
+# All names that the file declares, and those that its syntax errors may have cost it.
+GLOBALS, LOST = "#globals", "#lost"
+
+_CHOICES_SHOWN = 8
+_E = TypeVar("_E", bound=tree.Expression)
+
+
+class Behavior(Flag):
+    """The ways in which a statement can end."""
+
+    NEXT = auto()
+    BREAK = auto()
+    CONTINUE = auto()
+    RETURN = auto()
+
+
+@dataclass(slots=True)
+class Enclosure:
+    """A construct that `break` or `continue` may refer to."""
+
+    kind: str  # "loop", "switch" or "continuing"
+    first_continue: Node | None = None
+
+
+def enabled_key(extension: str) -> str:
+    return f"#enable {extension}"
+
+
+def severity_key(rule: str) -> str:
+    return f"#diagnostic {rule}"
+
+
+class Context(Checker):
+    spelling = SPELLING
+    arithmetic = STRICT
+    evaluation_code = wgsl_codes.INVALID_CONSTANT
+
+    def __init__(self, item: Item, environment: Environment) -> None:
+        super().__init__(item, environment)
+        self.summary = self.result.summary = Summary()
+        self.enclosures: list[Enclosure] = []
+        self.filters: list[dict[str, str]] = []  # severities by rule, of the `@diagnostic`s around this point
+        self.behaviors: dict[tree.Statement, Behavior] = {}  # where that is not just NEXT
+        self.severities: dict[tree.Call, str] = {}  # of the built-in calls that need uniformity
+        # True to the right of a constant `false &&` or `true ||`, where types are checked but nothing is evaluated.
+        self.is_unevaluated = False
+        # After these faults, what seems to be missing may be just what the user meant.
+        self.has_unknown_attribute = False
+        self.has_stray_jump = False
+        self._reported: set[str] = set()
+
+    def report_value(self, where: Extent, message: str, code: Code = wgsl_codes.INVALID_CONSTANT) -> None:
+        """Reports a fault that only evaluating the expression would meet."""
+        if not self.is_unevaluated:
+            self.report(code, where, message)
+
+    def folded(self, node: _E) -> _E:
+        reported = len(self.problems)
+        super().folded(node)
+        if self.is_unevaluated:
+            del self.problems[reported:]
+        return node
+
+    def is_enabled(self, extension: str) -> bool:
+        return bool(self.environment.get(enabled_key(extension)))
+
+    def require(self, extension: str, where: Extent, what: str) -> None:
+        if extension and not self.is_enabled(extension) and self._is_first(enabled_key(extension)):
+            self.report(wgsl_codes.MISSING_ENABLE, where, f"{what} needs 'enable {extension};' at the top of the file")
+
+    def severity_of(self, rule: str) -> str:
+        nearest = next((each[rule] for each in reversed(self.filters) if rule in each), None)
+        return nearest or str(self.environment.get(severity_key(rule)) or "error")
+
+    def _is_first(self, key: str) -> bool:
+        is_first = key not in self._reported
+        self._reported.add(key)
+        return is_first
+
+    # Names
+
+    def lookup_innermost(self, name: str) -> object:
+        meaning = super().lookup_innermost(name)
+        return None if meaning is ERROR else meaning  # ERROR holds the place of a name that a cycle uses early
+
+    def define(self, name: Node, symbol: Variable | Function | Struct | Alias) -> None:
+        self.check_new_name(name)
+        self.mention(name, symbol, Role.DEFINITION)
+        self.declare(name, (symbol,) if isinstance(symbol, Function) else symbol)
+
+    def check_new_name(self, name: Node) -> None:
+        text = name.text
+        if text in words_of("reserved") or text in words_of("keyword"):
+            kind = "reserved word" if text in words_of("reserved") else "keyword"
+            self.report(codes.RESERVED_NAME, name, f"'{text}' is a {kind}, and cannot be a name")
+        elif text == "_" or text.startswith("__"):
+            self.report(codes.RESERVED_NAME, name, "a name cannot be '_' or start with '__'")
+        elif text and not text.isidentifier():
+            culprit = next((each for each in text if not f"a{each}".isidentifier()), text[0])
+            self.report(codes.INVALID_CHARACTER, name, f"a name cannot hold the character U+{ord(culprit):04X} there")
+
+    def _names(self, key: str) -> frozenset[str]:
+        names = self.environment.get(key)
+        return names if isinstance(names, frozenset) else frozenset()
+
+    def may_be_lost(self, name: str) -> bool:
+        return not name or name in self.item.lost_names or name in self._names(LOST)
+
+    def report_undeclared(self, name: Node, code: Code, message: str, built_in: Iterable[str] = ()) -> None:
+        if not self.may_be_lost(name.text) and self._is_first(name.text):
+            self.report_unknown(code, name, message, chain(*self.scopes, self._names(GLOBALS), built_in))
+
+    def report_misused(self, code: Code, name: Node, meaning: object, wanted: str) -> None:
+        """Reports a name that stands for something other than what is wanted."""
+        if meaning is not ERROR:
+            kind = "variable" if isinstance(meaning, Variable) else "function" if isinstance(meaning, tuple) else "type"
+            if isinstance(meaning, Variable | Struct | Alias):
+                self.mention(name, meaning)
+            notes = declared_here(meaning) if not isinstance(meaning, tuple) or not meaning[0].operation else []
+            self.report(code, name, f"'{name.text}' is a {kind}, not {wanted}", *notes)
+
+    def word(self, node: Node, part: str, choices: Iterable[str] | None = None) -> str | None:
+        """The node's text, if it is one of the words that play this part. Otherwise reports it."""
+        known = list(words_of(part) if choices is None else choices)
+        if node.kind == NAME and node.text in known:
+            return node.text
+        if node.kind != NAME:
+            self.report(wgsl_codes.UNKNOWN_WORD, node, f"expected {with_article(part)}")
+            return None
+        message = f"'{node.text}' is not {with_article(part)}"
+        if len(known) <= _CHOICES_SHOWN and not closest(node.text, known):
+            message += f"; use {listed(known)}"
+        self.report_unknown(wgsl_codes.UNKNOWN_WORD, node, message, known)
+        return None
+
+    def enumerant(self, node: Node, part: str) -> str | None:
+        """Like `word`, for the words in template lists, which a declaration may shadow."""
+        if node.kind == NAME and (meaning := self.lookup(node.text)) is not None:
+            self.report_misused(wgsl_codes.UNKNOWN_WORD, node, meaning, with_article(part))
+            return None
+        return self.word(node, part)

@@ -1,0 +1,50 @@
+"""Cuts WGSL into items. Each declaration must be an item of its own, as items are sorted before they are checked."""
+
+from shader_lsp.syntax.cutter import Cutter
+from shader_lsp.syntax.nodes import NAME, Token
+
+_ONLY_GLOBAL = frozenset(("fn", "struct", "alias", "override", "enable", "requires"))
+_STARTERS = _ONLY_GLOBAL | {"var", "let", "const", "const_assert", "diagnostic"}
+
+
+class WgslCutter(Cutter):
+    def ends_at_brace(self) -> bool:
+        return True
+
+    def next_item_start(self) -> int | None:
+        return None  # a keyword tells that sooner than a brace does
+
+    def feed(self, tokens: list[Token]) -> None:
+        fed = 0
+        for index, token in enumerate(tokens):
+            if token.text in _STARTERS:
+                super().feed(tokens[fed:index])
+                fed = index
+                if self._starts_item(token):
+                    self.cut(self._attributes_start())
+        super().feed(tokens[fed:])
+
+    def _starts_item(self, keyword: Token) -> bool:
+        """Whether the keyword ends what is pending, which then lacks a `;` or a `}`."""
+        if not self.pending or self.pending[-1].kind in ("@", "."):
+            return False
+        if self._depth and keyword.text not in _ONLY_GLOBAL:
+            return False
+        tokens, start = [*self.pending, keyword], self._attributes_start()
+        indentation = self.lines.indentation
+        return self.lines.starts_line(tokens, start) and indentation(keyword) <= indentation(self.pending[0])
+
+    def _attributes_start(self) -> int:
+        """Where the attributes at the end of `pending` begin."""
+        tokens = self.pending
+        start = index = len(tokens)
+        depth = 0
+        while index > 0 and tokens[index - 1].text not in ("{", "}", ";"):
+            index -= 1
+            kind = tokens[index].kind
+            depth += (kind == ")") - (kind == "(")
+            if depth == 0 and kind == "@":
+                start = index
+            elif depth <= 0 and kind != "(" and not (kind == NAME and index and tokens[index - 1].kind == "@"):
+                break
+        return start

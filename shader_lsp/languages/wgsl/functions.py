@@ -1,0 +1,92 @@
+"""Function definitions."""
+
+from dataclasses import replace
+
+from shader_lsp.languages.wgsl import limits
+from shader_lsp.languages.wgsl.attributes import read_attributes, read_filters, report
+from shader_lsp.languages.wgsl.context import Behavior, Context
+from shader_lsp.languages.wgsl.entry_points import STAGES, Port, check_interface, read_modes, stage_of
+from shader_lsp.languages.wgsl.interface_attributes import interface_qualifiers
+from shader_lsp.languages.wgsl.statements import check_block
+from shader_lsp.languages.wgsl.type_specifiers import check_type
+from shader_lsp.languages.wgsl.type_traits import is_constructible, is_handle
+from shader_lsp.semantics import tree
+from shader_lsp.semantics.language import EntryPoint
+from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.symbols import Function, Parameter, Variable
+from shader_lsp.semantics.types import ERROR, VOID, Pointer
+from shader_lsp.source import codes
+from shader_lsp.source.spans import Span
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+
+def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
+    attributes_node, name, parameters_node, result_node, body_node = node.children
+    attributes = read_attributes(context, attributes_node, "function")
+    stage = stage_of(context, attributes)
+    modes = read_modes(context, name, attributes, stage)
+    # A misspelt stage should not make an error of every `@location`.
+    may_be_entry = bool(stage) or context.has_unknown_attribute or "workgroup_size" in attributes
+    inputs = [_port(context, each, stage, may_be_entry) for each in parameters_node.children]
+    outputs = [] if result_node is ABSENT else [_port(context, result_node, stage, may_be_entry)]
+    if len(inputs) > limits.PARAMETERS:
+        context.report(codes.LIMIT_EXCEEDED, name, f"a function can have at most {limits.PARAMETERS} parameters")
+    if "must_use" in attributes and not outputs:
+        report(context, attributes["must_use"].node, "'@must_use' needs a function that returns a value")
+    if stage and not _has_broken_heading(context, body_node):
+        check_interface(context, name, stage, inputs, outputs)
+
+    names = [each.children[1] for each in parameters_node.children]
+    parameters = [
+        Variable(each.text, port.type, port.span, port.qualifiers) for each, port in zip(names, inputs, strict=True)
+    ]
+    function = Function(
+        name.text,
+        tuple(Parameter(each.name, each.type, each.qualifiers) for each in parameters),
+        outputs[0].type if outputs else VOID,
+        outputs[0].qualifiers if outputs else None,
+        tags={word: "true" for word in attributes if word in STAGES or word == "must_use"},
+    )
+    context.define(name, function)
+    context.function = function
+    context.filters.append(read_filters(context, attributes_node))
+    context.scopes.append({})
+    for each, parameter in zip(names, parameters, strict=True):
+        context.define(each, parameter)
+    body, behavior = check_block(context, body_node)
+    if Behavior.NEXT in behavior and outputs and not context.item.is_broken:
+        end = Span(context.anchor, body_node.end - 1, body_node.end)
+        context.report(codes.MISSING_RETURN, end, f"'{name.text}' can reach its end without returning a value")
+    context.scopes.pop()
+    context.filters.pop()
+    context.function = None
+    context.summary.definition = tree.FunctionDefinition(node.start, node.end, function, parameters, body)
+    context.summary.entry_point = EntryPoint(function, stage, modes) if stage else None
+    return context.summary.definition
+
+
+def _has_broken_heading(context: Context, body: Node) -> bool:
+    return any(start < body.start for start, _ in context.item.doubtful)
+
+
+def _port(context: Context, node: Node, stage: Stage | None, may_be_entry: bool) -> Port:
+    """A parameter or the result."""
+    is_result, type_node = node.kind == "result", node.children[-1]
+    attributes = read_attributes(context, node.children[0], "result" if is_result else "parameter")
+    type_ = check_type(context, type_node)
+    if not is_constructible(type_) and (is_result or not (is_handle(type_) or isinstance(type_, Pointer))):
+        action = "return" if is_result else "take"
+        context.report(codes.INVALID_TYPE, type_node, f"a function cannot {action} {context.quoted(type_)}")
+        type_ = ERROR
+    storage = Storage.LOCAL if is_result else Storage.IN_PARAMETER
+    qualifiers = Qualifiers(storage)
+    if may_be_entry:
+        qualifiers = interface_qualifiers(context, attributes, type_, storage)
+        if stage is Stage.FRAGMENT and qualifiers.builtin == "Position":
+            qualifiers = replace(qualifiers, builtin="FragCoord")
+    else:
+        for attribute in list(attributes.values())[:1]:
+            report(context, attribute.node, f"'@{attribute.name}' is only for the inputs and outputs of an entry point")
+    named = node.children[1]
+    return Port("the result" if is_result else f"'{named.text}'", type_, qualifiers, context.span(named))

@@ -1,0 +1,80 @@
+"""WGSL as the rest of the product sees it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from shader_lsp.languages.wgsl import builtins, directives, structs, variables
+from shader_lsp.languages.wgsl.assignments import check_assertion
+from shader_lsp.languages.wgsl.context import GLOBALS, LOST, Context, enabled_key
+from shader_lsp.languages.wgsl.functions import check_function
+from shader_lsp.languages.wgsl.ordering import order_of
+from shader_lsp.languages.wgsl.pipelines import pipeline_problems
+from shader_lsp.languages.wgsl.spelling import SPELLING
+from shader_lsp.languages.wgsl.summary import function_summaries
+from shader_lsp.languages.wgsl.syntax import WgslSyntax
+from shader_lsp.languages.wgsl.type_traits import RULES
+from shader_lsp.languages.wgsl.words import words_of
+from shader_lsp.semantics import tree
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.language import CheckRun, Language, Module
+from shader_lsp.semantics.options import Options, Target
+from shader_lsp.semantics.symbols import Symbol
+from shader_lsp.semantics.types import ERROR
+from shader_lsp.source.environment import Environment
+from shader_lsp.syntax.nodes import SKIPPED, Node
+from shader_lsp.syntax.segments import Item
+from shader_lsp.syntax.unit import Unit
+
+_CHECKS: dict[str, Callable[[Context, Node], tree.Statement | None]] = {
+    "enable": directives.check_enable,
+    "requires": directives.check_requires,
+    "diagnostic": directives.check_diagnostic,
+    "function": check_function,
+    "struct": structs.check_struct,
+    "alias": structs.check_alias,
+    "var": variables.check_var,
+    "let": variables.check_let,
+    "const": variables.check_const,
+    "override": variables.check_override,
+    "const_assert": check_assertion,
+    SKIPPED: lambda context, node: None,
+}
+
+
+class Wgsl(Language):
+    name = "wgsl"
+    syntax = WgslSyntax()
+    spelling = SPELLING
+    layout_rules = (RULES,)
+
+    def infer(self, unit: Unit, options: Options) -> Options:
+        return replace(options, target=Target.WEBGPU)
+
+    def check(self, unit: Unit, options: Options, run: CheckRun) -> Module:
+        order, environment = order_of(unit.items), run.environment
+        environment.set(GLOBALS, frozenset(order.declarers))
+        environment.set(LOST, frozenset(order.lost))
+        for name in order.early:
+            environment.set(name, ERROR)
+        environment.finish_step()
+        items = [run.check(item, _check_item) for item in order.items]
+        summaries = function_summaries(items)
+        problems = [*order.problems, *pipeline_problems(summaries)]
+        entry_points = [summary.entry_point for summary in summaries.values() if summary.entry_point]
+        named = [each for each in entry_points if each.function.name == options.entry]
+        heading = [f"Enabled {name}" for name in words_of("extension") if enabled_key(name) in environment.table]
+        return Module(items, problems, named or entry_points, heading)
+
+    def documentation(self, symbol: Symbol) -> str:
+        return builtins.documentation(symbol)
+
+
+def _check_item(item: Item, environment: Environment) -> CheckedItem:
+    context = Context(item, environment)
+    for node in item.tree.children:
+        if statement := _CHECKS[node.kind](context, node):
+            context.result.nodes.append(statement)
+    return context.finish()
+
+
+LANGUAGE = Wgsl()

@@ -1,0 +1,10 @@
+"""The limits that Tint puts on a shader."""
+
+ARRAY_ELEMENTS = 65_535  # outside the storage address space
+BYTES = 0xFFFF_FFFF  # of any type
+CONSTRUCTOR_ARGUMENTS = 32_767
+MEMBERS = 16_383
+PARAMETERS = 255
+OVERRIDE_ID = 65_535
+WORKGROUP_INVOCATIONS = 0xFFFF_FFFF
+CLIP_DISTANCES = 8

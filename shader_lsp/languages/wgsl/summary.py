@@ -1,0 +1,44 @@
+"""What the rules across items know of one item."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from shader_lsp.languages.wgsl.memory_views import Origin
+from shader_lsp.semantics import tree
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.language import EntryPoint
+from shader_lsp.semantics.symbols import Function, Variable
+from shader_lsp.source.spans import Span
+
+
+class StageLimit(NamedTuple):
+    what: str
+    stages: str  # as in the tables: "frag|comp"
+    span: Span
+
+
+class PointerArgument(NamedTuple):
+    position: int
+    origin: Origin
+    span: Span
+
+
+@dataclass(slots=True, eq=False)
+class Summary:
+    definition: tree.FunctionDefinition | None = None
+    entry_point: EntryPoint | None = None
+    # The first use of each module-scope `var`, and the first call of each function.
+    variables: dict[Variable, Span] = field(default_factory=dict)
+    callees: dict[str, Span] = field(default_factory=dict)
+    stage_limits: list[StageLimit] = field(default_factory=list)
+    pointers: dict[Variable, Origin] = field(default_factory=dict)  # what each `let` of a pointer points into
+    pointer_calls: list[tuple[Function, list[PointerArgument]]] = field(default_factory=list)
+
+
+def function_summaries(items: list[CheckedItem]) -> dict[str, Summary]:
+    """By name, with callees before their callers."""
+    result: dict[str, Summary] = {}
+    for checked in items:
+        if isinstance(summary := checked.summary, Summary) and summary.definition:
+            result.setdefault(summary.definition.function.name, summary)
+    return result
