@@ -7,13 +7,15 @@ from shader_lsp.languages.wgsl.memory_views import View, default_access
 from shader_lsp.languages.wgsl.type_names import BUFFER, WIDE_ATOMIC, OverrideArray
 from shader_lsp.languages.wgsl.type_traits import buffer_size, has_atomic, has_bool, is_buffer, is_handle
 from shader_lsp.semantics.layout import is_runtime_sized
-from shader_lsp.semantics.types import Array, Matrix, Pointer, Scalar, Type, Vector, contains
+from shader_lsp.semantics.types import Array, Matrix, Member, Pointer, Scalar, Struct, Type, Vector, contains, innermost
 from shader_lsp.source import codes
+from shader_lsp.source.problems import Note, Problem
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
 
 HOST_SPACES = ("uniform", "storage", "immediate")
 
+_HAS_BOOL = "'bool' has no layout that the host could share; use 'u32'"
 _RUNTIME_SIZED = "only 'storage' memory may be sized at run time"
 
 
@@ -36,9 +38,19 @@ def check_stored(context: Context, where: Extent, type_: Type, view: View, *, is
     if isinstance(type_, Scalar | Vector | Matrix) and view.space not in HOST_SPACES:
         return True
     reason = _obstacle(type_, view) or (is_variable and _obstacle_to_variable(type_, view.space))
-    if reason:
+    if reason == _HAS_BOOL and (member := _member_with_bool(type_)) and member.span:
+        note = Note(f"'{member.owner}' is put in '{view.space}' here", context.span(where))
+        message = f"'{member.name}' cannot be in '{view.space}': {reason}"
+        context.problems.append(Problem(codes.INVALID_TYPE, message, member.span, (note,)))
+    elif reason:
         context.report(codes.INVALID_TYPE, where, f"{context.quoted(type_)} cannot be in '{view.space}': {reason}")
     return not reason
+
+
+def _member_with_bool(type_: Type) -> Member | None:
+    struct = innermost(type_)
+    found = next((each for each in struct.members if has_bool(each.type)), None) if isinstance(struct, Struct) else None
+    return found and (_member_with_bool(found.type) or found)
 
 
 def _obstacle(type_: Type, view: View) -> str:
@@ -50,7 +62,7 @@ def _obstacle(type_: Type, view: View) -> str:
     if is_buffer(type_) and space not in ("storage", "uniform", "workgroup"):
         return "a buffer needs 'storage', 'uniform' or 'workgroup'"
     if space in HOST_SPACES and has_bool(type_):
-        return "'bool' has no layout that the host could share; use 'u32'"
+        return _HAS_BOOL
     if has_atomic(type_):
         if space not in ("storage", "workgroup") or view.access == "read":
             return "an atomic needs 'workgroup' or 'storage, read_write'"

@@ -62,7 +62,7 @@ class Context(Checker):
 
     def __init__(self, item: Item, environment: Environment) -> None:
         super().__init__(item, environment)
-        self.summary = self.result.summary = Summary()
+        self.summary = self.result.summary = Summary(item.anchor)
         self.enclosures: list[Enclosure] = []
         self.filters: list[dict[str, str]] = []  # severities by rule, of the `@diagnostic`s around this point
         self.behaviors: dict[tree.Statement, Behavior] = {}  # where that is not just NEXT

@@ -10,6 +10,7 @@ from shader_lsp.languages.wgsl.interface_attributes import interface_qualifiers
 from shader_lsp.languages.wgsl.statements import check_block
 from shader_lsp.languages.wgsl.type_specifiers import check_type
 from shader_lsp.languages.wgsl.type_traits import is_constructible, is_handle
+from shader_lsp.languages.wgsl.uniformity.flow import analyze_uniformity
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.options import Stage
@@ -63,6 +64,7 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
     context.function = None
     context.summary.definition = tree.FunctionDefinition(node.start, node.end, function, parameters, body)
     context.summary.entry_point = EntryPoint(function, stage, modes) if stage else None
+    analyze_uniformity(context, context.summary.definition, stage)
     return context.summary.definition
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from shader_lsp.languages.wgsl import builtins, directives, structs, variables
+from shader_lsp.languages.wgsl.aliasing import aliasing_problems
 from shader_lsp.languages.wgsl.assignments import check_assertion
 from shader_lsp.languages.wgsl.context import GLOBALS, LOST, Context, enabled_key
 from shader_lsp.languages.wgsl.functions import check_function
@@ -13,6 +14,7 @@ from shader_lsp.languages.wgsl.spelling import SPELLING
 from shader_lsp.languages.wgsl.summary import function_summaries
 from shader_lsp.languages.wgsl.syntax import WgslSyntax
 from shader_lsp.languages.wgsl.type_traits import RULES
+from shader_lsp.languages.wgsl.uniformity.chains import uniformity_problems
 from shader_lsp.languages.wgsl.words import words_of
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import CheckedItem
@@ -59,7 +61,12 @@ class Wgsl(Language):
         environment.finish_step()
         items = [run.check(item, _check_item) for item in order.items]
         summaries = function_summaries(items)
-        problems = [*order.problems, *pipeline_problems(summaries)]
+        problems = [
+            *order.problems,
+            *pipeline_problems(summaries),
+            *aliasing_problems(summaries),
+            *uniformity_problems(summaries),
+        ]
         entry_points = [summary.entry_point for summary in summaries.values() if summary.entry_point]
         named = [each for each in entry_points if each.function.name == options.entry]
         heading = [f"Enabled {name}" for name in words_of("extension") if enabled_key(name) in environment.table]

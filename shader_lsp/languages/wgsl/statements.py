@@ -17,11 +17,19 @@ from shader_lsp.semantics.symbols import Phase, Variable
 from shader_lsp.semantics.tree import Expression, JumpKind, Op
 from shader_lsp.semantics.types import BOOL, ERROR, VOID
 from shader_lsp.source import codes
+from shader_lsp.source.phrases import with_article
 from shader_lsp.source.problems import Note
 from shader_lsp.syntax.nodes import ABSENT, SKIPPED, Node
 
 NEXT, BREAK, CONTINUE, RETURN = Behavior.NEXT, Behavior.BREAK, Behavior.CONTINUE, Behavior.RETURN
 Checked = tuple[tree.Statement, Behavior]
+
+
+def _nested_declaration(context: Context, node: Node) -> None:
+    name = node.children[0 if node.kind == "alias" else 1]
+    context.report(codes.MISPLACED_STATEMENT, name, f"{with_article(node.kind)} cannot be declared in a function")
+    context.bind(name.text, ERROR)
+
 
 # The statements that always go on to the next.
 _SIMPLE: dict[str, Callable[[Context, Node], tree.Statement | None]] = {
@@ -34,6 +42,9 @@ _SIMPLE: dict[str, Callable[[Context, Node], tree.Statement | None]] = {
     "increment": assignments.check_increment,
     "phony": assignments.check_phony,
     "evaluate": assignments.check_evaluate,
+    "struct": _nested_declaration,
+    "alias": _nested_declaration,
+    "function": _nested_declaration,
     SKIPPED: lambda context, node: None,
 }
 _MISPLACED = {

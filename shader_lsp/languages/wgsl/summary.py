@@ -1,14 +1,17 @@
 """What the rules across items know of one item."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
+from shader_lsp.languages.wgsl.accesses import Access, accesses_in
 from shader_lsp.languages.wgsl.memory_views import Origin
+from shader_lsp.languages.wgsl.uniformity.graph import Graph
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.symbols import Function, Variable
-from shader_lsp.source.spans import Span
+from shader_lsp.source.spans import Anchor, Span
 
 
 class StageLimit(NamedTuple):
@@ -23,8 +26,9 @@ class PointerArgument(NamedTuple):
     span: Span
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Summary:
+    anchor: Anchor
     definition: tree.FunctionDefinition | None = None
     entry_point: EntryPoint | None = None
     # The first use of each module-scope `var`, and the first call of each function.
@@ -33,6 +37,12 @@ class Summary:
     stage_limits: list[StageLimit] = field(default_factory=list)
     pointers: dict[Variable, Origin] = field(default_factory=dict)  # what each `let` of a pointer points into
     pointer_calls: list[tuple[Function, list[PointerArgument]]] = field(default_factory=list)
+    uniformity: Graph | None = None  # if something in it must be uniform
+
+    @cached_property
+    def accesses(self) -> dict[Variable, Access]:
+        """Found on first use, as few functions are ever given a pointer that could alias."""
+        return accesses_in(self.definition, self.anchor, self.pointers) if self.definition else {}
 
 
 def function_summaries(items: list[CheckedItem]) -> dict[str, Summary]:

@@ -1,0 +1,104 @@
+"""The graph of one function. A node stands for a value, or for the control flow at some point."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from shader_lsp.semantics.symbols import Function
+from shader_lsp.source.spans import Anchor, Extent
+
+# A node's `mask` has a bit for each thing that could make it differ between invocations.
+BETWEEN_SUBGROUPS, BETWEEN_INVOCATIONS, CALL_SITE = 1, 2, 4
+SOURCES = BETWEEN_SUBGROUPS | BETWEEN_INVOCATIONS
+
+
+def value_bit(position: int) -> int:
+    return 8 << 2 * position
+
+
+def contents_bit(position: int) -> int:
+    """For what a pointer parameter points to."""
+    return 16 << 2 * position
+
+
+class Cause(NamedTuple):
+    """A step worth showing in a chain of causes."""
+
+    where: Extent
+    text: str
+
+
+class Node:
+    __slots__ = ("cause", "inputs", "mask", "own")
+
+    def __init__(self, inputs: list[Node], cause: Cause | None, own: int) -> None:
+        self.inputs = inputs
+        self.cause = cause
+        self.own = self.mask = own
+        for each in inputs:
+            self.mask |= each.mask
+
+
+class Demand(NamedTuple):
+    """How strictly something must be uniform. `forbidden` are the source bits that break it."""
+
+    forbidden: int
+    severity: str
+
+
+class Requirement(NamedTuple):
+    node: Node
+    demand: Demand
+    call: Extent
+    callee: Function
+    bit: int  # what of the callee's this is: its call site, or one of its parameters
+
+
+@dataclass(frozen=True, slots=True)
+class Tags:
+    """All that a caller needs to know, as masks. It compares by value, so most edits leave the callers standing."""
+
+    required: tuple[tuple[Demand, int], ...] = ()
+    result: int = 0
+    contents: tuple[int, ...] = ()  # of each parameter, afterwards
+
+
+@dataclass(slots=True)
+class Graph:
+    anchor: Anchor
+    nodes: list[Node] = field(default_factory=list)
+    requirements: list[Requirement] = field(default_factory=list)
+
+    def add(self, inputs: list[Node], cause: Cause | None = None, own: int = 0) -> Node:
+        node = Node(inputs, cause, own)
+        self.nodes.append(node)
+        return node
+
+    def settle(self) -> None:
+        """Carries the masks along the edges that were added late, such as those that close a loop."""
+        has_changed = True
+        while has_changed:
+            has_changed = False
+            for node in self.nodes:
+                for each in node.inputs:
+                    if each.mask & ~node.mask:
+                        node.mask |= each.mask
+                        has_changed = True
+
+
+def causes(start: Node, bits: int) -> list[Cause]:
+    """Those on a shortest way from the node to one that itself has one of the bits."""
+    before: dict[Node, Node | None] = {start: None}
+    reached = [start]
+    for node in reached:
+        if node.own & bits:
+            break
+        for each in node.inputs:
+            if each.mask & bits and each not in before:
+                before[each] = node
+                reached.append(each)
+    way: list[Node] = [node]
+    while previous := before[way[-1]]:
+        way.append(previous)
+    return [each.cause for each in reversed(way) if each.cause]
