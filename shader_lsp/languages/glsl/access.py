@@ -2,10 +2,12 @@
 
 from shader_lsp.languages.glsl import references
 from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.lvalues import note_not_read
 from shader_lsp.languages.glsl.operators import is_integer_scalar
+from shader_lsp.languages.glsl.rules import indexing
+from shader_lsp.languages.glsl.variables import note_member_use
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.access import member_of, swizzle_of
-from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Phase
 from shader_lsp.semantics.tree import Expression, Op
 from shader_lsp.semantics.types import ERROR, INT, Array, BufferReference, Matrix, Scalar, Struct, Type, Vector
@@ -14,7 +16,6 @@ from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
 
 SWIZZLE_SETS = ("xyzw", "rgba", "stpq")
-_PACK_420 = "GL_ARB_shading_language_420pack"
 
 
 def field(context: Context, where: Extent, operand: Expression, name: Node) -> Expression:
@@ -24,7 +25,10 @@ def field(context: Context, where: Extent, operand: Expression, name: Node) -> E
     if type_ is ERROR or not name.text:
         return context.invalid(where, operand)
     if isinstance(type_, Struct):
-        return member_of(context, where, operand, type_, name)
+        result = member_of(context, where, operand, type_, name)
+        if isinstance(result, tree.Field):
+            note_member_use(context, name, result, type_.members[result.index])
+        return result
     if name.text == "length" and isinstance(type_, Array | Vector | Matrix):
         return context.reject(codes.UNKNOWN_MEMBER, name, "'length' is a method: write 'length()'", operand)
     if not isinstance(type_, Scalar | Vector):
@@ -32,7 +36,7 @@ def field(context: Context, where: Extent, operand: Expression, name: Node) -> E
         return context.invalid(where, operand)
     result = swizzle_of(context, where, operand, type_, name, SWIZZLE_SETS)
     if isinstance(type_, Scalar) and result.type is not ERROR:
-        context.require(name, "a swizzle of a scalar", 420, None, _PACK_420)
+        context.require(name, "scalar-swizzle")
     return result
 
 
@@ -59,9 +63,13 @@ def index(context: Context, where: Extent, operand: Expression, subscript: Expre
         return context.invalid(where, operand, subscript)
     element, count = parts
     position = subscript.constant
-    is_specialized = isinstance(type_, Array) and type_.specialized_length is not None
+    # A specialization constant on its own counts with its default value, as a shader must be valid as it stands.
+    size = type_.specialized_length if isinstance(type_, Array) else None
+    is_specialized = size is not None and not isinstance(size, tree.Name)
     if isinstance(position, int) and (position < 0 or (count and position >= count and not is_specialized)):
         context.report(codes.INDEX_OUT_OF_RANGE, subscript, f"index {position} is outside {context.quoted(type_)}")
+    elif isinstance(type_, Array):
+        indexing.check_index(context, operand, subscript)
     return context.folded(tree.Index(where.start, where.end, element, operand, subscript))
 
 
@@ -73,13 +81,14 @@ def length(context: Context, where: Extent, operand: Expression) -> Expression:
             context.report(codes.UNKNOWN_MEMBER, where, f"{context.quoted(type_)} has no 'length()'")
         return context.invalid(where, operand)
     if isinstance(type_, Array):
-        context.require(where, "'length()'", 120, 300, "GL_3DL_array_objects")
+        context.require(where, "array-length")
     else:
-        context.require(where, "'length()' of a vector or matrix", 420, None, _PACK_420)
+        context.require(where, "vector-length")
     result = tree.Length(where.start, where.end, INT, operand)
     if parts[1] is not None:
         is_specialized = isinstance(type_, Array) and type_.specialized_length is not None
         result.phase, result.value = Phase.SPECIALIZED if is_specialized else Phase.CONSTANT, parts[1]
-    elif isinstance(operand, tree.Name) and operand.variable.qualifiers.storage in (Storage.LOCAL, Storage.PRIVATE):
-        context.report(codes.INVALID_ARRAY_SIZE, where, f"'{operand.variable.name}' has no size yet")
+    else:
+        indexing.check_length(context, where, operand)
+    note_not_read(context, operand)
     return result

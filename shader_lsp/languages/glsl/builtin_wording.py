@@ -1,9 +1,5 @@
-"""Sentences about built-ins: what a type is, and what would make a missing name available."""
+"""A sentence about each built-in type."""
 
-from collections.abc import Sequence
-
-from shader_lsp.languages.glsl.dialect import Dialect, Gate
-from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.semantics.types import (
     VOID,
     Dimension,
@@ -66,41 +62,3 @@ def _describe_image(image: Image) -> str:
     assert isinstance(image.texel, Scalar)
     gives = "the result of a depth comparison" if image.is_depth else f"{_noun(image.texel)}s"
     return f"A {' '.join(words)}; it gives {gives}."
-
-
-def explain_gates(
-    name: str, gates: Sequence[Gate], dialect: Dialect, stage: Stage | None, target: Target | None
-) -> tuple[str, bool]:
-    """Why none of a name's gates admits it, and whether the stage is the obstacle."""
-    in_stage = [gate for gate in gates if gate.admits_stage(stage)]
-    if not in_stage:
-        stages = [each.words for each in Stage if any(gate.admits_stage(each) for gate in gates)]
-        return f"'{name}' is available only in {_listed(stages)} shaders", True
-    on_target = [gate for gate in in_stage if gate.admits_target(target)]
-    if not on_target:
-        return f"'{name}' is available only for {'Vulkan' if in_stage[0].target is Target.VULKAN else 'OpenGL'}", False
-    return f"'{name}' {_requirement(on_target, dialect)}", False
-
-
-def _requirement(gates: Sequence[Gate], dialect: Dialect) -> str:
-    suffix = " es" if dialect.is_es else ""
-    versions = [first for gate in gates if (first := gate.es if dialect.is_es else gate.desktop) is not None]
-    for gate in gates:
-        removed = gate.removed_in_es if dialect.is_es else gate.removed_in_core
-        if versions and removed is not None and dialect.version >= removed:
-            where = "" if dialect.is_es else ", except in the compatibility profile"
-            return f"was removed in '#version {removed}{suffix}'{where}"
-    if versions:
-        return f"needs '#version {min(versions)}{suffix}' or later"
-    for extension in (each for gate in gates for each in gate.extensions):
-        if _suits_profile(extension, dialect.is_es):
-            return f"needs '#extension {extension} : enable'"
-    return "is not available in GLSL ES" if dialect.is_es else "is available only in GLSL ES"
-
-
-def _suits_profile(extension: str, is_es: bool) -> bool:
-    return not extension.startswith(("GL_ARB_", "GL_EXT_gpu_shader4") if is_es else "GL_OES_")
-
-
-def _listed(words: Sequence[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]

@@ -6,8 +6,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from shader_lsp.languages.glsl import extensions
-from shader_lsp.languages.glsl.builtin_wording import describe_type, explain_gates
+from shader_lsp.languages.glsl.builtin_wording import describe_type
 from shader_lsp.languages.glsl.dialect import Dialect, Gate
+from shader_lsp.languages.glsl.refusals import Refusal, refusal
 from shader_lsp.languages.glsl.type_names import NAME_OF, TYPES, gate_of_type
 from shader_lsp.languages.glsl.variable_table import (
     documentation_of,
@@ -29,8 +30,13 @@ FUNCTIONS = BuiltinTable(
     lambda name: STRING if name == "string" else TYPES[name],
 )
 # These let the stages with work groups call the functions tagged `derivatives`.
-_DERIVATIVE_EXTENSIONS = ("GL_KHR_compute_shader_derivatives", "GL_NV_compute_shader_derivatives")
-_WORK_GROUP_STAGES = (Stage.COMPUTE, Stage.TASK, Stage.MESH)
+_DERIVATIVE_EXTENSIONS: dict[Stage | None, tuple[str, ...]] = {
+    Stage.COMPUTE: ("GL_KHR_compute_shader_derivatives", "GL_NV_compute_shader_derivatives"),
+    Stage.TASK: ("GL_KHR_compute_shader_derivatives",),
+    Stage.MESH: ("GL_KHR_compute_shader_derivatives",),
+}
+# With these, a parameter of that name no longer needs a constant.
+_FREED_PARAMETERS = {"GL_EXT_texture_offset_non_const": "offset", "GL_NV_gpu_shader5": "offsets"}
 
 
 def functions_named(name: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> tuple[Function, ...]:
@@ -41,15 +47,16 @@ def functions_named(name: str, dialect: Dialect, stage: Stage | None, target: Ta
 def _available_overloads(
     name: str, dialect: Dialect, stage: Stage | None, target: Target | None
 ) -> tuple[Function, ...]:
-    has_derivatives = stage in _WORK_GROUP_STAGES and dialect.since(None, None, *_DERIVATIVE_EXTENSIONS)
+    has_derivatives = dialect.since(None, None, *_DERIVATIVE_EXTENSIONS.get(stage, ()))
     found: dict[object, Function] = {}
     for function in FUNCTIONS.overloads(name):
         acting_stage = Stage.FRAGMENT if has_derivatives and "derivatives" in function.tags else stage
         is_admitted = _gate_of_tags(tuple(function.tags.items())).admits(dialect, acting_stage, target)
         if is_admitted and not _missing_type(function, dialect, target):
             found.setdefault(function.key, function)
-    if "GL_EXT_texture_offset_non_const" in dialect.extensions:
-        return tuple(map(_with_free_offset, found.values()))
+    free = [name for extension, name in _FREED_PARAMETERS.items() if extension in dialect.extensions]
+    if free:
+        return tuple(_with_free(function, free) for function in found.values())
     return tuple(found.values())
 
 
@@ -64,8 +71,8 @@ def _missing_type(function: Function, dialect: Dialect, target: Target | None) -
     return next((name for name in names if name and not gate_of_type(name).admits(dialect, None, target)), None)
 
 
-def _with_free_offset(function: Function) -> Function:
-    parameters = (replace(each, qualifiers=IN) if each.name == "offset" else each for each in function.parameters)
+def _with_free(function: Function, names: list[str]) -> Function:
+    parameters = (replace(each, qualifiers=IN) if each.name in names else each for each in function.parameters)
     return replace(function, parameters=tuple(parameters))
 
 
@@ -75,6 +82,16 @@ def variable_named(name: str, dialect: Dialect, stage: Stage | None, target: Tar
     return variable_of(min(rows, key=lambda row: row.kind != "out")) if rows else None
 
 
+@cache
+def limit(name: str) -> int:
+    """The value of a constant such as `gl_MaxDrawBuffers`; `name.1` is a component of a vector."""
+    constant, _, component = name.partition(".")
+    value = variable_of(variable_rows()[constant][0]).value
+    value = value[int(component)] if isinstance(value, tuple) else value
+    assert isinstance(value, int)
+    return value
+
+
 def type_named(name: str, dialect: Dialect, target: Target | None) -> Type | None:
     if name in TYPES:
         return TYPES[name] if gate_of_type(name).admits(dialect, None, target) else None
@@ -82,7 +99,7 @@ def type_named(name: str, dialect: Dialect, target: Target | None) -> Type | Non
     return struct_named(name) if row and gate_of(row.tags).admits(dialect, None, target) else None
 
 
-def _symbol_gates(name: str) -> Iterator[Gate]:
+def symbol_gates(name: str) -> Iterator[Gate]:
     yield from map(gate_of, FUNCTIONS.row_tags(name))
     yield from (gate_of(row.tags) for row in variable_rows().get(name, ()))
 
@@ -94,28 +111,38 @@ def _type_gates(name: str) -> Iterator[Gate]:
         yield gate_of(struct_rows()[name].tags)
 
 
-def why_unavailable(name: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> tuple[str, bool] | None:
-    """What would allow a built-in that is not available here, and whether the stage is the obstacle.
+def why_unavailable(name: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> Refusal | None:
+    """What would allow a built-in that is not available here.
 
     `texture2D` and the like are both a function and a type: the answer is about the one that is missing.
     """
-    gates = list(_symbol_gates(name))
+    gates = list(symbol_gates(name))
     if gates and not (functions_named(name, dialect, stage, target) or variable_named(name, dialect, stage, target)):
         if any(gate.admits(dialect, stage, target) for gate in gates):
             missing = filter(None, (_missing_type(each, dialect, target) for each in FUNCTIONS.overloads(name)))
             gates = [gate_of_type(next(missing))]
-        return explain_gates(name, gates, dialect, stage, target)
+        return refusal(f"'{name}'", gates, dialect, stage, target)
     gates = list(_type_gates(name))
     if gates and type_named(name, dialect, target) is None:
-        return explain_gates(name, gates, dialect, stage, target)
+        return refusal(f"'{name}'", gates, dialect, stage, target)
     return None
+
+
+def why_no_overload(
+    name: str, types: tuple[Type, ...], dialect: Dialect, stage: Stage | None, target: Target | None
+) -> Refusal | None:
+    """What would allow a built-in that takes exactly these types, if there is one."""
+    gates = [Gate.of(each.tags) for each in FUNCTIONS.overloads(name) if each.key[1] == types]
+    if not gates or any(gate.admits(dialect, stage, target) for gate in gates):
+        return None
+    return refusal(f"'{name}' with these arguments", gates, dialect, stage, target)
 
 
 @lru_cache(maxsize=32)
 def visible_names(dialect: Dialect, stage: Stage | None, target: Target | None) -> Sequence[str]:
     """For suggestions. It may hold a function whose every overload needs a type that is not available."""
     admits = cache(lambda gate: gate.admits(dialect, stage, target))
-    symbols = (name for name in (*FUNCTIONS.names, *variable_rows()) if any(map(admits, _symbol_gates(name))))
+    symbols = (name for name in (*FUNCTIONS.names, *variable_rows()) if any(map(admits, symbol_gates(name))))
     types = (name for name in (*TYPES, *struct_rows()) if any(map(admits, _type_gates(name))))
     return tuple(dict.fromkeys((*symbols, *types)))
 
@@ -124,7 +151,7 @@ def visible_names(dialect: Dialect, stage: Stage | None, target: Target | None) 
 def vulkan_only_names() -> frozenset[str]:
     """The functions and variables whose use shows that code is written for Vulkan."""
     names = (*FUNCTIONS.names, *variable_rows())
-    return frozenset(name for name in names if all(map(_needs_vulkan, _symbol_gates(name))))
+    return frozenset(name for name in names if all(map(_needs_vulkan, symbol_gates(name))))
 
 
 def _needs_vulkan(gate: Gate) -> bool:

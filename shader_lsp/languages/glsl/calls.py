@@ -6,12 +6,15 @@ from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.conversions import conversion_cost, converted
 from shader_lsp.languages.glsl.dialect import Dialect
-from shader_lsp.languages.glsl.lvalues import check_writable
+from shader_lsp.languages.glsl.lvalues import check_writable, note_not_read
+from shader_lsp.languages.glsl.rules.arguments import check_call
+from shader_lsp.languages.glsl.type_traits import is_handle
 from shader_lsp.semantics import overloads, tree
 from shader_lsp.semantics.options import Stage, Target
-from shader_lsp.semantics.symbols import Function, Phase
+from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.symbols import Function
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Type, is_error
+from shader_lsp.semantics.types import Type, innermost, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
@@ -49,6 +52,8 @@ def call(
         pass
     elif chosen:
         context.report_ambiguous(name, name.text, types, chosen)
+    elif reason := builtins.why_no_overload(name.text, types, context.dialect, context.stage, context.target):
+        context.refuse(name, reason)
     else:
         context.report_no_overload(name, name.text, arguments, candidates, cost)
     return context.invalid(where, *arguments)
@@ -61,14 +66,16 @@ def _has_error(function: Function) -> bool:
 def resolved(context: Context, where: Extent, function: Function, arguments: list[Expression]) -> Expression:
     operands = list(arguments)
     for position, (parameter, argument) in enumerate(zip(function.parameters, arguments, strict=False)):
-        if parameter.is_written:
+        if not parameter.is_written:
+            operands[position] = converted(context, argument, parameter.type) or argument
+        elif not is_handle(innermost(parameter.type)):
             check_writable(context, argument, "write the result to")
-            continue
-        operands[position] = converted(context, argument, parameter.type) or argument
-        if "constant" in parameter.qualifiers.flags and argument.phase is Phase.RUNTIME:
-            message = f"'{parameter.name}' of '{function.name}' must be a constant expression"
-            context.report(codes.NOT_CONSTANT, argument, message)
+        if parameter.qualifiers.storage is Storage.OUT_PARAMETER or (
+            function.operation and parameter.name in ("mem", "buf")
+        ):
+            note_not_read(context, argument)
     result = tree.Call(where.start, where.end, function.result, operands, function)
+    check_call(context, result)
     if function.operation:
         return context.folded(result)
     context.result.calls.append((context.function, function, context.span(where)))

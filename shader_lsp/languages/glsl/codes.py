@@ -17,3 +17,31 @@ UNKNOWN_LAYOUT_QUALIFIER = Code(
 INVALID_QUALIFIER = Code("invalid-qualifier", "A qualifier is repeated, lacks its value, or cannot stand here.")
 MISSING_PRECISION = Code("missing-precision", "GLSL ES needs a precision here.", needs_full_context=True)
 INVALID_BLOCK = Code("invalid-block", "An interface block is malformed or misplaced.")
+INVALID_INTERFACE = Code(
+    "invalid-interface", "An input or output has a type or qualifier that its stage does not take."
+)
+INVALID_LOCATION = Code("invalid-location", "A `location` or `component` overlaps another, or does not suit its type.")
+MISSING_LOCATION = Code("missing-location", "Vulkan needs a `location` on each input and output.")
+INVALID_BINDING = Code("invalid-binding", "A resource's `binding`, `set`, `offset` or attachment index is wrong.")
+MISSING_BINDING = Code(
+    "missing-binding", "A resource needs a `binding` or an attachment index.", needs_full_context=True
+)
+INVALID_FORMAT = Code("invalid-image-format", "An image's format is missing, or does not suit its type or its use.")
+INVALID_FEEDBACK = Code("invalid-transform-feedback", "`xfb_` offsets or strides overlap, disagree or are misaligned.")
+INVALID_REDECLARATION = Code(
+    "invalid-redeclaration", "A built-in variable or block cannot be declared again like this."
+)
+INVALID_ARGUMENT = Code(
+    "invalid-argument", "An argument has the right type, but a value or origin that is not allowed."
+)
+NOT_READABLE = Code("not-readable", "Something `writeonly` is read.")
+RESOURCE_LIMIT = Code("resource-limit", "A number is above a `gl_Max...` limit, at glslang's default for that limit.")
+MISSING_LAYOUT = Code(
+    "missing-layout", "The stage, or something that it uses, needs a `layout(...)` line.", needs_full_context=True
+)
+UNDEFINED_FUNCTION = Code(
+    "undefined-function", "A function of a Vulkan shader is called, but has no body.", needs_full_context=True
+)
+ES100_LIMIT = Code(
+    "es100-limit", "A loop or index goes beyond what GLSL ES 100 guarantees; WebGL 1 rejects it.", Severity.WARNING
+)

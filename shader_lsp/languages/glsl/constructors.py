@@ -5,9 +5,11 @@ from dataclasses import replace
 from shader_lsp.languages.glsl import references
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.conversions import coerce, to_scalar
+from shader_lsp.languages.glsl.type_traits import is_handle
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.tree import Expression
 from shader_lsp.semantics.types import (
+    INT,
     UINT,
     UINT64,
     Array,
@@ -19,6 +21,8 @@ from shader_lsp.semantics.types import (
     Sampler,
     Struct,
     Type,
+    Vector,
+    contains,
     is_error,
     vector,
 )
@@ -33,13 +37,19 @@ def construct(context: Context, where: Extent, type_: Type, arguments: list[Expr
     if is_error(type_) or any(is_error(argument.type) for argument in arguments):
         return context.invalid(where, *arguments)
     if len(arguments) == 1 and _is_cast(context, arguments[0].type, type_):
-        return tree.Convert(where.start, where.end, type_, arguments[0], is_implicit=False)
+        if isinstance(type_, Vector) != isinstance(arguments[0].type, Vector) and references.can_cast(
+            arguments[0].type, type_
+        ):
+            context.require(where, "reference-as-uvec2")
+        return context.folded(tree.Convert(where.start, where.end, type_, arguments[0], is_implicit=False))
     if not arguments:
         problem = f"{context.quoted(type_)} cannot be built from nothing"
     elif isinstance(type_, Numeric):
         if not (problem := _numeric_problem(context, type_, arguments)):
             return _numeric(context, where, type_, arguments)
-    elif isinstance(type_, Array | Struct):
+    elif isinstance(type_, Array | Struct) and (
+        not contains(type_, is_handle) or context.has_extension("ARB_bindless_texture")
+    ):
         return aggregate(context, where, type_, arguments)
     elif isinstance(type_, Image) and type_.use is ImageUse.COMBINED and context.is_vulkan:
         if not (problem := _combined_problem(context, type_, arguments)):
@@ -55,8 +65,10 @@ def _is_cast(context: Context, source: Type, target: Type) -> bool:
         return True
     if isinstance(target, Opaque):
         return target.name == "accelerationStructure" and source in _HANDLES
-    is_handle = (isinstance(target, Image) and source in _HANDLES) or (isinstance(source, Image) and target in _HANDLES)
-    return is_handle and "GL_ARB_bindless_texture" in context.dialect.extensions
+    is_handle = (isinstance(target, Image) and source in (*_HANDLES, vector(INT, 2))) or (
+        isinstance(source, Image) and target in _HANDLES
+    )
+    return is_handle and context.has_extension("ARB_bindless_texture")
 
 
 def _numeric_problem(context: Context, type_: Numeric, arguments: list[Expression]) -> str:
@@ -80,7 +92,7 @@ def _numeric(context: Context, where: Extent, type_: Numeric, arguments: list[Ex
     if isinstance(only, Numeric) and only is not type_ and only.with_scalar(type_.scalar) is type_:
         return context.folded(tree.Convert(where.start, where.end, type_, arguments[0], is_implicit=False))
     if isinstance(only, Matrix) and isinstance(type_, Matrix):
-        context.require(where, "building a matrix from a matrix", 120, 100)
+        context.require(where, "matrix-from-matrix")
     operands = [to_scalar(context, argument, type_.scalar) for argument in arguments]
     return context.folded(tree.Construct(where.start, where.end, type_, operands))
 

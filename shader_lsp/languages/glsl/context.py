@@ -1,18 +1,22 @@
 """The state of the checker within one GLSL item, and how names are found and declared."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.dialect import Gate
 from shader_lsp.languages.glsl.directives import dialect_in
+from shader_lsp.languages.glsl.refusals import Refusal, extension_fix, refusal
 from shader_lsp.languages.glsl.spelling import SPELLING
-from shader_lsp.languages.glsl.words import keywords, keywords_of, requirement
+from shader_lsp.languages.glsl.summary import Summary
+from shader_lsp.languages.glsl.words import constructs, keywords
+from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import Checker
 from shader_lsp.semantics.options import Target
+from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Alias, Function, Variable
-from shader_lsp.semantics.types import ERROR, Type
+from shader_lsp.semantics.types import ERROR, Member, Type
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Code
@@ -36,15 +40,58 @@ class Context(Checker):
         self.is_vulkan = self.target is Target.VULKAN
         self.loops = 0
         self.switches = 0
-        self.returns_value = False
+        self.branches = 0  # the `if`s and `?:`s around
+        self.has_returned = False
+        self.summary = Summary()
+        # Uses of `writeonly` members that have not turned out to be writes so far.
+        self.unwritten: dict[tree.Field, Member] = {}
+        self.once_only_calls: list[str] = []
 
-    def require(self, where: Extent, what: str, desktop: int | None, es: int | None, *extensions: str) -> bool:
-        """Reports `what` unless the version is at least the given one, or one of the extensions is enabled."""
-        if not self.dialect.is_declared or self.dialect.since(desktop, es, *extensions):
-            return True
-        needed = requirement(Gate(desktop, es, extensions, None, None, None, None), self.dialect)
-        self.report(glsl_codes.UNAVAILABLE_FEATURE, where, f"{what} needs {needed}")
+    def allows(self, construct: str) -> bool:
+        """`construct` is a key of tables/constructs.txt."""
+        return self.admits(constructs()[construct].gates)
+
+    def require(self, where: Extent, construct: str, word: str = "") -> bool:
+        description, gates = constructs()[construct]
+        return self.admits(gates) or self.require_gates(where, description.format(word), gates)
+
+    def admits(self, gates: Sequence[Gate]) -> bool:
+        """With no `#version`, the host may add extensions too."""
+        dialect = self.dialect
+        for gate in gates:
+            is_here = gate.admits_stage(self.stage) and gate.admits_target(self.target)
+            if is_here and (not dialect.is_declared or gate.admits_dialect(dialect)):
+                return True
         return False
+
+    def require_gates(self, where: Extent, subject: str, gates: Sequence[Gate]) -> bool:
+        if self.admits(gates):
+            return True
+        self.refuse(where, refusal(subject, gates, self.dialect, self.stage, self.target))
+        return False
+
+    def require_keyword(self, where: Extent, word: str) -> bool:
+        return self.require_gates(where, f"'{word}'", [keywords()[word].gate])
+
+    def refuse(self, where: Extent, reason: Refusal) -> None:
+        code = codes.WRONG_STAGE if reason.is_about_stage else glsl_codes.UNAVAILABLE_FEATURE
+        self.report(code, where, reason.message, fix=extension_fix(reason.extension))
+
+    def has_extension(self, name: str) -> bool:
+        return f"GL_{name}" in self.dialect.extensions
+
+    @property
+    def is_whole_shader(self) -> bool:
+        """Otherwise it may be a header, or get more text from its host, so what it lacks is no fault."""
+        return self.dialect.is_declared and self.stage is not None
+
+    @property
+    def is_in_main(self) -> bool:
+        return self.function is not None and self.function.name == (self.options.entry or "main")
+
+    def function_key(self, name: str) -> str:
+        """GLSL 110 keeps the names of functions apart from the others."""
+        return f"#function {name}" if self.dialect.version == 110 else name
 
     def layout_state(self, key: str) -> Layout:
         """What declarations such as `layout(...) in;` have set so far."""
@@ -67,32 +114,23 @@ class Context(Checker):
         return meaning.type if isinstance(meaning, Alias) else meaning
 
     def report_undeclared(self, name: Node, code: Code, message: str) -> None:
-        if self.may_be_lost(name.text) or self.lookup(f"#reported {name.text}"):
+        if self.may_be_lost(name.text):
+            return
+        if reason := builtins.why_unavailable(name.text, self.dialect, self.stage, self.target):
+            self.refuse(name, reason)
+            return
+        if self.lookup(f"#reported {name.text}"):
             return
         if self.scopes:
             self.scopes[0][f"#reported {name.text}"] = True
-        if reason := builtins.why_unavailable(name.text, self.dialect, self.stage, self.target):
-            self.report(codes.WRONG_STAGE if reason[1] else glsl_codes.UNAVAILABLE_FEATURE, name, reason[0])
-            return
         built_in = builtins.visible_names(self.dialect, self.stage, self.target)
         self.report_unknown(code, name, message, chain(self.visible_names(), built_in, keywords()))
-
-    def check_new_name(self, name: Node) -> None:
-        """Reports a name that a user may not declare."""
-        text = name.text
-        if not text.isascii():
-            self.report(codes.INVALID_CHARACTER, name, "a GLSL name may hold only ASCII letters, digits and '_'")
-        elif text.startswith("gl_"):
-            if not self.item.lacks_context:
-                self.report(codes.RESERVED_NAME, name, "names that start with 'gl_' are reserved")
-        elif not self.dialect.is_declared:
-            return
-        elif text in keywords_of(self.dialect):
-            kind = "reserved word" if keywords()[text].tags["is"] == "reserved" else "keyword"
-            self.report(codes.RESERVED_NAME, name, f"'{text}' is a {kind}, and cannot be a name")
-        elif builtins.type_named(text, self.dialect, self.target):
-            self.report(codes.RESERVED_NAME, name, f"'{text}' is a built-in type, and cannot be a name")
 
 
 def layout_in(state: object) -> Layout:
     return state if isinstance(state, dict) else {}
+
+
+def defaults_key(storage: Storage) -> str:
+    """Holds what declarations such as `layout(std140) uniform;` have set."""
+    return f"#defaults {storage.value}"

@@ -6,24 +6,26 @@ from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl import defaults
 from shader_lsp.languages.glsl.blocks import declare_reference
 from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.declared import Declared, Place, Written
 from shader_lsp.languages.glsl.initializers import check_initializer
-from shader_lsp.languages.glsl.qualifiers import Written, read_qualifiers
-from shader_lsp.languages.glsl.type_specifiers import check_type, declared_type, has_open_size
+from shader_lsp.languages.glsl.operators import require_array_value
+from shader_lsp.languages.glsl.qualifiers import read_qualifiers, resolve
+from shader_lsp.languages.glsl.rules import bindings, layout_places, qualifier_places, redeclarations
+from shader_lsp.languages.glsl.rules.declaration import check_declared
+from shader_lsp.languages.glsl.rules.names import check_global_name, check_new_name
+from shader_lsp.languages.glsl.summary import Redeclaration
+from shader_lsp.languages.glsl.type_names import ATOMIC_COUNTER
+from shader_lsp.languages.glsl.type_specifiers import check_type, declared_type
+from shader_lsp.languages.glsl.type_traits import has_open_size
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Phase, Role, Variable
 from shader_lsp.semantics.tree import Expression
 from shader_lsp.semantics.types import (
-    ERROR,
     Array,
-    Image,
-    Sampler,
     Scalar,
     Type,
-    contains,
-    innermost,
     is_error,
-    is_opaque,
 )
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
@@ -41,13 +43,22 @@ def check_declaration(context: Context, qualifiers: Node, type_node: Node, decla
             defaults.requalify(context, written, [type_node])
             return []
     base = check_type(context, type_node)
-    if not declarators.children:
-        return []
     storage = _storage(context, written)
+    if not declarators.children:
+        _check_nameless(
+            context, Declared(Place.VARIABLE, Node(NAME, [], type_node.start, type_node.end), base, storage, written)
+        )
     return [
         declare_variable(context, written, storage, declared_type(context, base, each), *each.children[::2])
         for each in declarators.children
     ]
+
+
+def _check_nameless(context: Context, declared: Declared) -> None:
+    qualifier_places.check(context, declared)
+    layout_places.check(context, declared)
+    if declared.type == ATOMIC_COUNTER:
+        bindings.check(context, declared)
 
 
 def _storage(context: Context, written: Written) -> Storage:
@@ -55,12 +66,17 @@ def _storage(context: Context, written: Written) -> Storage:
     if written.storage and (is_local or written.storage is Storage.INOUT_PARAMETER):
         what = "a local variable" if is_local else "a global variable"
         both = "inout" if written.storage is Storage.INOUT_PARAMETER else word.text
-        context.report(glsl_codes.INVALID_QUALIFIER, word, f"{what} cannot be '{both}'")
+        if is_local or not any(
+            name.startswith("GL_EXT_shader_framebuffer_fetch") for name in context.dialect.extensions
+        ):
+            context.report(glsl_codes.INVALID_QUALIFIER, word, f"{what} cannot be '{both}'")
+        else:
+            return Storage.OUTPUT
     elif written.storage:
         if "const" in written.flags:
             context.report(glsl_codes.INVALID_QUALIFIER, word, f"'{word.text}' cannot be combined with 'const'")
         elif word.text in ("in", "out"):
-            context.require(word, f"'{word.text}' on a global variable", 130, 300)
+            context.require(word, f"global-{word.text}")
         return written.storage
     return Storage.CONSTANT if "const" in written.flags else Storage.LOCAL if is_local else Storage.PRIVATE
 
@@ -76,14 +92,15 @@ def declare_variable(
         storage = _check_initialized(context, storage, name, initializer)
     elif storage is Storage.CONSTANT:
         context.report(codes.MISSING_INITIALIZER, name, f"constant '{name.text}' needs a value")
-    _check_type_suits(context, written, storage, type_, name)
-    variable = Variable(name.text, type_, context.span(name), written.resolved(context, storage, type_, name))
+    declared = Declared(Place.VARIABLE, name, type_, storage, written, initializer is not None)
+    check_declared(context, declared)
+    variable = Variable(name.text, type_, context.span(name), resolve(context, declared))
     if storage is Storage.CONSTANT:
         variable.phase = initializer.phase if initializer else Phase.CONSTANT
         variable.value = initializer.value if initializer else None
     if "constant_id" in written.layout:
-        _specialize(context, variable, written.places["constant_id"])
-    _bind(context, name, variable)
+        _specialize(context, variable, declared.place_of("constant_id"))
+    _bind(context, declared, variable)
     context.mention(name, variable, Role.DEFINITION)
     return tree.Declare(name.start, (initializer or name).end, variable, initializer)
 
@@ -94,59 +111,51 @@ def _check_initialized(context: Context, storage: Storage, name: Node, initializ
     if storage not in _INITIALIZABLE or (storage is Storage.WORKGROUP and not is_empty_list):
         context.report(codes.INVALID_INITIALIZER, initializer, f"'{storage.value}' variables cannot have initializers")
     elif storage is Storage.UNIFORM:
-        context.require(initializer, "an initializer on a uniform", 120, None)
+        context.require(initializer, "uniform-initializer")
+    require_array_value(context, initializer, initializer.type, "initializing")
     if initializer.phase is not Phase.RUNTIME:
         return storage
     if storage is Storage.CONSTANT and context.scopes:
-        if context.dialect.since(420, None, "GL_ARB_shading_language_420pack"):
+        if context.allows("runtime-constant"):
             return Storage.LOCAL
-    elif storage is Storage.PRIVATE:
-        if context.dialect.since(110, None, "GL_EXT_shader_non_constant_global_initializers"):
-            return storage
-    elif storage not in (Storage.CONSTANT, Storage.UNIFORM):
+    elif storage not in (Storage.CONSTANT, Storage.UNIFORM, Storage.PRIVATE) or (
+        storage is Storage.PRIVATE and context.allows("runtime-global")
+    ):
         return storage
     context.report(codes.NOT_CONSTANT, initializer, f"the value of '{name.text}' must be a constant expression")
     initializer.phase = Phase.CONSTANT  # reported here, not again wherever the constant is used
     return storage
 
 
-def _check_type_suits(context: Context, written: Written, storage: Storage, type_: Type, name: Node) -> None:
-    if is_error(type_):
-        return
-    is_bindless = "GL_ARB_bindless_texture" in context.dialect.extensions
-    if storage is Storage.BUFFER:
-        context.report(glsl_codes.INVALID_QUALIFIER, written.storage_word, "'buffer' variables must be in a block")
-    elif storage is Storage.UNIFORM:
-        if context.is_vulkan and not contains(type_, lambda part: is_opaque(part) or part is ERROR):
-            message = f"in Vulkan, a uniform of type {context.quoted(type_)} must be in a block"
-            context.report(glsl_codes.UNAVAILABLE_FEATURE, name, message)
-    elif isinstance(innermost(type_), Image | Sampler) and not is_bindless and storage is not Storage.TILE_IMAGE:
-        message = f"{context.quoted(innermost(type_))} is only for uniforms and parameters"
-        context.report(codes.INVALID_TYPE, name, message)
-    if isinstance(type_, Array) and has_open_size(type_.element):
-        context.report(codes.INVALID_ARRAY_SIZE, name, "only an array's first dimension may lack a size")
-
-
 def _specialize(context: Context, variable: Variable, where: Node) -> None:
-    if variable.qualifiers.storage is not Storage.CONSTANT or not isinstance(variable.type, Scalar):
+    key = f"#constant {variable.qualifiers.layout['constant_id']}"
+    if not isinstance(variable.type, Scalar):
         if not is_error(variable.type):
             context.report(glsl_codes.INVALID_QUALIFIER, where, "'constant_id' is only for constant scalars")
         return
+    if owner := context.environment.get(key):
+        context.report(glsl_codes.INVALID_QUALIFIER, where, f"this 'constant_id' is already that of '{owner}'")
+    context.environment.set(key, variable.name)
     variable.phase = Phase.SPECIALIZED
 
 
-def _bind(context: Context, name: Node, variable: Variable) -> None:
+def _bind(context: Context, declared: Declared, variable: Variable) -> None:
     """A built-in may be declared again to add qualifiers or a size, and an unsized array to give its size."""
+    name = declared.name
     earlier = context.lookup_innermost(name.text)
-    built_in = context.builtin_variable(name.text) if name.text.startswith("gl_") and not context.scopes else None
-    if built_in:
+    if built_in := context.builtin_variable(name.text) if declared.is_builtin and not context.scopes else None:
         variable.qualifiers = replace(variable.qualifiers, builtin=built_in.qualifiers.builtin)
+        if not redeclarations.check_variable(context, declared, built_in, earlier):
+            return
     else:
-        context.check_new_name(name)
-    if built_in or (isinstance(earlier, Variable) and _gives_size(earlier.type, variable.type)):
-        context.bind(name.text, variable)
-    else:
-        context.declare(name, variable)
+        check_new_name(context, name)
+        check_global_name(context, name)
+        if not (isinstance(earlier, Variable) and _gives_size(earlier.type, variable.type)):
+            context.declare(name, variable)
+            return
+    context.bind(name.text, variable)
+    if isinstance(variable.type, Array) and variable.type.length and not context.scopes:
+        context.summary.redeclarations.append(Redeclaration((name.text,), context.span(name), variable.type.length))
 
 
 def _gives_size(earlier: Type, later: Type) -> bool:

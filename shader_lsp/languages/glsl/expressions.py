@@ -5,12 +5,15 @@ from collections.abc import Callable
 from shader_lsp.languages.glsl import access, calls, constructors, operators, subroutines
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.literals import read_number
+from shader_lsp.languages.glsl.rules import small_types
+from shader_lsp.languages.glsl.rules.arguments import check_not_combined
+from shader_lsp.languages.glsl.type_names import NAME_OF, gate_of_type
 from shader_lsp.languages.glsl.variables import use_member, use_variable
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.symbols import ExposedMember, Function, Parameter, Phase, Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import BOOL, ERROR, STRING, UINT, Array, Type
+from shader_lsp.semantics.types import BOOL, ERROR, FLOAT, INT, STRING, Array, Type
 from shader_lsp.source import codes
 from shader_lsp.syntax import nodes
 from shader_lsp.syntax.nodes import NAME, NUMBER, Node
@@ -39,7 +42,7 @@ def array_of(context: Context, element: Type, sizes: list[Node]) -> Type:
     for node in reversed(sizes):
         if isinstance(element, Array):
             where = node if node is not nodes.ABSENT else context.item.tokens[0]
-            context.require(where, "an array of arrays", 430, 310, "GL_ARB_arrays_of_arrays")
+            context.require(where, "array-of-arrays")
         if node is nodes.ABSENT:
             element = Array(element, None)
             continue
@@ -86,12 +89,19 @@ def _name(context: Context, node: Node) -> Expression:
 def _number(context: Context, node: Node) -> Expression:
     literal = read_number(node.text)
     if isinstance(literal, str):
-        return context.reject(codes.INVALID_LITERAL, node, literal)
+        # An extension that we do not know may bring a suffix.
+        return (
+            context.invalid(node)
+            if context.item.lacks_context
+            else context.reject(codes.INVALID_LITERAL, node, literal)
+        )
     scalar, value = literal
-    if scalar is UINT:
-        context.require(node, "an unsigned literal", 130, 300, "GL_EXT_gpu_shader4")
-    elif scalar.is_float and node.text[-1] in "fF":
-        context.require(node, "a suffix on a floating-point number", 120, 300)
+    if scalar is FLOAT and node.text[-1] in "fF":
+        context.require(node, "float-suffix")
+    elif scalar is not FLOAT and scalar is not INT:
+        what = f"a literal of type {context.quoted(scalar)}"
+        if context.require_gates(node, what, [gate_of_type(NAME_OF[scalar])]):
+            small_types.require_arithmetic(context, node, scalar, "a literal of")
     return tree.Literal(node.start, node.end, scalar, phase=Phase.CONSTANT, value=value)
 
 
@@ -127,12 +137,17 @@ def _postfix(context: Context, node: Node) -> Expression:
 
 
 def _select(context: Context, node: Node) -> Expression:
-    condition, first, second = [check_expression(context, child) for child in node.children]
+    condition = check_expression(context, node.children[0])
+    context.branches += 1
+    first, second = [check_expression(context, child) for child in node.children[1:]]
+    context.branches -= 1
     return operators.select(context, node, condition, first, second)
 
 
 def _comma(context: Context, node: Node) -> Expression:
     operands = [check_expression(context, child) for child in node.children]
+    for operand in operands:
+        check_not_combined(context, operand)
     return tree.Comma(node.start, node.end, operands[-1].type, operands)
 
 
@@ -162,9 +177,11 @@ def _call(context: Context, node: Node) -> Expression:
     name, sizes = split_dimensions(callee)
     if name.kind == NAME:
         meaning = context.lookup(name.text)
+        if context.dialect.version == 110 and isinstance(meaning, Variable | ExposedMember | None):
+            meaning = context.lookup(context.function_key(name.text))
         if type_ := context.find_type(name, meaning):
             if sizes:
-                context.require(callee, "an array constructor", 120, 300, "GL_3DL_array_objects")
+                context.require(callee, "array-value", "constructing")
             return constructors.construct(context, node, array_of(context, type_, sizes), arguments)
         if name.text == "nonuniformEXT" and len(arguments) == 1:
             return _nonuniform(context, node, name, arguments[0])
@@ -180,7 +197,7 @@ def _call(context: Context, node: Node) -> Expression:
 
 
 def _nonuniform(context: Context, node: Node, name: Node, value: Expression) -> Expression:
-    context.require(name, "'nonuniformEXT'", None, None, "GL_EXT_nonuniform_qualifier")
+    context.require(name, "nonuniform")
     function = Function(name.text, (Parameter("value", value.type),), value.type, operation="nonuniform")
     context.mention(name, function)
     return tree.Call(node.start, node.end, value.type, [value], function)

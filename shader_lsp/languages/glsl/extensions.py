@@ -41,3 +41,12 @@ def macro_names(is_es: bool) -> Sequence[str]:
     """The extensions whose names are predefined as 1."""
     profile = "es" if is_es else "gl"
     return tuple(name for name, tags in _table().items() if profile in tags.get("macro", "").split("|"))
+
+
+def best_for(candidates: Sequence[str], is_es: bool) -> str | None:
+    """The extension to recommend, of several that bring one thing."""
+    foreign = ("GL_ARB_", "GL_AMD_", "GL_3DL_", "GL_EXT_gpu_shader4", "GL_NV_gpu_shader5") if is_es else ("GL_OES_",)
+    usable = [name for name in candidates if is_known(name) and not name.startswith(foreign)]
+    if not is_es:
+        usable = [name for name in usable if _table()[name].get("macro") != "es"]
+    return next(iter(usable), None)

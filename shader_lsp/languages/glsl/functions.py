@@ -3,8 +3,14 @@
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl import subroutines
 from shader_lsp.languages.glsl.context import Context
-from shader_lsp.languages.glsl.qualifiers import read_qualifiers
-from shader_lsp.languages.glsl.type_specifiers import check_type, declared_type, has_open_size
+from shader_lsp.languages.glsl.declared import Declared, Place
+from shader_lsp.languages.glsl.operators import require_array_value
+from shader_lsp.languages.glsl.qualifiers import read_qualifiers, resolve
+from shader_lsp.languages.glsl.rules.declaration import check_declared
+from shader_lsp.languages.glsl.rules.names import check_global_name, check_new_name
+from shader_lsp.languages.glsl.type_specifiers import check_type, declared_type
+from shader_lsp.languages.glsl.type_traits import has_open_size
+from shader_lsp.languages.glsl.words import constructs
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Function, Parameter, Role
 from shader_lsp.semantics.types import ERROR, VOID, is_error
@@ -24,18 +30,18 @@ def declare_function(context: Context, parts: list[Node], role: Role) -> tuple[F
     """`parts` are a prototype's children. Gives the signature, and each parameter's name (ABSENT if it has none)."""
     qualifiers, type_node, name, parameters_node = parts
     written = read_qualifiers(context, qualifiers)
-    if written.storage:
-        message = f"a function's result cannot be '{written.storage_word.text}'"
-        context.report(glsl_codes.INVALID_QUALIFIER, written.storage_word, message)
     result = check_type(context, type_node)
     if has_open_size(result):
         context.report(codes.INVALID_ARRAY_SIZE, type_node, "an array that a function returns needs a size")
+    require_array_value(context, type_node, result, "returning")
+    declared = Declared(Place.RESULT, type_node, result, Storage.PRIVATE, written)
+    check_declared(context, declared)
     nodes = parameters_node.children
     if len(nodes) == 1 and nodes[0].children[1].text == "void" and nodes[0].children[2] is ABSENT:
         nodes = []
     parameters = tuple([_parameter(context, node) for node in nodes])
-    function = Function(name.text, parameters, result, written.resolved(context, Storage.PRIVATE, result, type_node))
-    context.check_new_name(name)
+    function = Function(name.text, parameters, result, resolve(context, declared))
+    check_new_name(context, name)
     if written.subroutine and not written.subroutine.children:
         subroutines.declare_type(context, name, function)
     else:
@@ -57,7 +63,7 @@ def _parameter(context: Context, node: Node) -> Parameter:
     if declarator is not ABSENT:
         name, _, default = declarator.children
         type_ = declared_type(context, type_, declarator)
-        context.check_new_name(name)
+        check_new_name(context, name)
         if default is not ABSENT:
             context.report(codes.INVALID_INITIALIZER, default, "GLSL has no default arguments")
     elif type_ is VOID:
@@ -65,9 +71,10 @@ def _parameter(context: Context, node: Node) -> Parameter:
         type_ = ERROR
     if has_open_size(type_) and not context.item.lacks_context:
         context.report(codes.INVALID_ARRAY_SIZE, node, "an array parameter needs a size")
-    return Parameter(
-        name.text, type_, written.resolved(context, _DIRECTIONS.get(word, Storage.IN_PARAMETER), type_, node)
-    )
+    storage = _DIRECTIONS.get(word, Storage.IN_PARAMETER)
+    declared = Declared(Place.PARAMETER, node if name is ABSENT else name, type_, storage, written)
+    check_declared(context, declared)
+    return Parameter(name.text, type_, resolve(context, declared))
 
 
 def _register(context: Context, name: Node, function: Function, role: Role) -> None:
@@ -75,16 +82,22 @@ def _register(context: Context, name: Node, function: Function, role: Role) -> N
     if not name.text:
         return
     _check_main(context, name, function)
-    siblings = context.lookup_innermost(name.text)
+    check_global_name(context, name)
+    if context.dialect.version == 100 and any(
+        each.key == function.key for each in context.builtin_functions(name.text)
+    ):
+        context.report(codes.CONFLICTING_FUNCTION, name, f"GLSL ES cannot redefine the built-in '{name.text}'")
+    bound = context.function_key(name.text)
+    siblings = context.lookup_innermost(bound)
     if siblings is not None and not isinstance(siblings, tuple):
         context.report_redeclared(name, siblings)
         return
-    if siblings is None and context.scopes and isinstance(outer := context.lookup(name.text), tuple):
+    if siblings is None and context.scopes and isinstance(outer := context.lookup(bound), tuple):
         siblings = outer
     key = function.key
     earlier = next((each for each in siblings or () if each.key == key), None)
     if earlier is None:
-        context.bind(name.text, (*(siblings or ()), function))
+        context.bind(bound, (*(siblings or ()), function))
     elif any(map(is_error, key[1])):
         return
     elif difference := _difference(context, earlier, function):
@@ -100,6 +113,10 @@ def _difference(context: Context, earlier: Function, later: Function) -> str:
     for position, (first, second) in enumerate(zip(earlier.parameters, later.parameters, strict=True), 1):
         if first.qualifiers.storage is not second.qualifiers.storage:
             return f"'{first.qualifiers.storage.value.split()[0]}' for parameter {position}"
+        if ("const" in first.qualifiers.flags) != ("const" in second.qualifiers.flags):
+            return f"{'' if 'const' in first.qualifiers.flags else 'no '}'const' for parameter {position}"
+        if first.qualifiers.precision != second.qualifiers.precision and context.dialect.is_es:
+            return f"'{first.qualifiers.precision}' for parameter {position}"
     return ""
 
 
@@ -117,5 +134,9 @@ def _record_definition(context: Context, name: Node, function: Function) -> None
 
 
 def _check_main(context: Context, name: Node, function: Function) -> None:
-    if name.text == (context.options.entry or "main") and (function.parameters or function.result not in (VOID, ERROR)):
+    if name.text != (context.options.entry or "main"):
+        return
+    if function.parameters or function.result not in (VOID, ERROR):
         context.report(codes.INVALID_ENTRY_POINT, name, f"the entry point must be 'void {name.text}()'")
+    elif (construct := f"stage-{context.stage}") in constructs():
+        context.require(name, construct)

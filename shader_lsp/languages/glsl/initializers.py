@@ -13,8 +13,8 @@ from shader_lsp.syntax.nodes import Node
 
 def check_initializer(context: Context, node: Node, type_: Type, name: str) -> Expression:
     """The result's type is `type_` with its open array sizes filled in, or the error type."""
-    if node.kind == "initializer_list":
-        context.require(node, "an initializer list", 420, None, "GL_ARB_shading_language_420pack")
+    if node.kind == "initializer_list" and node.children:
+        context.require(node, "initializer-list")
     value = _value(context, node, type_)
     return coerce(context, value, completed(type_, value.type), f"'{name}'")
 
@@ -23,7 +23,7 @@ def _value(context: Context, node: Node, type_: Type) -> Expression:
     if node.kind != "initializer_list":
         return check_expression(context, node)
     if not node.children:
-        if not context.require(node, "an empty initializer list", None, None, "GL_EXT_null_initializer"):
+        if not context.require(node, "empty-initializer"):
             return context.invalid(node)
         return context.folded(tree.Construct(node.start, node.end, type_, []))
     is_composite = isinstance(type_, Array | Struct | Vector | Matrix)

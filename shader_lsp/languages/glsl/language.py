@@ -1,23 +1,25 @@
 """GLSL as the rest of the product sees it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from shader_lsp.languages.glsl import builtins, directives
 from shader_lsp.languages.glsl.context import MODES, Context, layout_in
 from shader_lsp.languages.glsl.functions import defined_key
 from shader_lsp.languages.glsl.hints import VULKAN
+from shader_lsp.languages.glsl.lvalues import report_reads
+from shader_lsp.languages.glsl.rules import whole_shader
 from shader_lsp.languages.glsl.spelling import SPELLING
 from shader_lsp.languages.glsl.statements import check_statement
+from shader_lsp.languages.glsl.summary import EMPTY
 from shader_lsp.languages.glsl.syntax import GlslSyntax
-from shader_lsp.semantics.calls import call_graph, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.language import CheckRun, EntryPoint, Language, Module
 from shader_lsp.semantics.layout import SCALAR, STD140, STD430
 from shader_lsp.semantics.options import Options, Stage, Target
 from shader_lsp.semantics.symbols import Function, Role, Symbol
 from shader_lsp.source.environment import Environment
-from shader_lsp.source.problems import Problem
+from shader_lsp.source.spans import Span
 from shader_lsp.syntax.segments import Item
 from shader_lsp.syntax.unit import Unit
 
@@ -50,7 +52,8 @@ class Glsl(Language):
         dialect = directives.final_dialect(unit.final_state)
         heading = [f"Shader version: {dialect.version}"] if dialect.is_declared else []
         heading += [f"Requested {name}" for name in sorted(dialect.extensions)]
-        return Module(items, list(_recursion(items)), entry_points, heading)
+        problems = list(whole_shader.problems(unit, items, state, options))
+        return Module(items, problems, entry_points, heading, _preamble(unit))
 
     def documentation(self, symbol: Symbol) -> str:
         return builtins.documentation(symbol)
@@ -60,20 +63,28 @@ def _check_item(item: Item, environment: Environment) -> CheckedItem:
     context = Context(item, environment)
     for node in item.tree.children:
         context.result.nodes += check_statement(context, node)
-    checked = context.finish()
-    # A cycle needs a function that is called before its body ends: by itself, or through a prototype.
-    prototypes = [mention.symbol for mention in checked.function_mentions if mention.role is Role.PROTOTYPE]
-    checked.summary = prototypes + [callee for caller, callee, _ in checked.calls if caller is callee]
+    report_reads(context)
+    checked, summary = context.finish(), context.summary
+    for mention in checked.function_mentions:
+        if mention.role is Role.PROTOTYPE and isinstance(mention.symbol, Function):
+            summary.early_functions.append(mention.symbol)
+    summary.early_functions += [callee for caller, callee, _ in checked.calls if caller and caller.key == callee.key]
+    if item.is_broken:  # what recovery guessed at must not collide with anything
+        summary.locations, summary.byte_ranges, summary.redeclarations, summary.push_constants = [], [], [], []
+    checked.summary = None if summary == EMPTY else summary
     return checked
 
 
-def _recursion(items: list[CheckedItem]) -> Iterator[Problem]:
-    roots: list[Function] = []
-    for checked in items:
-        if checked.summary and isinstance(checked.summary, list):
-            roots += checked.summary
-    if roots:
-        yield from recursion_problems(call_graph(items), roots)
+def _preamble(unit: Unit) -> Span | None:
+    """After the file's `#version` line, or else at its very start."""
+    segment = next(
+        (segment for segment, inclusion, _ in unit.placements if inclusion.via is None and inclusion.file is unit.file),
+        None,
+    )
+    if segment is None:
+        return None
+    is_version = any(line[1].text == "version" for line in segment.kept_directives)
+    return Span(segment, segment.length, segment.length) if is_version else Span(segment, 0, 0)
 
 
 LANGUAGE = Glsl()

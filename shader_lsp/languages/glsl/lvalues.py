@@ -1,13 +1,17 @@
-"""What may be written to."""
+"""What may be written to, and what may only be written to."""
 
-from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl import codes as glsl_codes
+from shader_lsp.languages.glsl.context import MODES, Context
+from shader_lsp.languages.glsl.places import member_in, path_of
+from shader_lsp.languages.glsl.type_traits import is_handle
+from shader_lsp.languages.glsl.vertex_arrays import sizing_of_variable
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import ERROR, Member, Struct, innermost, is_opaque
+from shader_lsp.semantics.types import ERROR, Member, Numeric, contains, innermost
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 
@@ -15,36 +19,73 @@ _READ_ONLY = {Storage.CONSTANT: "constant", Storage.UNIFORM: "uniform", Storage.
 
 
 def check_writable(context: Context, target: Expression, action: str = "assign to") -> None:
-    node: Expression = target
+    path = path_of(target)
     member: Member | None = None
-    while isinstance(node, tree.Swizzle | tree.Index | tree.Field):
+    for node in path:
         if isinstance(node, tree.Swizzle) and len(set(node.indices)) < len(node.indices):
             context.report(codes.NOT_ASSIGNABLE, node, f"cannot {action} a swizzle that repeats a component")
             return
-        if isinstance(node, tree.Field) and isinstance(node.operand.type, Struct):
-            member = node.operand.type.members[node.index]
-            if "readonly" in member.qualifiers.flags:
-                notes = [Note("declared here", member.span)] if member.span else []
-                context.report(codes.NOT_ASSIGNABLE, target, f"cannot {action} readonly '{member.name}'", *notes)
-                return
-        node = node.operand
-    if isinstance(node, tree.Name):
-        if kind := _read_only_kind(context, node.variable, target):
-            named = node.variable if node.variable.name or member is None else member
-            notes = [Note("declared here", named.span)] if named.span else declared_here(node.variable)
+        member = member_in(node) or member
+        if member and "readonly" in member.qualifiers.flags:
+            notes = [Note("declared here", member.span)] if member.span else []
+            context.report(codes.NOT_ASSIGNABLE, target, f"cannot {action} readonly '{member.name}'", *notes)
+            return
+    whole = path[-1]
+    if isinstance(whole, tree.Name):
+        if kind := _read_only_kind(context, whole.variable, target):
+            named = whole.variable if whole.variable.name or member is None else member
+            notes = [Note("declared here", named.span)] if named.span else declared_here(whole.variable)
             context.report(codes.NOT_ASSIGNABLE, target, f"cannot {action} {kind} '{named.name}'", *notes)
-    elif node.type is not ERROR and not isinstance(node, tree.Dereference):
+        elif context.stage is Stage.TESS_CONTROL and len(path) > 1 and isinstance(path[-2], tree.Index):
+            _check_own_vertex(context, whole.variable, path[-2].index)
+    elif whole.type is not ERROR and not isinstance(whole, tree.Dereference):
         context.report(codes.NOT_ASSIGNABLE, target, f"cannot {action} this: it is a value, not a variable")
 
 
 def _read_only_kind(context: Context, variable: Variable, target: Expression) -> str | None:
-    qualifiers = variable.qualifiers
+    qualifiers, storage = variable.qualifiers, variable.qualifiers.storage
     if "const" in qualifiers.flags:
         return "constant"
-    if qualifiers.storage is Storage.HIT_ATTRIBUTE and context.stage not in (None, Stage.INTERSECTION):
+    if storage in _READ_ONLY:
+        return _READ_ONLY[storage]
+    if storage is Storage.HIT_ATTRIBUTE and context.stage not in (None, Stage.INTERSECTION):
         return "hit attribute"
-    if qualifiers.storage in _READ_ONLY:
-        return _READ_ONLY[qualifiers.storage]
-    if is_opaque(innermost(target.type)) and "GL_ARB_bindless_texture" not in context.dialect.extensions:
+    if storage is Storage.TASK_PAYLOAD and context.stage is Stage.MESH:
+        return "task payload"
+    if storage is Storage.BUFFER and any(key.startswith("shaderrecord") for key in qualifiers.layout):
+        return "shader record"
+    if (
+        variable.name == "gl_FragDepth"
+        and context.dialect.is_es
+        and "early_fragment_tests" in context.layout_state(MODES)
+    ):
+        return "the already tested"
+    if (
+        not isinstance(target.type, Numeric)
+        and contains(target.type, is_handle)
+        and not context.has_extension("ARB_bindless_texture")
+    ):
         return context.spelling.type(innermost(target.type))
     return None
+
+
+def _check_own_vertex(context: Context, variable: Variable, index: Expression) -> None:
+    if sizing_of_variable(context, variable) != "vertices" or index.type is ERROR:
+        return
+    if not (isinstance(index, tree.Name) and index.variable.name == "gl_InvocationID"):
+        message = "an invocation can write only to its own vertex: the index must be 'gl_InvocationID'"
+        context.report(codes.NOT_ASSIGNABLE, index, message)
+
+
+def note_not_read(context: Context, expression: Expression) -> None:
+    if context.unwritten:
+        for part in path_of(expression):
+            if isinstance(part, tree.Field):
+                context.unwritten.pop(part, None)
+
+
+def report_reads(context: Context) -> None:
+    """At the end of an item, the uses of `writeonly` members that are left are reads."""
+    for use, member in context.unwritten.items():
+        notes = [Note("declared here", member.span)] if member.span else []
+        context.report(glsl_codes.NOT_READABLE, use, f"cannot read writeonly '{member.name}'", *notes)

@@ -3,7 +3,9 @@
 from shader_lsp.languages.glsl import references
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.conversions import coerce, common_scalar, converted, missing_conversion, to_scalar
-from shader_lsp.languages.glsl.lvalues import check_writable
+from shader_lsp.languages.glsl.lvalues import check_writable, note_not_read
+from shader_lsp.languages.glsl.rules import small_types
+from shader_lsp.languages.glsl.type_traits import has_open_size, holds_array, is_handle
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.tree import Expression, Op
 from shader_lsp.semantics.types import (
@@ -37,7 +39,7 @@ _VECTOR_ORDER = {"<": "lessThan", "<=": "lessThanEqual", ">": "greaterThan", ">=
 
 
 def _is_number(type_: Type) -> bool:
-    return isinstance(type_, Numeric) and type_.scalar is not BOOL
+    return isinstance(type_, Numeric) and type_.scalar is not BOOL and not type_.scalar.flavor
 
 
 def is_integer_scalar(type_: Type) -> bool:
@@ -45,7 +47,7 @@ def is_integer_scalar(type_: Type) -> bool:
 
 
 def _require_integers(context: Context, sign: Node) -> None:
-    context.require(sign, f"the operator '{sign.text}'", 130, 300, "GL_EXT_gpu_shader4")
+    context.require(sign, "integer-operator", sign.text)
 
 
 def binary(context: Context, where: Extent, sign: Node, left: Expression, right: Expression) -> Expression:
@@ -77,6 +79,10 @@ def _apply(
     a, b = left.type, right.type
     if not (isinstance(a, Numeric) and isinstance(b, Numeric)):
         return _apply_to_others(context, where, symbol, left, right)
+    if a.scalar.bits < 32 or b.scalar.bits < 32:
+        if a.scalar.flavor or b.scalar.flavor:
+            return None
+        small_types.require_arithmetic(context, sign, a if a.scalar.bits < 32 else b)
     result: Type | None
     if symbol in _SHIFTS:
         _require_integers(context, sign)
@@ -126,6 +132,7 @@ def _apply_to_others(
     if symbol in _EQUALITY:
         if a != b or a is VOID or is_error(a) or contains(a, _cannot_compare):
             return None
+        require_array_value(context, where, a, "comparing")
         return context.folded(tree.Binary(where.start, where.end, BOOL, _EQUALITY[symbol], left, right))
     if symbol in ("+", "-") and isinstance(a, BufferReference) and is_integer_scalar(b):
         return references.stepped(context, where, _ARITHMETIC[symbol], left, right)
@@ -143,6 +150,11 @@ def _cannot_compare(type_: Type) -> bool:
 def assign(context: Context, where: Extent, sign: Node, target: Expression, source: Expression) -> Expression:
     check_writable(context, target)
     if sign.kind == "=":
+        note_not_read(context, target)
+        if has_open_size(target.type):
+            context.report(codes.INVALID_ARRAY_SIZE, target, "an array that has no size cannot be assigned to")
+            return context.invalid(where, target, source)
+        require_array_value(context, sign, target.type, "assigning")
         source = coerce(context, source, target.type, "this assignment")
         return tree.Assign(where.start, where.end, target.type, None, target, source)
     symbol = sign.kind[:-1]
@@ -158,6 +170,7 @@ def assign(context: Context, where: Extent, sign: Node, target: Expression, sour
 def step(context: Context, where: Extent, symbol: str, operand: Expression, *, is_prefix: bool) -> Expression:
     if not _is_number(operand.type):
         return _reject_unary(context, where, symbol, operand)
+    small_types.require_arithmetic(context, where, operand.type)
     check_writable(context, operand, "increment" if symbol == "++" else "decrement")
     return tree.Increment(where.start, where.end, operand.type, operand, _ARITHMETIC[symbol[0]], is_prefix)
 
@@ -177,6 +190,7 @@ def unary(context: Context, where: Extent, sign: Node, operand: Expression) -> E
         op = Op.COMPLEMENT
     else:
         return _reject_unary(context, where, symbol, operand)
+    small_types.require_arithmetic(context, where, type_)
     return context.folded(tree.Unary(where.start, where.end, type_, operand, op))
 
 
@@ -193,6 +207,9 @@ def select(context: Context, where: Extent, condition: Expression, first: Expres
     condition = coerce(context, condition, BOOL, "a condition")
     if is_error(first.type) or is_error(second.type):
         return context.invalid(where, condition, first, second)
+    if contains(first.type, is_handle) and not context.has_extension("ARB_bindless_texture"):
+        message = f"'?:' cannot choose between values of type {context.quoted(first.type)}"
+        return context.reject(codes.INVALID_OPERANDS, where, message, condition, first, second)
     if (other := converted(context, second, first.type)) is not None:
         second = other
     elif (other := converted(context, first, second.type)) is not None:
@@ -201,3 +218,9 @@ def select(context: Context, where: Extent, condition: Expression, first: Expres
         message = f"the results of '?:' differ in type: {context.quoted(first.type)} and {context.quoted(second.type)}"
         return context.reject(codes.TYPE_MISMATCH, where, message, condition, first, second)
     return context.folded(tree.Conditional(where.start, where.end, first.type, [condition, first, second]))
+
+
+def require_array_value(context: Context, where: Extent, type_: Type, action: str) -> None:
+    """The earliest versions handle an array only element by element."""
+    if not isinstance(type_, Numeric) and holds_array(type_):
+        context.require(where, "array-value", action)

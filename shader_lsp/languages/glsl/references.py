@@ -39,7 +39,7 @@ def can_cast(source: Type, target: Type) -> bool:
 
 
 def _stride(context: Context, reference: BufferReference, where: Extent, scalar: Scalar) -> Expression:
-    context.require(where, "arithmetic on a buffer reference", None, None, "GL_EXT_buffer_reference2")
+    context.require(where, "reference-arithmetic")
     if (block := _block(context, reference, where)) is None:
         return context.invalid(where)
     if is_runtime_sized(block.struct):

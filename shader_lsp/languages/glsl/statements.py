@@ -11,9 +11,9 @@ from shader_lsp.languages.glsl.expressions import check_expression, constant_int
 from shader_lsp.languages.glsl.functions import declare_function
 from shader_lsp.languages.glsl.operators import is_integer_scalar
 from shader_lsp.languages.glsl.qualifiers import read_qualifiers
+from shader_lsp.languages.glsl.rules import attributes, es100_limits
 from shader_lsp.languages.glsl.type_specifiers import check_type
 from shader_lsp.semantics import tree
-from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Role, Variable
 from shader_lsp.semantics.tree import Expression, JumpKind, Statement
@@ -23,15 +23,14 @@ from shader_lsp.source.problems import Note
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import ABSENT, NAME, SKIPPED, Node
 
-# Each jump's kind, and the stage that it is confined to.
 _JUMPS = {
-    "break": (JumpKind.BREAK, None),
-    "continue": (JumpKind.CONTINUE, None),
-    "discard": (JumpKind.DISCARD, Stage.FRAGMENT),
-    "demote": (JumpKind.DEMOTE, Stage.FRAGMENT),
-    "terminateInvocation": (JumpKind.TERMINATE_INVOCATION, Stage.FRAGMENT),
-    "terminateRayEXT": (JumpKind.TERMINATE_RAY, Stage.ANY_HIT),
-    "ignoreIntersectionEXT": (JumpKind.IGNORE_INTERSECTION, Stage.ANY_HIT),
+    "break": JumpKind.BREAK,
+    "continue": JumpKind.CONTINUE,
+    "discard": JumpKind.DISCARD,
+    "demote": JumpKind.DEMOTE,
+    "terminateInvocation": JumpKind.TERMINATE_INVOCATION,
+    "terminateRayEXT": JumpKind.TERMINATE_RAY,
+    "ignoreIntersectionEXT": JumpKind.IGNORE_INTERSECTION,
 }
 _HINT_SYNONYMS = {"loop": "dont_unroll", "branch": "dont_flatten"}
 
@@ -67,9 +66,11 @@ def _compound(context: Context, node: Node) -> list[Statement]:
 
 
 def _function(context: Context, node: Node) -> list[Statement]:
-    _, prototype, _, body = node.children
+    before, prototype, after, body = node.children
     function, names = declare_function(context, prototype.children, Role.DEFINITION)
-    context.function, context.returns_value = function, False
+    for each in (before, after):
+        attributes.check_on_function(context, each)
+    context.function = function
     context.scopes.append({})
     parameters = []
     for parameter, name in zip(function.parameters, names, strict=True):
@@ -82,10 +83,12 @@ def _function(context: Context, node: Node) -> list[Statement]:
     statements = _sequence(context, body.children)
     context.scopes.clear()
     context.function = None
-    if function.result not in (VOID, ERROR) and not context.returns_value and not context.item.is_broken:
+    if function.result not in (VOID, ERROR) and not context.has_returned and not context.item.is_broken:
         message = f"'{function.name}' never returns its {context.quoted(function.result)}"
         context.report(codes.MISSING_RETURN, prototype.children[2], message)
     typed_body = tree.Compound(body.start, body.end, statements)
+    if context.dialect.version == 100:
+        es100_limits.check(context, typed_body)
     return [tree.FunctionDefinition(node.start, node.end, function, parameters, typed_body)]
 
 
@@ -112,7 +115,7 @@ def _prototype(context: Context, node: Node) -> list[Statement]:
     parts = _with_qualifiers(node, 4)
     if not _is_run_on(context, parts[1]):
         if context.scopes:
-            context.require(node, "declaring a function inside another", 110, None)
+            context.require(node, "local-prototype")
         declare_function(context, parts, Role.PROTOTYPE)
     return []
 
@@ -134,8 +137,11 @@ def _condition(context: Context, node: Node) -> Expression:
 
 def _if(context: Context, node: Node) -> list[Statement]:
     condition, then, otherwise = node.children
-    typed = _condition(context, condition), _scoped(context, then)
-    return [tree.If(node.start, node.end, *typed, None if otherwise is ABSENT else _scoped(context, otherwise))]
+    test = _condition(context, condition)
+    context.branches += 1
+    results = _scoped(context, then), None if otherwise is ABSENT else _scoped(context, otherwise)
+    context.branches -= 1
+    return [tree.If(node.start, node.end, test, *results)]
 
 
 def _loop_condition(context: Context, node: Node, setup: list[Statement]) -> Expression | None:
@@ -182,6 +188,7 @@ def _do(context: Context, node: Node) -> list[Statement]:
 
 
 def _switch(context: Context, node: Node) -> list[Statement]:
+    context.require_keyword(Span(context.anchor, node.start, node.start + len("switch")), "switch")
     selector = check_expression(context, node.children[0])
     if selector.type is not ERROR and not is_integer_scalar(selector.type):
         message = f"'switch' needs an integer, not {context.quoted(selector.type)}"
@@ -200,6 +207,9 @@ def _switch(context: Context, node: Node) -> list[Statement]:
             cases[-1].end = child.end
         elif child.kind not in ("empty", SKIPPED):
             context.report(codes.INVALID_SWITCH, child, "a 'switch' must start with 'case' or 'default'")
+    last = (node.children[1].children or [node])[-1]
+    if last.kind in ("case", "default") and not context.allows("empty-last-case"):
+        context.report(codes.INVALID_SWITCH, last, "the last label of a 'switch' needs a statement, such as 'break;'")
     context.switches -= 1
     context.scopes.pop()
     return [tree.Switch(node.start, node.end, selector, cases)]
@@ -221,11 +231,17 @@ def _stray_label(context: Context, node: Node) -> None:
     context.report(codes.MISPLACED_STATEMENT, node, f"'{node.kind}' must stand directly inside a 'switch'")
 
 
+def _stray_semicolon(context: Context, node: Node) -> None:
+    if not context.item.is_broken:
+        context.require(node, "stray-semicolon")
+
+
 def _attributed(context: Context, node: Node) -> list[Statement]:
-    attributes, inner = node.children
+    listed, inner = node.children
+    attributes.check_on_statement(context, listed)
     statements = check_statement(context, inner)
     if statements and isinstance(statement := statements[0], tree.If | tree.Loop):
-        names = [attribute.children[0].text for attribute in attributes.children]
+        names = [attribute.children[0].text for attribute in listed.children]
         statement.hints |= {_HINT_SYNONYMS.get(name, name) for name in names}
     return statements
 
@@ -234,7 +250,7 @@ def _return(context: Context, node: Node) -> list[Statement]:
     function = context.function
     assert function is not None
     value = None if node.children[0] is ABSENT else check_expression(context, node.children[0])
-    context.returns_value = True
+    context.has_returned = True
     declared = Note("declared here", function)
     if value is None:
         if function.result not in (VOID, ERROR):
@@ -249,13 +265,13 @@ def _return(context: Context, node: Node) -> list[Statement]:
 
 def _jump(context: Context, node: Node) -> list[Statement]:
     word = node.children[0]
-    kind, stage = _JUMPS[word.text]
+    kind = _JUMPS[word.text]
     if kind is JumpKind.CONTINUE and not context.loops:
         context.report(codes.MISPLACED_STATEMENT, word, "'continue' must be inside a loop")
     elif kind is JumpKind.BREAK and not context.loops and not context.switches:
         context.report(codes.MISPLACED_STATEMENT, word, "'break' must be inside a loop or a 'switch'")
-    elif stage and context.stage not in (None, stage):
-        context.report(codes.WRONG_STAGE, word, f"'{word.text}' is available only in {stage.words} shaders")
+    else:
+        context.require_keyword(word, word.text)
     return [tree.Jump(node.start, node.end, kind)]
 
 
@@ -292,6 +308,7 @@ _CHECKS: dict[str, _Check] = {
     "attributed": _attributed,
     "return": _return,
     "jump": _jump,
+    "stray_semicolon": _yielding_nothing(_stray_semicolon),
     "empty": lambda context, node: [],
     SKIPPED: lambda context, node: [],
 }

@@ -1,10 +1,9 @@
 """GLSL's part in lexing, preprocessing and parsing."""
 
-from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl import directives
 from shader_lsp.languages.glsl.dialect import Dialect
 from shader_lsp.languages.glsl.hints import VULKAN, uses_vulkan
-from shader_lsp.languages.glsl.words import Word, keywords, keywords_of, requirement
+from shader_lsp.languages.glsl.words import Word, keywords, keywords_of
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
@@ -29,7 +28,7 @@ class GlslSyntax(Syntax):
         dialect, words = directives.current_dialect(environment), keywords()
         for index, token in enumerate(tokens):
             if token.text in words:
-                token.kind = _keyword_kind(words[token.text], tokens, index, dialect, reporter)
+                token.kind = _keyword_kind(words[token.text], tokens, index, dialect)
         return tokens
 
     def annotate(self, item: Item, environment: Environment) -> None:
@@ -48,6 +47,8 @@ class GlslSyntax(Syntax):
         dialect = directives.current_dialect(preprocessor.environment)
         if name.text.startswith("GL_") and dialect.is_declared and "GL_EXT_spirv_intrinsics" not in dialect.extensions:
             preprocessor.report(codes.RESERVED_NAME, name, "macro names that start with 'GL_' are reserved")
+        elif dialect.version == 100 and "__" in name.text:
+            preprocessor.report(codes.RESERVED_NAME, name, "GLSL ES 100 reserves the macro names that hold '__'")
         return True
 
     def undefined_value(self, name: Token, preprocessor: Preprocessor) -> int:
@@ -60,7 +61,7 @@ class GlslSyntax(Syntax):
         return number if directives.current_dialect(environment).since(330, 100) else number + 1
 
 
-def _keyword_kind(word: Word, tokens: list[Token], index: int, dialect: Dialect, reporter: Reporter) -> str:
+def _keyword_kind(word: Word, tokens: list[Token], index: int, dialect: Dialect) -> str:
     """A keyword used as a name is left a name, so that the checker says so once instead of the parser at each use."""
     part = word.tags["is"]
     previous = tokens[index - 1].kind if index else ";"
@@ -81,7 +82,4 @@ def _keyword_kind(word: Word, tokens: list[Token], index: int, dialect: Dialect,
             return NAME
         if ahead[:1] != ["("] and (word.text == "layout" or not is_available):
             return NAME
-    if not is_available and dialect.is_declared:
-        message = f"'{word.text}' needs {requirement(word.gate, dialect)}"
-        reporter.report(glsl_codes.UNAVAILABLE_FEATURE, tokens[index], message)
     return QUALIFIER if part == "qualifier" else word.text

@@ -32,6 +32,9 @@ _SHADOW_SHAPES = "1D 2D Cube 2DRect 1DArray 2DArray CubeArray"
 ACCELERATION_STRUCTURE = Opaque("accelerationStructure")
 RAY_QUERY = Opaque("rayQuery")
 ATOMIC_COUNTER = Opaque("atomic_uint")
+MATRIX_TYPES = ("coopmat", "fcoopmatNV", "icoopmatNV", "ucoopmatNV")
+# The `Opaque` types that are values, and so can be assigned and returned.
+VALUE_TYPES = (*MATRIX_TYPES, "tensorLayoutNV", "tensorViewNV")
 
 
 def _numeric_types() -> Iterator[tuple[str, Type]]:

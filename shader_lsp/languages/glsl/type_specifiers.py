@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 
-from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.declared import Declared, Place, Written
 from shader_lsp.languages.glsl.expressions import array_of, split_dimensions
-from shader_lsp.languages.glsl.qualifiers import Written, read_qualifiers
+from shader_lsp.languages.glsl.qualifiers import read_qualifiers, resolve
+from shader_lsp.languages.glsl.rules.declaration import check_declared
+from shader_lsp.languages.glsl.rules.names import check_global_name, check_new_name
+from shader_lsp.languages.glsl.type_traits import has_open_size
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Role
-from shader_lsp.semantics.types import ERROR, VOID, Array, Member, Struct, Type, innermost
+from shader_lsp.semantics.types import ERROR, VOID, Member, Struct, Type, innermost
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
+from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import ABSENT, SKIPPED, Node
 
 
@@ -43,10 +47,6 @@ def declared_type(context: Context, base: Type, declarator: Node) -> Type:
     return array_of(context, base, [dimension.children[0] for dimension in dimensions.children])
 
 
-def has_open_size(type_: Type) -> bool:
-    return isinstance(type_, Array) and (type_.length is None or has_open_size(type_.element))
-
-
 def member_declarations(context: Context, members: Node) -> Iterator[tuple[Node, Type, Written]]:
     """The name, type and qualifiers of each member of a struct or block, with repeated names left out."""
     seen: dict[str, Node] = {}
@@ -54,6 +54,8 @@ def member_declarations(context: Context, members: Node) -> Iterator[tuple[Node,
         if line.kind == SKIPPED:
             continue
         qualifiers, type_node, declarators = line.children
+        if split_dimensions(type_node)[0].kind == "struct":
+            context.require(Span(context.anchor, type_node.start, type_node.start + len("struct")), "embedded-struct")
         written, base = read_qualifiers(context, qualifiers), check_type(context, type_node)
         for declarator in declarators.children:
             name, _, initializer = declarator.children
@@ -81,13 +83,12 @@ def _struct(context: Context, node: Node) -> Struct:
     name, members_node = node.children
     members = []
     for member_name, type_, written in member_declarations(context, members_node):
-        context.check_new_name(member_name)
-        for word, token in written.places.items():
-            if word != written.precision and word not in ("precise", "nonuniformEXT"):
-                context.report(glsl_codes.INVALID_QUALIFIER, token, f"a struct's member cannot be '{token.text}'")
+        check_new_name(context, member_name)
         if has_open_size(type_):
             context.report(codes.INVALID_ARRAY_SIZE, member_name, "an array in a struct needs a size")
-        qualifiers = written.resolved(context, Storage.PRIVATE, type_, member_name)
+        declared = Declared(Place.FIELD, member_name, type_, Storage.PRIVATE, written)
+        check_declared(context, declared)
+        qualifiers = resolve(context, declared)
         members.append(Member(member_name.text, type_, context.span(member_name), qualifiers, name.text))
         context.mention(member_name, members[-1], Role.DEFINITION)
     if members_node is ABSENT:
@@ -95,7 +96,8 @@ def _struct(context: Context, node: Node) -> Struct:
     span = context.span(node if name is ABSENT else name)
     struct = Struct(name.text, tuple(members), span, is_complete=is_intact(context, node))
     if name.text:
-        context.check_new_name(name)
+        check_new_name(context, name)
+        check_global_name(context, name)
         context.declare(name, struct)
         context.mention(name, struct, Role.DEFINITION)
     return struct

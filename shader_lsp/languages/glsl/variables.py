@@ -2,25 +2,26 @@
 
 from dataclasses import replace
 
+from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import MODES, Context
+from shader_lsp.languages.glsl.rules import redeclarations
+from shader_lsp.languages.glsl.vertex_arrays import expected_length, sizing_of_variable
 from shader_lsp.semantics import tree
-from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import ExposedMember, Phase, Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Array
+from shader_lsp.semantics.types import Array, Member, innermost, is_opaque
 from shader_lsp.syntax.nodes import Node
-
-_PRIMITIVE_VERTICES = {"points": 1, "lines": 2, "lines_adjacency": 4, "triangles": 3, "triangles_adjacency": 6}
-_MAX_PATCH_VERTICES = 32
 
 
 def use_variable(context: Context, name: Node, variable: Variable) -> Expression:
     type_ = variable.type
+    if variable.span is None or variable.qualifiers.builtin or variable.qualifiers.storage is Storage.OUTPUT:
+        redeclarations.note_use(context, name, variable)
     if isinstance(type_, Array) and type_.length is None:
-        type_ = Array(type_.element, _vertex_count(context, variable))
+        type_ = Array(type_.element, expected_length(context, sizing_of_variable(context, variable)))
     elif variable.name == "gl_WorkGroupSize":
-        variable = _workgroup_size(context, variable)
+        variable = _workgroup_size(context, name, variable)
     context.mention(name, variable)
     return tree.Name(name.start, name.end, type_, variable, phase=variable.phase, value=variable.value)
 
@@ -28,33 +29,23 @@ def use_variable(context: Context, name: Node, variable: Variable) -> Expression
 def use_member(context: Context, name: Node, exposed: ExposedMember) -> Expression:
     context.mention(name, exposed.member)
     block = tree.Name(name.start, name.start, exposed.block.type, exposed.block)
-    return tree.Field(name.start, name.end, exposed.member.type, block, exposed.index)
+    result = tree.Field(name.start, name.end, exposed.member.type, block, exposed.index)
+    note_member_use(context, name, result, exposed.member)
+    return result
 
 
-def _workgroup_size(context: Context, variable: Variable) -> Variable:
+def note_member_use(context: Context, name: Node, use: tree.Field, member: Member) -> None:
+    if "writeonly" in member.qualifiers.flags and not is_opaque(innermost(member.type)):
+        context.unwritten[use] = member
+    if member.name.startswith("gl_"):
+        redeclarations.require_usable(context, name)
+
+
+def _workgroup_size(context: Context, name: Node, variable: Variable) -> Variable:
     modes = context.layout_state(MODES)
+    if context.is_whole_shader and not any(key.startswith("local_size") for key in modes):
+        message = "'gl_WorkGroupSize' has no value before 'layout(local_size_x = ...) in;'"
+        context.report(glsl_codes.MISSING_LAYOUT, name, message)
     is_specialized = any(f"local_size_{axis}_id" in modes for axis in "xyz")
     size = tuple(modes.get(f"local_size_{axis}") or 1 for axis in "xyz")
     return replace(variable, phase=Phase.SPECIALIZED if is_specialized else Phase.CONSTANT, value=size)
-
-
-def _vertex_count(context: Context, variable: Variable) -> int | None:
-    """The length of an input or output that has an element for each vertex or primitive, once it is known."""
-    qualifiers, stage = variable.qualifiers, context.stage
-    is_builtin_value = variable.span is None and variable.name not in ("gl_in", "gl_out")
-    if "patch" in qualifiers.flags or (is_builtin_value and stage is not Stage.MESH):
-        return None
-    if qualifiers.storage is Storage.INPUT:
-        if stage is Stage.GEOMETRY:
-            modes = context.layout_state(f"{MODES} in")
-            return next((count for name, count in _PRIMITIVE_VERTICES.items() if name in modes), None)
-        if stage is Stage.FRAGMENT:
-            return 3 if any(flag.startswith("pervertex") for flag in qualifiers.flags) else None
-        return _MAX_PATCH_VERTICES if stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION) else None
-    if qualifiers.storage is Storage.OUTPUT and stage is Stage.TESS_CONTROL:
-        return context.layout_state(MODES).get("vertices")
-    if qualifiers.storage is Storage.OUTPUT and stage is Stage.MESH and not variable.name.endswith("NV"):
-        is_per_primitive = "Primitive" in variable.name and variable.name.startswith("gl_")
-        is_per_primitive |= any(flag.startswith("perprimitive") for flag in qualifiers.flags)
-        return context.layout_state(MODES).get("max_primitives" if is_per_primitive else "max_vertices")
-    return None

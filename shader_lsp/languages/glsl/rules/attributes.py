@@ -1,0 +1,25 @@
+"""Attributes in double brackets. Compilers pass over those that they do not know."""
+
+from shader_lsp.languages.glsl import codes as glsl_codes
+from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.expressions import constant_integer
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+_COUNTED = ("dependency_length", "iteration_multiple")
+
+
+def check_on_statement(context: Context, attributes: Node) -> None:
+    context.require(attributes, "statement-attribute")
+    for attribute in attributes.children:
+        name, *arguments = attribute.children
+        for argument in arguments:
+            value = constant_integer(context, argument, f"the value of '{name.text}'")
+            if value and name.text in _COUNTED and isinstance(value.value, int) and value.value < 1:
+                context.report(glsl_codes.INVALID_ARGUMENT, value, f"'{name.text}' must be at least 1")
+
+
+def check_on_function(context: Context, attributes: Node) -> None:
+    if attributes is ABSENT or not context.require(attributes, "function-attribute"):
+        return
+    if {"inline", "noinline"} <= {attribute.children[0].text for attribute in attributes.children}:
+        context.report(glsl_codes.INVALID_QUALIFIER, attributes, "'inline' cannot be combined with 'noinline'")

@@ -1,0 +1,38 @@
+"""The rules that every declaration goes through."""
+
+from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.declared import Declared, Place
+from shader_lsp.languages.glsl.rules import (
+    array_sizes,
+    bindings,
+    feedback,
+    image_formats,
+    interface,
+    layout_places,
+    locations,
+    qualifier_places,
+    storage_types,
+)
+from shader_lsp.semantics.types import Numeric
+
+_RULES = (
+    qualifier_places.check,
+    storage_types.check,
+    array_sizes.check,
+    image_formats.check,
+    interface.check,
+    locations.check,
+    bindings.check,
+    feedback.check,
+)
+
+
+def check_declared(context: Context, declared: Declared) -> None:
+    written = declared.written
+    if isinstance(declared.type, Numeric) and not written.places and not written.layout:
+        storage_types.check(context, declared)  # most declarations, so kept cheap
+        return
+    if declared.place is not Place.BLOCK:  # its layout is checked before its members are read
+        layout_places.check(context, declared)
+    for rule in _RULES:
+        rule(context, declared)

@@ -1,0 +1,119 @@
+"""The types and qualifiers that each stage's inputs and outputs may have."""
+
+from collections.abc import Callable
+
+from shader_lsp.languages.glsl import codes as glsl_codes
+from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.declared import Declared, Place
+from shader_lsp.languages.glsl.vertex_arrays import is_per_vertex
+from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.types import (
+    BOOL,
+    DOUBLE,
+    Array,
+    Matrix,
+    Numeric,
+    Scalar,
+    Struct,
+    Type,
+    contains,
+    innermost,
+    is_error,
+)
+from shader_lsp.source.problems import Fix
+from shader_lsp.syntax.nodes import is_written
+
+
+def check(context: Context, declared: Declared) -> None:
+    if not declared.is_interface or declared.is_builtin or is_error(declared.type):
+        return
+    is_input = declared.storage is Storage.INPUT
+    problem = _type_problem(context, declared.type)
+    if context.stage is Stage.VERTEX and is_input:
+        problem = problem or _vertex_input_problem(context, declared)
+    elif context.stage is Stage.FRAGMENT and not is_input:
+        problem = problem or _fragment_output_problem(context, declared)
+    else:
+        problem = problem or _varying_problem(context, declared)
+    if problem:
+        context.report(glsl_codes.INVALID_INTERFACE, declared.name, problem)
+    elif _holds(declared.type, lambda scalar: scalar.is_integer):
+        context.require(declared.name, "integer-interface")
+
+
+def _holds(type_: Type, test: Callable[[Scalar], bool]) -> bool:
+    return contains(type_, lambda part: isinstance(part, Numeric) and test(part.scalar))
+
+
+def _type_problem(context: Context, type_: Type) -> str:
+    if _holds(type_, lambda scalar: scalar is BOOL):
+        return "an input or output cannot be or hold a 'bool'"
+    if _holds(type_, lambda scalar: bool(scalar.flavor)):
+        return "an input or output cannot be or hold a 'bfloat16_t' or an 8-bit float"
+    return ""
+
+
+def _vertex_input_problem(context: Context, declared: Declared) -> str:
+    if isinstance(innermost(declared.type), Struct):
+        return "a vertex input cannot be a struct"
+    if tokens := declared.written.of_group("interpolation", "auxiliary"):
+        return f"a vertex input cannot be '{tokens[0].text}'"
+    if isinstance(declared.type, Array):
+        context.require(declared.name, "vertex-input-array")
+    if _holds(declared.type, lambda scalar: scalar is DOUBLE):
+        context.require(declared.name, "vertex-input-double")
+    return ""
+
+
+def _fragment_output_problem(context: Context, declared: Declared) -> str:
+    element = innermost(declared.type)
+    if isinstance(element, Struct | Matrix) or _holds(element, lambda scalar: scalar.bits == 64):
+        return f"a fragment output cannot be {context.quoted(element)}"
+    if tokens := declared.written.of_group("interpolation", "auxiliary", "rate"):
+        return f"a fragment output cannot be '{tokens[0].text}'"
+    if isinstance(declared.type, Array) and isinstance(declared.type.element, Array):
+        context.require(declared.name, "nested-interface", "an array of arrays")
+    return ""
+
+
+def _varying_problem(context: Context, declared: Declared) -> str:
+    is_input, stage = declared.storage is Storage.INPUT, context.stage
+    if "patch" in declared.flags:
+        if stage is (Stage.TESS_CONTROL if is_input else Stage.TESS_EVALUATION):
+            return f"a {stage.words} shader cannot have a 'patch' {'input' if is_input else 'output'}"
+        if tokens := declared.written.of_group("interpolation"):
+            return f"'patch' cannot be combined with '{tokens[0].text}'"
+    if stage in (Stage.MESH, Stage.TASK) and (is_input or stage is Stage.TASK) and "taskNV" not in declared.flags:
+        return f"a {stage.words} shader has no '{declared.storage.value}' variables; use 'taskPayloadSharedEXT'"
+    if stage in (Stage.VERTEX, Stage.FRAGMENT) and declared.place is Place.VARIABLE:
+        _check_nesting(context, declared)
+    if stage is Stage.FRAGMENT:
+        for each in declared.members or [declared]:
+            _check_flat(context, each)
+    return ""
+
+
+def _check_nesting(context: Context, declared: Declared) -> None:
+    type_, element, what = declared.type, innermost(declared.type), ""
+    if isinstance(element, Struct) and not context.require(declared.name, "struct-interface"):
+        return
+    if isinstance(type_, Array) and isinstance(type_.element, Array | Struct) and not is_per_vertex(declared.flags):
+        what = "an array of arrays" if isinstance(type_.element, Array) else "an array of structs"
+    elif isinstance(element, Struct) and any(isinstance(each.type, Array | Struct) for each in element.members):
+        what = "a struct that holds an array or a struct"
+    if what:
+        context.require(declared.name, "nested-interface", what)
+
+
+def _check_flat(context: Context, declared: Declared) -> None:
+    if declared.flags & {"flat", "__explicitInterpAMD"} or is_per_vertex(declared.flags):
+        return
+    if context.allows("integer-interface") and _holds(declared.type, lambda each: each.is_integer or each is DOUBLE):
+        message = f"{context.quoted(declared.type)} cannot be interpolated, so this input must be 'flat'"
+        fix = None
+        if is_written(word := declared.written.storage_word) and not declared.written.of_group(
+            "interpolation", "auxiliary"
+        ):
+            fix = Fix("Make it 'flat'", context.span(word), word.text, f"flat {word.text}")
+        context.report(glsl_codes.INVALID_INTERFACE, declared.name, message, fix=fix)

@@ -1,0 +1,44 @@
+"""What an item tells the rules that look across items, so that they never walk a body."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from shader_lsp.semantics.symbols import Function
+from shader_lsp.source.spans import Span
+
+
+class Claim(NamedTuple):
+    """A run of locations or bytes that a variable takes. Claims in one `space` must not overlap."""
+
+    space: str
+    start: int
+    end: int
+    name: str
+    span: Span
+    components: range = range(4)
+    # What two claims must have in common to share a location.
+    kind: object = None
+
+
+class Redeclaration(NamedTuple):
+    """It must come before any use of `names`; with a `length`, only before the use of an index from there on."""
+
+    names: tuple[str, ...]
+    span: Span
+    length: int | None = None
+
+
+@dataclass(slots=True)
+class Summary:
+    # A cycle of calls needs a function that is called before its body ends: by itself, or through a prototype.
+    early_functions: list[Function] = field(default_factory=list)
+    locations: list[Claim] = field(default_factory=list)
+    byte_ranges: list[Claim] = field(default_factory=list)
+    redeclarations: list[Redeclaration] = field(default_factory=list)
+    used: set[str] = field(default_factory=set)  # the names of built-in variables and outputs
+    highest_indices: dict[str, int] = field(default_factory=dict)  # the constant ones, of unsized global arrays
+    modes: dict[str, Span] = field(default_factory=dict)
+    push_constants: list[Span] = field(default_factory=list)
+
+
+EMPTY = Summary()
