@@ -68,7 +68,8 @@ def test_every_missing_name_has_a_reason(version, target):
     ],
 )
 def test_reasons(name, version, reason):
-    assert builtins.why_unavailable(name, dialect(version), Stage.VERTEX, OPENGL) == reason
+    found = builtins.why_unavailable(name, dialect(version), Stage.VERTEX, OPENGL)
+    assert (found and found[:2]) == reason
 
 
 def test_overloads_come_with_their_types():

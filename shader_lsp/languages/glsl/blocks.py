@@ -170,7 +170,8 @@ def _instance(context: Context, block: Declared, declarator: Node, qualifiers: Q
         variable = Variable("", type_, type_.span, qualifiers)
         for index, (declared, member) in enumerate(zip(block.members, type_.members, strict=True)):
             check_global_name(context, declared.name)
-            context.declare(declared.name, ExposedMember(variable, index, member))
+            if not block.is_builtin or context.lookup_innermost(member.name) is None:
+                context.declare(declared.name, ExposedMember(variable, index, member))
         return variable
     name, _, initializer = declarator.children
     if initializer is not ABSENT:

@@ -41,7 +41,7 @@ def construct(context: Context, where: Extent, type_: Type, arguments: list[Expr
             arguments[0].type, type_
         ):
             context.require(where, "reference-as-uvec2")
-        return context.folded(tree.Convert(where.start, where.end, type_, arguments[0], is_implicit=False))
+        return references.cast(where, type_, arguments[0], is_implicit=False)
     if not arguments:
         problem = f"{context.quoted(type_)} cannot be built from nothing"
     elif isinstance(type_, Numeric):

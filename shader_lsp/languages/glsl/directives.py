@@ -121,7 +121,9 @@ def extension(directive: Token, arguments: list[Token], preprocessor: Preprocess
         preprocessor.lose_context()
     dialect = current_dialect(preprocessor.environment)
     named = frozenset(extensions.names()) if name.text == "all" else extensions.with_implied(name.text)
-    enabled = dialect.extensions - named if behaviour == "disable" else dialect.extensions | named
+    enabled = dialect.extensions | named
+    if behaviour == "disable":  # but what another extension implies stays
+        enabled = frozenset().union(*map(extensions.with_implied, dialect.extensions - named))
     preprocessor.environment.set(_DIALECT, replace(dialect, extensions=enabled))
     if behaviour == "require" and extensions.is_vulkan_only(name.text):
         preprocessor.segment.hints |= {VULKAN}

@@ -53,7 +53,7 @@ class Glsl(Language):
         heading = [f"Shader version: {dialect.version}"] if dialect.is_declared else []
         heading += [f"Requested {name}" for name in sorted(dialect.extensions)]
         problems = list(whole_shader.problems(unit, items, state, options))
-        return Module(items, problems, entry_points, heading, _preamble(unit))
+        return Module(items, problems, entry_points, heading, preamble=_preamble(unit))
 
     def documentation(self, symbol: Symbol) -> str:
         return builtins.documentation(symbol)

@@ -10,7 +10,9 @@ from shader_lsp.syntax.nodes import Node
 PRECISIONS = ("lowp", "mediump", "highp")
 
 _FLOAT_KEY = "#precision float"
-_PREDECLARED = (TYPES["sampler2D"], TYPES["samplerCube"], TYPES["samplerExternalOES"])
+_PREDECLARED = tuple(
+    TYPES[name] for name in ("sampler2D", "samplerCube", "texture2D", "textureCube", "samplerExternalOES")
+)
 
 
 def precision_key(type_: Type) -> str | None:

@@ -38,6 +38,15 @@ def can_cast(source: Type, target: Type) -> bool:
     return isinstance(target, BufferReference) and source in _ADDRESSES
 
 
+def cast(where: Extent, type_: Type, value: Expression, *, is_implicit: bool = True) -> Expression:
+    """A constant address stays constant on its way through references, which is how shaders write `sizeof`."""
+    source = value
+    while isinstance(source, tree.Convert) and isinstance(source.type, BufferReference):
+        source = source.operand
+    address = source.value if source.type == type_ else None
+    return tree.Convert(where.start, where.end, type_, value, is_implicit, phase=value.phase, value=address)
+
+
 def _stride(context: Context, reference: BufferReference, where: Extent, scalar: Scalar) -> Expression:
     context.require(where, "reference-arithmetic")
     if (block := _block(context, reference, where)) is None:
@@ -57,13 +66,13 @@ def byte_offset(context: Context, reference: BufferReference, steps: Expression)
 
 
 def _address(value: Expression) -> Expression:
-    return tree.Convert(value.start, value.end, UINT64, value)
+    return cast(value, UINT64, value)
 
 
 def stepped(context: Context, where: Extent, op: Op, value: Expression, steps: Expression) -> Expression:
     assert isinstance(value.type, BufferReference)
     address = tree.Binary(where.start, where.end, UINT64, op, _address(value), byte_offset(context, value.type, steps))
-    return tree.Convert(where.start, where.end, value.type, address)
+    return cast(where, value.type, context.folded(address))
 
 
 def distance(context: Context, where: Extent, left: Expression, right: Expression) -> Expression:

@@ -40,7 +40,9 @@ def _dialect_refusal(subject: str, gates: Sequence[Gate], dialect: Dialect) -> R
     if versions and removals and not later:
         exception = "" if dialect.is_es or dialect.version < 150 else ", except in the compatibility profile"
         return Refusal(f"{subject} was removed in '#version {max(removals)}{suffix}'{exception}")
-    extension = extensions.best_for([name for gate in gates for name in gate.extensions], dialect.is_es)
+    # Where a version brings it, an extension that only adds variants is no help.
+    chief = [gate for gate in gates if (gate.es if dialect.is_es else gate.desktop)] or gates
+    extension = extensions.best_for([name for gate in chief for name in gate.extensions], dialect.is_es)
     ways = [f"'#version {min(later)}{suffix}' or later"] if later else []
     ways += [f"'#extension {extension} : enable'"] if extension else []
     if ways:

@@ -77,6 +77,8 @@ def _keyword_kind(word: Word, tokens: list[Token], index: int, dialect: Dialect)
         is_likely = ahead[:1] == [NAME] or (ahead[:1] == [";"] and previous in (")", QUALIFIER))
         if not (is_certain or (is_available and is_likely)):
             return NAME
+    elif word.text == "precision" and previous == NAME:
+        return NAME
     elif word.text in ("layout", "subroutine"):
         if previous == NAME and not is_available:
             return NAME

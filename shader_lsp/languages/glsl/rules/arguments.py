@@ -48,6 +48,8 @@ def check_call(context: Context, call: tree.Call) -> None:
     elif function.parameters[-1].name.startswith("semantics"):
         names = (parameter.name for parameter in function.parameters)
         memory_semantics.check(context, call, dict(zip(names, call.operands, strict=False)))
+    if "needs" in function.tags:
+        context.require(call, function.tags["needs"], function.name)
     if "derivatives" in function.tags and context.stage is not Stage.FRAGMENT:
         _check_derivatives(context, call)
 
@@ -135,7 +137,7 @@ def _memory(context: Context, function: Function, parameter: Parameter, argument
     storage, qualifiers = storage_of(argument), qualifiers_of(argument)
     if storage not in _SHARED_MEMORY and not (qualifiers and "taskNV" in qualifiers.flags):
         _reject(context, argument, f"'{function.name}' works only on 'buffer' and 'shared' memory")
-    elif argument.type in (INT64, UINT64):
+    elif argument.type in (INT64, UINT64) and not any(each.name == "scope" for each in function.parameters):
         context.require(argument, "atomic-int64", context.quoted(argument.type))
 
 

@@ -12,9 +12,9 @@ def check_on_statement(context: Context, attributes: Node) -> None:
     context.require(attributes, "statement-attribute")
     for attribute in attributes.children:
         name, *arguments = attribute.children
-        for argument in arguments:
-            value = constant_integer(context, argument, f"the value of '{name.text}'")
-            if value and name.text in _COUNTED and isinstance(value.value, int) and value.value < 1:
+        if name.text in _COUNTED and arguments:
+            value = constant_integer(context, arguments[0], f"the value of '{name.text}'")
+            if value and isinstance(value.value, int) and value.value < 1:
                 context.report(glsl_codes.INVALID_ARGUMENT, value, f"'{name.text}' must be at least 1")
 
 

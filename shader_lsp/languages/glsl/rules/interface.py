@@ -88,9 +88,8 @@ def _varying_problem(context: Context, declared: Declared) -> str:
         return f"a {stage.words} shader has no '{declared.storage.value}' variables; use 'taskPayloadSharedEXT'"
     if stage in (Stage.VERTEX, Stage.FRAGMENT) and declared.place is Place.VARIABLE:
         _check_nesting(context, declared)
-    if stage is Stage.FRAGMENT:
-        for each in declared.members or [declared]:
-            _check_flat(context, each)
+        if stage is Stage.FRAGMENT:
+            _check_flat(context, declared)
     return ""
 
 

@@ -51,7 +51,9 @@ def _check_interface(context: Context, declared: Declared, location: int | None)
     elif isinstance(type_, Array) and context.stage is None:
         return  # whether it has an element for each vertex is not known
     located = [member for member in declared.members if "location" in member.layout]
-    if located and isinstance(type_, Array):
+    if located and declared.is_builtin:
+        _reject(context, located[0].place_of("location"), "a built-in has no location")
+    elif located and isinstance(type_, Array):
         _reject(context, declared.name, "the members of an array of blocks cannot have locations")
     elif located and location is None and len(located) < len(declared.members):
         _reject(context, declared.name, "give the block a location, or every one of its members")
@@ -94,6 +96,9 @@ def _claim(context: Context, declared: Declared, type_: Type, location: int) -> 
         kind = scalar and (scalar.is_float, scalar.bits), declared.flags & _SAMPLING
         space = f"{declared.storage.value} {declared.layout.get('index', 0)}"
         claim = Claim(space, location, end, declared.name.text, context.span(where), components, kind)
+        if len(components) == 6 and end == location + 2:  # a 'dvec3' leaves half of its second location free
+            context.summary.locations.append(claim._replace(start=location + 1, components=range(2)))
+            claim = claim._replace(end=location + 1)
         context.summary.locations.append(claim)
     return end
 

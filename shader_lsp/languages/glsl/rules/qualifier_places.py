@@ -5,9 +5,10 @@ from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.precisions import precision_key
 from shader_lsp.languages.glsl.type_names import ATOMIC_COUNTER
+from shader_lsp.languages.glsl.type_traits import is_storage_image
 from shader_lsp.languages.glsl.words import keywords
 from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import ERROR, BufferReference, Image, ImageUse, Opaque, Type, innermost, is_opaque
+from shader_lsp.semantics.types import ERROR, BufferReference, Opaque, Type, innermost, is_opaque
 
 _INTERFACE_GROUPS = ("interpolation", "auxiliary", "rate", "invariant")
 _GROUPS_AT = {
@@ -39,12 +40,13 @@ def _problem(context: Context, declared: Declared, word: str) -> str:
         return f"cannot stand on {place.value}" if is_misplaced else ""
     if group not in _GROUPS_AT[place] or (place is Place.BLOCK and word in ("centroid", "sample")):
         return f"cannot stand on {place.value}"
-    if group in _INTERFACE_GROUPS and storage not in (Storage.INPUT, Storage.OUTPUT):
+    is_harmless = storage is Storage.PRIVATE and group != "invariant"  # compilers pass over it
+    if group in _INTERFACE_GROUPS and storage not in (Storage.INPUT, Storage.OUTPUT) and not is_harmless:
         return "is only for inputs and outputs"
     type_ = innermost(declared.type)
     if type_ is ERROR:
         return ""
-    if group == "memory" and not _is_memory(type_, storage):
+    if group == "memory" and place is Place.VARIABLE and not _is_memory(type_, storage, word):
         return "is only for images and buffers"
     if group == "nonuniform" and place is Place.VARIABLE and storage not in _NONUNIFORM:
         return f"cannot be combined with '{storage.value}'"
@@ -55,13 +57,12 @@ def _problem(context: Context, declared: Declared, word: str) -> str:
     return ""
 
 
-def _is_memory(type_: Type, storage: Storage) -> bool:
-    if storage in (Storage.BUFFER, Storage.UNIFORM, Storage.WORKGROUP) and not isinstance(type_, Image):
-        return True
+def _is_memory(type_: Type, storage: Storage, word: str) -> bool:
+    is_resource = is_storage_image(type_) or isinstance(type_, BufferReference | Opaque)
     return (
-        isinstance(type_, BufferReference | Opaque)
-        or (isinstance(type_, Image) and type_.use is ImageUse.STORAGE)
-        or storage is Storage.BUFFER
+        is_resource
+        or storage in (Storage.BUFFER, Storage.WORKGROUP)
+        or (word == "nonprivate" and storage is Storage.UNIFORM)
     )
 
 

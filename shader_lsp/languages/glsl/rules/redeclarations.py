@@ -77,7 +77,7 @@ def check_variable(context: Context, declared: Declared, original: Variable, ear
         return False
     if name.text in _BEFORE_USE and not isinstance(earlier, Variable):
         context.summary.redeclarations.append(Redeclaration((name.text,), context.span(name)))
-    elif name.text in _BEFORE_USE and isinstance(earlier, Variable) and earlier.qualifiers.layout != declared.layout:
+    elif isinstance(earlier, Variable) and declared.layout and earlier.qualifiers.layout not in ({}, declared.layout):
         _reject(context, name, f"every declaration of '{name.text}' must have the same layout")
     return True
 
@@ -118,7 +118,8 @@ def check_block(context: Context, declared: Declared, instance: Node) -> dict[st
         elif not context.item.lacks_context:
             _reject(context, member.name, f"'{name.text}' has no member '{member.name.text}'")
     names = (instance.text,) if instance.text else tuple(originals)
-    context.summary.redeclarations.append(Redeclaration(names, context.span(name)))
+    if instance.text != "gl_in" or context.stage is Stage.GEOMETRY:  # a patch's size never depends on it
+        context.summary.redeclarations.append(Redeclaration(names, context.span(name)))
     if not instance.text and declared.storage is Storage.OUTPUT:
         context.environment.set(_OUTPUT_BLOCK, True)
     return {key: original.qualifiers.builtin for key, original in originals.items()}
