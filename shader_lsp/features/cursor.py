@@ -7,11 +7,17 @@ from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.symbols import Mention
-from shader_lsp.source.spans import Extent
+from shader_lsp.source.spans import Anchor, Extent
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.macros import MacroUse
 from shader_lsp.syntax.nodes import Token
 from shader_lsp.syntax.segments import Segment
+
+
+def own_items(analysis: Analysis) -> list[tuple[CheckedItem, int]]:
+    """The items of the analysed file itself, each with the offset that its own count from."""
+    bases: dict[Anchor, int] = dict(analysis.unit.own_placements())
+    return [(checked, bases[checked.item.anchor]) for checked in analysis.module.items if checked.item.anchor in bases]
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """What editor features must ask a language. Each answers from its own tables, in `languages/<name>/assistance.py`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from enum import Enum
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from shader_lsp.semantics.options import Options
@@ -10,9 +10,10 @@ from shader_lsp.semantics.overloads import Cost
 from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Function, Symbol
 from shader_lsp.semantics.types import Numeric, Type
+from shader_lsp.syntax.unit import Unit
 
 
-class NameKind(Enum):
+class NameKind(StrEnum):
     KEYWORD = "keyword"
     ATTRIBUTE = "attribute"  # also a layout qualifier, a semantic, an extension
     TYPE = "type"
@@ -38,7 +39,23 @@ class Offer(NamedTuple):
     detail: str = ""
 
 
-class Setting(NamedTuple):
+def offers(names: Iterable[str], kind: NameKind) -> list[Offer]:
+    return [Offer(name, kind) for name in names]
+
+
+def open_call(before: Sequence[str]) -> str | None:
+    """The word before the innermost `(` that is still open."""
+    depth = 0
+    for index in range(len(before) - 1, 0, -1):
+        if before[index] in (";", "{", "}"):
+            break
+        depth += (before[index] == ")") - (before[index] == "(")
+        if depth < 0:
+            return before[index - 1]
+    return None
+
+
+class Situation(NamedTuple):
     """What decides which words exist at a place."""
 
     options: Options
@@ -50,24 +67,33 @@ class Assistance(ABC):
 
     swizzle_letters: tuple[str, ...] = ("xyzw", "rgba")
     declares_in_any_order = False
+    constructs_structs = True  # by a call of the struct's name
 
     @abstractmethod
-    def words(self, setting: Setting) -> Sequence[Offer]:
-        """The built-in names and keywords. An equal setting should give the same object, so that work on it is kept."""
+    def words(self, situation: Situation) -> Sequence[Offer]:
+        """The built-in names and keywords. It is asked on each keystroke."""
 
     @abstractmethod
-    def builtins_named(self, name: str, setting: Setting) -> Sequence[Symbol]:
+    def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
         """A variable, a type, or the overloads of a function."""
 
     @abstractmethod
-    def special_words(self, before: Sequence[str], setting: Setting) -> Sequence[Offer] | None:
+    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[Offer] | None:
         """The only words that can follow, inside an attribute or the like. None in ordinary code."""
 
     @abstractmethod
-    def is_reserved(self, name: str, setting: Setting) -> bool: ...
+    def is_reserved(self, name: str, situation: Situation) -> bool: ...
 
     @abstractmethod
-    def conversion_cost(self, setting: Setting) -> Cost: ...
+    def conversion_cost(self, situation: Situation) -> Cost: ...
+
+    def final_dialect(self, unit: Unit) -> object:
+        """For a place that is in no item."""
+        return unit.items[-1].dialect if unit.items else None
+
+    def qualified_words(self, qualifier: str, situation: Situation) -> Sequence[Offer]:
+        """The built-in names that start with a qualifier such as `a::`."""
+        return ()
 
     def directives(self) -> Sequence[str]:
         """Those that C's preprocessor lacks."""
@@ -77,9 +103,13 @@ class Assistance(ABC):
         """The type whose members a `.` reaches, where that is another one."""
         return type_
 
-    def methods(self, type_: Type, setting: Setting) -> Sequence[Function]:
-        """Their parameters leave out the object."""
+    def methods(self, type_: Type, situation: Situation) -> Sequence[Function]:
+        """The built-in ones."""
         return ()
+
+    def is_method(self, function: Function) -> bool:
+        """Whether its first parameter is the object before the `.`."""
+        return False
 
     def components(self, type_: Type) -> Sequence[Offer]:
         """What a `.` reaches besides members, methods and a vector's swizzles."""
@@ -88,6 +118,10 @@ class Assistance(ABC):
     def introduces_name(self, before: Sequence[str], follows_type: bool) -> bool:
         """Whether a new name comes next."""
         return follows_type or before[-1] == "struct"
+
+    def omits_type(self, following: str) -> bool:
+        """Whether a variable's declaration leaves its type out, given the token after its name."""
+        return False
 
     def conversion(self, type_: Numeric, spelling: Spelling) -> tuple[str, str]:
         """What to write before and after an expression to convert it."""

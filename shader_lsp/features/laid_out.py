@@ -1,0 +1,51 @@
+"""Every struct that lies in a block, be it the block's own or one inside it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from shader_lsp.features.layout_table import block_layout
+from shader_lsp.features.memo import per_item
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.layout import Layout
+from shader_lsp.semantics.symbols import Block
+from shader_lsp.semantics.types import ERROR, Struct, contains, innermost
+
+
+class LaidOut(NamedTuple):
+    struct: Struct
+    layout: Layout
+    block: Block
+    is_row_major: bool  # for matrices whose members do not say
+
+
+def structs_in(block: Block) -> list[LaidOut]:
+    """Each after those that it holds, and once for each way that it is laid out."""
+    found: dict[tuple[Struct, bool], LaidOut] = {}
+
+    def visit(struct: Struct, layout: Layout, is_row_major: bool) -> None:
+        if (struct, is_row_major) in found:
+            return
+        for placed in layout.members:
+            if isinstance(inner := innermost(placed.member.type), Struct):
+                given = placed.member.qualifiers.layout
+                by_rows = "row_major" in given or (is_row_major and "column_major" not in given)
+                visit(inner, placed.layout.innermost, by_rows)
+        found[struct, is_row_major] = LaidOut(struct, layout, block, is_row_major)
+
+    visit(block.struct, block_layout(block), block.is_row_major)
+    return list(found.values())
+
+
+def is_reliable(struct: Struct) -> bool:
+    return not contains(struct, lambda part: part is ERROR or (isinstance(part, Struct) and not part.is_complete))
+
+
+def laid_out_structs(analysis: Analysis) -> Iterable[LaidOut]:
+    """Those whose offsets no error puts in doubt."""
+    return (each for checked in analysis.module.items if checked.blocks for each in _reliable(checked))
+
+
+@per_item
+def _reliable(checked: CheckedItem) -> list[LaidOut]:
+    return [each for block in checked.blocks for each in structs_in(block) if is_reliable(each.struct)]

@@ -1,0 +1,107 @@
+"""The declarations of a file: document symbols, and what a search for workspace symbols looks through."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from shader_lsp.features.cursor import own_items
+from shader_lsp.features.memo import per_item
+from shader_lsp.features.symbol_facts import detail_of, is_in_body, kind_of, name_of
+from shader_lsp.features.written import member_end, partner
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.assistance import NameKind
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.spelling import Spelling
+from shader_lsp.semantics.symbols import Mention, Role
+from shader_lsp.source.spans import Span
+from shader_lsp.source.text import Location
+from shader_lsp.syntax.nodes import Token
+
+_CONTAINERS = (NameKind.STRUCT, NameKind.BLOCK, NameKind.TYPE)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    name: str
+    kind: NameKind
+    detail: str
+    location: Location  # of the name
+    whole: Location
+    children: list["Entry"] = field(default_factory=list)
+
+
+def outline(analysis: Analysis) -> list[Entry]:
+    top: list[Entry] = []
+    holders: list[Entry] = []
+    for entry in sorted(_entries(analysis), key=lambda each: (each.location.start, each.kind not in _CONTAINERS)):
+        while holders and not holders[-1].whole.start <= entry.whole.start <= entry.whole.end <= holders[-1].whole.end:
+            holders.pop()
+        (holders[-1].children if holders else top).append(entry)
+        if entry.kind in _CONTAINERS:
+            holders.append(entry)
+    return top
+
+
+def flattened(entries: list[Entry], holder: str = "") -> Iterator[tuple[Entry, str]]:
+    """Each entry with the name of the one that holds it."""
+    for entry in entries:
+        yield entry, holder
+        yield from flattened(entry.children, entry.name)
+
+
+def query_pattern(query: str) -> re.Pattern[str]:
+    """Finds a word that has the query's letters in order, in a name or in a file's whole text."""
+    first, *rest = map(re.escape, "".join(query.split()) or [""])
+    return re.compile(first + "".join(rf"[^\W{letter}]*+{letter}" for letter in rest), re.IGNORECASE)
+
+
+def _entries(analysis: Analysis) -> Iterator[Entry]:
+    unit, spelling = analysis.unit, analysis.language.spelling
+    found = [each for checked, _ in own_items(analysis) for each in _declared(checked, spelling)]
+    for macro in (macro for segment, _ in unit.own_placements() for macro in segment.definitions):
+        whole = macro.span._replace(end=macro.body[-1].end) if macro.body else macro.span
+        found.append((macro.name, NameKind.MACRO, "", macro.span, whole))
+    for name, kind, detail, span, whole in dict.fromkeys(found):
+        location, extent = unit.locate(span), unit.locate(whole)
+        if location and extent and location.file.path == analysis.file.path:
+            is_around = extent.file is location.file and extent.start <= location.start and location.end <= extent.end
+            yield Entry(name, kind, detail, location, extent if is_around else location)
+
+
+@per_item
+def _declared(checked: CheckedItem, spelling: Spelling) -> list[tuple[str, NameKind, str, Span, Span]]:
+    mentions = [
+        each
+        for each in checked.mentions
+        if each.role is not Role.USE
+        and kind_of(each.symbol) is not NameKind.PARAMETER
+        and not is_in_body(checked, each)
+    ]
+    anchor, tokens = checked.item.anchor, checked.item.tokens
+    index_at = {(token.start, token.text): index for index, token in enumerate(tokens)}
+    mentions.sort(key=lambda each: each.start)
+    result = []
+    for position, mention in enumerate(mentions):
+        symbol = mention.symbol
+        if (name := name_of(symbol)) and (index := index_at.get((mention.start, name))) is not None:
+            first, last = _declaration(tokens, index, mention, mentions[position + 1 : position + 2])
+            spans = Span(anchor, mention.start, mention.end), Span(anchor, tokens[first].start, tokens[last].end)
+            result.append((name, kind_of(symbol), detail_of(symbol, spelling), *spans))
+    return result
+
+
+def _declaration(tokens: Sequence[Token], name: int, mention: Mention, following: list[Mention]) -> tuple[int, int]:
+    """The indices of its first and last token."""
+    kind = kind_of(mention.symbol)
+    if kind is NameKind.MEMBER:
+        return name, member_end(tokens, name, following[0].start if following else None)
+    first = last = name
+    while first > 0 and tokens[first - 1].text not in (";", "{", "}"):
+        first -= 1
+    while last + 1 < len(tokens) and tokens[last].text != ";":
+        last += 1
+        if tokens[last].text == "{":
+            last = partner(tokens, last) or len(tokens) - 1
+            if kind not in (NameKind.VARIABLE, NameKind.CONSTANT):
+                break
+    return first, last

@@ -1,0 +1,88 @@
+"""What editor features ask of GLSL."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from shader_lsp.languages.glsl import builtins, directives, extensions
+from shader_lsp.languages.glsl.access import SWIZZLE_SETS
+from shader_lsp.languages.glsl.conversions import conversion_cost
+from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
+from shader_lsp.languages.glsl.words import keywords, keywords_of, layout_qualifiers
+from shader_lsp.semantics.assistance import Assistance, NameKind, Offer, Situation, offers, open_call
+from shader_lsp.semantics.options import Stage, Target
+from shader_lsp.semantics.overloads import Cost
+from shader_lsp.semantics.symbols import Function, Symbol
+from shader_lsp.semantics.types import INT, Array, Matrix, Type, Vector
+from shader_lsp.syntax.unit import Unit
+
+_LENGTH = Function("length", (), INT, operation="length")
+_BEHAVIOURS = ("enable", "require", "warn", "disable")
+_PROFILES = ("core", "compatibility", "es")
+_BOOLEANS = ("true", "false")
+
+_Where = tuple[Dialect, Stage | None, Target | None]
+
+
+def _where(situation: Situation) -> _Where:
+    return directives.dialect_in(situation.dialect), situation.options.stage, situation.options.target
+
+
+class GlslAssistance(Assistance):
+    swizzle_letters = SWIZZLE_SETS
+
+    def words(self, situation: Situation) -> Sequence[Offer]:
+        return _words(*_where(situation))
+
+    def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
+        dialect, stage, target = _where(situation)
+        other = builtins.variable_named(name, dialect, stage, target) or builtins.type_named(name, dialect, target)
+        return (*builtins.functions_named(name, dialect, stage, target), *([other] if other else ()))
+
+    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[Offer] | None:
+        match before:
+            case ["#", "extension"]:
+                return offers(extensions.names(), NameKind.ATTRIBUTE)
+            case ["#", "extension", _, ":"]:
+                return offers(_BEHAVIOURS, NameKind.KEYWORD)
+            case ["#", "version"]:
+                return offers(map(str, (*DESKTOP_VERSIONS, *ES_VERSIONS)), NameKind.CONSTANT)
+            case ["#", "version", _]:
+                return offers(_PROFILES, NameKind.KEYWORD)
+        if open_call(before) == "layout" and before[-1] in ("(", ","):
+            known = layout_qualifiers().values()
+            return offers((each.text for each in known if each.gate.admits(*_where(situation))), NameKind.ATTRIBUTE)
+        return None
+
+    def is_reserved(self, name: str, situation: Situation) -> bool:
+        dialect, _, target = _where(situation)
+        is_word = name in keywords_of(dialect) or name in _BOOLEANS or builtins.type_named(name, dialect, target)
+        return bool(is_word) or name.startswith(("gl_", "GL_")) or "__" in name or not name.isascii()
+
+    def conversion_cost(self, situation: Situation) -> Cost:
+        return conversion_cost(directives.dialect_in(situation.dialect))
+
+    def final_dialect(self, unit: Unit) -> object:
+        return directives.final_dialect(unit.final_state)
+
+    def directives(self) -> Sequence[str]:
+        return ("version", "extension")
+
+    def methods(self, type_: Type, situation: Situation) -> Sequence[Function]:
+        has_length = isinstance(type_, Vector | Matrix) and directives.dialect_in(situation.dialect).since(420, None)
+        return (_LENGTH,) if has_length or isinstance(type_, Array) else ()
+
+
+@lru_cache(maxsize=32)
+def _words(dialect: Dialect, stage: Stage | None, target: Target | None) -> list[Offer]:
+    def kind(name: str) -> NameKind:
+        if builtins.variable_named(name, dialect, stage, target):
+            return NameKind.VARIABLE
+        return NameKind.TYPE if builtins.type_named(name, dialect, target) else NameKind.FUNCTION
+
+    usable = (each for each in keywords().values() if each.tags["is"] != "reserved")
+    words = (each.text for each in usable if each.gate.admits(dialect, stage, target))
+    names = (Offer(name, kind(name)) for name in builtins.visible_names(dialect, stage, target))
+    return [*names, *offers((*words, *_BOOLEANS), NameKind.KEYWORD)]
+
+
+ASSISTANCE = GlslAssistance()
