@@ -1,7 +1,7 @@
 // Takes the pictures in docs/images/ from the packaged extension.
 
 import { join } from "node:path";
-import { Editor } from "./editor.mts";
+import { Editor } from "./editor.ts";
 
 const IMAGES = join(import.meta.dirname, "../../docs/images");
 const SIZE = { width: 1280, height: 860 };

@@ -1,5 +1,6 @@
 // Drives the packaged extension in a real VS Code: code-server, seen through Chromium.
 
+import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
@@ -26,6 +27,7 @@ const QUIET_WINDOW = {
   "workbench.colorTheme": "Default Dark Modern",
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
+  "editor.inlayHints.enabled": "off",
   "editor.quickSuggestions": { other: "off" },
   "files.autoSave": "off",
   "security.workspace.trust.startupPrompt": "never",
@@ -104,7 +106,8 @@ export class Editor {
 
   /** The text editor that shows a file or view, by its name. */
   pane(name: string): Locator {
-    return this.page.locator(`.editor-instance .monaco-editor[data-uri*="/${name}"]`).first();
+    const end = `/${encodeURIComponent(name)}`;
+    return this.page.locator(`.editor-instance .monaco-editor:is([data-uri$="${end}"], [data-uri*="${end}?"])`);
   }
 
   /** The lines in sight, from the top. */
@@ -117,32 +120,48 @@ export class Editor {
     return this.pane(name).locator(".view-lines").first().evaluate(linesInOrder, "[class*=TextEditorDecorationType]");
   }
 
-  async command(title: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.pick(title, `>${title}`);
+  /** Waits until a line in sight matches. */
+  async expectLine(name: string, pattern: RegExp): Promise<void> {
+    await eventually(async () => assert.match((await this.linesOf(name)).join("\n"), pattern));
   }
 
+  command(title: string): Promise<void> {
+    return this.quickOpen(`>${title}`, title);
+  }
+
+  /** Closes every tab first. */
   async open(name: string): Promise<void> {
+    await this.command("File: Save All Files");
+    await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
     await this.command("View: Close All Editor Groups");
     await this.page.locator(".tab").first().waitFor({ state: "detached" });
-    await this.page.keyboard.press("F1");
-    await this.pick(name);
+    await this.quickOpen(name, name);
     await this.pane(name).locator(".view-line").first().waitFor();
   }
 
-  /** Chooses from the quick pick that is open. */
-  async pick(label: string, typed = label): Promise<void> {
-    const widget = this.page.locator(".quick-input-widget");
-    await widget.locator(".quick-input-box input").fill(typed);
-    await widget.locator(".label-name").getByText(label, { exact: true }).first().click();
+  /** Tries again if the list is closed by something that takes the focus, or was made before its entry existed. */
+  quickOpen(typed: string, label: string | RegExp): Promise<void> {
+    const timeout = PATIENCE / 12;
+    return eventually(async () => {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(typed, { timeout });
+      await this.entry(label).click({ timeout });
+    });
+  }
+
+  /** An entry of the quick pick that is open. */
+  entry(label: string | RegExp): Locator {
+    return this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first();
   }
 
   async moveTo(line: number, column: number): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`);
-    await this.page.locator(".quick-input-list").getByText(`line ${line}`).waitFor();
-    await this.page.keyboard.press("Enter");
+    await this.quickOpen(`:${line}:${column}`, new RegExp(`line ${line}\\b`));
     await this.cursor.getByText(`Ln ${line}, Col ${column}`).waitFor();
+  }
+
+  async insertAt(line: number, column: number, text: string): Promise<void> {
+    await this.moveTo(line, column);
+    await this.page.keyboard.insertText(text);
   }
 
   get cursor(): Locator {

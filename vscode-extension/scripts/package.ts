@@ -33,11 +33,11 @@ function bundleServer(): void {
 }
 
 async function bundleScripts(): Promise<Metafile> {
-  const common = { bundle: true, minify: true, outdir: "dist" };
-  await build({ ...common, entryPoints: { picture: "webview/main.ts" }, platform: "browser" });
-  await build({ ...common, entryPoints: ["webview/picture.css"] });
-  const entryPoints = ["src/extension.ts"];
-  return (await build({ ...common, entryPoints, platform: "node", external: ["vscode"], metafile: true })).metafile;
+  const common = { bundle: true, minify: true };
+  await build({ ...common, entryPoints: ["webview/main.ts"], outfile: "dist/picture.js" });
+  await build({ ...common, entryPoints: ["webview/picture.css"], outfile: "dist/picture.css" });
+  const extension = { entryPoints: ["src/extension.ts"], outfile: "dist/extension.cjs", external: ["vscode"] };
+  return (await build({ ...common, ...extension, platform: "node", metafile: true })).metafile;
 }
 
 /** The licences of the npm packages that are compiled in. The Python ones keep theirs in their dist-info folders. */

@@ -1,0 +1,91 @@
+// Diagnostics, hovers, views and the status bar, with the bundled server.
+
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { Editor, eventually } from "./editor.ts";
+
+const SHORT = "#version 450\nout vec4 color;\nvoid main() {\n  color = vec4(7.0);\n  discard;\n}\n";
+const editor = new Editor();
+
+before(() =>
+  editor.start("mistakes.frag", {
+    files: {
+      "edited.frag": SHORT,
+      "a+é.frag": SHORT,
+      "legacy.fs": `// A licence comes first.\n${SHORT}`,
+      "staged.frag": "#version 450\nfloat depth() { return gl_FragCoord.z; }\nvoid main() {}\n",
+    },
+  }),
+);
+after(() => editor.stop());
+
+test("the bundled server underlines a mistake", async () => {
+  await editor.pane("mistakes.frag").locator(".squiggly-error").first().waitFor();
+  await (await editor.hoverAt(10, 20)).getByText("undeclared-name").waitFor();
+  await editor.command("Shader: Show Log");
+  await editor.page
+    .locator(".part.panel")
+    .getByText(/Starting.*python/)
+    .first()
+    .waitFor();
+  await editor.command("View: Toggle Panel Visibility");
+});
+
+test("a hover gives a member's offset, and a block's table", async () => {
+  await editor.open("lighting.frag");
+  const member = await editor.hoverAt(15, 12);
+  await member.getByText("offset 64").waitFor();
+  assert.match(await member.innerText(), /vec3 aligns to 16; 12 bytes of padding before it/);
+  const block = await editor.hoverAt(12, 47);
+  await eventually(async () => assert.match(await block.innerText(), /272 bytes.*ambient\s+vec3\s+64\s+12/s));
+});
+
+test("a view opens beside its source, is read-only, and follows edits", async () => {
+  await editor.open("edited.frag");
+  await editor.command("Shader: Show Intermediate Tree");
+  await editor.expectLine("edited.frag.tree", /7\.000000/);
+  await editor.insertAt(4, 16, "2.0 * ");
+  await editor.expectLine("edited.frag.tree", /14\.000000/);
+  await editor.pane("edited.frag.tree").getByText("Branch").click();
+  await editor.page.keyboard.type("x");
+  await editor.page.getByText("Cannot edit in read-only editor").first().waitFor();
+});
+
+test("the cursor in either pane marks the lines of the other", async () => {
+  await editor.open("a+é.frag");
+  await editor.command("Shader: Show Preprocessed");
+  await editor.expectLine("a+é.frag.preprocessed", /discard/);
+  await editor.moveTo(4, 3);
+  const linked = async (name: string) => (await editor.linkedLinesOf(name)).map((line) => line.trim());
+  await eventually(async () => assert.deepEqual(await linked("a+é.frag.preprocessed"), ["color = vec4(7.0);"]));
+  await editor.pane("a+é.frag.preprocessed").getByText("discard").click();
+  await eventually(async () => assert.deepEqual(await linked("a+é.frag"), ["discard;"]));
+  assert.deepEqual(await linked("a+é.frag.preprocessed"), []);
+});
+
+test("a file with F#'s extension is GLSL if it has a #version line", async () => {
+  await editor.open("legacy.fs");
+  await editor.status.getByText("GLSL · fragment").waitFor();
+});
+
+test("the status bar changes the stage, and the choice outlasts a restart", async () => {
+  await editor.open("staged.frag");
+  await editor.status.getByText("GLSL · fragment").click();
+  await editor.entry("Stage").click();
+  await editor.entry("vertex").click();
+  const mistake = editor.pane("staged.frag").locator(".squiggly-error").first();
+  await mistake.waitFor();
+
+  await editor.command("Shader: Show Log");
+  const starts = editor.page.locator(".part.panel .view-line").filter({ hasText: /Starting/ });
+  await starts.first().waitFor();
+  await editor.command("Shader: Restart Server");
+  await starts.nth(1).waitFor();
+  await mistake.waitFor();
+  await editor.status.getByText("GLSL · vertex").click();
+  await editor.entry("Stage").click();
+  await editor.entry("Automatic").click();
+  await editor.status.getByText("GLSL · fragment").waitFor();
+  await mistake.waitFor({ state: "detached" });
+  await editor.command("View: Toggle Panel Visibility");
+});

@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import oniguruma from "vscode-oniguruma";
+import textmate from "vscode-textmate";
+import manifest from "../package.json" with { type: "json" };
+
+await oniguruma.loadWASM(readFileSync(new URL(import.meta.resolve("vscode-oniguruma/release/onig.wasm"))));
+const registry = new textmate.Registry({
+  onigLib: Promise.resolve(oniguruma),
+  async loadGrammar(scope) {
+    const path = manifest.contributes.grammars.find((each) => each.scopeName === scope)?.path;
+    return JSON.parse(readFileSync(new URL(`../${path}`, import.meta.url), "utf8"));
+  },
+});
+
+/** Each key is the whole text of a token, and its value is how the token's innermost scope starts. */
+async function check(language: string, source: string, wanted: Record<string, string>): Promise<void> {
+  const grammar = await registry.loadGrammar(`source.${language}`);
+  assert.ok(grammar);
+  const found = new Map<string, string | undefined>();
+  let state = textmate.INITIAL;
+  for (const line of source.split("\n")) {
+    const { tokens, ruleStack } = grammar.tokenizeLine(line, state);
+    for (const { startIndex, endIndex, scopes } of tokens) {
+      found.set(line.slice(startIndex, endIndex).trim(), scopes.at(-1));
+    }
+    state = ruleStack;
+  }
+  for (const [text, scope] of Object.entries(wanted)) {
+    assert.ok(found.get(text)?.startsWith(scope), `${text} is ${found.get(text)}, not ${scope}`);
+  }
+}
+
+test("GLSL", () =>
+  check(
+    "glsl",
+    `#version 450 core
+     #include "a.glsl"
+     layout(std140, binding = max(1, slot)) uniform Camera { f16vec3 eye; };
+     // goes \\
+        further
+     void main() { gl_Position = texture2D(image, 1.5e-3lf) * 0xFFu * .5; }`,
+    {
+      "#version": "keyword.control.directive",
+      '"a.glsl"': "string",
+      binding: "entity.other.attribute-name",
+      slot: "variable",
+      Camera: "entity.name.type",
+      f16vec3: "storage.type",
+      further: "comment",
+      gl_Position: "variable.language",
+      texture2D: "entity.name.function",
+      "1.5e-3lf": "constant.numeric",
+      "0xFFu": "constant.numeric",
+      ".5": "constant.numeric",
+    },
+  ));
+
+test("GLSL after an unclosed layout", () => check("glsl", "layout(std140;\nfloat a, b;", { b: "variable" }));
+
+test("WGSL", () =>
+  check(
+    "wgsl",
+    `/* a /* b */ still */
+     @group(0) var<storage, read_write> größe: array<vec3f>;
+     fn shade(t: texture_depth_2d_array) -> Light { return 0x1.8p3f; }`,
+    {
+      still: "comment",
+      "@group": "entity.other.attribute-name",
+      storage: "storage.modifier",
+      read_write: "storage.modifier",
+      größe: "variable",
+      vec3f: "storage.type",
+      shade: "entity.name.function",
+      texture_depth_2d_array: "storage.type",
+      Light: "entity.name.type",
+      "0x1.8p3f": "constant.numeric",
+    },
+  ));
+
+test("the tree view", () =>
+  check("shader-tree", "0:4  Function Definition: main( ( global void)\n0:5    'uv' ( in float)\n0:5      7.000000", {
+    "0:4": "comment",
+    main: "entity.name.function",
+    "'uv'": "variable",
+    "( in float)": "storage.type",
+    "7.000000": "constant.numeric",
+  }));
+
+test("the layout view, and the tables in hovers", () =>
+  check(
+    "shader-layout",
+    "Step: uniform block\n  member  type  offset  size\ngravity  mat2 row-major  16  32\n(padding)  4  12",
+    {
+      Step: "entity.name.type",
+      gravity: "variable",
+      "mat2 row-major": "storage.type",
+      "16": "constant.numeric",
+      "(padding)  4  12": "comment",
+    },
+  ));
+
+test("the SPIR-V view", () =>
+  check("shader-spirv", '%v4 = OpTypeVector %float 4 ; four\nOpName %main "a;b"', {
+    "%v4": "variable",
+    OpTypeVector: "storage.type",
+    "; four": "comment",
+    '"a;b"': "string",
+  }));
