@@ -84,7 +84,7 @@ def round_float(scalar: Scalar, exact: float) -> float:
     """To the nearest value of the type, or infinity. Types that Python cannot pack round as `float` does."""
     packer = _FLOAT_FORMATS.get(32 if scalar.flavor and scalar.bits < 32 else scalar.bits, _FLOAT_FORMATS[32])
     try:
-        return cast(float, packer.unpack(packer.pack(exact))[0])
+        return cast(float, packer.unpack(packer.pack(float(exact)))[0])
     except OverflowError:
         return math.copysign(math.inf, exact)
 

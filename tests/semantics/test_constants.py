@@ -38,6 +38,7 @@ def shown(type_name, expression):
         ("double", "16777216.0lf + 1.0", "16777217.0"),
         ("float16_t", "2048.0hf + 1.0hf", "2048.0"),
         ("float", "0.1 + 0.2", "0.3"),
+        ("float16_t", "float16_t(2147483647)", "inf"),
         ("float", "1e30 * 1e30", "inf"),
         ("float", "1 / 2", "0.0"),
         ("bool", "s == s && !(m != m) ^^ false", "true"),
