@@ -1,11 +1,11 @@
 """What a language can tell of a file's context from its text, so that the context need not be configured.
 
-`code` is the text with its comments blanked out. None of this runs on a keystroke.
+`code` is the text without comments, and with `\\n` for line breaks. None of this runs on a keystroke.
 """
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import ClassVar
 
 from shader_lsp.semantics.options import Stage
@@ -20,15 +20,19 @@ class Host:
     prelude: SourceFile
     version: str | None = None
     stage: Stage | None = None
-    severities: Mapping[str, str] = field(default_factory=dict)
+    lacks_includes: bool = False  # it answers `#include` from a library of its own, which is not on disk
+
+
+def defines_function(code: str, name: str) -> bool:
+    return name in code and re.search(rf"\w\s+{re.escape(name)}\s*\(", code) is not None
 
 
 class Inference:
     signs: ClassVar[re.Pattern[str]]  # matches code that only this language has
     dialects: ClassVar[Mapping[str, re.Pattern[str]]] = {}  # languages built on this one, which we do not read
 
-    def is_whole(self, code: str, entry: str) -> bool:
-        """Whether the file is plainly meant to be compiled by itself, even if another includes it."""
+    def is_whole(self, code: str, entry: str | None) -> bool:
+        """Whether the file is plainly meant to be compiled by itself. `entry` is None if it is named as a header."""
         return False
 
     def stated_stage(self, code: str) -> Stage | None:
@@ -39,7 +43,7 @@ class Inference:
         """For a file that holds several stages: the macro that selects each."""
         return {}
 
-    def used_stage(self, unit: Unit) -> tuple[Stage, str] | None:
+    def used_stage(self, read: Callable[[], Unit]) -> tuple[Stage, str] | None:
         """The only stage that fits the active code, with a word that shows it."""
         return None
 

@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -29,7 +29,7 @@ class Files:
         """Raises OSError. An unchanged file gives the same object again, without being read."""
         if buffer := self.buffers.get(path):
             return buffer
-        status = os.stat(path)  # noqa: PTH116 - on every keystroke for every include, where Path is slow
+        status = os.stat(path)  # noqa: PTH116 - for every include, where Path is slow
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "not a regular file", path)
         if status.st_size > limits.FILE_BYTES:
@@ -38,13 +38,13 @@ class Files:
 
     def find(self, name: str, folders: Iterable[str]) -> SourceFile | None:
         """Names written on Windows, with backslashes or in the wrong case, are found everywhere."""
-        paths = [_joined(folder, name) for folder in folders]
+        paths = [joined(folder, name) for folder in folders]
         for path in paths:
-            if file := self._try(path):
+            if file := self.get(path):
                 return file
-        return next((file for path in paths if (file := self._try(_with_real_case(path)))), None)
+        return next((file for path in paths if (file := self.get(_with_real_case(path)))), None)
 
-    def _try(self, path: str) -> SourceFile | None:
+    def get(self, path: str) -> SourceFile | None:
         try:
             return self.read(path)
         except (OSError, ValueError):
@@ -52,7 +52,7 @@ class Files:
 
 
 @lru_cache(maxsize=4096)
-def _joined(folder: str, name: str) -> str:
+def joined(folder: str, name: str) -> str:
     return normal_path(Path(folder, name.replace("\\", "/")))
 
 
@@ -66,3 +66,14 @@ def _with_real_case(path: str) -> str:
     except (OSError, ValueError):
         return path
     return str(Path(folder, names[0])) if names else path
+
+
+def folder_of(path: str) -> str:
+    return os.path.dirname(path)  # noqa: PTH120 - on every keystroke for every include, where Path is slow
+
+
+def walk(folder: str) -> Iterator[tuple[str, list[str]]]:
+    """Each folder with the names of its files, in order. Hidden folders and installed packages are passed over."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
+        yield parent, sorted(names)

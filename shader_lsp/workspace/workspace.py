@@ -1,43 +1,144 @@
-"""Analyses files, for the server and the command line alike."""
+"""Plans and runs analyses, for the server and the command line alike."""
 
-import os
 from collections import OrderedDict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import PurePath
 
 from shader_lsp import languages
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.analyzer import Analyzer, Pause
-from shader_lsp.semantics.options import Options
 from shader_lsp.source.text import SourceFile
-from shader_lsp.syntax.segments import IncludeRequest, IncludeResolver
-from shader_lsp.syntax.unit import SegmentCache
-from shader_lsp.workspace.file_names import language_from_name, stage_from_name
+from shader_lsp.syntax.unit import NO_PRELUDES, Preludes, SegmentCache, Unit
+from shader_lsp.workspace.clues import UnknownLanguageError, code_of
+from shader_lsp.workspace.file_names import is_header_name
 from shader_lsp.workspace.files import Files
-from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.includes import Includes
+from shader_lsp.workspace.index import distance
+from shader_lsp.workspace.indexes import Indexes
+from shader_lsp.workspace.plan import Plan
+from shader_lsp.workspace.planner import Planner
+from shader_lsp.workspace.projects import Projects
+from shader_lsp.workspace.settings import NO_INCLUDER, Settings
 
 _ANALYZERS_KEPT = 64
-
-
-class UnknownLanguageError(Exception):
-    """The message is for the user."""
+_INCLUDERS_TRIED = 8  # an `#include` may be inactive, or find another file of the same name
+_NOTHING_GIVEN = Settings()
 
 
 class Workspace:
-    def __init__(self) -> None:
+    """`given` settings are those of the command line, or chosen for one document. They win over all others."""
+
+    def __init__(self, pause: Pause = lambda: None) -> None:
         self.files = Files()
+        self.projects = Projects(self.files)
+        self.indexes = Indexes(self.files, self.projects)
+        self.defaults = Settings()  # the editor's
+        self._pause = pause
         self._segments = SegmentCache()
         self._analyzers: OrderedDict[tuple[str, str], Analyzer] = OrderedDict()
 
-    def analyze(
-        self, file: SourceFile, settings: Settings, editor_language: str | None = None, pause: Pause = lambda: None
-    ) -> Analysis:
-        options = options_for(file, settings, editor_language)
-        key = file.path, options.language
-        if key not in self._analyzers:
-            self._analyzers[key] = Analyzer(languages.language_named(options.language), self._segments)
-            if len(self._analyzers) > _ANALYZERS_KEPT:
-                self._analyzers.popitem(last=False)
-        self._analyzers.move_to_end(key)
-        return self._analyzers[key].analyze(file, options, self._resolver(file, settings), pause)
+    def analyze(self, file: SourceFile, given: Settings, editor_language: str | None = None) -> Analysis:
+        """Plans and runs, from the files as they are now."""
+        self.projects.look_again()
+        analysis = self.run(self.plan(file, given, editor_language), file)
+        assert analysis, "the plan was made for a unit that reads the file"
+        return analysis
+
+    # Plans
+
+    def plan(
+        self, file: SourceFile, given: Settings, editor_language: str | None = None, last_root: str | None = None
+    ) -> Plan:
+        """A header is put in an includer: `last_root` if that still reads it. Raises UnknownLanguageError."""
+        planner = self._planner(file, given)
+        if given.includer is None and (given.stage or given.entry or self._is_whole(file, planner, editor_language)):
+            return self._plan_alone(file, given, editor_language)
+        includers = [] if given.includer == NO_INCLUDER else self.includers(file.path)
+        includers.sort(key=lambda path: (path != last_root, is_header_name(path), path not in self.files.buffers))
+        if given.includer and given.includer != NO_INCLUDER:
+            includers.insert(0, given.includer)
+        for path in islice(includers, _INCLUDERS_TRIED):
+            if plan := self._plan_inside(file.path, path, given):
+                why = "you chose it" if path == given.includer else f"it reads {PurePath(file.path).name}"
+                return replace(plan, reasons={**plan.reasons, "includer": why})
+        plan, index = self._plan_alone(file, given, editor_language), self.indexes.of(file.path)
+        if given.includer == NO_INCLUDER:
+            return replace(plan, reasons={**plan.reasons, "includer": "you chose to check it by itself"})
+        return replace(plan, may_lack_includer=bool(index and not index.is_read))
+
+    def variant_plan(self, plan: Plan, variant: str, given: Settings, root: SourceFile | None = None) -> Plan:
+        """The plan for another of its variants. `root` is for a file that is neither open nor on disk."""
+        if variant == plan.variant:
+            return plan
+        root = root if root and root.path == plan.root else self.files.read(plan.root)
+        return replace(self._plan_alone(root, replace(given, variant=variant), plan.options.language), path=plan.path)
+
+    def plans_with(self, path: str, given: Settings = _NOTHING_GIVEN) -> Iterator[Plan]:
+        """Those of every unit that may read the file: itself and its includers, in each variant."""
+        for root in (path, *self.includers(path)):
+            yield from (replace(plan, path=path) for plan in self.plans_of(root, given))
+
+    def plans_of(self, root: str, given: Settings = _NOTHING_GIVEN, language: str | None = None) -> list[Plan]:
+        """The file by itself, in each variant. None if it cannot be read, or is in no known language."""
+        try:
+            plan = self._plan_alone(self.files.read(root), given, language)
+            return [self.variant_plan(plan, name, given) for name in plan.variants] or [plan]
+        except (OSError, ValueError, UnknownLanguageError):
+            return []
+
+    def includers(self, path: str) -> list[str]:
+        """The shaders that may read the file, through `#include` or as a prelude; the likeliest first."""
+        if (index := self.indexes.of(path)) is None:
+            return []
+        found, project = index.includers(path), self.projects.of(path).project
+        if path in (self.defaults.preludes or ()) or (project and project.has_prelude(path)):
+            users = [each for each in index.shaders() if each != path and path in self._preludes_of(each)]
+            # A prelude comes before other preludes too, but only a shader proper sees them all.
+            found += sorted(users, key=lambda each: (each in self._preludes_of(each), distance(each, path)))
+        return [each for each in dict.fromkeys(found) if not self.projects.of(each).excludes(each)]
+
+    def _preludes_of(self, path: str) -> tuple[str, ...]:
+        return self._planner(SourceFile(path, ""), _NOTHING_GIVEN).settings.preludes or ()
+
+    def _planner(self, file: SourceFile, given: Settings) -> Planner:
+        return Planner(file, self.files, self.projects.of(file.path), self.defaults, given)
+
+    def _is_whole(self, file: SourceFile, planner: Planner, editor_language: str | None) -> bool:
+        chosen, project = planner.language(editor_language), self.projects.of(file.path).project
+        if file.path in (self.defaults.preludes or ()) or (project and project.has_prelude(file.path)):
+            return False
+        if chosen is None or chosen[0] not in languages.NAMES:
+            return False
+        entry = None if is_header_name(file.path) else planner.settings.entry or "main"
+        return languages.inference_named(chosen[0]).is_whole(code_of(file), entry)
+
+    def _plan_alone(self, file: SourceFile, given: Settings, editor_language: str | None) -> Plan:
+        return self._planner(file, given).plan(editor_language, lambda plan: self._read(plan, file))
+
+    def _plan_inside(self, path: str, includer: str, given: Settings) -> Plan | None:
+        """In the active variant if that reads the file, else in the first that does."""
+        plans = self.plans_of(includer, given)
+        wanted = plans and self._planner(self.files.read(includer), given).settings.variant
+        for plan in sorted(plans, key=lambda plan: plan.variant != wanted):
+            if any(file and file.path == path for _, file in self._read(plan, self.files.read(includer)).includes):
+                return replace(plan, path=path)
+        return None
+
+    # Analyses
+
+    def includes_for(self, plan: Plan) -> Includes:
+        return Includes(self.files, plan, lambda: self.indexes.of(plan.root))
+
+    def run(self, plan: Plan, file: SourceFile | None = None, includes: Includes | None = None) -> Analysis | None:
+        """None if the root has gone, or does not read the file in focus. Keep `includes` to stay off the disk."""
+        includes = includes or self.includes_for(plan)
+        if (root := file if file and file.path == plan.root else includes.root()) is None:
+            return None
+        analyzer = self._analyzer(plan)
+        analysis = analyzer.analyze(root, plan.options, includes.resolve, self._pause, _preludes(plan, root))
+        return analysis.focused_on(plan.path)
 
     def forget(self, path: str) -> None:
         """Frees what was kept to make the file's next analysis cheap."""
@@ -45,31 +146,22 @@ class Workspace:
         for key in [key for key in self._analyzers if key[0] == path]:
             del self._analyzers[key]
 
-    def _resolver(self, root: SourceFile, settings: Settings) -> IncludeResolver:
-        found: dict[tuple[str, bool, str], SourceFile | None] = {}
+    def _read(self, plan: Plan, root: SourceFile) -> Unit:
+        resolve = self.includes_for(plan).resolve
+        return self._analyzer(plan).read(root, plan.options, resolve, self._pause, _preludes(plan, root))[0]
 
-        def resolve(request: IncludeRequest, includer: SourceFile) -> SourceFile | None:
-            key = request.name, request.is_system, _folder(includer)
-            if key not in found:
-                nearby, configured = [_folder(includer), _folder(root)], settings.include_dirs
-                folders = [*configured, *nearby] if request.is_system else [*nearby, *configured]
-                found[key] = self.files.find(request.name, folders)
-            return found[key]
-
-        return resolve
-
-
-def _folder(file: SourceFile) -> str:
-    return os.path.dirname(file.path)  # noqa: PTH120 - on every keystroke for every include, where Path is slow
+    def _analyzer(self, plan: Plan) -> Analyzer:
+        key = plan.root, plan.options.language
+        if key not in self._analyzers:
+            self._analyzers[key] = Analyzer(languages.language_named(plan.options.language), self._segments)
+            if len(self._analyzers) > _ANALYZERS_KEPT:
+                self._analyzers.popitem(last=False)
+        self._analyzers.move_to_end(key)
+        return self._analyzers[key]
 
 
-def options_for(file: SourceFile, settings: Settings, editor_language: str | None = None) -> Options:
-    language = settings.language or editor_language or language_from_name(file.path)
-    if language is None:
-        raise UnknownLanguageError("its name does not tell which language it is in; set the language")
-    if language not in languages.NAMES:
-        raise UnknownLanguageError(f"{language.upper()} is not supported yet")
-    stage = settings.stage or stage_from_name(file.path)
-    return Options(
-        language, stage, settings.target, settings.entry, tuple(settings.defines.items()), settings.switches()
-    )
+def _preludes(plan: Plan, root: SourceFile) -> Preludes:
+    if not plan.preludes:
+        return NO_PRELUDES
+    offset = languages.inference_named(plan.options.language).preamble_end(root.text)
+    return Preludes(tuple(each.path for each in plan.preludes), offset)

@@ -1,0 +1,55 @@
+"""What the text of a file says of its language, whatever its name."""
+
+import re
+from functools import lru_cache
+
+from shader_lsp import languages
+from shader_lsp.source.text import LINE_BREAK, SourceFile
+from shader_lsp.workspace.file_names import dialect_from_name, has_version_line, language_from_name
+from shader_lsp.workspace.plan import Dialect
+
+_COMMENT = re.compile(r'("[^"\r\n]*")|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+
+
+class UnknownLanguageError(Exception):
+    """The message is for the user."""
+
+
+@lru_cache(maxsize=64)
+def code_of(file: SourceFile) -> str:
+    """The text without comments, on the same lines."""
+    text = LINE_BREAK.sub("\n", file.text) if "\r" in file.text else file.text
+    return _COMMENT.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
+
+
+def _sign(language: str, code: str) -> str | None:
+    match = languages.inference_named(language).signs.search(code) if language in languages.NAMES else None
+    return match and " ".join(match[0].split())
+
+
+@lru_cache(maxsize=256)
+def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str, str] | None:
+    """The language and why. The code wins only if it shows no sign of the language that it was said to be in."""
+    code, dialect = code_of(file), dialect_from_name(file.path)
+    by_name = dialect[0] if dialect else language_from_name(file.path)
+    said = editor_language or by_name
+    if said != "glsl" and has_version_line(code) and not (said and _sign(said, code)):
+        return "glsl", "the code has a '#version' line"
+    if not (said and _sign(said, code)):
+        shown = {name: sign for name in languages.NAMES if name != said and (sign := _sign(name, code))}
+        if len(shown) == 1:
+            ((name, sign),) = shown.items()
+            return name, f"the code has '{sign}'"
+    if said is None:
+        return None
+    return said, "the file's name says so" if said == by_name else "the editor says so"
+
+
+@lru_cache(maxsize=256)
+def foreign_dialect(file: SourceFile, language: str) -> Dialect | None:
+    code = code_of(file)
+    for name, pattern in languages.inference_named(language).dialects.items():
+        if match := pattern.search(code):
+            return Dialect(name, code.count("\n", 0, match.end()))
+    by_name = dialect_from_name(file.path)
+    return Dialect(by_name[1]) if by_name else None

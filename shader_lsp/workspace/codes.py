@@ -1,0 +1,15 @@
+"""The diagnostic codes for a file's context, and for stages that belong together."""
+
+from shader_lsp.source.problems import Code, Severity
+
+INVALID_SETTING = Code("invalid-setting", "A settings file is malformed, or has a wrong key or value.")
+UNSUPPORTED_DIALECT = Code(
+    "unsupported-dialect", "The file is in a dialect that shader-lsp does not check yet.", Severity.INFORMATION
+)
+UNFED_INPUT = Code("unfed-input", "No output of the stage before feeds this input.", Severity.WARNING)
+INTERFACE_MISMATCH = Code(
+    "interface-mismatch", "An output and the input that it feeds differ in type or location.", Severity.WARNING
+)
+RESOURCE_MISMATCH = Code(
+    "resource-mismatch", "Two stages declare one binding, block or uniform differently.", Severity.WARNING
+)

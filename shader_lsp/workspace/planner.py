@@ -1,0 +1,109 @@
+"""Plans the analysis of a file that is compiled by itself: its language, variant, stage and preludes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from shader_lsp import languages
+from shader_lsp.semantics.inference import Inference, defines_function
+from shader_lsp.semantics.options import Options, Stage
+from shader_lsp.source.text import SourceFile
+from shader_lsp.syntax.unit import Unit
+from shader_lsp.workspace.clues import UnknownLanguageError, choose_language, code_of, foreign_dialect
+from shader_lsp.workspace.file_names import is_header_name, stage_from_name, stage_from_stem
+from shader_lsp.workspace.files import Files
+from shader_lsp.workspace.plan import Plan
+from shader_lsp.workspace.preludes import prefix_of
+from shader_lsp.workspace.projects import SettingsFiles
+from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.variants import variants_named, variants_of
+
+
+class Planner:
+    """For one file. The editor's settings yield to shader-lsp.toml, that to the variant, and that to what is given."""
+
+    def __init__(
+        self, file: SourceFile, files: Files, settings_files: SettingsFiles, defaults: Settings, given: Settings
+    ) -> None:
+        self._file = file
+        self._files = files
+        self._settings_files = settings_files
+        self._given = given
+        project = settings_files.project
+        self._stored = project.settings_for(file.path) if project else Settings()
+        self._base = defaults.overridden_by(self._stored)
+        self.settings = self._base.overridden_by(given)
+
+    def language(self, editor_language: str | None) -> tuple[str, str] | None:
+        if self.settings.language:
+            return self.settings.language, self._source_of("language")
+        return choose_language(self._file, editor_language)
+
+    def plan(self, editor_language: str | None, read: Callable[[Plan], Unit]) -> Plan:
+        """`read` parses the file under a first plan, where only its code can tell the stage."""
+        if (chosen := self.language(editor_language)) is None:
+            raise UnknownLanguageError("neither its name nor its code tells which language it is in; set the language")
+        language, code, reasons = chosen[0], code_of(self._file), {"language": chosen[1]}
+        if language not in languages.NAMES:
+            raise UnknownLanguageError(f"{language.upper()} is not supported yet")
+        inference = languages.inference_named(language)
+        base = self._settings_files.borrowed_settings(language).overridden_by(self._base)
+        stage, reasons["stage"] = self._stated_stage(inference, code)
+        variants = variants_of(base.overridden_by(self._given), stage, inference.stage_macros(code))
+        name = next(iter(variants_named(tuple(variants), self.settings.variant) or variants))
+        settings = base.overridden_by(variants[name].settings).overridden_by(self._given)
+        if name:
+            reasons["variant"] = self._source_of("variant") if self.settings.variant == name else "it is the first"
+        if variants[name].stage and not self._given.stage:
+            stage, reasons["stage"] = settings.stage, "the variant's settings or macros say so"
+        if settings.target:
+            reasons["target"] = "the variant says so" if variants[name].target else self._source_of("target")
+        # A project's entry point is not meant for its headers.
+        entry = self._given.entry if is_header_name(self._file.path) else settings.entry
+        options = Options(language, stage, settings.target, entry, tuple(settings.defines.items()), settings.switches())
+        bare = Plan(
+            path=self._file.path,
+            root=self._file.path,
+            options=options,
+            settings=settings,
+            settings_files=self._settings_files,
+            variant=name or None,
+            variants=tuple(variants) if name else (),
+            dialect=foreign_dialect(self._file, language),
+            reasons=reasons,
+        )
+        plan = self._with_prefix(bare, inference, code)
+        if plan.options.stage or not defines_function(code, entry or "main"):
+            return plan
+        if found := inference.used_stage(lambda: read(plan)):
+            return self._with_prefix(_with_stage(bare, found[0], f"the code has '{found[1]}'"), inference, code)
+        if stage := stage_from_stem(self._file.path):
+            return self._with_prefix(_with_stage(bare, stage, "the file's name says so"), inference, code)
+        return plan
+
+    def _source_of(self, name: str) -> str:
+        sources: dict[str, Any] = {"you chose it": self._given, "shader-lsp.toml says so": self._stored}
+        return next((why for why, each in sources.items() if getattr(each, name)), "the editor's settings say so")
+
+    def _stated_stage(self, inference: Inference, code: str) -> tuple[Stage | None, str]:
+        if self.settings.stage:
+            return self.settings.stage, self._source_of("stage")
+        if stage := inference.stated_stage(code):
+            return stage, "a '#pragma' says so"
+        if stage := stage_from_name(self._file.path):
+            return stage, "the file's name says so"
+        return None, "nothing decides it, so what any stage allows is accepted"
+
+    def _with_prefix(self, plan: Plan, inference: Inference, code: str) -> Plan:
+        prefix = prefix_of(self._files, plan.root, code, inference, plan.settings, plan.options.stage)
+        for host in prefix.hosts:
+            if host.stage and not plan.options.stage:
+                plan = _with_stage(plan, host.stage, "the prelude is for that stage")
+            if host.lacks_includes:
+                quiet = Settings(severities={"missing-include": "information"})
+                plan = replace(plan, settings=quiet.overridden_by(plan.settings))
+        return replace(plan, preludes=tuple(prefix.preludes), reasons={**plan.reasons, **prefix.reasons})
+
+
+def _with_stage(plan: Plan, stage: Stage, reason: str) -> Plan:
+    return replace(plan, options=replace(plan.options, stage=stage), reasons={**plan.reasons, "stage": reason})
