@@ -2,14 +2,18 @@
 
 import argparse
 import re
+from collections.abc import Callable
 from dataclasses import fields
+from typing import get_args
 
 from shader_lsp import __version__
+from shader_lsp.features.catalogue import all_codes
 from shader_lsp.semantics.options import Stage, Target
+from shader_lsp.source.phrases import closest, did_you_mean, listed
 from shader_lsp.workspace.files import normal_path
-from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.settings import MACRO_HEAD, Level, Settings
 
-_DEFINE = re.compile(r"([A-Za-z_]\w*(?:\([\w\s,.]*\))?)(?:=(.*))?", re.DOTALL)
+_DEFINE = re.compile(rf"({MACRO_HEAD})(?:=(.*))?", re.DOTALL)
 
 
 def _define(text: str) -> tuple[str, str]:
@@ -18,28 +22,65 @@ def _define(text: str) -> tuple[str, str]:
     return match[1], "1" if match[2] is None else match[2]
 
 
+def _virtual_path(text: str) -> tuple[str, str]:
+    start, _, folder = text.partition("=")
+    if not (start and folder):
+        raise argparse.ArgumentTypeError(f"'{text}' is not START=DIR")
+    return start, folder
+
+
+def _severity(text: str) -> tuple[str, str]:
+    code, _, level = text.partition("=")
+    if level not in get_args(Level):
+        raise argparse.ArgumentTypeError(f"'{text}' is not CODE=LEVEL, where LEVEL is {listed(get_args(Level))}")
+    if code not in all_codes():
+        hint = did_you_mean(closest(code, all_codes()))
+        raise argparse.ArgumentTypeError(f"there is no diagnostic code '{code}'{hint}")
+    return code, level
+
+
+def _like(name: str) -> Callable[[str], str]:
+    """Holds an option to the pattern of its setting."""
+    rules = next(each.metadata for each in fields(Settings) if each.name == name)
+
+    def checked(text: str) -> str:
+        if not re.fullmatch(rules["pattern"], text):
+            raise argparse.ArgumentTypeError(f"'{text}' is not {rules['like']}")
+        return text
+
+    return checked
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number from 1 up")
+    return int(text)
+
+
 def _context_options() -> argparse.ArgumentParser:
     """Each is stored under the name of its field in `Settings`."""
     parser = argparse.ArgumentParser(add_help=False)
     add = parser.add_argument_group("context").add_argument
-    add("--language", choices=["glsl", "hlsl", "wgsl"], help="default: from the file's name")
-    add("--stage", type=Stage, choices=list(Stage), help="default: from the file's name")
+
+    def repeatable(flag: str, name: str, metavar: str, help_: str, type_: Callable[[str], object] = str) -> None:
+        add(flag, dest=name, metavar=metavar, type=type_, action="append", help=help_)
+
+    add("--language", choices=["glsl", "hlsl", "wgsl"], help="default: from the file's name and code")
+    add("--stage", type=Stage, choices=list(Stage), help="default: from the file's name and code")
     add("--target", type=Target, choices=list(Target), help="default: from what the code uses")
     add("--entry", metavar="NAME", help="the entry point")
-    add(
-        "-I",
-        dest="include_dirs",
-        metavar="DIR",
-        type=normal_path,
-        action="append",
-        default=[],
-        help="an include folder",
-    )
-    add("-D", dest="defines", metavar="NAME[=VALUE]", type=_define, action="append", default=[], help="define a macro")
+    repeatable("-I", "include_dirs", "DIR", "an include folder")
+    repeatable("-D", "defines", "NAME[=VALUE]", "define a macro", _define)
+    repeatable("--virtual-path", "virtual_paths", "START=DIR", "where included names that start so are", _virtual_path)
+    repeatable("--prelude", "preludes", "FILE", "read this first: a file, shadertoy or three.js")
+    repeatable("--severity", "severities", "CODE=LEVEL", f"LEVEL is {listed(get_args(Level))}", _severity)
+    add("--default-version", metavar="VERSION", type=_like("default_version"), help="for GLSL with no #version")
+    add("--variant", metavar="NAME", help="default: all for check, and the active one for other commands")
+    add("--includer", metavar="FILE", help="the file that a header is checked in, or none")
     add = parser.add_argument_group("HLSL").add_argument
     add("--hlsl-version", type=int, choices=[2018, 2021], help="default: 2021")
     add("--enable-16bit-types", action="store_true", default=None, help="make half and min16 types 16 bits wide")
-    add("--shader-model", metavar="M.N", help="default: the newest")
+    add("--shader-model", metavar="M.N", type=_like("shader_model"), help="default: the newest")
     add("--matrix-order", choices=["column", "row"], help="of matrices that do not say; row is DXC's -Zpr")
     add("--vulkan-layout", choices=["relaxed", "dx", "gl", "scalar"], help="as DXC's -fvk-use-*-layout")
     return parser
@@ -69,6 +110,10 @@ def build_parser() -> argparse.ArgumentParser:
     check = command("check", "report errors and warnings", many=True)
     check.add_argument("--format", choices=["text", "json", "sarif"], default="text")
     check.add_argument("--warnings-as-errors", action="store_true")
+    check.add_argument("--jobs", "-j", metavar="N", type=_count, help="how many processes; default: one for each core")
+    check.add_argument("--force-exclude", action="store_true", help="apply 'exclude' to files that are named, too")
+    explain = command("context", "show each file's language, stage, target and includer, and why", many=True)
+    explain.add_argument("--format", choices=["text", "json"], default="text")
     layout = command("layout", "show the offsets, sizes and strides of each block", many=True)
     layout.add_argument("--format", choices=["text", "json"], default="text")
     command("tree", "print the typed tree, with conversions and folded constants", many=False)
@@ -77,5 +122,6 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def settings_of(arguments: argparse.Namespace) -> Settings:
-    given = {each.name: getattr(arguments, each.name) for each in fields(Settings) if each.name in arguments}
-    return Settings(**{**given, "include_dirs": tuple(arguments.include_dirs), "defines": dict(arguments.defines)})
+    given = {each.name: value for each in fields(Settings) if (value := getattr(arguments, each.name, None))}
+    tables = {name: dict(given[name]) for name in ("defines", "virtual_paths", "severities") if name in given}
+    return Settings(**given | tables).based_at(normal_path(""))

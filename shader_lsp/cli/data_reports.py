@@ -1,11 +1,14 @@
 """Diagnostics for programs: our JSON, and SARIF 2.1.0."""
 
+import json
+import sys
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from shader_lsp import __version__
 from shader_lsp.cli.inputs import Outcome
+from shader_lsp.features.catalogue import all_codes
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location
 
@@ -14,9 +17,13 @@ Json = dict[str, Any]
 _SARIF_LEVELS = {"error": "error", "warning": "warning"}
 
 
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2 if sys.stdout.isatty() else None))
+
+
 def _place(outcome: Outcome, location: Location) -> Json:
     (line, column), (end_line, end_column) = map(location.file.position, (location.start, location.end))
-    path = outcome.shown_path(location.file)
+    path = outcome.shown_path(location.file.path)
     return {"path": path, "line": line + 1, "column": column + 1, "endLine": end_line + 1, "endColumn": end_column + 1}
 
 
@@ -40,13 +47,18 @@ def check_entry(outcome: Outcome) -> Json:
 
 def sarif(entries: list[Json]) -> Json:
     found = [diagnostic for entry in entries for diagnostic in entry["diagnostics"]]
-    rules = [{"id": code} for code in sorted({diagnostic["code"] for diagnostic in found})]
+    rules = list(map(_sarif_rule, sorted({diagnostic["code"] for diagnostic in found})))
     run = {
         "tool": {"driver": {"name": "shader-lsp", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
         "results": list(map(_sarif_result, found)),
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _sarif_rule(name: str) -> Json:
+    code = all_codes().get(name)
+    return {"id": name, "shortDescription": {"text": code.summary}} if code else {"id": name}
 
 
 def _sarif_result(diagnostic: Json) -> Json:

@@ -2,21 +2,26 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from shader_lsp.features.diagnostics import diagnostics
+from shader_lsp.features.planned_diagnostics import planned_diagnostics, settings_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
 from shader_lsp.source.faults import fault_problem
 from shader_lsp.source.problems import Code, Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile, decode
 from shader_lsp.syntax.macros import NOWHERE
+from shader_lsp.workspace.clues import UnknownLanguageError, choose_language
 from shader_lsp.workspace.file_names import has_shared_extension, has_version_line, language_from_name
-from shader_lsp.workspace.files import normal_path
-from shader_lsp.workspace.settings import Settings
-from shader_lsp.workspace.workspace import UnknownLanguageError, Workspace
+from shader_lsp.workspace.files import normal_path, walk
+from shader_lsp.workspace.indexes import repository_of
+from shader_lsp.workspace.plan import Plan
+from shader_lsp.workspace.project import Project
+from shader_lsp.workspace.settings import NO_INCLUDER, Settings
+from shader_lsp.workspace.variants import variants_named
+from shader_lsp.workspace.workspace import Workspace
 
 STDIN = "-"
 FINE, HAS_ERRORS, UNREADABLE = range(3)
@@ -34,56 +39,108 @@ class Outcome:
             return UNREADABLE
         return HAS_ERRORS if any(each.severity is Severity.ERROR for each in self.diagnostics) else FINE
 
-    def shown_path(self, file: SourceFile) -> str:
-        """The input as it was given, and an include in the same manner: relative or absolute."""
-        if file.path == normal_path(self.given):
+    def shown_path(self, path: str) -> str:
+        """The input as it was given, and another file in the same manner: relative or absolute."""
+        if path == normal_path(self.given):
             return self.given
         try:
-            return file.path if Path(self.given).is_absolute() else Path(os.path.relpath(file.path)).as_posix()
+            return path if Path(self.given).is_absolute() else Path(os.path.relpath(path)).as_posix()
         except ValueError:  # on another drive
-            return file.path
+            return path
+
+
+def is_folder(given: str) -> bool:
+    return given != STDIN and os.path.isdir(given)  # noqa: PTH112 - Path.is_dir raises on some bad paths
+
+
+def workspace_for(paths: Iterable[str]) -> Workspace:
+    """As if an editor had opened the working folder's repository, or else that folder; and the given folders."""
+    workspace, here = Workspace(), Path.cwd()
+    workspace.indexes.folders = (str(repository_of(here) or here), *map(normal_path, filter(is_folder, paths)))
+    return workspace
+
+
+def shaders(workspace: Workspace, paths: Iterable[str]) -> list[str]:
+    """A folder with no shaders stays in the list, to be reported."""
+    return [each for given in paths for each in (is_folder(given) and list(_shaders_in(workspace, given))) or [given]]
+
+
+def _shaders_in(workspace: Workspace, folder: str) -> Iterator[str]:
+    for parent, names in walk(folder):
+        for name in filter(language_from_name, names):
+            given = os.path.join(parent, name)  # noqa: PTH118 - keeps the folder as it was given
+            if workspace.projects.exclude(path := normal_path(given)):
+                continue
+            if not has_shared_extension(name) or ((file := workspace.files.get(path)) and has_version_line(file.text)):
+                yield given
+
+
+def with_settings_problems(workspace: Workspace, found: Iterable[Outcome]) -> Iterator[Outcome]:
+    """The faults of a settings file go with the first input that uses it."""
+    seen: set[Project] = set()
+    for outcome in found:
+        new = [each for each in workspace.projects.of(normal_path(outcome.given)).all if each not in seen]
+        seen.update(new)
+        problems = [problem for project in new for problem in settings_diagnostics(project)]
+        yield replace(outcome, diagnostics=[*problems, *outcome.diagnostics])
 
 
 def outcomes(paths: Iterable[str], settings: Settings) -> Iterator[Outcome]:
-    workspace = Workspace()
-    for given in paths:
-        if given == STDIN or not os.path.isdir(given):  # noqa: PTH112 - Path.is_dir raises on some bad paths
-            yield analyze(workspace, given, settings)
-        elif found := list(shaders_in(workspace, given)):
-            yield from (analyze(workspace, path, settings) for path in found)
-        else:
-            yield _failure(given, codes.UNREADABLE_FILE, "there are no shaders in this folder")
+    """In the active variant. A header is put in an includer only if it has errors by itself."""
+    workspace = workspace_for(paths := list(paths))
+
+    def analyze(given: str, file: SourceFile) -> Outcome:
+        alone = replace(settings, includer=settings.includer or NO_INCLUDER)
+        outcome = None
+        if choose_language(file, None) or settings.language or given == STDIN:
+            outcome = run_plan(workspace, given, file, plan_input(workspace, given, file, alone))
+        if outcome is None or outcome.status != FINE:
+            plan = plan_input(workspace, given, file, settings)
+            return outcome if outcome and plan.root == plan.path else run_plan(workspace, given, file, plan)
+        return outcome
+
+    return with_settings_problems(workspace, (guarded(workspace, each, analyze) for each in shaders(workspace, paths)))
 
 
-def shaders_in(workspace: Workspace, folder: str) -> Iterator[str]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
-        for name in sorted(filter(language_from_name, names)):
-            path = os.path.join(parent, name)  # noqa: PTH118 - keeps the folder as it was given
-            file = workspace.files.find(name, [normal_path(parent)]) if has_shared_extension(name) else None
-            if not has_shared_extension(name) or (file and has_version_line(file.text)):
-                yield path
+def plan_input(workspace: Workspace, given: str, file: SourceFile, settings: Settings) -> Plan:
+    is_nameless = given == STDIN and not choose_language(file, None)
+    plan = workspace.plan(file, settings, "glsl" if is_nameless else None)
+    if settings.variant and plan.variants and not variants_named(plan.variants, settings.variant):
+        raise UnusableInputError(f"it has no variant '{settings.variant}', only {', '.join(plan.variants)}")
+    if settings.includer not in (None, NO_INCLUDER, plan.root):
+        raise UnusableInputError(f"{settings.includer} does not include it")
+    return plan
 
 
-def analyze(workspace: Workspace, given: str, settings: Settings) -> Outcome:
+def run_plan(workspace: Workspace, given: str, file: SourceFile, plan: Plan) -> Outcome:
+    analysis = workspace.run(plan, file)
+    return Outcome(given, analysis, planned_diagnostics(analysis, plan) if analysis else [])
+
+
+class UnusableInputError(Exception):
+    """The message is for the user."""
+
+
+def guarded(workspace: Workspace, given: str, work: Callable[[str, SourceFile], Outcome]) -> Outcome:
+    """Reads the input and works on it. Whatever goes wrong becomes a diagnostic."""
     path = normal_path(given)
+    if is_folder(given):
+        return _failure(given, codes.UNREADABLE_FILE, "there are no shaders in this folder")
     try:
         file = SourceFile(path, decode(sys.stdin.buffer.read())) if given == STDIN else workspace.files.read(path)
         if "\0" in file.text:
             return _failure(given, codes.UNREADABLE_FILE, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8")
-        analysis = workspace.analyze(file, settings, "glsl" if given == STDIN else None)
-        return Outcome(given, analysis, diagnostics(analysis))
+        return work(given, file)
     except OSError as error:
-        return _failure(
-            given, codes.UNREADABLE_FILE, f"cannot read this file: {(error.strerror or str(error)).lower()}"
-        )
-    except UnknownLanguageError as error:
+        reason = (error.strerror or str(error)).lower()
+        return _failure(given, codes.UNREADABLE_FILE, f"cannot read this file: {reason}")
+    except (UnknownLanguageError, UnusableInputError) as error:
         return _failure(given, codes.UNREADABLE_FILE, f"cannot check this file: {error}")
     except Exception as fault:
         problem = fault_problem(fault, NOWHERE)
         return _failure(given, problem.code, problem.message)
     finally:
-        workspace.forget(path)
+        workspace.release(path)
 
 
 def _failure(given: str, code: Code, message: str) -> Outcome:

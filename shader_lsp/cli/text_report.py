@@ -40,8 +40,8 @@ class TextReport:
 
     def _place(self, outcome: Outcome, location: Location) -> str:
         line, column = location.file.position(location.start)
-        path = outcome.shown_path(location.file)
-        return self._paint(f"{path}:{line + 1}:{column + 1}:" if outcome.analysis else f"{path}:", _BOLD)
+        path = outcome.shown_path(location.file.path)
+        return self._paint(f"{path}:{line + 1}:{column + 1}:" if location.file.text else f"{path}:", _BOLD)
 
     def _lines(self, outcome: Outcome, diagnostic: Diagnostic) -> list[str]:
         colour = _COLOURS[diagnostic.severity]
@@ -51,7 +51,7 @@ class TextReport:
             printable(diagnostic.message),
             self._paint(f"[{diagnostic.code}]", _FAINT),
         ]
-        lines = [" ".join(heading), *(self._excerpt(diagnostic.location, colour) if outcome.analysis else ())]
+        lines = [" ".join(heading), *(self._excerpt(diagnostic.location, colour) if diagnostic.location.file.text else ())]
         for related in diagnostic.related:
             place = f"{self._place(outcome, related.location)} " if related.location else ""
             lines.append(f"      {self._paint('=', _FAINT)} {place}{printable(related.message)}")

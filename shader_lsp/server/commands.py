@@ -1,7 +1,7 @@
 """The server's commands: `workspace/executeCommand` works in every client. docs/server.md describes them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from pygls.exceptions import JsonRpcInvalidParams
@@ -9,10 +9,10 @@ from pygls.lsp.server import LanguageServer
 
 from shader_lsp.features.views import VIEWS
 from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.choices import choose, describe_context
 from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
 from shader_lsp.source.phrases import listed
-from shader_lsp.workspace.editor_settings import read_editor_settings
 
 Json = dict[str, Any]
 _T = TypeVar("_T")
@@ -54,11 +54,5 @@ def register(server: LanguageServer, session: Session) -> None:
     async def context(*arguments: Any) -> Json:
         document, request = document_of(session, arguments)
         if "choose" in request:
-            chosen, complaints = read_editor_settings(request["choose"])
-            if complaints:
-                raise JsonRpcInvalidParams(complaints[0])
-            session.update(document := replace(document, chosen=chosen))
-        options = await answer(session, document, lambda analysis: analysis.options)
-        names = ("language", "stage", "target")
-        chosen_values = {name: value for name in names if (value := getattr(document.chosen, name))}
-        return {**{name: getattr(options, name) for name in names}, "chosen": chosen_values}
+            document = choose(session, document, request["choose"])
+        return await answer(session, document, partial(describe_context, session, document))

@@ -13,6 +13,7 @@ from shader_lsp.server.documents import Document, path_of
 from shader_lsp.server.positions import Positions
 from shader_lsp.server.publishing import Publisher
 from shader_lsp.server.session import Session
+from shader_lsp.server.upkeep import Upkeep
 from shader_lsp.workspace.editor_settings import read_editor_settings
 from shader_lsp.workspace.settings import Settings
 
@@ -20,7 +21,51 @@ SECTION = "shaderLsp"
 
 
 def register(server: LanguageServer, session: Session) -> None:
-    _register_settings(server, session)
+    upkeep, settings = Upkeep(server, session), _EditorSettings(server, session)
+    session.on_change = upkeep.note_change
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        loop = asyncio.get_running_loop()
+
+        def send(diagnostics: types.PublishDiagnosticsParams) -> None:
+            loop.call_soon_threadsafe(server.text_document_publish_diagnostics, diagnostics)
+
+        publisher = Publisher(session, send)
+        session.listeners.append(publisher)
+        upkeep.after_review = publisher.publish_settings_faults
+        session.capabilities = params.capabilities
+        session.positions = Positions(server.workspace.position_encoding or "utf-16")
+        roots = [folder.uri for folder in params.workspace_folders or ()] or [params.root_uri]
+        session.workspace.indexes.folders = tuple(path_of(uri) for uri in roots if uri and uri.startswith("file:"))
+        if isinstance(params.initialization_options, Mapping):
+            session.initialization_options = params.initialization_options
+        settings.start()
+        gc.freeze()  # what has been imported stays for good, so the collector need never walk it
+        gc.set_threshold(2000, 1, 50)  # many short collections: the command line's rare long ones stall a keystroke
+
+    @server.feature(types.INITIALIZED)
+    async def initialized(params: types.InitializedParams) -> None:
+        upkeep.start()
+        await settings.pull()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    async def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
+        if isinstance(params.settings, Mapping) and SECTION in params.settings:
+            settings.apply(params.settings)
+        else:
+            await settings.pull()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def did_change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
+        indexes, removed = session.workspace.indexes, {path_of(folder.uri) for folder in params.event.removed}
+        added = (path_of(folder.uri) for folder in params.event.added if folder.uri.startswith("file:"))
+        indexes.folders = (*(folder for folder in indexes.folders if folder not in removed), *added)
+        upkeep.note_disk_change()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
+        upkeep.note_disk_change()
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
@@ -28,62 +73,49 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
-        if document := session.documents.get(params.text_document.uri):
+        uri = params.text_document.uri
+        if document := session.documents.get(uri) or session.settings_documents.get(uri):
             session.update(document.changed(params.text_document.version, params.content_changes, session.positions))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         session.close(params.text_document.uri)
 
-    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-    def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
-        session.files_changed(path_of(change.uri) for change in params.changes)
 
+class _EditorSettings:
+    """They come with `initialize`, are pushed on a change, or are pulled. The later two add to the first."""
 
-def _register_settings(server: LanguageServer, session: Session) -> None:
-    """Settings come with `initialize`, are pushed on a change, or are pulled. The later two add to the first."""
-    initial = Settings()
+    def __init__(self, server: LanguageServer, session: Session) -> None:
+        self._server = server
+        self._session = session
+        self._initial = Settings()
 
-    def read(data: Any) -> Settings:
-        settings, complaints = read_editor_settings(data.get(SECTION, data) if isinstance(data, Mapping) else None)
-        for complaint in complaints:
-            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"shader-lsp: {complaint}"))
-        return settings
+    def start(self) -> None:
+        self._initial = self._read(self._session.initialization_options)
+        self._session.configure(self._initial)
 
-    async def pull() -> None:
-        workspace = session.capabilities.workspace
+    def apply(self, data: Any) -> None:
+        before, workspace = self._session.settings, self._session.capabilities.workspace
+        self._session.configure(self._initial.overridden_by(self._read(data)))
+        if workspace and self._session.documents and self._session.settings != before:
+            if workspace.inlay_hint and workspace.inlay_hint.refresh_support:
+                self._server.workspace_inlay_hint_refresh(None)
+            if workspace.semantic_tokens and workspace.semantic_tokens.refresh_support:
+                self._server.workspace_semantic_tokens_refresh(None)
+
+    async def pull(self) -> None:
+        workspace = self._session.capabilities.workspace
         if workspace and workspace.configuration:
             request = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
             try:
-                answers = await server.workspace_configuration_async(request)
+                answers = await self._server.workspace_configuration_async(request)
             except JsonRpcException:
                 return
-            session.configure(initial.overridden_by(read(answers[0] if answers else None)))
+            self.apply(answers[0] if answers else None)
 
-    @server.feature(types.INITIALIZE)
-    def initialize(params: types.InitializeParams) -> None:
-        nonlocal initial
-        loop = asyncio.get_running_loop()
-
-        def send(diagnostics: types.PublishDiagnosticsParams) -> None:
-            loop.call_soon_threadsafe(server.text_document_publish_diagnostics, diagnostics)
-
-        session.listeners.append(Publisher(session, send))
-        session.capabilities = params.capabilities
-        session.positions = Positions(server.workspace.position_encoding or "utf-16")
-        root = params.workspace_folders[0].uri if params.workspace_folders else params.root_uri
-        session.root = path_of(root) if root else None
-        initial = read(params.initialization_options)
-        session.configure(initial)
-        gc.freeze()  # what has been imported stays for good, so the collector need never walk it
-
-    @server.feature(types.INITIALIZED)
-    async def initialized(params: types.InitializedParams) -> None:
-        await pull()
-
-    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
-    async def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
-        if isinstance(params.settings, Mapping) and SECTION in params.settings:
-            session.configure(initial.overridden_by(read(params.settings)))
-        else:
-            await pull()
+    def _read(self, data: Any) -> Settings:
+        settings, complaints = read_editor_settings(data.get(SECTION, data) if isinstance(data, Mapping) else None)
+        for complaint in complaints:
+            message = types.ShowMessageParams(types.MessageType.Warning, f"shader-lsp: {complaint}")
+            self._server.window_show_message(message)
+        return settings

@@ -1,11 +1,12 @@
-"""Sends diagnostics to the editor: those of open documents, and those that they cause in headers that are not open."""
+"""Sends diagnostics to the editor: those of open documents, of the headers that they read, and of settings files."""
 
 from collections import defaultdict
 from collections.abc import Callable
+from pathlib import PurePath
 
 from lsprotocol import types
 
-from shader_lsp.features.diagnostics import diagnostics
+from shader_lsp.features.planned_diagnostics import settings_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
@@ -14,7 +15,8 @@ from shader_lsp.source.faults import fault_problem
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.macros import NOWHERE
-from shader_lsp.workspace.workspace import UnknownLanguageError
+from shader_lsp.workspace.clues import UnknownLanguageError
+from shader_lsp.workspace.project import PROJECT_FILE, Project
 
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,
@@ -32,10 +34,11 @@ class Publisher:
         self._session = session
         self._send = send
         self._in_headers: dict[str, dict[str, list[Diagnostic]]] = {}  # by document, then by the header's path
+        self._faulty_projects: set[Project] = set()
 
     def __call__(self, document: Document, result: Analysis | Exception | None) -> None:
         by_path: dict[str, list[Diagnostic]] = defaultdict(list)
-        for diagnostic in _diagnostics(document, result):
+        for diagnostic in self._diagnostics(document, result):
             by_path[diagnostic.location.file.path].append(diagnostic)
         own = by_path.pop(document.file.path, [])
         affected = {*self._in_headers.pop(document.uri, {}), *by_path}
@@ -48,6 +51,18 @@ class Publisher:
         for path in sorted(affected.difference(self._session.workspace.files.buffers.copy())):
             self._publish(self._session.uri_of(path), None, self._caused_in(path))
 
+    def publish_settings_faults(self) -> None:
+        """Those of the settings files that apply to an open file or folder, where they have changed."""
+        session, workspace = self._session, self._session.workspace
+        paths = [*workspace.files.buffers.copy(), *(str(PurePath(each, PROJECT_FILE)) for each in workspace.indexes.folders)]
+        projects = {project for path in paths for project in workspace.projects.of(path).all}
+        faulty = {project for project in projects if project.problems or project.named_codes}
+        for path in {each.file.path for each in self._faulty_projects} - {each.file.path for each in faulty}:
+            self._publish(session.uri_of(path), None, [])
+        for project in faulty - self._faulty_projects:
+            self._publish(session.uri_of(project.file.path), None, settings_diagnostics(project))
+        self._faulty_projects = faulty
+
     def _caused_in(self, path: str) -> list[Diagnostic]:
         found = (each for headers in self._in_headers.values() for each in headers.get(path, ()))
         return list({(each.location.start, each.message): each for each in found}.values())
@@ -56,15 +71,14 @@ class Publisher:
         converted = [to_protocol(self._session, each) for each in found[:_MOST_PER_FILE]]
         self._send(types.PublishDiagnosticsParams(uri, converted, version))
 
-
-def _diagnostics(document: Document, result: Analysis | Exception | None) -> list[Diagnostic]:
-    if not isinstance(result, Exception):
-        return diagnostics(result) if result else []
-    start = Location(document.file, 0, 0)
-    if isinstance(result, UnknownLanguageError):
-        return [Diagnostic(codes.UNREADABLE_FILE.name, Severity.INFORMATION, str(result), start)]
-    problem = fault_problem(result, NOWHERE)
-    return [Diagnostic(problem.code.name, problem.code.severity, problem.message, start)]
+    def _diagnostics(self, document: Document, result: Analysis | Exception | None) -> list[Diagnostic]:
+        if not isinstance(result, Exception):
+            return self._session.contexts.diagnostics(document) if result else []
+        start = Location(document.file, 0, 0)
+        if isinstance(result, UnknownLanguageError):
+            return [Diagnostic(codes.UNREADABLE_FILE.name, Severity.INFORMATION, str(result), start)]
+        problem = fault_problem(result, NOWHERE)
+        return [Diagnostic(problem.code.name, problem.code.severity, problem.message, start)]
 
 
 def to_protocol(session: Session, diagnostic: Diagnostic) -> types.Diagnostic:

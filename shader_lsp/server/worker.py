@@ -6,10 +6,12 @@ import time
 from collections import OrderedDict, deque
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from typing import TypeVar
 
 _T = TypeVar("_T")
 _SLICE = 0.01  # seconds of work between looks at what has come in
+_IDLE_SLICE = 0.002
 _NAP = 0.0005  # a real sleep: sleep(0) does not let the thread that reads requests run
 _STACK_BYTES = 256 << 20
 
@@ -20,33 +22,35 @@ class _Superseded(BaseException):
     """Not an Exception, so that the guards against our own faults let it through."""
 
 
+def _fulfil(future: "Future[_T]", compute: Callable[[], _T]) -> None:
+    if future.running() or future.set_running_or_notify_cancel():
+        try:
+            future.set_result(compute())
+        except Exception as error:
+            future.set_exception(error)
+
+
 class Worker:
-    """Requests come first, in order. Background jobs are keyed: asking again before one has run adds no work."""
+    """Requests come first, in order; then jobs, which are keyed, so that asking twice adds no work; then idle work."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._requests: deque[Callable[[], None]] = deque()
         self._jobs: OrderedDict[str, Callable[[], None]] = OrderedDict()
+        self._idle: deque[Callable[[], None]] = deque()
         self._running_job: str | None = None
+        self._is_idle = False
         self._slice_ends = 0.0
         previous = threading.stack_size(_STACK_BYTES)
         threading.Thread(target=self._run, name="analysis", daemon=True).start()
         threading.stack_size(previous)
 
     def request(self, compute: Callable[[], _T]) -> "Future[_T]":
-        future: Future[_T] = Future()
+        return self._enqueue(self._requests, compute)
 
-        def run() -> None:
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(compute())
-                except Exception as error:
-                    future.set_exception(error)
-
-        with self._changed:
-            self._requests.append(run)
-            self._changed.notify()
-        return future
+    def when_idle(self, compute: Callable[[], _T]) -> "Future[_T]":
+        """It gives way at each `pause`, and then starts again from the top."""
+        return self._enqueue(self._idle, compute)
 
     def schedule(self, key: str, job: Callable[[], None], *, urgent: bool = False) -> None:
         with self._changed:
@@ -60,22 +64,42 @@ class Worker:
         if time.monotonic() < self._slice_ends:
             return
         time.sleep(_NAP)
-        self._slice_ends = time.monotonic() + _SLICE
+        self._start_slice()
+        if self._is_idle and (self._requests or self._jobs):
+            raise _Superseded
         if self._running_job is not None and (self._requests or self._running_job in self._jobs):
             raise _Superseded
 
+    def _enqueue(self, queue: deque[Callable[[], None]], compute: Callable[[], _T]) -> "Future[_T]":
+        future: Future[_T] = Future()
+        with self._changed:
+            queue.append(partial(_fulfil, future, compute))
+            self._changed.notify()
+        return future
+
+    def _start_slice(self) -> None:
+        self._slice_ends = time.monotonic() + (_IDLE_SLICE if self._is_idle else _SLICE)
+
+    def _take(self) -> Callable[[], None]:
+        with self._changed:
+            self._changed.wait_for(lambda: self._requests or self._jobs or self._idle)
+            self._running_job, self._is_idle = None, not (self._requests or self._jobs)
+            if self._requests or self._is_idle:
+                return (self._requests or self._idle).popleft()
+            self._running_job, work = self._jobs.popitem(last=False)
+            return work
+
     def _run(self) -> None:
         while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._requests or self._jobs)
-                key = None if self._requests else next(iter(self._jobs))
-                work = self._requests.popleft() if key is None else self._jobs.pop(key)
-            self._running_job, self._slice_ends = key, time.monotonic() + _SLICE
+            work = self._take()
+            self._start_slice()
             try:
                 work()
             except _Superseded:
-                assert key is not None
                 with self._changed:
-                    self._jobs.setdefault(key, work)
+                    if self._running_job is None:
+                        self._idle.appendleft(work)
+                    else:
+                        self._jobs.setdefault(self._running_job, work)
             except Exception:
                 _log.exception("a background job failed")

@@ -26,6 +26,9 @@ class Includes:
         root = self._plan.root
         return self._files.buffers.get(root) or self._current((root, False, ""))
 
+    def has_read(self, path: str) -> bool:
+        return path == self._plan.root or any(file and file.path == path for file in self._found.values())
+
     def is_stale(self) -> bool:
         """Whether a file has changed, come or gone. This one does touch the disk."""
         return any(self._find(key) is not self._current(key) for key in self._found)

@@ -42,6 +42,9 @@ class Indexes:
     def of_opened_folders(self) -> list[Index]:
         return [self._index(folder, is_deep=True) for folder in self._opened()]
 
+    def in_use(self) -> list[Index]:
+        return list(dict.fromkeys((*self.of_opened_folders(), *self._by_folder.values())))
+
     def _opened(self) -> list[PurePath]:
         return [folder for folder in map(PurePath, self.folders) if not _is_too_wide(folder)]
 

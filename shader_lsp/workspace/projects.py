@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import PurePath
 
-from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.files import Files
 from shader_lsp.workspace.project import PROJECT_FILE, SHADER_TOOLS_FILE, Project
@@ -19,11 +18,8 @@ class SettingsFiles:
     shader_tools: tuple[Project, ...] = ()  # the outermost first
 
     @property
-    def problems(self) -> list[Diagnostic]:
-        return [problem for each in (self.project, *self.shader_tools) if each for problem in each.problems]
-
-    def excludes(self, path: str) -> bool:
-        return self.project is not None and self.project.excludes(path)
+    def all(self) -> list[Project]:
+        return [each for each in (self.project, *self.shader_tools) if each]
 
     def borrowed_settings(self, language: str) -> Settings:
         """From shadertoolsconfig.json, whose defines are meant for HLSL alone."""
@@ -56,6 +52,10 @@ class Projects:
     def of(self, path: str) -> SettingsFiles:
         place = PurePath(path)
         return self._in(place.parent) if place.is_absolute() else SettingsFiles()
+
+    def exclude(self, path: str) -> bool:
+        project = self.of(path).project
+        return project is not None and project.excludes(path)
 
     def look_again(self) -> None:
         self._by_folder = {}

@@ -29,3 +29,9 @@ def _with(variant: Variant, stage: Stage | None, macro: str | None) -> Variant:
 def variants_named(names: tuple[str, ...], wanted: str | None) -> list[str]:
     """`low` names `low+vert` and `low+frag` too."""
     return [name for name in names if wanted in (name, name.rpartition("+")[0])]
+
+
+def without_stage(name: str | None) -> str:
+    """`low` for `low+vert`, and nothing for `vert`."""
+    first, _, last = (name or "").rpartition("+")
+    return first if last in tuple(Stage) else name or ""

@@ -1,6 +1,6 @@
 """Plans and runs analyses, for the server and the command line alike."""
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -24,6 +24,7 @@ from shader_lsp.workspace.settings import NO_INCLUDER, Settings
 
 _ANALYZERS_KEPT = 64
 _INCLUDERS_TRIED = 8  # an `#include` may be inactive, or find another file of the same name
+_RELEASED_KEPT = 8
 _NOTHING_GIVEN = Settings()
 
 
@@ -37,6 +38,7 @@ class Workspace:
         self.defaults = Settings()  # the editor's
         self._pause = pause
         self._segments = SegmentCache()
+        self._released: deque[str] = deque()
         self._analyzers: OrderedDict[tuple[str, str], Analyzer] = OrderedDict()
 
     def analyze(self, file: SourceFile, given: Settings, editor_language: str | None = None) -> Analysis:
@@ -97,7 +99,7 @@ class Workspace:
             users = [each for each in index.shaders() if each != path and path in self._preludes_of(each)]
             # A prelude comes before other preludes too, but only a shader proper sees them all.
             found += sorted(users, key=lambda each: (each in self._preludes_of(each), distance(each, path)))
-        return [each for each in dict.fromkeys(found) if not self.projects.of(each).excludes(each)]
+        return [each for each in dict.fromkeys(found) if not self.projects.exclude(each)]
 
     def _preludes_of(self, path: str) -> tuple[str, ...]:
         return self._planner(SourceFile(path, ""), _NOTHING_GIVEN).settings.preludes or ()
@@ -145,6 +147,13 @@ class Workspace:
         self._segments.forget(path)
         for key in [key for key in self._analyzers if key[0] == path]:
             del self._analyzers[key]
+
+    def release(self, path: str) -> None:
+        """For work on many files: forgets the file soon, as the next few may be stages of its pipeline."""
+        if not is_header_name(path):
+            self._released.append(path)
+        if len(self._released) > _RELEASED_KEPT and (oldest := self._released.popleft()) not in self.files.buffers:
+            self.forget(oldest)
 
     def _read(self, plan: Plan, root: SourceFile) -> Unit:
         resolve = self.includes_for(plan).resolve

@@ -1,0 +1,76 @@
+"""`shader-lsp check`."""
+
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from shader_lsp.cli.arguments import settings_of
+from shader_lsp.cli.data_reports import Json, check_entry, print_json, sarif
+from shader_lsp.cli.inputs import FINE, Outcome, shaders, with_settings_problems, workspace_for
+from shader_lsp.cli.parallel import check_all
+from shader_lsp.cli.progress import Progress
+from shader_lsp.cli.text_report import TextReport
+from shader_lsp.source import codes
+from shader_lsp.source.phrases import counted
+from shader_lsp.source.problems import Severity
+from shader_lsp.workspace.files import normal_path
+
+
+def check(arguments: Namespace) -> int:
+    status, files, report = FINE, 0, TextReport(sys.stdout)
+    entries: list[Json] = []
+    totals: Counter[Severity] = Counter()
+    seen: set[object] = set()
+    for outcome in _outcomes(arguments):
+        if arguments.warnings_as_errors:
+            outcome = _with_warnings_as_errors(outcome)
+        status, files = max(status, outcome.status), files + 1
+        if arguments.format != "json":
+            outcome = _without_repeats(outcome, seen)
+        totals.update(each.severity for each in outcome.diagnostics if each.code != codes.INCLUDE_ERROR.name)
+        if arguments.format == "text":
+            report.write(outcome)
+        else:
+            entries.append(check_entry(outcome))
+    if arguments.format == "text":
+        errors, warnings = counted(totals[Severity.ERROR], "error"), counted(totals[Severity.WARNING], "warning")
+        print(f"{counted(files, 'file')} checked: {errors}, {warnings}")
+    else:
+        print_json(sarif(entries) if arguments.format == "sarif" else entries)
+    return status
+
+
+def _outcomes(arguments: Namespace) -> Iterator[Outcome]:
+    workspace = workspace_for(arguments.paths)
+    inputs = shaders(workspace, arguments.paths)
+    if arguments.force_exclude:
+        inputs = [each for each in inputs if not workspace.projects.exclude(normal_path(each))]
+    progress = Progress(sys.stderr, len(inputs))
+    found = check_all(inputs, arguments.paths, settings_of(arguments), arguments.jobs)
+    try:
+        progress.show(0)
+        for done, outcome in enumerate(with_settings_problems(workspace, found), 1):
+            if outcome.diagnostics:
+                progress.clear()
+            yield outcome
+            progress.show(done)
+    finally:
+        progress.clear()
+
+
+def _with_warnings_as_errors(outcome: Outcome) -> Outcome:
+    raised = [
+        replace(each, severity=Severity.ERROR) if each.severity is Severity.WARNING else each
+        for each in outcome.diagnostics
+    ]
+    return replace(outcome, diagnostics=raised)
+
+
+def _without_repeats(outcome: Outcome, seen: set[object]) -> Outcome:
+    """A header's fault is shown once, however many inputs include it."""
+    keyed = {(each.location.file.path, each.location.start, each.message): each for each in outcome.diagnostics}
+    new = [each for key, each in keyed.items() if key not in seen]
+    seen.update(keyed)
+    return replace(outcome, diagnostics=new)

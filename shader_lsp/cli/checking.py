@@ -1,0 +1,53 @@
+"""Checks inputs as the server would, but in every variant."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shader_lsp.cli.inputs import Outcome, guarded, plan_input, workspace_for
+from shader_lsp.features.pipelines.neighbours import Neighbours
+from shader_lsp.features.pipelines.warnings import pipeline_warnings
+from shader_lsp.features.planned_diagnostics import planned_diagnostics
+from shader_lsp.source.phrases import listed
+from shader_lsp.source.problems import Diagnostic, Related
+from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.variants import variants_named
+
+
+class InputChecker:
+    """Its outcomes hold no analysis, so that they can pass between processes."""
+
+    def __init__(self, paths: Sequence[str], settings: Settings) -> None:
+        self.workspace = workspace_for(paths)
+        self._settings = settings
+        self._neighbours = Neighbours(self.workspace)
+
+    def check(self, given: str) -> Outcome:
+        return guarded(self.workspace, given, self._check)
+
+    def _check(self, given: str, file: SourceFile) -> Outcome:
+        workspace, settings = self.workspace, self._settings
+        active = plan_input(workspace, given, file, settings)
+        names = variants_named(active.variants, settings.variant) if settings.variant else active.variants
+        found: dict[str | None, list[Diagnostic]] = {}
+        for plan in [workspace.variant_plan(active, name, settings, file) for name in names] or [active]:
+            if analysis := workspace.run(plan, file):
+                warnings = pipeline_warnings(analysis, self._neighbours.of(plan, settings))
+                found[plan.variant] = planned_diagnostics(analysis, plan, warnings)
+        return Outcome(given, None, _merged(found))
+
+
+def _merged(by_variant: dict[str | None, list[Diagnostic]]) -> list[Diagnostic]:
+    """Each diagnostic once. One that only some variants have says which."""
+    if len(by_variant) == 1:
+        return next(iter(by_variant.values()))
+    merged: dict[object, tuple[Diagnostic, list[str]]] = {}
+    for variant, found in by_variant.items():
+        for each in found:
+            key = each.location.file.path, each.location.start, each.code, each.message
+            merged.setdefault(key, (each, []))[1].append(f"'{variant}'")
+    result = []
+    for each, names in merged.values():
+        note = Related(f"in the variant{'s' * (len(names) > 1)} {listed(names, 'and')}", None)
+        result.append(each if len(names) == len(by_variant) else replace(each, related=(*each.related, note)))
+    return sorted(result, key=lambda each: (each.included_at or each.location).start)

@@ -1,0 +1,35 @@
+"""What a file is analysed as, and why."""
+
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+from typing import Any
+
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.workspace.plan import Plan
+
+
+def context_report(
+    analysis: Analysis, plan: Plan, includers: Sequence[str], show: Callable[[str], str]
+) -> dict[str, Any]:
+    """`show` turns a path into what the reader knows the file by."""
+    options, reasons, project = analysis.options, dict(plan.reasons), plan.settings_files.project
+    stages = {entry.stage for entry in analysis.module.entry_points}
+    stage = options.stage or (next(iter(stages)) if len(stages) == 1 else None)
+    if not plan.options.stage and (stage or any(stages)):
+        reasons["stage"] = "the entry point shows it" if stage else "each entry point has its own"
+    reasons.setdefault("target", "it is the one that fits what the code uses")
+    # Of the preludes that we make, a host's is named, and the version line has a reason of its own.
+    preludes = [show(path) if text is None else PurePath(path).stem for path, text in plan.preludes if path[0] != "<"]
+    return {
+        "language": options.language,
+        "stage": stage,
+        "target": options.target,
+        "entry": options.entry,
+        "variant": plan.variant,
+        "variants": list(plan.variants),
+        "includer": show(plan.root) if plan.root != plan.path else None,
+        "includers": list(map(show, includers)),
+        "preludes": preludes,
+        "settingsFile": show(project.file.path) if project else None,
+        "reasons": reasons,
+    }

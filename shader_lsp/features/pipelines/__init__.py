@@ -1,0 +1,1 @@
+"""Checks that the stages of a pipeline fit together."""

@@ -1,0 +1,49 @@
+"""A file's diagnostics as its plan wants them: with the settings' severities, and no flood where context is lacking."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from shader_lsp.features.catalogue import all_codes
+from shader_lsp.features.diagnostics import diagnostics
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.source.phrases import closest, did_you_mean
+from shader_lsp.source.problems import Diagnostic, Severity
+from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.workspace import codes
+from shader_lsp.workspace.plan import Dialect, Plan
+from shader_lsp.workspace.project import Project
+
+
+def planned_diagnostics(analysis: Analysis, plan: Plan, extra: Sequence[Diagnostic] = ()) -> list[Diagnostic]:
+    """`extra` are those that the analysis cannot know of, such as a pipeline's."""
+    if plan.dialect:
+        return _ranked([_dialect_note(analysis.file, plan.dialect, is_own=plan.path == plan.root)], plan)
+    return _ranked([*diagnostics(analysis), *extra], plan)
+
+
+def _ranked(found: Iterable[Diagnostic], plan: Plan) -> list[Diagnostic]:
+    levels, result = plan.settings.severities, []
+    for each in found:
+        if plan.may_lack_includer and (code := all_codes().get(each.code)) and code.needs_full_context:
+            continue
+        if (level := levels.get(each.code)) != "off":
+            result.append(replace(each, severity=Severity(level)) if level else each)
+    return result
+
+
+def _dialect_note(file: SourceFile, dialect: Dialect, *, is_own: bool) -> Diagnostic:
+    line, code = dialect.line if is_own else 0, codes.UNSUPPORTED_DIALECT
+    place = Location(file, file.offset(line, 0), file.offset(line, len(file.text)))
+    message = f"this {'file' if is_own else 'header'} is in {dialect.name}, which shader-lsp does not check yet"
+    return Diagnostic(code.name, code.severity, message, place)
+
+
+def settings_diagnostics(project: Project) -> list[Diagnostic]:
+    """An unknown code is only a warning, as a later release may have it."""
+    unknown = (
+        (f"there is no diagnostic code '{name}'{did_you_mean(closest(name, all_codes()))}", place)
+        for name, place in project.named_codes
+        if name not in all_codes()
+    )
+    warnings = (Diagnostic(codes.INVALID_SETTING.name, Severity.WARNING, *each) for each in unknown)
+    return sorted((*project.problems, *warnings), key=lambda each: each.location.start)

@@ -1,0 +1,118 @@
+"""The plan and latest analysis of each open document. All of it belongs to the analysis thread."""
+
+from dataclasses import dataclass, field
+
+from shader_lsp.features.pipelines.neighbours import Neighbours, Pipelines
+from shader_lsp.features.pipelines.warnings import pipeline_warnings
+from shader_lsp.features.planned_diagnostics import planned_diagnostics
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.documents import Document
+from shader_lsp.source.problems import Diagnostic
+from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.clues import choose_language
+from shader_lsp.workspace.includes import Includes
+from shader_lsp.workspace.plan import Plan
+from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.workspace import Workspace
+
+
+@dataclass(slots=True)
+class Context:
+    plan: Plan
+    includes: Includes
+    planned_for: Document
+    defaults: Settings
+    grounds: tuple[object, ...]  # what else the plan was made from
+    latest: tuple[SourceFile, Analysis] | None = None
+    pipelines: Pipelines = ()
+    reviewed: Analysis | None = None  # the last to be held against the pipelines
+    warnings: list[Diagnostic] = field(default_factory=list)  # of the pipelines
+
+
+class Contexts:
+    """A keystroke reuses the plan. `review` catches up with what the new text or the disk says, when typing rests."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._neighbours = Neighbours(workspace)
+        self._by_uri: dict[str, Context] = {}
+
+    def plan(self, document: Document) -> Plan:
+        return self._context(document).plan
+
+    def analysis(self, document: Document) -> Analysis:
+        context = self._context(document)
+        if context.latest and context.latest[0] is document.file:
+            return context.latest[1]
+        analysis = self._workspace.run(context.plan, document.file, context.includes)
+        while analysis is None:  # the includer no longer reads this header; a new plan finds one that does, or none
+            context = self._by_uri[document.uri] = self._planned(document)
+            analysis = self._workspace.run(context.plan, document.file, context.includes)
+        context.latest = document.file, analysis
+        return analysis
+
+    def diagnostics(self, document: Document) -> list[Diagnostic]:
+        analysis, context = self.analysis(document), self._context(document)
+        if context.warnings:  # new ones can wait for the review, but these must follow the text
+            context.warnings = pipeline_warnings(analysis, context.pipelines)
+        return planned_diagnostics(analysis, context.plan, context.warnings)
+
+    def forget(self, uri: str) -> None:
+        self._by_uri.pop(uri, None)
+
+    def outdate_users_of(self, path: str) -> list[str]:
+        """Drops the analyses of the other documents that read the file, and returns their URIs."""
+        uris = []
+        for uri, context in self._by_uri.items():
+            if context.plan.path != path and context.includes.has_read(path):
+                context.latest = None
+                uris.append(uri)
+        return uris
+
+    def review_plan(self, document: Document) -> bool:
+        """Whether the document must be analysed again."""
+        if (old := self._by_uri.get(document.uri)) is None:
+            return False
+        is_stale = old.includes.is_stale()
+        if not is_stale and old.planned_for is document and old.grounds == self._grounds(document, old.plan.root):
+            return False
+        new = self._planned(document)
+        if is_stale or new.plan != old.plan:
+            self._by_uri[document.uri] = new
+            return True
+        old.planned_for, old.grounds = document, new.grounds
+        return False
+
+    def review_pipelines(self, document: Document) -> bool:
+        """Whether its warnings have changed."""
+        if (context := self._by_uri.get(document.uri)) is None:
+            return False
+        analysis, pipelines = self.analysis(document), self._neighbours.of(context.plan, document.chosen)
+        if pipelines == context.pipelines and context.reviewed is analysis:
+            return False
+        before, context.warnings = context.warnings, pipeline_warnings(analysis, pipelines)
+        context.pipelines, context.reviewed = pipelines, analysis
+        return before != context.warnings
+
+    def _context(self, document: Document) -> Context:
+        context = self._by_uri.get(document.uri)
+        defaults = self._workspace.defaults
+        if not (context and context.planned_for.chosen is document.chosen and context.defaults is defaults):
+            context = self._by_uri[document.uri] = self._planned(document)
+        return context
+
+    def _planned(self, document: Document) -> Context:
+        self._workspace.projects.look_again()
+        old, defaults = self._by_uri.get(document.uri), self._workspace.defaults
+        # The editor has asked us about it, so it is a shader even if nothing says so.
+        language = document.language or (None if choose_language(document.file, None) else "glsl")
+        plan = self._workspace.plan(document.file, document.chosen, language, old and old.plan.root)
+        context = Context(plan, self._workspace.includes_for(plan), document, defaults, self._grounds(document, plan.root))
+        context.warnings, context.pipelines = (old.warnings, old.pipelines) if old else ([], ())
+        return context
+
+    def _grounds(self, document: Document, root: str) -> tuple[object, ...]:
+        workspace, path = self._workspace, document.file.path
+        index = workspace.indexes.of(path)
+        settings_files = workspace.projects.of(path), workspace.projects.of(root)
+        return index and index.version, settings_files, workspace.files.get(root)

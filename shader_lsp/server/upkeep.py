@@ -1,0 +1,124 @@
+"""The work that waits until typing rests: indexing, watching the disk, reviewing plans and pipelines."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.server.session import Session
+from shader_lsp.workspace.index import Index
+
+_REST = 0.2  # seconds with no edit
+_POLL = 1.0  # seconds between looks at the disk, as many editors do not tell us of changes
+_BATCH = 0.1  # seconds of indexing between reports of progress
+_SCAN_SHARE = 0.02  # of the time, at most, for passes over a folder that is already indexed
+
+_log = logging.getLogger(__name__)
+
+
+class Upkeep:
+    def __init__(self, server: LanguageServer, session: Session) -> None:
+        self.after_review: Callable[[], None] = lambda: None  # runs on the analysis thread
+        self._server = server
+        self._session = session
+        self._changed_at = 0.0
+        self._wake = asyncio.Event()
+        self._rescan = asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
+        self._next_scan: dict[Index, float] = {}
+
+    def start(self) -> None:
+        self._tasks = [asyncio.create_task(self._keep_reviewing()), asyncio.create_task(self._keep_indexing())]
+
+    def note_change(self) -> None:
+        self._changed_at = time.monotonic()
+        self._wake.set()
+
+    def note_disk_change(self) -> None:
+        self._next_scan.clear()
+        self._rescan.set()
+        self._wake.set()
+
+    async def _rested(self) -> None:
+        while (remaining := self._changed_at + _REST - time.monotonic()) > 0:
+            await asyncio.sleep(remaining)
+
+    async def _keep_reviewing(self) -> None:
+        session = self._session
+        while True:
+            await _wait(self._wake)
+            await self._rested()
+            await session.when_idle(session.workspace.projects.look_again)
+            for uri in list(session.documents):
+                await self._rested()
+                await self._guarded(partial(self._review, uri))
+            await self._guarded(self.after_review)
+
+    async def _guarded(self, work: Callable[[], None]) -> None:
+        try:
+            await self._session.when_idle(work)
+        except Exception:
+            _log.exception("background work failed")
+
+    def _review(self, uri: str) -> None:
+        session = self._session
+        if (document := session.documents.get(uri)) is None:
+            return
+        if index := session.workspace.indexes.of(document.file.path):
+            index.update(document.file.path)
+        if session.contexts.review_plan(document):
+            session.schedule(uri)
+        if session.contexts.review_pipelines(document):
+            session.schedule(uri)
+
+    async def _keep_indexing(self) -> None:
+        while True:
+            for index in await self._session.when_idle(self._session.workspace.indexes.in_use):
+                if time.monotonic() >= self._next_scan.get(index, 0):
+                    await self._rested()
+                    version, started = index.version, time.monotonic()
+                    await self._scan(index)
+                    self._next_scan[index] = started + (time.monotonic() - started) / _SCAN_SHARE
+                    if index.version != version:
+                        self._wake.set()
+            await _wait(self._rescan)
+
+    async def _scan(self, index: Index) -> None:
+        window = self._session.capabilities.window
+        token = None
+        if not index.is_read and window and window.work_done_progress:
+            with suppress(JsonRpcException, TimeoutError):
+                name = f"shader-lsp-index-{id(index)}"
+                await asyncio.wait_for(self._server.work_done_progress.create_async(name), _POLL)
+                token = name
+                begin = types.WorkDoneProgressBegin("Indexing shaders", percentage=0)
+                self._server.work_done_progress.begin(token, begin)
+        while await self._session.when_idle(partial(self._scan_awhile, index)):
+            done, total = index.progress
+            if token and total:
+                report = types.WorkDoneProgressReport(message=f"{done} of {total}", percentage=100 * done // total)
+                self._server.work_done_progress.report(token, report)
+        if token:
+            self._server.work_done_progress.end(token, types.WorkDoneProgressEnd())
+
+    def _scan_awhile(self, index: Index) -> bool:
+        """Whether there is more to do."""
+        ends = time.monotonic() + _BATCH
+        while index.step():
+            self._session.worker.pause()
+            if time.monotonic() > ends:
+                return True
+        return False
+
+
+async def _wait(event: asyncio.Event) -> None:
+    """Until the event, or the next poll."""
+    with suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), _POLL)
+    event.clear()
