@@ -40,7 +40,9 @@ def check_all(inputs: Sequence[str], paths: Sequence[str], settings: Settings, j
     from concurrent.futures import ProcessPoolExecutor  # slow to import
 
     # Windows cannot wait on more than 61 processes.
-    pool = ProcessPoolExecutor(min(count, 61), initializer=_start_worker, initargs=(paths, settings, gc.get_threshold()))
+    pool = ProcessPoolExecutor(
+        min(count, 61), initializer=_start_worker, initargs=(paths, settings, gc.get_threshold())
+    )
     try:
         yield from pool.map(_check, inputs, chunksize=max(1, min(_LARGEST_BATCH, len(inputs) // (4 * count))))
     finally:

@@ -51,7 +51,10 @@ class TextReport:
             printable(diagnostic.message),
             self._paint(f"[{diagnostic.code}]", _FAINT),
         ]
-        lines = [" ".join(heading), *(self._excerpt(diagnostic.location, colour) if diagnostic.location.file.text else ())]
+        lines = [
+            " ".join(heading),
+            *(self._excerpt(diagnostic.location, colour) if diagnostic.location.file.text else ()),
+        ]
         for related in diagnostic.related:
             place = f"{self._place(outcome, related.location)} " if related.location else ""
             lines.append(f"      {self._paint('=', _FAINT)} {place}{printable(related.message)}")

@@ -107,7 +107,9 @@ class Contexts:
         # The editor has asked us about it, so it is a shader even if nothing says so.
         language = document.language or (None if choose_language(document.file, None) else "glsl")
         plan = self._workspace.plan(document.file, document.chosen, language, old and old.plan.root)
-        context = Context(plan, self._workspace.includes_for(plan), document, defaults, self._grounds(document, plan.root))
+        context = Context(
+            plan, self._workspace.includes_for(plan), document, defaults, self._grounds(document, plan.root)
+        )
         context.warnings, context.pipelines = (old.warnings, old.pipelines) if old else ([], ())
         return context
 

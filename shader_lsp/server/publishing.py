@@ -54,7 +54,10 @@ class Publisher:
     def publish_settings_faults(self) -> None:
         """Those of the settings files that apply to an open file or folder, where they have changed."""
         session, workspace = self._session, self._session.workspace
-        paths = [*workspace.files.buffers.copy(), *(str(PurePath(each, PROJECT_FILE)) for each in workspace.indexes.folders)]
+        paths = [
+            *workspace.files.buffers.copy(),
+            *(str(PurePath(each, PROJECT_FILE)) for each in workspace.indexes.folders),
+        ]
         projects = {project for path in paths for project in workspace.projects.of(path).all}
         faulty = {project for project in projects if project.problems or project.named_codes}
         for path in {each.file.path for each in self._faulty_projects} - {each.file.path for each in faulty}:

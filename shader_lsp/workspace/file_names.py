@@ -36,7 +36,11 @@ _LANGUAGES = {
     "wgsl": "wgsl",
 }
 # Never picked up from a folder. Each is (the nearest language that we read, the dialect's name).
-_DIALECTS = {"wesl": ("wgsl", "WESL"), "shader": ("hlsl", "ShaderLab"), "gdshader": ("glsl", "Godot's shading language")}
+_DIALECTS = {
+    "wesl": ("wgsl", "WESL"),
+    "shader": ("hlsl", "ShaderLab"),
+    "gdshader": ("glsl", "Godot's shading language"),
+}
 _VERSION_LINE = re.compile(r"^[ \t]*#[ \t]*version[ \t]+\d", re.MULTILINE)
 _WORD = re.compile(r"[A-Z]{2}(?![A-Za-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 

@@ -73,7 +73,9 @@ class Neighbours:
         if (stem := _stem(path)) is None:
             return ()
         folder = folder_of(path)
-        found = {each for each in list(self._workspace.files.buffers) if (folder_of(each), _stem(each)) == (folder, stem)}
+        found = {
+            each for each in list(self._workspace.files.buffers) if (folder_of(each), _stem(each)) == (folder, stem)
+        }
         with suppress(OSError, ValueError):
             found.update(_names_by_stem(folder, Path(folder).stat().st_mtime_ns).get(stem, ()))
         return tuple(sorted(found))
@@ -96,7 +98,10 @@ class Neighbours:
         if known is None or known.plan != plan or any(files.get(each.path) is not each for each in known.files):
             if (analysis := self._workspace.run(plan)) is None:
                 return []
-            read = [analysis.file, *(file for _, file in analysis.unit.includes if file and files.get(file.path) is file)]
+            read = [
+                analysis.file,
+                *(file for _, file in analysis.unit.includes if file and files.get(file.path) is file),
+            ]
             known = self._known[key] = _Known(plan, read, interfaces(analysis))
             if len(self._known) > _KEPT:
                 self._known.popitem(last=False)
