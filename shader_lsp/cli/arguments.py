@@ -4,7 +4,7 @@ import argparse
 import re
 from collections.abc import Callable
 from dataclasses import fields
-from typing import get_args
+from typing import Any, get_args
 
 from shader_lsp import __version__
 from shader_lsp.features.catalogue import all_codes
@@ -110,6 +110,7 @@ def build_parser() -> argparse.ArgumentParser:
     check = command("check", "report errors and warnings", many=True)
     check.add_argument("--format", choices=["text", "json", "sarif"], default="text")
     check.add_argument("--warnings-as-errors", action="store_true")
+    check.add_argument("--hints", action="store_true", help="also report unused variables and the like")
     check.add_argument("--jobs", "-j", metavar="N", type=_count, help="how many processes; default: one for each core")
     check.add_argument("--force-exclude", action="store_true", help="apply 'exclude' to files that are named, too")
     explain = command("context", "show each file's language, stage, target and includer, and why", many=True)
@@ -123,5 +124,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def settings_of(arguments: argparse.Namespace) -> Settings:
     given = {each.name: value for each in fields(Settings) if (value := getattr(arguments, each.name, None))}
-    tables = {name: dict(given[name]) for name in ("defines", "virtual_paths", "severities") if name in given}
+    tables: dict[str, Any] = {
+        name: dict(given[name]) for name in ("defines", "virtual_paths", "severities") if name in given
+    }
     return Settings(**given | tables).based_at(normal_path(""))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from shader_lsp.cli.arguments import settings_of
+from shader_lsp.cli.checking import Task
 from shader_lsp.cli.data_reports import Json, check_entry, print_json, sarif
 from shader_lsp.cli.inputs import FINE, Outcome, shaders, with_settings_problems, workspace_for
 from shader_lsp.cli.parallel import check_all
@@ -48,7 +49,7 @@ def _outcomes(arguments: Namespace) -> Iterator[Outcome]:
     if arguments.force_exclude:
         inputs = [each for each in inputs if not workspace.projects.exclude(normal_path(each))]
     progress = Progress(sys.stderr, len(inputs))
-    found = check_all(inputs, arguments.paths, settings_of(arguments), arguments.jobs)
+    found = check_all(inputs, Task(arguments.paths, settings_of(arguments), arguments.hints), arguments.jobs)
     try:
         progress.show(0)
         for done, outcome in enumerate(with_settings_problems(workspace, found), 1):

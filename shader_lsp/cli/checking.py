@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from shader_lsp.cli.inputs import Outcome, guarded, plan_input, workspace_for
 from shader_lsp.features.pipelines.neighbours import Neighbours
@@ -14,26 +15,32 @@ from shader_lsp.workspace.settings import Settings
 from shader_lsp.workspace.variants import variants_named
 
 
+class Task(NamedTuple):
+    paths: Sequence[str]  # as given, folders too
+    settings: Settings
+    hints: bool
+
+
 class InputChecker:
     """Its outcomes hold no analysis, so that they can pass between processes."""
 
-    def __init__(self, paths: Sequence[str], settings: Settings) -> None:
-        self.workspace = workspace_for(paths)
-        self._settings = settings
-        self._neighbours = Neighbours(self.workspace)
+    def __init__(self, task: Task) -> None:
+        self._workspace = workspace_for(task.paths)
+        self._task = task
+        self._neighbours = Neighbours(self._workspace)
 
     def check(self, given: str) -> Outcome:
-        return guarded(self.workspace, given, self._check)
+        return guarded(self._workspace, given, self._check)
 
     def _check(self, given: str, file: SourceFile) -> Outcome:
-        workspace, settings = self.workspace, self._settings
+        workspace, settings = self._workspace, self._task.settings
         active = plan_input(workspace, given, file, settings)
         names = variants_named(active.variants, settings.variant) if settings.variant else active.variants
         found: dict[str | None, list[Diagnostic]] = {}
         for plan in [workspace.variant_plan(active, name, settings, file) for name in names] or [active]:
             if analysis := workspace.run(plan, file):
                 warnings = pipeline_warnings(analysis, self._neighbours.of(plan, settings))
-                found[plan.variant] = planned_diagnostics(analysis, plan, warnings)
+                found[plan.variant] = planned_diagnostics(analysis, plan, warnings, hints=self._task.hints)
         return Outcome(given, None, _merged(found))
 
 

@@ -5,9 +5,8 @@ import os
 import signal
 from collections.abc import Iterator, Sequence
 
-from shader_lsp.cli.checking import InputChecker
+from shader_lsp.cli.checking import InputChecker, Task
 from shader_lsp.cli.inputs import STDIN, Outcome
-from shader_lsp.workspace.settings import Settings
 
 _LEAST_PER_PROCESS = 8  # with fewer inputs, starting a process and filling its caches costs more than it saves
 _LARGEST_BATCH = 8  # neighbours in a folder share headers and pipelines, so they stay together
@@ -19,11 +18,11 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start_worker(paths: Sequence[str], settings: Settings, thresholds: tuple[int, int, int]) -> None:
+def _start_worker(task: Task, thresholds: tuple[int, int, int]) -> None:
     global _checker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     gc.set_threshold(*thresholds)
-    _checker = InputChecker(paths, settings)
+    _checker = InputChecker(task)
 
 
 def _check(given: str) -> Outcome:
@@ -31,18 +30,16 @@ def _check(given: str) -> Outcome:
     return _checker.check(given)
 
 
-def check_all(inputs: Sequence[str], paths: Sequence[str], settings: Settings, jobs: int | None) -> Iterator[Outcome]:
-    """In the order of the inputs, which were found under `paths`."""
+def check_all(inputs: Sequence[str], task: Task, jobs: int | None) -> Iterator[Outcome]:
+    """In the order of the inputs."""
     count = min(jobs, len(inputs)) if jobs else min(usable_cores(), len(inputs) // _LEAST_PER_PROCESS)
     if count < 2 or STDIN in inputs:
-        yield from map(InputChecker(paths, settings).check, inputs)
+        yield from map(InputChecker(task).check, inputs)
         return
     from concurrent.futures import ProcessPoolExecutor  # slow to import
 
     # Windows cannot wait on more than 61 processes.
-    pool = ProcessPoolExecutor(
-        min(count, 61), initializer=_start_worker, initargs=(paths, settings, gc.get_threshold())
-    )
+    pool = ProcessPoolExecutor(min(count, 61), initializer=_start_worker, initargs=(task, gc.get_threshold()))
     try:
         yield from pool.map(_check, inputs, chunksize=max(1, min(_LARGEST_BATCH, len(inputs) // (4 * count))))
     finally:

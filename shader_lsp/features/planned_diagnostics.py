@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from shader_lsp.features import hint_codes
 from shader_lsp.features.catalogue import all_codes
 from shader_lsp.features.diagnostics import diagnostics
+from shader_lsp.features.silencing import is_silenced
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Diagnostic, Severity
@@ -13,12 +15,22 @@ from shader_lsp.workspace import codes
 from shader_lsp.workspace.plan import Dialect, Plan
 from shader_lsp.workspace.project import Project
 
+_HINTS = {code.name for code in hint_codes.ALL}
 
-def planned_diagnostics(analysis: Analysis, plan: Plan, extra: Sequence[Diagnostic] = ()) -> list[Diagnostic]:
-    """`extra` are those that the analysis cannot know of, such as a pipeline's."""
+
+def planned_diagnostics(
+    analysis: Analysis, plan: Plan, extra: Sequence[Diagnostic] = (), *, hints: bool = False
+) -> list[Diagnostic]:
+    """`extra` are those that the analysis cannot know of. Without `hints`, only hints with a set severity show."""
     if plan.dialect:
         return _ranked([_dialect_note(analysis.file, plan.dialect, is_own=plan.path == plan.root)], plan)
-    return _ranked([*diagnostics(analysis), *extra], plan)
+    unwanted = set() if hints else _HINTS.difference(plan.settings.severities)
+
+    def adjust(found: list[Diagnostic]) -> list[Diagnostic]:
+        heard = (each for each in extra if not is_silenced(each))
+        return _ranked((each for each in (*found, *heard) if each.code not in unwanted), plan)
+
+    return diagnostics(analysis, adjust, hints=unwanted != _HINTS)
 
 
 def _ranked(found: Iterable[Diagnostic], plan: Plan) -> list[Diagnostic]:

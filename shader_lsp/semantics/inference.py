@@ -43,7 +43,7 @@ class Inference:
         """For a file that holds several stages: the macro that selects each."""
         return {}
 
-    def used_stage(self, read: Callable[[], Unit]) -> tuple[Stage, str] | None:
+    def used_stage(self, read: Callable[[], Unit], entry: str) -> tuple[Stage, str] | None:
         """The only stage that fits the active code, with a word that shows it."""
         return None
 

@@ -12,6 +12,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.choices import choose, describe_context
 from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
+from shader_lsp.server.upkeep import refresh_decorations
 from shader_lsp.source.phrases import listed
 
 Json = dict[str, Any]
@@ -55,4 +56,5 @@ def register(server: LanguageServer, session: Session) -> None:
         document, request = document_of(session, arguments)
         if "choose" in request:
             document = choose(session, document, request["choose"])
+            refresh_decorations(server, session)
         return await answer(session, document, partial(describe_context, session, document))

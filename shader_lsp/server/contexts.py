@@ -55,7 +55,7 @@ class Contexts:
         analysis, context = self.analysis(document), self._context(document)
         if context.warnings:  # new ones can wait for the review, but these must follow the text
             context.warnings = pipeline_warnings(analysis, context.pipelines)
-        return planned_diagnostics(analysis, context.plan, context.warnings)
+        return planned_diagnostics(analysis, context.plan, context.warnings, hints=True)
 
     def forget(self, uri: str) -> None:
         self._by_uri.pop(uri, None)
@@ -106,7 +106,7 @@ class Contexts:
         old, defaults = self._by_uri.get(document.uri), self._workspace.defaults
         # The editor has asked us about it, so it is a shader even if nothing says so.
         language = document.language or (None if choose_language(document.file, None) else "glsl")
-        plan = self._workspace.plan(document.file, document.chosen, language, old and old.plan.root)
+        plan = self._workspace.plan(document.file, document.chosen, language, old.plan.root if old else None)
         context = Context(
             plan, self._workspace.includes_for(plan), document, defaults, self._grounds(document, plan.root)
         )

@@ -13,7 +13,7 @@ from shader_lsp.server.documents import Document, path_of
 from shader_lsp.server.positions import Positions
 from shader_lsp.server.publishing import Publisher
 from shader_lsp.server.session import Session
-from shader_lsp.server.upkeep import Upkeep
+from shader_lsp.server.upkeep import Upkeep, refresh_decorations
 from shader_lsp.workspace.editor_settings import read_editor_settings
 from shader_lsp.workspace.settings import Settings
 
@@ -36,8 +36,8 @@ def register(server: LanguageServer, session: Session) -> None:
         upkeep.after_review = publisher.publish_settings_faults
         session.capabilities = params.capabilities
         session.positions = Positions(server.workspace.position_encoding or "utf-16")
-        roots = [folder.uri for folder in params.workspace_folders or ()] or [params.root_uri]
-        session.workspace.indexes.folders = tuple(path_of(uri) for uri in roots if uri and uri.startswith("file:"))
+        roots = [folder.uri for folder in params.workspace_folders or ()] or [params.root_uri or ""]
+        session.workspace.indexes.folders = tuple(path_of(uri) for uri in roots if uri.startswith("file:"))
         if isinstance(params.initialization_options, Mapping):
             session.initialization_options = params.initialization_options
         settings.start()
@@ -95,13 +95,10 @@ class _EditorSettings:
         self._session.configure(self._initial)
 
     def apply(self, data: Any) -> None:
-        before, workspace = self._session.settings, self._session.capabilities.workspace
+        before = self._session.settings
         self._session.configure(self._initial.overridden_by(self._read(data)))
-        if workspace and self._session.documents and self._session.settings != before:
-            if workspace.inlay_hint and workspace.inlay_hint.refresh_support:
-                self._server.workspace_inlay_hint_refresh(None)
-            if workspace.semantic_tokens and workspace.semantic_tokens.refresh_support:
-                self._server.workspace_semantic_tokens_refresh(None)
+        if self._session.documents and self._session.settings != before:
+            refresh_decorations(self._server, self._session)
 
     async def pull(self) -> None:
         workspace = self._session.capabilities.workspace

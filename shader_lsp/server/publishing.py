@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from lsprotocol import types
 
+from shader_lsp.features.hint_codes import UNNECESSARY
 from shader_lsp.features.planned_diagnostics import settings_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
@@ -88,6 +89,7 @@ def to_protocol(session: Session, diagnostic: Diagnostic) -> types.Diagnostic:
     """Notes that have no place, such as built-in candidates, go on further lines of the message."""
     text_document = session.capabilities.text_document
     support = text_document.publish_diagnostics if text_document else None
+    has_tags = bool(support and support.tag_support)
     related = [
         types.DiagnosticRelatedInformation(session.location(each.location), each.message)
         for each in diagnostic.related
@@ -98,6 +100,7 @@ def to_protocol(session: Session, diagnostic: Diagnostic) -> types.Diagnostic:
         message="\n".join([diagnostic.message, *(each.message for each in diagnostic.related if not each.location)]),
         severity=_SEVERITIES[diagnostic.severity],
         code=diagnostic.code,
+        tags=[types.DiagnosticTag.Unnecessary] if has_tags and diagnostic.code in UNNECESSARY else None,
         source="shader-lsp",
         related_information=related if related and not (support and support.related_information is False) else None,
     )

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from lsprotocol import types
 from pygls import uris
@@ -35,6 +35,7 @@ class Session:
         self.positions = Positions()
         self.capabilities = types.ClientCapabilities()
         self.initialization_options: Mapping[str, Any] = {}
+        self.decorations: set[Literal["inlay hints", "semantic tokens"]] = set()  # those that the editor has asked for
         self.documents: dict[str, Document] = {}  # the shaders; an open settings file is only a buffer
         self.settings_documents: dict[str, Document] = {}
         self.worker = Worker()

@@ -22,6 +22,15 @@ _SCAN_SHARE = 0.02  # of the time, at most, for passes over a folder that is alr
 _log = logging.getLogger(__name__)
 
 
+def refresh_decorations(server: LanguageServer, session: Session) -> None:
+    """For when a document's context has changed and its text has not."""
+    workspace, drawn = session.capabilities.workspace or types.WorkspaceClientCapabilities(), session.decorations
+    if "inlay hints" in drawn and workspace.inlay_hint and workspace.inlay_hint.refresh_support:
+        server.workspace_inlay_hint_refresh(None)
+    if "semantic tokens" in drawn and workspace.semantic_tokens and workspace.semantic_tokens.refresh_support:
+        server.workspace_semantic_tokens_refresh(None)
+
+
 class Upkeep:
     def __init__(self, server: LanguageServer, session: Session) -> None:
         self.after_review: Callable[[], None] = lambda: None  # runs on the analysis thread
@@ -55,27 +64,35 @@ class Upkeep:
             await _wait(self._wake)
             await self._rested()
             await session.when_idle(session.workspace.projects.look_again)
+            is_changed = False
             for uri in list(session.documents):
                 await self._rested()
-                await self._guarded(partial(self._review, uri))
+                is_changed |= bool(await self._guarded(partial(self._review_plan, uri)))
+                await self._guarded(partial(self._review_pipelines, uri))
+            if is_changed:
+                refresh_decorations(self._server, session)
             await self._guarded(self.after_review)
 
-    async def _guarded(self, work: Callable[[], None]) -> None:
+    async def _guarded(self, work: Callable[[], object]) -> object:
         try:
-            await self._session.when_idle(work)
+            return await self._session.when_idle(work)
         except Exception:
             _log.exception("background work failed")
+            return None
 
-    def _review(self, uri: str) -> None:
+    def _review_plan(self, uri: str) -> bool:
         session = self._session
         if (document := session.documents.get(uri)) is None:
-            return
+            return False
         if index := session.workspace.indexes.of(document.file.path):
             index.update(document.file.path)
-        if session.contexts.review_plan(document):
+        if is_changed := session.contexts.review_plan(document):
             session.schedule(uri)
-        if session.contexts.review_pipelines(document):
-            session.schedule(uri)
+        return is_changed
+
+    def _review_pipelines(self, uri: str) -> None:
+        if (document := self._session.documents.get(uri)) and self._session.contexts.review_pipelines(document):
+            self._session.schedule(uri)
 
     async def _keep_indexing(self) -> None:
         while True:

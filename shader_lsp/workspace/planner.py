@@ -75,7 +75,7 @@ class Planner:
         plan = self._with_prefix(bare, inference, code)
         if plan.options.stage or not defines_function(code, entry or "main"):
             return plan
-        if found := inference.used_stage(lambda: read(plan)):
+        if found := inference.used_stage(lambda: read(plan), entry or "main"):
             return self._with_prefix(_with_stage(bare, found[0], f"the code has '{found[1]}'"), inference, code)
         if stage := stage_from_stem(self._file.path):
             return self._with_prefix(_with_stage(bare, stage, "the file's name says so"), inference, code)

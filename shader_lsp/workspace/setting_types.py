@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import Field, fields, is_dataclass
 from enum import Enum
-from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -14,7 +13,6 @@ Json = dict[str, Any]
 _WORDS = {"boolean": "true or false", "array": "a list of strings", "object": "a table"}
 
 
-@cache
 def typed_fields(owner: Any) -> dict[str, tuple[Field[Any], Any]]:
     """The fields of a dataclass, each with its type less None."""
     hints = get_type_hints(owner)

@@ -33,11 +33,11 @@ def resource_conflicts(first: Interface, second: Interface) -> Iterator[Conflict
 
 def _by_identity(interface: Interface) -> dict[tuple[str, Hashable], list[Resource]]:
     """By what makes two declarations one resource: its description, and the namespace that this holds in."""
-    result = defaultdict(list)
+    result: dict[tuple[str, Hashable], list[Resource]] = defaultdict(list)
     for resource in interface.resources:
         qualifiers, type_ = resource.variable.qualifiers, innermost(resource.variable.type)
         binding, group = qualifiers.layout.get("binding"), qualifiers.layout.get("set") or 0
-        kind = (qualifiers.storage, type_.use if isinstance(type_, Image) else type(type_))
+        kind = (qualifiers.storage, type_.use if isinstance(type_, Image) else type(type_).__name__)
         if "push_constant" in qualifiers.layout:
             result["the push constant block", None].append(resource)
         elif interface.target in (Target.VULKAN, Target.WEBGPU):

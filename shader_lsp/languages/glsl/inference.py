@@ -76,7 +76,7 @@ class GlslInference(Inference):
         macros = {stage: "" if found[stage].startswith("GL_") else found[stage] for stage in Stage if stage in found}
         return macros if len(macros) > 1 else {}
 
-    def used_stage(self, read: Callable[[], Unit]) -> tuple[Stage, str] | None:
+    def used_stage(self, read: Callable[[], Unit], entry: str) -> tuple[Stage, str] | None:
         from shader_lsp.languages.glsl.inference_stage import used_stage  # brings in the built-in tables
 
         return used_stage(read())

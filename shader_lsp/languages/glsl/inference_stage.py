@@ -35,7 +35,7 @@ _KEYWORDS = {
 
 @lru_cache(maxsize=4096)
 def _stages_with(name: str) -> frozenset[Stage]:
-    gates = list(builtins._symbol_gates(name))
+    gates = list(builtins.symbol_gates(name))
     return frozenset().union(*(gate.stages or _ALL for gate in gates)) or _ALL
 
 

@@ -1,0 +1,24 @@
+"""What WGSL text says of its context."""
+
+import re
+from typing import ClassVar
+
+from shader_lsp.semantics.inference import Inference
+
+_NAGA_OIL = r"^[ \t]*#[ \t]*(?:import|define_import_path|ifdef|ifndef|if|define)\b|#\{\w+\}"
+_WESL = r"^[ \t]*import[ \t]+(?:\w+[ \t]*(?:::|/)|[.{])|@if[ \t]*\(|\b(?:package|super)::\w"
+
+
+class WgslInference(Inference):
+    signs = re.compile(r"\bfn\s+\w+\s*\(|@(?:vertex|fragment|compute|group|location)\b|\bvar<\w+")
+    dialects: ClassVar = {
+        "naga_oil's dialect of WGSL": re.compile(_NAGA_OIL, re.MULTILINE),
+        "WESL": re.compile(_WESL, re.MULTILINE),
+        "a preprocessor's dialect of WGSL": re.compile(r"^[ \t]*#[ \t]*include\b", re.MULTILINE),
+    }
+
+    def is_whole(self, code: str, entry: str | None) -> bool:
+        return True  # it has no includes; a prelude is known from the settings
+
+
+INFERENCE = WgslInference()
