@@ -64,7 +64,11 @@ class Completions:
     def describe(self, name: str) -> list[Part]:
         """An offer's declaration and documentation, which are too costly to work out for all."""
         analysis, language = self.scope.analysis, self.scope.analysis.language.name
-        if macro := self.scope.macros.get(name):
+        offer = next((each for group in self.groups for each in group if each.name == name), None)
+        if offer is None or offer.kind in (NameKind.ATTRIBUTE, NameKind.KEYWORD, NameKind.FILE, NameKind.FOLDER):
+            return _prose(offer.documentation if offer else "")
+        if offer.kind is NameKind.MACRO:
+            macro = self.scope.macros[name]
             place = analysis.unit.locate(macro.span)
             return [Code(macro.definition, language), *_prose(doc_comment(place) if place else "")]
         offset = self.replaced.start

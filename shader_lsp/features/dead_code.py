@@ -39,7 +39,8 @@ def _findings(checked: CheckedItem, file_text: str, base: int) -> list[_Finding]
         for each in _unused(checked, text)
     ]
     flow = _Flow()
-    for definition in () if checked.item.is_broken else definitions:
+    is_reported = any(each.code.name == hint_codes.UNREACHABLE_CODE.name for each in checked.problems)
+    for definition in () if checked.item.is_broken or is_reported else definitions:
         flow.ends_abruptly(definition.body)
     for jump, last in flow.cut_off:
         tokens = [token for token in checked.item.tokens if jump.end <= token.start <= last.end]

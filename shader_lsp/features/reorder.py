@@ -92,14 +92,17 @@ def _unchecked_texts(analysis: Analysis, struct: Struct) -> Iterator[str]:
 
 
 def _is_harmless(analysis: Analysis, replacement: Replacement) -> bool:
-    """No error may come of it, and no block may grow, as one under another rule might."""
+    """No error or caveat may come of it, and no block may grow, as one under another rule might."""
     after = after_edits(analysis, [replacement])
     sizes = [
         {(each.block.name, each.block.rules): footprint(each.struct, each.layout) for each in laid_out_structs(version)}
         for version in (analysis, after)
     ]
     grows = any(size > sizes[0].get(key, size) for key, size in sizes[1].items())
-    return not grows and new_error(analysis, after, same_lines=False) is None
+    remarks = [
+        {(block.name, block.remark) for block in version.blocks if block.remark} for version in (analysis, after)
+    ]
+    return not grows and remarks[1] <= remarks[0] and new_error(analysis, after, same_lines=False) is None
 
 
 def _rewritten(analysis: Analysis, saving: Saving, name: Location) -> Replacement | None:

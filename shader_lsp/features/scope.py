@@ -1,6 +1,7 @@
 """The names that can be seen from an offset of the analysed file."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from shader_lsp import languages
@@ -30,7 +31,12 @@ class Scope:
         segment = self.cursor and self.cursor.segment
         items = segment.items if segment else []
         dialect = items[0].dialect if items else self.assistance.final_dialect(self.analysis.unit)
-        return Situation(self.analysis.options, dialect)
+        options = self.analysis.options
+        own = (
+            [each.function for checked in self.cursor.items for each in definitions_in(checked)] if self.cursor else []
+        )
+        stages = [entry.stage for entry in self.analysis.module.entry_points if entry.function in own]
+        return Situation(replace(options, stage=stages[0]) if stages else options, dialect)
 
     @cached_property
     def locals(self) -> list[Names]:

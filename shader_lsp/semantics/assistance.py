@@ -37,6 +37,7 @@ class Offer(NamedTuple):
     name: str
     kind: NameKind
     detail: str = ""
+    documentation: str = ""  # for a word that is no symbol
 
 
 def offers(names: Iterable[str], kind: NameKind) -> list[Offer]:

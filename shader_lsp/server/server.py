@@ -8,10 +8,36 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol.language_server import LanguageServerProtocol, lsp_method
 
 from shader_lsp import __version__
-from shader_lsp.server import commands, hover, lifecycle
+from shader_lsp.server import (
+    code_actions,
+    commands,
+    completion,
+    decorations,
+    hover,
+    layout_picture,
+    lifecycle,
+    navigation,
+    ranges,
+    rename,
+    shown_text,
+    symbols,
+)
 from shader_lsp.server.session import Session
 
-_HANDLERS = (lifecycle, hover, commands)
+_HANDLERS = (
+    lifecycle,
+    hover,
+    completion,
+    navigation,
+    symbols,
+    rename,
+    decorations,
+    ranges,
+    code_actions,
+    commands,
+    shown_text,
+    layout_picture,
+)
 
 
 class _Protocol(LanguageServerProtocol):

@@ -16,8 +16,8 @@ _FACTS = ("type", "offset", "size", "arrayStride", "matrixStride", "rowMajor")
 def write(blocks: Sequence[tuple[Block, Spelling]]) -> str:
     names = Names(())
     parts = ["// Offsets are in bytes from the start of the block. An array of structs lists its first element."]
-    for block, spelling in blocks:
-        data = block_data(block, spelling)
+    distinct = {json.dumps(data := block_data(block, spelling)): (block, data) for block, spelling in blocks}
+    for block, data in distinct.values():
         lines = [
             *(f"// {remark}" for remark in block_remarks(block)),
             f"export const {names.new(f'{block.name}Layout')} = {{",

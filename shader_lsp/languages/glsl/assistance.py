@@ -7,7 +7,7 @@ from shader_lsp.languages.glsl import builtins, directives, extensions
 from shader_lsp.languages.glsl.access import SWIZZLE_SETS
 from shader_lsp.languages.glsl.conversions import conversion_cost
 from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
-from shader_lsp.languages.glsl.words import keywords, keywords_of, layout_qualifiers
+from shader_lsp.languages.glsl.words import keywords, keywords_of, layout_rows
 from shader_lsp.semantics.assistance import Assistance, NameKind, Offer, Situation, offers, open_call
 from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.semantics.overloads import Cost
@@ -49,7 +49,7 @@ class GlslAssistance(Assistance):
             case ["#", "version", _]:
                 return offers(_PROFILES, NameKind.KEYWORD)
         if open_call(before) == "layout" and before[-1] in ("(", ","):
-            known = layout_qualifiers().values()
+            known = (row for rows in layout_rows().values() for row in rows)
             return offers((each.text for each in known if each.gate.admits(*_where(situation))), NameKind.ATTRIBUTE)
         return None
 

@@ -1,0 +1,105 @@
+"""`textDocument/codeAction`: quick fixes, the layout tools, and the views."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.features.host_code import HOST_LANGUAGES, why_not_expressible
+from shader_lsp.features.quick_fixes import quick_fixes, shares_a_line
+from shader_lsp.features.reorder import reordering
+from shader_lsp.features.smaller_order import savings
+from shader_lsp.features.trial import Replacement
+from shader_lsp.features.views import VIEWS
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.publishing import to_protocol
+from shader_lsp.server.requests import capability, compute, units_reading, workspace_edit
+from shader_lsp.server.session import Session
+from shader_lsp.server.shown_text import SHOW_HOST_CODE, SHOW_VIEW
+from shader_lsp.source.text import Location
+
+_Kind = types.CodeActionKind
+_VIEW_TITLES = {
+    "tree": "Intermediate Tree",
+    "ir": "IR",
+    "spirv": "SPIR-V",
+    "preprocessed": "Preprocessed Source",
+    "layout": "Memory Layout",
+}
+_HOST_WARNING = "Offsets will change: the host's code must follow."
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    kinds = [_Kind.QuickFix, _Kind.Refactor, _Kind.Source]
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=kinds))
+    async def on_code_action(params: types.CodeActionParams) -> list[types.CodeAction] | list[types.Command]:
+        uri, only = params.text_document.uri, params.context.only
+        if (analysis := await session.ask(uri, lambda analysis: analysis)) is None:
+            return list[types.Command]()
+        start, end = sorted(
+            session.positions.offset(analysis.file, at) for at in (params.range.start, params.range.end)
+        )
+        selection, actions = Location(analysis.file, start, end), []
+        if not only or _Kind.QuickFix in only:
+            actions += await compute(session, lambda: list(_fixes(session, uri, analysis, selection)))
+            actions += await _reorderings(session, analysis, selection)
+        if capability(session, "window.show_document.support"):
+            actions += await compute(session, lambda: list(_host_code(uri, analysis, selection)))
+            actions += [] if session.initialization_options.get("ownViews") is True else _views(uri)
+        actions = [each for each in actions if not only or each.kind in only]
+        if capability(session, "text_document.code_action.code_action_literal_support"):
+            return actions
+        return [each.command for each in actions if each.command]
+
+
+def _fixes(session: Session, uri: str, analysis: Analysis, selection: Location) -> Iterator[types.CodeAction]:
+    document = session.documents.get(uri)
+    found = session.contexts.diagnostics(document) if document and document.file is analysis.file else []
+    marks_preferred = capability(session, "text_document.code_action.is_preferred_support")
+    for edit, diagnostic, is_preferred in quick_fixes(analysis, found, selection):
+        yield types.CodeAction(
+            edit.title,
+            _Kind.QuickFix,
+            [to_protocol(session, diagnostic)],
+            is_preferred=is_preferred if marks_preferred else None,
+            edit=workspace_edit(session, [Replacement(edit.location, edit.text)]),
+        )
+
+
+async def _reorderings(session: Session, analysis: Analysis, selection: Location) -> list[types.CodeAction]:
+    found = await compute(session, lambda: [each for each in savings(analysis) if shares_a_line(each[1], selection)])
+    units = await units_reading(session, [analysis.file.path] if found else [])
+    edits = await compute(session, lambda: [reordering(analysis, *each, units) for each in found])
+    return [
+        types.CodeAction(
+            f"Reorder '{name.text}' from {saving.size} to {saving.smaller_size} bytes (host code must follow)",
+            _Kind.QuickFix,
+            edit=workspace_edit(session, [edit], _HOST_WARNING),
+        )
+        for (saving, name), edit in zip(found, edits, strict=True)
+        if edit
+    ]
+
+
+def _host_code(uri: str, analysis: Analysis, selection: Location) -> Iterator[types.CodeAction]:
+    names: dict[str, None] = {}
+    for block in analysis.blocks:
+        places = (analysis.declaration_of(each) for each in (block.struct, block.variable) if each)
+        if any(place and shares_a_line(place, selection) for place in places) and not why_not_expressible(block):
+            names[block.name] = None
+    for name in names:
+        for key, host in HOST_LANGUAGES.items():
+            argument = {"uri": uri, "format": key, "block": name}
+            yield _command_action(f"Show '{name}' as {host.title}", _Kind.Refactor, SHOW_HOST_CODE, argument)
+
+
+def _views(uri: str) -> list[types.CodeAction]:
+    return [
+        _command_action(f"Show {_VIEW_TITLES.get(name, name)}", _Kind.Source, SHOW_VIEW, {"uri": uri, "view": name})
+        for name in VIEWS
+    ]
+
+
+def _command_action(title: str, kind: _Kind, command: str, argument: dict[str, str]) -> types.CodeAction:
+    return types.CodeAction(title, kind, command=types.Command(title, command, arguments=[argument]))

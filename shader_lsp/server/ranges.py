@@ -1,0 +1,35 @@
+"""Folding and selection ranges."""
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.features.folding import FoldKind, folds
+from shader_lsp.features.selection import selection_ranges
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.requests import capability
+from shader_lsp.server.session import Session
+
+_FOLD_KINDS = {
+    FoldKind.COMMENT: types.FoldingRangeKind.Comment,
+    FoldKind.INCLUDES: types.FoldingRangeKind.Imports,
+    FoldKind.REGION: types.FoldingRangeKind.Region,
+}
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    @server.feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
+    async def on_folding(params: types.FoldingRangeParams) -> list[types.FoldingRange]:
+        found = await session.ask(params.text_document.uri, folds) or []
+        wanted = found[: capability(session, "text_document.folding_range.range_limit")]
+        return [types.FoldingRange(each.first, each.last, kind=_FOLD_KINDS.get(each.kind)) for each in wanted]
+
+    @server.feature(types.TEXT_DOCUMENT_SELECTION_RANGE)
+    async def on_selection(params: types.SelectionRangeParams) -> list[types.SelectionRange] | None:
+        def chain(analysis: Analysis, position: types.Position) -> types.SelectionRange:
+            *inner, whole = selection_ranges(analysis, session.positions.offset(analysis.file, position))
+            result = types.SelectionRange(session.positions.range(whole))
+            for location in reversed(inner):
+                result = types.SelectionRange(session.positions.range(location), result)
+            return result
+
+        return await session.ask(params.text_document.uri, lambda found: [chain(found, at) for at in params.positions])

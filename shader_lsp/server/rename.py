@@ -1,0 +1,47 @@
+"""`textDocument/prepareRename` and `textDocument/rename`. A refusal is an error, whose message the editor shows."""
+
+from functools import partial
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.features.rename import RenameError, check_renamable, edited_paths, rename
+from shader_lsp.features.subjects import Subject, subject_at
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.requests import AtPosition, ask_at, compute, units_reading, workspace_edit
+from shader_lsp.server.session import Session
+
+
+def _refusal(reason: object) -> JsonRpcException:
+    return JsonRpcException(f"Cannot rename: {reason}.", types.LSPErrorCodes.RequestFailed)
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    async def renamable(params: AtPosition) -> Subject:
+        try:
+            subject = await ask_at(session, params, subject_at)
+            return await compute(session, lambda: check_renamable(subject))
+        except RenameError as error:
+            raise _refusal(error) from None
+
+    @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
+    async def on_prepare(params: types.PrepareRenameParams) -> types.Range:
+        return session.positions.range((await renamable(params)).location)
+
+    @server.feature(types.TEXT_DOCUMENT_RENAME)
+    async def on_rename(params: types.RenameParams) -> types.WorkspaceEdit:
+        texts = {uri: document.file for uri, document in session.documents.items()}
+        subject = await renamable(params)
+        units: list[Analysis] = []
+        paths: set[str] = set()
+        while more := await compute(session, partial(edited_paths, subject, units)) - paths:
+            paths |= more
+            units += await units_reading(session, more)
+        try:
+            replacements = await compute(session, lambda: rename(subject, params.new_name, units))
+        except RenameError as error:
+            raise _refusal(error) from None
+        if any(texts.get(uri, each.file) is not each.file for uri, each in session.documents.items()):
+            raise _refusal("a file was edited meanwhile")
+        return workspace_edit(session, replacements)
