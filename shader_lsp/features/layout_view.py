@@ -10,9 +10,9 @@ from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Block
 
 
-def layout_view(analysis: Analysis) -> Listing:
+def layout_view(analysis: Analysis, blocks: list[Block] | None = None) -> Listing:
     listing = Listing()
-    for block in analysis.blocks:
+    for block in analysis.blocks if blocks is None else blocks:
         layout, place = block_layout(block), analysis.declaration_of(block.struct)
         if listing.lines:
             listing.add("")
