@@ -16,6 +16,7 @@ from shader_lsp.syntax.nodes import Node
 HOST_SPACES = ("uniform", "storage", "immediate")
 
 _HAS_BOOL = "'bool' has no layout that the host could share; use 'u32'"
+_TOO_LONG = f"only in 'storage' may an array have more than {limits.ARRAY_ELEMENTS:,} elements"
 _RUNTIME_SIZED = "only 'storage' memory may be sized at run time"
 
 
@@ -70,6 +71,8 @@ def _obstacle(type_: Type, view: View) -> str:
             return "'atomic<vec2u>' needs 'storage, read_write'"
     if space != "workgroup" and _is_sized_by_override(type_):
         return "only 'workgroup' memory may be sized by an override"
+    if space != "storage" and _has_long_array(type_):
+        return _TOO_LONG
     if space == "immediate" and contains(type_, lambda part: isinstance(part, Array)):
         return "that holds no arrays"
     return _RUNTIME_SIZED if space in ("function", "private") and is_runtime_sized(type_) else ""
@@ -80,10 +83,14 @@ def _is_sized_by_override(type_: Type) -> bool:
 
 
 def _obstacle_to_variable(type_: Type, space: str) -> str:
-    if space == "storage":
-        return ""
-    if is_runtime_sized(type_) or type_ == BUFFER:
-        return _RUNTIME_SIZED
-    if contains(type_, lambda part: type(part) is Array and (part.length or 0) > limits.ARRAY_ELEMENTS):
-        return f"only in 'storage' may an array have more than {limits.ARRAY_ELEMENTS:,} elements"
-    return ""
+    return _RUNTIME_SIZED if space != "storage" and (is_runtime_sized(type_) or type_ == BUFFER) else ""
+
+
+def _has_long_array(type_: Type) -> bool:
+    return contains(type_, lambda part: type(part) is Array and (part.length or 0) > limits.ARRAY_ELEMENTS)
+
+
+def check_value_size(context: Context, where: Extent, type_: Type) -> None:
+    """For the type of a value, which is in no address space."""
+    if isinstance(type_, Array | Struct) and _has_long_array(type_):
+        context.report(codes.INVALID_TYPE, where, f"{context.quoted(type_)} cannot be a value: {_TOO_LONG}")

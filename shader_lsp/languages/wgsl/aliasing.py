@@ -19,7 +19,7 @@ def aliasing_problems(summaries: dict[str, Summary]) -> Iterator[Problem]:
         """By the function and all that it calls, to module-scope variables and through its own parameters."""
         summary = summaries[name]
         result = dict(summary.accesses)
-        for callee in filter(summaries.__contains__, summary.callees):
+        for callee in summary.callees:
             for variable, access in accesses_of(callee).items():
                 if variable.qualifiers.storage is not Storage.IN_PARAMETER:
                     note_access(result, variable, access)
@@ -31,10 +31,9 @@ def aliasing_problems(summaries: dict[str, Summary]) -> Iterator[Problem]:
 
     def through(function: Function, arguments: list[PointerArgument]) -> Iterator[tuple[PointerArgument, Access]]:
         """The arguments that the callee reads or writes through."""
-        if definition := function.name in summaries and summaries[function.name].definition:
-            for argument in arguments:
-                if access := accesses_of(function.name).get(definition.parameters[argument.position]):
-                    yield argument, access
+        for argument in arguments:
+            if access := accesses_of(function.name).get(summaries[function.name].parameters[argument.position]):
+                yield argument, access
 
     for summary in summaries.values():
         for function, arguments in summary.pointer_calls:

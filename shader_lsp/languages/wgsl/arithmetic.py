@@ -7,7 +7,7 @@ from shader_lsp.languages.wgsl.spelling import SPELLING
 from shader_lsp.semantics.arithmetic import Arithmetic, EvaluationError
 from shader_lsp.semantics.tree import Op
 from shader_lsp.semantics.types import ABSTRACT_FLOAT, ABSTRACT_INT, FLOAT, HALF, INT, UINT, Kind, Scalar
-from shader_lsp.semantics.values import Number, integer_range, round_float, wrap
+from shader_lsp.semantics.values import Number, Value, integer_range, map_components, round_float, wrap
 
 LARGEST = {HALF: 65504.0, FLOAT: float.fromhex("0x1.fffffep127"), ABSTRACT_FLOAT: sys.float_info.max}
 DIVIDES_BY_ZERO = "this divides by zero"
@@ -27,7 +27,7 @@ def too_far(scalar: Scalar, count: Number) -> str:
 
 
 class StrictArithmetic(Arithmetic):
-    """Only `i32` and `u32` wrap."""
+    """`i32` and `u32` still wrap."""
 
     def fit(self, scalar: Scalar, exact: Number) -> Number:
         if scalar.is_float:
@@ -38,6 +38,11 @@ class StrictArithmetic(Arithmetic):
         if scalar is ABSTRACT_INT and int(exact) not in integer_range(scalar):
             raise _too_large(scalar, exact)
         return super().fit(scalar, exact)
+
+    def unary(self, op: Op, scalar: Scalar, operand: Value) -> Value:
+        if op is Op.NEGATE and scalar is ABSTRACT_INT:  # the lowest value is its own negation
+            return map_components(lambda value: wrap(scalar, -value), operand)
+        return super().unary(op, scalar, operand)
 
     def convert(self, source: Scalar, target: Scalar, value: Number) -> Number:
         if target.is_float and abs(value) > LARGEST[target]:

@@ -2,6 +2,7 @@
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl import operators
+from shader_lsp.languages.wgsl.address_spaces import check_value_size
 from shader_lsp.languages.wgsl.calls import check_call, check_ignored
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.conversions import coerced, settled
@@ -97,6 +98,8 @@ def check_phony(context: Context, node: Node) -> tree.Statement:
     if not (is_constructible(value.type) or is_handle(value.type) or isinstance(value.type, Pointer)):
         message = f"{context.quoted(value.type)} cannot be read as a whole; take its address with '&'"
         context.report(codes.INVALID_TYPE, value, message)
+    elif not isinstance(value, tree.Construct):
+        check_value_size(context, value, value.type)
     if value.phase is Phase.CONSTANT:  # it may be abstract, and does nothing
         context.result.loose_expressions.append(value)
         return tree.Compound(node.start, node.end, [])

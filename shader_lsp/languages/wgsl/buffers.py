@@ -1,8 +1,12 @@
 """The rules of `buffer`, the type of raw bytes that `bufferView` and `bufferArrayView` look into."""
 
+from collections.abc import Iterator
+
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.blocks import add_struct_blocks
 from shader_lsp.languages.wgsl.context import Context
+from shader_lsp.languages.wgsl.memory_views import origin_of
+from shader_lsp.languages.wgsl.summary import Summary
 from shader_lsp.languages.wgsl.type_names import BUFFER, OverrideArray
 from shader_lsp.languages.wgsl.type_traits import buffer_size, has_atomic, has_bool, is_buffer, is_plain, layout
 from shader_lsp.semantics import tree
@@ -10,6 +14,7 @@ from shader_lsp.semantics.layout import is_runtime_sized
 from shader_lsp.semantics.tree import Expression
 from shader_lsp.semantics.types import Pointer, Type
 from shader_lsp.source import codes
+from shader_lsp.source.problems import Problem
 
 
 def buffer_argument(argument: Expression, wanted: Type) -> Expression | None:
@@ -33,6 +38,25 @@ def check_view(context: Context, call: tree.Call, viewed: Type) -> None:
         context.report_value(call, f"in '{name}', {fault}", wgsl_codes.INVALID_ARGUMENT)
     else:
         add_struct_blocks(context, viewed)
+        if origin := origin_of(call, context.summary.pointers):
+            sizes = context.summary.view_sizes
+            sizes[origin.variable] = max(sizes.get(origin.variable, 0), _bytes_needed(call, viewed))
+
+
+def small_buffer_problems(summaries: dict[str, Summary]) -> Iterator[Problem]:
+    """A buffer that is passed to a function must be large enough for the views that are taken of it there."""
+    needs = {variable: size for summary in summaries.values() for variable, size in summary.view_sizes.items()}
+    for summary in summaries.values() if needs else ():
+        for function, arguments in summary.pointer_calls:
+            parameters = summaries[function.name].parameters
+            for position, (variable, _), span in arguments:
+                needed = needs.get(parameters[position], 0)
+                size = buffer_size(variable.type.pointee if isinstance(variable.type, Pointer) else variable.type)
+                if size is not None and size < needed:
+                    message = f"'{function.name}' views {needed} bytes of this buffer, which has {size}"
+                    yield Problem(wgsl_codes.INVALID_ARGUMENT, message, span)
+                elif isinstance(variable.type, Pointer):
+                    needs[variable] = max(needs.get(variable, 0), needed)
 
 
 def _head_and_stride(viewed: Type) -> tuple[int, int]:
@@ -53,7 +77,7 @@ def _constants(call: tree.Call) -> tuple[int | None, int | None]:
     return offset, size
 
 
-def bytes_needed(call: tree.Call, viewed: Type) -> int:
+def _bytes_needed(call: tree.Call, viewed: Type) -> int:
     offset, size = _constants(call)
     return (offset or 0) + (size or sum(_head_and_stride(viewed)))
 
@@ -67,6 +91,6 @@ def _fault(call: tree.Call, viewed: Type) -> str:
         return f"the size must cover {before}one or more whole elements of {stride} bytes, but is {size}"
     pointer = call.operands[0].type
     available = buffer_size(pointer.pointee) if isinstance(pointer, Pointer) else None
-    if available is not None and (needed := bytes_needed(call, viewed)) > available:
+    if available is not None and (needed := _bytes_needed(call, viewed)) > available:
         return f"the view needs {needed} bytes, but the buffer has {available}"
     return ""

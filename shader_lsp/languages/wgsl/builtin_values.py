@@ -10,8 +10,18 @@ from shader_lsp.semantics import tree
 from shader_lsp.semantics.arithmetic import EvaluationError
 from shader_lsp.semantics.builtin_values import evaluate_builtin
 from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.types import ABSTRACT_INT, FLOAT, HALF, INT, INT8, UINT, UINT8, Scalar
-from shader_lsp.semantics.values import Number, Value, components, from_bits, integer_range, map_components, to_bits
+from shader_lsp.semantics.tree import Op
+from shader_lsp.semantics.types import ABSTRACT_INT, FLOAT, HALF, INT, INT8, UINT, UINT8, Numeric, Scalar
+from shader_lsp.semantics.values import (
+    Number,
+    Value,
+    components,
+    from_bits,
+    integer_range,
+    map_components,
+    to_bits,
+    wrap,
+)
 
 
 def _halves(split: Callable[[float], tuple[Number, Number]]) -> Callable[[Value], Value]:
@@ -69,6 +79,20 @@ def fold_call(context: Context, call: tree.Call) -> None:
             context.report_value(call, f"'{call.function.name}' has no value for these arguments: {error}")
 
 
+def _try_steps(operation: str, scalar: Scalar, values: list[Value]) -> None:
+    """Raises if a step on the way overflows, though the result would fit."""
+    if operation == "packHalf2x16":
+        _OWN["quantizeToF16"](*values)
+    elif operation == "fma":
+        STRICT.binary(Op.MULTIPLY, scalar, values[0], values[1])
+    elif operation == "dot":
+        STRICT.dot(scalar, values[0], values[1])
+    elif operation in ("length", "normalize", "distance"):
+        vector = STRICT.binary(Op.SUBTRACT, scalar, values[0], values[1]) if operation == "distance" else values[0]
+        if isinstance(vector, tuple):
+            STRICT.dot(scalar, vector, vector)
+
+
 def _evaluate(call: tree.Call, values: list[Value]) -> Value | None:
     operation = call.function.operation
     if operation in _OWN:
@@ -77,7 +101,9 @@ def _evaluate(call: tree.Call, values: list[Value]) -> Value | None:
         raise EvaluationError("the base must be positive, or zero with a positive exponent")
     if operation == "bitcast" and is_abstract(call.operands[0].type):
         return map_components(_as_unsigned, values[0])
-    if operation == "packHalf2x16":
-        _OWN["quantizeToF16"](*values)
+    if isinstance(call.type, Numeric):
+        if operation == "abs" and call.type.scalar is ABSTRACT_INT:
+            return map_components(lambda each: wrap(ABSTRACT_INT, abs(each)), values[0])
+        _try_steps(operation, call.type.scalar, values)
     types = [operand.type for operand in call.operands]
     return evaluate_builtin(_ALIKE.get(operation, operation), call.type, types, values, STRICT)

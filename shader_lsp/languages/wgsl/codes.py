@@ -1,5 +1,7 @@
 """The diagnostic codes that only WGSL uses."""
 
+from dataclasses import replace
+
 from shader_lsp.source.problems import Code, Severity
 
 NEEDS_PARENTHESES = Code("needs-parentheses", "Two operators cannot be mixed without parentheses.")
@@ -20,3 +22,10 @@ INVALID_INTERFACE = Code("invalid-interface", "An entry point's input or output 
 INVALID_BINDING = Code("invalid-binding", "A resource lacks its binding, or shares it within one entry point.")
 ALIASED_POINTER = Code("aliased-pointer", "A call reaches the same memory in two ways, and writes to it.")
 NON_UNIFORM = Code("non-uniform", "A call needs control flow, or a value, that is the same for all invocations.")
+
+_SEVERITIES = {"error": Severity.ERROR, "warning": Severity.WARNING, "info": Severity.INFORMATION}
+
+
+def filtered(code: Code, severity: str) -> Code:
+    """The code with the severity that a `diagnostic` filter gives it."""
+    return replace(code, severity=_SEVERITIES[severity])

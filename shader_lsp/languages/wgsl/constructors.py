@@ -1,6 +1,7 @@
 """Value constructors, given their checked arguments."""
 
 from shader_lsp.languages.wgsl import limits
+from shader_lsp.languages.wgsl.address_spaces import check_value_size
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.conversions import coerced, common_type, conversion_rank, converted, is_faulty
 from shader_lsp.languages.wgsl.type_names import MATRICES, VECTORS
@@ -66,6 +67,7 @@ def construct(context: Context, where: Extent, type_: Type, arguments: list[Expr
             codes.INVALID_CONSTRUCTOR, where, f"{context.quoted(type_)} has no constructor", *arguments
         )
     else:
+        check_value_size(context, where, type_)
         operands = _parts(context, type_, arguments) if arguments else []
     if isinstance(operands, str):
         if not any(is_faulty(argument.type) for argument in arguments):

@@ -13,12 +13,12 @@ from shader_lsp.languages.wgsl.summary import Summary
 from shader_lsp.languages.wgsl.words import words_of
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import Checker, declared_here
-from shader_lsp.semantics.symbols import Alias, Function, Role, Variable
+from shader_lsp.semantics.symbols import Alias, Role, Variable
 from shader_lsp.semantics.types import ERROR, Struct
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.phrases import closest, listed, with_article
-from shader_lsp.source.problems import Code
+from shader_lsp.source.problems import PREAMBLE, Code, Fix
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import NAME, Node
 from shader_lsp.syntax.segments import Item
@@ -55,6 +55,12 @@ def severity_key(rule: str) -> str:
     return f"#diagnostic {rule}"
 
 
+def without_parentheses(node: Node) -> Node:
+    while node.kind == "parenthesized":
+        node = node.children[0]
+    return node
+
+
 class Context(Checker):
     spelling = SPELLING
     arithmetic = STRICT
@@ -69,6 +75,7 @@ class Context(Checker):
         self.severities: dict[tree.Call, str] = {}  # of the built-in calls that need uniformity
         # True to the right of a constant `false &&` or `true ||`, where types are checked but nothing is evaluated.
         self.is_unevaluated = False
+        self.has_skipped_code = False  # whether that has made a constant of an expression with run-time parts
         # After these faults, what seems to be missing may be just what the user meant.
         self.has_unknown_attribute = False
         self.has_stray_jump = False
@@ -90,14 +97,16 @@ class Context(Checker):
         return bool(self.environment.get(enabled_key(extension)))
 
     def require(self, extension: str, where: Extent, what: str) -> None:
-        if extension and not self.is_enabled(extension) and self._is_first(enabled_key(extension)):
-            self.report(wgsl_codes.MISSING_ENABLE, where, f"{what} needs 'enable {extension};' at the top of the file")
+        if extension and not self.is_enabled(extension) and self.is_first(enabled_key(extension)):
+            fix = Fix(f"Enable {extension}", PREAMBLE, "", f"enable {extension};\n")
+            self.report(wgsl_codes.MISSING_ENABLE, where, f"{what} needs 'enable {extension};'", fix=fix)
 
-    def severity_of(self, rule: str) -> str:
+    def severity_of(self, rule: str, default: str = "error") -> str:
         nearest = next((each[rule] for each in reversed(self.filters) if rule in each), None)
-        return nearest or str(self.environment.get(severity_key(rule)) or "error")
+        return nearest or str(self.environment.get(severity_key(rule)) or default)
 
-    def _is_first(self, key: str) -> bool:
+    def is_first(self, key: str) -> bool:
+        """For faults that are worth one report in an item."""
         is_first = key not in self._reported
         self._reported.add(key)
         return is_first
@@ -108,10 +117,10 @@ class Context(Checker):
         meaning = super().lookup_innermost(name)
         return None if meaning is ERROR else meaning  # ERROR holds the place of a name that a cycle uses early
 
-    def define(self, name: Node, symbol: Variable | Function | Struct | Alias) -> None:
+    def define(self, name: Node, symbol: Variable | Struct | Alias) -> None:
         self.check_new_name(name)
         self.mention(name, symbol, Role.DEFINITION)
-        self.declare(name, (symbol,) if isinstance(symbol, Function) else symbol)
+        self.declare(name, symbol)
 
     def check_new_name(self, name: Node) -> None:
         text = name.text
@@ -132,7 +141,7 @@ class Context(Checker):
         return not name or name in self.item.lost_names or name in self._names(LOST)
 
     def report_undeclared(self, name: Node, code: Code, message: str, built_in: Iterable[str] = ()) -> None:
-        if not self.may_be_lost(name.text) and self._is_first(name.text):
+        if not self.may_be_lost(name.text) and self.is_first(name.text):
             self.report_unknown(code, name, message, chain(*self.scopes, self._names(GLOBALS), built_in))
 
     def report_misused(self, code: Code, name: Node, meaning: object, wanted: str) -> None:
@@ -160,6 +169,7 @@ class Context(Checker):
 
     def enumerant(self, node: Node, part: str) -> str | None:
         """Like `word`, for the words in template lists, which a declaration may shadow."""
+        node = without_parentheses(node)
         if node.kind == NAME and (meaning := self.lookup(node.text)) is not None:
             self.report_misused(wgsl_codes.UNKNOWN_WORD, node, meaning, with_article(part))
             return None

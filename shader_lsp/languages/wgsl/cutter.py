@@ -5,9 +5,12 @@ from shader_lsp.syntax.nodes import NAME, Token
 
 _ONLY_GLOBAL = frozenset(("fn", "struct", "alias", "override", "enable", "requires"))
 _STARTERS = _ONLY_GLOBAL | {"var", "let", "const", "const_assert", "diagnostic"}
+_BOUNDS = frozenset("{};")
 
 
 class WgslCutter(Cutter):
+    _is_after_odd_brace = False  # one that closed the item, but is indented as if it were one too many
+
     def ends_at_brace(self) -> bool:
         return True
 
@@ -15,14 +18,21 @@ class WgslCutter(Cutter):
         return None  # a keyword tells that sooner than a brace does
 
     def feed(self, tokens: list[Token]) -> None:
-        fed = 0
-        for index, token in enumerate(tokens):
-            if token.text in _STARTERS:
-                super().feed(tokens[fed:index])
-                fed = index
-                if self._starts_item(token):
-                    self.cut(self._attributes_start())
-        super().feed(tokens[fed:])
+        for token in tokens:
+            if self._is_after_odd_brace:
+                self._is_after_odd_brace = False
+                if token.text in _STARTERS - {"let"} or token.kind in ("@", ";"):
+                    self.cut(len(self.pending))
+            if token.text in _STARTERS and self._starts_item(token):
+                self.cut(self._attributes_start())
+            if token.kind in _BOUNDS:
+                super().feed([token])
+            else:
+                self.pending.append(token)
+
+    def _looks_premature(self, brace: Token, opener: Token) -> bool:
+        self._is_after_odd_brace = super()._looks_premature(brace, opener)
+        return self._is_after_odd_brace
 
     def _starts_item(self, keyword: Token) -> bool:
         """Whether the keyword ends what is pending, which then lacks a `;` or a `}`."""
@@ -39,7 +49,7 @@ class WgslCutter(Cutter):
         tokens = self.pending
         start = index = len(tokens)
         depth = 0
-        while index > 0 and tokens[index - 1].text not in ("{", "}", ";"):
+        while index > 0 and tokens[index - 1].kind not in _BOUNDS:
             index -= 1
             kind = tokens[index].kind
             depth += (kind == ")") - (kind == "(")

@@ -1,14 +1,33 @@
 """`enable`, `requires` and `diagnostic`."""
 
+from collections.abc import Iterator
+
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.context import Context, enabled_key, severity_key
+from shader_lsp.languages.wgsl.outline import DIRECTIVES, outline_in
 from shader_lsp.languages.wgsl.words import words_of
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import closest
-from shader_lsp.syntax.nodes import NAME, Node
+from shader_lsp.source.problems import Problem
+from shader_lsp.source.spans import Span
+from shader_lsp.syntax.nodes import NAME, SKIPPED, Node
+from shader_lsp.syntax.unit import Inclusion, Unit
 
 _IMPLIED = {"subgroup_size_control": "subgroups"}
 UNREACHABLE_RULE = "chromium.unreachable_code"
+
+
+def late_directives(unit: Unit) -> Iterator[Problem]:
+    """Each file is judged alone, as it is not known how the application joins a prelude to it."""
+    declaring: Inclusion | None = None
+    for segment, inclusion, _ in unit.placements:
+        for item in segment.items:
+            kind = outline_in(item).kind
+            if kind in DIRECTIVES and declaring is inclusion:
+                place = Span(segment, item.tokens[0].start, item.tokens[0].end)
+                yield Problem(codes.INVALID_DIRECTIVE, f"'{kind}' must come before all declarations", place)
+            elif kind not in DIRECTIVES and kind != SKIPPED:
+                declaring = inclusion
 
 
 def check_enable(context: Context, node: Node) -> None:

@@ -9,12 +9,14 @@ from shader_lsp.languages.wgsl import limits
 from shader_lsp.languages.wgsl.attributes import Attribute, Attributes, integer_argument, report
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.conversions import common_type, concrete_type, converted
-from shader_lsp.languages.wgsl.interface_attributes import DOUBTFUL
+from shader_lsp.languages.wgsl.interface_attributes import DOUBTFUL, slot_of, used_twice
 from shader_lsp.languages.wgsl.type_traits import has_error
 from shader_lsp.languages.wgsl.words import builtin_values
+from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Qualifiers
-from shader_lsp.semantics.symbols import Phase
+from shader_lsp.semantics.symbols import Function, Phase
+from shader_lsp.semantics.tree import Expression
 from shader_lsp.semantics.types import Numeric, Struct, Type
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed, with_article
@@ -42,21 +44,29 @@ def stage_of(context: Context, attributes: Attributes) -> Stage | None:
     return STAGES[given[0].name] if given else None
 
 
-def read_modes(context: Context, name: Node, attributes: Attributes, stage: Stage | None) -> dict[str, int | None]:
-    modes: dict[str, int | None] = {}
+def entry_point(function: Function, stage: Stage, sizes: list[Expression]) -> EntryPoint:
+    """In the modes, an override counts as its default, or as 1 if it has none."""
+    numbers = (size.value if isinstance(size.value, int) else 1 for size in sizes)
+    modes = {f"local_size_{axis}": number for axis, number in zip("xyz", numbers, strict=False)}
+    is_specialized = any(size.phase is Phase.SPECIALIZED for size in sizes)
+    return EntryPoint(function, stage, modes, tuple(sizes) if is_specialized else ())
+
+
+def read_sizes(context: Context, name: Node, attributes: Attributes, stage: Stage | None) -> list[Expression]:
+    """Checks the sizes of the workgroup and the subgroup, and gives the former."""
+    result = []
     for attribute in filter(None, map(attributes.get, ("workgroup_size", "subgroup_size"))):
         sizes = _sizes(context, attribute)
         if stage is not Stage.COMPUTE and not context.has_unknown_attribute:
             report(context, attribute.node, f"'@{attribute.name}' needs '@compute'")
         if attribute.name == "workgroup_size":
-            modes |= {f"local_size_{axis}": size for axis, size in zip("xyz", sizes, strict=False)}
+            result = sizes
     if stage is Stage.COMPUTE and "workgroup_size" not in attributes and not context.has_unknown_attribute:
         context.report(codes.INVALID_ENTRY_POINT, name, "a compute shader needs '@workgroup_size'")
-    return modes
+    return result
 
 
-def _sizes(context: Context, attribute: Attribute) -> list[int]:
-    """An override counts as its default, or as 1 if it has none."""
+def _sizes(context: Context, attribute: Attribute) -> list[Expression]:
     checked = [integer_argument(context, attribute, node, Phase.SPECIALIZED) for node in attribute.arguments or ()]
     arguments = [argument for argument in checked if argument]
     if not arguments or len(arguments) < len(checked):
@@ -73,7 +83,7 @@ def _sizes(context: Context, attribute: Attribute) -> list[int]:
             report(context, argument, f"'@subgroup_size' must be a power of 2, not {size}")
     if prod(known.values()) > limits.WORKGROUP_INVOCATIONS:
         report(context, attribute.node, f"a workgroup can have at most {limits.WORKGROUP_INVOCATIONS:,} invocations")
-    return [argument.value if isinstance(argument.value, int) else 1 for argument in arguments]
+    return arguments
 
 
 def check_interface(context: Context, name: Node, stage: Stage, inputs: list[Port], outputs: list[Port]) -> None:
@@ -104,15 +114,10 @@ def _check_side(context: Context, name: Node, stage: Stage, side: str, declared:
     for port in ports:
         if _is_doubtful(port):
             continue
-        layout, notes = port.qualifiers.layout, []
-        slot = (
-            f"@builtin({port.qualifiers.semantic})"
-            if port.qualifiers.semantic
-            else f"@location({layout.get('location')})"
-        )
-        fault = _fault(port, stage, side)
-        if not fault and (earlier := taken.setdefault(f"{slot}{layout.get('index')}", port)) is not port:
-            fault, notes = f"two {_DIRECTIONS[side]}s have '{slot}'", [Note("the first is here", earlier.span)]
+        fault, notes = _fault(port, stage, side), []
+        slot = slot_of(port.qualifiers)
+        if not fault and (earlier := taken.setdefault(slot, port)) is not port:
+            fault, notes = used_twice(slot), [Note("the first is here", earlier.span)]
         if fault:
             if port not in declared:
                 notes.append(Note(f"it is an {_DIRECTIONS[side]} of '{name.text}'", context.span(name)))
@@ -122,6 +127,8 @@ def _check_side(context: Context, name: Node, stage: Stage, side: str, declared:
 
 def _fault(port: Port, stage: Stage, side: str) -> str:
     qualifiers, use = port.qualifiers, f"{stage.value}-{side}"
+    if qualifiers.semantic and "location" in qualifiers.layout:
+        return "an input or output has '@builtin' or '@location', not both"
     if builtin := qualifiers.semantic:
         uses = builtin_values()[builtin].uses
         return "" if use in uses else f"'{builtin}' is {listed(map(_in_words, uses))}, not {_in_words(use)}"

@@ -73,6 +73,8 @@ def _prefix(context: Context, node: Node) -> Expression:
         return context.invalid(node, operand)
     if sign == "&":
         return _address_of(context, node, operand)
+    if sign == "--":
+        return operators.unary(context, node, "-", operators.unary(context, node, "-", operand))
     if sign != "*":
         return operators.unary(context, node, sign, operand)
     if not isinstance(operand.type, Pointer):
@@ -156,6 +158,7 @@ def _binary(context: Context, node: Node) -> Expression:
         right = check_value(context, right_node)
         context.is_unevaluated = was_unevaluated
         if right.type is BOOL:
+            context.has_skipped_code = context.has_skipped_code or right.phase is Phase.RUNTIME
             op = operators.BINARY[sign]
             return tree.Binary(node.start, node.end, BOOL, op, left, right, phase=Phase.CONSTANT, value=left.value)
     else:

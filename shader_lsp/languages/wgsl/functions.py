@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from shader_lsp.languages.wgsl import limits
+from shader_lsp.languages.wgsl.address_spaces import check_value_size
 from shader_lsp.languages.wgsl.attributes import read_attributes, read_filters, report
 from shader_lsp.languages.wgsl.context import Behavior, Context
-from shader_lsp.languages.wgsl.entry_points import STAGES, Port, check_interface, read_modes, stage_of
+from shader_lsp.languages.wgsl.entry_points import STAGES, Port, check_interface, entry_point, read_sizes, stage_of
 from shader_lsp.languages.wgsl.interface_attributes import interface_qualifiers
 from shader_lsp.languages.wgsl.statements import check_block
 from shader_lsp.languages.wgsl.type_specifiers import check_type
 from shader_lsp.languages.wgsl.type_traits import is_constructible, is_handle
 from shader_lsp.languages.wgsl.uniformity.flow import analyze_uniformity
 from shader_lsp.semantics import tree
-from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Function, Parameter, Variable
+from shader_lsp.semantics.symbols import Function, Parameter, Role, Variable
 from shader_lsp.semantics.types import ERROR, VOID, Pointer
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Span
@@ -26,7 +26,7 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
     attributes_node, name, parameters_node, result_node, body_node = node.children
     attributes = read_attributes(context, attributes_node, "function")
     stage = stage_of(context, attributes)
-    modes = read_modes(context, name, attributes, stage)
+    sizes = read_sizes(context, name, attributes, stage)
     # A misspelt stage should not make an error of every `@location`.
     may_be_entry = bool(stage) or context.has_unknown_attribute or "workgroup_size" in attributes
     inputs = [_port(context, each, stage, may_be_entry) for each in parameters_node.children]
@@ -49,7 +49,8 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
         outputs[0].qualifiers if outputs else None,
         tags={word: "true" for word in attributes if word in STAGES or word == "must_use"},
     )
-    context.define(name, function)
+    context.check_new_name(name)
+    context.mention(name, function, Role.DEFINITION)
     context.function = function
     context.filters.append(read_filters(context, attributes_node))
     context.scopes.append({})
@@ -63,8 +64,11 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
     context.filters.pop()
     context.function = None
     context.summary.definition = tree.FunctionDefinition(node.start, node.end, function, parameters, body)
-    context.summary.entry_point = EntryPoint(function, stage, modes) if stage else None
+    context.summary.entry_point = entry_point(function, stage, sizes) if stage else None
     analyze_uniformity(context, context.summary.definition, stage)
+    # Last, so that a function whose check was cut short has no callers that would look for its summary.
+    context.summary.is_callable = bool(name.text) and context.lookup_innermost(name.text) is None
+    context.declare(name, (function,))
     return context.summary.definition
 
 
@@ -81,6 +85,7 @@ def _port(context: Context, node: Node, stage: Stage | None, may_be_entry: bool)
         action = "return" if is_result else "take"
         context.report(codes.INVALID_TYPE, type_node, f"a function cannot {action} {context.quoted(type_)}")
         type_ = ERROR
+    check_value_size(context, type_node, type_)
     storage = Storage.LOCAL if is_result else Storage.IN_PARAMETER
     qualifiers = Qualifiers(storage)
     if may_be_entry:

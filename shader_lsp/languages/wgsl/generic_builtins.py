@@ -2,11 +2,23 @@
 
 from dataclasses import replace
 
-from shader_lsp.languages.wgsl.conversions import concrete_type, conversion_rank
+from shader_lsp.languages.wgsl.conversions import concrete_type, conversion_rank, is_abstract
 from shader_lsp.languages.wgsl.type_names import WIDE_ATOMIC
 from shader_lsp.languages.wgsl.type_traits import is_buffer, is_constructible, is_runtime_array
 from shader_lsp.semantics.symbols import Function
-from shader_lsp.semantics.types import ABSTRACT_INT, BOOL, INT, UINT, Atomic, Numeric, Pointer, Scalar, Type, Vector
+from shader_lsp.semantics.types import (
+    ABSTRACT_INT,
+    BOOL,
+    HALF,
+    INT,
+    UINT,
+    Atomic,
+    Numeric,
+    Pointer,
+    Scalar,
+    Type,
+    Vector,
+)
 
 TEMPLATED = ("bitcast", "bufferView", "bufferArrayView")  # they take a type in angle brackets
 
@@ -30,14 +42,18 @@ def instantiate(row: Function, chosen: Type, types: list[Type]) -> Function | No
 
 def _bits(type_: Type) -> int:
     if isinstance(type_, Scalar | Vector) and type_.scalar is not BOOL:
-        return type_.components * (32 if type_.scalar is ABSTRACT_INT else type_.scalar.bits)
+        return type_.components * (16 if type_.scalar is HALF else 32)
     return 0
 
 
 def _bitcast_source(given: Type, target: Type) -> Type:
     """An abstract integer goes straight to `u32`, so that it may be above the largest `i32`."""
     is_direct = isinstance(given, Numeric) and given.scalar is ABSTRACT_INT and given.with_scalar(UINT) is target
-    return given if is_direct else concrete_type(given)
+    if is_direct:
+        return given
+    if isinstance(given, Numeric) and is_abstract(given) and _bits(given) != _bits(target):
+        return given.with_scalar(HALF)
+    return concrete_type(given)
 
 
 def _result_through(name: str, pointer: Pointer, chosen: Type) -> Type | None:

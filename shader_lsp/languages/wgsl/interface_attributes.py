@@ -7,8 +7,8 @@ from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.type_traits import has_error
 from shader_lsp.languages.wgsl.words import builtin_values
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.types import BOOL, FLOAT, Array, Scalar, Struct, Type, Vector
-from shader_lsp.source.problems import Problem
+from shader_lsp.semantics.types import BOOL, FLOAT, Array, Member, Numeric, Scalar, Struct, Type, Vector
+from shader_lsp.source.problems import Note
 
 # Marks an input or output whose attributes have an error, so that its entry point says no more of it.
 DOUBTFUL = "doubtful"
@@ -28,9 +28,7 @@ def interface_qualifiers(
         builtin = _builtin(context, attribute, type_, layout)
     if attribute := attributes.get("location"):
         layout["location"] = number_of(context, attribute)
-        if "builtin" in attributes:
-            report(context, attribute.node, "an input or output has '@builtin' or '@location', not both")
-        elif not (has_error(type_) or (isinstance(type_, Scalar | Vector) and type_.scalar is not BOOL)):
+        if not (has_error(type_) or (isinstance(type_, Scalar | Vector) and type_.scalar is not BOOL)):
             report(
                 context,
                 attribute.node,
@@ -44,6 +42,8 @@ def interface_qualifiers(
         flags = _interpolation(context, attribute)
         if "location" not in attributes and not context.has_unknown_attribute:
             report(context, attribute.node, "'@interpolate' needs '@location'")
+        elif flags and "flat" not in flags and isinstance(type_, Numeric) and type_.scalar.is_integer:
+            report(context, attribute.node, "integers cannot be interpolated; use '@interpolate(flat)'")
     if attribute := attributes.get("invariant"):
         flags.add("invariant")
         if builtin != "position" and len(context.problems) == reported and not context.has_unknown_attribute:
@@ -94,20 +94,45 @@ def _interpolation(context: Context, attribute: Attribute) -> set[str]:
     return flags
 
 
-def check_blend_sources(context: Context, struct: Struct) -> None:
-    """A struct with `@blend_src` has just two members with a location: sources 0 and 1, of one type."""
+def slot_of(qualifiers: Qualifiers) -> str:
+    """The attributes that no two inputs, and no two outputs, may share."""
+    if qualifiers.semantic:
+        return f"@builtin({qualifiers.semantic})"
+    layout = qualifiers.layout
+    return f"@location({layout.get('location')})" + (f" @blend_src({layout['index']})" if "index" in layout else "")
+
+
+def used_twice(slot: str) -> str:
+    return f"'{slot}' is used twice"
+
+
+def check_locations(context: Context, struct: Struct) -> None:
+    if not struct.is_complete or any(DOUBTFUL in member.qualifiers.flags for member in struct.members):
+        return
     located = [member for member in struct.members if "location" in member.qualifiers.layout]
+    taken: dict[str, Member] = {}
+    for member in located:
+        slot = slot_of(member.qualifiers)
+        if (first := taken.setdefault(slot, member)) is not member and member.span:
+            note = Note("the first is here", first.span)
+            context.report(wgsl_codes.INVALID_INTERFACE, member.span, used_twice(slot), note)
+            return
+    _check_blend_sources(context, located)
+
+
+def _check_blend_sources(context: Context, located: list[Member]) -> None:
+    """A struct with `@blend_src` has just two members with a location: sources 0 and 1, of one type."""
     sources = [member for member in located if "index" in member.qualifiers.layout]
-    if not sources or any(DOUBTFUL in member.qualifiers.flags for member in struct.members):
+    if not sources:
         return
     if len(sources) < len(located):
         culprit = next(member for member in located if member not in sources)
         message = "a struct with '@blend_src' needs it on every member with '@location'"
-    elif sorted(member.qualifiers.layout["index"] or 0 for member in sources) != [0, 1]:
+    elif len(sources) == 1:
         culprit, message = sources[-1], "a struct with '@blend_src' needs one member for source 0 and one for source 1"
-    elif sources[0].type != sources[1].type and not has_error(struct):
+    elif sources[0].type != sources[1].type and not any(has_error(member.type) for member in sources):
         culprit, message = sources[1], "the two blend sources must have one type"
     else:
         return
-    if culprit.span and struct.is_complete:
-        context.problems.append(Problem(wgsl_codes.INVALID_INTERFACE, message, culprit.span))
+    if culprit.span:
+        context.report(wgsl_codes.INVALID_INTERFACE, culprit.span, message)

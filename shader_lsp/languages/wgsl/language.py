@@ -6,6 +6,7 @@ from dataclasses import replace
 from shader_lsp.languages.wgsl import builtins, directives, structs, variables
 from shader_lsp.languages.wgsl.aliasing import aliasing_problems
 from shader_lsp.languages.wgsl.assignments import check_assertion
+from shader_lsp.languages.wgsl.buffers import small_buffer_problems
 from shader_lsp.languages.wgsl.context import GLOBALS, LOST, Context, enabled_key
 from shader_lsp.languages.wgsl.functions import check_function
 from shader_lsp.languages.wgsl.ordering import order_of
@@ -18,11 +19,12 @@ from shader_lsp.languages.wgsl.uniformity.chains import uniformity_problems
 from shader_lsp.languages.wgsl.words import words_of
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.language import CheckRun, Language, Module
+from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
 from shader_lsp.semantics.options import Options, Target
 from shader_lsp.semantics.symbols import Symbol
 from shader_lsp.semantics.types import ERROR
 from shader_lsp.source.environment import Environment
+from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import SKIPPED, Node
 from shader_lsp.syntax.segments import Item
 from shader_lsp.syntax.unit import Unit
@@ -48,6 +50,7 @@ class Wgsl(Language):
     syntax = WgslSyntax()
     spelling = SPELLING
     layout_rules = (RULES,)
+    conventions = Conventions(zeroes_variables=True, masks_shifts=True, defines_overflow=True)
 
     def infer(self, unit: Unit, options: Options) -> Options:
         return replace(options, target=Target.WEBGPU)
@@ -63,6 +66,8 @@ class Wgsl(Language):
         summaries = function_summaries(items)
         problems = [
             *order.problems,
+            *directives.late_directives(unit),
+            *small_buffer_problems(summaries),
             *pipeline_problems(summaries),
             *aliasing_problems(summaries),
             *uniformity_problems(summaries),
@@ -70,7 +75,8 @@ class Wgsl(Language):
         entry_points = [summary.entry_point for summary in summaries.values() if summary.entry_point]
         named = [each for each in entry_points if each.function.name == options.entry]
         heading = [f"Enabled {name}" for name in words_of("extension") if enabled_key(name) in environment.table]
-        return Module(items, problems, named or entry_points, heading)
+        start = next((Span(segment, 0, 0) for segment, _ in unit.own_placements()), None)
+        return Module(items, problems, named or entry_points, heading, preamble=start)
 
     def documentation(self, symbol: Symbol) -> str:
         return builtins.documentation(symbol)

@@ -7,7 +7,7 @@ from shader_lsp.semantics import tree
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Pointer
+from shader_lsp.semantics.types import Pointer, Vector
 
 STORAGES = {
     "function": Storage.LOCAL,
@@ -69,6 +69,12 @@ class Origin(NamedTuple):
     is_whole: bool
 
 
+def _covers_operand(expression: Expression) -> bool:
+    if isinstance(expression, tree.Swizzle) and isinstance(whole := expression.operand.type, Vector):
+        return len(set(expression.indices)) == whole.components
+    return not isinstance(expression, _PARTS)
+
+
 def origin_of(expression: Expression, pointers: dict[Variable, Origin]) -> Origin | None:
     """`pointers` has the origin of each `let` that holds a pointer."""
     is_whole = True
@@ -76,7 +82,7 @@ def origin_of(expression: Expression, pointers: dict[Variable, Origin]) -> Origi
         if isinstance(expression, tree.Call) and isinstance(expression.type, Pointer) and expression.operands:
             expression, is_whole = expression.operands[0], False  # a view of a buffer
         elif isinstance(expression, (*_PARTS, tree.AddressOf, tree.Dereference)):
-            expression, is_whole = expression.operand, is_whole and not isinstance(expression, _PARTS)
+            expression, is_whole = expression.operand, is_whole and _covers_operand(expression)
         else:
             return None
     known = pointers.get(expression.variable)

@@ -8,7 +8,7 @@ from shader_lsp.languages.wgsl.outline import DIRECTIVES, outline_in
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note, Problem
 from shader_lsp.source.spans import Span
-from shader_lsp.syntax.nodes import SKIPPED, Node
+from shader_lsp.syntax.nodes import Node
 from shader_lsp.syntax.segments import Item
 
 
@@ -22,21 +22,16 @@ class Order:
 
 
 def order_of(items: list[Item]) -> Order:
-    order, declarations = Order(), []
-    has_declared = False
+    """Directives come first, even misplaced ones."""
+    order = Order()
+    declarations: list[Item] = []
+
     for item in items:
         outline = outline_in(item)
         order.lost |= outline.lost
         for name in outline.declared:
             order.declarers.setdefault(name, item)
-        if outline.kind not in DIRECTIVES:
-            declarations.append(item)
-            has_declared = has_declared or outline.kind != SKIPPED
-            continue
-        order.items.append(item)
-        if has_declared:
-            message = f"'{outline.kind}' must come before all declarations"
-            order.problems.append(Problem(codes.INVALID_DIRECTIVE, message, _span(item, item.tokens[0])))
+        (order.items if outline.kind in DIRECTIVES else declarations).append(item)
     done: set[Item] = set()
     for item in declarations:
         if item not in done:

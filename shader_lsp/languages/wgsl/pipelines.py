@@ -32,7 +32,7 @@ def _routes(summaries: dict[str, Summary], entry: str) -> _Routes:
     reached = [entry]
     for caller in reached:
         for callee, span in summaries[caller].callees.items():
-            if callee not in routes and callee in summaries:
+            if callee not in routes:
                 routes[callee] = caller, span
                 reached.append(callee)
     return routes

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from shader_lsp.languages.wgsl import assignments, variables
+from shader_lsp.languages.wgsl import assignments, limits, variables
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.attributes import read_attributes, read_filters
 from shader_lsp.languages.wgsl.context import Behavior, Context, Enclosure
@@ -73,13 +73,18 @@ def _scope(context: Context) -> Iterator[None]:
 
 
 def _sequence(context: Context, where: Node, nodes: list[Node]) -> tuple[tree.Compound, Behavior]:
+    # There is a set of filters for each statement around this one, and one for the function.
+    if len(context.filters) - (not nodes) > limits.STATEMENT_DEPTH and context.is_first("#depth"):
+        message = f"statements nest more than {limits.STATEMENT_DEPTH} deep here; each block and 'else if' counts"
+        context.report(codes.LIMIT_EXCEEDED, nodes[0] if nodes else where, message)
     statements, behavior = [], NEXT
     is_reached = should_warn = True
     for node in nodes:
         if not is_reached and should_warn:
             should_warn = False
-            if not context.item.is_broken and context.severity_of(UNREACHABLE_RULE) != "off":
-                context.report(wgsl_codes.UNREACHABLE_CODE, node, "this code is never reached")
+            if not context.item.is_broken and (severity := context.severity_of(UNREACHABLE_RULE, "warning")) != "off":
+                code = wgsl_codes.filtered(wgsl_codes.UNREACHABLE_CODE, severity)
+                context.report(code, node, "this code is never reached")
         if node.kind in _SIMPLE:
             if statement := _SIMPLE[node.kind](context, node):
                 statements.append(statement)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from shader_lsp.languages.wgsl import limits
 from shader_lsp.languages.wgsl.attributes import Attributes, number_of, read_attributes, report
 from shader_lsp.languages.wgsl.context import Context
-from shader_lsp.languages.wgsl.interface_attributes import check_blend_sources, interface_qualifiers
+from shader_lsp.languages.wgsl.interface_attributes import check_locations, interface_qualifiers
 from shader_lsp.languages.wgsl.type_specifiers import check_part, check_type
 from shader_lsp.languages.wgsl.type_traits import has_error, is_runtime_array, layout
 from shader_lsp.semantics.symbols import Alias, Role
@@ -39,7 +39,7 @@ def check_struct(context: Context, node: Node) -> None:
         context.report(codes.INVALID_TYPE, name, f"a struct needs from 1 to {limits.MEMBERS:,} members")
     elif (size := layout(struct).size) > limits.BYTES:
         context.report(codes.INVALID_TYPE, name, f"the struct takes {size:,} bytes; the most is {limits.BYTES:,}")
-    check_blend_sources(context, struct)
+    check_locations(context, struct)
     context.define(name, struct)
 
 

@@ -30,6 +30,7 @@ class PointerArgument(NamedTuple):
 class Summary:
     anchor: Anchor
     definition: tree.FunctionDefinition | None = None
+    is_callable: bool = False  # a function that got its name, which a second one of that name does not
     entry_point: EntryPoint | None = None
     # The first use of each module-scope `var`, and the first call of each function.
     variables: dict[Variable, Span] = field(default_factory=dict)
@@ -37,7 +38,12 @@ class Summary:
     stage_limits: list[StageLimit] = field(default_factory=list)
     pointers: dict[Variable, Origin] = field(default_factory=dict)  # what each `let` of a pointer points into
     pointer_calls: list[tuple[Function, list[PointerArgument]]] = field(default_factory=list)
+    view_sizes: dict[Variable, int] = field(default_factory=dict)  # the bytes that its views need of each buffer
     uniformity: Graph | None = None  # if something in it must be uniform
+
+    @property
+    def parameters(self) -> list[Variable]:
+        return self.definition.parameters if self.definition else []
 
     @cached_property
     def accesses(self) -> dict[Variable, Access]:
@@ -46,9 +52,6 @@ class Summary:
 
 
 def function_summaries(items: list[CheckedItem]) -> dict[str, Summary]:
-    """By name, with callees before their callers."""
-    result: dict[str, Summary] = {}
-    for checked in items:
-        if isinstance(summary := checked.summary, Summary) and summary.definition:
-            result.setdefault(summary.definition.function.name, summary)
-    return result
+    """By name, with callees before their callers. Every function that any of them calls is among them."""
+    summaries = (checked.summary for checked in items if isinstance(checked.summary, Summary))
+    return {each.definition.function.name: each for each in summaries if each.definition and each.is_callable}

@@ -19,7 +19,7 @@ _NUMBER = (
     r"|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?\w*"
 )
 # Python's \w lacks the combining marks that a name may hold, so take too much; declaring the name judges it.
-_NAME = r"[^\W\d]\w*(?:[^\x00-\x7f\s\w\u200e\u200f\ufeff\ufffd]\w*)*"
+_NAME = r"(?:[^\W\d]|[\u1885\u1886\u2118\u212e])\w*(?:[^\x00-\x7f\s\w\u200e\u200f\ufeff\ufffd]\w*)*"
 _KINDS = {**{word: word for word in (*words_of("keyword"), "_")}, "true": BOOLEAN, "false": BOOLEAN}
 
 

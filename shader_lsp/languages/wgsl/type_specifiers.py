@@ -6,7 +6,7 @@ from dataclasses import replace
 from shader_lsp.languages.wgsl import builtins, expressions, limits
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.address_spaces import check_stored, read_view
-from shader_lsp.languages.wgsl.context import Context
+from shader_lsp.languages.wgsl.context import Context, without_parentheses
 from shader_lsp.languages.wgsl.conversions import concrete, settled
 from shader_lsp.languages.wgsl.type_names import (
     BUFFER,
@@ -51,8 +51,7 @@ def name_and_template(node: Node) -> tuple[Node, Node]:
 
 
 def check_type(context: Context, node: Node) -> Type:
-    while node.kind == "parenthesized":
-        node = node.children[0]
+    node = without_parentheses(node)
     name, template = name_and_template(node)
     if name.kind != NAME:
         context.report(codes.UNKNOWN_TYPE, node, "expected a type")

@@ -2,7 +2,7 @@
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl import limits
-from shader_lsp.languages.wgsl.address_spaces import HOST_SPACES, check_stored, read_view
+from shader_lsp.languages.wgsl.address_spaces import HOST_SPACES, check_stored, check_value_size, read_view
 from shader_lsp.languages.wgsl.attributes import Attributes, number_of, read_attributes, report
 from shader_lsp.languages.wgsl.blocks import add_variable_block
 from shader_lsp.languages.wgsl.context import Context
@@ -68,6 +68,8 @@ def check_let(context: Context, node: Node) -> tree.Declare:
     type_, value = _type_and_initializer(context, node)
     if not (is_constructible(type_) or is_handle(type_) or isinstance(type_, Pointer)):
         type_ = _wrong_type(context, node, type_)
+    elif not isinstance(value, tree.Construct):
+        check_value_size(context, _type_place(node), type_)
     variable = _new(context, node, type_, _LET)
     if context.function is None:
         context.report(codes.MISPLACED_STATEMENT, node, "'let' can stand only in a function; use 'const' here")

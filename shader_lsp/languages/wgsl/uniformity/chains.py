@@ -1,7 +1,6 @@
 """Words each broken requirement, with the chain of causes from the built-in call back to what differs."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.summary import Summary
@@ -14,14 +13,9 @@ from shader_lsp.languages.wgsl.uniformity.graph import (
     contents_bit,
     value_bit,
 )
-from shader_lsp.source.problems import Note, Problem, Severity
+from shader_lsp.source.problems import Note, Problem
 from shader_lsp.source.spans import Extent, Span
 
-_CODES = {
-    "error": wgsl_codes.NON_UNIFORM,
-    "warning": replace(wgsl_codes.NON_UNIFORM, severity=Severity.WARNING),
-    "info": replace(wgsl_codes.NON_UNIFORM, severity=Severity.INFORMATION),
-}
 _NOTES_SHOWN = 12
 
 
@@ -74,5 +68,5 @@ def _problem(summaries: dict[str, Summary], graph: Graph, requirement: Requireme
         message = f"'{name}' must be called in control flow that is uniform{among}"
     else:
         message = f"{_argument(requirement)} of '{name}' must be uniform{among}"
-    start = requirement.call.start
-    return Problem(_CODES[demand.severity], message, Span(graph.anchor, start, start + len(name)), tuple(notes))
+    start, code = requirement.call.start, wgsl_codes.filtered(wgsl_codes.NON_UNIFORM, demand.severity)
+    return Problem(code, message, Span(graph.anchor, start, start + len(name)), tuple(notes))

@@ -55,7 +55,7 @@ def _input_variation(parameter: Variable, stage: Stage) -> int:
     parts = parameter.type.members if isinstance(parameter.type, Struct) else (parameter,)
     names = [part.qualifiers.semantic for part in parts]
     if stage is not Stage.COMPUTE:
-        return BETWEEN_SUBGROUPS if set(names) == {"subgroup_size"} else BETWEEN_INVOCATIONS
+        return BETWEEN_INVOCATIONS
     return max((_VARIATION[builtin_values()[name].same_within if name else ""] for name in names), default=0)
 
 

@@ -2,6 +2,7 @@
 
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.memory_views import Origin, origin_of, view_of, view_of_variable
+from shader_lsp.languages.wgsl.type_traits import is_buffer
 from shader_lsp.languages.wgsl.uniformity.graph import (
     BETWEEN_INVOCATIONS,
     BETWEEN_SUBGROUPS,
@@ -40,7 +41,7 @@ class Values:
         self.stored: dict[Variable, Node] = {}  # what each local `var`, or a pointer parameter into one, holds now
 
     def of(self, expression: Expression, flow: Node) -> Node:
-        if expression.phase is not Phase.RUNTIME:
+        if expression.phase is not Phase.RUNTIME and not self.context.has_skipped_code:
             return flow
         if isinstance(expression, _REFERENCES):
             place = self.place(expression, flow)
@@ -84,7 +85,7 @@ class Values:
         if variable in self.stored:
             return self.graph.add([flow, self.stored[variable]])
         view = variable.type if isinstance(variable.type, Pointer) else view_of_variable(variable)
-        if view is None or view.access == "read":
+        if view is None or view.access == "read" or is_buffer(variable.type):  # Tint takes a view for uniform
             return flow
         cause = Cause(expression, f"'{variable.name}' is in writable {view.space} memory, so it may differ")
         return self.graph.add([flow], cause, BETWEEN_INVOCATIONS)
@@ -109,7 +110,8 @@ class Values:
                         Requirement(values[position], demand, call, function, value_bit(position))
                     )
         if varies := function.tags.get("varies"):
-            return graph.add([flow], Cause(call, f"the result of '{function.name}' may differ"), _VARIES[varies])
+            cause = Cause(call, f"the result of '{function.name}' may differ")
+            return graph.add([flow, *values], cause, _VARIES[varies])
         return flow if "uniform" in function.tags else graph.add([flow, *values])
 
     def _call(self, call: tree.Call, flow: Node) -> Node:
