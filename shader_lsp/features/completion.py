@@ -13,15 +13,15 @@ from shader_lsp.features.hover import declaration_text, documentation
 from shader_lsp.features.markup import Code, Part, Prose
 from shader_lsp.features.memo import per_item
 from shader_lsp.features.rough_types import accessed_type, operand_before, qualifier_before, symbols_named, type_of
-from shader_lsp.features.scope import Scope
-from shader_lsp.features.symbol_facts import detail_of, kind_of, name_of, symbols_in
+from shader_lsp.features.scope import Names, Scope
+from shader_lsp.features.symbol_facts import detail_of, kind_of, name_of
 from shader_lsp.features.typing_place import TypingPlace, typing_place
 from shader_lsp.features.written import name_before
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.assistance import NameKind, Offer
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.spelling import Spelling
-from shader_lsp.semantics.symbols import Alias, Symbol
+from shader_lsp.semantics.symbols import Alias
 from shader_lsp.semantics.types import Struct, Type, Vector, scalar_or_vector
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.text import Location
@@ -128,7 +128,7 @@ def _special(scope: Scope, place: TypingPlace, typed: str) -> Groups | None:
     if before and before[-1].text == ".":
         return _members(scope, accessed_type(scope, type_of(scope, operand_before(before, len(before) - 1))), typed)
     if qualifier := "".join(token.text for token in qualifier_before(before, len(before))):
-        return [_globals(scope, qualifier)]
+        return _qualified(scope, qualifier)
     return None
 
 
@@ -143,20 +143,24 @@ def _introduces_name(scope: Scope, place: TypingPlace) -> bool:
 
 
 def _in_scope(scope: Scope) -> Groups:
-    spelling = scope.analysis.language.spelling
-    nearby: Groups = [[_offer(name, each, spelling) for name, each in names.items()] for names in scope.locals]
+    nearby: Groups = [_offers(scope, names) for names in scope.locals]
     enclosing: Groups = [_globals(scope, qualifier) for qualifier in scope.qualifiers]
     return [*nearby, *enclosing, _macros(scope), scope.assistance.words(scope.situation)]
 
 
-def _offer(name: str, symbol: Symbol, spelling: Spelling) -> Offer:
-    return Offer(name, kind_of(symbol), detail_of(symbol, spelling))
+def _offers(scope: Scope, names: Names) -> list[Offer]:
+    spelling = scope.analysis.language.spelling
+    return [Offer(name, kind_of(found[-1]), detail_of(found[-1], spelling)) for name, found in names.items() if found]
+
+
+def _qualified(scope: Scope, qualifier: str) -> Groups:
+    owners: Groups = [_offers(scope, scope.names_in(each)) for each in scope.lookup(qualifier.removesuffix("::"))]
+    return [*owners, *(_globals(scope, prefix + qualifier) for prefix in scope.qualifiers)]
 
 
 def _globals(scope: Scope, qualifier: str) -> Iterator[Offer]:
-    spelling = scope.analysis.language.spelling
-    declared = (offer for checked in reversed(scope.global_items) for offer in _declared(checked, spelling))
-    for offer in (*declared, *scope.assistance.qualified_words(qualifier, scope.situation)):
+    declared = (offer for checked in reversed(scope.global_items) for offer in _declared(checked, scope))
+    for offer in (*declared, *scope.assistance.qualified_words(scope.situation)):
         if not qualifier and "::" not in offer.name:
             yield offer
         elif offer.name.startswith(qualifier):
@@ -165,9 +169,8 @@ def _globals(scope: Scope, qualifier: str) -> Iterator[Offer]:
 
 
 @per_item
-def _declared(checked: CheckedItem, spelling: Spelling) -> list[Offer]:
-    meanings = ((name, symbols_in(meaning)) for name, meaning in checked.declared.items() if name[:1] not in "#")
-    return [_offer(name, symbols[-1], spelling) for name, symbols in meanings if symbols]
+def _declared(checked: CheckedItem, scope: Scope) -> list[Offer]:
+    return _offers(scope, {name: scope.symbols_in(each) for name, each in checked.declared.items() if "#" not in name})
 
 
 def _macros(scope: Scope) -> list[Offer]:
@@ -179,7 +182,7 @@ def _members(scope: Scope, type_: Type, typed: str) -> Groups:
     members = type_.members if isinstance(type_, Struct) else ()
     swizzles = _swizzles(type_, typed, scope.assistance.swizzle_letters, spelling) if isinstance(type_, Vector) else []
     return [
-        [_offer(member.name, member, spelling) for member in members if member.name],
+        _offers(scope, {member.name: [member] for member in members if member.name}),
         *swizzles,
         scope.assistance.components(type_),
         [Offer(name_of(each), NameKind.METHOD) for each in scope.methods(type_)],

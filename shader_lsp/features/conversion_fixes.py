@@ -5,15 +5,16 @@ from itertools import islice
 
 from shader_lsp import languages
 from shader_lsp.features.cursor import Cursor
+from shader_lsp.features.rough_types import operand_before
 from shader_lsp.features.scope import Scope
 from shader_lsp.features.symbol_facts import definitions_in
-from shader_lsp.features.trial import Replacement, after_edits, errors_of, new_error
+from shader_lsp.features.trial import Replacement, after_edits, new_error
 from shader_lsp.semantics import overloads, tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.symbols import Function
 from shader_lsp.semantics.types import BOOL, ERROR, INT, Matrix, Numeric, Scalar, Type
 from shader_lsp.source import codes
-from shader_lsp.source.problems import Diagnostic, Edit
+from shader_lsp.source.problems import Diagnostic, Edit, Severity
 from shader_lsp.source.spans import Span
 
 _CODES = frozenset(
@@ -33,7 +34,7 @@ _Guess = tuple[tree.Expression, Type]
 
 def conversion_fixes(analysis: Analysis, error: Diagnostic) -> Iterator[Edit]:
     cursor = Cursor.at(analysis, error.location.start)
-    if error.code not in _CODES or cursor is None:
+    if cursor is None or (error.code not in _CODES and error.severity is not Severity.WARNING):
         return
     spelling, assistance = analysis.language.spelling, languages.assistance_for(analysis.language.name)
     guesses = dict.fromkeys(
@@ -45,12 +46,22 @@ def conversion_fixes(analysis: Analysis, error: Diagnostic) -> Iterator[Edit]:
         location = analysis.unit.locate(Span(cursor.segment, start, end))
         if location is None or location.file.path != analysis.file.path:
             continue
-        before, after = assistance.conversion(wanted, spelling)
-        replacement = Replacement(location, before + location.text + after)
+        tokens = analysis.language.syntax.lexer.tokens(location.text)
+        is_operand = len(operand_before(tokens, len(tokens))) == len(tokens) and not _has_macro(cursor, start, end)
+        text = assistance.converted(location.text, spelling.type(wanted), is_operand=is_operand)
+        replacement = Replacement(location, text)
         tried = after_edits(analysis, [replacement])
-        if len(errors_of(tried)) < len(errors_of(analysis)) and new_error(analysis, tried) is None:
+        if _count(tried, error.code) < _count(analysis, error.code) and new_error(analysis, tried) is None:
             what = f"'{location.text}' " if len(location.text) < 24 and "\n" not in location.text else ""
             yield Edit(f"Convert {what}to '{spelling.type(wanted)}'", *replacement)
+
+
+def _has_macro(cursor: Cursor, start: int, end: int) -> bool:
+    return any(start <= use.name.start < end for use in cursor.segment.macro_uses)
+
+
+def _count(analysis: Analysis, code: str) -> int:
+    return sum(each.code == code for each in analysis.diagnostics)
 
 
 def _can_convert(source: Type, wanted: Numeric) -> bool:
@@ -62,10 +73,9 @@ def _can_convert(source: Type, wanted: Numeric) -> bool:
 
 
 def _unwrapped(node: tree.Expression) -> tree.Expression:
-    while isinstance(node, tree.Invalid) and len(node.operands) == 1:
-        if (node.operands[0].start, node.operands[0].end) != (node.start, node.end):
-            break
-        node = node.operands[0]
+    """As it is written: without the nodes that mark it as wrong or convert it implicitly."""
+    while len(parts := node.children()) == 1 and (parts[0].start, parts[0].end) == (node.start, node.end):
+        node = parts[0]
     return node
 
 
@@ -92,6 +102,8 @@ def _needs(cursor: Cursor, node: tree.TreeNode, result: Type) -> Iterator[_Guess
             yield node.source, node.target.type
         case tree.Index():
             yield node.index, INT
+        case tree.Binary():
+            yield from ((each, each.type) for each in node.children())
         case tree.Call():
             yield from zip(node.operands, node.function.key[1], strict=False)
         case tree.Invalid():

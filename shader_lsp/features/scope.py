@@ -6,18 +6,18 @@ from functools import cached_property
 
 from shader_lsp import languages
 from shader_lsp.features.cursor import Cursor
-from shader_lsp.features.symbol_facts import definitions_in, name_of, symbols_in
+from shader_lsp.features.symbol_facts import definitions_in, name_of
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.assistance import Situation
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.symbols import Alias, Function, Role, Symbol
-from shader_lsp.semantics.types import Struct, Type
+from shader_lsp.semantics.symbols import Alias, ExposedMember, Function, Role, Symbol, Variable
+from shader_lsp.semantics.types import Member, Struct, Type
 from shader_lsp.syntax.macros import NOWHERE, Macro
 from shader_lsp.syntax.nodes import Token
 from shader_lsp.syntax.segments import Segment
 
-Names = dict[str, Symbol]
+Names = dict[str, list[Symbol]]
 
 
 class Scope:
@@ -32,22 +32,25 @@ class Scope:
         items = segment.items if segment else []
         dialect = items[0].dialect if items else self.assistance.final_dialect(self.analysis.unit)
         options = self.analysis.options
-        own = (
-            [each.function for checked in self.cursor.items for each in definitions_in(checked)] if self.cursor else []
-        )
-        stages = [entry.stage for entry in self.analysis.module.entry_points if entry.function in own]
+        own = self._function[1].function if self._function else None
+        stages = [entry.stage for entry in self.analysis.module.entry_points if entry.function == own]
         return Situation(replace(options, stage=stages[0]) if stages else options, dialect)
 
     @cached_property
     def locals(self) -> list[Names]:
-        """The innermost scope first."""
-        if self.cursor is None:
+        """The innermost scope first; last come the names of the struct whose method this is."""
+        if self._function is None:
             return []
-        for checked in reversed(self.cursor.items):
-            tokens = checked.item.tokens
-            if previous := next((each for each in reversed(tokens) if each.end <= self.cursor.offset), None):
-                return _local_scopes(checked, previous)[::-1]
-        return []
+        checked, definition, previous = self._function
+        owners = (each for prefix in self.qualifiers if prefix for each in self._global(prefix.removesuffix("::")))
+        inherited = [self.names_in(owner) for owner in owners]
+        return [*reversed(_local_scopes(checked, definition, previous)), *inherited]
+
+    @cached_property
+    def qualifiers(self) -> list[str]:
+        """Of the structs and namespaces around, as `a::b::`; the innermost first, and the empty one last."""
+        parts = self._function[1].function.name.split("::")[:-1] if self._function else []
+        return ["".join(f"{part}::" for part in parts[:count]) for count in range(len(parts), -1, -1)]
 
     @cached_property
     def global_items(self) -> list[CheckedItem]:
@@ -66,26 +69,43 @@ class Scope:
 
     def lookup(self, name: str) -> Sequence[Symbol]:
         """The overloads, for a function; the user's come before the built-in ones."""
-        for names in self.locals:
-            if name in names:
-                return [names[name]]
-        found = (checked.declared[name] for checked in reversed(self.global_items) if name in checked.declared)
-        meaning = next(found, None)
-        if meaning is None or isinstance(meaning, tuple):
-            return [*symbols_in(meaning), *self.assistance.builtins_named(name, self.situation)]
-        return symbols_in(meaning)
+        holder, _, last = name.rpartition("::")
+        scopes = [self.names_in(each) for each in self.lookup(holder)] if holder else self.locals
+        found = next((names[last] for names in scopes if last in names), None)
+        found = found or next(filter(None, (self._global(prefix + name) for prefix in self.qualifiers)), [])
+        if found and not isinstance(found[0], Function):
+            return found
+        return [*found, *self.assistance.builtins_named(name, self.situation)]
 
-    def methods(self, type_: Type) -> Sequence[Function]:
-        built_in = self.assistance.methods(type_, self.situation)
-        if not isinstance(type_, Struct):
-            return built_in
-        declared = (entry for checked in self.analysis.module.items for entry in checked.declared.items())
-        own = (meaning for name, meaning in declared if name.rpartition("::")[0] == type_.name)
-        return [*built_in, *(each for meaning in own for each in symbols_in(meaning) if isinstance(each, Function))]
+    def names_in(self, owner: Symbol) -> Names:
+        inner = ((name, self.symbols_in(meaning)) for name, meaning in self.assistance.inner_names(owner).items())
+        return {name: symbols for name, symbols in inner if symbols}
+
+    def symbols_in(self, meaning: object) -> list[Symbol]:
+        """What an entry of one of the checker's scopes stands for."""
+        meaning = self.assistance.symbol_behind(meaning)
+        if isinstance(meaning, ExposedMember):
+            return [meaning.member]
+        parts = meaning if isinstance(meaning, tuple) else (meaning,)
+        return [each for each in parts if isinstance(each, Variable | Member | Function | Alias | Type)]
+
+    def methods(self, type_: Type) -> list[Function]:
+        own = (each for symbols in self.names_in(type_).values() for each in symbols if isinstance(each, Function))
+        return [*own, *self.assistance.methods(type_, self.situation)]
+
+    def _global(self, name: str) -> list[Symbol]:
+        found = (checked.declared[name] for checked in reversed(self.global_items) if name in checked.declared)
+        return self.symbols_in(next(found, None))
 
     @cached_property
-    def qualifiers(self) -> list[str]:
-        return [""]
+    def _function(self) -> tuple[CheckedItem, tree.FunctionDefinition, Token] | None:
+        """The one around the cursor, and the token before the cursor."""
+        for checked in reversed(self.cursor.items) if self.cursor else ():
+            earlier = (each for each in reversed(checked.item.tokens) if self.cursor and each.end <= self.cursor.offset)
+            if previous := next(earlier, None):
+                definition = next(filter(_around(checked, previous), definitions_in(checked)), None)
+                return (checked, definition, previous) if definition else None
+        return None
 
     @cached_property
     def _segments_so_far(self) -> list[Segment]:
@@ -93,24 +113,22 @@ class Scope:
         return segments[: segments.index(self.cursor.segment) + 1] if self.cursor else []
 
 
-def _local_scopes(checked: CheckedItem, previous: Token) -> list[Names]:
-    """The outermost first. `previous` is the token before the cursor."""
+def _around(checked: CheckedItem, previous: Token) -> Callable[[tree.TreeNode], bool]:
+    """Tells whether a node holds the place after the token."""
     tokens = checked.item.tokens
     is_unclosed = checked.item.is_broken and sum((each.text == "{") - (each.text == "}") for each in tokens) > 0
     goes_on = previous.text not in (";", "}") or (is_unclosed and previous is tokens[-1])
+    return lambda node: node.start <= previous.start and previous.end < node.end + goes_on
 
-    def is_around(node: tree.TreeNode) -> bool:
-        return node.start <= previous.start and (previous.end < node.end or (previous.end == node.end and goes_on))
 
-    definition = next(filter(is_around, definitions_in(checked)), None)
-    if definition is None:
-        return []
-    outermost: Names = {each.name: each for each in definition.parameters if each.name}
+def _local_scopes(checked: CheckedItem, definition: tree.FunctionDefinition, previous: Token) -> list[Names]:
+    """The outermost first."""
+    outermost: Names = {each.name: [each] for each in definition.parameters if each.name}
     for mention in checked.mentions:
         is_local_type = mention.role is Role.DEFINITION and isinstance(mention.symbol, Struct | Alias)
         if is_local_type and definition.body.start < mention.start <= previous.start:
-            outermost[name_of(mention.symbol)] = mention.symbol
-    return [outermost, *_nested_scopes(definition, previous, is_around)]
+            outermost[name_of(mention.symbol)] = [mention.symbol]
+    return [outermost, *_nested_scopes(definition, previous, _around(checked, previous))]
 
 
 def _nested_scopes(node: tree.TreeNode, previous: Token, is_around: Callable[[tree.TreeNode], bool]) -> Iterator[Names]:
@@ -122,7 +140,7 @@ def _nested_scopes(node: tree.TreeNode, previous: Token, is_around: Callable[[tr
         sharing = [node.initializer, node.body if follows_body else None]
         declarations = [inner for each in sharing if each for inner in _flattened(each)]
     yield {
-        each.variable.name: each.variable
+        each.variable.name: [each.variable]
         for each in declarations
         if isinstance(each, tree.Declare) and each.end <= previous.start
     }

@@ -5,19 +5,11 @@ from shader_lsp.semantics.assistance import NameKind
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.spelling import Spelling
-from shader_lsp.semantics.symbols import Alias, ExposedMember, Function, Phase, Symbol, Variable
-from shader_lsp.semantics.types import Member, Struct, Type
+from shader_lsp.semantics.symbols import Alias, Function, Phase, Symbol, Variable
+from shader_lsp.semantics.types import Member, Struct
 from shader_lsp.source.spans import Extent
 
 _PARAMETERS = (Storage.IN_PARAMETER, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER)
-
-
-def symbols_in(meaning: object) -> list[Symbol]:
-    """What an entry of a scope stands for."""
-    if isinstance(meaning, ExposedMember):
-        return [meaning.member]
-    parts = meaning if isinstance(meaning, tuple) else (meaning,)
-    return [each for each in parts if isinstance(each, Variable | Member | Function | Alias | Type)]
 
 
 def name_of(symbol: Symbol) -> str:

@@ -40,4 +40,4 @@ def _reading_start(analysis: Analysis, offset: int) -> int:
     if cursor is None:
         return 0
     earlier = [token for item in cursor.segment.items for token in item.tokens if token.end <= cursor.offset]
-    return cursor.base + (earlier[-_TOKENS_READ].start if len(earlier) > _TOKENS_READ else 0)
+    return max(cursor.base + (earlier[-_TOKENS_READ].start if len(earlier) > _TOKENS_READ else 0), 0)

@@ -24,11 +24,19 @@ def lines_in(lexer: Lexer, text: str, base: int = 0) -> list[Line]:
     return lines
 
 
-_whole_file = lru_cache(maxsize=16)(lines_in)
+@lru_cache(maxsize=32)
+def _latest(lexer: Lexer, path: str) -> dict[str, list[Line]]:
+    """By text. It holds one, so that the versions of a file that is being typed in do not pile up."""
+    return {}
 
 
 def written_lines(analysis: Analysis, file: SourceFile) -> list[Line]:
-    return _whole_file(analysis.language.syntax.lexer, file.text)
+    lexer = analysis.language.syntax.lexer
+    known = _latest(lexer, file.path)
+    if file.text not in known:
+        known.clear()
+        known[file.text] = lines_in(lexer, file.text)
+    return known[file.text]
 
 
 def directive_of(line: Line) -> str | None:

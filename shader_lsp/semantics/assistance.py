@@ -1,15 +1,14 @@
 """What editor features must ask a language. Each answers from its own tables, in `languages/<name>/assistance.py`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from shader_lsp.semantics.options import Options
 from shader_lsp.semantics.overloads import Cost
-from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Function, Symbol
-from shader_lsp.semantics.types import Numeric, Type
+from shader_lsp.semantics.types import Type
 from shader_lsp.syntax.unit import Unit
 
 
@@ -92,20 +91,27 @@ class Assistance(ABC):
         """For a place that is in no item."""
         return unit.items[-1].dialect if unit.items else None
 
-    def qualified_words(self, qualifier: str, situation: Situation) -> Sequence[Offer]:
-        """The built-in names that start with a qualifier such as `a::`."""
+    def qualified_words(self, situation: Situation) -> Sequence[Offer]:
+        """The built-in names that lie in a namespace, as `a::b`."""
         return ()
 
     def directives(self) -> Sequence[str]:
         """Those that C's preprocessor lacks."""
         return ()
 
+    def symbol_behind(self, meaning: object) -> object:
+        """For an entry of a scope that is of the language's own kind: the symbol, if it stands for one."""
+        return meaning
+
+    def inner_names(self, owner: Symbol) -> Mapping[str, object]:
+        """The scope of a type that has one: what its methods see, and what `Type::` reaches."""
+        return {}
+
     def accessed(self, type_: Type) -> Type:
         """The type whose members a `.` reaches, where that is another one."""
         return type_
 
     def methods(self, type_: Type, situation: Situation) -> Sequence[Function]:
-        """The built-in ones."""
         return ()
 
     def is_method(self, function: Function) -> bool:
@@ -124,6 +130,6 @@ class Assistance(ABC):
         """Whether a variable's declaration leaves its type out, given the token after its name."""
         return False
 
-    def conversion(self, type_: Numeric, spelling: Spelling) -> tuple[str, str]:
-        """What to write before and after an expression to convert it."""
-        return f"{spelling.type(type_)}(", ")"
+    def converted(self, expression: str, type_name: str, *, is_operand: bool) -> str:
+        """`is_operand` says that no operator could pull the expression apart."""
+        return f"{type_name}({expression})"
