@@ -126,7 +126,9 @@ FUNCTION = re.compile(r"^(\w+): +global ([^(\n]*) \1\((.*)\)", re.MULTILINE)
 PARAMETER_NAME = re.compile(r"(?<!of) (?!of\b)\w+$")
 # Overloads that glslang declares and we do not.
 LEFT_OUT = re.compile(
-    r"bfloat|float[eu]|floatmx|coop|tensor|Y2Y|(?<!component )vector"  # types that we leave out
+    r"floate[23]m[123]|floatu|floatmx|Y2Y"  # types that we leave out
+    r"|coop|[tT]ensor|saturated|(?<!component )vector|unknown"  # the dump does not spell these types out
+    r"|^controlBarrier(Arrive|Wait)"  # declared in stages that have no work group
     r"|f16|(sampler|image).*float16_t|^atomic.*vector of float16_t"  # extensions that we leave out
     r"|Gather.*, int, float\)"  # gathering with a bias
     r"|Clamp.*Rect|Grad.*CubeArrayShadow"  # in no specification

@@ -2,9 +2,12 @@
 
 from shader_lsp.languages.glsl import references
 from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.cooperative_matrices import component_of
 from shader_lsp.languages.glsl.lvalues import note_not_read
 from shader_lsp.languages.glsl.operators import is_integer_scalar
 from shader_lsp.languages.glsl.rules import indexing
+from shader_lsp.languages.glsl.type_names import LongVector
+from shader_lsp.languages.glsl.type_traits import is_cooperative
 from shader_lsp.languages.glsl.variables import note_member_use
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.access import member_of, swizzle_of
@@ -31,7 +34,7 @@ def field(context: Context, where: Extent, operand: Expression, name: Node) -> E
         return result
     if name.text == "length" and isinstance(type_, Array | Vector | Matrix):
         return context.reject(codes.UNKNOWN_MEMBER, name, "'length' is a method: write 'length()'", operand)
-    if not isinstance(type_, Scalar | Vector):
+    if not isinstance(type_, Scalar | Vector) or (isinstance(type_, LongVector) and type_.family != "vector"):
         context.report(codes.UNKNOWN_MEMBER, name, f"{context.quoted(type_)} has no members")
         return context.invalid(where, operand)
     result = swizzle_of(context, where, operand, type_, name, SWIZZLE_SETS)
@@ -44,9 +47,17 @@ def _parts(type_: Type) -> tuple[Type, int | None] | None:
     """The type and number of what indexing selects."""
     if isinstance(type_, Array):
         return type_.element, type_.length
+    if scalar := component_of(type_):
+        return scalar, None
     if isinstance(type_, Matrix):
         return type_.column, type_.columns
     return (type_.scalar, type_.components) if isinstance(type_, Vector) else None
+
+
+def _is_specialized(type_: Type) -> bool:
+    if isinstance(type_, Array):
+        return type_.specialized_length is not None
+    return isinstance(type_, LongVector) and type_.is_specialized
 
 
 def index(context: Context, where: Extent, operand: Expression, subscript: Expression) -> Expression:
@@ -65,7 +76,7 @@ def index(context: Context, where: Extent, operand: Expression, subscript: Expre
     position = subscript.constant
     # A specialization constant on its own counts with its default value, as a shader must be valid as it stands.
     size = type_.specialized_length if isinstance(type_, Array) else None
-    is_specialized = size is not None and not isinstance(size, tree.Name)
+    is_specialized = _is_specialized(type_) and not isinstance(size, tree.Name)
     if isinstance(position, int) and (position < 0 or (count and position >= count and not is_specialized)):
         context.report(codes.INDEX_OUT_OF_RANGE, subscript, f"index {position} is outside {context.quoted(type_)}")
     elif isinstance(type_, Array):
@@ -86,8 +97,9 @@ def length(context: Context, where: Extent, operand: Expression) -> Expression:
         context.require(where, "vector-length")
     result = tree.Length(where.start, where.end, INT, operand)
     if parts[1] is not None:
-        is_specialized = isinstance(type_, Array) and type_.specialized_length is not None
-        result.phase, result.value = Phase.SPECIALIZED if is_specialized else Phase.CONSTANT, parts[1]
+        result.phase, result.value = Phase.SPECIALIZED if _is_specialized(type_) else Phase.CONSTANT, parts[1]
+    elif is_cooperative(type_):
+        result.phase = Phase.SPECIALIZED  # the driver decides
     else:
         indexing.check_length(context, where, operand)
     note_not_read(context, operand)

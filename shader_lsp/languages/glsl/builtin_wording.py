@@ -1,5 +1,6 @@
 """A sentence about each built-in type."""
 
+from shader_lsp.languages.glsl.type_names import MATRIX_TYPES
 from shader_lsp.semantics.types import (
     VOID,
     Dimension,
@@ -25,6 +26,13 @@ _HANDLES = {
     "accelerationStructure": "A scene that rays can be traced through.",
     "rayQuery": "The state of one ray that the shader traces step by step.",
     "atomic_uint": "A counter that all invocations share and change in indivisible steps.",
+    **dict.fromkeys(MATRIX_TYPES, "A matrix whose components are spread over the invocations of a scope."),
+    **dict.fromkeys(("attachmentEXT", "iattachmentEXT", "uattachmentEXT"), "A colour attachment, read at this pixel."),
+    "vector": "A vector with any number of components.",
+    "coopvecNV": "A vector that invocations multiply by matrices together.",
+    "tensorARM": "An array of several dimensions that the application supplies.",
+    "tensorLayoutNV": "How a tensor lies in memory.",
+    "tensorViewNV": "A reshaped or permuted view of a tensor.",
     "hitObjectNV": "The record of what a ray hit or missed.",
     "hitObjectEXT": "The record of what a ray hit or missed.",
 }
@@ -48,6 +56,8 @@ def describe_type(type_: Type) -> str:
 
 
 def _noun(scalar: Scalar) -> str:
+    if scalar.flavor:
+        return f"{scalar.bits}-bit {scalar.flavor} {_KINDS[scalar.kind]}"
     return "boolean" if scalar.kind is Kind.BOOL else f"{scalar.bits}-bit {_KINDS[scalar.kind]}"
 
 

@@ -9,7 +9,7 @@ from shader_lsp.languages.glsl import extensions
 from shader_lsp.languages.glsl.builtin_wording import describe_type
 from shader_lsp.languages.glsl.dialect import Dialect, Gate
 from shader_lsp.languages.glsl.refusals import Refusal, refusal
-from shader_lsp.languages.glsl.type_names import NAME_OF, TYPES, gate_of_type
+from shader_lsp.languages.glsl.type_names import ANY, CALLBACK, NAME_OF, TYPES, gate_of_type
 from shader_lsp.languages.glsl.variable_table import (
     documentation_of,
     gate_of,
@@ -21,13 +21,17 @@ from shader_lsp.languages.glsl.variable_table import (
 from shader_lsp.semantics.builtin_table import BuiltinTable
 from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.semantics.symbols import IN, Function, Symbol, Variable
-from shader_lsp.semantics.types import STRING, Member, Struct, Type
+from shader_lsp.semantics.types import STRING, Member, Opaque, Struct, Type
 
+_TABLE_TYPES = {"string": STRING, "function": CALLBACK, "any": ANY, "coopmatNV": Opaque("coopmatNV")}
 # A file may use the families of those before it.
-_TOPICS = "math packing textures sparse_textures legacy_textures memory stages subgroups ray_tracing"
+_TOPICS = """
+    math packing textures sparse_textures legacy_textures memory stages subgroups ray_tracing hit_objects cooperative
+    vendors
+"""
 FUNCTIONS = BuiltinTable(
     [Path(__file__).with_name("tables") / f"{topic}.txt" for topic in _TOPICS.split()],
-    lambda name: STRING if name == "string" else TYPES[name],
+    lambda name: _TABLE_TYPES.get(name) or TYPES[name],
 )
 # These let the stages with work groups call the functions tagged `derivatives`.
 _DERIVATIVE_EXTENSIONS: dict[Stage | None, tuple[str, ...]] = {
@@ -36,7 +40,7 @@ _DERIVATIVE_EXTENSIONS: dict[Stage | None, tuple[str, ...]] = {
     Stage.MESH: ("GL_KHR_compute_shader_derivatives",),
 }
 # With these, a parameter of that name no longer needs a constant.
-_FREED_PARAMETERS = {"GL_EXT_texture_offset_non_const": "offset", "GL_NV_gpu_shader5": "offsets"}
+_FREED_PARAMETERS = {"GL_EXT_texture_offset_non_const": ("offset",), "GL_NV_gpu_shader5": ("offset", "offsets")}
 
 
 def functions_named(name: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> tuple[Function, ...]:
@@ -54,7 +58,7 @@ def _available_overloads(
         is_admitted = _gate_of_tags(tuple(function.tags.items())).admits(dialect, acting_stage, target)
         if is_admitted and not _missing_type(function, dialect, target):
             found.setdefault(function.key, function)
-    free = [name for extension, name in _FREED_PARAMETERS.items() if extension in dialect.extensions]
+    free = [name for extension, names in _FREED_PARAMETERS.items() if extension in dialect.extensions for name in names]
     if free:
         return tuple(_with_free(function, free) for function in found.values())
     return tuple(found.values())
@@ -145,6 +149,11 @@ def visible_names(dialect: Dialect, stage: Stage | None, target: Target | None) 
     symbols = (name for name in (*FUNCTIONS.names, *variable_rows()) if any(map(admits, symbol_gates(name))))
     types = (name for name in (*TYPES, *struct_rows()) if any(map(admits, _type_gates(name))))
     return tuple(dict.fromkeys((*symbols, *types)))
+
+
+@cache
+def names_tagged(tag: str) -> frozenset[str]:
+    return frozenset(name for name in FUNCTIONS.names if any(tag in tags for tags in FUNCTIONS.row_tags(name)))
 
 
 @cache

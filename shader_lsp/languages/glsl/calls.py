@@ -6,8 +6,11 @@ from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.conversions import conversion_cost, converted
 from shader_lsp.languages.glsl.dialect import Dialect
+from shader_lsp.languages.glsl.generic_calls import fitted
 from shader_lsp.languages.glsl.lvalues import check_writable, note_not_read
+from shader_lsp.languages.glsl.rules import cooperative_calls
 from shader_lsp.languages.glsl.rules.arguments import check_call
+from shader_lsp.languages.glsl.type_names import LongVector
 from shader_lsp.languages.glsl.type_traits import is_handle
 from shader_lsp.semantics import overloads, tree
 from shader_lsp.semantics.options import Stage, Target
@@ -25,7 +28,10 @@ def _best_builtin(
     name: str, types: tuple[Type, ...], dialect: Dialect, stage: Stage | None, target: Target | None
 ) -> list[Function]:
     # A tie between built-ins is our table's doing or harmless, so it is never reported.
-    return overloads.best(builtins.functions_named(name, dialect, stage, target), types, conversion_cost(dialect))[:1]
+    candidates = builtins.functions_named(name, dialect, stage, target)
+    if "generic" in candidates[0].tags or any(isinstance(each, LongVector) for each in types):
+        candidates = tuple(fitted(each, types) for each in candidates)
+    return overloads.best(candidates, types, conversion_cost(dialect))[:1]
 
 
 def call(
@@ -76,6 +82,8 @@ def resolved(context: Context, where: Extent, function: Function, arguments: lis
             note_not_read(context, argument)
     result = tree.Call(where.start, where.end, function.result, operands, function)
     check_call(context, result)
+    if "generic" in function.tags:
+        cooperative_calls.check(context, result)
     if function.operation:
         return context.folded(result)
     context.result.calls.append((context.function, function, context.span(where)))

@@ -21,7 +21,9 @@ INVALID_INTERFACE = Code(
     "invalid-interface", "An input or output has a type or qualifier that its stage does not take."
 )
 INVALID_LOCATION = Code("invalid-location", "A `location` or `component` overlaps another, or does not suit its type.")
-MISSING_LOCATION = Code("missing-location", "Vulkan needs a `location` on each input and output.")
+MISSING_LOCATION = Code(
+    "missing-location", "Vulkan needs a `location` on each input and output.", needs_full_context=True
+)
 INVALID_BINDING = Code("invalid-binding", "A resource's `binding`, `set`, `offset` or attachment index is wrong.")
 MISSING_BINDING = Code(
     "missing-binding", "A resource needs a `binding` or an attachment index.", needs_full_context=True

@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
-from shader_lsp.languages.glsl import references
+from shader_lsp.languages.glsl import cooperative_matrices, references
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.conversions import coerce, to_scalar
-from shader_lsp.languages.glsl.type_traits import is_handle
+from shader_lsp.languages.glsl.type_names import LongVector
+from shader_lsp.languages.glsl.type_traits import is_cooperative, is_handle
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.tree import Expression
 from shader_lsp.semantics.types import (
+    BOOL,
     INT,
     UINT,
     UINT64,
@@ -19,6 +21,7 @@ from shader_lsp.semantics.types import (
     Numeric,
     Opaque,
     Sampler,
+    Scalar,
     Struct,
     Type,
     Vector,
@@ -46,7 +49,11 @@ def construct(context: Context, where: Extent, type_: Type, arguments: list[Expr
         problem = f"{context.quoted(type_)} cannot be built from nothing"
     elif isinstance(type_, Numeric):
         if not (problem := _numeric_problem(context, type_, arguments)):
-            return _numeric(context, where, type_, arguments)
+            result = _numeric(context, where, type_, arguments)
+            result.value = None if type_.scalar.flavor else result.value  # we do not round to those formats
+            return result
+    elif isinstance(type_, Opaque) and is_cooperative(type_):
+        return cooperative_matrices.construct(context, where, type_, arguments)
     elif isinstance(type_, Array | Struct) and (
         not contains(type_, is_handle) or context.has_extension("ARB_bindless_texture")
     ):
@@ -73,18 +80,26 @@ def _is_cast(context: Context, source: Type, target: Type) -> bool:
 
 def _numeric_problem(context: Context, type_: Numeric, arguments: list[Expression]) -> str:
     total = 0
+    is_uncounted = any(
+        isinstance(each, LongVector) and each.is_specialized
+        for each in (type_, *(argument.type for argument in arguments))
+    )
     for argument in arguments:
         given = argument.type
-        if not isinstance(given, Numeric):
+        if not isinstance(given, Numeric) or _is_unconvertible(given.scalar, type_.scalar):
             return f"{context.quoted(type_)} cannot be built from {context.quoted(given)}"
-        if total >= type_.components:
+        if total >= type_.components and not is_uncounted:
             return f"too many arguments: {context.quoted(type_)} has {counted(type_.components, 'component')}"
         if isinstance(type_, Matrix) and isinstance(given, Matrix):
             return "" if len(arguments) == 1 else "a matrix built from a matrix takes no other argument"
         total += given.components
-    if total >= type_.components or (total == 1 and len(arguments) == 1):
+    if total >= type_.components or is_uncounted or (total == 1 and len(arguments) == 1):
         return ""
     return f"{context.quoted(type_)} needs {type_.components} components, but gets {total}"
+
+
+def _is_unconvertible(one: Scalar, other: Scalar) -> bool:
+    return BOOL in (one, other) and bool(one.flavor or other.flavor)
 
 
 def _numeric(context: Context, where: Extent, type_: Numeric, arguments: list[Expression]) -> Expression:

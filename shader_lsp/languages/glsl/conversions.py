@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.dialect import Dialect
+from shader_lsp.languages.glsl.type_names import LongVector
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.overloads import Cost
 from shader_lsp.semantics.tree import Expression
@@ -11,13 +12,15 @@ from shader_lsp.semantics.types import INT, UINT, Array, Kind, Numeric, Scalar, 
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 
-_SIZED_TYPES = "GL_EXT_shader_explicit_arithmetic_types"
+_SIZED_TYPES = ("GL_EXT_shader_explicit_arithmetic_types", "GL_NV_gpu_shader5")
 _PROMOTION, _INTEGRAL, _TO_FLOAT = 1, 4, 8  # costs, to which the number of size steps is added
 
 
 def _scalar_cost(source: Scalar, target: Scalar) -> int | None:
     steps = target.bits.bit_length() - source.bits.bit_length()
-    if steps < 0 or Kind.BOOL in (source.kind, target.kind) or source.flavor != target.flavor:
+    if steps < 0 or Kind.BOOL in (source.kind, target.kind) or (source.flavor and steps == 0):
+        return None
+    if target.flavor and not source.flavor:
         return None
     if source.is_float:
         return _PROMOTION + steps - 1 if target.is_float else None
@@ -25,7 +28,7 @@ def _scalar_cost(source: Scalar, target: Scalar) -> int | None:
         return _TO_FLOAT + steps
     if steps == 0:
         return _INTEGRAL if target.kind is Kind.UINT else None
-    return _PROMOTION + (source.kind is not target.kind) if target.bits == 32 else _INTEGRAL + steps
+    return (_PROMOTION if target.bits == 32 else _INTEGRAL + steps) + (source.kind is not target.kind)
 
 
 @lru_cache(maxsize=64)
@@ -40,6 +43,8 @@ def conversion_cost(dialect: Dialect) -> Cost:
             return 0
         if isinstance(source, Numeric) and isinstance(target, Numeric):
             if not converts or source.with_scalar(target.scalar) is not target:
+                return None
+            if isinstance(source, LongVector) and source.family != "vector":
                 return None
             if source.scalar is INT and target.scalar is UINT and not to_unsigned:
                 return None

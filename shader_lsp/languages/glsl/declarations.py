@@ -30,6 +30,7 @@ from shader_lsp.semantics.types import (
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 
+_FRAMEBUFFER_FETCH = ("GL_EXT_shader_framebuffer_fetch", "GL_EXT_shader_framebuffer_fetch_non_coherent")
 _INITIALIZABLE = (Storage.LOCAL, Storage.PRIVATE, Storage.CONSTANT, Storage.UNIFORM, Storage.WORKGROUP)
 
 
@@ -66,17 +67,14 @@ def _storage(context: Context, written: Written) -> Storage:
     if written.storage and (is_local or written.storage is Storage.INOUT_PARAMETER):
         what = "a local variable" if is_local else "a global variable"
         both = "inout" if written.storage is Storage.INOUT_PARAMETER else word.text
-        if is_local or not any(
-            name.startswith("GL_EXT_shader_framebuffer_fetch") for name in context.dialect.extensions
-        ):
-            context.report(glsl_codes.INVALID_QUALIFIER, word, f"{what} cannot be '{both}'")
-        else:
+        if not is_local and context.dialect.since(None, None, *_FRAMEBUFFER_FETCH):
             return Storage.OUTPUT
+        context.report(glsl_codes.INVALID_QUALIFIER, word, f"{what} cannot be '{both}'")
     elif written.storage:
         if "const" in written.flags:
             context.report(glsl_codes.INVALID_QUALIFIER, word, f"'{word.text}' cannot be combined with 'const'")
         elif word.text in ("in", "out"):
-            context.require(word, f"global-{word.text}")
+            context.require(word, "global-interface", word.text)
         return written.storage
     return Storage.CONSTANT if "const" in written.flags else Storage.LOCAL if is_local else Storage.PRIVATE
 

@@ -21,7 +21,7 @@ class Written:
     places: dict[str, Node] = field(default_factory=dict)
     layout_places: dict[str, Node] = field(default_factory=dict)
     subroutine: Node | None = None
-    is_complete: bool = True  # False if a layout item was reported and dropped
+    is_complete: bool = True  # False if something was dropped, because it was wrong or unknown
 
     @property
     def tokens(self) -> list[Node]:

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 
-from shader_lsp.languages.glsl import access, calls, constructors, operators, subroutines
+from shader_lsp.languages.glsl import access, builtins, calls, constructors, operators, parameterized, subroutines
 from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.conversions import to_scalar
 from shader_lsp.languages.glsl.literals import read_number
 from shader_lsp.languages.glsl.rules import small_types
 from shader_lsp.languages.glsl.rules.arguments import check_not_combined
-from shader_lsp.languages.glsl.type_names import NAME_OF, gate_of_type
+from shader_lsp.languages.glsl.type_names import CALLBACK, NAME_OF, gate_of_type
 from shader_lsp.languages.glsl.variables import use_member, use_variable
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import declared_here
+from shader_lsp.semantics.qualifiers import NO_QUALIFIERS
 from shader_lsp.semantics.symbols import ExposedMember, Function, Parameter, Phase, Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import BOOL, ERROR, FLOAT, INT, STRING, Array, Type
+from shader_lsp.semantics.types import BOOL, ERROR, FLOAT, INT, INT64, STRING, Array, Type
 from shader_lsp.source import codes
 from shader_lsp.syntax import nodes
 from shader_lsp.syntax.nodes import NAME, NUMBER, Node
@@ -55,6 +57,10 @@ def array_of(context: Context, element: Type, sizes: list[Node]) -> Type:
             context.report(codes.INVALID_ARRAY_SIZE, size, f"an array's size must be positive, not {length}")
         element = ERROR
     return element
+
+
+def parameterized_type(context: Context, node: Node) -> Type:
+    return parameterized.instantiate(context, node, constant_integer)
 
 
 def split_dimensions(node: Node) -> tuple[Node, list[Node]]:
@@ -169,12 +175,20 @@ def _call(context: Context, node: Node) -> Expression:
     callee, *rest = node.children
     if len(rest) == 1 and rest[0].text == "void":
         rest = []
-    arguments = [check_expression(context, argument) for argument in rest]
-    if callee.kind == "field" and callee.children[1].text == "length":
+    check = _function_or_value if callee.text in builtins.names_tagged("callbacks") else check_expression
+    arguments = [check(context, argument) for argument in rest]
+    if callee.kind == "field" and callee.children[1].text in ("length", "length64"):
         if arguments:
             context.report(codes.NO_OVERLOAD, arguments[0], "'length()' takes no arguments")
-        return access.length(context, node, check_expression(context, callee.children[0]))
+        length = access.length(context, node, check_expression(context, callee.children[0]))
+        if callee.children[1].text == "length64" and context.require(callee.children[1], "length64"):
+            return to_scalar(context, length, INT64)
+        return length
     name, sizes = split_dimensions(callee)
+    if name.kind == "parameterized":
+        return constructors.construct(
+            context, node, array_of(context, parameterized_type(context, name), sizes), arguments
+        )
     if name.kind == NAME:
         meaning = context.lookup(name.text)
         if context.dialect.version == 110 and isinstance(meaning, Variable | ExposedMember | None):
@@ -194,6 +208,19 @@ def _call(context: Context, node: Node) -> Expression:
         what = f"'{callee.text}'" if callee.text else "this"
         context.report(codes.NOT_CALLABLE, callee, f"{what} is {context.quoted(value.type)}, not a function")
     return context.invalid(node, value, *arguments)
+
+
+def _function_or_value(context: Context, node: Node) -> Expression:
+    functions = context.lookup(node.text) if node.kind == NAME else None
+    if not isinstance(functions, tuple):
+        return check_expression(context, node)
+    context.mention(node, functions[0])
+    context.result.calls.append((context.function, functions[0], context.span(node)))
+    return tree.Name(node.start, node.end, CALLBACK, Variable(node.text, CALLBACK, None, NO_QUALIFIERS))
+
+
+def _type_as_value(context: Context, node: Node) -> Expression:
+    return context.reject(codes.NOT_A_VALUE, node, f"'{node.children[0].text}' is a type, not a value")
 
 
 def _nonuniform(context: Context, node: Node, name: Node, value: Expression) -> Expression:
@@ -219,4 +246,6 @@ _CHECKS: dict[str, Callable[[Context, Node], Expression]] = {
     "index": _index,
     "unsized": _unsized,
     "call": _call,
+    "foreign_type": lambda context, node: context.invalid(node),
+    "parameterized": _type_as_value,
 }

@@ -1,6 +1,6 @@
 """The types of operators, given their checked operands."""
 
-from shader_lsp.languages.glsl import references
+from shader_lsp.languages.glsl import cooperative_matrices, references
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.conversions import coerce, common_scalar, converted, missing_conversion, to_scalar
 from shader_lsp.languages.glsl.lvalues import check_writable, note_not_read
@@ -39,6 +39,7 @@ _VECTOR_ORDER = {"<": "lessThan", "<=": "lessThanEqual", ">": "greaterThan", ">=
 
 
 def _is_number(type_: Type) -> bool:
+    type_ = cooperative_matrices.component_of(type_) or type_
     return isinstance(type_, Numeric) and type_.scalar is not BOOL and not type_.scalar.flavor
 
 
@@ -129,6 +130,8 @@ def _apply_to_others(
     context: Context, where: Extent, symbol: str, left: Expression, right: Expression
 ) -> Expression | None:
     a, b = left.type, right.type
+    if result := cooperative_matrices.result_of(symbol, a, b):
+        return tree.Binary(where.start, where.end, result, _ARITHMETIC[symbol], left, right)
     if symbol in _EQUALITY:
         if a != b or a is VOID or is_error(a) or contains(a, _cannot_compare):
             return None

@@ -49,6 +49,8 @@ def read_qualifiers(context: Context, node: Node) -> Written:
         elif child.kind == "subroutine":
             context.require_keyword(child, "subroutine")
             written.subroutine = child
+        elif child.kind == "foreign_qualifier" or not child.text:
+            written.is_complete = False
         else:
             context.require_keyword(child, child.text)
             _read_word(context, child, written)

@@ -1,11 +1,11 @@
 """Types and declarations as GLSL writes them."""
 
-from shader_lsp.languages.glsl.type_names import NAME_OF
+from shader_lsp.languages.glsl.type_names import NAME_OF, PARAMETERIZED, LongVector
 from shader_lsp.languages.glsl.words import layout_qualifiers
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Alias, Function, Parameter, Variable
-from shader_lsp.semantics.types import Array, BufferReference, Member, Opaque, Special, Struct, Type, innermost
+from shader_lsp.semantics.types import Array, BufferReference, Member, Opaque, Scalar, Special, Struct, Type, innermost
 
 _STORAGE_WORDS = {
     Storage.LOCAL: "",
@@ -24,6 +24,13 @@ class GlslSpelling(Spelling):
             return self.type(innermost(type_)) + _dimensions(type_)
         if isinstance(type_, Struct | BufferReference | Special):
             return type_.name or "struct"
+        if isinstance(type_, LongVector):
+            return f"{type_.family}<{self.type(type_.scalar)}, {type_.components}>"
+        if isinstance(type_, Opaque) and type_.arguments and type_.name in PARAMETERIZED:
+            words = [self.type(each) if isinstance(each, Type) else str(each) for each in type_.arguments]
+            if type_.name.endswith("coopmatNV") and isinstance(scalar := type_.arguments[0], Scalar):
+                words[0] = str(scalar.bits)
+            return f"{type_.name}<{', '.join(words)}>"
         return NAME_OF.get(type_) or (type_.name if isinstance(type_, Opaque) else repr(type_))
 
     def variable(self, variable: Variable) -> str:

@@ -99,7 +99,7 @@ def _with_qualifiers(node: Node, count: int) -> list[Node]:
 
 def _is_run_on(context: Context, type_node: Node) -> bool:
     """`f() x = 1;` parses as a declaration. It is two statements and a lost semicolon."""
-    if split_dimensions(type_node)[0].kind in (NAME, "struct"):
+    if split_dimensions(type_node)[0].kind in (NAME, "struct", "parameterized", "foreign_type"):
         return False
     context.result.loose_expressions.append(check_expression(context, type_node))
     context.report(codes.MISSING_SEMICOLON, Span(context.anchor, type_node.end - 1, type_node.end), "expected ';' here")
@@ -117,6 +117,15 @@ def _prototype(context: Context, node: Node) -> list[Statement]:
         if context.scopes:
             context.require(node, "local-prototype")
         declare_function(context, parts, Role.PROTOTYPE)
+    return []
+
+
+def _attributed_prototype(context: Context, node: Node) -> list[Statement]:
+    for child in node.children:
+        if child.kind == "prototype":
+            _prototype(context, child)
+        else:
+            attributes.check_on_function(context, child)
     return []
 
 
@@ -289,6 +298,7 @@ def _yielding_nothing(check: Callable[[Context, Node], None]) -> _Check:
 _CHECKS: dict[str, _Check] = {
     "function": _function,
     "prototype": _prototype,
+    "attributed_prototype": _attributed_prototype,
     "local_prototype": _prototype,
     "declaration": _declaration,
     "local": _declaration,

@@ -38,6 +38,7 @@ class Summary:
     used: set[str] = field(default_factory=set)  # the names of built-in variables and outputs
     highest_indices: dict[str, int] = field(default_factory=dict)  # the constant ones, of unsized global arrays
     modes: dict[str, Span] = field(default_factory=dict)
+    derivatives: list[Span] = field(default_factory=list)  # the calls that need a derivative group
     push_constants: list[Span] = field(default_factory=list)
 
 

@@ -1,20 +1,15 @@
 """GLSL's part in lexing, preprocessing and parsing."""
 
-from shader_lsp.languages.glsl import directives
-from shader_lsp.languages.glsl.dialect import Dialect
+from shader_lsp.languages.glsl import directives, token_kinds
 from shader_lsp.languages.glsl.hints import VULKAN, uses_vulkan
-from shader_lsp.languages.glsl.words import Word, keywords, keywords_of
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.lexer import C_OPERATORS, Lexer
-from shader_lsp.syntax.nodes import NAME, Token
+from shader_lsp.syntax.nodes import Token
 from shader_lsp.syntax.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import Item
-
-QUALIFIER = "QUALIFIER"
-JUMP = "JUMP"
 
 # Suffixes are taken as they come, and judged by the checker.
 _NUMBER = r"(?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?\w*|\d+[eE][+-]?\d+\w*|\d\w*"
@@ -25,10 +20,7 @@ class GlslSyntax(Syntax):
     lexer = Lexer(_NUMBER, f"{C_OPERATORS} ^^")
 
     def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:
-        dialect, words = directives.current_dialect(environment), keywords()
-        for index, token in enumerate(tokens):
-            if token.text in words:
-                token.kind = _keyword_kind(words[token.text], tokens, index, dialect)
+        token_kinds.classify(tokens, directives.current_dialect(environment))
         return tokens
 
     def annotate(self, item: Item, environment: Environment) -> None:
@@ -59,29 +51,3 @@ class GlslSyntax(Syntax):
 
     def line_after_directive(self, number: int, environment: Environment) -> int:
         return number if directives.current_dialect(environment).since(330, 100) else number + 1
-
-
-def _keyword_kind(word: Word, tokens: list[Token], index: int, dialect: Dialect) -> str:
-    """A keyword used as a name is left a name, so that the checker says so once instead of the parser at each use."""
-    part = word.tags["is"]
-    previous = tokens[index - 1].kind if index else ";"
-    ahead = [token.kind for token in tokens[index + 1 : index + 3]]
-    if part == "reserved" or previous == ".":
-        return NAME
-    is_available = word.text in keywords_of(dialect)
-    if part == "jump":
-        return JUMP if is_available else NAME
-    if part == "qualifier":
-        # In older versions `sample s;` may declare a variable of the user's type; two more words leave no doubt.
-        is_certain = ahead in ([NAME, NAME], [NAME, "{"])
-        is_likely = ahead[:1] == [NAME] or (ahead[:1] == [";"] and previous in (")", QUALIFIER))
-        if not (is_certain or (is_available and is_likely)):
-            return NAME
-    elif word.text == "precision" and previous == NAME:
-        return NAME
-    elif word.text in ("layout", "subroutine"):
-        if previous == NAME and not is_available:
-            return NAME
-        if ahead[:1] != ["("] and (word.text == "layout" or not is_available):
-            return NAME
-    return QUALIFIER if part == "qualifier" else word.text

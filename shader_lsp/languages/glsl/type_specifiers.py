@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place, Written
-from shader_lsp.languages.glsl.expressions import array_of, split_dimensions
+from shader_lsp.languages.glsl.expressions import array_of, parameterized_type, split_dimensions
+from shader_lsp.languages.glsl.parameterized import reject_bare
 from shader_lsp.languages.glsl.qualifiers import read_qualifiers, resolve
 from shader_lsp.languages.glsl.rules.declaration import check_declared
 from shader_lsp.languages.glsl.rules.names import check_global_name, check_new_name
+from shader_lsp.languages.glsl.type_names import PARAMETERIZED
 from shader_lsp.languages.glsl.type_traits import has_open_size
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.qualifiers import Storage
@@ -21,14 +23,16 @@ from shader_lsp.syntax.nodes import ABSENT, SKIPPED, Node
 
 def check_type(context: Context, node: Node) -> Type:
     base, sizes = split_dimensions(node)
-    type_ = _struct(context, base) if base.kind == "struct" else _named_type(context, base)
-    return array_of(context, type_, sizes)
+    if base.kind == "foreign_type":
+        return ERROR
+    read = {"struct": _struct, "parameterized": parameterized_type}.get(base.kind, _named_type)
+    return array_of(context, read(context, base), sizes)
 
 
 def _named_type(context: Context, name: Node) -> Type:
     meaning = context.lookup(name.text)
     if type_ := context.find_type(name, meaning):
-        return type_
+        return reject_bare(context, name, name.text) if meaning is None and name.text in PARAMETERIZED else type_
     if meaning is None:
         context.report_undeclared(name, codes.UNKNOWN_TYPE, f"there is no type '{name.text}'")
     else:

@@ -5,7 +5,7 @@
     gl_CullPrimitiveEXT = member bool         exists only inside blocks
     struct gl_Range = float near far, int n
     block gl_PerVertex = gl_Position          its members are as their own first rows say
-    block gl_PerVertex.legacy = ...           another block of the same name
+    block gl_PerVertex.legacy = ...           another block of the same name; members can have such a suffix too
 
 Sections, names, tags and types are as in `semantics/builtin_table.py`. Between the storage and the type stand the
 precision and any flags. A name may have several rows, of which one has its documentation. The tag `builtin` gives the
@@ -23,7 +23,7 @@ from shader_lsp.languages.glsl.type_names import TYPES
 from shader_lsp.semantics.builtin_table import BuiltinTable, names_in, parse_tags, table_lines
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Phase, Variable
-from shader_lsp.semantics.types import Member, Struct
+from shader_lsp.semantics.types import BOOL, Member, Struct
 from shader_lsp.semantics.values import Value
 
 _FILES = ("variables.txt", "legacy_variables.txt", "constants.txt")
@@ -71,7 +71,8 @@ def gate_of(tags: str) -> Gate:
 
 @cache
 def variable_rows() -> Mapping[str, list[Row]]:
-    return {name: rows for name, rows in _index().variables.items() if rows[0].kind != "member"}
+    loose = ((name, [row for row in rows if row.kind != "member"]) for name, rows in _index().variables.items())
+    return {name: rows for name, rows in loose if rows}
 
 
 @cache
@@ -89,6 +90,7 @@ def variable_of(row: Row) -> Variable:
     words = list(row.words)
     value = _value(_own_choice(words.pop(), row)) if words[-1].lstrip("-")[0].isdigit() else None
     type_ = _type_reader.parse_type(words.pop())
+    value = bool(value) if type_ is BOOL and value is not None else value
     storage = Storage.OUTPUT if row.kind == "member" else Storage(row.kind)
     precision = next((word for word in words if word in _PRECISIONS), "")
     qualifiers = Qualifiers(storage, precision, frozenset(words).difference(_PRECISIONS), builtin=_spirv_name(row))
@@ -111,7 +113,7 @@ def _block_member(name: str, block: str) -> Member:
     own = variable.qualifiers
     # With no storage of its own, since one block serves both gl_in and gl_out.
     qualifiers = Qualifiers(precision=own.precision, flags=own.flags, builtin=own.builtin)
-    return Member(name, variable.type, None, qualifiers, block)
+    return Member(name.partition(".")[0], variable.type, None, qualifiers, block)
 
 
 def _own_choice(text: str, row: Row) -> str:

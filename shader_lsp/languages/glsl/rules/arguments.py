@@ -5,20 +5,19 @@ from collections.abc import Callable
 
 from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl.context import MODES, Context
+from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.places import path_of, qualifiers_of, storage_of
 from shader_lsp.languages.glsl.rules import call_places, memory_semantics
 from shader_lsp.languages.glsl.rules.image_formats import format_in
 from shader_lsp.languages.glsl.rules.locations import location_key
-from shader_lsp.languages.glsl.rules.modes import derivative_group
-from shader_lsp.languages.glsl.type_traits import is_storage_image
+from shader_lsp.languages.glsl.type_traits import is_handle, is_storage_image
 from shader_lsp.languages.glsl.words import constructs
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Function, Parameter, Phase
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import INT64, UINT64, Dimension, Image, Numeric, Vector, innermost, is_error, is_opaque
+from shader_lsp.semantics.types import INT64, UINT64, Dimension, Image, Numeric, innermost, is_error
 from shader_lsp.semantics.values import components
 from shader_lsp.source import codes
 
@@ -37,7 +36,7 @@ def check_call(context: Context, call: tree.Call) -> None:
         if "constant" in parameter.qualifiers.flags and argument.phase is Phase.RUNTIME:
             message = f"'{parameter.name}' of '{function.name}' must be a constant expression"
             context.report(codes.NOT_CONSTANT, argument, message)
-        elif not isinstance(argument.type, Numeric) and is_opaque(innermost(argument.type)):
+        elif not isinstance(argument.type, Numeric) and is_handle(innermost(argument.type)):
             _check_resource(context, function, parameter, argument)
         elif function.operation and parameter.name in _RULES and not is_error(argument.type):
             _RULES[parameter.name](context, function, parameter, argument)
@@ -50,8 +49,13 @@ def check_call(context: Context, call: tree.Call) -> None:
         memory_semantics.check(context, call, dict(zip(names, call.operands, strict=False)))
     if "needs" in function.tags:
         context.require(call, function.tags["needs"], function.name)
-    if "derivatives" in function.tags and context.stage is not Stage.FRAGMENT:
-        _check_derivatives(context, call)
+    if (
+        "derivatives" in function.tags
+        and context.stage is not Stage.FRAGMENT
+        and context.is_whole_shader
+        and context.has_extension("KHR_compute_shader_derivatives")
+    ):
+        context.summary.derivatives.append(context.span(call))
 
 
 def _reject(context: Context, argument: Expression, message: str) -> None:
@@ -81,7 +85,7 @@ def _check_format(
         return
     if function.name.startswith("imageAtomic") and function.operation:
         is_formatted = format_ is not None and re.fullmatch(r"r(32|64)(f|u?i)|size1x32", format_)
-        if not is_formatted and not isinstance(function.result, Vector) and storage_of(image) is Storage.UNIFORM:
+        if not is_formatted:
             message = f"'{function.name}' needs an image with one 32-bit or 64-bit channel, such as 'r32ui'"
             context.report(glsl_codes.INVALID_FORMAT, image, message)
     elif format_ and not function.operation and "writeonly" not in parameter.qualifiers.flags:
@@ -93,13 +97,6 @@ def check_not_combined(context: Context, value: Expression) -> None:
     if isinstance(value, tree.Construct) and isinstance(value.type, Image):
         message = f"a {context.quoted(value.type)} can be built only as the argument of a built-in function"
         context.report(codes.INVALID_CONSTRUCTOR, value, message)
-
-
-def _check_derivatives(context: Context, call: tree.Call) -> None:
-    needs_group = context.stage is not None and context.has_extension("KHR_compute_shader_derivatives")
-    if needs_group and context.is_whole_shader and not derivative_group(context.layout_state(MODES)):
-        message = f"'{call.function.name}' needs 'layout(derivative_group_quadsKHR) in;' or its linear form above"
-        context.report(glsl_codes.MISSING_LAYOUT, call, message)
 
 
 def _offset(context: Context, function: Function, parameter: Parameter, argument: Expression) -> None:

@@ -28,7 +28,7 @@ def check(context: Context, declared: Declared) -> None:
         sizing = sizing_of(context.stage, declared.storage, declared.flags, declared.name.text)
     if sizing:
         _check_vertex_count(context, declared, sizing)
-    if "perviewNV" in declared.written.flags and not declared.is_builtin and declared.place is not Place.BLOCK:
+    if "perviewNV" in declared.flags and not declared.is_builtin and declared.place is not Place.BLOCK:
         _check_view_count(context, declared, type_.element if sizing and isinstance(type_, Array) else type_)
     elif isinstance(type_, Array) and has_open_size(type_.element) and not declared.is_builtin:
         context.report(codes.INVALID_ARRAY_SIZE, declared.name, "only an array's first dimension may lack a size")
@@ -81,6 +81,6 @@ def _compare(context: Context, where: Node, name: str, length: int, sizing: str)
 
 def _check_view_count(context: Context, declared: Declared, type_: Type) -> None:
     views = builtins.limit("gl_MaxMeshViewCountNV")
-    if not isinstance(type_, Array) or type_.length not in (None, views):
+    if not isinstance(type_, Array) or type_.length not in (None, views) or has_open_size(type_.element):
         message = f"a 'perviewNV' output needs a dimension for the {views} views, or one with no size"
         context.report(codes.INVALID_ARRAY_SIZE, declared.name, message)

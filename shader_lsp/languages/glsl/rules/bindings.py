@@ -43,10 +43,15 @@ def check(context: Context, declared: Declared) -> None:
     elif "binding" in declared.layout:
         if declared.place is Place.VARIABLE and not contains(element, is_opaque) and not context.is_vulkan:
             _reject(context, declared, "binding", "is only for blocks, samplers, images and atomic counters")
-    elif context.is_vulkan and (declared.place is Place.BLOCK or isinstance(element, Image | Sampler)):
+    elif _needs_binding(context, declared):
         _report_missing(context, declared, "binding")
     if "descriptor_stride" in declared.layout and "descriptor_heap" not in declared.layout:
         _reject(context, declared, "descriptor_stride", "needs 'descriptor_heap'")
+
+
+def _needs_binding(context: Context, declared: Declared) -> bool:
+    is_bound = declared.place is Place.BLOCK or isinstance(innermost(declared.type), Image | Sampler)
+    return is_bound and context.is_vulkan and not context.has_extension("EXT_descriptor_heap")
 
 
 def _reject(context: Context, declared: Declared, key: str, problem: str) -> None:

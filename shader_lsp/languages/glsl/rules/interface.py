@@ -5,6 +5,7 @@ from collections.abc import Callable
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place
+from shader_lsp.languages.glsl.type_names import LongVector
 from shader_lsp.languages.glsl.vertex_arrays import is_per_vertex
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Storage
@@ -51,6 +52,8 @@ def _type_problem(context: Context, type_: Type) -> str:
         return "an input or output cannot be or hold a 'bool'"
     if _holds(type_, lambda scalar: bool(scalar.flavor)):
         return "an input or output cannot be or hold a 'bfloat16_t' or an 8-bit float"
+    if contains(type_, lambda part: isinstance(part, LongVector)):
+        return "an input or output cannot be or hold a long vector"
     return ""
 
 
@@ -84,8 +87,9 @@ def _varying_problem(context: Context, declared: Declared) -> str:
             return f"a {stage.words} shader cannot have a 'patch' {'input' if is_input else 'output'}"
         if tokens := declared.written.of_group("interpolation"):
             return f"'patch' cannot be combined with '{tokens[0].text}'"
-    if stage in (Stage.MESH, Stage.TASK) and (is_input or stage is Stage.TASK) and "taskNV" not in declared.flags:
-        return f"a {stage.words} shader has no '{declared.storage.value}' variables; use 'taskPayloadSharedEXT'"
+    has_none = stage in (Stage.COMPUTE, Stage.TASK) or (stage is Stage.MESH and is_input)
+    if stage and has_none and "taskNV" not in declared.flags:
+        return f"a {stage.words} shader has no '{declared.storage.value}' variables"
     if stage in (Stage.VERTEX, Stage.FRAGMENT) and declared.place is Place.VARIABLE:
         _check_nesting(context, declared)
         if stage is Stage.FRAGMENT:

@@ -39,6 +39,8 @@ def _fits(context: Context, declared: Declared, token: Node, rows: list[Word], v
         return reject(f"is for {listed(places)}, not {declared.place.value}")
     storage = "none" if declared.storage in (Storage.PRIVATE, Storage.LOCAL) else declared.storage.value
     fitting = [row for row in placed if storage in row.tags["for"].split("|")]
+    if not fitting and storage == "none" and not declared.written.is_complete:
+        return False  # a qualifier that we do not know may be the storage
     if not fitting:
         words = dict.fromkeys(f"'{each}'" for row in placed for each in row.tags["for"].split("|") if each != "none")
         return reject(f"needs {listed(list(words)[:4])} on {declared.place.value}" if words else "must stand alone")

@@ -20,7 +20,7 @@ _NEEDED = {
 }
 
 
-def derivative_group(modes: Layout) -> str | None:
+def _derivative_group(modes: Layout) -> str | None:
     return next((key for key in modes if key.startswith("derivative_group")), None)
 
 
@@ -45,13 +45,18 @@ def _conflict(modes: Layout, key: str, value: int | None) -> str:
     group = layout_group(key)
     rival = next((each for each in modes if group and layout_group(each) == group), None)
     if key.startswith("derivative_group"):
-        rival = derivative_group(modes)
+        rival = _derivative_group(modes)
     return f"contradicts the earlier '{layout_qualifiers()[rival].text}'" if rival and rival != key else ""
 
 
 def final_problems(state: Mapping[str, object], summaries: list[Summary]) -> Iterator[Problem]:
     modes = layout_in(state.get(MODES))
-    group = derivative_group(modes)
+    group = _derivative_group(modes)
+    if group is None:
+        message = "this needs 'layout(derivative_group_quadsKHR) in;' or 'layout(derivative_group_linearKHR) in;'"
+        yield from (
+            Problem(glsl_codes.MISSING_LAYOUT, message, span) for each in summaries for span in each.derivatives
+        )
     if group is None or any(key.endswith("_id") for key in modes):
         return
     x, y, z = (modes.get(f"local_size_{axis}") or 1 for axis in "xyz")

@@ -10,8 +10,6 @@ _ORDER = ("precise", "invariant", "interpolation", "auxiliary", "const", "storag
 def check(context: Context, qualifiers: list[Node]) -> None:
     if context.allows("free-qualifier-order"):
         return
-    for layout in [each for each in qualifiers if each.kind == "layout"][1:]:
-        context.require(layout, "several-layouts")
     highest = 0
     for token in qualifiers:
         group = "const" if token.text == "const" else keywords()[token.text].tags["group"] if token.text else ""

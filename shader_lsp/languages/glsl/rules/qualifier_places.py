@@ -40,7 +40,7 @@ def _problem(context: Context, declared: Declared, word: str) -> str:
         return f"cannot stand on {place.value}" if is_misplaced else ""
     if group not in _GROUPS_AT[place] or (place is Place.BLOCK and word in ("centroid", "sample")):
         return f"cannot stand on {place.value}"
-    is_harmless = storage is Storage.PRIVATE and group != "invariant"  # compilers pass over it
+    is_harmless = place is Place.VARIABLE and not context.scopes and group != "invariant"  # compilers pass over it
     if group in _INTERFACE_GROUPS and storage not in (Storage.INPUT, Storage.OUTPUT) and not is_harmless:
         return "is only for inputs and outputs"
     type_ = innermost(declared.type)

@@ -75,7 +75,9 @@ def check_variable(context: Context, declared: Declared, original: Variable, ear
     if context.stage and declared.storage is not original.qualifiers.storage:
         _reject(context, name, f"'{name.text}' must stay '{original.qualifiers.storage.value}'")
         return False
-    if name.text in _BEFORE_USE and not isinstance(earlier, Variable):
+    if "constant_id" in declared.layout:
+        _reject(context, name, f"write 'layout(constant_id = ...) {name.text};', with no type and no value")
+    elif name.text in _BEFORE_USE and not isinstance(earlier, Variable):
         context.summary.redeclarations.append(Redeclaration((name.text,), context.span(name)))
     elif isinstance(earlier, Variable) and declared.layout and earlier.qualifiers.layout not in ({}, declared.layout):
         _reject(context, name, f"every declaration of '{name.text}' must have the same layout")

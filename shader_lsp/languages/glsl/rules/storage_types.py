@@ -4,7 +4,7 @@ from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.rules import small_types
-from shader_lsp.languages.glsl.type_names import ACCELERATION_STRUCTURE, ATOMIC_COUNTER
+from shader_lsp.languages.glsl.type_names import ACCELERATION_STRUCTURE, ATOMIC_COUNTER, LongVector
 from shader_lsp.languages.glsl.type_traits import is_cooperative, is_handle
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.types import (
@@ -34,7 +34,7 @@ def check(context: Context, declared: Declared) -> None:
         context.report(
             glsl_codes.INVALID_QUALIFIER, declared.written.storage_word, "'buffer' variables must be in a block"
         )
-    elif not isinstance(type_, Numeric) and (problem := _problem(context, declared)):
+    elif (isinstance(type_, LongVector) or not isinstance(type_, Numeric)) and (problem := _problem(context, declared)):
         context.report(codes.INVALID_TYPE, declared.name, problem)
     elif declared.storage is Storage.UNIFORM and place is Place.VARIABLE:
         if context.is_vulkan and not contains(type_, lambda part: is_handle(part) or part is ERROR):
@@ -51,6 +51,9 @@ def _problem(context: Context, declared: Declared) -> str:
         place is Place.MEMBER or (place is Place.VARIABLE and storage not in _PRIVATE)
     ):
         return f"{name} is spread over several invocations, so it cannot be '{storage.value}'"
+    is_in_memory = place is Place.MEMBER or storage is Storage.WORKGROUP
+    if is_in_memory and contains(element, lambda part: isinstance(part, LongVector) and part.family != "vector"):
+        return f"{name} cannot lie in memory; load it with 'coopVecLoadNV'"
     if isinstance(element, BufferReference) and "const" in declared.flags and place is Place.VARIABLE:
         return "a buffer reference cannot be 'const'"
     if not contains(element, lambda part: _is_confined(context, part)):

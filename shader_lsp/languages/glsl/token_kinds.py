@@ -1,0 +1,88 @@
+"""Gives words their part in the grammar, which depends on the version and the extensions."""
+
+from itertools import pairwise
+
+from shader_lsp.languages.glsl.dialect import Dialect
+from shader_lsp.languages.glsl.type_names import PARAMETERIZED, TYPES, gate_of_type
+from shader_lsp.languages.glsl.words import Word, keywords, keywords_of
+from shader_lsp.syntax.nodes import NAME, Token
+
+QUALIFIER = "QUALIFIER"
+JUMP = "JUMP"
+
+
+def classify(tokens: list[Token], dialect: Dialect) -> None:
+    words = keywords()
+    for index, token in enumerate(tokens):
+        if token.text in words:
+            token.kind = _keyword_kind(words[token.text], tokens, index, dialect)
+        elif token.text in PARAMETERIZED:
+            _mark_parameters(tokens, index, dialect)
+    if "GL_EXT_spirv_intrinsics" in dialect.extensions:
+        _mark_intrinsics(tokens)
+    if "GL_EXT_gpu_shader4" in dialect.extensions:
+        _mark_shader4(tokens)
+
+
+def _keyword_kind(word: Word, tokens: list[Token], index: int, dialect: Dialect) -> str:
+    """A keyword used as a name is left a name, so that the checker says so once instead of the parser at each use."""
+    part = word.tags["is"]
+    previous = tokens[index - 1].kind if index else ";"
+    ahead = [token.kind for token in tokens[index + 1 : index + 3]]
+    if part == "reserved" or previous == ".":
+        return NAME
+    is_available = word.text in keywords_of(dialect)
+    if part == "jump":
+        return JUMP if is_available else NAME
+    if part == "qualifier":
+        # In older versions `sample s;` may declare a variable of the user's type; two more words leave no doubt.
+        is_certain = ahead in ([NAME, NAME], [NAME, "{"])
+        is_likely = ahead[:1] == [NAME] or (ahead[:1] == [";"] and previous in (")", QUALIFIER))
+        if not (is_certain or (is_available and is_likely)):
+            return NAME
+    elif word.text == "precision" and previous == NAME:
+        return NAME
+    elif word.text in ("layout", "subroutine"):
+        if previous == NAME and not is_available:
+            return NAME
+        if ahead[:1] != ["("] and (word.text == "layout" or not is_available):
+            return NAME
+    return QUALIFIER if part == "qualifier" else word.text
+
+
+def _mark_parameters(tokens: list[Token], index: int, dialect: Dialect) -> None:
+    """Without its extension the word may name a variable, as in `vector < 1`; a type after the `<` leaves no doubt."""
+    ahead = tokens[index + 1 : index + 3]
+    if len(ahead) < 2 or ahead[0].kind != "<":
+        return
+    is_certain = ahead[1].text in TYPES and [each.kind for each in tokens[index + 3 : index + 4]] == [","]
+    if not is_certain and not gate_of_type(tokens[index].text).admits_dialect(dialect):
+        return
+    depth = 0
+    for position in range(index + 2, len(tokens)):
+        kind = tokens[position].kind
+        depth += (kind in ("(", "[")) - (kind in (")", "]"))
+        if depth < 0 or kind in (";", "{", "}"):
+            return
+        if kind == ">" and depth == 0:
+            ahead[0].kind, tokens[position].kind = "_OPEN_TYPE", "_CLOSE_TYPE"
+            return
+
+
+def _mark_intrinsics(tokens: list[Token]) -> None:
+    """`spirv_type(...)` is a type; any other `spirv_...`, with or without parentheses, is a qualifier."""
+    depth, follows_word = 0, False
+    for token in tokens:
+        if depth or (follows_word and token.kind == "("):
+            depth += (token.kind == "(") - (token.kind == ")")
+            token.kind, follows_word = "_FOREIGN_PART", False
+        elif follows_word := token.text.startswith("spirv_"):
+            token.kind = "FOREIGN_TYPE" if token.text == "spirv_type" else "FOREIGN_QUALIFIER"
+
+
+def _mark_shader4(tokens: list[Token]) -> None:
+    for first, second in pairwise(tokens):
+        if (first.text, second.text) == ("unsigned", "int"):
+            first.kind, second.kind = "FOREIGN_TYPE", "_FOREIGN_PART"
+        elif first.text == "varying" and second.text in ("in", "out"):
+            first.kind = "FOREIGN_QUALIFIER"
