@@ -42,6 +42,7 @@ class Conventions:
     # Integer x / 0 is x and x % 0 is 0, as for the lowest int by -1; a float saturates as it becomes an integer.
     defines_overflow: bool = False
     passes_matrices_by_row: bool = False  # between stages, each location holds a row
+    infers_image_formats: bool = False  # a storage image that states none has the one of its element type
 
 
 @dataclass(slots=True)
