@@ -1,6 +1,7 @@
 """Looks into an inactive `#if` branch, by analysing a text of the same length in which that branch is taken."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 
 from shader_lsp.features.written import Line, directive_of, files_of, is_within, written_lines, written_names
 from shader_lsp.semantics.analysis import Analysis
@@ -39,26 +40,27 @@ def as_if_active(analysis: Analysis, offset: int, file: SourceFile | None = None
     return analysis.with_files({file.path: SourceFile(file.path, text)})
 
 
-def variants_naming(analyses: Sequence[Analysis], name: str, reach: Location | None) -> list[Analysis]:
-    """One analysis for each branch that holds the name and that is active in none of the given ones."""
-    variants: list[Analysis] = []
+def variants_showing(analyses: Sequence[Analysis], wanted: Callable[[Analysis], Iterable[Location]]) -> list[Analysis]:
+    """Further analyses, in which the wanted places are active that are so in none of the given ones."""
     hidden: dict[tuple[str, int], tuple[Analysis, Location]] = {}
     active: set[tuple[str, int]] = set()
     for analysis in analyses:
-        ranges: dict[str, list[Location]] = {}
-        for location, line in written_names(analysis, name):
-            path = location.file.path
-            if is_within(location, reach) and directive_of(line) is None:
-                if path not in ranges:
-                    ranges[path] = inactive_ranges(analysis, location.file)
-                if any(is_within(location, each) for each in ranges[path]):
-                    hidden.setdefault((path, location.start), (analysis, location))
-                else:
-                    active.add((path, location.start))
+        ranges_in = cache(partial(inactive_ranges, analysis))
+        for location in wanted(analysis):
+            if any(is_within(location, each) for each in ranges_in(location.file)):
+                hidden.setdefault((location.file.path, location.start), (analysis, location))
+            else:
+                active.add((location.file.path, location.start))
+    variants: list[Analysis] = []
     for place, (analysis, location) in hidden.items():
         if place not in active and len(variants) < _MOST_VARIANTS and not any(_shows(v, location) for v in variants):
             variants.append(as_if_active(analysis, location.start, location.file))
     return variants
+
+
+def code_naming(analysis: Analysis, name: str, reach: Location | None) -> list[Location]:
+    found = written_names(analysis, name)
+    return [location for location, line in found if is_within(location, reach) and directive_of(line) is None]
 
 
 def _shows(analysis: Analysis, location: Location) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from shader_lsp.features.branches import as_if_active
 from shader_lsp.features.comments import doc_comment
 from shader_lsp.features.cursor import Cursor
 from shader_lsp.features.layout_hover import member_parts, struct_parts
@@ -25,6 +26,7 @@ class Hover:
 
 def hover(analysis: Analysis, offset: int) -> Hover | None:
     """A cursor just after a name, as when typing, counts as on it unless something else starts there."""
+    analysis = as_if_active(analysis, offset)
     if result := _hover_at(analysis, offset):
         return result
     before = analysis.file.text[offset - 1 : offset]

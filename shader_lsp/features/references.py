@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from shader_lsp.features.branches import variants_naming
+from shader_lsp.features.branches import code_naming, variants_showing
 from shader_lsp.features.memo import per_item
 from shader_lsp.features.subjects import (
     Place,
@@ -41,7 +41,7 @@ def references(subject: Subject, units: Iterable[Analysis] = ()) -> list[Occurre
     """In the subject's own unit and in the others, inactive branches included."""
     analyses = [subject.analysis, *units]
     if not isinstance(subject.meaning, Macro | None) and subject.declarations:
-        analyses += variants_naming(analyses, subject.name, subject.reach)
+        analyses += variants_showing(analyses, lambda each: code_naming(each, subject.name, subject.reach))
     return _in_order(each for analysis in analyses for each in occurrences(subject, analysis))
 
 

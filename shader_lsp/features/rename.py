@@ -1,10 +1,11 @@
 """Rename. The edits are tried on every unit that reads an edited file; each name there must keep its meaning."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from shader_lsp.features.branches import inactive_ranges, variants_naming
+from shader_lsp.features.branches import code_naming, inactive_ranges, variants_showing
 from shader_lsp.features.references import mentions_of, occurrences
 from shader_lsp.features.scope import Scope
 from shader_lsp.features.subjects import (
@@ -19,7 +20,7 @@ from shader_lsp.features.subjects import (
 from shader_lsp.features.symbol_facts import is_built_in, name_of
 from shader_lsp.features.trial import Replacement, after_edits, new_error
 from shader_lsp.features.unexplained import unexplained_names
-from shader_lsp.features.written import directive_of, is_within, written_names
+from shader_lsp.features.written import directive_of, files_of, is_within, written_names
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.symbols import Function, Mention, Role, Symbol
@@ -30,6 +31,8 @@ from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.macros import Macro
 from shader_lsp.syntax.nodes import NAME
+
+_INCLUDE = re.compile(r'#[ \t]*include[ \t]*"')
 
 
 class RenameError(Exception):
@@ -49,7 +52,9 @@ def check_renamable(subject: Subject | None) -> Subject:
 
 def edited_paths(subject: Subject, units: Sequence[Analysis]) -> set[str]:
     """`rename` needs every unit that reads one of these. More units may give more paths."""
-    return {each.location.file.path for unit in (subject.analysis, *units) for each in occurrences(subject, unit)}
+    analyses = [subject.analysis, *units]
+    analyses += _variants(subject, analyses)
+    return {each.location.file.path for unit in analyses for each in occurrences(subject, unit)}
 
 
 def rename(subject: Subject, new_name: str, units: Sequence[Analysis] = ()) -> list[Replacement]:
@@ -58,10 +63,12 @@ def rename(subject: Subject, new_name: str, units: Sequence[Analysis] = ()) -> l
         return []
     _check_new_name(subject, new_name)
     analyses = [subject.analysis, *units]
+    _check_nothing_missing(subject)
+    variants = _variants(subject, analyses)
     if isinstance(subject.meaning, Macro | None):
+        analyses += variants
         _check_unused(subject, new_name, analyses)
     else:
-        variants = variants_naming(analyses, subject.name, subject.reach)
         subject = _with_all_declarations(subject, [*analyses, *variants])
         _check_no_rival(subject, analyses, variants)
         analyses += variants
@@ -75,6 +82,36 @@ def rename(subject: Subject, new_name: str, units: Sequence[Analysis] = ()) -> l
     for analysis in analyses:
         _check_same_meaning(subject, new_name, analysis, after_edits(analysis, replacements))
     return replacements
+
+
+def _variants(subject: Subject, analyses: Sequence[Analysis]) -> list[Analysis]:
+    """For the inactive branches that can name the subject: directly, through a macro, or in an included file."""
+
+    def wanted(analysis: Analysis) -> Iterator[Location]:
+        if not isinstance(subject.meaning, Macro | None):
+            lines = (line for _, line in written_names(analysis, subject.name))
+            for name in dict.fromkeys(
+                [subject.name, *(each[2].text for each in lines if directive_of(each) == "define")]
+            ):
+                yield from code_naming(analysis, name, subject.reach)
+        for file in files_of(analysis).values():
+            for region in inactive_ranges(analysis, file):
+                found = _INCLUDE.finditer(file.text, region.start, region.end)
+                places = (Location(file, *each.span()) for each in found)
+                yield from (each for each in places if is_within(each, subject.reach))
+
+    return variants_showing(analyses, wanted)
+
+
+def _check_nothing_missing(subject: Subject) -> None:
+    """A file that is included after the declaration can name it."""
+    unit = subject.analysis.unit
+    for request, file in unit.includes:
+        line = unit.locate(request.span) if file is None else None
+        if line is None or not is_within(line, subject.reach):
+            continue
+        if any(each.file.path != line.file.path or each.start < line.start for each in subject.declarations):
+            raise RenameError(f"'{request.name}' is missing, and might use '{subject.name}'")
 
 
 def _where(location: Location | None) -> str:

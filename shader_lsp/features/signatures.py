@@ -84,7 +84,7 @@ def _constructors(scope: Scope, name: str, type_: Type) -> list[Function]:
     """The usual ways to build it."""
     if isinstance(type_, Struct) and scope.assistance.constructs_structs:
         return [Function(name, tuple(Parameter(each.name, each.type) for each in type_.members), type_)]
-    if not isinstance(type_, Vector):
+    if not isinstance(type_, Vector) or type_.components > 4:
         return []
     letters = "xyzw"[: type_.components]
     groupings = [[*letters], *([letters[:count], *letters[count:]] for count in range(2, len(letters) + 1))]
