@@ -1,7 +1,7 @@
 """The part of a hover that says how a block, struct or member lies in memory, and why."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from shader_lsp.features.layout_table import block_layout, caveats, rows_of, size_phrase, table_lines
@@ -91,16 +91,20 @@ def _accessed_places(analysis: Analysis, member: Member, access: tree.Expression
     while isinstance(access, tree.Field | tree.Index):
         steps.insert(0, access)
         access = access.operand
-    while steps and isinstance(steps[0], tree.Index):  # an array of blocks: each is a buffer of its own
-        del steps[0]
-    for block in analysis.blocks:
-        is_root = isinstance(access, tree.Dereference) or (
-            isinstance(access, tree.Name) and access.variable is block.variable
-        )
-        if not (is_root and steps and steps[0].operand.type is block.struct):
+    for block in analysis.blocks if access else ():
+        layout, offset, label, placed, rest = block_layout(block), 0, "", None, steps
+        variable = access.variable if isinstance(access, tree.Name) else None
+        if variable and variable in block.member_variables:
+            placed = layout.members[block.member_variables.index(variable)]
+            layout, offset, label = placed.layout, placed.offset, f".{variable.name}"
+        elif isinstance(access, tree.Dereference) or (variable and variable is block.variable):
+            # In an array of blocks, each is a buffer of its own.
+            rest = list(dropwhile(lambda step: isinstance(step, tree.Index), steps))
+            if not (rest and rest[0].operand.type is block.struct):
+                continue
+        else:
             continue
-        layout, offset, label, placed = block_layout(block), 0, "", None
-        for step in steps:
+        for step in rest:
             if isinstance(step, tree.Field):
                 placed = layout.members[step.index]
                 layout, offset, label = placed.layout, offset + placed.offset, f"{label}.{placed.member.name}"

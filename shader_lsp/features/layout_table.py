@@ -6,8 +6,8 @@ from itertools import islice
 
 from shader_lsp.semantics.layout import Layout, is_runtime_sized, layout_of
 from shader_lsp.semantics.spelling import Spelling
-from shader_lsp.semantics.symbols import Block
-from shader_lsp.semantics.types import ERROR, Array, Atomic, Member, Numeric, Struct, Type, contains
+from shader_lsp.semantics.symbols import Block, Variable
+from shader_lsp.semantics.types import ERROR, Array, Atomic, Member, Numeric, Struct, Type, contains, innermost
 from shader_lsp.source.phrases import counted
 
 _HEADINGS = ("member", "type", "offset", "size", "stride")
@@ -28,6 +28,17 @@ class Row:
 
 def block_layout(block: Block) -> Layout:
     return layout_of(block.struct, block.rules, block.is_row_major)
+
+
+def variable_layouts(blocks: list[Block]) -> dict[Variable, Layout]:
+    """Of the variables that are a block, or an array of blocks, or that stand for one's member."""
+    layouts = {}
+    for block in blocks:
+        layout = block_layout(block)
+        if block.variable and innermost(block.variable.type) is block.struct:
+            layouts[block.variable] = layout
+        layouts.update(zip(block.member_variables, (placed.layout for placed in layout.members), strict=False))
+    return layouts
 
 
 def rows_of(layout: Layout) -> list[Row]:

@@ -1,7 +1,7 @@
 """The typed tree as text, in the shape of `glslang -i`. It prints for a file with errors too."""
 
 from shader_lsp.features import tree_words as words
-from shader_lsp.features.layout_table import block_layout
+from shader_lsp.features.layout_table import block_layout, variable_layouts
 from shader_lsp.features.listing import Listing
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
@@ -9,7 +9,7 @@ from shader_lsp.semantics.layout import Layout
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Function, Phase, Variable
 from shader_lsp.semantics.tree import Expression, Op, TreeNode
-from shader_lsp.semantics.types import INT, UINT, Numeric, Struct, Type, innermost
+from shader_lsp.semantics.types import INT, UINT, Numeric, Struct, Type, innermost, is_error
 from shader_lsp.semantics.values import Value, typed_components
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import Location
@@ -29,7 +29,7 @@ class _Printer:
         self.listing = Listing()
         self.anchor = Anchor()
         self.file_numbers = {analysis.file.path: 0}
-        self.layouts = {block.variable: block_layout(block) for block in analysis.blocks}
+        self.layouts = variable_layouts(analysis.blocks)
         self.anonymous: dict[Variable, str] = {}
         self.precisions: dict[Expression, str] = {}
 
@@ -155,7 +155,7 @@ class _Printer:
         type_words = words.type_words(type_, qualifiers.precision, self.spelling, layout)
         builtin = f" {qualifiers.builtin}" if qualifiers.builtin else ""
         self.line(depth, place, f"'{name}' ({special}{words.qualifier_words(qualifiers)} {type_words}{builtin})")
-        if variable.value is not None:
+        if variable.value is not None and not is_error(type_):
             self.numbers(depth + 1, place, type_, variable.value)
 
     def numbers(self, depth: int, place: Location | None, type_: Type, value: Value) -> None:
@@ -168,7 +168,7 @@ class _Printer:
 
     def expression(self, depth: int, node: Expression) -> None:
         place = self.locate(node)
-        if node.constant is not None:
+        if node.constant is not None and not is_error(node.type):
             self.constant(depth, place, node.type, node.constant)
         elif isinstance(node, tree.Name):
             self.variable(depth, place, node.variable, node.type)

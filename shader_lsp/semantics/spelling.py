@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from shader_lsp.semantics.symbols import Alias, Function, Variable
-from shader_lsp.semantics.types import Kind, Matrix, Member, Scalar, Struct, Type, Vector
+from shader_lsp.semantics.types import Kind, Matrix, Member, Scalar, Struct, Type, Vector, is_error
 from shader_lsp.semantics.values import Number, Value, components, format_float, number, part_types, parts
 
 _PARTS_SHOWN = 16
@@ -45,6 +45,8 @@ class Spelling(ABC):
         if isinstance(type_, Vector | Matrix):
             texts = [self.number(type_.scalar, each) for each in components(value)]
             return f"{self.type(type_)}({', '.join(texts)})"
+        if is_error(type_):
+            return "..."
         texts = []
         for part_type, part in zip(part_types(type_), parts(value), strict=False):
             if len(texts) == _PARTS_SHOWN or room <= 0:

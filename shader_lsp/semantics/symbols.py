@@ -99,6 +99,13 @@ class Block:
     remark: str = ""  # a sentence to show with the layout
     gathered: tuple[Variable, ...] = ()  # in place of `variable`: the loose uniform that each member stands for
 
+    @property
+    def member_variables(self) -> tuple[Variable, ...]:
+        """The variables that its members stand for, if the struct was made up to hold them."""
+        variable, members = self.variable, self.struct.members
+        is_wrapped = variable and len(members) == 1 and members[0].type is variable.type
+        return (variable,) if variable and is_wrapped else self.gathered
+
 
 class Role(Enum):
     USE = "use"

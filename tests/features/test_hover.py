@@ -184,3 +184,12 @@ def test_users_text_stays_text():
     )
     assert Code("a ``` b").markdown() == "````text\na ``` b\n````"
     assert quote("a`b") == "`` a`b ``"
+
+
+def test_an_access_into_a_buffer_that_is_a_bare_array():
+    source = """
+        struct P { a: f32, b: vec3f }
+        @group(0) @binding(0) var<storage> all: array<P>;
+        fn f() -> vec3f { return all[2].$0b; }
+    """
+    check_hover(source, "As `all[2].b` in `all` (wgsl): **offset 80**", name="a.wgsl")

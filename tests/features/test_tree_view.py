@@ -73,3 +73,8 @@ def test_the_nodes_are_glslangs_in_its_order(glslang, tmp_path):
     path.write_text(EVERY_KIND)
     theirs = subprocess.run([glslang, "-i", path], capture_output=True, text=True, check=True).stdout
     assert node_names(tree_view(Shader(EVERY_KIND).analysis).text) == node_names(theirs.partition("Linked ")[0])
+
+
+def test_a_buffer_that_is_a_bare_array_shows_its_elements_offsets():
+    source = "struct P { a: f32, b: vec3f }\n@group(0) @binding(0) var<storage> all: array<P>;\noverride o: nope = 1;"
+    assert "offset=16" in tree_view(Shader(source, "a.wgsl").analysis).text
