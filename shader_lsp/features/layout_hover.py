@@ -58,7 +58,7 @@ def _table(layout: Layout, spelling: Spelling) -> Code:
     lines = table_lines(rows[:_ROWS_SHOWN], spelling)
     if len(rows) > _ROWS_SHOWN:
         lines.append(f"... and {counted(len(rows) - _ROWS_SHOWN, 'more row')} in the layout view")
-    return Code("\n".join(lines))
+    return Code("\n".join(lines), "shader-layout")  # the VS Code extension colours it; others show plain text
 
 
 def member_parts(analysis: Analysis, member: Member, access: tree.Expression | None) -> list[Part]:

@@ -106,7 +106,7 @@ def hover_on(marked):
 def test_a_block_shows_its_rule_size_and_table():
     assert hover_on("uniform $0Scene").split("\n\n")[1:] == [
         "Uniform block: **std140**, 288 bytes (200 of padding)",
-        """```text
+        """```shader-layout
 member       type            offset  size  stride
 time         float                0     4
 (padding)                         4    12
