@@ -116,7 +116,11 @@ def build_parser() -> argparse.ArgumentParser:
     explain = command("context", "show each file's language, stage, target and includer, and why", many=True)
     explain.add_argument("--format", choices=["text", "json"], default="text")
     layout = command("layout", "show the offsets, sizes and strides of each block", many=True)
-    layout.add_argument("--format", choices=["text", "json"], default="text")
+    output = layout.add_mutually_exclusive_group()
+    output.add_argument("--format", choices=["text", "json"], default="text")
+    output.add_argument("--emit", choices=["c", "cpp", "rust", "numpy", "typescript"], help="write the host's code")
+    layout.add_argument("--rule", metavar="NAME", help="lay the blocks out by this rule, such as std430")
+    layout.add_argument("--block", metavar="NAME", action="append", default=[], help="only this block; repeatable")
     command("tree", "print the typed tree, with conversions and folded constants", many=False)
     command("preprocessed", "print the code after includes and macros", many=False)
     return parser

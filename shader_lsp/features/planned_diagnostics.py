@@ -1,5 +1,6 @@
 """A file's diagnostics as its plan wants them: with the settings' severities, and no flood where context is lacking."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -28,7 +29,8 @@ def planned_diagnostics(
 
     def adjust(found: list[Diagnostic]) -> list[Diagnostic]:
         heard = (each for each in extra if not is_silenced(each))
-        return _ranked((each for each in (*found, *heard) if each.code not in unwanted), plan)
+        ordered = sorted((*found, *heard), key=lambda each: (each.included_at or each.location).start)
+        return _ranked((each for each in ordered if each.code not in unwanted), plan)
 
     return diagnostics(analysis, adjust, hints=unwanted != _HINTS)
 
@@ -51,11 +53,14 @@ def _dialect_note(file: SourceFile, dialect: Dialect, *, is_own: bool) -> Diagno
 
 
 def settings_diagnostics(project: Project) -> list[Diagnostic]:
-    """An unknown code is only a warning, as a later release may have it."""
-    unknown = (
+    """An unknown code or a missing file is only a warning, as a later release or a build may bring it."""
+    doubts = [
         (f"there is no diagnostic code '{name}'{did_you_mean(closest(name, all_codes()))}", place)
         for name, place in project.named_codes
         if name not in all_codes()
-    )
-    warnings = (Diagnostic(codes.INVALID_SETTING.name, Severity.WARNING, *each) for each in unknown)
+    ]
+    doubts += [
+        (f"there is no file '{path}'", place) for path, place in project.named_files if not os.path.lexists(path)
+    ]
+    warnings = (Diagnostic(codes.INVALID_SETTING.name, Severity.WARNING, *each) for each in doubts)
     return sorted((*project.problems, *warnings), key=lambda each: each.location.start)

@@ -6,11 +6,19 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from shader_lsp.semantics.options import Stage
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.unit import Unit
+
+
+class Guess(NamedTuple):
+    """If a line with `name` has an error, defining the macro may be what the host's own settings would have done."""
+
+    name: str
+    macro: str
+    value: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +29,7 @@ class Host:
     version: str | None = None
     stage: Stage | None = None
     lacks_includes: bool = False  # it answers `#include` from a library of its own, which is not on disk
+    guesses: tuple[Guess, ...] = ()
 
 
 def defines_function(code: str, name: str) -> bool:

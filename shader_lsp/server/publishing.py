@@ -17,7 +17,7 @@ from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.macros import NOWHERE
 from shader_lsp.workspace.clues import UnknownLanguageError
-from shader_lsp.workspace.project import PROJECT_FILE, Project
+from shader_lsp.workspace.project import PROJECT_FILE
 
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,
@@ -35,7 +35,7 @@ class Publisher:
         self._session = session
         self._send = send
         self._in_headers: dict[str, dict[str, list[Diagnostic]]] = {}  # by document, then by the header's path
-        self._faulty_projects: set[Project] = set()
+        self._in_settings: dict[str, list[Diagnostic]] = {}  # by the settings file's path
 
     def __call__(self, document: Document, result: Analysis | Exception | None) -> None:
         by_path: dict[str, list[Diagnostic]] = defaultdict(list)
@@ -60,12 +60,11 @@ class Publisher:
             *(str(PurePath(each, PROJECT_FILE)) for each in workspace.indexes.folders),
         ]
         projects = {project for path in paths for project in workspace.projects.of(path).all}
-        faulty = {project for project in projects if project.problems or project.named_codes}
-        for path in {each.file.path for each in self._faulty_projects} - {each.file.path for each in faulty}:
-            self._publish(session.uri_of(path), None, [])
-        for project in faulty - self._faulty_projects:
-            self._publish(session.uri_of(project.file.path), None, settings_diagnostics(project))
-        self._faulty_projects = faulty
+        before, now = self._in_settings, {each.file.path: settings_diagnostics(each) for each in projects}
+        for path in before.keys() | now.keys():
+            if before.get(path, []) != now.get(path, []):
+                self._publish(session.uri_of(path), None, now.get(path, []))
+        self._in_settings = now
 
     def _caused_in(self, path: str) -> list[Diagnostic]:
         found = (each for headers in self._in_headers.values() for each in headers.get(path, ()))

@@ -17,7 +17,8 @@ from shader_lsp.workspace.index import Index
 _REST = 0.2  # seconds with no edit
 _POLL = 1.0  # seconds between looks at the disk, as many editors do not tell us of changes
 _BATCH = 0.1  # seconds of indexing between reports of progress
-_SCAN_SHARE = 0.02  # of the time, at most, for passes over a folder that is already indexed
+_SCAN_SHARE = 0.02  # of the time, for passes over a folder that is already indexed
+_LONGEST_REST = 60.0  # seconds between those passes
 
 _log = logging.getLogger(__name__)
 
@@ -99,9 +100,10 @@ class Upkeep:
             for index in await self._session.when_idle(self._session.workspace.indexes.in_use):
                 if time.monotonic() >= self._next_scan.get(index, 0):
                     await self._rested()
-                    version, started = index.version, time.monotonic()
+                    version, spent = index.version, index.seconds_spent
                     await self._scan(index)
-                    self._next_scan[index] = started + (time.monotonic() - started) / _SCAN_SHARE
+                    rest = min((index.seconds_spent - spent) / _SCAN_SHARE, _LONGEST_REST)
+                    self._next_scan[index] = time.monotonic() + rest
                     if index.version != version:
                         self._wake.set()
             await _wait(self._rescan)
@@ -116,7 +118,7 @@ class Upkeep:
                 token = name
                 begin = types.WorkDoneProgressBegin("Indexing shaders", percentage=0)
                 self._server.work_done_progress.begin(token, begin)
-        while await self._session.when_idle(partial(self._scan_awhile, index)):
+        while await self._guarded(partial(self._scan_awhile, index)):
             done, total = index.progress
             if token and total:
                 report = types.WorkDoneProgressReport(message=f"{done} of {total}", percentage=100 * done // total)

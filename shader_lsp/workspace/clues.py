@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from shader_lsp import languages
 from shader_lsp.source.text import LINE_BREAK, SourceFile
-from shader_lsp.workspace.file_names import dialect_from_name, has_version_line, language_from_name
+from shader_lsp.workspace.file_names import dialect_from_name, has_version_line, is_header_name, language_from_name
 from shader_lsp.workspace.plan import Dialect
 
 _COMMENT = re.compile(r'("[^"\r\n]*")|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
@@ -31,11 +31,13 @@ def _sign(language: str, code: str) -> str | None:
 def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str, str] | None:
     """The language and why. The code wins only if it shows no sign of the language that it was said to be in."""
     code, dialect = code_of(file), dialect_from_name(file.path)
-    by_name = dialect[0] if dialect else language_from_name(file.path)
+    if dialect:
+        return dialect[0], "the file's name says so"
+    by_name = language_from_name(file.path)
     said = editor_language or by_name
-    if said != "glsl" and has_version_line(code) and not (said and _sign(said, code)):
-        return "glsl", "the code has a '#version' line"
-    if not (said and _sign(said, code)):
+    if said != "glsl" and has_version_line(code.lstrip().partition("\n")[0]):
+        return "glsl", "the code starts with '#version'"
+    if not (said and (_sign(said, code) or (by_name and is_header_name(file.path)))):
         shown = {name: sign for name in languages.NAMES if name != said and (sign := _sign(name, code))}
         if len(shown) == 1:
             ((name, sign),) = shown.items()

@@ -42,7 +42,7 @@ _DIALECTS = {
     "gdshader": ("glsl", "Godot's shading language"),
 }
 _VERSION_LINE = re.compile(r"^[ \t]*#[ \t]*version[ \t]+\d", re.MULTILINE)
-_WORD = re.compile(r"[A-Z]{2}(?![A-Za-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
 def _extensions(path: str) -> list[str]:

@@ -48,13 +48,14 @@ def distance(path: str, other: str) -> int:
 
 
 class Index:
-    """Built in small steps. A question takes steps itself while `patience` (seconds, in all) lasts."""
+    """Built in small steps. A question takes steps itself until `patience` seconds have gone into it."""
 
     def __init__(self, files: Files, folder: str, *, is_deep: bool, patience: float) -> None:
         self.folder = folder
         self.version = 0  # changes whenever an answer might
         self.is_read = False
         self.progress = (0, 0)  # files read, and files to read
+        self.seconds_spent = 0.0
         self._is_listed = False
         self._files = files
         self._is_deep = is_deep
@@ -66,11 +67,11 @@ class Index:
 
     def step(self) -> bool:
         """Does a little of a pass over the folder. False when the pass is over; the next step starts another."""
-        self._steps = self._steps or self._scan()
-        for _ in self._steps:
-            return True
-        self._steps = None
-        return False
+        started, self._steps = time.monotonic(), self._steps or self._scan()
+        if next(self._steps, "over"):
+            self._steps = None
+        self.seconds_spent += time.monotonic() - started
+        return self._steps is not None
 
     def find(self, name: str, near: str) -> list[str]:
         """The files that an included name could stand for, the nearest first."""
@@ -154,10 +155,8 @@ class Index:
                 self.update(path)
 
     def _work_until(self, is_done: Callable[[], bool]) -> None:
-        while self._patience > 0 and not is_done():
-            started = time.monotonic()
+        while self.seconds_spent < self._patience and not is_done():
             self.step()
-            self._patience -= time.monotonic() - started
 
     def _scan(self) -> Iterator[None]:
         by_name: dict[str, list[str]] = {}

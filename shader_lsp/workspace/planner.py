@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 from shader_lsp import languages
-from shader_lsp.semantics.inference import Inference, defines_function
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.inference import Guess, Inference, defines_function
 from shader_lsp.semantics.options import Options, Stage
+from shader_lsp.source.problems import Severity
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.unit import Unit
 from shader_lsp.workspace.clues import UnknownLanguageError, choose_language, code_of, foreign_dialect
@@ -17,6 +19,13 @@ from shader_lsp.workspace.preludes import prefix_of
 from shader_lsp.workspace.projects import SettingsFiles
 from shader_lsp.workspace.settings import Settings
 from shader_lsp.workspace.variants import variants_named, variants_of
+
+
+class Trials(NamedTuple):
+    """They run a draft of the plan, where only the parsed or checked code can settle something."""
+
+    read: Callable[[Plan], Unit]
+    analyze: Callable[[Plan], Analysis | None]
 
 
 class Planner:
@@ -39,8 +48,7 @@ class Planner:
             return self.settings.language, self._source_of("language")
         return choose_language(self._file, editor_language)
 
-    def plan(self, editor_language: str | None, read: Callable[[Plan], Unit]) -> Plan:
-        """`read` parses the file under a first plan, where only its code can tell the stage."""
+    def plan(self, editor_language: str | None, trials: Trials) -> Plan:
         if (chosen := self.language(editor_language)) is None:
             raise UnknownLanguageError("neither its name nor its code tells which language it is in; set the language")
         language, code, reasons = chosen[0], code_of(self._file), {"language": chosen[1]}
@@ -49,7 +57,8 @@ class Planner:
         inference = languages.inference_named(language)
         base = self._settings_files.borrowed_settings(language).overridden_by(self._base)
         stage, reasons["stage"] = self._stated_stage(inference, code)
-        variants = variants_of(base.overridden_by(self._given), stage, inference.stage_macros(code))
+        stage_macros = {} if stage_from_name(self._file.path) else inference.stage_macros(code)
+        variants = variants_of(base.overridden_by(self._given), stage, stage_macros)
         name = next(iter(variants_named(tuple(variants), self.settings.variant) or variants))
         settings = base.overridden_by(variants[name].settings).overridden_by(self._given)
         if name:
@@ -72,17 +81,17 @@ class Planner:
             dialect=foreign_dialect(self._file, language),
             reasons=reasons,
         )
-        plan = self._with_prefix(bare, inference, code)
+        plan = self._with_prefix(bare, inference, code, trials)
         if plan.options.stage or not defines_function(code, entry or "main"):
             return plan
-        if found := inference.used_stage(lambda: read(plan), entry or "main"):
-            return self._with_prefix(_with_stage(bare, found[0], f"the code has '{found[1]}'"), inference, code)
-        if stage := stage_from_stem(self._file.path):
-            return self._with_prefix(_with_stage(bare, stage, "the file's name says so"), inference, code)
-        return plan
+        if found := inference.used_stage(lambda: trials.read(plan), entry or "main"):
+            bare = _with_stage(bare, found[0], f"the code has '{found[1]}'")
+        elif stage := stage_from_stem(self._file.path):
+            bare = _with_stage(bare, stage, "the file's name says so")
+        return self._with_prefix(bare, inference, code, trials) if bare.options.stage else plan
 
     def _source_of(self, name: str) -> str:
-        sources: dict[str, Any] = {"you chose it": self._given, "shader-lsp.toml says so": self._stored}
+        sources = {"you chose it": self._given, "shader-lsp.toml says so": self._stored}
         return next((why for why, each in sources.items() if getattr(each, name)), "the editor's settings say so")
 
     def _stated_stage(self, inference: Inference, code: str) -> tuple[Stage | None, str]:
@@ -94,7 +103,7 @@ class Planner:
             return stage, "the file's name says so"
         return None, "nothing decides it, so what any stage allows is accepted"
 
-    def _with_prefix(self, plan: Plan, inference: Inference, code: str) -> Plan:
+    def _with_prefix(self, plan: Plan, inference: Inference, code: str, trials: Trials) -> Plan:
         prefix = prefix_of(self._files, plan.root, code, inference, plan.settings, plan.options.stage)
         for host in prefix.hosts:
             if host.stage and not plan.options.stage:
@@ -102,8 +111,27 @@ class Planner:
             if host.lacks_includes:
                 quiet = Settings(severities={"missing-include": "information"})
                 plan = replace(plan, settings=quiet.overridden_by(plan.settings))
-        return replace(plan, preludes=tuple(prefix.preludes), reasons={**plan.reasons, **prefix.reasons})
+        plan = replace(plan, preludes=tuple(prefix.preludes), reasons={**plan.reasons, **prefix.reasons})
+        return _with_guesses(plan, [guess for host in prefix.hosts for guess in host.guesses], trials)
 
 
 def _with_stage(plan: Plan, stage: Stage, reason: str) -> Plan:
     return replace(plan, options=replace(plan.options, stage=stage), reasons={**plan.reasons, "stage": reason})
+
+
+def _with_guesses(plan: Plan, guesses: list[Guess], trials: Trials) -> Plan:
+    """Keeps each guess that leaves fewer errors."""
+
+    def errors_under(draft: Plan) -> list[str]:
+        found = analysis.diagnostics if (analysis := trials.analyze(draft)) else []
+        places = (each.location for each in found if each.severity is Severity.ERROR)
+        return [place.file.line_text(place.line) for place in places]
+
+    errors = errors_under(plan) if guesses else []
+    for name, macro, value in guesses:
+        defines = plan.options.defines
+        if macro not in dict(defines) and any(name in text for text in errors):
+            draft = replace(plan, options=replace(plan.options, defines=(*defines, (macro, value))))
+            if len(remaining := errors_under(draft)) < len(errors):
+                plan, errors = draft, remaining
+    return plan

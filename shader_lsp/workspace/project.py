@@ -25,6 +25,7 @@ class Project:
     excluded: Matcher | None = None
     pipelines: tuple[tuple[str, ...], ...] = ()
     named_codes: tuple[tuple[str, Location], ...] = ()  # the keys of `severities`, which only a later layer can judge
+    named_files: tuple[tuple[str, Location], ...] = ()  # those of `pipelines`, which may come and go
     is_outermost: bool = True  # False if the settings files above it count too
 
     @property

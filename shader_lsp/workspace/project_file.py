@@ -65,7 +65,9 @@ class _ProjectReader(Reader):
             Diagnostic(INVALID_SETTING.name, Severity.ERROR, message, self._locate(keys))
             for keys, message in self.complaints
         )
-        return Project(self._file, settings, problems, overrides, excluded, pipelines, tuple(self._named_codes))
+        named_files = tuple((path, self._locate_name(path)) for paths in pipelines for path in paths)
+        named_codes = tuple(self._named_codes)
+        return Project(self._file, settings, problems, overrides, excluded, pipelines, named_codes, named_files)
 
     def _settings(self, data: Mapping[str, Any], keys: Keys, other_keys: tuple[str, ...]) -> Settings:
         settings = self.record(Settings, data, keys, other_keys)
@@ -105,6 +107,11 @@ class _ProjectReader(Reader):
         except (ValueError, re.error):
             self.reject(keys, value, "a list of patterns, as in .gitignore")
             return None
+
+    def _locate_name(self, path: str) -> Location:
+        key, name = self._locate(("pipelines",)), Path(path).name
+        start = self._file.text.find(name, key.end)
+        return key if start < 0 else Location(self._file, start, start + len(name))
 
     def _locate(self, keys: Keys) -> Location:
         """tomllib gives no places, so each key is looked for after the one that holds it."""

@@ -26,18 +26,19 @@ def _exactly(value: object, wanted: type) -> object:
     return value
 
 
-def _text(value: object, _: type) -> str:
+def _text(value: object, wanted: type[str]) -> str:
+    """Serves the enumerations of strings too."""
     if isinstance(value, bool):
         return str(int(value))
     text = str(value if isinstance(value, int | float) else _exactly(value, str))
     if "\0" in text:
         raise ValueError(text)
-    return text
+    return wanted(text)
 
 
 _converter = Converter(detailed_validation=False)
 _converter.register_structure_hook(bool, _exactly)
-_converter.register_structure_hook_func(lambda wanted: wanted is str, _text)
+_converter.register_structure_hook(str, _text)
 # cattrs would take a lone string for a list of its letters.
 _converter.register_structure_hook_func(
     lambda wanted: wanted == tuple[str, ...],

@@ -18,7 +18,7 @@ from shader_lsp.workspace.includes import Includes
 from shader_lsp.workspace.index import distance
 from shader_lsp.workspace.indexes import Indexes
 from shader_lsp.workspace.plan import Plan
-from shader_lsp.workspace.planner import Planner
+from shader_lsp.workspace.planner import Planner, Trials
 from shader_lsp.workspace.projects import Projects
 from shader_lsp.workspace.settings import NO_INCLUDER, Settings
 
@@ -117,7 +117,8 @@ class Workspace:
         return languages.inference_named(chosen[0]).is_whole(code_of(file), entry)
 
     def _plan_alone(self, file: SourceFile, given: Settings, editor_language: str | None) -> Plan:
-        return self._planner(file, given).plan(editor_language, lambda plan: self._read(plan, file))
+        trials = Trials(lambda plan: self._read(plan, file), lambda plan: self.run(plan, file))
+        return self._planner(file, given).plan(editor_language, trials)
 
     def _plan_inside(self, path: str, includer: str, given: Settings) -> Plan | None:
         """In the active variant if that reads the file, else in the first that does."""

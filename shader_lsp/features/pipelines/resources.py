@@ -15,12 +15,16 @@ from shader_lsp.workspace import codes
 
 
 def resource_conflicts(first: Interface, second: Interface) -> Iterator[Conflict]:
-    others, reported = _by_identity(second), set()
-    for identity, ones in _by_identity(first).items():
+    # A Vulkan stage that uses nothing special is taken for OpenGL's.
+    target = Target.VULKAN if Target.VULKAN in (first.target, second.target) else first.target
+    others, reported = _by_identity(second, target), set()
+    for identity, ones in _by_identity(first, target).items():
         # Several declarations of one binding in one stage are aliases, made on purpose.
         if len(ones) != 1 or len(others.get(identity, ())) != 1 or ones[0].variable in reported:
             continue
         one, other = ones[0], others[identity][0]
+        if target is Target.OPENGL and len({_binding(one), _binding(other)} - {None}) > 1:
+            continue
         if difference := _difference(one, first, other, second):
             reported.add(one.variable)
             sides = (
@@ -31,24 +35,28 @@ def resource_conflicts(first: Interface, second: Interface) -> Iterator[Conflict
             yield Conflict(codes.RESOURCE_MISMATCH, message, next(sides), next(sides))
 
 
-def _by_identity(interface: Interface) -> dict[tuple[str, Hashable], list[Resource]]:
+def _binding(resource: Resource) -> int | None:
+    return resource.variable.qualifiers.layout.get("binding")
+
+
+def _by_identity(interface: Interface, target: Target | None) -> dict[tuple[str, Hashable], list[Resource]]:
     """By what makes two declarations one resource: its description, and the namespace that this holds in."""
     result: dict[tuple[str, Hashable], list[Resource]] = defaultdict(list)
     for resource in interface.resources:
         qualifiers, type_ = resource.variable.qualifiers, innermost(resource.variable.type)
-        binding, group = qualifiers.layout.get("binding"), qualifiers.layout.get("set") or 0
+        binding, group = _binding(resource), qualifiers.layout.get("set") or 0
         kind = (qualifiers.storage, type_.use if isinstance(type_, Image) else type(type_).__name__)
         if "push_constant" in qualifiers.layout:
             result["the push constant block", None].append(resource)
-        elif interface.target in (Target.VULKAN, Target.WEBGPU):
+        elif target in (Target.VULKAN, Target.WEBGPU):
             # A texture and a sampler may share a binding, as the two halves of a combined one.
             if binding is not None and not isinstance(type_, Sampler):
-                word = "set" if interface.target is Target.VULKAN else "group"
+                word = "set" if target is Target.VULKAN else "group"
                 result[f"binding {binding} of {word} {group}", None].append(resource)
         else:
             # Direct3D gives each stage its own registers, and OpenGL each kind of resource its own bindings.
             result[f"'{resource.name}'", qualifiers.storage].append(resource)
-            if binding is not None and interface.target is Target.OPENGL:
+            if binding is not None and target is Target.OPENGL:
                 result[f"binding {binding}", kind].append(resource)
     return result
 
@@ -76,8 +84,9 @@ def _difference(one: Resource, first: Interface, other: Resource, second: Interf
         twin = name if name in theirs else at.get(placed.offset)
         if twin and not _agree(placed, theirs[twin]):
             return contrast(describe(first, name, placed), describe(second, twin, theirs[twin]))
-    # Only OpenGL needs a shared block to be whole; elsewhere a stage may declare just the part that it uses.
-    if first.target is Target.OPENGL and one.name == other.name and (odd := ours.keys() ^ theirs.keys()):
+    # A block that OpenGL matches by name must be whole; elsewhere a stage may declare just the part that it uses.
+    is_by_name = first.target is second.target is Target.OPENGL and None in (_binding(one), _binding(other))
+    if is_by_name and (odd := ours.keys() ^ theirs.keys()):
         name = min(odd)
         return contrast(*(f"it {'has' if name in each else 'lacks'} '{name}'" for each in (ours, theirs)))
     return None

@@ -4,11 +4,12 @@ import re
 from functools import cache
 from pathlib import Path
 
-from shader_lsp.semantics.inference import Host, defines_function
+from shader_lsp.semantics.inference import Guess, Host, defines_function
 from shader_lsp.semantics.options import Stage
 from shader_lsp.source.text import SourceFile, decode
 
 _SHADERTOY_ENTRIES = ("mainImage", "mainSound", "mainCubemap", "mainVR")
+_CHANNEL_TYPES = [Guess(f"iChannel{n}", f"CHANNEL{n}", kind) for n in range(4) for kind in ("samplerCube", "sampler3D")]
 _THREE_NAMES = ("modelViewMatrix", "projectionMatrix", "normalMatrix", "modelMatrix", "viewMatrix", "cameraPosition")
 _VERSION = re.compile(r"^[ \t]*#[ \t]*version\b", re.MULTILINE)
 _OWN_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"|<[^>\n]*\.)', re.MULTILINE)
@@ -51,7 +52,8 @@ def host(name: str, code: str, stage: Stage | None) -> Host:
     prelude, declared = _prelude(name), _global_words(code)
     text = _PRELUDE_DECLARATION.sub(lambda match: "" if match[1] in declared else match[0], prelude.text)
     if name == "shadertoy":
-        return Host(SourceFile(prelude.path, text), "300 es", Stage.FRAGMENT)
+        guesses = tuple(guess for guess in _CHANNEL_TYPES if guess.name in code)
+        return Host(SourceFile(prelude.path, text), "300 es", Stage.FRAGMENT, guesses=guesses)
     if "out" in declared:
         text = _PRELUDE_OUTPUT.sub("", text)
     # The old keywords map to new ones by stage, so with no stage any version's must do.

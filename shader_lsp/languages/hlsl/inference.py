@@ -25,10 +25,9 @@ _TELLING_WORDS = {
 
 class HlslInference(Inference):
     signs = re.compile(
-        r":\s*(?:(?i:SV_)\w+|register\b|(?:POSITION|TEXCOORD|NORMAL|COLOR)\d*\b)|\bcbuffer\s+\w+|\[\[vk::\w+"
-        r"|\[(?:numthreads|shader)\s*\(|^[ \t]*(?:RW)?(?:Texture[123]D|StructuredBuffer)\b[ \t]*[<\w]"
-        r"|^(?:static[ \t]+|const[ \t]+)*(?:float|half)[234](?:x[234])?[ \t]+\w+",
-        re.MULTILINE,
+        r":\s*(?:(?i:SV_)\w+|register(?=\s*\())|\b(?:float|half|u?int)[1-4]?\s+\w+\s*:\s*[A-Z]\w*"
+        r"|\bcbuffer\s+\w+|\[\[vk::\w+|\[(?:numthreads|shader)(?=\s*\()"
+        r"|\b(?:RW)?(?:Texture[123]D|StructuredBuffer)\s*<"
     )
     dialects: ClassVar = {
         "ShaderLab": re.compile(r'\A\s*Shader\s+"|^[ \t]*(?:CG|HLSL)(?:PROGRAM|INCLUDE)\b', re.MULTILINE),
