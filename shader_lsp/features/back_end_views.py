@@ -1,0 +1,90 @@
+"""A shader as IR and as SPIR-V. Where there can be neither, the reasons are diagnostics."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from shader_lsp.features.listing import Listing
+from shader_lsp.ir.lower import lower
+from shader_lsp.ir.model import UnsupportedError
+from shader_lsp.ir.text import lines_of
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.source.faults import fault_problem
+from shader_lsp.source.problems import Code, Diagnostic, Severity
+from shader_lsp.source.spans import Span
+from shader_lsp.source.text import Location
+from shader_lsp.spirv import encoding
+from shader_lsp.spirv.assembly import Assembly
+from shader_lsp.spirv.vocabulary import Version, parse_version
+from shader_lsp.spirv.write import DEFAULT_VERSION, write
+from shader_lsp.syntax.macros import NOWHERE
+
+CANNOT_LOWER = Code("cannot-lower", "The shader is valid, but shader-lsp cannot turn this part of it into SPIR-V.")
+_T = TypeVar("_T")
+
+
+class NoOutputError(Exception):
+    def __init__(self, diagnostics: list[Diagnostic]) -> None:
+        super().__init__(diagnostics[0].message)
+        self.diagnostics = diagnostics
+
+
+def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
+    if errors := [each for each in analysis.diagnostics if each.severity is Severity.ERROR]:
+        raise NoOutputError(errors)
+    try:
+        return compute()
+    except UnsupportedError as error:
+        code, message, span = CANNOT_LOWER, f"cannot lower {error.what}", error.source
+    except Exception as fault:
+        problem = fault_problem(fault, NOWHERE)
+        code, message, span = problem.code, problem.message, None
+    location = (span and analysis.unit.locate(span)) or Location(analysis.file, 0, 0)
+    raise NoOutputError([Diagnostic(code.name, Severity.ERROR, message, location)])
+
+
+def _listing(analysis: Analysis, lines: Iterable[tuple[str, Span | None]]) -> Listing:
+    listing = Listing()
+    for text, span in lines:
+        for line in text.split("\n"):  # a string may hold a line break
+            listing.add(line, span and analysis.unit.locate(span))
+    return listing
+
+
+def _assembly(analysis: Analysis, version: Version | None = None) -> Assembly:
+    chosen = analysis.options.switch("spirv_version")
+    return write(lower(analysis), version or (parse_version(str(chosen)) if chosen else DEFAULT_VERSION))
+
+
+def ir_listing(analysis: Analysis) -> Listing:
+    return _guarded(analysis, lambda: _listing(analysis, lines_of(lower(analysis))))
+
+
+def spirv_listing(analysis: Analysis) -> Listing:
+    return _guarded(analysis, lambda: _listing(analysis, encoding.listing(_assembly(analysis))))
+
+
+def spirv_binary(analysis: Analysis, version: Version | None = None) -> bytes:
+    return _guarded(analysis, lambda: encoding.binary(_assembly(analysis, version)))
+
+
+def explanation(error: NoOutputError, comment: str) -> Listing:
+    """What a view shows in place of its code."""
+    listing = Listing()
+    listing.add(f"{comment} There is no code to show:")
+    for diagnostic in error.diagnostics:
+        listing.add(f"{comment} line {diagnostic.location.line + 1}: {diagnostic.message}", diagnostic.location)
+    return listing
+
+
+def ir_view(analysis: Analysis) -> Listing:
+    try:
+        return ir_listing(analysis)
+    except NoOutputError as error:
+        return explanation(error, "//")
+
+
+def spirv_view(analysis: Analysis) -> Listing:
+    try:
+        return spirv_listing(analysis)
+    except NoOutputError as error:
+        return explanation(error, ";")

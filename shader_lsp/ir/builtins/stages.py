@@ -1,0 +1,95 @@
+"""Functions that belong to one stage, and those for timing and debugging."""
+
+from shader_lsp.ir.builder import constant, uint
+from shader_lsp.ir.builtins import buffer_methods
+from shader_lsp.ir.builtins.arithmetic import any_or_all
+from shader_lsp.ir.builtins.synchronization import Orders, Scope, barrier
+from shader_lsp.ir.builtins.use import Use, lowers
+from shader_lsp.ir.lowering.places import Memory, Stream, Swizzled
+from shader_lsp.ir.model import Space, Value
+from shader_lsp.ir.shapes import scalar_of
+from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.types import FLOAT
+
+
+@lowers(
+    "Emit{,Stream}Vertex|End{,Stream}Primitive|SetMeshOutputsEXT|{begin,end}InvocationInterlock|helperInvocationEXT"
+)
+def _plain(use: Use) -> Value:
+    return use.b.emit(use.operation, use.type, *use.values)
+
+
+@lowers("SetMeshOutputCounts")
+def _set_mesh_outputs(use: Use) -> None:
+    use.b.do("SetMeshOutputsEXT", *use.values)
+
+
+@lowers("RestartStrip")
+def _restart_strip(use: Use) -> None:
+    use.b.do("EndPrimitive")
+
+
+@lowers("IsHelperLane")
+def _is_helper(use: Use) -> Value:
+    is_fragment = use.frame.lowering.stage is Stage.FRAGMENT
+    return use.b.emit("helperInvocationEXT", use.type) if is_fragment else constant(use.type, False)
+
+
+@lowers("ReadClock")
+def _read_clock(use: Use) -> Value:
+    return use.b.emit("clock", use.type, use[0])
+
+
+@lowers("EmitMeshTasksEXT")
+def _emit_tasks(use: Use) -> None:
+    payloads = [each for each in use.frame.lowering.program.globals if each.type.space is Space.TASK_PAYLOAD]
+    use.b.do(use.operation, *use.values, *payloads[:1])
+
+
+@lowers("interpolateAt{Centroid,Sample,Offset}")
+def _interpolate(use: Use) -> Value:
+    place = use.places[0]
+    whole = place.whole if isinstance(place, Swizzled) else place
+    if (
+        not isinstance(whole, Memory)
+        or whole.pointer_type.space is not Space.INPUT
+        or scalar_of(whole.type) is not FLOAT
+    ):
+        raise use.unsupported("on anything but a 32-bit input variable")
+    result = use.b.emit(use.operation, whole.type, whole.pointer(use.b), *[use[at] for at in range(1, len(use.places))])
+    return use.b.swizzle(result, place.indices) if isinstance(place, Swizzled) else result
+
+
+@lowers("clock{,2x32}ARB|clockRealtime{,2x32}EXT")
+def _clock(use: Use) -> Value:
+    return use.b.emit("clock", use.type, uint(int(Scope.DEVICE if "Realtime" in use.operation else Scope.SUBGROUP)))
+
+
+@lowers("debugPrintfEXT|printf")
+def _print(use: Use) -> None:
+    use.b.do("debugPrintfEXT", *use.values)
+
+
+@lowers("Append")
+def _append(use: Use) -> None:
+    if not isinstance(stream := use.places[0], Stream):
+        buffer_methods.append(use)
+        return
+    stream.outputs.store(use.b, use[1])
+    use.b.do("EmitVertex")
+
+
+@lowers("DispatchMesh")
+def _dispatch_mesh(use: Use) -> None:
+    """The whole group may have had a part in the payload, and each invocation passes on the same."""
+    barrier(use.b, Scope.WORKGROUP, Scope.WORKGROUP, Orders.SHARED)
+    *counts, value = use.values
+    payload = use.frame.lowering.carrier(value.type, Space.TASK_PAYLOAD)
+    payload.store(use.b, value)
+    use.b.do("EmitMeshTasksEXT", *counts, payload.root)
+
+
+@lowers("clip")
+def _clip(use: Use) -> None:
+    with use.b.inside(use.b.fork(any_or_all(use.b, "any", use.b.apply("lt", use[0], 0))).blocks[0]):
+        use.b.do("demote")

@@ -1,0 +1,123 @@
+"""Source types and constants as the IR has them: every scalar has a size, and no vector has one component."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from shader_lsp.ir.model import Constant, SpecializedArray, UnsupportedError, Value
+from shader_lsp.semantics import types, values
+from shader_lsp.semantics.arithmetic import WRAPPING
+from shader_lsp.semantics.tree import Expression
+from shader_lsp.semantics.types import (
+    Array,
+    Atomic,
+    Dimension,
+    Image,
+    ImageUse,
+    Matrix,
+    Member,
+    Numeric,
+    Opaque,
+    Pointer,
+    Sampler,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+)
+
+ACCELERATION_STRUCTURE = Opaque("accelerationStructure")
+RAY_QUERY = Opaque("rayQuery")
+_OPAQUE = {
+    "accelerationStructure": ACCELERATION_STRUCTURE,
+    "RaytracingAccelerationStructure": ACCELERATION_STRUCTURE,
+    "rayQuery": RAY_QUERY,
+    "RayQuery": RAY_QUERY,
+}
+_PATCHES = ("InputPatch", "OutputPatch")
+
+
+def patch_array(type_: Type) -> Type:
+    """A patch of control points is an array of them."""
+    if isinstance(type_, Opaque) and type_.name in _PATCHES:
+        element, length = type_.arguments
+        assert isinstance(element, Type) and isinstance(length, int)
+        return Array(element, length)
+    return type_
+
+
+def is_handle(type_: Type) -> bool:
+    """Whether a value of the type stands for a resource or a variable, and so cannot be stored."""
+    return isinstance(patch_array(type_), Image | Sampler | Opaque | Pointer)
+
+
+def holds_handle(type_: Type) -> bool:
+    return not isinstance(type_, Numeric) and types.contains(type_, is_handle)
+
+
+def concrete_scalar(scalar: Scalar) -> Scalar:
+    if not scalar.flavor:
+        return scalar
+    return types.scalar(scalar.kind, 32 if scalar.bits < 32 or scalar.flavor == "abstract" else scalar.bits)
+
+
+class Concrete:
+    def __init__(self, size_of: Callable[[Expression], Value], lengths: dict[object, int]) -> None:
+        self._size_of = size_of
+        self._lengths = lengths  # of arrays that take their size from their uses, by variable or member
+        self._structs: dict[Struct, Struct] = {}
+
+    def type(self, type_: Type) -> Type:
+        match type_ := patch_array(type_):
+            case Vector() if type(type_) is not Vector:
+                raise UnsupportedError("a long vector")
+            case Matrix():
+                return type_.with_scalar(concrete_scalar(type_.scalar))
+            case Numeric():
+                return types.scalar_or_vector(concrete_scalar(type_.scalar), type_.components)
+            case Atomic():
+                return self.type(type_.scalar)
+            case Array(specialized_length=Expression() as size):
+                return SpecializedArray(self.type(type_.element), type_.length or 1, size=self._size_of(size))
+            case Array():
+                return Array(self.type(type_.element), type_.length)
+            case Struct():
+                if type_ not in self._structs:
+                    self._structs[type_] = replace(type_, members=tuple(map(self._member, type_.members)))
+                return self._structs[type_]
+            case Image():
+                # Vulkan has no external images of its own kind: the host converts them to plain ones.
+                dimension = Dimension.D2 if type_.dimension is Dimension.EXTERNAL else type_.dimension
+                texel = concrete_scalar(type_.texel.scalar) if isinstance(type_.texel, Numeric) else types.FLOAT
+                use = ImageUse.STORAGE if dimension is Dimension.SUBPASS else type_.use
+                return replace(type_, use=use, texel=texel, dimension=dimension, access="")
+            case Sampler():
+                return Sampler()
+            case Opaque():
+                return _OPAQUE.get(type_.name, type_)
+        if type_ is types.ERROR:
+            raise UnsupportedError("code that uses a feature that shader-lsp does not know")
+        return type_
+
+    def sized(self, owner: object, type_: Type) -> Type:
+        """The type of a variable or member, with the length that its uses give it."""
+        if isinstance(type_, Array) and owner in self._lengths:
+            return Array(self.type(type_.element), self._lengths[owner])
+        return self.type(type_)
+
+    def _member(self, member: Member) -> Member:
+        if "bits" in member.qualifiers.layout:
+            raise UnsupportedError(f"the bit-field '{member.name}'", member.span)
+        return replace(member, type=self.sized(member, member.type))
+
+    def constant(self, type_: Type, value: values.Value) -> Constant:
+        return Constant(self.type(type_), _reshaped(type_, value))
+
+
+def _reshaped(type_: Type, value: values.Value) -> values.Value:
+    if not isinstance(type_, Numeric):
+        return tuple(map(_reshaped, values.part_types(type_), values.parts(value)))
+    scalar = concrete_scalar(type_.scalar)
+    numbers = [WRAPPING.fit(scalar, number) for number in values.components(value)]
+    if isinstance(type_, Matrix):
+        return values.shaped(type_, numbers) if type_.rows > 1 else tuple(numbers)
+    return tuple(numbers) if len(numbers) > 1 else numbers[0]

@@ -1,0 +1,197 @@
+"""What the IR is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from shader_lsp.semantics import values
+from shader_lsp.semantics.layout import Layout
+from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.qualifiers import NO_QUALIFIERS, Qualifiers
+from shader_lsp.semantics.types import Array, Type
+from shader_lsp.source.spans import Span
+
+
+class UnsupportedError(Exception):
+    """A construct has no form in the IR or in SPIR-V. `what` names it: "the built-in 'noise1'"."""
+
+    def __init__(self, what: str, source: Span | None = None) -> None:
+        super().__init__(what)
+        self.what, self.source = what, source
+
+
+class Space(Enum):
+    """Where memory lies. The values are the words of the text form."""
+
+    FUNCTION = "function"
+    PRIVATE = "private"
+    WORKGROUP = "workgroup"
+    UNIFORM = "uniform"
+    STORAGE = "storage"
+    HANDLE = "handle"
+    INPUT = "in"
+    OUTPUT = "out"
+    PUSH_CONSTANT = "push_constant"
+    PHYSICAL = "physical"
+    IMAGE = "image"
+    SHADER_RECORD = "shader_record"
+    TASK_PAYLOAD = "task_payload"
+    RAY_PAYLOAD = "ray_payload"
+    INCOMING_RAY_PAYLOAD = "incoming_ray_payload"
+    HIT_ATTRIBUTE = "hit_attribute"
+    CALLABLE_DATA = "callable_data"
+    INCOMING_CALLABLE_DATA = "incoming_callable_data"
+
+
+@dataclass(frozen=True, slots=True)
+class Ptr(Type):
+    """Values have no layout; memory has. A load or store moves a value out of or into the pointer's `layout`."""
+
+    pointee: Type
+    space: Space
+    layout: Layout | None = field(default=None, compare=False)
+    is_block: bool = False  # the pointee, or each element of it, is the outermost struct of an interface
+
+
+@dataclass(frozen=True, slots=True)
+class SpecializedArray(Array):
+    """The host settles `size`; `length` is its default."""
+
+    size: Value | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Value:
+    type: Type
+    name: str = field(default="", kw_only=True)
+    source: Span | None = field(default=None, kw_only=True)
+
+
+@dataclass(eq=False, slots=True)
+class Constant(Value):
+    value: values.Value | None  # None: all zero
+
+
+@dataclass(eq=False, slots=True)
+class Override(Value):
+    """A specialization constant."""
+
+    default: values.Number
+    id: int | None
+
+
+@dataclass(eq=False, slots=True)
+class Parameter(Value):
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class Global(Value):
+    type: Ptr
+    qualifiers: Qualifiers = NO_QUALIFIERS
+    initializer: Constant | None = None
+    is_arrayed: bool = False  # an input or output with an element for each vertex or primitive
+
+
+Block = list["Instruction"]
+Detail = tuple[str | int, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Instruction(Value):
+    """`detail` is what is not a value: a swizzle's indices, the roles of image operands, hints.
+
+    `if` has two blocks, `loop` a body and a continuing block, and `switch` one for each of its `cases`, in which
+    None stands for the default. A block that does not end in a terminator runs on: out of an `if`, round a `loop`,
+    or into the next case.
+    """
+
+    op: str
+    operands: list[Value]
+    detail: Detail = ()
+    blocks: tuple[Block, ...] = ()
+    cases: tuple[tuple[int | None, ...], ...] = ()
+
+    def with_blocks(self, count: int) -> tuple[Block, ...]:
+        self.blocks = tuple([] for _ in range(count))
+        return self.blocks
+
+
+@dataclass(eq=False, slots=True)
+class Function(Value):
+    """Its `type` is that of its result. `variables` are the `var` instructions of all its locals."""
+
+    parameters: list[Parameter] = field(default_factory=list)
+    variables: Block = field(default_factory=list)
+    body: Block = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    function: Function
+    stage: Stage
+    modes: Mapping[str, int | None]  # by GLSL's layout words
+    workgroup_size: tuple[Value, ...] = ()
+    declared: list[Global] = field(default_factory=list)  # part of its interface even if unused
+
+
+@dataclass(eq=False, slots=True)
+class Program:
+    notes: list[str] = field(default_factory=list)  # what was chosen for the user
+    overrides: list[Override] = field(default_factory=list)
+    specialized: Block = field(default_factory=list)  # sizes that are worked out from overrides
+    globals: list[Global] = field(default_factory=list)
+    references: dict[str, Ptr] = field(default_factory=dict)  # what each buffer reference type points to
+    functions: list[Function] = field(default_factory=list)  # callees first
+    entries: list[Entry] = field(default_factory=list)
+    is_precise: bool = False  # operations must not be fused
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+
+# `exit_if` gives an `if` its value, and `repeat_if` ends a continuing block.
+TERMINATORS = frozenset(
+    {"ret", "break", "continue", "exit_if", "repeat_if", "unreachable"}
+    | {"kill", "terminate_invocation", "terminate_ray", "ignore_intersection", "EmitMeshTasksEXT"}
+)
+
+
+def is_ended(block: Block) -> bool:
+    return bool(block) and block[-1].op in TERMINATORS
+
+
+def instructions(block: Block) -> Iterator[Instruction]:
+    """All of them, at any depth, in order."""
+    pending = block[::-1]
+    while pending:
+        instruction = pending.pop()
+        yield instruction
+        for inner in reversed(instruction.blocks):
+            pending += reversed(inner)
+
+
+def reachable(function: Function) -> Iterator[Instruction]:
+    """The instructions of the function and of all that it calls."""
+    pending, seen = [function], {function}
+    while pending:
+        for instruction in instructions(pending.pop().body):
+            yield instruction
+            if (
+                instruction.op == "call"
+                and isinstance(callee := instruction.operands[0], Function)
+                and callee not in seen
+            ):
+                seen.add(callee)
+                pending.append(callee)
+
+
+def interface_of(entry: Entry) -> list[Global]:
+    """The variables that the entry point declares or can reach."""
+    used = (
+        each for instruction in reachable(entry.function) for each in instruction.operands if isinstance(each, Global)
+    )
+    return list(dict.fromkeys((*entry.declared, *used)))

@@ -1,0 +1,1 @@
+"""Steps that complete a lowered program, so that Vulkan can take it."""

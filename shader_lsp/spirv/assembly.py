@@ -1,0 +1,155 @@
+"""A module as a list of instructions. It declares the capabilities and extensions that they turn out to need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from shader_lsp.ir.model import UnsupportedError
+from shader_lsp.semantics import values
+from shader_lsp.semantics.types import Scalar
+from shader_lsp.source.spans import Span
+from shader_lsp.spirv.vocabulary import NEVER, Version, term
+
+_LONGEST_INSTRUCTION = 0xFFFF - 3  # operands
+
+
+@dataclass(eq=False, slots=True)
+class Id:
+    name: str = ""  # a wish for the listing; numbers are given out at the end
+
+
+class Word(NamedTuple):
+    """An enumerant, or several bits of a mask joined by `|`."""
+
+    kind: str
+    names: str
+
+
+class Number(NamedTuple):
+    """A literal as wide as its type."""
+
+    scalar: Scalar
+    value: values.Number
+
+
+Operand = Id | Word | Number | int | str
+
+
+class Line(NamedTuple):
+    op: str
+    type: Id | None
+    result: Id | None
+    operands: tuple[Operand, ...]
+    source: Span | None
+
+
+class Section(IntEnum):
+    CAPABILITIES = auto()
+    EXTENSIONS = auto()
+    IMPORTS = auto()
+    MEMORY_MODEL = auto()
+    ENTRY_POINTS = auto()
+    MODES = auto()
+    STRINGS = auto()
+    NAMES = auto()
+    DECORATIONS = auto()
+    DECLARATIONS = auto()
+    FUNCTIONS = auto()
+
+
+class Assembly:
+    def __init__(self, version: Version) -> None:
+        self.version = version
+        self.notes: list[str] = []
+        self.sections: dict[Section, list[Line]] = {section: [] for section in Section}
+        self.source: Span | None = None  # of the lines that are being added
+        self.capabilities: set[str] = set()  # with those that are implied
+        self._extensions: set[str] = set()
+        self._used: set[tuple[str, str]] = set()
+        self._choices: list[tuple[tuple[str, ...], Span | None]] = []
+        self._imports: dict[str, Id] = {}
+        self._decorations: set[tuple[Operand, ...]] = set()
+
+    def add(
+        self, section: Section, op: str, *operands: Operand, type_: Id | None = None, result: Id | None = None
+    ) -> None:
+        if len(operands) > _LONGEST_INSTRUCTION:
+            raise UnsupportedError(f"a value of more than {_LONGEST_INSTRUCTION:,} parts")
+        self._use("Op", op)
+        for operand in operands:
+            if isinstance(operand, Word) and operand.kind != "Capability":
+                for name in operand.names.split("|"):
+                    self._use(operand.kind, name)
+        self.sections[section].append(Line(op, type_, result, operands, self.source))
+
+    def name(self, target: Id, name: str) -> None:
+        if name:
+            self.add(Section.NAMES, "OpName", target, name)
+
+    def decorate(self, target: Id, decoration: str, *operands: Operand, member: int | None = None) -> None:
+        line = (target, *([] if member is None else [member]), Word("Decoration", decoration), *operands)
+        if line not in self._decorations:
+            self._decorations.add(line)
+            self.add(Section.DECORATIONS, "OpDecorate" if member is None else "OpMemberDecorate", *line)
+
+    def imported(self, name: str) -> Id:
+        if name not in self._imports:
+            self._imports[name] = Id(name)
+            self.add(Section.IMPORTS, "OpExtInstImport", name, result=self._imports[name])
+        return self._imports[name]
+
+    def require(self, capability: str) -> None:
+        if capability in self.capabilities:
+            return
+        self.add(Section.CAPABILITIES, "OpCapability", Word("Capability", capability))
+        pending = [capability]
+        while pending:
+            self.capabilities.add(name := pending.pop())
+            self._make_available("Capability", name)
+            pending += term("Capability", name).capabilities
+
+    def extend(self, extension: str) -> None:
+        if extension not in self._extensions:
+            self._extensions.add(extension)
+            self.add(Section.EXTENSIONS, "OpExtension", extension)
+
+    def needs_version(self, version: Version, what: str) -> None:
+        if self.version < version:
+            raise UnsupportedError(f"{what} before SPIR-V {version[0]}.{version[1]}")
+
+    def _use(self, kind: str, name: str) -> None:
+        if (kind, name) in self._used:
+            return
+        self._used.add((kind, name))
+        needed = term(kind, name).capabilities
+        if needed in ((), ("Shader",)):
+            self._make_available(kind, name)
+        elif len(needed) == 1:
+            self.require(needed[0])
+        else:
+            self._choices.append((needed, self.source))
+
+    def _make_available(self, kind: str, name: str) -> None:
+        found = term(kind, name)
+        if found.since > self.version and found.extension:
+            self.extend(found.extension)
+        elif found.since != NEVER:
+            self.needs_version(found.since, f"the {kind.lower()} {name}")
+
+    def finish(self) -> None:
+        for choices, source in self._choices:
+            self.source = source
+            if self.capabilities.isdisjoint(choices):
+                self.require(choices[0])
+        self.source = None
+        addressing = "PhysicalStorageBuffer64" if "PhysicalStorageBufferAddresses" in self.capabilities else "Logical"
+        self.add(
+            Section.MEMORY_MODEL, "OpMemoryModel", Word("AddressingModel", addressing), Word("MemoryModel", "GLSL450")
+        )
+
+    def __iter__(self) -> Iterator[Line]:
+        for lines in self.sections.values():
+            yield from lines

@@ -1,0 +1,73 @@
+"""The decorations that a variable's or member's qualifiers ask for."""
+
+from shader_lsp.ir.model import Space
+from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.qualifiers import Qualifiers
+from shader_lsp.spirv.assembly import Assembly, Id, Word
+
+_INTERFACE_FLAGS = {
+    "flat": "Flat",
+    "noperspective": "NoPerspective",
+    "centroid": "Centroid",
+    "sample": "Sample",
+    "invariant": "Invariant",
+    "patch": "Patch",
+    "perprimitiveEXT": "PerPrimitiveEXT",
+    "pervertexEXT": "PerVertexKHR",
+    "pervertexNV": "PerVertexKHR",
+}
+_INTERFACE_NUMBERS = {
+    "location": "Location",
+    "component": "Component",
+    "index": "Index",
+    "stream": "Stream",
+    "xfb_buffer": "XfbBuffer",
+    "xfb_stride": "XfbStride",
+    "xfb_offset": "Offset",
+}
+_COHERENT = ("coherent", "globallycoherent", "devicecoherent", "queuefamilycoherent", "workgroupcoherent")
+_MEMORY_FLAGS = {
+    "readonly": "NonWritable",
+    "writeonly": "NonReadable",
+    "volatile": "Volatile",
+    "restrict": "Restrict",
+    **dict.fromkeys((*_COHERENT, "subgroupcoherent", "shadercallcoherent"), "Coherent"),
+}
+_BINDING_NUMBERS = {"set": "DescriptorSet", "binding": "Binding", "input_attachment_index": "InputAttachmentIndex"}
+_WITH_LOCATIONS = (Space.RAY_PAYLOAD, Space.INCOMING_RAY_PAYLOAD, Space.CALLABLE_DATA, Space.INCOMING_CALLABLE_DATA)
+_PER_PATCH = ("TessLevelOuter", "TessLevelInner")
+
+
+def decorate(assembly: Assembly, target: Id, qualifiers: Qualifiers, space: Space, member: int | None = None) -> None:
+    flags: dict[str, str] = {}
+    numbers: dict[str, str] = {}
+    if space in (Space.INPUT, Space.OUTPUT):
+        flags, numbers = _INTERFACE_FLAGS, _INTERFACE_NUMBERS
+        if qualifiers.builtin:
+            assembly.decorate(target, "BuiltIn", Word("BuiltIn", qualifiers.builtin), member=member)
+        if qualifiers.builtin in _PER_PATCH:
+            assembly.decorate(target, "Patch", member=member)
+    elif space in _WITH_LOCATIONS and member is None:
+        numbers = {"location": "Location"}
+    elif space in (Space.STORAGE, Space.PHYSICAL, Space.HANDLE):
+        flags = _MEMORY_FLAGS
+    if space in (Space.UNIFORM, Space.STORAGE, Space.HANDLE) and member is None:
+        numbers = _BINDING_NUMBERS
+    for flag, decoration in flags.items():
+        if flag in qualifiers.flags and not (decoration == "Restrict" and member is not None):
+            assembly.decorate(target, decoration, member=member)
+    for word, decoration in numbers.items():
+        number = qualifiers.layout.get(word)
+        if number is not None and not (qualifiers.builtin and word == "location") and (number or word != "stream"):
+            assembly.decorate(target, decoration, number, member=member)
+
+
+def require_for_builtin(assembly: Assembly, builtin: str, stage: Stage | None) -> None:
+    """What the grammar's own lists leave to the stage, or to whether a block's member is used."""
+    if builtin in ("ClipDistance", "CullDistance"):
+        assembly.require(builtin)
+    elif builtin == "PointSize" and stage in (Stage.GEOMETRY, Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
+        assembly.require("GeometryPointSize" if stage is Stage.GEOMETRY else "TessellationPointSize")
+    elif builtin in ("Layer", "ViewportIndex") and stage in (Stage.VERTEX, Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
+        own = "ShaderLayer" if builtin == "Layer" else "ShaderViewportIndex"
+        assembly.require(own if assembly.version >= (1, 5) else "ShaderViewportIndexLayerEXT")

@@ -1,0 +1,172 @@
+"""Entry points and their execution modes."""
+
+from collections.abc import Iterator
+
+from shader_lsp.ir.builder import known_integer
+from shader_lsp.ir.model import Entry, Global, Space, interface_of, reachable
+from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.types import UINT, vector
+from shader_lsp.spirv.assembly import Id, Section, Word
+from shader_lsp.spirv.declarations import Declarations
+from shader_lsp.spirv.decorations import require_for_builtin
+
+MODELS = {  # with the capability that each needs
+    Stage.VERTEX: ("Vertex", "Shader"),
+    Stage.TESS_CONTROL: ("TessellationControl", "Tessellation"),
+    Stage.TESS_EVALUATION: ("TessellationEvaluation", "Tessellation"),
+    Stage.GEOMETRY: ("Geometry", "Geometry"),
+    Stage.FRAGMENT: ("Fragment", "Shader"),
+    Stage.COMPUTE: ("GLCompute", "Shader"),
+    Stage.TASK: ("TaskEXT", "MeshShadingEXT"),
+    Stage.MESH: ("MeshEXT", "MeshShadingEXT"),
+    Stage.RAY_GENERATION: ("RayGenerationKHR", "RayTracingKHR"),
+    Stage.INTERSECTION: ("IntersectionKHR", "RayTracingKHR"),
+    Stage.ANY_HIT: ("AnyHitKHR", "RayTracingKHR"),
+    Stage.CLOSEST_HIT: ("ClosestHitKHR", "RayTracingKHR"),
+    Stage.MISS: ("MissKHR", "RayTracingKHR"),
+    Stage.CALLABLE: ("CallableKHR", "RayTracingKHR"),
+}
+_TESSELLATION = {
+    "vertices": "OutputVertices",
+    "triangles": "Triangles",
+    "quads": "Quads",
+    "isolines": "Isolines",
+    "equal_spacing": "SpacingEqual",
+    "fractional_even_spacing": "SpacingFractionalEven",
+    "fractional_odd_spacing": "SpacingFractionalOdd",
+    "cw": "VertexOrderCw",
+    "ccw": "VertexOrderCcw",
+    "point_mode": "PointMode",
+}
+_GEOMETRY_INPUTS = {
+    "lines": "InputLines",
+    "lines_adjacency": "InputLinesAdjacency",
+    "triangles": "Triangles",
+    "triangles_adjacency": "InputTrianglesAdjacency",
+}
+_GEOMETRY_OUTPUTS = {"line_strip": "OutputLineStrip", "triangle_strip": "OutputTriangleStrip"}
+_DERIVATIVES = {
+    "derivative_group_quadsNV": "DerivativeGroupQuadsKHR",
+    "derivative_group_quadsKHR": "DerivativeGroupQuadsKHR",
+    "derivative_group_linearNV": "DerivativeGroupLinearKHR",
+    "derivative_group_linearKHR": "DerivativeGroupLinearKHR",
+}
+_MODES = {
+    Stage.TESS_CONTROL: _TESSELLATION,
+    Stage.TESS_EVALUATION: _TESSELLATION,
+    Stage.GEOMETRY: {
+        **_GEOMETRY_INPUTS,
+        **_GEOMETRY_OUTPUTS,
+        "max_vertices": "OutputVertices",
+        "invocations": "Invocations",
+    },
+    Stage.COMPUTE: _DERIVATIVES,
+    Stage.TASK: _DERIVATIVES,
+    Stage.MESH: {
+        **_DERIVATIVES,
+        "points": "OutputPoints",
+        "lines": "OutputLinesEXT",
+        "triangles": "OutputTrianglesEXT",
+        "max_vertices": "OutputVertices",
+        "max_primitives": "OutputPrimitivesEXT",
+    },
+    Stage.FRAGMENT: {
+        "early_fragment_tests": "EarlyFragmentTests",
+        "post_depth_coverage": "PostDepthCoverage",
+        "depth_greater": "DepthGreater",
+        "depth_less": "DepthLess",
+        "depth_unchanged": "DepthUnchanged",
+        "pixel_interlock_ordered": "PixelInterlockOrderedEXT",
+        "pixel_interlock_unordered": "PixelInterlockUnorderedEXT",
+        "sample_interlock_ordered": "SampleInterlockOrderedEXT",
+        "sample_interlock_unordered": "SampleInterlockUnorderedEXT",
+        "shading_rate_interlock_ordered": "ShadingRateInterlockOrderedEXT",
+        "shading_rate_interlock_unordered": "ShadingRateInterlockUnorderedEXT",
+        "quad_derivatives": "QuadDerivativesKHR",
+        "full_quads": "RequireFullQuadsKHR",
+    },
+}
+_WRITTEN_BUILTINS = {"FragDepth": "DepthReplacing", "FragStencilRefEXT": "StencilRefReplacingEXT"}
+_VARYING_IN_RAY_STAGES = ("Subgroup", "SMIDNV", "WarpIDNV")
+
+
+def write_entry(declarations: Declarations, entry: Entry) -> None:
+    assembly, function = declarations.assembly, declarations.ids[entry.function]
+    assembly.source = entry.function.source
+    variables = interface_of(entry)
+    listed = [
+        each for each in variables if assembly.version >= (1, 4) or each.type.space in (Space.INPUT, Space.OUTPUT)
+    ]
+    model = Word("ExecutionModel", MODELS[entry.stage][0])
+    assembly.add(
+        Section.ENTRY_POINTS, "OpEntryPoint", model, function, entry.function.name, *map(declarations.id, listed)
+    )
+    for mode, number in dict(_modes(entry, variables)).items():
+        assembly.add(
+            Section.MODES,
+            "OpExecutionMode",
+            function,
+            Word("ExecutionMode", mode),
+            *([] if number is None else [number]),
+        )
+    if entry.workgroup_size:
+        _write_size(declarations, entry, function)
+    for variable in variables:
+        require_for_builtin(assembly, variable.qualifiers.builtin, entry.stage)
+        if _is_volatile(declarations, entry, variable.qualifiers.builtin):
+            assembly.decorate(declarations.id(variable), "Volatile")
+
+
+def _is_volatile(declarations: Declarations, entry: Entry, builtin: str) -> bool:
+    if builtin == "HelperInvocation":
+        return declarations.assembly.version >= (1, 6)
+    is_changed_by_report = builtin == "RayTmaxKHR" and entry.stage is Stage.INTERSECTION
+    return is_changed_by_report or (
+        MODELS[entry.stage][1] == "RayTracingKHR" and builtin.startswith(_VARYING_IN_RAY_STAGES)
+    )
+
+
+def _modes(entry: Entry, variables: list[Global]) -> Iterator[tuple[str, int | None]]:
+    words = dict(entry.modes)
+    used = {instruction.op for instruction in reachable(entry.function)}
+    for variable in variables:
+        qualifiers = variable.qualifiers
+        if variable.type.space is Space.OUTPUT and qualifiers.builtin in _WRITTEN_BUILTINS:
+            yield _WRITTEN_BUILTINS[qualifiers.builtin], None
+            words.update({word: None for word in (*qualifiers.layout, *qualifiers.flags) if word.startswith("depth_")})
+        if "xfb_buffer" in qualifiers.layout:
+            yield "Xfb", None
+    if entry.stage is Stage.FRAGMENT:
+        yield "OriginUpperLeft", None
+        if "post_depth_coverage" in words:
+            yield "EarlyFragmentTests", None
+        if "beginInvocationInterlock" in used and not any("interlock" in word for word in words):
+            yield "PixelInterlockOrderedEXT", None
+    elif entry.stage is Stage.GEOMETRY:
+        yield "Invocations", 1
+        for choices, otherwise in ((_GEOMETRY_INPUTS, "InputPoints"), (_GEOMETRY_OUTPUTS, "OutputPoints")):
+            if words.keys().isdisjoint(choices):
+                yield otherwise, None
+    known = _MODES.get(entry.stage, {})
+    yield from ((known[word], number) for word, number in words.items() if word in known)
+
+
+def _write_size(declarations: Declarations, entry: Entry, function: Id) -> None:
+    assembly, sizes = declarations.assembly, entry.workgroup_size
+    known = [size for each in sizes if (size := known_integer(each)) is not None]
+    if len(known) == len(sizes):
+        assembly.add(Section.MODES, "OpExecutionMode", function, Word("ExecutionMode", "LocalSize"), *known)
+    elif assembly.version >= (1, 6):
+        assembly.add(
+            Section.MODES,
+            "OpExecutionModeId",
+            function,
+            Word("ExecutionMode", "LocalSizeId"),
+            *map(declarations.id, sizes),
+        )
+    elif sum(bool(each.workgroup_size) for each in declarations.program.entries) > 1:
+        assembly.needs_version((1, 6), "an overridden work group size beside other compute entry points")
+    else:
+        parts, type_, whole = list(map(declarations.id, sizes)), declarations.type(vector(UINT, 3)), Id("WorkgroupSize")
+        assembly.add(Section.DECLARATIONS, "OpSpecConstantComposite", *parts, type_=type_, result=whole)
+        assembly.decorate(whole, "BuiltIn", Word("BuiltIn", "WorkgroupSize"))

@@ -1,0 +1,89 @@
+"""Writes a whole program."""
+
+from dataclasses import replace
+
+from shader_lsp.ir.model import Global, Override, Program, Space, UnsupportedError
+from shader_lsp.ir.shapes import scalar_of
+from shader_lsp.semantics.types import BOOL, Array, Image, ImageUse, innermost
+from shader_lsp.spirv import decorations
+from shader_lsp.spirv.assembly import Assembly, Id, Number, Section
+from shader_lsp.spirv.declarations import Declarations, is_reference, storage_class
+from shader_lsp.spirv.emitter import Emitter
+from shader_lsp.spirv.entry_points import MODELS, write_entry
+from shader_lsp.spirv.functions import FunctionWriter
+from shader_lsp.spirv.vocabulary import Version
+
+DEFAULT_VERSION: Version = (1, 6)
+
+
+def write(program: Program, version: Version = DEFAULT_VERSION) -> Assembly:
+    """Raises `UnsupportedError`."""
+    assembly = Assembly(version)
+    assembly.notes += program.notes
+    try:
+        _write(assembly, program)
+    except UnsupportedError as error:
+        error.source = error.source or assembly.source
+        raise
+    return assembly
+
+
+def _write(assembly: Assembly, program: Program) -> None:
+    assembly.require("Shader")
+    for entry in program.entries:
+        assembly.source = entry.function.source
+        assembly.require(capability := MODELS[entry.stage][1])
+        if capability in ("MeshShadingEXT", "RayTracingKHR"):
+            assembly.needs_version((1, 4), f"a {entry.stage.words} shader")
+    declarations = Declarations(assembly, program)
+    writer = FunctionWriter(Emitter(declarations, program))
+    for override in program.overrides:
+        _write_override(declarations, override)
+    writer.write_specialized(program.specialized)
+    shared_blocks = sum(each.type.space is Space.WORKGROUP and each.type.is_block for each in program.globals)
+    for variable in program.globals:
+        _write_global(declarations, variable, shared_blocks)
+    for function in program.functions:
+        writer.write(function)
+    for entry in program.entries:
+        write_entry(declarations, entry)
+    assembly.finish()
+
+
+def _write_override(declarations: Declarations, override: Override) -> None:
+    assembly = declarations.assembly
+    assembly.source = override.source
+    result = declarations.ids[override] = Id(override.name)
+    type_ = declarations.type(override.type)
+    if override.type is BOOL:
+        op = "OpSpecConstantTrue" if override.default else "OpSpecConstantFalse"
+        assembly.add(Section.DECLARATIONS, op, type_=type_, result=result)
+    else:
+        default = Number(scalar_of(override.type), override.default)
+        assembly.add(Section.DECLARATIONS, "OpSpecConstant", default, type_=type_, result=result)
+    assembly.name(result, override.name)
+    assembly.decorate(result, "SpecId", override.id or 0)
+
+
+def _write_global(declarations: Declarations, variable: Global, shared_blocks: int) -> None:
+    assembly, pointer = declarations.assembly, variable.type
+    assembly.source = variable.source
+    result = declarations.ids[variable] = Id(variable.name or f"_{getattr(innermost(pointer.pointee), 'name', '')}")
+    type_ = declarations.type(pointer)
+    initial = [declarations.constant(variable.initializer)] if variable.initializer else []
+    assembly.add(Section.DECLARATIONS, "OpVariable", storage_class(pointer.space), *initial, type_=type_, result=result)
+    assembly.name(result, variable.name)
+    qualifiers, inner = variable.qualifiers, innermost(pointer.pointee)
+    if pointer.space is Space.HANDLE and not (isinstance(inner, Image) and inner.use is ImageUse.STORAGE):
+        qualifiers = replace(qualifiers, flags=frozenset())
+    decorations.decorate(assembly, result, qualifiers, pointer.space)
+    declarations.require_narrow_access(pointer)
+    if isinstance(pointer.pointee, Array) and pointer.pointee.length is None:
+        assembly.require("RuntimeDescriptorArray")
+    if is_reference(pointer.pointee):
+        assembly.decorate(result, "AliasedPointer")
+    if pointer.space is Space.WORKGROUP and pointer.is_block:
+        assembly.needs_version((1, 4), "a shared block")
+        assembly.require("WorkgroupMemoryExplicitLayoutKHR")
+        if shared_blocks > 1:
+            assembly.decorate(result, "Aliased")
