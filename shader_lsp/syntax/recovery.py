@@ -5,9 +5,11 @@ the end of the line before, or dropping one. Failing that, the statement is repl
 grammar must accept wherever a statement, a member or a declaration may stand.
 """
 
+from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 from shader_lsp.source import codes, limits
@@ -18,7 +20,7 @@ from shader_lsp.syntax.lines import Lines
 from shader_lsp.syntax.nodes import END, NAME, NUMBER, SKIPPED, Token, is_written
 from shader_lsp.syntax.parser import Parser
 
-_INSERTED = (";", ")", "]", "}", NAME, ",", ":", "(", "{")
+_INSERTED = (";", ")", "]", "}", NAME, ",", ":", "(", "@", "->", "fn")
 _CLOSING = ("}", ")", "]", ";", ":", NAME, "{", "(")
 _LONGEST_INSERTION = 4
 _FAR_ENOUGH = 10  # tokens parsed after an edit that make it convincing
@@ -65,12 +67,19 @@ class _Recovery:
         self.stacks = [[parser.tables.start]]
         # How many of the latest result tokens are input that no edit has touched, and so may be taken back.
         self.untouched = 0
+        # A `}` too many, which is kept out of the input unless the `{` that it closes turns out to be missing.
+        self.surplus = surplus_brace(tokens, lines)
 
     def run(self) -> Repaired:
         whole = list(self.input)
-        if extra := surplus_brace(self.input, self.lines):
-            self.reporter.report(codes.UNBALANCED_BRACE, extra, "this '}' closes nothing")
-            self.input.remove(extra)
+        if self.surplus:
+            self.input.remove(self.surplus)
+        repaired = self._repair(whole)
+        if self.surplus:
+            self.reporter.report(codes.UNBALANCED_BRACE, self.surplus, "this '}' closes nothing")
+        return repaired
+
+    def _repair(self, whole: list[Token]) -> Repaired:
         for _ in range(limits.SYNTAX_ERRORS_PER_ITEM):
             while self.next < len(self.input) and self._push(self.input[self.next]):
                 self.next += 1
@@ -126,7 +135,7 @@ class _Recovery:
         if 0 < behind <= self.untouched and line_start > 0:
             # What is added at the end of an earlier line has to end that line.
             rounds = self._insertions(line_start, self.stacks[-behind - 1])
-            earlier = ([each for each in trials if each[0].inserted[-1] in (";", ",", ")")] for trials in rounds)
+            earlier = ([each for each in trials if each[0].inserted[-1] in (";", ",", ")", "{")] for trials in rounds)
             if behind == 1:  # the line's first word was taken as the end of an unfinished line
                 yield from (each for trials in earlier for each in trials)
                 earlier = repeat([])
@@ -139,11 +148,12 @@ class _Recovery:
     def _insertions(self, at: int, stack: list[int]) -> Iterator[_Trials]:
         """All that the parser accepts of one token, then of two, and so on."""
         trials = [(_Edit(at, (), 0), stack)]
+        may_open = self.surplus is not None and self.surplus.start > self.input[at].start
         for length in range(1, _LONGEST_INSERTION + 1):
             trials = [
                 (edit._replace(inserted=(*edit.inserted, kind)), after)
                 for edit, before in trials
-                for kind in (_INSERTED if length < 3 else _INSERTED[:5])
+                for kind in ("{",) * (may_open and length == 1) + (_INSERTED if length < 3 else _INSERTED[:5])
                 if (after := self._after(before, kind)) is not None
             ]
             yield trials
@@ -172,6 +182,9 @@ class _Recovery:
             self._doubt(found, to_statement_end=not at_line_end)
         self._insert(edit.inserted)
         self.next += edit.dropped
+        if self.surplus and "{" in edit.inserted:
+            insort(self.input, self.surplus, lo=self.next, key=attrgetter("start"))
+            self.surplus = None
 
     def _insert(self, kinds: tuple[str, ...]) -> None:
         offset = self.result.tokens[-1].end if self.result.tokens else self.input[0].start

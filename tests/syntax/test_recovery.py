@@ -131,3 +131,15 @@ def test_a_fault_of_ours_costs_only_its_own_item(monkeypatch):
 )
 def test_long_chains_are_ordinary(chain):
     assert Shader(f"void main() {{ float a; {chain} }}").codes == []
+
+
+def test_a_missing_opening_brace_is_one_error():
+    check_diagnostics(
+        """
+        struct Lamp
+        //     ^^^^ syntax-error: expected '{' after 'Lamp'
+            a: f32,
+        }
+    """,
+        name="test.wgsl",
+    )
