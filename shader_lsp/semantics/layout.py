@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
+from typing import Literal
 
 from shader_lsp.semantics.types import (
     Array,
@@ -17,6 +18,7 @@ from shader_lsp.semantics.types import (
     Struct,
     Type,
     Vector,
+    scalar_or_vector,
 )
 
 
@@ -29,11 +31,21 @@ class Rules:
     aggregate_align: int = 1
     # Whether an array or struct takes up the padding after its last element or member.
     pads_tails: bool = True
+    # A member that is a vector aligns only to its scalar, but moves on if it would cross a 16-byte boundary.
+    packs_vectors: bool = False
+    # Which matrices lie like vectors: those stored as "one line", or all "thin" ones, with one row or one column.
+    vector_matrices: Literal["", "one line", "thin"] = ""
+    # The keys of a member's `layout` that can give its offset; the first that is present counts.
+    offset_keys: tuple[str, ...] = ("offset",)
+    # Whether members with no declared offset come after all that have one.
+    places_declared_first: bool = False
 
 
 STD140 = Rules("std140", aggregate_align=16)
 STD430 = Rules("std430")
 SCALAR = Rules("scalar", aligns_vectors=False, pads_tails=False)
+
+REGISTER = 16  # bytes in one register of a constant buffer
 
 
 class Cause(Enum):
@@ -41,6 +53,11 @@ class Cause(Enum):
 
     TYPE = "its type aligns to {align}"
     RAISED = "in {rule}, {kind} aligns to {align}"
+    PACKED = "in {rule}, a vector aligns only to its scalar, {align}, as long as it crosses no 16-byte boundary"
+    STRADDLE = "in {rule}, it moves on so as not to cross a 16-byte boundary"
+    IN_TAIL = "in {rule}, it fits in the last 16 bytes of the member before it"
+    AFTER_BASE = "it follows the base struct, which is padded to a multiple of its alignment"
+    SHARED_WORD = "it is a bit-field that shares its word with the one before"
     EXPLICIT_ALIGN = "it is declared to align to {align}"
     EXPLICIT_OFFSET = "its offset is declared"
 
@@ -91,6 +108,8 @@ def layout_of(type_: Type, rules: Rules, is_row_major: bool = False) -> Layout:
         case Vector(scalar=scalar, components=count):  # rules 2 and 3
             each = scalar.bits // 8
             return Layout(each * count, each * min(4 if count == 3 else count, 4) if rules.aligns_vectors else each)
+        case Matrix() if _lies_like_vector(type_, rules, is_row_major):
+            return layout_of(scalar_or_vector(type_.scalar, type_.components), rules)
         case Matrix():  # rules 5 and 7: an array of its columns, or of its rows
             line, count = (type_.row, type_.rows) if is_row_major else (type_.column, type_.columns)
             lines = _repeated(layout_of(line, rules), count, rules)
@@ -103,6 +122,12 @@ def layout_of(type_: Type, rules: Rules, is_row_major: bool = False) -> Layout:
     return Layout(0, 1)  # an error, or a type that no buffer can hold
 
 
+def _lies_like_vector(type_: Matrix, rules: Rules, is_row_major: bool) -> bool:
+    if rules.vector_matrices == "one line":
+        return (type_.rows if is_row_major else type_.columns) == 1
+    return rules.vector_matrices == "thin" and 1 in (type_.rows, type_.columns)
+
+
 def _repeated(element: Layout, count: int, rules: Rules) -> Layout:
     align = max(element.align, rules.aggregate_align)
     stride = round_up(element.size, align)
@@ -112,27 +137,61 @@ def _repeated(element: Layout, count: int, rules: Rules) -> Layout:
 
 
 def _struct(struct: Struct, rules: Rules, is_row_major: bool) -> Layout:
+    """A member's `layout` may also hold "bit_offset", for a bit-field, and "after_base", for the first own member."""
     members: list[Placed] = []
     end = extent = 0
+    natural = 1
+    declared_end = _declared_end(struct, rules, is_row_major) if rules.places_declared_first else 0
     for member in struct.members:
-        placed = _place(member, end, rules, is_row_major)
-        members.append(placed)
+        given = member.qualifiers.layout
+        if given.get("bit_offset") and members:
+            members.append(replace(members[-1], member=member, padding=0, cause=Cause.SHARED_WORD))
+            continue
+        start = max(end, declared_end)
+        if "after_base" in given and rules.pads_tails:
+            start = round_up(start, max(natural, rules.aggregate_align))
+        placed = _place(member, start, rules, is_row_major)
+        if placed.offset == start > end and "after_base" in given:
+            placed = replace(placed, cause=Cause.AFTER_BASE)
+        elif members and _is_in_tail(placed, members[-1], rules):
+            placed = replace(placed, cause=Cause.IN_TAIL)
+        members.append(placed if start == end else replace(placed, padding=placed.offset - end))
         end = placed.offset + placed.size
-        extent = max(extent, end)
-    natural = max((placed.align for placed in members), default=1)
+        extent, natural = max(extent, end), max(natural, placed.align, placed.layout.align)
     align = max(natural, rules.aggregate_align)
     size = round_up(extent, align) if rules.pads_tails and not is_runtime_sized(struct) else extent
     return Layout(size, align, members=tuple(members), is_raised=align > natural)
 
 
-def _place(member: Member, end: int, rules: Rules, is_row_major: bool) -> Placed:
+def _declared_offset(member: Member, rules: Rules) -> int | None:
     given = member.qualifiers.layout
-    layout = layout_of(member.type, rules, "row_major" in given or (is_row_major and "column_major" not in given))
+    return next((given[key] for key in rules.offset_keys if key in given), None)
+
+
+def _declared_end(struct: Struct, rules: Rules, is_row_major: bool) -> int:
+    declared = (member for member in struct.members if _declared_offset(member, rules) is not None)
+    return max((each.offset + each.size for each in (_place(m, 0, rules, is_row_major) for m in declared)), default=0)
+
+
+def _is_in_tail(placed: Placed, previous: Placed, rules: Rules) -> bool:
+    follows_aggregate = previous.layout.is_raised and rules.aggregate_align == REGISTER
+    return follows_aggregate and placed.offset % REGISTER > 0 and placed.cause in (Cause.TYPE, Cause.PACKED)
+
+
+def _place(member: Member, end: int, rules: Rules, is_row_major: bool) -> Placed:
+    given, type_ = member.qualifiers.layout, member.type
+    layout = layout_of(type_, rules, "row_major" in given or (is_row_major and "column_major" not in given))
     align, cause = layout.align, Cause.RAISED if layout.is_raised else Cause.TYPE
+    start = end
+    if rules.packs_vectors and isinstance(type_, Vector | Matrix) and layout.matrix_stride is None:
+        if type_.scalar.bits <= 32 or not rules.aligns_vectors:
+            align, cause = type_.scalar.bits // 8, Cause.PACKED
+        if (into := round_up(end, align) % REGISTER) and into + layout.size > REGISTER:
+            start, cause = round_up(end, REGISTER), Cause.STRADDLE
     if (explicit_align := given.get("align") or 0) > align:
         align, cause = explicit_align, Cause.EXPLICIT_ALIGN
-    offset = round_up(end, align)
-    if (explicit_offset := given.get("offset")) is not None:
+    offset = round_up(start, align)
+    if (explicit_offset := _declared_offset(member, rules)) is not None:
         offset = round_up(explicit_offset, explicit_align or 1)
         cause = Cause.EXPLICIT_OFFSET if offset == explicit_offset else Cause.EXPLICIT_ALIGN
     return Placed(member, layout, offset, max(layout.size, given.get("size") or 0), align, offset - end, cause)

@@ -1,0 +1,184 @@
+"""Tells a template's `<` from less-than, and a cast's `(` from a parenthesis, by the names declared so far.
+
+The names of types and templates are kept with the macros, whatever their scope.
+"""
+
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from shader_lsp.languages.hlsl.objects import object_rows
+from shader_lsp.languages.hlsl.type_names import basic_types
+from shader_lsp.languages.hlsl.words import CAST, CLOSE, OPEN, QUALIFIER, RECORD
+from shader_lsp.source.environment import Environment
+from shader_lsp.syntax.nodes import NAME, NUMBER, STRING, Token
+
+_TYPE = "#type "
+_TEMPLATE = "#template "
+_OF_TYPE, _OF_FUNCTION, _UNKNOWN = "type", "function", "unknown"
+_TEMPLATE_FUNCTIONS = frozenset(("Load", "Store", "RawBufferLoad", "RawBufferStore"))
+_ANGLE_EVENTS = frozenset(("<", ">", ">>", "(", ")", "[", "]", ";", "{", "}", "&&", "||", "?", "="))
+_STATEMENT_STARTS = frozenset((";", "{", "}", QUALIFIER))
+_NEVER_BEFORE_CAST = frozenset((NAME, CLOSE, "if", "while", "for", "switch", "sizeof", "_Static_assert"))
+_ONLY_OPERAND_STARTS = frozenset((NAME, NUMBER, STRING, "!", "~", "sizeof"))
+_EITHER_STARTS = frozenset(("+", "-", "++", "--", "(", "::"))
+
+
+class _Pending(NamedTuple):
+    token: Token
+    depth: int
+    role: str
+
+
+@cache
+def _builtin_templates() -> frozenset[str]:
+    return frozenset(("vector", "matrix", *(name for name, row in object_rows().items() if row.parameters)))
+
+
+def mark_templates(tokens: list[Token], environment: Environment) -> list[Token]:
+    """Gives a new list, as a `>>` may close two."""
+    result: list[Token] = []
+    pending: list[_Pending] = []
+    depth = 0
+    for index, token in enumerate(tokens):
+        kind = token.kind
+        result.append(token)
+        if kind not in _ANGLE_EVENTS:
+            continue
+        if kind == "<":
+            if role := _template_role(tokens, index, environment):
+                pending.append(_Pending(token, depth, role))
+        elif kind in ("(", "["):
+            depth += 1
+        elif kind in (")", "]"):
+            depth -= 1
+            while pending and pending[-1].depth > depth:
+                pending.pop()
+        elif not pending or pending[-1].depth != depth:
+            pass
+        elif kind in (";", "{", "}"):
+            pending.clear()
+        elif kind in (">", ">>"):
+            _close(result, pending, tokens[index + 1].kind if index + 1 < len(tokens) else "")
+        elif pending[-1].role != _OF_TYPE:
+            pending.pop()
+    return result
+
+
+def _close(result: list[Token], pending: list[_Pending], following: str) -> None:
+    closer = result[-1]
+    if closer.kind == ">>":
+        if len(pending) < 2 or pending[-2].depth != pending[-1].depth:
+            return
+        pending.pop().token.kind = OPEN
+        middle = min(closer.start + 1, closer.end)
+        halves = (closer.start, middle), (middle, closer.end)
+        result[-1:] = [Token(CLOSE, ">", start, end, closer.spelled) for start, end in halves]
+    opener, _, role = pending.pop()
+    if role == _OF_TYPE or following == ("(" if role == _OF_FUNCTION else NAME):
+        opener.kind, result[-1].kind = OPEN, CLOSE
+    elif result[-1] is not closer:
+        result[-1].kind = ">"
+
+
+def _template_role(tokens: list[Token], index: int, environment: Environment) -> str:
+    name = tokens[index - 1] if index else tokens[index]
+    if name.kind != NAME:
+        return _OF_TYPE if name.kind == "template" else ""
+    before = tokens[index - 2].kind if index > 1 else ";"
+    if name.text in _builtin_templates() and before != ".":
+        return _OF_TYPE
+    if role := environment.get(_TEMPLATE + name.text):
+        return _OF_FUNCTION if before == "." else str(role)
+    ahead = [token.text for token in tokens[index + 1 : index + 3]]
+    if len(ahead) == 2 and ahead[0] in basic_types(True) and ahead[1] in (">", ",", ">>"):
+        return _OF_TYPE
+    if name.text in _TEMPLATE_FUNCTIONS:
+        return _OF_FUNCTION
+    return _UNKNOWN if before in _STATEMENT_STARTS else ""
+
+
+def record_templates(tokens: list[Token], environment: Environment) -> None:
+    """Notes the name that each `template<...>` declares."""
+    for start in (index for index, token in enumerate(tokens) if token.kind == "template"):
+        depth = 0
+        for index in range(start + 1, len(tokens) - 1):
+            kind, following = tokens[index].kind, tokens[index + 1]
+            depth += (kind in (OPEN, "[")) - (kind in (CLOSE, "]"))
+            if depth == 0 and kind in (RECORD, "using") and following.kind == NAME:
+                environment.set(_TEMPLATE + following.text, _OF_TYPE)
+            elif depth == 0 and kind == NAME and following.kind in ("(", "="):
+                role = _OF_FUNCTION if following.kind == "(" else _OF_TYPE
+                environment.set(_TEMPLATE + tokens[index].text, role)
+            elif kind not in (";", "{"):
+                continue
+            break
+
+
+def record_types(tokens: list[Token], environment: Environment) -> set[str]:
+    """Notes the types that the item declares. Gives its template parameters, which later items do not see."""
+    parameters: set[str] = set()
+    typedef_depth, depth = None, 0
+    for token, following in pairwise(tokens):
+        kind = token.kind
+        depth += (kind in ("{", "[", OPEN)) - (kind in ("}", "]", CLOSE))
+        if token.text == "typedef" or (kind == ";" and depth == typedef_depth):
+            typedef_depth = None if kind == ";" else depth
+        elif kind == NAME and depth == typedef_depth and following.kind in (";", ",", "["):
+            environment.set(_TYPE + token.text, True)
+        elif kind in (RECORD, "enum", "using") and following.kind == NAME:
+            environment.set(_TYPE + following.text, True)
+        elif kind == "typename":
+            parameters.add(following.text)
+    return parameters
+
+
+def mark_casts(tokens: list[Token], environment: Environment, parameters: set[str]) -> None:
+    for index in range(1, len(tokens) - 3):
+        if tokens[index].kind != "(" or tokens[index - 1].kind in _NEVER_BEFORE_CAST:
+            continue
+        name, closer = _type_shape(tokens, index + 1)
+        if closer + 1 >= len(tokens) or tokens[closer].kind != ")" or name is None:
+            continue
+        following = tokens[closer + 1].kind
+        if following in _ONLY_OPERAND_STARTS or tokens[index + 1].kind not in (NAME, "::"):
+            is_cast = True
+        elif following not in _EITHER_STARTS:
+            is_cast = False
+        else:
+            is_cast = following == "(" or _is_type(name, tokens, environment, parameters)
+        if is_cast:
+            tokens[index].kind = CAST
+
+
+def _type_shape(tokens: list[Token], start: int) -> tuple[Token | None, int]:
+    """If the tokens from `start` read like a type: its last name, and the index after it."""
+    name, depth = None, 0
+    for index in range(start, len(tokens)):
+        kind = tokens[index].kind
+        if kind in (OPEN, "[") and name:
+            depth += 1
+        elif depth:
+            depth -= kind in (CLOSE, "]")
+        elif kind == NAME and (name is None or tokens[index - 1].kind == "::"):
+            name = tokens[index]
+        elif kind not in (QUALIFIER, RECORD, "enum", "unsigned", "::"):
+            return name, index
+    return None, start
+
+
+def _is_type(name: Token, tokens: list[Token], environment: Environment, parameters: set[str]) -> bool:
+    text = name.text
+    is_builtin = text in basic_types(True) or text in _builtin_templates()
+    if not (is_builtin or text in parameters or environment.get(_TYPE + text)):
+        return False
+    # A variable of the item may hide it, as in `Light Light;` or `float half = 0.5;`.
+    return not any(
+        token.text == text and _is_variable(tokens, index) for index, token in enumerate(tokens[1:-1], start=1)
+    )
+
+
+def _is_variable(tokens: list[Token], index: int) -> bool:
+    if tokens[index - 1].kind != NAME or tokens[index + 1].kind not in (";", "=", ",", ")", ":", "["):
+        return False
+    return not any(token.text == "typedef" for token in tokens[max(index - 4, 0) : index])

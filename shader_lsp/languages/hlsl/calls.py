@@ -1,0 +1,214 @@
+"""Calls of functions, methods and overloaded operators, given their checked arguments."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+
+from shader_lsp.languages.hlsl import access, builtins, casts, instances, paths, patterns
+from shader_lsp.languages.hlsl.context import Context
+from shader_lsp.languages.hlsl.conversions import concrete, converted
+from shader_lsp.languages.hlsl.entities import (
+    Defaulted,
+    FunctionTemplate,
+    Instance,
+    Record,
+    TemplateArgument,
+    explicit_parameters,
+    has_object,
+)
+from shader_lsp.languages.hlsl.limits import note_call, note_limit
+from shader_lsp.languages.hlsl.lvalues import check_writable, obstacle
+from shader_lsp.languages.hlsl.promotion import conversion_cost
+from shader_lsp.semantics import overloads, tree
+from shader_lsp.semantics.symbols import Function, Parameter, Phase
+from shader_lsp.semantics.tree import Expression, Op
+from shader_lsp.semantics.types import Numeric, Type, innermost, is_error
+from shader_lsp.source import codes
+from shader_lsp.source.spans import Extent, Span
+from shader_lsp.syntax.nodes import Node
+
+
+@dataclass(slots=True)
+class CallSite:
+    where: Extent
+    name: Node
+    arguments: list[Expression]
+    own: tuple[Function, ...] = ()  # the user's overloads
+    builtin: str = ""  # the name of the built-in function or method, if there is one
+    holder: Expression | None = None  # the object before the `.`
+    given: Sequence[TemplateArgument] | None = None  # what stands in `<>`
+
+
+def call_named(context: Context, where: Extent, found: paths.Resolved, arguments: list[Expression]) -> Expression:
+    name, own = found.name, found.meaning if isinstance(found.meaning, tuple) else ()
+    if found.holder is None:
+        own += _by_argument(context, name.text, own, arguments)
+    builtin = found.builtin if builtins.functions_named(found.builtin, context.dialect) else ""
+    given = None if found.arguments is None else [paths.template_argument(context, each) for each in found.arguments]
+    if own or builtin:
+        return call(context, CallSite(where, name, arguments, own, builtin, None, given))
+    # A template may call what is declared between it and its use.
+    if not (context.is_generic and any(casts.is_unknown(each.type) for each in arguments)):
+        paths.report_unknown(context, found, codes.UNDECLARED_NAME, f"there is no function or type '{name.text}'")
+    return context.invalid(where, *arguments)
+
+
+def _by_argument(
+    context: Context, name: str, known: tuple[Function, ...], arguments: list[Expression]
+) -> tuple[Function, ...]:
+    """A function is also looked for in the namespace of each struct that it is given."""
+    types = [innermost(argument.type) for argument in arguments]
+    namespaces = dict.fromkeys(each.namespace for each in types if isinstance(each, Record) and each.namespace)
+    found = (context.find_in(namespace, name) for namespace in namespaces)
+    return tuple(each for group in found if isinstance(group, tuple) for each in group if each not in known)
+
+
+def call(context: Context, site: CallSite) -> Expression:
+    types = tuple([argument.type for argument in site.arguments])
+    everything = [*types, *(each for each in site.given or () if isinstance(each, Type))]
+    is_doubtful = any(map(is_error, everything))
+    tied = [] if is_doubtful and (site.builtin or len(site.own) > 1) else _best(context, site, types)
+    if len(tied) == 1:
+        return _resolved(context, site, tied[0])
+    holder = site.holder.type if site.holder else None
+    candidates = [*site.own, *(patterns.signatures(site.builtin, holder, context.dialect) if site.builtin else ())]
+    views = [replace(each, parameters=explicit_parameters(each), tags=_without_object(each)) for each in candidates]
+    nearest = overloads.nearest(views, types, conversion_cost)[0]
+    context.mention(
+        site.name, _declared(next(each for each, view in zip(candidates, views, strict=True) if view is nearest))
+    )
+    is_doubtful = is_doubtful or (context.is_generic and any(isinstance(each, FunctionTemplate) for each in site.own))
+    if is_doubtful or context.may_be_lost(site.name.text) or any(is_error(t) for each in tied for t in each.key[1]):
+        pass
+    elif tied:
+        context.report_ambiguous(site.name, site.name.text, types, tied)
+    else:
+        _report_mismatch(context, site, views, types)
+    return context.invalid(site.where, *filter(None, [site.holder]), *site.arguments)
+
+
+def _without_object(function: Function) -> dict[str, str]:
+    return {key: value for key, value in function.tags.items() if key != "method"}
+
+
+def _report_mismatch(context: Context, site: CallSite, views: list[Function], types: tuple[Type, ...]) -> None:
+    taking = [each for each in views if overloads.takes(each, len(types))]
+    is_plain = not site.builtin and site.given is None and not any(isinstance(each, FunctionTemplate) for each in views)
+    if not taking or (is_plain and not overloads.viable(taking, types, conversion_cost)):
+        context.report_no_overload(site.name, site.name.text, site.arguments, views, conversion_cost)
+    else:
+        message = f"no version of '{site.name.text}' takes ({', '.join(map(context.spelling.type, types))})"
+        context.report(codes.NO_OVERLOAD, site.name, message, *context.candidate_notes(taking))
+
+
+def _cost(function: Function, types: tuple[Type, ...]) -> int | None:
+    parameters = explicit_parameters(function)
+    if len(types) > len(parameters) or (len(types) < len(parameters) and not parameters[len(types)].is_optional):
+        return None
+    total = 0
+    for parameter, type_ in zip(parameters, types, strict=False):
+        cost = overloads.argument_cost(parameter, type_, conversion_cost)
+        if cost is None and parameter.is_written and isinstance(type_, Record):
+            cost = conversion_cost(type_, parameter.type)
+        if cost is None or (parameter.is_written and _is_larger(type_, parameter.type)):
+            return None
+        total += cost
+    return total
+
+
+def _is_larger(argument: Type, parameter: Type) -> bool:
+    return (
+        isinstance(argument, Numeric) and isinstance(parameter, Numeric) and argument.components > parameter.components
+    )
+
+
+def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Function]:
+    """The cheapest fit. On a tie a plain function beats a template, and either beats a built-in."""
+    scored: list[tuple[tuple[int, ...], Function]] = []
+    for position, function in enumerate(site.own):
+        if not isinstance(function, FunctionTemplate):
+            if site.given is None and (cost := _cost(function, types)) is not None:
+                scored.append(((cost, 0, any(map(is_error, function.key[1]))), function))
+        elif not any(map(is_error, types)) and _cost(function, types) is not None:
+            made = instances.function_instance(context, function, site.given or (), types, site.name)
+            if made and (cost := _cost(made, types)) is not None:
+                scored.append(((cost, 1, *(-each for each in instances.rank(function)), position), made))
+    if site.builtin:
+        given = next((each for each in site.given or () if isinstance(each, Type)), None)
+        holder = site.holder.type if site.holder else None
+        if fit := patterns.best_builtin(site.builtin, holder, given, types, context.dialect):
+            scored.append(((fit[1], 2), fit[0]))
+    lowest = min((score for score, _ in scored), default=None)
+    return [function for score, function in scored if score == lowest]
+
+
+def _declared(function: Function) -> Function:
+    if isinstance(function, Instance) and function.surroundings and function.syntax:
+        return function.surroundings.generic.get(function.syntax, function)
+    return function
+
+
+def _resolved(context: Context, site: CallSite, function: Function) -> Expression:
+    where, parameters = site.where, explicit_parameters(function)
+    context.mention(site.name, _declared(function))
+    operands = [_passed(context, *pair) for pair in zip(parameters, site.arguments, strict=False)]
+    operands += [concrete(context, each) for each in site.arguments[len(parameters) :]]
+    operands += [_default(context, where, each) for each in parameters[len(site.arguments) :]]
+    if has_object(function):
+        holder = _object(context, site, function)
+        if holder is None:
+            message = f"'{site.name.text}' is a method that is not static, and needs an object"
+            return context.reject(codes.NOT_CALLABLE, site.name, message, *operands)
+        operands.insert(0, holder)
+    elif site.holder:
+        context.result.loose_expressions.append(site.holder)
+    if not function.operation:
+        if not context.is_generic:
+            if isinstance(function, Instance):
+                instances.define(context, function, site.name)
+            note_call(context, where, function)
+        return tree.Call(where.start, where.end, function.result, operands, function)
+    tags = function.tags
+    note_limit(context, site.name, function.name, tags.get("stage", ""), tags.get("sm", ""))
+    if "operator" in tags:
+        op = Op[tags["operator"]]
+        return context.folded(tree.Binary(where.start, where.end, function.result, op, *operands))
+    return context.folded(tree.Call(where.start, where.end, function.result, operands, function))
+
+
+def _object(context: Context, site: CallSite, function: Function) -> Expression | None:
+    holder = site.holder or access.this_object(context, site.name)
+    if holder is None or conversion_cost(holder.type, function.parameters[0].type) is None:
+        return None
+    if function.operation or obstacle(context, holder) is None:
+        return holder
+    return tree.Comma(holder.start, holder.end, holder.type, [holder])  # a copy, which the method may change
+
+
+def _passed(context: Context, parameter: Parameter, argument: Expression) -> Expression:
+    if not parameter.is_written:
+        return converted(context, argument, parameter.type) or argument
+    if isinstance(innermost(argument.type), Numeric | Record):
+        check_writable(context, argument, "write the result to")
+    return argument
+
+
+def _default(context: Context, where: Extent, parameter: Parameter) -> Expression:
+    assert isinstance(parameter, Defaulted)
+    if isinstance(parameter.default, Expression):
+        return _moved(context, parameter.default, Span(context.anchor, where.end, where.end))
+    return tree.Literal(where.end, where.end, parameter.type, phase=Phase.CONSTANT, value=parameter.default)
+
+
+def _moved(context: Context, node: Expression, where: Extent) -> Expression:
+    """A copy of an expression of another item, at a place in this one."""
+    result = copy.copy(node)
+    result.start, result.end = where.start, where.end
+    for name, value in ((each.name, getattr(node, each.name)) for each in fields(node)):
+        if isinstance(value, Expression):
+            setattr(result, name, _moved(context, value, where))
+        elif isinstance(value, list):
+            setattr(result, name, [_moved(context, each, where) for each in value])
+    if isinstance(result, tree.Call) and not result.function.operation:
+        note_call(context, where, result.function)
+    return result

@@ -1,0 +1,76 @@
+"""The settings that choose among HLSL's versions."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from shader_lsp.semantics.options import Options, Stage, Target
+
+LATEST_MODEL = (6, 8)
+# A switch that `infer` adds when it has chosen the target, so that what either target accepts is accepted.
+TARGET_IS_GUESSED = "target_is_guessed"
+_STAGE_NUMBERS = {
+    "VERTEX": (1, Stage.VERTEX),
+    "PIXEL": (0, Stage.FRAGMENT),
+    "GEOMETRY": (2, Stage.GEOMETRY),
+    "HULL": (3, Stage.TESS_CONTROL),
+    "DOMAIN": (4, Stage.TESS_EVALUATION),
+    "COMPUTE": (5, Stage.COMPUTE),
+    "LIBRARY": (6, None),
+    "MESH": (13, Stage.MESH),
+    "AMPLIFICATION": (14, Stage.TASK),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    version: int
+    has_16_bit_types: bool
+    shader_model: tuple[int, int]
+    is_row_major: bool
+    vulkan_layout: str
+    is_vulkan: bool
+    is_target_known: bool
+
+    @property
+    def admits_vulkan(self) -> bool:
+        return self.is_vulkan or not self.is_target_known
+
+
+def shader_model(text: str) -> tuple[int, int] | None:
+    """Of `6.6`, `6_6` or a profile such as `ps_6_6`."""
+    match = re.search(r"(\d)[._](\d{1,2})$", text)
+    return (int(match[1]), int(match[2])) if match else None
+
+
+@lru_cache(maxsize=64)
+def dialect_of(options: Options) -> Dialect:
+    return Dialect(
+        version=int(options.switch("hlsl_version") or 2021),
+        has_16_bit_types=bool(options.switch("enable_16bit_types")),
+        shader_model=shader_model(str(options.switch("shader_model"))) or LATEST_MODEL,
+        is_row_major=options.switch("matrix_order") == "row",
+        vulkan_layout=str(options.switch("vulkan_layout") or "relaxed"),
+        is_vulkan=options.target is Target.VULKAN,
+        is_target_known=options.target is not None and not options.switch(TARGET_IS_GUESSED),
+    )
+
+
+def predefined_macros(options: Options) -> dict[str, str]:
+    dialect = dialect_of(options)
+    by_stage = {stage: number for number, stage in _STAGE_NUMBERS.values()}
+    numbers = {
+        "__hlsl_dx_compiler": 1,
+        "__HLSL_VERSION": dialect.version,
+        "__DXC_VERSION_MAJOR": 1,
+        "__DXC_VERSION_MINOR": 8,
+        "__DXC_VERSION_RELEASE": 0,
+        "__DXC_VERSION_COMMITS": 0,
+        "__SHADER_TARGET_MAJOR": dialect.shader_model[0],
+        "__SHADER_TARGET_MINOR": dialect.shader_model[1],
+        "__SHADER_TARGET_STAGE": by_stage.get(options.stage, by_stage[None]),
+        **{f"__SHADER_STAGE_{name}": number for name, (number, _) in _STAGE_NUMBERS.items()},
+        **({"__HLSL_ENABLE_16_BIT": 1} if dialect.has_16_bit_types else {}),
+        **({"__spirv__": 1} if dialect.is_vulkan else {}),
+    }
+    return {name: str(number) for name, number in numbers.items()}

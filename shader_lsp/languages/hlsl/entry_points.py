@@ -1,0 +1,123 @@
+"""Entry points: their stage, their modes, and the attributes that each stage needs."""
+
+import math
+
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.attributes import Attributes
+from shader_lsp.languages.hlsl.context import Context
+from shader_lsp.languages.hlsl.interfaces import check_interface, semantics_of
+from shader_lsp.languages.hlsl.limits import check_limits, stage_name
+from shader_lsp.languages.hlsl.signatures import Signature
+from shader_lsp.semantics.language import EntryPoint
+from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.symbols import Function
+from shader_lsp.semantics.types import ERROR, VOID, Array, Opaque
+from shader_lsp.source import codes
+from shader_lsp.syntax.nodes import Node
+
+_REQUIRED = {
+    Stage.COMPUTE: ("numthreads",),
+    Stage.TASK: ("numthreads",),
+    Stage.MESH: ("numthreads", "outputtopology"),
+    Stage.GEOMETRY: ("maxvertexcount",),
+    Stage.TESS_CONTROL: ("patchconstantfunc", "outputtopology", "outputcontrolpoints"),
+    Stage.TESS_EVALUATION: ("domain",),
+}
+_WITH_RESULT = (Stage.VERTEX, Stage.FRAGMENT, Stage.TESS_CONTROL, Stage.TESS_EVALUATION)
+_COUNT_MODES = {"maxvertexcount": "max_vertices", "instance": "invocations", "outputcontrolpoints": "vertices"}
+_FLAG_MODES = {"earlydepthstencil": "early_fragment_tests", "vk::post_depth_coverage": "post_depth_coverage"}
+_WORD_MODES = {
+    "point": "points",
+    "line": "lines",
+    "triangle": "triangles",
+    "lineadj": "lines_adjacency",
+    "triangleadj": "triangles_adjacency",
+}
+_STREAM_MODES = {"PointStream": "points", "LineStream": "line_strip", "TriangleStream": "triangle_strip"}
+_DEPTH_MODES = {"sv_depthgreaterequal": "depth_greater", "sv_depthlessequal": "depth_less"}
+_AXES = ("local_size_x", "local_size_y", "local_size_z")
+# The most threads along each axis, and in all.
+_GROUP_LIMITS = {Stage.COMPUTE: (1024, 1024, 64, 1024), Stage.MESH: (128,) * 4, Stage.TASK: (128,) * 4}
+
+
+def check(context: Context, name: Node, signature: Signature) -> None:
+    """For each function with a body, while that is still open."""
+    function, attributes = signature.function, signature.specified.attributes
+    if "export" in signature.specified.words:
+        context.summary.exports.append(function)
+    marked = attributes.get("shader")
+    if not marked and function.name != (context.options.entry or "main"):
+        return
+    stated = Stage(marked.word) if marked and marked.word else None if marked else context.options.stage
+    stage = stated or _evident_stage(signature)
+    patch_function = _patch_function(context, attributes)
+    context.summary.entry_points.append(EntryPoint(function, stage, _modes(signature, stage), (), patch_function))
+    check_limits(context, stage)
+    # A node of a work graph has rules of its own, and a guessed stage must not cause errors.
+    if stated is None or (marked and marked.text == "node") or context.item.is_broken:
+        return
+    for word in _REQUIRED.get(stated, ()):
+        if word not in attributes:
+            context.report(
+                codes.INVALID_ENTRY_POINT, name, f"a {stage_name(stated)} shader needs the attribute '{word}'"
+            )
+    if stated not in _WITH_RESULT and function.result not in (VOID, ERROR):
+        context.report(codes.INVALID_ENTRY_POINT, name, f"a {stage_name(stated)} shader must return 'void'")
+    elif not stated.value.startswith("r"):
+        check_interface(context, name, signature, stated)
+    _check_group_size(context, attributes, stated)
+
+
+def _evident_stage(signature: Signature) -> Stage | None:
+    attributes = signature.specified.attributes
+    if "numthreads" in attributes:
+        return Stage.MESH if "outputtopology" in attributes else None
+    for word, stage in (("maxvertexcount", "geom"), ("patchconstantfunc", "tesc"), ("domain", "tese")):
+        if word in attributes:
+            return Stage(stage)
+    outputs = semantics_of(signature.function, is_output=True)
+    if any(each.startswith(("sv_target", "sv_depth")) for each in outputs):
+        return Stage.FRAGMENT
+    return Stage.VERTEX if "sv_position" in outputs else None
+
+
+def _patch_function(context: Context, attributes: Attributes) -> Function | None:
+    attribute = attributes.get("patchconstantfunc")
+    found = context.lookup(attribute.text) if attribute else None
+    return found[-1] if isinstance(found, tuple) else None
+
+
+def _modes(signature: Signature, stage: Stage | None) -> dict[str, int | None]:
+    function, attributes = signature.function, signature.specified.attributes
+    modes: dict[str, int | None] = {}
+    for name, attribute in attributes.items():
+        if name == "numthreads":
+            modes |= {axis: attribute.number(index) or 1 for index, axis in enumerate(_AXES)}
+        elif name in _COUNT_MODES:
+            modes[_COUNT_MODES[name]] = attribute.number() or 0
+        elif name in _FLAG_MODES:
+            modes[_FLAG_MODES[name]] = None
+        elif name == "outputtopology" and stage is Stage.TESS_CONTROL and attribute.word in ("points", "lines"):
+            modes |= {"point_mode": None} if attribute.word == "points" else {}
+        elif name in ("domain", "partitioning", "outputtopology") and attribute.word:
+            modes[attribute.word] = None
+    for parameter, (_, specified) in zip(function.parameters, signature.parameters, strict=True):
+        type_, words = parameter.type, specified.words
+        modes |= {_WORD_MODES[word]: None for word in words if word in _WORD_MODES}
+        if isinstance(type_, Opaque) and type_.name in _STREAM_MODES:
+            modes[_STREAM_MODES[type_.name]] = None
+        elif isinstance(type_, Array) and ("vertices" in words or "indices" in words):
+            modes["max_vertices" if "vertices" in words else "max_primitives"] = type_.length
+    outputs = semantics_of(function, is_output=True)
+    return modes | {mode: None for semantic, mode in _DEPTH_MODES.items() if semantic in outputs}
+
+
+def _check_group_size(context: Context, attributes: Attributes, stage: Stage) -> None:
+    attribute = attributes.get("numthreads")
+    sizes = [each for each in attribute.values if isinstance(each, int)] if attribute else []
+    if attribute is None or len(sizes) != 3 or stage not in _GROUP_LIMITS or context.dialect.admits_vulkan:
+        return
+    *most, total = _GROUP_LIMITS[stage]
+    if not all(0 < size <= limit for size, limit in zip(sizes, most, strict=True)) or math.prod(sizes) > total:
+        message = f"a group needs from 1 to {total} threads, and at most {most[2]} along z"
+        context.report(hlsl_codes.INVALID_ATTRIBUTE, attribute.node, message)

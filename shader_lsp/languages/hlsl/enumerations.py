@@ -1,0 +1,51 @@
+"""Enums. Each is a scalar type of its own, and its enumerators are constants."""
+
+from shader_lsp.languages.hlsl import paths
+from shader_lsp.languages.hlsl.context import Context
+from shader_lsp.languages.hlsl.entities import Enumeration
+from shader_lsp.languages.hlsl.specifiers import named_type
+from shader_lsp.semantics.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.symbols import Alias, Phase, Role, Variable
+from shader_lsp.semantics.types import BOOL, ERROR, INT, Scalar, Type
+from shader_lsp.semantics.values import wrap
+from shader_lsp.source import codes
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+_CONSTANT = Qualifiers(Storage.CONSTANT, flags=frozenset(["const"]))
+
+
+def declare_enumeration(context: Context, node: Node) -> Type:
+    scoped, name, base, enumerators = node.children
+    enumeration = Enumeration(name.text, _underlying(context, base), is_scoped=scoped is not ABSENT)
+    if name.text:
+        alias = Alias(name.text, enumeration, context.span(name))
+        context.declare(name, alias)
+        context.mention(name, alias, Role.DEFINITION)
+    constants: list[tuple[Node, Variable]] = []
+    following: int | None = 0
+    # Until the closing brace, the enumerators are plain integers.
+    with context.scope(enumeration.scope):
+        for constant_name, value_node in (each.children for each in enumerators.children):
+            if value_node is not ABSENT:
+                following = paths.integer_value(context, context.expression(value_node), "an enumerator's value")
+            value = None if following is None else wrap(enumeration.underlying, following)
+            span = context.span(constant_name)
+            constant = Variable(constant_name.text, enumeration.underlying, span, _CONSTANT, Phase.CONSTANT, value)
+            context.declare(constant_name, constant)
+            context.mention(constant_name, constant, Role.DEFINITION)
+            constants.append((constant_name, constant))
+            following = None if following is None else following + 1
+    for constant_name, constant in constants:
+        constant.type = enumeration
+        if not enumeration.is_scoped and enumeration.scope.get(constant.name) is constant:
+            context.declare(constant_name, constant)
+    return enumeration
+
+
+def _underlying(context: Context, base: Node) -> Scalar:
+    type_ = INT if base is ABSENT else named_type(context, paths.resolve(context, base, wants_type=True))
+    if isinstance(type_, Scalar) and type_.is_integer:
+        return type_
+    if type_ not in (ERROR, BOOL):
+        context.report(codes.INVALID_TYPE, base, f"an enum needs an integer type, not {context.quoted(type_)}")
+    return INT

@@ -1,0 +1,159 @@
+"""Declares functions and methods, and checks their bodies."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl import entry_points, paths
+from shader_lsp.languages.hlsl.context import Body, Context
+from shader_lsp.languages.hlsl.entities import (
+    Instance,
+    Namespace,
+    Record,
+    explicit_parameters,
+    has_object,
+)
+from shader_lsp.languages.hlsl.flow import can_reach_end
+from shader_lsp.languages.hlsl.limits import definition_of, record_definition
+from shader_lsp.languages.hlsl.signatures import Signature, read_signature
+from shader_lsp.semantics import tree
+from shader_lsp.semantics.symbols import Function, Role, Variable
+from shader_lsp.semantics.types import ERROR, VOID, is_error
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Note
+from shader_lsp.source.spans import Span
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+
+def has_body(node: Node) -> bool:
+    return node.children[-1].kind == "compound"
+
+
+def parts_of(function: Function) -> dict[str, Any]:
+    """For making a subclass with the same signature."""
+    return {each.name: getattr(function, each.name) for each in fields(Function) if each.init}
+
+
+def check_function(context: Context, node: Node) -> list[tree.Statement]:
+    path = node.children[1]
+    name = paths.last_name(path)
+    if node.children[0].children[1].text == "operator":
+        context.report(hlsl_codes.IGNORED_DECLARATION, name, "a conversion operator is never used, and is ignored")
+    elif context.function and has_body(node):
+        context.report(hlsl_codes.INVALID_DECLARATION, name, "a function cannot be defined inside another")
+    elif path.kind == "qualified":
+        _define_outside(context, node)
+    else:
+        _declare(context, node, name)
+    return []
+
+
+def _declare(context: Context, node: Node, name: Node) -> None:
+    owner = None if context.function else context.owner
+    signature = read_signature(context, node, context.prefix + name.text, owner)
+    function = signature.function
+    is_lazy = owner is not None and context.instance_depth > 0
+    if is_lazy:
+        function = Instance(**parts_of(function), syntax=node, surroundings=context.surroundings())
+    elif context.is_generic:
+        context.generic[node] = function
+    context.mention(name, function, Role.DEFINITION if has_body(node) else Role.PROTOTYPE)
+    register(context, name, function)
+    if "vk::ext_instruction" in signature.specified.attributes or "vk::ext_type_def" in signature.specified.attributes:
+        record_definition(context, function, ())
+    elif has_body(node) and not is_lazy:
+        context.once_complete(lambda: check_body(context, node, signature))
+
+
+def _define_outside(context: Context, node: Node) -> None:
+    """`float S::area() { ... }`, or the same for a namespace."""
+    found = paths.resolve(context, node.children[1])
+    holder, name = found.holder, found.name
+    if not isinstance(holder, Record | Namespace):
+        return
+    saved = context.owner, context.namespace
+    owner = holder if isinstance(holder, Record) else None
+    context.owner, context.namespace = owner, owner.namespace if owner else holder.prefix
+    with context.scope(*owner.scopes() if owner else ()):
+        signature = read_signature(context, node, holder.prefix + name.text, owner)
+        types = [each.type for each in explicit_parameters(signature.function)]
+        declared = found.meaning if isinstance(found.meaning, tuple) else ()
+        earlier = next((f for f in declared if [each.type for each in explicit_parameters(f)] == types), None)
+        if earlier is None and not any(map(is_error, types)) and found.meaning is not ERROR:
+            message = f"'{holder.prefix[:-2]}' declares no '{name.text}' with these parameters"
+            context.report(codes.CONFLICTING_FUNCTION, name, message)
+        elif earlier and not has_object(earlier):
+            own = replace(signature.function, parameters=explicit_parameters(signature.function), tags={})
+            signature = signature._replace(function=own)
+        context.mention(name, signature.function, Role.DEFINITION if has_body(node) else Role.PROTOTYPE)
+        if has_body(node):
+            check_body(context, node, signature)
+    context.owner, context.namespace = saved
+
+
+def register(context: Context, name: Node, function: Function) -> None:
+    if not name.text:
+        return
+    context.check_new_name(name)
+    context.hide_tag(name.text, function)
+    siblings = context.lookup_innermost(name.text)
+    if siblings is not None and not isinstance(siblings, tuple):
+        context.report_redeclared(name, siblings)
+        return
+    is_comparable = type(function) in (Function, Instance) and not any(map(is_error, function.key[1]))
+    same = (each for each in siblings or () if type(each) is type(function) and each.key == function.key)
+    earlier = next(same, None) if is_comparable else None
+    if earlier is None:
+        _check_defaults(context, name, function)
+        context.bind(name.text, (*(siblings or ()), function))
+    elif earlier.result != function.result and not is_error(earlier.result) and not is_error(function.result):
+        message = f"'{name.text}' was declared with the result {context.quoted(earlier.result)}"
+        context.report(codes.CONFLICTING_FUNCTION, name, message, Note("first declared here", earlier))
+    elif any(each.is_optional for each in function.parameters):
+        pairs = zip(earlier.parameters, function.parameters, strict=True)
+        merged = replace(earlier, parameters=tuple(new if new.is_optional else old for old, new in pairs))
+        context.bind(name.text, tuple(merged if each is earlier else each for each in siblings or ()))
+
+
+def _check_defaults(context: Context, name: Node, function: Function) -> None:
+    for earlier, later in zip(function.parameters, function.parameters[1:], strict=False):
+        if earlier.is_optional and not later.is_optional:
+            message = f"parameter '{later.name}' needs a default value, as the one before it has one"
+            context.report(codes.MISSING_INITIALIZER, name, message)
+
+
+def check_body(context: Context, node: Node, signature: Signature) -> None:
+    function, name, body = signature.function, paths.last_name(node.children[1]), node.children[-1]
+    is_repeated = not context.is_generic and definition_of(context, function) is not None
+    if is_repeated and name.text and not any(map(is_error, function.key[1])) and not context.instance_depth:
+        context.report(codes.CONFLICTING_FUNCTION, name, f"'{name.text}' already has a body with these parameters")
+    saved = context.function, context.body, context.postponed
+    context.function, context.body, context.postponed = function, Body(), None
+    with context.scope():
+        parameters = _parameters(context, signature, name)
+        statements = [each for child in body.children for each in context.statement(child)]
+    typed_body = tree.Compound(body.start, body.end, statements)
+    if not context.is_generic:
+        if function.result not in (VOID, ERROR) and not context.item.is_broken and can_reach_end(typed_body):
+            message = f"'{name.text}' can reach its end without returning {context.quoted(function.result)}"
+            context.report(codes.MISSING_RETURN, Span(context.anchor, body.end - 1, body.end), message)
+        record_definition(context, function, [limit for limit, _, _ in context.body.limits])
+        if not context.owner and not context.instance_depth:
+            entry_points.check(context, name, signature)
+    context.function, context.body, context.postponed = saved
+    context.add_global_nodes([tree.FunctionDefinition(node.start, node.end, function, parameters, typed_body)])
+
+
+def _parameters(context: Context, signature: Signature, function_name: Node) -> list[Variable]:
+    function, variables = signature.function, []
+    if has_object(function):
+        this = function.parameters[0]
+        context.body.this = Variable(this.name, this.type, context.span(function_name), this.qualifiers)
+        variables.append(context.body.this)
+    for parameter, (name, _) in zip(explicit_parameters(function), signature.parameters, strict=True):
+        span = context.span(function_name if name is ABSENT else name)
+        variables.append(Variable(parameter.name, parameter.type, span, parameter.qualifiers))
+        if name.text:
+            context.declare(name, variables[-1])
+            context.mention(name, variables[-1], Role.DEFINITION)
+    return variables

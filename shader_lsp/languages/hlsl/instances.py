@@ -1,0 +1,219 @@
+"""Makes structs and functions from templates. An instance belongs to the first item that uses it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl import functions, paths
+from shader_lsp.languages.hlsl.context import Context
+from shader_lsp.languages.hlsl.deduction import Bound, deduce, deduce_array, specificity
+from shader_lsp.languages.hlsl.entities import (
+    FunctionTemplate,
+    Instance,
+    Origin,
+    Record,
+    Scope,
+    Surroundings,
+    Template,
+    TemplateArgument,
+)
+from shader_lsp.languages.hlsl.limits import definition_of, record_definition
+from shader_lsp.languages.hlsl.promotion import DEFAULTS
+from shader_lsp.languages.hlsl.signatures import parameter_nodes, read_signature
+from shader_lsp.languages.hlsl.specifiers import read_specifier
+from shader_lsp.languages.hlsl.spelling import SPELLING
+from shader_lsp.languages.hlsl.templates import CONSTANT, outside_key, parameter_name, specializations_key
+from shader_lsp.semantics.symbols import Alias, Phase, Variable
+from shader_lsp.semantics.types import ERROR, INT, Numeric, Scalar, Type, is_error
+from shader_lsp.source import codes
+from shader_lsp.source.phrases import counted
+from shader_lsp.source.spans import Extent
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+_DEEPEST = 256
+_MOST_PER_ITEM = 4096
+
+
+def _names(template: Template) -> list[str]:
+    return [parameter_name(each).text or f"#{index}" for index, each in enumerate(template.parameters)]
+
+
+def _may_go_on(context: Context, where: Extent) -> bool:
+    context.instances_made += 1
+    if context.instance_depth >= _DEEPEST and context.instances_made <= _MOST_PER_ITEM:
+        context.instances_made = _MOST_PER_ITEM + 1
+    if context.instances_made == _MOST_PER_ITEM + 1:
+        context.report(codes.LIMIT_EXCEEDED, where, "templates here go on making more instances without end")
+    return context.instances_made <= _MOST_PER_ITEM
+
+
+def _bind_parameters(context: Context, template: Template, bound: Bound) -> tuple[TemplateArgument, ...] | None:
+    """Declares the parameters in a new scope, with defaults for those not bound. None if one is missing or wrong."""
+    scope: Scope = {}
+    context.scopes.append(scope)
+    arguments = []
+    for name, parameter in zip(_names(template), template.parameters, strict=True):
+        default, span = parameter.children[-1], context.span(parameter_name(parameter))
+        argument = bound.get(name)
+        if argument is None and default is not ABSENT:
+            argument = paths.template_argument(context, default)
+        if argument is None or argument is ERROR or isinstance(argument, Type) != (parameter.kind == "type_parameter"):
+            return None
+        if isinstance(argument, Type):
+            scope[name] = Alias(name, argument, span)
+        else:
+            type_ = read_specifier(context, parameter.children[0]).type
+            scalar = type_ if isinstance(type_, Scalar) else INT
+            argument = int(value := context.arithmetic.fit(scalar, argument))
+            scope[name] = Variable(name, scalar, span, CONSTANT, Phase.CONSTANT, value)
+        arguments.append(argument)
+    return tuple(arguments)
+
+
+# Structs, aliases and variables
+
+
+def instance(context: Context, template: Template, given: list[TemplateArgument], where: Node) -> object:
+    if any(isinstance(each, Type) and is_error(each) for each in given):
+        return ERROR
+    names = _names(template)
+    with context.elsewhere(template.surroundings, where, template.name) as problems:
+        arguments = _bind_parameters(context, template, dict(zip(names, given, strict=False)))
+    if arguments is None or len(given) > len(names):
+        kinds = ", ".join("a type" if each.kind == "type_parameter" else "a number" for each in template.parameters)
+        if not problems:
+            message = f"'{template.name}' takes {counted(len(names), 'argument')}: {kinds}"
+            context.report(hlsl_codes.INVALID_TEMPLATE, where, message)
+        return ERROR
+    origin = Origin(template, arguments, SPELLING.arguments(arguments))
+    for earlier_origin, earlier in context.state(origin.key):
+        if earlier_origin == origin:
+            return earlier
+    if not _may_go_on(context, where):
+        return ERROR
+    chosen, bound = _specialization(context, origin, where) or (template, dict(zip(names, arguments, strict=True)))
+    with context.elsewhere(chosen.surroundings, where, template.name + origin.suffix):
+        _bind_parameters(context, chosen, bound)
+        return _declare(context, chosen, origin)
+
+
+def _declare(context: Context, template: Template, origin: Origin) -> object:
+    declaration = template.declaration
+    with context.scope():
+        if declaration.kind == "tag":
+            is_defined = declaration.children[1].kind == "record"
+            return context.tag_type(declaration.children[1], origin) if is_defined else ERROR
+        context.add_global_nodes(context.statement(declaration))
+        result = context.scopes[-1].get(template.name, ERROR)
+    context.append_state(origin.key, (origin, result))
+    return result
+
+
+def _specialization(context: Context, origin: Origin, where: Extent) -> tuple[Template, Bound] | None:
+    fitting = []
+    for template in context.state(specializations_key(origin.template.key)):
+        names, pattern, bound = set(_names(template)), template.pattern or [], Bound()
+        if not all(deduce(node, each, names, bound) for node, each in zip(pattern, origin.arguments, strict=False)):
+            continue
+        with context.elsewhere(template.surroundings, where, template.name) as problems:
+            is_bound = _bind_parameters(context, template, bound) is not None
+            made = [paths.template_argument(context, node) for node in pattern] if is_bound else None
+            problems.clear()
+        if made is not None and tuple(made) == origin.arguments[: len(made)]:
+            fitting.append((sum(specificity(node, names) for node in pattern) - len(names), template, bound))
+    return max(fitting, key=lambda entry: entry[0])[1:] if fitting else None
+
+
+# Functions
+
+
+def function_instance(
+    context: Context, generic: FunctionTemplate, given: Sequence[TemplateArgument], types: Sequence[Type], where: Extent
+) -> Instance | None:
+    """The signature that a call gives the template. None if the arguments do not make one, which is no error yet."""
+    template = generic.template
+    assert template is not None
+    names = _names(template)
+    bound = dict(zip(names, given, strict=False))
+    open_names = set(names) - set(bound)
+    for node, type_ in zip(parameter_nodes(template.declaration), types, strict=False):
+        if isinstance(type_, Numeric) and type_.scalar in DEFAULTS:
+            type_ = type_.with_scalar(DEFAULTS[type_.scalar])
+        specifier, declarator = node.children
+        sizes = [each.children[0] for each in declarator.children[1].children] if declarator is not ABSENT else []
+        if not deduce_array(specifier.children[1], sizes, type_, open_names, bound):
+            return None
+    if len(given) > len(names) or context.instance_depth > _DEEPEST:
+        return None
+    with context.elsewhere(template.surroundings, where, template.name) as problems:
+        arguments = _bind_parameters(context, template, bound)
+        made = None if arguments is None else _signature(context, template, SPELLING.arguments(arguments))
+        is_sound = all(problem.code.severity != "error" for problem in problems)
+        problems.clear()
+    if made is None or arguments is None or not is_sound:
+        return None
+    return _specialized(context, template, made, arguments, where) or made
+
+
+def _signature(context: Context, template: Template, suffix: str) -> Instance:
+    function = read_signature(context, template.declaration, template.key + suffix, context.owner).function
+    return Instance(**functions.parts_of(function), syntax=template.declaration, surroundings=context.surroundings())
+
+
+def _specialized(
+    context: Context, primary: Template, made: Instance, arguments: tuple[TemplateArgument, ...], where: Extent
+) -> Instance | None:
+    for template in context.state(specializations_key(primary.key)):
+        place = replace(template.surroundings, owner=primary.surroundings.owner, scopes=primary.surroundings.scopes)
+        with context.elsewhere(place, where, template.name) as problems:
+            given = tuple(paths.template_argument(context, node) for node in template.pattern or ())
+            special = _signature(context, replace(template, key=primary.key), SPELLING.arguments(arguments))
+            problems.clear()
+        if given == arguments[: len(given)] and (special.key, special.result) == (made.key, made.result):
+            return special
+    return None
+
+
+def rank(generic: FunctionTemplate) -> tuple[int, bool]:
+    """Among templates that fit a call equally well, the highest wins."""
+    assert generic.template is not None
+    declaration, names = generic.template.declaration, set(_names(generic.template))
+    types = (node.children[0].children[1] for node in parameter_nodes(declaration))
+    arrays = sum(
+        bool(node.children[1].children and node.children[1].children[1].children)
+        for node in parameter_nodes(declaration)
+    )
+    return arrays + sum(specificity(node, names) for node in types), functions.has_body(declaration)
+
+
+def define(context: Context, function: Instance, where: Extent) -> None:
+    """Checks the body, unless this item or an earlier one has."""
+    node, place = function.syntax, function.surroundings
+    assert node is not None and place is not None
+    if place.is_generic or definition_of(context, function) is not None or function.key in context.open_instances:
+        return
+    if not functions.has_body(node):
+        node, place = _body_elsewhere(context, function, place) or (node, place)
+    if not functions.has_body(node) or not _may_go_on(context, where):
+        record_definition(context, function, ())
+        return
+    context.open_instances.add(function.key)
+    with context.elsewhere(place, where, function.name):
+        signature = read_signature(context, node, function.name, context.owner)
+        functions.check_body(context, node, signature._replace(function=function))
+
+
+def _body_elsewhere(context: Context, function: Instance, place: Surroundings) -> tuple[Node, Surroundings] | None:
+    """For a method that is defined after its struct: `template<typename T> T Box<T>::get() { ... }`."""
+    owner = place.owner
+    if not isinstance(owner, Record) or owner.origin is None or function.syntax is None:
+        return None
+    count, name = len(parameter_nodes(function.syntax)), paths.last_name(function.syntax.children[1]).text
+    for template in context.state(outside_key(owner.origin.template.key, name)):
+        if len(parameter_nodes(template.declaration)) == count:
+            pairs = zip(_names(template), _names(owner.origin.template), strict=False)
+            renamed = {new: scope[old] for new, old in pairs for scope in place.scopes if old in scope}
+            return template.declaration, replace(
+                place, item=template.surroundings.item, scopes=(*place.scopes, renamed)
+            )
+    return None

@@ -1,0 +1,100 @@
+"""The semantics of an entry point's inputs and outputs."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl import objects
+from shader_lsp.languages.hlsl.annotations import split_semantic, system_value
+from shader_lsp.languages.hlsl.context import Context
+from shader_lsp.languages.hlsl.limits import stage_name
+from shader_lsp.languages.hlsl.rows import rows_by_lower_name
+from shader_lsp.languages.hlsl.signatures import Signature
+from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.symbols import Function, Parameter
+from shader_lsp.semantics.types import Numeric, Struct, Type, innermost
+from shader_lsp.source.phrases import closest, did_you_mean
+from shader_lsp.source.problems import Note
+from shader_lsp.source.spans import Span
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+_MOST_VALUES = 1000
+_WITHOUT_OWN_INPUTS = (Stage.COMPUTE, Stage.MESH, Stage.TASK)
+_NEEDING_NONE = frozenset(("uniform", "payload", "indices"))
+
+
+class _Value(NamedTuple):
+    name: str
+    qualifiers: Qualifiers
+    span: Span | None  # of a member
+
+
+def _values(name: str, type_: Type, qualifiers: Qualifiers, span: Span | None = None) -> Iterator[_Value]:
+    """A struct with a semantic of its own counts as one value."""
+    if not objects.tag_of(innermost(type_), "register"):
+        type_ = objects.element_of(innermost(type_)) or type_
+    element = innermost(type_)
+    if isinstance(element, Struct) and not qualifiers.semantic:
+        for member in element.members if element.is_complete else ():
+            yield from _values(member.name, member.type, member.qualifiers, member.span)
+    elif isinstance(element, Numeric | Struct):
+        yield _Value(name, qualifiers, span)
+
+
+def _passes(parameter: Parameter, *, is_output: bool) -> bool:
+    if objects.tag_of(parameter.type, "methods") == "stream":
+        return is_output
+    return parameter.is_written if is_output else parameter.qualifiers.storage is not Storage.OUT_PARAMETER
+
+
+def _result(function: Function) -> Iterator[_Value]:
+    return islice(_values("", function.result, function.result_qualifiers or Qualifiers()), _MOST_VALUES)
+
+
+def semantics_of(function: Function, *, is_output: bool) -> set[str]:
+    """In lower case, and without their indices."""
+    values = list(_result(function)) if is_output else []
+    for each in function.parameters:
+        if _passes(each, is_output=is_output):
+            values += islice(_values(each.name, each.type, each.qualifiers), _MOST_VALUES)
+    return {split_semantic(value.qualifiers.semantic)[0] for value in values}
+
+
+def check_interface(context: Context, name: Node, signature: Signature, stage: Stage) -> None:
+    function = signature.function
+    for is_output in (False, True):
+        placed = [(name, value) for value in _result(function)] if is_output else []
+        for parameter, (node, specified) in zip(function.parameters, signature.parameters, strict=True):
+            if _passes(parameter, is_output=is_output) and _NEEDING_NONE.isdisjoint(specified.words):
+                values = islice(_values(parameter.name, parameter.type, parameter.qualifiers), _MOST_VALUES)
+                placed += [(name if node is ABSENT else node, value) for value in values]
+        seen: set[tuple[str, int]] = set()
+        for where, value in placed:
+            if message := _fault(context, value, stage, seen, is_output=is_output):
+                notes = [Note("declared here", value.span)] if value.span else []
+                context.report(hlsl_codes.INVALID_SEMANTIC, where, message, *notes)
+
+
+def _fault(context: Context, value: _Value, stage: Stage, seen: set[tuple[str, int]], *, is_output: bool) -> str:
+    semantic, role = value.qualifiers.semantic, "an output" if is_output else "an input"
+    if not semantic:
+        what = f"'{value.name}'" if value.name else "the result"
+        return "" if value.qualifiers.builtin else f"{what} needs a semantic, as it is {role} of the entry point"
+    key, row = split_semantic(semantic), system_value(semantic)
+    if value.qualifiers.builtin and row is None:  # given by `vk::builtin`
+        return ""
+    # Patches, streams and their constants each have their own set of names.
+    if key in seen and stage in (Stage.VERTEX, Stage.FRAGMENT):
+        return f"'{semantic}' is used twice"
+    seen.add(key)
+    if row is None and key[0].startswith("sv_"):
+        known = (each.name for each in rows_by_lower_name("system_values").values())
+        return f"'{semantic}' is not a system value{did_you_mean(closest(semantic, known))}"
+    if row:
+        fits = stage.value in row.listed("out" if is_output else "in")
+    else:
+        fits = context.dialect.admits_vulkan if is_output and stage is Stage.FRAGMENT else True
+        fits = fits and (is_output or stage not in _WITHOUT_OWN_INPUTS)
+    return "" if fits else f"'{semantic}' cannot be {role} of a {stage_name(stage)} shader"

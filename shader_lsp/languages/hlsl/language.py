@@ -1,0 +1,93 @@
+"""HLSL as the rest of the product sees it, and the rules across its items."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from shader_lsp.languages.hlsl import builtins, packing
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.buffers import globals_block
+from shader_lsp.languages.hlsl.context import NAMESPACES, Summary
+from shader_lsp.languages.hlsl.dialect import TARGET_IS_GUESSED, dialect_of, predefined_macros
+from shader_lsp.languages.hlsl.items import check_item
+from shader_lsp.languages.hlsl.limits import defined_key
+from shader_lsp.languages.hlsl.spelling import SPELLING
+from shader_lsp.languages.hlsl.syntax import VULKAN, HlslSyntax
+from shader_lsp.semantics.calls import call_graph, reachable, recursion_problems
+from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
+from shader_lsp.semantics.options import Options, Target
+from shader_lsp.semantics.symbols import Function, Symbol
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Problem
+from shader_lsp.source.spans import Span
+from shader_lsp.syntax.preprocessor import LACKS_CONTEXT
+from shader_lsp.syntax.unit import Unit
+
+
+class Hlsl(Language):
+    name = "hlsl"
+    syntax = HlslSyntax()
+    spelling = SPELLING
+    layout_rules = packing.RULES
+    conventions = Conventions(masks_shifts=True, passes_matrices_by_row=True, infers_image_formats=True)
+
+    def predefined_macros(self, options: Options) -> Mapping[str, str]:
+        return predefined_macros(options)
+
+    def infer(self, unit: Unit, options: Options) -> Options:
+        if options.target in (Target.D3D, Target.VULKAN):
+            return options
+        target = Target.VULKAN if VULKAN in unit.hints else Target.D3D
+        return replace(options, target=target, switches=(*options.switches, (TARGET_IS_GUESSED, True)))
+
+    def check(self, unit: Unit, options: Options, run: CheckRun) -> Module:
+        module = Module([run.check(item, check_item) for item in unit.items])
+        summaries = [each.summary for each in module.items if each.summary and isinstance(each.summary, Summary)]
+        state = run.environment.table
+        module.entry_points = [entry for summary in summaries for entry in summary.entry_points]
+        if options.entry:
+            module.entry_points = [entry for entry in module.entry_points if entry.function.name == options.entry]
+        if uniforms := tuple(uniform for summary in summaries for uniform in summary.uniforms):
+            module.blocks.append(globals_block(uniforms, dialect_of(options)))
+        if isinstance(opened := state.get(NAMESPACES), tuple):
+            module.problems += [Problem(codes.UNBALANCED_BRACE, "this '{' is never closed", span) for _, span in opened]
+        if LACKS_CONTEXT not in unit.final_state:
+            module.problems += _missing_entry(unit, options, module)
+            module.problems += _call_problems(module, summaries, state, is_library=options.stage is None)
+        return module
+
+    def documentation(self, symbol: Symbol) -> str:
+        return builtins.documentation(symbol)
+
+
+def _missing_entry(unit: Unit, options: Options, module: Module) -> Iterator[Problem]:
+    is_missing = options.entry not in (None, "main") and not module.entry_points
+    if is_missing and unit.placements and not any(item.is_broken for item in unit.items):
+        message = f"there is no function '{options.entry}' to be the entry point"
+        yield Problem(codes.INVALID_ENTRY_POINT, message, Span(unit.placements[0][0], 0, 0))
+
+
+def _call_problems(
+    module: Module, summaries: list[Summary], state: Mapping[str, object], *, is_library: bool
+) -> Iterator[Problem]:
+    """Both faults need a call of a function whose body has not ended. DXC minds them only where they can run."""
+    early = {callee.key: callee for summary in summaries for callee in summary.early_calls}
+    roots = [each for entry in module.entry_points for each in (entry.function, entry.patch_function) if each]
+    roots += [function for summary in summaries for function in summary.exports]
+    if not early or not roots:
+        return
+    graph = call_graph(module.items)
+    yield from recursion_problems(graph, roots)
+    undefined = {key for key, callee in early.items() if not _is_defined(callee, state)}
+    if undefined and not is_library and not any(checked.item.is_broken for checked in module.items):
+        for caller in reachable(graph, roots):
+            for callee, span in graph.get(caller, ()):
+                if callee.key in undefined:
+                    yield Problem(hlsl_codes.UNDEFINED_FUNCTION, f"'{callee.name}' is declared, but has no body", span)
+
+
+def _is_defined(function: Function, state: Mapping[str, object]) -> bool:
+    defined = state.get(defined_key(function.name))
+    return isinstance(defined, tuple) and any(other.key == function.key for other, _ in defined)
+
+
+LANGUAGE = Hlsl()

@@ -1,0 +1,166 @@
+"""Structs, classes and interfaces: their members, bases, bit-fields and methods."""
+
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl import declarations, paths
+from shader_lsp.languages.hlsl.annotations import Annotations, read_annotations, refuse
+from shader_lsp.languages.hlsl.context import Body, Context
+from shader_lsp.languages.hlsl.entities import Origin, Record
+from shader_lsp.languages.hlsl.specifiers import (
+    Specified,
+    check_place,
+    named_type,
+    qualifiers_of,
+    read_modifiers,
+    read_specifier,
+)
+from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.symbols import Alias, Role
+from shader_lsp.semantics.types import ERROR, Array, Member, Scalar, Type, innermost, is_error
+from shader_lsp.source import codes
+from shader_lsp.syntax.nodes import ABSENT, SKIPPED, Node
+
+# Stands in for a base that is in error, or that depends on a template's parameters.
+_UNKNOWN_BASE = Record("", (), None, is_complete=False)
+
+
+def record_name(node: Node) -> Node:
+    """The path that a `record`, `anonymous_record` or `elaborated` declares."""
+    return ABSENT if node.kind == "anonymous_record" else node.children[2 if node.kind == "record" else -1]
+
+
+def elaborated_type(context: Context, node: Node) -> Type:
+    """`struct S` with no body. If it is not known yet, nothing is checked against it until it is."""
+    found = paths.resolve(context, record_name(node), wants_type=True)
+    if type_ := paths.as_type(context, found):
+        return type_
+    if found.name.text and context.lookup_innermost(found.name.text) is None:
+        context.bind(found.name.text, Alias(found.name.text, ERROR, None))
+    return ERROR
+
+
+def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
+    path, body = record_name(node), node.children[-1]
+    name = path if path is ABSENT else paths.last_name(path)
+    read_modifiers(context, node.children[1])
+    bases = tuple(_base(context, each) for each in (node.children[3].children if node.kind == "record" else ()))
+    text = name.text + (origin.suffix if origin else "")
+    record = Record(
+        text,
+        (),
+        context.span(node.children[0] if name is ABSENT else name),
+        is_complete=False,
+        bases=bases,
+        namespace=context.namespace,
+        prefix=f"{context.prefix}{text}::",
+        origin=origin,
+    )
+    if origin:
+        context.append_state(origin.key, (origin, record))
+    if name.text:
+        earlier = context.lookup_innermost(name.text)
+        if isinstance(earlier, Alias) and earlier.type is ERROR and earlier.span is None:
+            context.bind(name.text, None)
+        context.declare(name, record)
+        context.mention(name, record, Role.DEFINITION)
+    saved = context.owner, context.function, context.body, context.postponed
+    context.owner, context.function, context.body, context.postponed = record, None, Body(), []
+    with context.scope(*record.scopes()):
+        members = _members(context, record, body)
+        is_broken = context.item.is_broken and _has_gap(context, body)
+        record.complete(members, is_whole=all(base.is_complete for base in bases) and not is_broken)
+        bodies, context.postponed = context.postponed, None
+        for check_body in bodies or ():
+            check_body()
+    context.owner, context.function, context.body, context.postponed = saved
+    return record
+
+
+def _has_gap(context: Context, body: Node) -> bool:
+    """Whether a syntax error may have cost the struct a member."""
+    doubtful = any(start <= body.end and body.start <= end for start, end in context.item.doubtful)
+    return doubtful or bool(context.item.lost_names) or any(child.kind == SKIPPED for child in body.children)
+
+
+def _base(context: Context, node: Node) -> Record:
+    type_ = named_type(context, paths.resolve(context, node, wants_type=True))
+    if isinstance(type_, Record):
+        return type_
+    if type_ is not ERROR:
+        context.report(codes.INVALID_TYPE, node, f"a base must be a struct or a class, not {context.quoted(type_)}")
+    return _UNKNOWN_BASE
+
+
+def _members(context: Context, record: Record, body: Node) -> list[Member]:
+    members = [member for base in record.bases for member in base.members]
+    inherited = len(members)
+    for child in body.children:
+        if child.kind == "declaration":
+            specified, declarators = read_specifier(context, child.children[0]), child.children[1].children
+            if "static" not in specified.words and "typedef" not in specified.words:
+                check_place(context, specified, "a member")
+                for declarator in declarators:
+                    members.append(_member(context, record, specified, declarator, members, inherited))
+                continue
+            statements = declarations.declare_all(context, specified, declarators)
+        else:
+            statements = context.statement(child)
+        context.add_global_nodes(statements)
+    return members
+
+
+def _member(
+    context: Context, record: Record, specified: Specified, declarator: Node, before: list[Member], inherited: int
+) -> Member:
+    path, dimensions, annotations_node, value = declarator.children
+    name, annotations = paths.last_name(path), read_annotations(context, annotations_node)
+    type_ = _member_type(context, record, name, declarations.declared_type(context, specified, name, dimensions))
+    if value is not ABSENT:
+        context.report(codes.INVALID_INITIALIZER, value, "a member cannot have a default value, unless it is static")
+    if word := specified.words.get("const"):
+        context.report(hlsl_codes.INVALID_QUALIFIER, word, "a member cannot be 'const', unless it is static")
+    refuse(context, annotations, "a member of a struct", "semantic", "width", "register")
+    is_first = len(before) == inherited
+    if annotations.width is not ABSENT:
+        annotations.layout |= _bit_field(context, annotations, type_, None if is_first else before[-1])
+    if is_first and inherited:
+        annotations.layout["after_base"] = None
+    qualifiers = qualifiers_of(context, specified, annotations, Storage.LOCAL)
+    member = Member(name.text, type_, context.span(name), qualifiers, record.name)
+    context.declare(name, member)
+    context.mention(name, member, Role.DEFINITION)
+    return member
+
+
+def _member_type(context: Context, record: Record, name: Node, type_: Type) -> Type:
+    if innermost(type_) is record or (isinstance(held := innermost(type_), Record) and _encloses(held, record)):
+        context.report(codes.INVALID_TYPE, name, f"{context.quoted(innermost(type_))} cannot hold itself")
+        return ERROR
+    if isinstance(type_, Array) and type_.length is None and declarations.is_data(type_):
+        context.report(codes.INVALID_ARRAY_SIZE, name, f"'{name.text}' needs a size")
+        return ERROR
+    return type_
+
+
+def _encloses(outer: Record, inner: Record) -> bool:
+    return not outer.is_complete and not outer.members and inner.prefix.startswith(outer.prefix)
+
+
+def _bit_field(context: Context, annotations: Annotations, type_: Type, previous: Member | None) -> dict[str, int]:
+    """It shares the word of the one before if that has the same type and room enough."""
+    node = annotations.width
+    context.require_2021(node, "a bit-field")
+    width = paths.integer_value(context, context.expression(node), "the width of a bit-field")
+    if width is None or is_error(type_):
+        return {}
+    if not isinstance(type_, Scalar) or type_.is_float:
+        context.report(
+            hlsl_codes.INVALID_BIT_FIELD, node, f"a bit-field must be an integer, not {context.quoted(type_)}"
+        )
+        return {}
+    if not 0 < width <= type_.bits:
+        context.report(hlsl_codes.INVALID_BIT_FIELD, node, f"this bit-field needs from 1 to {type_.bits} bits")
+        return {}
+    earlier = previous.qualifiers.layout if previous else {}
+    used = (earlier.get("bit_offset") or 0) + (earlier.get("bits") or 0)
+    is_alike = previous and isinstance(previous.type, Scalar) and previous.type.bits == type_.bits
+    return {"bits": width, "bit_offset": used if is_alike and used + width <= type_.bits else 0}

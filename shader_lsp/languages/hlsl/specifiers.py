@@ -1,0 +1,129 @@
+"""The part of a declaration before its names: attributes, qualifiers and a type."""
+
+from dataclasses import dataclass, field
+
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl import paths, words
+from shader_lsp.languages.hlsl.annotations import Annotations, split_semantic, system_value
+from shader_lsp.languages.hlsl.attributes import Attributes, read_attribute, vulkan_layout
+from shader_lsp.languages.hlsl.context import Context
+from shader_lsp.languages.hlsl.entities import Typedef
+from shader_lsp.languages.hlsl.spelling import FLAGS
+from shader_lsp.semantics.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.types import ERROR, Matrix, Numeric, Type, innermost, is_error
+from shader_lsp.source import codes
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+_ALLOWED = {
+    "a global variable": words.INTERPOLATIONS | {"static", "uniform", "extern", "shared", "groupshared"},
+    "a local variable": {"static", "volatile"},
+    "a parameter": words.INTERPOLATIONS | words.DIRECTIONS | words.PRIMITIVES | words.MESH_ROLES | {"uniform"},
+    "a member": words.INTERPOLATIONS | {"static"},
+    "a function": words.INTERPOLATIONS | {"static", "inline", "export", "extern", "uniform"},
+    "a type": {"typedef"},
+}
+_EXCLUSIVE = (
+    ("row_major", "column_major"),
+    ("unorm", "snorm"),
+    ("static", "extern"),
+    ("static", "uniform"),
+    ("static", "export"),
+    ("groupshared", "uniform"),
+    ("const", "out"),
+    ("const", "inout"),
+    ("uniform", "out"),
+)
+
+
+@dataclass(slots=True)
+class Specified:
+    words: dict[str, Node] = field(default_factory=dict)
+    attributes: Attributes = field(default_factory=dict)
+    type: Type = ERROR
+    order: str = ""  # of matrices, where it is written here or in a typedef
+
+
+def read_modifiers(context: Context, *lists: Node) -> Specified:
+    result = Specified()
+    for node in (child for each in lists for child in each.children):
+        if node.kind != "attribute":
+            result.words[node.text] = node
+        elif attribute := read_attribute(context, node):
+            result.attributes[attribute.row.name.lower()] = attribute
+    if len(result.words) > 1:
+        for first, second in _EXCLUSIVE:
+            if first in result.words and second in result.words:
+                message = f"'{first}' cannot be combined with '{second}'"
+                context.report(hlsl_codes.INVALID_QUALIFIER, result.words[second], message)
+    return result
+
+
+def read_specifier(context: Context, node: Node) -> Specified:
+    modifiers, type_node, trailing = node.children
+    result = read_modifiers(context, modifiers, trailing)
+    for word in trailing.children:
+        if word.text not in ("const", "volatile", "static", "typedef", "inline", "extern"):
+            context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{word.text}' must come before the type")
+    if type_node.kind in paths.PATHS:
+        found = paths.resolve(context, type_node, wants_type=True)
+        result.type = named_type(context, found)
+        result.order = found.meaning.order if isinstance(found.meaning, Typedef) else ""
+    else:
+        result.type = context.tag_type(type_node)
+    if result.words:
+        _check_type_words(context, result)
+    return result
+
+
+def named_type(context: Context, found: paths.Resolved) -> Type:
+    if type_ := paths.as_type(context, found):
+        return type_
+    name = found.name
+    if found.meaning is not None or (found.holder is None and context.lookup(name.text)):
+        context.report(codes.UNKNOWN_TYPE, name, f"'{name.text}' is not a type")
+    else:
+        paths.report_unknown(context, found, codes.UNKNOWN_TYPE, f"there is no type '{name.text}'")
+    return ERROR
+
+
+def _check_type_words(context: Context, specified: Specified) -> None:
+    element = innermost(specified.type)
+    is_float = isinstance(element, Numeric) and element.scalar.is_float
+    for text, word in specified.words.items():
+        if text in words.MATRIX_ORDERS:
+            specified.order = text
+            if not isinstance(element, Matrix) and not is_error(element):
+                context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{text}' is only for matrices")
+        elif text in ("unorm", "snorm") and not is_float and not is_error(element):
+            context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{text}' is only for floating-point types")
+
+
+def check_place(context: Context, specified: Specified, what: str) -> None:
+    for text, word in specified.words.items():
+        if text not in words.TYPE_QUALIFIERS and text not in _ALLOWED[what]:
+            context.report(hlsl_codes.INVALID_QUALIFIER, word, f"{what} cannot be '{text}'")
+
+
+def with_dimensions(context: Context, element: Type, dimensions: Node) -> Type:
+    if not dimensions.children:
+        return element
+    sizes = [dimension.children[0] for dimension in dimensions.children]
+    if any(size is ABSENT for size in sizes[1:]):
+        context.report(codes.INVALID_ARRAY_SIZE, dimensions, "only an array's first dimension may lack a size")
+        return ERROR
+    return paths.array_of(context, element, sizes)
+
+
+def qualifiers_of(context: Context, specified: Specified, annotations: Annotations, storage: Storage) -> Qualifiers:
+    flags = frozenset(FLAGS[word] for word in specified.words if word in FLAGS)
+    layout, semantic, builtin = dict(annotations.layout), annotations.semantic.text, ""
+    if isinstance(innermost(specified.type), Matrix):
+        layout[specified.order or context.matrix_order] = None
+    if semantic and (row := system_value(semantic)):
+        builtin = row.tags.get("builtin", "")
+        if row.name == "SV_Target":
+            layout["location"] = split_semantic(semantic)[1]
+    if specified.attributes:
+        layout |= vulkan_layout(specified.attributes)
+        builtin = named.text if (named := specified.attributes.get("vk::builtin")) else builtin
+    return Qualifiers(storage, "", flags, layout, builtin, semantic)

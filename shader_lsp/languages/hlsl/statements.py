@@ -1,0 +1,226 @@
+"""The statements that may stand only in a function."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl import paths
+from shader_lsp.languages.hlsl.attributes import statement_hints
+from shader_lsp.languages.hlsl.context import Context
+from shader_lsp.languages.hlsl.conversions import coerce, concrete, condition, to_numeric
+from shader_lsp.languages.hlsl.declarations import declare_variable
+from shader_lsp.languages.hlsl.limits import note_limit
+from shader_lsp.languages.hlsl.promotion import decayed, is_scoped_enum
+from shader_lsp.languages.hlsl.specifiers import read_modifiers, read_specifier
+from shader_lsp.semantics import tree
+from shader_lsp.semantics.tree import Expression, JumpKind, Statement
+from shader_lsp.semantics.types import ERROR, INT, VOID, Numeric, is_error
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Note
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+_JUMPS = {"break": JumpKind.BREAK, "continue": JumpKind.CONTINUE, "discard": JumpKind.DEMOTE}
+
+
+def _sequence(context: Context, nodes: list[Node]) -> list[Statement]:
+    return [each for node in nodes for each in context.statement(node)]
+
+
+def _as_one(node: Node, statements: list[Statement]) -> Statement:
+    return statements[0] if len(statements) == 1 else tree.Compound(node.start, node.end, statements)
+
+
+def _scoped(context: Context, node: Node) -> Statement:
+    with context.scope():
+        return _as_one(node, context.statement(node))
+
+
+def _compound(context: Context, node: Node) -> list[Statement]:
+    with context.scope():
+        return [tree.Compound(node.start, node.end, _sequence(context, node.children))]
+
+
+def _evaluate(context: Context, node: Node) -> list[Statement]:
+    content = node.children[0]
+    found = paths.type_or_value(context, content) if content.kind in paths.PATHS else context.expression(content)
+    # `float;` declares nothing, and is allowed.
+    return [tree.Evaluate(node.start, node.end, concrete(context, found))] if isinstance(found, Expression) else []
+
+
+def _tested(context: Context, node: Node, setup: list[Statement]) -> Expression:
+    """A variable that a condition declares is declared before the statement, and assigned by the condition."""
+    if node.kind != "condition_declaration":
+        return context.expression(node)
+    specifier, name, value = node.children
+    for declared in declare_variable(context, read_specifier(context, specifier), name, ABSENT, ABSENT, value):
+        if isinstance(declared, tree.Declare) and declared.initializer:
+            variable = declared.variable
+            if variable.value is not None:
+                setup.append(declared)
+                return declared.initializer
+            setup.append(tree.Declare(name.start, name.end, variable, None))
+            target = tree.Name(name.start, name.end, variable.type, variable)
+            return tree.Assign(node.start, node.end, variable.type, None, target, declared.initializer)
+    return context.invalid(node)
+
+
+def _if(context: Context, node: Node) -> list[Statement]:
+    test, then, otherwise = node.children
+    setup: list[Statement] = []
+    with context.scope():
+        typed = condition(context, _tested(context, test, setup)), _scoped(context, then)
+        other = None if otherwise is ABSENT else _scoped(context, otherwise)
+    return [*setup, tree.If(node.start, node.end, *typed, other)]
+
+
+def _loop(context: Context, node: Node) -> list[Statement]:
+    is_for = node.kind == "for"
+    first, test, step, body = node.children if is_for else (ABSENT, node.children[0], ABSENT, node.children[1])
+    with context.scope():
+        setup = [] if first is ABSENT else context.statement(first)
+        own_names = dict(context.scopes[-1])
+        typed_test = None if test is ABSENT else condition(context, _tested(context, test, setup))
+        continuing = None
+        if step is not ABSENT:
+            continuing = tree.Evaluate(step.start, step.end, concrete(context, context.expression(step)))
+        context.body.loops += 1
+        # Before HLSL 2021, a loop's variables outlive it. Since then, its body shares their scope.
+        leaks = is_for and context.dialect.version < 2021
+        with context.scope() if leaks else nullcontext():
+            statements = _sequence(context, body.children if body.kind == "compound" else [body])
+        context.body.loops -= 1
+    typed_body = tree.Compound(body.start, body.end, statements)
+    if leaks:
+        context.scopes[-1].update(own_names)
+        return [*setup, tree.Loop(node.start, node.end, None, typed_test, typed_body, continuing)]
+    return [
+        tree.Loop(node.start, node.end, _as_one(node, setup) if setup else None, typed_test, typed_body, continuing)
+    ]
+
+
+def _do(context: Context, node: Node) -> list[Statement]:
+    body, test = node.children
+    context.body.loops += 1
+    statement = _scoped(context, body)
+    context.body.loops -= 1
+    repeat = condition(context, context.expression(test))
+    return [tree.Loop(node.start, node.end, None, None, statement, repeat=repeat)]
+
+
+def _selector(context: Context, value: Expression) -> Expression:
+    value = concrete(context, value)
+    type_ = value.type
+    if is_error(type_) or is_scoped_enum(type_):
+        return value
+    if isinstance(type_, Numeric) and type_.components == 1:
+        return to_numeric(context, value, decayed(type_.scalar) if type_.scalar.is_integer else INT)
+    return context.reject(codes.TYPE_MISMATCH, value, f"'switch' needs an integer, not {context.quoted(type_)}", value)
+
+
+def _switch(context: Context, node: Node) -> list[Statement]:
+    test, body = node.children
+    children = body.children if body.kind == "compound" else [body]
+    setup: list[Statement] = []
+    cases: list[tree.Case] = []
+    with context.scope():
+        selector = _selector(context, _tested(context, test, setup))
+        context.body.switches.append((selector.type, {}))
+        with context.scope():
+            for child in children:
+                if child.kind in ("case", "default"):
+                    cases.append(_label(context, child))
+                elif statements := context.statement(child):
+                    # What stands before the first label never runs, but may declare variables.
+                    (cases[-1].statements if cases else setup).extend(statements if cases else _unrun(statements))
+                if cases:
+                    cases[-1].end = child.end
+        context.body.switches.pop()
+    if children and children[-1].kind in ("case", "default"):
+        context.report(codes.INVALID_SWITCH, children[-1], "a label needs a statement after it")
+    return [*setup, tree.Switch(node.start, node.end, selector, cases)]
+
+
+def _unrun(statements: list[Statement]) -> list[Statement]:
+    return [each for each in statements if isinstance(each, tree.Declare)]
+
+
+def _label(context: Context, node: Node) -> tree.Case:
+    type_, seen = context.body.switches[-1]
+    labels, key = [], None
+    if node.kind == "case":
+        value = context.expression(node.children[0])
+        if paths.integer_value(context, value, "a 'case' label") is not None:
+            context.result.loose_expressions.pop()
+            labels.append(coerce(context, value, type_, "this 'case'"))
+            key = labels[0].constant
+    if (node.kind == "default" or key is not None) and seen.setdefault(key, node) is not node:
+        what = "'default'" if key is None else f"'case {key}'"
+        first = Note("first used here", context.span(seen[key]))
+        context.report(codes.INVALID_SWITCH, node, f"this 'switch' already has a {what}", first)
+    return tree.Case(node.start, node.end, labels, node.kind == "default", [])
+
+
+def _nested_label(context: Context, node: Node) -> list[Statement]:
+    """C allows a label in a block within its `switch`. The tree cannot say that, so it gets an invalid node."""
+    if not context.body.switches:
+        context.report(codes.MISPLACED_STATEMENT, node, f"'{node.kind}' must be inside a 'switch'")
+        return []
+    return [tree.Evaluate(node.start, node.end, context.invalid(node, *_label(context, node).labels))]
+
+
+def _attributed(context: Context, node: Node) -> list[Statement]:
+    modifiers, inner = node.children
+    specified = read_modifiers(context, modifiers)
+    for text, word in specified.words.items():
+        context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{text}' needs a type and a name after it")
+    hints = statement_hints(context, specified.attributes, inner.kind)
+    statements = context.statement(inner)
+    if statements and isinstance(statement := statements[-1], tree.If | tree.Loop):
+        statement.hints |= hints
+    return statements
+
+
+def _return(context: Context, node: Node) -> list[Statement]:
+    function = context.function
+    assert function is not None
+    value = None if node.children[0] is ABSENT else context.expression(node.children[0])
+    declared = Note("declared here", function)
+    if value is None:
+        if function.result not in (VOID, ERROR):
+            message = f"'{function.name}' must return {context.quoted(function.result)}"
+            context.report(codes.INVALID_RETURN, node, message, declared)
+    elif function.result is not VOID:
+        value = coerce(context, value, function.result, f"the result of '{function.name}'", declared)
+    elif value.type is VOID:
+        return [tree.Evaluate(value.start, value.end, value), tree.Jump(node.start, node.end, JumpKind.RETURN)]
+    elif not is_error(value.type):
+        context.report(codes.INVALID_RETURN, value, f"'{function.name}' is 'void', and cannot return a value", declared)
+    return [tree.Jump(node.start, node.end, JumpKind.RETURN, value)]
+
+
+def _jump(context: Context, node: Node) -> list[Statement]:
+    word, body = node.children[0], context.body
+    kind = _JUMPS[word.text]
+    if kind is JumpKind.CONTINUE and not body.loops:
+        context.report(codes.MISPLACED_STATEMENT, word, "'continue' must be inside a loop")
+    elif kind is JumpKind.BREAK and not body.loops and not body.switches:
+        context.report(codes.MISPLACED_STATEMENT, word, "'break' must be inside a loop or a 'switch'")
+    elif kind is JumpKind.DEMOTE:
+        note_limit(context, word, word.text, "frag")
+    return [tree.Jump(node.start, node.end, kind)]
+
+
+CHECKS: dict[str, Callable[[Context, Node], list[Statement]]] = {
+    "compound": _compound,
+    "evaluate": _evaluate,
+    "if": _if,
+    "while": _loop,
+    "for": _loop,
+    "do": _do,
+    "switch": _switch,
+    "case": _nested_label,
+    "default": _nested_label,
+    "attributed": _attributed,
+    "return": _return,
+    "jump": _jump,
+}

@@ -1,0 +1,105 @@
+"""HLSL's part in lexing, preprocessing and parsing."""
+
+from shader_lsp.languages.hlsl import brackets, words
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.cutter import HlslCutter
+from shader_lsp.languages.hlsl.effects import mark_effects
+from shader_lsp.languages.hlsl.type_names import basic_types
+from shader_lsp.source.environment import Environment
+from shader_lsp.source.problems import Reporter
+from shader_lsp.syntax.language import Syntax
+from shader_lsp.syntax.lexer import C_OPERATORS, Lexer
+from shader_lsp.syntax.nodes import NAME, Token, spell
+from shader_lsp.syntax.preprocessor import Preprocessor
+from shader_lsp.syntax.segments import Item
+
+VULKAN = "vulkan"  # the hint that an item gives by naming `vk::`
+_MATRIX_ORDER = "#pack_matrix"
+_SPECIAL = words.QUALIFIERS | {*words.KINDS, "unsigned", "operator"}
+_DECLARING_TYPES = frozenset(("struct", "class", "interface", "enum", "using", "typedef", "typename"))
+
+_NUMBER = "|".join(
+    [
+        r"\d+(?=\.(?:[xyzw]{1,4}|[rgba]{1,4})\b)",  # the 1 of `1.xxx`
+        r"(?:\d+\.\d*|\.\d+)(?:#INF|[eE][+-]?\d+)?\w*",
+        r"\d+[eE][+-]?\d+\w*",
+        r"\d\w*",
+        r"'(?:\\.|[^'\\\r\n])'",
+    ]
+)
+
+
+class HlslSyntax(Syntax):
+    grammar = "hlsl"
+    lexer = Lexer(_NUMBER, f"{C_OPERATORS} ::")
+    cutter = HlslCutter
+    redefinition_code = hlsl_codes.MACRO_REDEFINED
+
+    def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:
+        texts = {token.text for token in tokens}
+        if not texts.isdisjoint(("operator", "template")):
+            tokens = _with_plain_names(tokens)
+        for index, token in enumerate(tokens):
+            if token.text in _SPECIAL:
+                token.kind = _keyword_kind(tokens, index)
+        if "<" in texts:
+            tokens = brackets.mark_templates(tokens, environment)
+        if "template" in texts:
+            # A method may use a template that its struct declares further down.
+            brackets.record_templates(tokens, environment)
+            tokens = brackets.mark_templates(tokens, environment)
+        parameters = set() if texts.isdisjoint(_DECLARING_TYPES) else brackets.record_types(tokens, environment)
+        mark_effects(tokens, reporter)
+        brackets.mark_casts(tokens, environment, parameters)
+        return tokens
+
+    def annotate(self, item: Item, environment: Environment) -> None:
+        """An item's dialect is the matrix order that a pragma has set, or None."""
+        item.dialect = environment.get(_MATRIX_ORDER)
+        if any(token.text == "vk" for token in item.tokens):
+            item.hints = frozenset([VULKAN])
+
+    def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
+        texts = [token.text for token in arguments]
+        if name.text == "warning":
+            preprocessor.report(hlsl_codes.WARNING_DIRECTIVE, name, f"#warning {spell(arguments)}".rstrip())
+        elif texts[:2] == ["pack_matrix", "("] and (order := words.MATRIX_ORDERS.intersection(texts[2:3])):
+            preprocessor.environment.set(_MATRIX_ORDER, min(order))
+        return name.text in ("pragma", "warning")
+
+    def undefined_value(self, name: Token, preprocessor: Preprocessor) -> int:
+        return name.text == "true"
+
+
+def _with_plain_names(tokens: list[Token]) -> list[Token]:
+    """Makes `operator +` one name, and drops the `template` of `a.template f<T>()`."""
+    result: list[Token] = []
+    for token in tokens:
+        previous = result[-1] if result else token
+        is_open = previous.text in ("operator(", "operator[")
+        if result and (is_open or (previous.text == "operator" and token.kind != NAME)):
+            result[-1] = Token(NAME, previous.text + token.text, previous.start, token.end, previous.spelled)
+        elif token.text != "template" or previous.kind not in (".", "::"):
+            result.append(token)
+    return result
+
+
+def _keyword_kind(tokens: list[Token], index: int) -> str:
+    """A keyword used as a name is left a name, so that the checker says so once instead of the parser at each use."""
+    text, previous = tokens[index].text, tokens[index - 1] if index else None
+    ahead = tokens[index + 1 : index + 3]
+    kinds = [token.kind for token in ahead]
+    if previous and previous.kind == ".":
+        return NAME
+    if text in ("typename", "class") and previous and previous.kind in ("<", ","):
+        after = kinds[1:] if kinds[:1] == [NAME] else kinds
+        if after[:1] in ([","], [">"], ["="]):
+            return "typename"
+    if text in words.KINDS:
+        return words.KINDS[text]
+    if text == "unsigned":
+        return text if ahead and ahead[0].text in basic_types(True) else NAME
+    if text in words.CONTEXTUAL:
+        has_type = kinds[:1] == [NAME] and (kinds[1:] in ([NAME], ["<"], ["::"]) or ahead[0].text in basic_types(True))
+        return words.QUALIFIER if has_type else NAME
+    return words.QUALIFIER if text != "operator" and kinds[:1] in ([NAME], ["::"]) else NAME
