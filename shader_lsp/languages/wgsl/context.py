@@ -1,6 +1,7 @@
 """The state of the checker within one WGSL item, and how names are found and declared."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Flag, auto
 from itertools import chain
@@ -12,7 +13,9 @@ from shader_lsp.languages.wgsl.spelling import SPELLING
 from shader_lsp.languages.wgsl.summary import Summary
 from shader_lsp.languages.wgsl.words import words_of
 from shader_lsp.semantics import tree
+from shader_lsp.semantics.arithmetic import EvaluationError
 from shader_lsp.semantics.checker import Checker, declared_here
+from shader_lsp.semantics.folding import fold
 from shader_lsp.semantics.symbols import Alias, Role, Variable
 from shader_lsp.semantics.types import ERROR, Struct
 from shader_lsp.source import codes
@@ -26,6 +29,7 @@ from shader_lsp.syntax.segments import Item
 # All names that the file declares, and those that its syntax errors may have cost it.
 GLOBALS, LOST = "#globals", "#lost"
 
+_FORBIDDEN = frozenset((*words_of("reserved"), *words_of("keyword")))
 _CHOICES_SHOWN = 8
 _E = TypeVar("_E", bound=tree.Expression)
 
@@ -87,10 +91,10 @@ class Context(Checker):
             self.report(code, where, message)
 
     def folded(self, node: _E) -> _E:
-        reported = len(self.problems)
-        super().folded(node)
-        if self.is_unevaluated:
-            del self.problems[reported:]
+        if not self.is_unevaluated:
+            return super().folded(node)
+        with suppress(EvaluationError):
+            fold(node, self.arithmetic)
         return node
 
     def is_enabled(self, extension: str) -> bool:
@@ -124,7 +128,7 @@ class Context(Checker):
 
     def check_new_name(self, name: Node) -> None:
         text = name.text
-        if text in words_of("reserved") or text in words_of("keyword"):
+        if text in _FORBIDDEN:
             kind = "reserved word" if text in words_of("reserved") else "keyword"
             self.report(codes.RESERVED_NAME, name, f"'{text}' is a {kind}, and cannot be a name")
         elif text == "_" or text.startswith("__"):

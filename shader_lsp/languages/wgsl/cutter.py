@@ -5,7 +5,9 @@ from shader_lsp.syntax.nodes import NAME, Token
 
 _ONLY_GLOBAL = frozenset(("fn", "struct", "alias", "override", "enable", "requires"))
 _STARTERS = _ONLY_GLOBAL | {"var", "let", "const", "const_assert", "diagnostic"}
+_CONTROL_WORDS = frozenset(("if", "for", "while", "loop", "switch"))
 _BOUNDS = frozenset("{};")
+_INTERRUPTING = _ONLY_GLOBAL | {"{", "}"}  # a line of a body that has none of these cannot end the item
 
 
 class WgslCutter(Cutter):
@@ -18,6 +20,9 @@ class WgslCutter(Cutter):
         return None  # a keyword tells that sooner than a brace does
 
     def feed(self, tokens: list[Token]) -> None:
+        if self._depth and not self._is_after_odd_brace and _INTERRUPTING.isdisjoint([each.text for each in tokens]):
+            self.pending += tokens
+            return
         for token in tokens:
             if self._is_after_odd_brace:
                 self._is_after_odd_brace = False
@@ -26,9 +31,20 @@ class WgslCutter(Cutter):
             if token.text in _STARTERS and self._starts_item(token):
                 self.cut(self._attributes_start())
             if token.kind in _BOUNDS:
+                if self._depth == 0 and self._lacks_brace(token):
+                    self._depth, self._opener = 1, self.pending[0]
                 super().feed([token])
             else:
                 self.pending.append(token)
+
+    def _lacks_brace(self, token: Token) -> bool:
+        """Whether the token ends an indented statement under the heading of a function that was never opened."""
+        heading = next((index for index, each in enumerate(self.pending) if each.text == "fn"), None)
+        if heading is None or token.kind == "}":
+            return False
+        first = self.pending[self.lines.line_start(self.pending, len(self.pending) - 1)]
+        is_indented = self.lines.indentation(first) > self.lines.indentation(self.pending[heading])
+        return is_indented and (token.kind == ";" or first.text in _CONTROL_WORDS)
 
     def _looks_premature(self, brace: Token, opener: Token) -> bool:
         self._is_after_odd_brace = super()._looks_premature(brace, opener)

@@ -28,14 +28,15 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
     stage = stage_of(context, attributes)
     sizes = read_sizes(context, name, attributes, stage)
     # A misspelt stage should not make an error of every `@location`.
-    may_be_entry = bool(stage) or context.has_unknown_attribute or "workgroup_size" in attributes
+    is_doubtful = _has_broken_heading(context, body_node)
+    may_be_entry = bool(stage) or is_doubtful or context.has_unknown_attribute or "workgroup_size" in attributes
     inputs = [_port(context, each, stage, may_be_entry) for each in parameters_node.children]
     outputs = [] if result_node is ABSENT else [_port(context, result_node, stage, may_be_entry)]
     if len(inputs) > limits.PARAMETERS:
         context.report(codes.LIMIT_EXCEEDED, name, f"a function can have at most {limits.PARAMETERS} parameters")
     if "must_use" in attributes and not outputs:
         report(context, attributes["must_use"].node, "'@must_use' needs a function that returns a value")
-    if stage and not _has_broken_heading(context, body_node):
+    if stage and not is_doubtful:
         check_interface(context, name, stage, inputs, outputs)
 
     names = [each.children[1] for each in parameters_node.children]
@@ -65,9 +66,9 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
     context.function = None
     context.summary.definition = tree.FunctionDefinition(node.start, node.end, function, parameters, body)
     context.summary.entry_point = entry_point(function, stage, sizes) if stage else None
+    context.summary.is_callable = bool(name.text) and context.lookup_innermost(name.text) is None
     analyze_uniformity(context, context.summary.definition, stage)
     # Last, so that a function whose check was cut short has no callers that would look for its summary.
-    context.summary.is_callable = bool(name.text) and context.lookup_innermost(name.text) is None
     context.declare(name, (function,))
     return context.summary.definition
 

@@ -45,6 +45,8 @@ from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted, listed
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 
+_SCALARS = tuple(SCALARS.values())
+
 
 def name_and_template(node: Node) -> tuple[Node, Node]:
     return (node.children[0], node.children[1]) if node.kind == "templated" else (node, ABSENT)
@@ -84,8 +86,7 @@ def has_no_template(context: Context, name: Node, template: Node) -> bool:
 
 def _generated(context: Context, node: Node, name: Node, arguments: list[Node]) -> Type:
     text = name.text
-    kind = "storage" if text.startswith("texture_storage") else "texture" if text in TEXTURES else text.rstrip("234x")
-    build, counts, example = _GENERATORS[kind]
+    build, counts, example = _GENERATORS[text]
     if len(arguments) not in counts:
         wanted = listed([*map(str, counts[:-1]), counted(counts[-1], "argument")])
         message = f"'{text}' takes {wanted} in angle brackets, as in '{text}<{example}>'"
@@ -107,7 +108,7 @@ def _one_of(context: Context, generator: str, node: Node, choices: tuple[Type, .
 
 
 def _vector(context: Context, name: str, arguments: list[Node]) -> Type:
-    element = _one_of(context, name, arguments[0], tuple(SCALARS.values()))
+    element = _one_of(context, name, arguments[0], _SCALARS)
     return vector(element, VECTORS[name]) if isinstance(element, Scalar) else ERROR
 
 
@@ -208,11 +209,11 @@ def _count(context: Context, node: Node, what: str) -> tree.Expression | None:
 
 # How each kind is built, how many arguments it takes, and an example of them.
 _GENERATORS: dict[str, tuple[Callable[[Context, str, list[Node]], Type], tuple[int, ...], str]] = {
-    "vec": (_vector, (1,), "f32"),
-    "mat": (_matrix, (1,), "f32"),
+    **dict.fromkeys(VECTORS, (_vector, (1,), "f32")),
+    **dict.fromkeys(MATRICES, (_matrix, (1,), "f32")),
     "atomic": (_atomic, (1,), "u32"),
-    "texture": (_texture, (1,), "f32"),
-    "storage": (_storage_texture, (2,), "rgba8unorm, write"),
+    **{name: (_texture, (1,), "f32") for name in TEXTURES if "storage" not in name},
+    **{name: (_storage_texture, (2,), "rgba8unorm, write") for name in TEXTURES if "storage" in name},
     "ptr": (_pointer, (2, 3), "function, f32"),
     "array": (_array, (1, 2), "f32, 4"),
     "buffer": (_buffer, (1,), "64"),

@@ -37,7 +37,7 @@ def _type_and_initializer(context: Context, node: Node) -> tuple[Type, Expressio
         return type_ or ERROR, None
     value = check_value(context, value_node)
     if type_ is not None:
-        return type_, coerced(context, value, type_, f"'{name.text}'")
+        return type_, value if value.type is type_ else coerced(context, value, type_, f"'{name.text}'")
     if node.kind != "const":
         value = concrete(context, value)
     return value.type, value

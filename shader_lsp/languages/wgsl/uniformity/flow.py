@@ -22,7 +22,7 @@ from shader_lsp.semantics import tree
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.symbols import Variable
 from shader_lsp.semantics.tree import JumpKind
-from shader_lsp.semantics.types import Pointer, Struct
+from shader_lsp.semantics.types import VOID, Pointer, Struct
 
 _State = dict[Variable, Node]
 _VARIATION = {"workgroup": 0, "subgroup": BETWEEN_SUBGROUPS, "": BETWEEN_INVOCATIONS}
@@ -40,12 +40,15 @@ def analyze_uniformity(context: Context, definition: tree.FunctionDefinition, st
     """Leaves the function's tags for its callers, and its graph in the summary."""
     summary, environment = context.summary, context.environment
     callees = [environment.get(tags_key(name)) for name in summary.callees]
-    if stage and not context.severities and not any(isinstance(tags, Tags) and tags.required for tags in callees):
-        return  # an entry point has no callers, and this one has nothing to break
+    function = definition.function
+    has_requirements = context.severities or any(isinstance(tags, Tags) and tags.required for tags in callees)
+    gives_values = function.result is not VOID or any(isinstance(each.type, Pointer) for each in function.parameters)
+    if not has_requirements and (stage or not gives_values):
+        return  # nothing can break in it, and no caller can learn anything from it
     flow = _Flow(context)
     tags = flow.function(definition, stage)
-    if environment.get(tags_key(definition.function.name)) is None:
-        environment.set(tags_key(definition.function.name), tags)
+    if summary.is_callable:
+        environment.set(tags_key(function.name), tags)
     if flow.graph.requirements:
         summary.uniformity = flow.graph
 
