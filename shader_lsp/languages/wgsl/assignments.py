@@ -1,5 +1,6 @@
 """The statements that have no control flow of their own: assignments, increments, calls and assertions."""
 
+from shader_lsp.languages.wgsl.conversions import is_abstract
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl import operators
 from shader_lsp.languages.wgsl.address_spaces import check_value_size
@@ -100,7 +101,7 @@ def check_phony(context: Context, node: Node) -> tree.Statement:
         context.report(codes.INVALID_TYPE, value, message)
     elif not isinstance(value, tree.Construct):
         check_value_size(context, value, value.type)
-    if value.phase is Phase.CONSTANT:  # it may be abstract, and does nothing
+    if is_abstract(value.type):  # it need not fit any concrete type
         context.result.loose_expressions.append(value)
         return tree.Compound(node.start, node.end, [])
     return _statement(node, value)

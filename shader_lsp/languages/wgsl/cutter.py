@@ -47,7 +47,11 @@ class WgslCutter(Cutter):
         return is_indented and (token.kind == ";" or first.text in _CONTROL_WORDS)
 
     def _looks_premature(self, brace: Token, opener: Token) -> bool:
-        self._is_after_odd_brace = super()._looks_premature(brace, opener)
+        is_in_statement = self.pending[-2].kind not in _BOUNDS and not self.lines.starts_line(
+            self.pending, len(self.pending) - 1
+        )
+        is_indented = self.lines.indentation(brace) > self.lines.indentation(opener)
+        self._is_after_odd_brace = (is_in_statement and is_indented) or super()._looks_premature(brace, opener)
         return self._is_after_odd_brace
 
     def _starts_item(self, keyword: Token) -> bool:

@@ -8,6 +8,7 @@ from shader_lsp.languages.wgsl.attributes import read_attributes, read_filters, 
 from shader_lsp.languages.wgsl.context import Behavior, Context
 from shader_lsp.languages.wgsl.entry_points import STAGES, Port, check_interface, entry_point, read_sizes, stage_of
 from shader_lsp.languages.wgsl.interface_attributes import interface_qualifiers
+from shader_lsp.languages.wgsl.outline import outline_in
 from shader_lsp.languages.wgsl.statements import check_block
 from shader_lsp.languages.wgsl.type_specifiers import check_type
 from shader_lsp.languages.wgsl.type_traits import is_constructible, is_handle
@@ -74,7 +75,7 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
 
 
 def _has_broken_heading(context: Context, body: Node) -> bool:
-    return any(start < body.start for start, _ in context.item.doubtful)
+    return bool(outline_in(context.item).lost) or any(start < body.start for start, _ in context.item.doubtful)
 
 
 def _port(context: Context, node: Node, stage: Stage | None, may_be_entry: bool) -> Port:

@@ -41,7 +41,9 @@ class Values:
         self.stored: dict[Variable, Node] = {}  # what each local `var`, or a pointer parameter into one, holds now
 
     def of(self, expression: Expression, flow: Node) -> Node:
-        if expression.phase is not Phase.RUNTIME and not self.context.has_skipped_code:
+        # Looking into an invalid expression keeps the tags, and so the callers, steady while the user types.
+        is_settled = expression.phase is not Phase.RUNTIME and not isinstance(expression, tree.Invalid)
+        if is_settled and not self.context.has_skipped_code:
             return flow
         if isinstance(expression, _REFERENCES):
             place = self.place(expression, flow)
