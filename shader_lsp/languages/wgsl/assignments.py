@@ -1,12 +1,11 @@
 """The statements that have no control flow of their own: assignments, increments, calls and assertions."""
 
-from shader_lsp.languages.wgsl.conversions import is_abstract
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl import operators
 from shader_lsp.languages.wgsl.address_spaces import check_value_size
 from shader_lsp.languages.wgsl.calls import check_call, check_ignored
 from shader_lsp.languages.wgsl.context import Context
-from shader_lsp.languages.wgsl.conversions import coerced, settled
+from shader_lsp.languages.wgsl.conversions import coerced, is_abstract, settled
 from shader_lsp.languages.wgsl.expressions import check_value
 from shader_lsp.languages.wgsl.memory_views import view_of, whole_of
 from shader_lsp.languages.wgsl.spelling import declaring_word
