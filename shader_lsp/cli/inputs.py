@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,6 +26,10 @@ from shader_lsp.workspace.workspace import Workspace
 
 STDIN = "-"
 FINE, HAS_ERRORS, UNREADABLE = range(3)
+
+
+class UnusableInputError(Exception):
+    """The message is for the user."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,14 +95,11 @@ def outcomes(paths: Iterable[str], settings: Settings) -> Iterator[Outcome]:
     workspace = workspace_for(paths := list(paths))
 
     def analyze(given: str, file: SourceFile) -> Outcome:
-        alone = replace(settings, includer=settings.includer or NO_INCLUDER)
-        outcome = None
-        if choose_language(file, None) or settings.language or given == STDIN:
-            outcome = run_plan(workspace, given, file, plan_input(workspace, given, file, alone))
-        if outcome is None or outcome.status != FINE:
-            plan = plan_input(workspace, given, file, settings)
-            return outcome if outcome and plan.root == plan.path else run_plan(workspace, given, file, plan)
-        return outcome
+        if settings.includer is None:
+            with suppress(UnknownLanguageError):
+                if (alone := _run(workspace, given, file, replace(settings, includer=NO_INCLUDER))).status == FINE:
+                    return alone
+        return _run(workspace, given, file, settings)
 
     return with_settings_problems(workspace, (guarded(workspace, each, analyze) for each in shaders(workspace, paths)))
 
@@ -112,13 +114,10 @@ def plan_input(workspace: Workspace, given: str, file: SourceFile, settings: Set
     return plan
 
 
-def run_plan(workspace: Workspace, given: str, file: SourceFile, plan: Plan) -> Outcome:
+def _run(workspace: Workspace, given: str, file: SourceFile, settings: Settings) -> Outcome:
+    plan = plan_input(workspace, given, file, settings)
     analysis = workspace.run(plan, file)
     return Outcome(given, analysis, planned_diagnostics(analysis, plan) if analysis else [])
-
-
-class UnusableInputError(Exception):
-    """The message is for the user."""
 
 
 def guarded(workspace: Workspace, given: str, work: Callable[[str, SourceFile], Outcome]) -> Outcome:

@@ -4,12 +4,14 @@ import gc
 import os
 import signal
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from shader_lsp.cli.checking import InputChecker, Task
 from shader_lsp.cli.inputs import STDIN, Outcome
 
 _LEAST_PER_PROCESS = 8  # with fewer inputs, starting a process and filling its caches costs more than it saves
 _LARGEST_BATCH = 8  # neighbours in a folder share headers and pipelines, so they stay together
+_MOST_PROCESSES = 61  # Windows cannot wait on more
 
 _checker: InputChecker | None = None  # of a worker process
 
@@ -33,14 +35,21 @@ def _check(given: str) -> Outcome:
 def check_all(inputs: Sequence[str], task: Task, jobs: int | None) -> Iterator[Outcome]:
     """In the order of the inputs."""
     count = min(jobs, len(inputs)) if jobs else min(usable_cores(), len(inputs) // _LEAST_PER_PROCESS)
-    if count < 2 or STDIN in inputs:
-        yield from map(InputChecker(task).check, inputs)
-        return
-    from concurrent.futures import ProcessPoolExecutor  # slow to import
+    done = 0
+    if count > 1 and STDIN not in inputs:
+        for outcome in _check_in_processes(inputs, task, min(count, _MOST_PROCESSES)):
+            yield outcome
+            done += 1
+    yield from map(InputChecker(task).check, inputs[done:])
 
-    # Windows cannot wait on more than 61 processes.
-    pool = ProcessPoolExecutor(min(count, 61), initializer=_start_worker, initargs=(task, gc.get_threshold()))
-    try:
-        yield from pool.map(_check, inputs, chunksize=max(1, min(_LARGEST_BATCH, len(inputs) // (4 * count))))
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+def _check_in_processes(inputs: Sequence[str], task: Task, count: int) -> Iterator[Outcome]:
+    """Stops early where processes cannot be started, as in some sandboxes, or if one is killed."""
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor  # slow to import
+
+    with suppress(BrokenExecutor, NotImplementedError, OSError):
+        pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(task, gc.get_threshold()))
+        try:
+            yield from pool.map(_check, inputs, chunksize=max(1, min(_LARGEST_BATCH, len(inputs) // (4 * count))))
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -74,7 +74,7 @@ class Contexts:
         if (old := self._by_uri.get(document.uri)) is None:
             return False
         is_stale = old.includes.is_stale()
-        if not is_stale and old.planned_for is document and old.grounds == self._grounds(document, old.plan.root):
+        if not is_stale and old.planned_for is document and old.grounds == self._grounds(old.plan):
             return False
         new = self._planned(document)
         if is_stale or new.plan != old.plan:
@@ -107,14 +107,12 @@ class Contexts:
         # The editor has asked us about it, so it is a shader even if nothing says so.
         language = document.language or (None if choose_language(document.file, None) else "glsl")
         plan = self._workspace.plan(document.file, document.chosen, language, old.plan.root if old else None)
-        context = Context(
-            plan, self._workspace.includes_for(plan), document, defaults, self._grounds(document, plan.root)
-        )
+        context = Context(plan, self._workspace.includes_for(plan), document, defaults, self._grounds(plan))
         context.warnings, context.pipelines = (old.warnings, old.pipelines) if old else ([], ())
         return context
 
-    def _grounds(self, document: Document, root: str) -> tuple[object, ...]:
-        workspace, path = self._workspace, document.file.path
-        index = workspace.indexes.of(path)
-        settings_files = workspace.projects.of(path), workspace.projects.of(root)
-        return index and index.version, settings_files, workspace.files.get(root)
+    def _grounds(self, plan: Plan) -> tuple[object, ...]:
+        workspace = self._workspace
+        index = workspace.indexes.of(plan.path)
+        files = map(workspace.files.get, (plan.root, *(each.path for each in plan.preludes)))
+        return index and index.version, workspace.projects.of(plan.path), workspace.projects.of(plan.root), *files

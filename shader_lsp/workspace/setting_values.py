@@ -84,7 +84,7 @@ class Reader:
 
     def reject(self, keys: Keys, value: object, wanted: str) -> None:
         name = ".".join(key for key in keys if isinstance(key, str))
-        shown = f"'{value}'" if isinstance(value, str) else json.dumps(value, default=str, ensure_ascii=False)
+        shown = repr(value) if isinstance(value, str) else json.dumps(value, default=str, ensure_ascii=False)
         self.complaints.append(Complaint(keys, f"'{name}' cannot be {shown}; it must be {wanted}"))
 
     def _table(self, type_: Any, data: Mapping[str, Any], keys: Keys, rules: Mapping[str, str]) -> dict[str, Any]:

@@ -83,10 +83,10 @@ class Workspace:
             yield from (replace(plan, path=path) for plan in self.plans_of(root, given))
 
     def plans_of(self, root: str, given: Settings = _NOTHING_GIVEN, language: str | None = None) -> list[Plan]:
-        """The file by itself, in each variant. None if it cannot be read, or is in no known language."""
+        """The file by itself, in each variant, the active one first. Empty if it is unreadable, or no shader."""
         try:
             plan = self._plan_alone(self.files.read(root), given, language)
-            return [self.variant_plan(plan, name, given) for name in plan.variants] or [plan]
+            return [plan, *(self.variant_plan(plan, name, given) for name in plan.variants if name != plan.variant)]
         except (OSError, ValueError, UnknownLanguageError):
             return []
 
@@ -94,12 +94,16 @@ class Workspace:
         """The shaders that may read the file, through `#include` or as a prelude; the likeliest first."""
         if (index := self.indexes.of(path)) is None:
             return []
-        found, project = index.includers(path), self.projects.of(path).project
-        if path in (self.defaults.preludes or ()) or (project and project.has_prelude(path)):
+        found = index.includers(path)
+        if self._is_prelude(path):
             users = [each for each in index.shaders() if each != path and path in self._preludes_of(each)]
             # A prelude comes before other preludes too, but only a shader proper sees them all.
-            found += sorted(users, key=lambda each: (each in self._preludes_of(each), distance(each, path)))
+            found += sorted(users, key=lambda each: (self._is_prelude(each), distance(each, path)))
         return [each for each in dict.fromkeys(found) if not self.projects.exclude(each)]
+
+    def _is_prelude(self, path: str) -> bool:
+        project = self.projects.of(path).project
+        return path in (self.defaults.preludes or ()) or (project is not None and project.has_prelude(path))
 
     def _preludes_of(self, path: str) -> tuple[str, ...]:
         return self._planner(SourceFile(path, ""), _NOTHING_GIVEN).settings.preludes or ()
@@ -108,10 +112,8 @@ class Workspace:
         return Planner(file, self.files, self.projects.of(file.path), self.defaults, given)
 
     def _is_whole(self, file: SourceFile, planner: Planner, editor_language: str | None) -> bool:
-        chosen, project = planner.language(editor_language), self.projects.of(file.path).project
-        if file.path in (self.defaults.preludes or ()) or (project and project.has_prelude(file.path)):
-            return False
-        if chosen is None or chosen[0] not in languages.NAMES:
+        chosen = planner.language(editor_language)
+        if chosen is None or chosen[0] not in languages.NAMES or self._is_prelude(file.path):
             return False
         entry = None if is_header_name(file.path) else planner.settings.entry or "main"
         return languages.inference_named(chosen[0]).is_whole(code_of(file), entry)
@@ -122,11 +124,12 @@ class Workspace:
 
     def _plan_inside(self, path: str, includer: str, given: Settings) -> Plan | None:
         """In the active variant if that reads the file, else in the first that does."""
-        plans = self.plans_of(includer, given)
-        wanted = plans and self._planner(self.files.read(includer), given).settings.variant
-        for plan in sorted(plans, key=lambda plan: plan.variant != wanted):
-            if any(file and file.path == path for _, file in self._read(plan, self.files.read(includer)).includes):
-                return replace(plan, path=path)
+        if (root := self.files.get(includer)) is None or not (plans := self.plans_of(includer, given)):
+            return None
+        for plan in plans:
+            if any(file and file.path == path for _, file in self._read(plan, root).includes):
+                reasons = {} if plan is plans[0] else {"variant": "it is the first that reads this file"}
+                return replace(plan, path=path, reasons={**plan.reasons, **reasons})
         return None
 
     # Analyses

@@ -9,6 +9,7 @@ import pytest
 
 from shader_lsp.cli import parallel
 from shader_lsp.cli.arguments import build_parser
+from shader_lsp.cli.main import main
 from shader_lsp.workspace.file_names import has_shared_extension, language_from_name
 
 REPOSITORY = Path(__file__).parents[2]
@@ -32,9 +33,16 @@ def test_all_cores_give_what_one_gives(folder, monkeypatch):
     assert text.endswith("25 files checked: 24 errors, 1 warning\n")
 
 
-def test_progress_shows_on_a_terminal_alone(folder, capsys, monkeypatch):
-    from shader_lsp.cli.main import main
+def test_one_process_does_it_all_where_no_more_can_start(folder, monkeypatch):
+    def refuse(*arguments, **options):
+        raise NotImplementedError
 
+    monkeypatch.setattr(futures, "ProcessPoolExecutor", refuse)
+    folder.write(MANY)
+    assert folder.run("check", ".", "--jobs", "2")[1].endswith("25 files checked: 24 errors, 1 warning\n")
+
+
+def test_progress_shows_on_a_terminal_alone(folder, capsys, monkeypatch):
     folder.write({"a.frag": "", "b.frag": ""})
     monkeypatch.setenv("TERM", "xterm")
     main(["check", "."])

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from shader_lsp.features.pipelines.interfaces import Interface, interfaces
+from shader_lsp.features.pipelines.interfaces import ORDER, Interface, interfaces
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.file_names import language_from_name, pipeline_stem
 from shader_lsp.workspace.files import folder_of
@@ -25,6 +25,10 @@ class _Known(NamedTuple):
     plan: Plan
     files: list[SourceFile]
     interfaces: list[Interface]
+
+
+def _may_draw(plan: Plan) -> bool:
+    return plan.options.stage in (None, *ORDER) and not plan.dialect
 
 
 def _stem(name: str) -> str | None:
@@ -47,7 +51,7 @@ class Neighbours:
         self._known: OrderedDict[tuple[str, str | None], _Known] = OrderedDict()
 
     def of(self, plan: Plan, given: Settings) -> Pipelines:
-        if plan.path != plan.root or plan.dialect:
+        if plan.path != plan.root or not _may_draw(plan):
             return ()
         project = plan.settings_files.project
         listed = [paths for paths in project.pipelines if plan.root in paths] if project else []
@@ -90,7 +94,7 @@ class Neighbours:
             chosen.setdefault((plan.options.stage, plan.options.entry), plan)
         if path == own.root:
             chosen.pop((own.options.stage, own.options.entry), None)
-        return [plan for plan in chosen.values() if not plan.dialect]
+        return [plan for plan in chosen.values() if _may_draw(plan)]
 
     def _interfaces(self, plan: Plan) -> list[Interface]:
         key, files = (plan.root, plan.variant), self._workspace.files
