@@ -11,7 +11,7 @@ from shader_lsp.features.catalogue import all_codes
 from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.source.phrases import closest, did_you_mean, listed
 from shader_lsp.workspace.files import normal_path
-from shader_lsp.workspace.settings import MACRO_HEAD, Level, Settings
+from shader_lsp.workspace.settings import MACRO_HEAD, SPIRV_VERSIONS, Level, Settings
 
 _DEFINE = re.compile(rf"({MACRO_HEAD})(?:=(.*))?", re.DOTALL)
 
@@ -122,6 +122,12 @@ def build_parser() -> argparse.ArgumentParser:
     layout.add_argument("--rule", metavar="NAME", help="lay the blocks out by this rule, such as std430")
     layout.add_argument("--block", metavar="NAME", action="append", default=[], help="only this block; repeatable")
     command("tree", "print the typed tree, with conversions and folded constants", many=False)
+    command("ir", "print the intermediate representation", many=False)
+    spirv = command("spirv", "print SPIR-V for Vulkan, or write it as a binary", many=True)
+    spirv.add_argument("--spirv-version", choices=SPIRV_VERSIONS, help="default: 1.6")
+    destination = spirv.add_mutually_exclusive_group()
+    destination.add_argument("-o", dest="output", metavar="FILE", help="write the binary here")
+    destination.add_argument("--out-dir", metavar="DIR", help="write each binary as DIR/PATH.spv")
     command("preprocessed", "print the code after includes and macros", many=False)
     return parser
 

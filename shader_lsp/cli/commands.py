@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 
 from shader_lsp.cli.arguments import settings_of
+from shader_lsp.cli.back_end_commands import ir, spirv
 from shader_lsp.cli.check_command import check
 from shader_lsp.cli.context_command import context
 from shader_lsp.cli.inputs import UNREADABLE, is_folder, outcomes
@@ -23,4 +24,12 @@ def view(arguments: Namespace) -> int:
     return outcome.status
 
 
-COMMANDS = {"check": check, "context": context, "layout": layout, "tree": view, "preprocessed": view}
+COMMANDS = {
+    "check": check,
+    "context": context,
+    "layout": layout,
+    "tree": view,
+    "preprocessed": view,
+    "ir": ir,
+    "spirv": spirv,
+}

@@ -1,5 +1,6 @@
 """The server's commands: `workspace/executeCommand` works in every client. docs/server.md describes them."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeVar
@@ -7,7 +8,8 @@ from typing import Any, TypeVar
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from shader_lsp.features.views import VIEWS
+from shader_lsp.features.listing import Listing
+from shader_lsp.features.views import OUTSIDE_VIEWS, VIEWS
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.choices import choose, describe_context
 from shader_lsp.server.documents import Document
@@ -40,16 +42,17 @@ def register(server: LanguageServer, session: Session) -> None:
     async def view(*arguments: Any) -> Json:
         document, request = document_of(session, arguments)
         name = str(request.get("view"))
-        if name not in VIEWS:
-            raise JsonRpcInvalidParams(f"there is no view '{name}'; use {listed(VIEWS)}")
+        if name not in VIEWS and name not in OUTSIDE_VIEWS:
+            raise JsonRpcInvalidParams(f"there is no view '{name}'; use {listed([*VIEWS, *OUTSIDE_VIEWS])}")
 
-        def render(analysis: Analysis) -> Json:
-            listing = VIEWS[name](analysis)
+        def render(listing: Listing) -> Json:
             uris = {path: session.uri_of(path) for path in {place.file.path for place in listing.sources if place}}
             sources = [place and {"uri": uris[place.file.path], "line": place.line} for place in listing.sources]
             return {"text": listing.text, "sources": sources or [None]}
 
-        return await answer(session, document, render)
+        if name in OUTSIDE_VIEWS:  # another program runs, so neither the analysis thread nor this one waits for it
+            return render(await asyncio.to_thread(await answer(session, document, OUTSIDE_VIEWS[name])))
+        return await answer(session, document, lambda analysis: render(VIEWS[name](analysis)))
 
     @server.command("shaderLsp.context")
     async def context(*arguments: Any) -> Json:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import is_dataclass
-from typing import Any, NamedTuple, TypeVar, get_args, get_origin
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from cattrs import Converter
 
@@ -36,9 +36,18 @@ def _text(value: object, wanted: type[str]) -> str:
     return wanted(text)
 
 
+def _is_literal(wanted: Any) -> bool:
+    return get_origin(wanted) is Literal
+
+
 _converter = Converter(detailed_validation=False)
 _converter.register_structure_hook(bool, _exactly)
 _converter.register_structure_hook(str, _text)
+# A version is as good with quotes as without.
+_converter.register_structure_hook_func(
+    _is_literal,
+    lambda value, wanted: {str(each): each for each in get_args(wanted)}[str(value)],
+)
 # cattrs would take a lone string for a list of its letters.
 _converter.register_structure_hook_func(
     lambda wanted: wanted == tuple[str, ...],
@@ -75,7 +84,7 @@ class Reader:
             return self.record(type_, value, keys)
         try:
             result = None if is_table or is_dataclass(type_) else _converter.structure(value, type_)
-        except Exception:  # cattrs raises plain Exception for a wrong literal
+        except (KeyError, TypeError, ValueError):
             result = None
         if result is None or ("pattern" in rules and not re.fullmatch(rules["pattern"], result)):
             self.reject(keys, value, rules["like"] if "like" in rules and not is_table else described(type_))

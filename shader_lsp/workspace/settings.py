@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.workspace.files import normal_path
@@ -17,6 +17,8 @@ NO_INCLUDER = "none"
 MACRO_HEAD = r"[A-Za-z_]\w*(?:\([\w\s,.]*\))?"
 
 Level = Literal["error", "warning", "information", "hint", "off"]
+SpirvVersion = Literal["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"]
+SPIRV_VERSIONS = get_args(SpirvVersion)
 
 
 def _about(text: str, **more: object) -> dict[str, object]:
@@ -86,6 +88,9 @@ class Settings:
     )
     vulkan_layout: Literal["relaxed", "dx", "gl", "scalar"] | None = field(
         default=None, metadata=_about("The layout of HLSL buffers under Vulkan.", switch=True)
+    )
+    spirv_version: SpirvVersion | None = field(
+        default=None, metadata=_about("The version of the SPIR-V that is shown and written.", switch=True)
     )
     inlay_offsets: bool | None = field(default=None, metadata=_about("Inlay hints for offsets.", local=True))
     inlay_types: bool | None = field(default=None, metadata=_about("Inlay hints for inferred types.", local=True))
