@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from shader_lsp.semantics.layout import Layout, Placed, Rules, is_runtime_sized, layout_of, round_up
-from shader_lsp.semantics.types import Array, Matrix, Struct, Type
+from shader_lsp.semantics.types import Array, Matrix, Member, Struct, Type
 from shader_lsp.source.phrases import counted
 
 ROW_BYTES = 16
@@ -17,15 +17,19 @@ _LEAST_FOLDED = 4 * ROW_BYTES
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """Where a walk has got to: `holder.member[indices]`."""
+    """Where a walk has got to: a member of what `holder` reached, and then an element of it."""
 
     placed: Placed
-    holder: str = ""
+    holder: Step | None
     indices: str = ""
 
     @property
     def path(self) -> str:
-        return f"{self.holder}{'.' if self.holder else ''}{self.placed.member.name}{self.indices}"
+        return f"{self.holder.path + '.' if self.holder else ''}{self.placed.member.name}{self.indices}"
+
+    @property
+    def holders(self) -> tuple[Member, ...]:
+        return (*self.holder.holders, self.holder.placed.member) if self.holder else ()
 
     def element(self, index: int) -> Step:
         return replace(self, indices=f"{self.indices}[{index}]")
@@ -57,7 +61,7 @@ def row_start(offset: int) -> int:
 
 def byte_ranges(layout: Layout, rules: Rules) -> Iterator[Piece | Fold]:
     """In the order of their offsets, and lazily: structs that hold structs can describe billions."""
-    return _Window(rules, 0, inf).members(layout, 0, "")
+    return _Window(rules, 0, inf).members(layout, 0, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +72,7 @@ class _Window:
     start: int
     end: float
 
-    def members(self, layout: Layout, base: int, holder: str) -> Iterator[Piece | Fold]:
+    def members(self, layout: Layout, base: int, holder: Step | None) -> Iterator[Piece | Fold]:
         for placed in sorted(layout.members, key=lambda each: each.offset):
             type_, offset = placed.member.type, base + placed.offset
             is_open = placed is layout.members[-1] and is_runtime_sized(type_)
@@ -82,7 +86,7 @@ class _Window:
         if isinstance(type_, Array):
             yield from self._array(step, type_, layout, offset)
         elif isinstance(type_, Struct):
-            yield from self.members(layout, offset, step.path)
+            yield from self.members(layout, offset, step)
         elif isinstance(type_, Matrix):
             word, line, count = (
                 ("row", type_.row, type_.rows) if layout.is_row_major else ("column", type_.column, type_.columns)

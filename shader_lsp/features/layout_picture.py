@@ -48,7 +48,7 @@ def layout_picture(analysis: Analysis, place: Callable[[Location], object]) -> J
 
 
 def _picture(block: Block, rules: Rules, spelling: Spelling, numbers: dict[Member, int]) -> Json:
-    """`numbers` is shared between the rules, so that a member keeps its colour."""
+    """`numbers` gains each member that is drawn; the pictures of a block share it."""
     layout = layout_of(block.struct, rules, block.is_row_major)
     ranges = byte_ranges(layout, rules)
     shown = list(islice(ranges, MOST_PIECES))
@@ -61,19 +61,18 @@ def _picture(block: Block, rules: Rules, spelling: Spelling, numbers: dict[Membe
         "rule": rules.name,
         "size": layout.size,
         "summary": size_phrase(block.struct, layout),
-        "pieces": [
-            {"member": numbers.setdefault(piece.step.placed.member, len(numbers)), **_piece(piece, rules, spelling)}
-            for piece in pieces
-        ],
+        "pieces": [_piece(piece, rules, spelling, numbers) for piece in pieces],
         "rows": list(_rows(pieces, folds, end)),
     }
 
 
-def _piece(piece: Piece, rules: Rules, spelling: Spelling) -> Json:
+def _piece(piece: Piece, rules: Rules, spelling: Spelling, numbers: dict[Member, int]) -> Json:
     step, type_name = piece.step, spelling.type(piece.type)
     return {
+        "holders": [numbers.setdefault(member, len(numbers)) for member in step.holders],
+        "member": numbers.setdefault(step.placed.member, len(numbers)),
         "path": f"{step.path}, {piece.line}" if piece.line else step.path,
-        "caption": " · ".join(filter(None, [step.holder, step.indices, piece.line])) or type_name,
+        "caption": " · ".join(filter(None, [step.holder and step.holder.path, step.indices, piece.line])) or type_name,
         "type": type_name,
         "offset": piece.offset,
         "size": piece.size,

@@ -97,9 +97,10 @@ def test_a_member_with_an_error_is_left_out_and_remarked_on():
 def test_a_piece_names_its_member_and_says_why_it_lies_there():
     (block,) = blocks_of("struct L { float r; vec3 c; }; layout(std140) uniform U { L lamps[2]; };")
     assert block["location"] == "U"
-    assert block["members"] == [{"name": "r", "location": "r"}, {"name": "c", "location": "c"}]
+    assert block["members"] == [{"name": name, "location": name} for name in ("lamps", "r", "c")]
     assert block["layouts"][0]["pieces"][3] == {
-        "member": 1,
+        "holders": [0],
+        "member": 2,
         "path": "lamps[1].c",
         "caption": "lamps[1]",
         "type": "vec3",

@@ -26,7 +26,9 @@ export interface Layout {
 }
 
 export interface Piece {
+  /** Indices into the block's members: the piece's own, and those that lead to it. */
   member: number;
+  holders: number[];
   path: string;
   caption: string;
   type: string;

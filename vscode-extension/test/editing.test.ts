@@ -22,13 +22,7 @@ after(() => editor.stop());
 test("the bundled server underlines a mistake", async () => {
   await editor.pane("mistakes.frag").locator(".squiggly-error").first().waitFor();
   await (await editor.hoverAt(10, 20)).getByText("undeclared-name").waitFor();
-  await editor.command("Shader: Show Log");
-  await editor.page
-    .locator(".part.panel")
-    .getByText(/Starting.*python/)
-    .first()
-    .waitFor();
-  await editor.command("View: Toggle Panel Visibility");
+  await eventually(() => assert.match(editor.log, /Starting .*python\S* -I .*bundled --stdio/));
 });
 
 test("a hover gives a member's offset, and a block's table", async () => {
@@ -76,16 +70,18 @@ test("the status bar changes the stage, and the choice outlasts a restart", asyn
   const mistake = editor.pane("staged.frag").locator(".squiggly-error").first();
   await mistake.waitFor();
 
-  await editor.command("Shader: Show Log");
-  const starts = editor.page.locator(".part.panel .view-line").filter({ hasText: /Starting/ });
-  await starts.first().waitFor();
   await editor.command("Shader: Restart Server");
-  await starts.nth(1).waitFor();
+  await eventually(() => assert.equal(editor.log.match(/Starting/g)?.length, 2));
   await mistake.waitFor();
   await editor.status.getByText("GLSL · vertex").click();
   await editor.entry("Stage").click();
   await editor.entry("Automatic").click();
   await editor.status.getByText("GLSL · fragment").waitFor();
   await mistake.waitFor({ state: "detached" });
-  await editor.command("View: Toggle Panel Visibility");
+});
+
+test("the log opens, and holds no error", async () => {
+  await editor.command("Shader: Show Log");
+  await editor.page.locator(".part.panel").getByText("[info]").first().waitFor();
+  assert.doesNotMatch(editor.log, /\[error\]/);
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, globSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -94,6 +94,12 @@ export class Editor {
   write(name: string, text: string): void {
     mkdirSync(dirname(join(this.folder, name)), { recursive: true });
     writeFileSync(join(this.folder, name), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+  }
+
+  /** The extension's log channel. */
+  get log(): string {
+    const files = globSync(join(this.home, "data/logs/**/Shader LSP.log"));
+    return files.map((file) => readFileSync(file, "utf8")).join("");
   }
 
   get status(): Locator {

@@ -57,6 +57,10 @@ test("pointing at a member compares its offsets, and a click goes to it", async 
   assert.match(await editor.picture.getByRole("tooltip").innerText(), /std140\s+offset 160.*scalar\s+offset 124/s);
   await member.click();
   await editor.cursor.getByText("Ln 9, Col 15 (5 selected)").waitFor();
+  const marked = () => column(0).locator(".at-cursor").count();
+  await eventually(async () => assert.equal(await marked(), 4));
+  await editor.moveTo(16, 1); // Light lights[4]
+  await eventually(async () => assert.equal(await marked(), 12));
 });
 
 test("a click into a header keeps the includer's picture", async () => {
@@ -83,6 +87,7 @@ test("names stay text", async () => {
   const name = "<img src=x><b>bold</b>";
   const piece = {
     member: 0,
+    holders: [],
     path: name,
     caption: name,
     type: name,

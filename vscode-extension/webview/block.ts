@@ -20,10 +20,11 @@ export function drawBlock(
   const [own, ...others] = block.layouts;
   const picked = others.find((other) => liesDifferently(own, other)) ?? others[0];
   const beside = chosen === "" ? undefined : (others.find((other) => other.rule === chosen) ?? picked);
+  const coloured = [...new Set(block.layouts.flatMap(({ pieces }) => pieces.map((piece) => piece.member)))];
 
   function column(layout: Layout, note: string): HTMLElement {
     const title = element("h3", "", element("span", "rule", layout.rule), element("span", "note", note));
-    const grid = drawGrid({ block, layout, rowBytes, reveal: actions.reveal });
+    const grid = drawGrid({ block, layout, rowBytes, coloured, reveal: actions.reveal });
     return element("div", "layout", title, element("p", "summary", layout.summary), grid);
   }
 

@@ -12,6 +12,8 @@ export interface Drawing {
   block: Block;
   layout: Layout;
   rowBytes: number;
+  /** The members that have cells, in the order of their colours. */
+  coloured: number[];
   reveal(member: number): void;
 }
 
@@ -40,7 +42,7 @@ export function drawGrid(drawing: Drawing): HTMLElement {
   return withVariables(element("div", "grid", ruler, ...layout.rows.map(drawRow)), { "row-bytes": rowBytes, digits });
 }
 
-function drawPiece({ block, layout, reveal }: Drawing, piece: Piece, cell: Cell): HTMLElement {
+function drawPiece({ block, layout, coloured, reveal }: Drawing, piece: Piece, cell: Cell): HTMLElement {
   const name = element("span", "name", block.members[piece.member]?.name ?? "");
   const drawn = button("cell data", () => reveal(piece.member), name, element("span", "caption", piece.caption));
   drawn.classList.toggle("continued", cell.offset > piece.offset);
@@ -48,10 +50,10 @@ function drawPiece({ block, layout, reveal }: Drawing, piece: Piece, cell: Cell)
   drawn.classList.toggle("overlaps", cell.overlaps === true);
   drawn.ariaLabel = `${piece.path}: ${piece.type}, offset ${piece.offset}, ${bytes(piece.size)}`;
   drawn.dataset.path = piece.path;
-  drawn.dataset.member = String(piece.member);
+  drawn.dataset.members = [...piece.holders, piece.member].join();
   const warning = cell.overlaps ? [element("p", "warning", "It overlaps another member.")] : [];
   attachTooltip(drawn, () => [...describePiece(piece, layout, block.layouts), ...warning]);
-  const hue = HUES[piece.member % HUES.length] ?? 0;
+  const hue = HUES[coloured.indexOf(piece.member) % HUES.length] ?? 0;
   return withVariables(drawn, { hue, components: Math.max(1, cell.size / piece.componentSize) });
 }
 

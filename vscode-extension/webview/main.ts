@@ -57,7 +57,7 @@ function drawSection(block: Block, index: number): HTMLElement {
 function legend(): HTMLElement {
   const entry = (sample: string, text: string) => element("span", "", element("i", sample), text);
   const hint = element("span", "", "Click a member to go to it");
-  return element("footer", "", entry("padding", "padding"), entry("moved", "not at its declared offset"), hint);
+  return element("footer", "", entry("padding", "padding"), entry("moved", "moves under this rule"), hint);
 }
 
 function showNotice(text: string): void {
@@ -68,9 +68,12 @@ function showNotice(text: string): void {
 
 function markCursor(): void {
   sections.forEach(({ section }, index) => {
+    const isAtCursor = (member: string) => {
+      const location = picture.blocks[index]?.members[Number(member)]?.location;
+      return location?.uri === source && location?.range.start.line === cursorLine;
+    };
     for (const cell of section.querySelectorAll<HTMLElement>(".data")) {
-      const location = picture.blocks[index]?.members[Number(cell.dataset.member)]?.location;
-      cell.classList.toggle("at-cursor", location?.uri === source && location?.range.start.line === cursorLine);
+      cell.classList.toggle("at-cursor", (cell.dataset.members ?? "").split(",").some(isAtCursor));
     }
   });
 }
