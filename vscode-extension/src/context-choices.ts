@@ -6,14 +6,15 @@ export interface ShaderContext {
   stage: string | null;
   target: string | null;
   includer: string | null;
-  includers?: string[];
+  includers: string[];
   variant: string | null;
-  variants?: string[];
-  reasons?: Partial<Record<string, string>>;
+  variants: string[];
+  preludes: string[];
+  reasons: Partial<Record<string, string>>;
   chosen: Chosen;
 }
 
-export type Key = "language" | "stage" | "target" | "includer" | "variant";
+type Key = "language" | "stage" | "target" | "includer" | "variant";
 export type Chosen = Partial<Record<Key, string>>;
 
 export interface Aspect {
@@ -25,9 +26,9 @@ export interface Aspect {
   options: Map<string, string>;
 }
 
-export const LANGUAGES = { glsl: "GLSL", hlsl: "HLSL", wgsl: "WGSL" };
-export const TARGETS = { opengl: "OpenGL", vulkan: "Vulkan", d3d: "Direct3D", webgpu: "WebGPU" };
-export const STAGES = {
+const LANGUAGES = { glsl: "GLSL", hlsl: "HLSL", wgsl: "WGSL" };
+const TARGETS = { opengl: "OpenGL", vulkan: "Vulkan", d3d: "Direct3D", webgpu: "WebGPU" };
+const STAGES = {
   vert: "vertex",
   tesc: "tessellation control",
   tese: "tessellation evaluation",
@@ -49,7 +50,7 @@ export function aspectsOf(context: ShaderContext, nameOf: (uri: string) => strin
   function aspect(key: Key, title: string, unset: string, labels: [string, string][]): Aspect {
     const options = new Map(labels);
     const value = context[key];
-    const reason = context.chosen[key] ? "You chose it." : (context.reasons?.[key] ?? "");
+    const reason = context.chosen[key] ? "you chose it" : (context.reasons[key] ?? "");
     return { key, title, current: value ? (options.get(value) ?? value) : unset, reason, options };
   }
 
@@ -58,11 +59,11 @@ export function aspectsOf(context: ShaderContext, nameOf: (uri: string) => strin
     aspect("stage", "Stage", "any stage", Object.entries(STAGES)),
     aspect("target", "Target", "any target", Object.entries(TARGETS)),
   ];
-  if (context.includers?.length) {
+  if (context.includers.length) {
     const files = context.includers.map((uri): [string, string] => [uri, nameOf(uri)]);
     aspects.push(aspect("includer", "Checked as part of", "no other file", [...files, ["none", "no other file"]]));
   }
-  if (context.variants?.length) {
+  if (context.variants.length) {
     const variants = context.variants.map((name): [string, string] => [name, name]);
     aspects.push(aspect("variant", "Variant", "none", variants));
   }

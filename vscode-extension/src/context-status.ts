@@ -79,7 +79,11 @@ export class ContextStatus {
       .filter(({ key }) => context[key])
       .map(({ key, current }) => (key === "includer" ? `in ${current.split("/").at(-1)}` : current));
     this.item.text = withoutIcons(words.join(" · "));
-    this.item.tooltip = aspects.map(({ title, current, reason }) => `${title}: ${current}. ${reason}`).join("\n");
+    const preludes = { title: "Preludes", current: context.preludes.join(", "), reason: context.reasons.preludes };
+    this.item.tooltip = [...aspects, preludes]
+      .filter(({ current }) => current)
+      .map(({ title, current, reason }) => `${title}: ${current}${reason ? ` (${reason})` : ""}`)
+      .join("\n");
     this.item.command = "shader-lsp.chooseContext";
   }
 }

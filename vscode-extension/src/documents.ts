@@ -14,6 +14,10 @@ export function isShader(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SHADERS, document) > 0;
 }
 
+export function openShader(uri: vscode.Uri): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((each) => each.uri.toString() === uri.toString() && isShader(each));
+}
+
 export function fileName(uri: vscode.Uri): string {
   return uri.path.slice(uri.path.lastIndexOf("/") + 1);
 }

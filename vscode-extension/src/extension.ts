@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { ContextStatus } from "./context-status.ts";
-import { claimSharedExtensions, isShader } from "./documents.ts";
+import { claimSharedExtensions, openShader } from "./documents.ts";
 import { linkLines } from "./line-links.ts";
 import { PicturePanel } from "./picture-panel.ts";
 import { Server } from "./server.ts";
@@ -48,8 +48,7 @@ export function deactivate(): Promise<void> | undefined {
 function onShader(run: (shader: vscode.Uri) => unknown): (argument?: unknown) => unknown {
   return (argument) => {
     const uri = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
-    const wanted = uri && (sourceOfView(uri) ?? uri).toString();
-    const shader = vscode.workspace.textDocuments.find((each) => each.uri.toString() === wanted && isShader(each));
+    const shader = uri && openShader(sourceOfView(uri) ?? uri);
     return shader ? run(shader.uri) : vscode.window.showInformationMessage("Open a GLSL, HLSL or WGSL file first.");
   };
 }

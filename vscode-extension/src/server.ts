@@ -1,8 +1,8 @@
 // Starts, restarts and talks to the language server.
 
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, LanguageClient } from "vscode-languageclient/node";
-import { isShader, onEachDocument, SHADERS } from "./documents.ts";
+import { ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
+import { fileName, isShader, onEachDocument, openShader, SHADERS } from "./documents.ts";
 import { locateServer, NoServerError } from "./locate.ts";
 import { refresher } from "./refresher.ts";
 
@@ -26,6 +26,8 @@ export class Server {
   });
   private starting: Promise<void> | undefined;
   private client: LanguageClient | undefined;
+  /** The documents that the server has been sent. An editor can become active before its document is among them. */
+  private readonly opened = new Set<string>();
   private failure = "The shader language server is not running.";
 
   constructor(private readonly context: vscode.ExtensionContext) {
@@ -34,6 +36,12 @@ export class Server {
       this.log,
       this.changed,
       onEachDocument((document) => isShader(document) && !this.starting && this.restart()),
+      vscode.workspace.onDidCloseTextDocument((document) => {
+        if (isShader(document)) {
+          this.opened.delete(document.uri.toString());
+          this.changed.fire();
+        }
+      }),
       vscode.workspace.onDidGrantWorkspaceTrust(restartIfStarted),
       vscode.workspace.onDidChangeConfiguration(
         (change) => change.affectsConfiguration("shaderLsp.server") && restartIfStarted(),
@@ -43,12 +51,25 @@ export class Server {
 
   /** Runs one of the server's commands on a document. */
   async ask<T>(command: string, uri: vscode.Uri, more: object = {}): Promise<T> {
-    await this.starting;
-    if (!this.client?.isRunning()) {
-      throw new Error(this.failure);
+    const client = await this.clientThatHas(uri);
+    const argument = { uri: client.code2ProtocolConverter.asUri(uri), ...more };
+    return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+  }
+
+  private async clientThatHas(uri: vscode.Uri): Promise<LanguageClient> {
+    for (;;) {
+      await this.starting;
+      if (!this.client?.isRunning()) {
+        throw new Error(this.failure);
+      }
+      if (!openShader(uri)) {
+        throw new Error(`${fileName(uri)} is not open as a shader.`);
+      }
+      if (this.opened.has(uri.toString())) {
+        return this.client;
+      }
+      await nextEvent(this.onDidChange);
     }
-    const argument = { uri: this.client.code2ProtocolConverter.asUri(uri), ...more };
-    return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
   }
 
   async stop(): Promise<void> {
@@ -96,6 +117,11 @@ export class Server {
         initializationOptions: { ownViews: true },
         synchronize: { configurationSection: "shaderLsp" },
         middleware: {
+          didOpen: async (document, next) => {
+            await next(document);
+            this.opened.add(document.uri.toString());
+            this.changed.fire();
+          },
           handleDiagnostics: (uri, diagnostics, next) => {
             next(uri, diagnostics);
             this.changed.fire();
@@ -103,9 +129,23 @@ export class Server {
         },
       },
     );
-    client.onDidChangeState(() => this.changed.fire());
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped) {
+        this.opened.clear();
+      }
+      this.changed.fire();
+    });
     return client;
   }
+}
+
+function nextEvent(event: vscode.Event<void>): Promise<void> {
+  return new Promise((resolve) => {
+    const listener = event(() => {
+      listener.dispose();
+      resolve();
+    });
+  });
 }
 
 async function offerSettings(message: string): Promise<void> {

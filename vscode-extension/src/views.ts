@@ -1,7 +1,7 @@
 // The read-only views beside a shader: their text, and the lines that they share with the source.
 
 import * as vscode from "vscode";
-import { columnOf, fileName } from "./documents.ts";
+import { columnOf, fileName, openShader } from "./documents.ts";
 import { refresher } from "./refresher.ts";
 import { messageOf, type Server } from "./server.ts";
 
@@ -105,7 +105,7 @@ export class Views implements vscode.TextDocumentContentProvider {
 }
 
 async function setLanguage(view: vscode.TextDocument): Promise<void> {
-  const source = vscode.workspace.textDocuments.find((document) => document.uri.toString() === view.uri.query);
+  const source = openShader(vscode.Uri.parse(view.uri.query));
   const language = VIEWS[nameOfView(view.uri)]?.language ?? source?.languageId;
   if (language && language !== view.languageId && !view.isClosed) {
     await vscode.languages.setTextDocumentLanguage(view, language);

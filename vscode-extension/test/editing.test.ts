@@ -13,6 +13,11 @@ before(() =>
       "edited.frag": SHORT,
       "a+é.frag": SHORT,
       "legacy.fs": `// A licence comes first.\n${SHORT}`,
+      "wrong.hlsl": "float f() { return far; }\n",
+      "wrong.wgsl": "const x = far;\n",
+      "lit/shader-lsp.toml": "[variants.day]\n[variants.night]\ndefines = { NIGHT = 1 }\n",
+      "lit/sky.frag": `${SHORT}#include "sky.glsl"\n`.replace("\n", "\n#extension GL_GOOGLE_include_directive : require\n"),
+      "lit/sky.glsl": "#ifdef NIGHT\nfloat moon = missing;\n#endif\n",
       "staged.frag": "#version 450\nfloat depth() { return gl_FragCoord.z; }\nvoid main() {}\n",
     },
   }),
@@ -79,6 +84,38 @@ test("the status bar changes the stage, and the choice outlasts a restart", asyn
   await editor.status.getByText("GLSL · fragment").waitFor();
   await mistake.waitFor({ state: "detached" });
 });
+
+test("the status bar offers a header's includers and variants", async () => {
+  await editor.open("sky.glsl");
+  await editor.status.getByText("in sky.frag · day").click();
+  await editor.entry("Variant").click();
+  await editor.entry("night").click();
+  await editor.pane("sky.glsl").locator(".squiggly-error").first().waitFor();
+  await editor.status.getByText("in sky.frag · night").click();
+  await editor.entry("Checked as part of").click();
+  await editor.entry("no other file").click();
+  await editor.status.filter({ hasText: "night", hasNotText: "sky.frag" }).waitFor();
+});
+
+test("the status bar changes the language, for the editor too", async () => {
+  await editor.open("wrong.hlsl");
+  await editor.status.getByText("HLSL").click();
+  await editor.entry("Language").click();
+  await editor.entry("GLSL").click();
+  await editor.page.locator('[id="status.editor.mode"]').getByText("GLSL").waitFor();
+  await editor.status.getByText("GLSL").click();
+  await editor.entry("Language").click();
+  await editor.entry("Automatic").click();
+  await editor.status.getByText("HLSL").waitFor();
+});
+
+for (const [name, column] of [["wrong.hlsl", 21], ["wrong.wgsl", 12]] as const) {
+  test(`${name} is checked`, async () => {
+    await editor.open(name);
+    await editor.pane(name).locator(".squiggly-error").first().waitFor();
+    await (await editor.hoverAt(1, column)).getByText("undeclared-name").waitFor();
+  });
+}
 
 test("the log opens, and holds no error", async () => {
   await editor.command("Shader: Show Log");

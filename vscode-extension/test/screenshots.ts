@@ -13,6 +13,7 @@ const SETTINGS = {
   "editor.lightbulb.enabled": "off",
   "editor.stickyScroll.enabled": false,
   "editor.hover.above": false,
+  "editor.inlayHints.enabled": "on",
 };
 
 async function inTheme(theme: string, take: (editor: Editor) => Promise<void>): Promise<void> {
@@ -27,8 +28,10 @@ async function inTheme(theme: string, take: (editor: Editor) => Promise<void>): 
   }
 }
 
-async function save(editor: Editor, name: string): Promise<void> {
-  await editor.page.locator(".part.editor").screenshot({ path: join(IMAGES, `${name}.png`) });
+async function save(editor: Editor, name: string, height?: number): Promise<void> {
+  const box = await editor.page.locator(".part.editor").boundingBox();
+  const clip = box ? { ...box, height: height ?? box.height } : undefined;
+  await editor.page.screenshot({ path: join(IMAGES, `${name}.png`), clip });
 }
 
 async function picture(editor: Editor, name: string): Promise<void> {
@@ -45,10 +48,14 @@ async function picture(editor: Editor, name: string): Promise<void> {
 }
 
 await inTheme("Default Dark Modern", async (editor) => {
+  // A hover may take a quarter of the editor's height.
+  await editor.page.setViewportSize({ width: 960, height: 1600 });
   const hover = await editor.hoverAt(12, 47);
   await hover.getByText("(padding)").first().waitFor();
-  await save(editor, "hover");
+  await editor.page.mouse.move(0, 0);
+  await save(editor, "hover", 600);
   await editor.page.keyboard.press("Escape");
+  await editor.page.setViewportSize(SIZE);
   await picture(editor, "layout-dark");
 });
 await inTheme("Default Light Modern", (editor) => picture(editor, "layout-light"));

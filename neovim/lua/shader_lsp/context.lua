@@ -21,9 +21,9 @@ local function report(failure, context)
   for _, key in ipairs(KEYS) do
     local value = context[key]
     if type(value) == 'string' then
-      local reason = context.chosen[key] and 'You chose it.' or (context.reasons or {})[key]
+      local reason = context.chosen[key] and 'you chose it' or context.reasons[key]
       value = key == 'includer' and vim.fn.fnamemodify(vim.uri_to_fname(value), ':.') or value
-      table.insert(lines, ('%s: %s%s'):format(key, value, reason and '. ' .. reason or ''))
+      table.insert(lines, ('%s: %s%s'):format(key, value, reason and (' (%s)'):format(reason) or ''))
     end
   end
   vim.notify(table.concat(lines, '\n'))

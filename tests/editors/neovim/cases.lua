@@ -72,10 +72,32 @@ cases[':ShaderContext changes the stage, and changes it back'] = function(editor
   editor.write('a.frag', '#version 450\nfloat depth() { return gl_FragCoord.z; }\nvoid main() {}')
   editor.open('a.frag')
   editor.keys(':ShaderContext stage=vert<CR>')
-  editor.expect(editor.notices, 'stage: vert. You chose it.')
+  editor.expect(editor.notices, 'stage: vert (you chose it)')
   editor.expect(editor.diagnostics, '2 [gl_FragCoord]')
   editor.keys(':ShaderContext stage=auto<CR>')
   editor.expect(editor.notices, 'stage: frag')
+end
+
+cases[':ShaderContext names the includer of a header'] = function(editor)
+  editor.open('particles.comp')
+  editor.open('particle.glsl')
+  editor.expect(function()
+    editor.keys(':ShaderContext<CR>')
+    return editor.notices()
+  end, 'includer: particles.comp')
+end
+
+cases['HLSL and WGSL are checked and laid out'] = function(editor)
+  editor.write('a.hlsl', 'cbuffer Camera { float near; float3 eye; };\nfloat f() { return far; }')
+  editor.open('a.hlsl')
+  editor.expect(editor.diagnostics, '2 [far] undeclared-name')
+  editor.keys('/eye<CR>K')
+  editor.expect(editor.hover, '**offset 4**')
+  editor.write('a.wgsl', 'struct C { near: f32, eye: vec3f }\n@group(0) @binding(0) var<uniform> c: C;\nconst x = far;')
+  editor.open('a.wgsl')
+  editor.expect(editor.diagnostics, '3 [far] undeclared-name')
+  editor.keys('/eye<CR>K')
+  editor.expect(editor.hover, '**offset 16**')
 end
 
 cases['settings reach the server'] = function(editor)
