@@ -13,11 +13,16 @@ before(() =>
       "edited.frag": SHORT,
       "a+é.frag": SHORT,
       "legacy.fs": `// A licence comes first.\n${SHORT}`,
+      "sized.frag": "#version 450\nlayout(std140) uniform U { vec4 v[COUNT]; };\nvoid main() {}\n",
       "wrong.hlsl": "float f() { return far; }\n",
       "wrong.wgsl": "const x = far;\n",
       "lit/shader-lsp.toml": "[variants.day]\n[variants.night]\ndefines = { NIGHT = 1 }\n",
-      "lit/sky.frag": `${SHORT}#include "sky.glsl"\n`.replace("\n", "\n#extension GL_GOOGLE_include_directive : require\n"),
+      "lit/sky.frag": `${SHORT}#include "sky.glsl"\n`.replace(
+        "\n",
+        "\n#extension GL_GOOGLE_include_directive : require\n",
+      ),
       "lit/sky.glsl": "#ifdef NIGHT\nfloat moon = missing;\n#endif\n",
+      ".vscode/settings.json": "{}",
       "staged.frag": "#version 450\nfloat depth() { return gl_FragCoord.z; }\nvoid main() {}\n",
     },
   }),
@@ -60,6 +65,14 @@ test("the cursor in either pane marks the lines of the other", async () => {
   await editor.pane("a+é.frag.preprocessed").getByText("discard").click();
   await eventually(async () => assert.deepEqual(await linked("a+é.frag"), ["discard;"]));
   assert.deepEqual(await linked("a+é.frag.preprocessed"), []);
+});
+
+test("a change of settings reaches the server and its views", async () => {
+  await editor.open("sized.frag");
+  await editor.command("Shader: Show Layout as Text");
+  await editor.expectLine("sized.frag.layout", /U: uniform block/);
+  editor.write(".vscode/settings.json", '{ "shaderLsp.defines": { "COUNT": "5" } }');
+  await editor.expectLine("sized.frag.layout", /80 bytes/);
 });
 
 test("a file with F#'s extension is GLSL if it has a #version line", async () => {
@@ -109,7 +122,10 @@ test("the status bar changes the language, for the editor too", async () => {
   await editor.status.getByText("HLSL").waitFor();
 });
 
-for (const [name, column] of [["wrong.hlsl", 21], ["wrong.wgsl", 12]] as const) {
+for (const [name, column] of [
+  ["wrong.hlsl", 21],
+  ["wrong.wgsl", 12],
+] as const) {
   test(`${name} is checked`, async () => {
     await editor.open(name);
     await editor.pane(name).locator(".squiggly-error").first().waitFor();
@@ -121,4 +137,13 @@ test("the log opens, and holds no error", async () => {
   await editor.command("Shader: Show Log");
   await editor.page.locator(".part.panel").getByText("[info]").first().waitFor();
   assert.doesNotMatch(editor.log, /\[error\]/);
+});
+
+test("a wrong server setting is reported, and mending it brings the server back", async () => {
+  await editor.open("lighting.frag");
+  editor.write(".vscode/settings.json", '{ "shaderLsp.server.python": "no-such-python" }');
+  await editor.page.locator(".notifications-toasts").getByText("names no-such-python").waitFor();
+  await editor.status.getByText("Shader LSP").waitFor();
+  editor.write(".vscode/settings.json", "{}");
+  await editor.status.getByText("GLSL").waitFor();
 });

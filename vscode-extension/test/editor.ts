@@ -76,9 +76,13 @@ export class Editor {
     const viewport = setup.size ?? { width: 1500, height: 1000 };
     this.page = await this.browser.newPage({ viewport, deviceScaleFactor: setup.scale });
     this.page.setDefaultTimeout(PATIENCE);
-    const payload = JSON.stringify([["openFile", `vscode-remote://${address}${join(this.folder, firstFile)}`]]);
-    await this.page.goto(`http://${address}/?${new URLSearchParams({ folder: this.folder, payload })}`);
+    await this.page.goto(`http://${address}/?${new URLSearchParams({ folder: this.folder })}`);
+    await this.page.locator(".explorer-folders-view").getByText(firstFile, { exact: true }).dblclick();
     await this.status.filter({ hasText: "·" }).waitFor();
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
   }
 
   async stop(): Promise<void> {

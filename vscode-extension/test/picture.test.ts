@@ -115,6 +115,19 @@ test("names stay text", async () => {
   assert.deepEqual(drawn, { subject: name, tags: 0 });
 });
 
+test("the picture and a view come back after a reload", async () => {
+  await showLayoutOf("small.frag");
+  await editor.picture.getByRole("button", { name: "std430" }).click();
+  await column(1).getByText("the same").waitFor();
+  await editor.pane("small.frag").click();
+  await editor.command("Shader: Show Layout as Text");
+  await editor.expectLine("small.frag.layout", /32 bytes/);
+  await editor.reload();
+  await editor.expectLine("small.frag.layout", /32 bytes/);
+  await editor.page.locator(".tab").getByText("Layout of small.frag").click();
+  await column(1).getByText("the same").waitFor();
+});
+
 test("the colours follow the theme", async () => {
   await showLayoutOf("small.frag");
   const lightness = async () => {

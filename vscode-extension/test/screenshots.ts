@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Editor } from "./editor.ts";
 
 const IMAGES = join(import.meta.dirname, "../../docs/images");
-const SIZE = { width: 1280, height: 860 };
+const SIZE = { width: 1440, height: 840 };
 const SETTINGS = {
   "workbench.activityBar.location": "hidden",
   "breadcrumbs.enabled": false,
@@ -41,7 +41,7 @@ async function picture(editor: Editor, name: string): Promise<void> {
   const { mouse } = editor.page;
   await mouse.move(SIZE.width / 2, SIZE.height / 2);
   await mouse.down();
-  await mouse.move(SIZE.width * 0.39, SIZE.height / 2, { steps: 4 });
+  await mouse.move(SIZE.width * 0.45, SIZE.height / 2, { steps: 4 });
   await mouse.up();
   await mouse.move(0, 0);
   await save(editor, name);
@@ -50,10 +50,10 @@ async function picture(editor: Editor, name: string): Promise<void> {
 await inTheme("Default Dark Modern", async (editor) => {
   // A hover may take a quarter of the editor's height.
   await editor.page.setViewportSize({ width: 960, height: 1600 });
-  const hover = await editor.hoverAt(12, 47);
+  const hover = await editor.hoverAt(19, 5);
   await hover.getByText("(padding)").first().waitFor();
   await editor.page.mouse.move(0, 0);
-  await save(editor, "hover", 600);
+  await save(editor, "hover", 740);
   await editor.page.keyboard.press("Escape");
   await editor.page.setViewportSize(SIZE);
   await picture(editor, "layout-dark");
