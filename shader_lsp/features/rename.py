@@ -179,7 +179,8 @@ def _check_free(subject: Subject, name: str, analyses: Sequence[Analysis]) -> No
 
 def _check_all_seen(subject: Subject, new_name: str, analyses: Sequence[Analysis]) -> None:
     """What the checker has not seen cannot be tried, so neither name may stand there."""
-    reach, is_member = subject.reach, isinstance(subject.meaning, Member)
+    reach, meaning = subject.reach, subject.meaning
+    is_member = isinstance(meaning, Member) or (isinstance(meaning, Function) and meaning.name != subject.name)
     # A macro that only an inactive part of the function uses could still name a local.
     has_gaps = reach and any(is_within(each, reach) for each in inactive_ranges(subject.analysis, reach.file))
     for name in (subject.name, new_name):
@@ -192,12 +193,20 @@ def _check_all_seen(subject: Subject, new_name: str, analyses: Sequence[Analysis
 def _check_no_rival(subject: Subject, analyses: Sequence[Analysis], variants: Sequence[Analysis]) -> None:
     """Branches are tried one at a time. With a namesake declared in one, a use in another could mean either."""
 
+    uses = (each for analysis in (*analyses, *variants) for each in occurrences(subject, analysis))
+    is_bare = any(not each.is_declaration and not _follows_dot(each.location) for each in uses)
+
+    def may_hide(checked: CheckedItem, mention: Mention) -> bool:
+        if isinstance(mention.symbol, Member):
+            return isinstance(subject.meaning, Member) or subject.name in checked.declared
+        return is_bare or not isinstance(subject.meaning, Member)
+
     def namesakes(group: Sequence[Analysis]) -> dict[Place, Location]:
         declared = (
             analysis.unit.locate(Span(checked.item.anchor, mention.start, mention.end))
             for analysis in group
             for checked, mention in mentions_named(analysis, subject.name)
-            if mention.role is not Role.USE and _may_hide(checked, mention, subject)
+            if mention.role is not Role.USE and may_hide(checked, mention)
         )
         return {place_of(location): location for location in declared if location}
 
@@ -207,8 +216,8 @@ def _check_no_rival(subject: Subject, analyses: Sequence[Analysis], variants: Se
             raise RenameError(f"an inactive branch declares another '{subject.name}' {_where(location)}")
 
 
-def _may_hide(checked: CheckedItem, mention: Mention, subject: Subject) -> bool:
-    return subject.name in checked.declared or isinstance(mention.symbol, Member) == isinstance(subject.meaning, Member)
+def _follows_dot(location: Location) -> bool:
+    return location.file.text[location.start - 1 : location.start] == "."
 
 
 def _meanings(analysis: Analysis) -> Iterator[tuple[int, Span]]:
@@ -218,6 +227,8 @@ def _meanings(analysis: Analysis) -> Iterator[tuple[int, Span]]:
         for mention in checked.mentions:
             number = numbers.setdefault(_identity(mention.symbol), len(numbers))
             yield number, Span(checked.item.anchor, mention.start, mention.end)
+        # A template's instance has calls but no mentions.
+        yield from ((numbers.setdefault(callee.key, len(numbers)), span) for _, callee, span in checked.calls)
 
 
 def _identity(symbol: Symbol) -> Hashable:

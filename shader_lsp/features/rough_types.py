@@ -126,9 +126,10 @@ def _operand_type(scope: Scope, tokens: Sequence[Token]) -> Type:
     if (callee := name_before(tokens, opener)) is None:
         return type_of(scope, tokens[opener + 1 : last])
     symbols = symbols_named(scope, tokens, callee)
-    if functions := [each for each in symbols if isinstance(each, Function)]:
+    if functions := [scope.without_object(each) for each in symbols if isinstance(each, Function)]:
         types = [type_of(scope, each) for each in split_at_commas(tokens[opener + 1 : last]) if each]
-        return overloads.nearest(functions, types, scope.assistance.conversion_cost(scope.situation))[0].result
+        nearest = overloads.nearest(functions, types, scope.assistance.conversion_cost(scope.situation))[0]
+        return scope.assistance.fitted(nearest, types, scope.situation).result
     made = symbols[0].type if symbols and isinstance(symbols[0], Alias) else next(iter(symbols), None)
     return made if isinstance(made, Type) else ERROR
 

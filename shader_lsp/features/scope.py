@@ -93,6 +93,12 @@ class Scope:
         own = (each for symbols in self.names_in(type_).values() for each in symbols if isinstance(each, Function))
         return [*own, *self.assistance.methods(type_, self.situation)]
 
+    def without_object(self, function: Function) -> Function:
+        """With only the parameters that a call's parentheses hold."""
+        return (
+            replace(function, parameters=function.parameters[1:]) if self.assistance.is_method(function) else function
+        )
+
     def _global(self, name: str) -> list[Symbol]:
         found = (checked.declared[name] for checked in reversed(self.global_items) if name in checked.declared)
         return self.symbols_in(next(found, None))

@@ -67,14 +67,14 @@ def _help(scope: Scope, tokens: list[Token], opener: int) -> SignatureHelp | Non
     if functions:
         labels = {declaration_text(analysis, each): each for each in functions}
         signatures = [_signature(label, name, documentation(analysis, each)) for label, each in labels.items()]
-        functions = list(labels.values())
+        functions = [*map(scope.without_object, labels.values())]
     else:
         made = symbols[0].type if symbols and isinstance(symbols[0], Alias) else next(iter(symbols), None)
         functions = _constructors(scope, name, made) if isinstance(made, Type) else []
         signatures = [_signature(analysis.language.spelling.function(each), name, "") for each in functions]
     if not functions:
         return None
-    active = _resolved(analysis, tokens[callee], functions, len(arguments))
+    active = _resolved(scope, tokens[callee], functions, len(arguments))
     if active is None:
         active = _likeliest(scope, functions, [type_of(scope, each) for each in arguments[:-1]])
     return SignatureHelp(signatures, active, len(arguments) - 1)
@@ -109,11 +109,11 @@ def _signature(label: str, name: str, text: str) -> Signature:
     return Signature(label, ranges, text)
 
 
-def _resolved(analysis: Analysis, callee: Token, functions: Sequence[Function], count: int) -> int | None:
+def _resolved(scope: Scope, callee: Token, functions: Sequence[Function], count: int) -> int | None:
     """The overload that the checker chose, if the call is whole and has room for the arguments so far."""
-    cursor = Cursor.at(analysis, callee.start)
+    cursor = Cursor.at(scope.analysis, callee.start)
     calls = [node for node in cursor.expressions() if isinstance(node, tree.Call)] if cursor else []
-    if not calls or name_of(chosen := calls[-1].function) != callee.text:
+    if not calls or name_of(chosen := scope.without_object(calls[-1].function)) != callee.text:
         return None
     fitting = (index for index, each in enumerate(functions) if each.key == chosen.key and _has_room(each, count))
     return next(fitting, None)

@@ -118,6 +118,10 @@ class Assistance(ABC):
         """Whether its first parameter is the object before the `.`."""
         return False
 
+    def fitted(self, function: Function, arguments: Sequence[Type], situation: Situation) -> Function:
+        """For a built-in that stands for a family of overloads: the one that takes these arguments."""
+        return function
+
     def components(self, type_: Type) -> Sequence[Offer]:
         """What a `.` reaches besides members, methods and a vector's swizzles."""
         return ()

@@ -44,7 +44,8 @@ def register(server: LanguageServer, session: Session) -> None:
         if not only or _Kind.QuickFix in only:
             actions += await compute(session, lambda: list(_fixes(session, uri, analysis, selection)))
             actions += await _reorderings(session, analysis, selection)
-        if capability(session, "window.show_document.support"):
+        # Helix serves `window/showDocument` without saying so.
+        if capability(session, "window.show_document.support") or session.initialization_options.get("showDocument"):
             actions += await compute(session, lambda: list(_host_code(uri, analysis, selection)))
             actions += [] if session.initialization_options.get("ownViews") is True else _views(uri)
         actions = [each for each in actions if not only or each.kind in only]

@@ -209,6 +209,11 @@ async def test_a_client_with_its_own_views_is_offered_none(editor):
     assert await editor.actions("void ma") == {}
 
 
+async def test_a_client_can_say_in_its_options_that_it_shows_documents(editor):
+    await editor.start(types.ClientCapabilities(), showDocument=True)
+    assert "Show SPIR-V" in await editor.actions("void ma")
+
+
 async def test_a_client_that_can_do_little(editor):
     await editor.start(types.ClientCapabilities())
     assert [(each.name, each.container_name) for each in await editor.ask("documentSymbol")][1] == ("colour", "Light")
