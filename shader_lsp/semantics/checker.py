@@ -42,6 +42,8 @@ class CheckedItem:
     blocks: list[Block] = field(default_factory=list)
     # Expressions that are not part of `nodes`, such as array sizes, so that hover finds them too.
     loose_expressions: list[Expression] = field(default_factory=list)
+    # Flags that are given to a variable or member after its declaration: `invariant gl_Position;`.
+    added_flags: list[tuple[Expression, frozenset[str]]] = field(default_factory=list)
     # (caller, callee, where) for each call of a user's function.
     calls: list[tuple[Function | None, Function, Span]] = field(default_factory=list)
     # What else the language's rules across items need, so that they never walk a body.

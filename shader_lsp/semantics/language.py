@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.layout import Rules
+from shader_lsp.semantics.layout import STD140, STD430, Rules
 from shader_lsp.semantics.options import Options, Stage
 from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Block, Function, Symbol
@@ -92,6 +92,10 @@ class Language(ABC):
 
     def predefined_macros(self, options: Options) -> Mapping[str, str]:
         return {}
+
+    def buffer_rules(self, options: Options, *, is_constant: bool) -> Rules:
+        """For a buffer that no declaration gives a `Block`, such as one from a descriptor heap."""
+        return STD140 if is_constant else STD430
 
     @abstractmethod
     def infer(self, unit: Unit, options: Options) -> Options:
