@@ -40,6 +40,10 @@ class Inference:
     signs: ClassVar[re.Pattern[str]]  # matches code that only this language has
     dialects: ClassVar[Mapping[str, re.Pattern[str]]] = {}  # languages built on this one, which we do not read
 
+    def is_plausible(self, code: str) -> bool:
+        """Whether a file that is named as this language should stay so, whatever signs of another it has."""
+        return self.signs.search(code) is not None
+
     def is_whole(self, code: str, entry: str | None) -> bool:
         """Whether the file is plainly meant to be compiled by itself. `entry` is None if it is named as a header."""
         return False

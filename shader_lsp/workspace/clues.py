@@ -23,7 +23,7 @@ def code_of(file: SourceFile) -> str:
 
 
 def _sign(language: str, code: str) -> str | None:
-    match = languages.inference_named(language).signs.search(code) if language in languages.NAMES else None
+    match = languages.inference_named(language).signs.search(code)
     return match and " ".join(match[0].split())
 
 
@@ -37,7 +37,8 @@ def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str,
     said = editor_language or by_name
     if said != "glsl" and has_version_line(code.lstrip().partition("\n")[0]):
         return "glsl", "the code starts with '#version'"
-    if not (said and (_sign(said, code) or (by_name and is_header_name(file.path)))):
+    is_settled = by_name is not None and is_header_name(file.path)
+    if not (is_settled or (said and languages.inference_named(said).is_plausible(code))):
         shown = {name: sign for name in languages.NAMES if name != said and (sign := _sign(name, code))}
         if len(shown) == 1:
             ((name, sign),) = shown.items()

@@ -52,8 +52,6 @@ class Planner:
         if (chosen := self.language(editor_language)) is None:
             raise UnknownLanguageError("neither its name nor its code tells which language it is in; set the language")
         language, code, reasons = chosen[0], code_of(self._file), {"language": chosen[1]}
-        if language not in languages.NAMES:
-            raise UnknownLanguageError(f"{language.upper()} is not supported yet")
         inference = languages.inference_named(language)
         base = self._settings_files.borrowed_settings(language).overridden_by(self._base)
         stage, reasons["stage"] = self._stated_stage(inference, code)

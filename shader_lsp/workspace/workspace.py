@@ -113,7 +113,7 @@ class Workspace:
 
     def _is_whole(self, file: SourceFile, planner: Planner, editor_language: str | None) -> bool:
         chosen = planner.language(editor_language)
-        if chosen is None or chosen[0] not in languages.NAMES or self._is_prelude(file.path):
+        if chosen is None or self._is_prelude(file.path):
             return False
         entry = None if is_header_name(file.path) else planner.settings.entry or "main"
         return languages.inference_named(chosen[0]).is_whole(code_of(file), entry)

@@ -43,6 +43,8 @@ def test_stage(folder, name, text, stage):
     ("name", "text", "language"),
     [
         ("a.vert", HLSL, "hlsl"),
+        ("a.vert", "#define vec4 float4\nstatic float4 gl_Position;\n" + HLSL, "hlsl"),
+        ("a.glsl", "#ifdef HLSL\ncbuffer C { float4 c; };\n#else\nconst vec4 c = vec4(1);\n#endif\n", "glsl"),
         ("a.vert", WGSL, "wgsl"),
         ("a.hlsl", MAIN, "glsl"),
         ("a.txt", MAIN, "glsl"),

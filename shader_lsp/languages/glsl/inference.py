@@ -14,6 +14,9 @@ _PREAMBLE = re.compile(r"(?:\s|\ufeff|//[^\r\n]*+|/\*.*?\*/)*+#[ \t]*version\b[^
 _PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+shader_stage[ \t]*\([ \t]*(\w+)", re.MULTILINE)
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:if|ifdef|ifndef|elif)\b(.*)", re.MULTILINE)
 _DEFINITION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.MULTILINE)
+_OWN_WORD = re.compile(r"\b(?:gl_[A-Z]\w+|vec[234])\b")
+# Code that was ported from GLSL keeps such words by declaring them.
+_BORROWED_WORD = re.compile(r"\b(?:define|(?:float|u?int|bool)[1-4]?)[ \t]+(gl_\w+|vec[234])\b")
 _MAIN = re.compile(r"\bvoid\s+main\s*\(")
 # What stands around the stage's name in a macro such as COMPILING_VS or GL_FRAGMENT_SHADER.
 _FILLER = re.compile(r"SHADER|STAGE|COMPILING|COMPILE|PROGRAM|TYPE|(?<![A-Z])(?:GL|IS|EXT|NV)(?![A-Z])|_")
@@ -41,7 +44,7 @@ _STAGE_NAMES = {
 
 class GlslInference(Inference):
     signs = re.compile(
-        r"^[ \t]*#[ \t]*(?:version[ \t]+\d+|extension[ \t]+GL_\w+)|\bgl_[A-Z]\w+|\blayout[ \t]*\("
+        r"^[ \t]*#[ \t]*(?:version[ \t]+\d+|extension[ \t]+GL_\w+)|\blayout[ \t]*\("
         r"|\b(?:uniform|varying|attribute|in|out)[ \t]+(?:[iu]?vec[234]|mat[234])\b|\bprecision[ \t]+\w+p\b",
         re.MULTILINE,
     )
@@ -54,6 +57,10 @@ class GlslInference(Inference):
             re.MULTILINE,
         ),
     }
+
+    def is_plausible(self, code: str) -> bool:
+        words = set(_OWN_WORD.findall(code))
+        return bool(words.difference(_BORROWED_WORD.findall(code))) or super().is_plausible(code)
 
     def is_whole(self, code: str, entry: str | None) -> bool:
         return _VERSION.search(code) is not None and _MAIN.search(code) is not None
