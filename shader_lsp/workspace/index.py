@@ -5,7 +5,8 @@ import re
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
+from operator import eq
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -40,11 +41,11 @@ def _ends_with(path: str, tail: str) -> bool:
     return path.replace("\\", "/").lower().endswith(tail)
 
 
-def distance(path: str, other: str) -> int:
-    """The number of steps between the folders of two files."""
-    first, second = PurePath(path).parts[:-1], PurePath(other).parts[:-1]
-    shared = next((n for n, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]), None)
-    return len(first) + len(second) - 2 * (min(len(first), len(second)) if shared is None else shared)
+def distance(start: str, end: str) -> tuple[int, int]:
+    """The steps up and then down between the folders of two files. Going up counts most: it leaves a sub-project."""
+    first, second = PurePath(start).parts[:-1], PurePath(end).parts[:-1]
+    shared = len(list(takewhile(bool, map(eq, first, second))))
+    return len(first) - shared, len(second) - shared
 
 
 class Index:
@@ -78,7 +79,7 @@ class Index:
         self._work_until(lambda: self._is_listed)
         tail = _tail(name)
         paths = (path for path in self._by_name.get(_base_name(name), ()) if _ends_with(path, tail))
-        return sorted(paths, key=lambda path: (distance(path, near), path))
+        return sorted(paths, key=lambda path: (distance(near, path), path))
 
     def shaders(self) -> list[str]:
         self._read_all()
@@ -97,7 +98,7 @@ class Index:
                     pending.append(user)
         shaders = (each for each in depths if each != path and self._entries[each].is_shader)
         return sorted(
-            shaders, key=lambda each: (is_header_name(each), each in included, depths[each], distance(each, path), each)
+            shaders, key=lambda each: (is_header_name(each), each in included, depths[each], distance(path, each), each)
         )
 
     def update(self, path: str) -> None:

@@ -98,7 +98,7 @@ class Workspace:
         if self._is_prelude(path):
             users = [each for each in index.shaders() if each != path and path in self._preludes_of(each)]
             # A prelude comes before other preludes too, but only a shader proper sees them all.
-            found += sorted(users, key=lambda each: (self._is_prelude(each), distance(each, path)))
+            found += sorted(users, key=lambda each: (self._is_prelude(each), distance(path, each)))
         return [each for each in dict.fromkeys(found) if not self.projects.exclude(each)]
 
     def _is_prelude(self, path: str) -> bool:

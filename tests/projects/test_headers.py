@@ -92,7 +92,7 @@ async def test_a_missing_include_gives_one_error_and_no_flood(editor):
 
 def test_the_nearest_file_in_the_workspace_is_taken(folder):
     wrong = "#error the wrong file\n"
-    files = {"game/common/lib.glsl": HEADER, "game/lib.glsl": wrong, "another/common/lib.glsl": wrong}
+    files = {"game/a/b/c/common/lib.glsl": HEADER, "game/lib.glsl": wrong, "common/lib.glsl": wrong}
     folder.write({**files, "game/fx/a.frag": user(include="<common/lib.glsl>")})
     assert folder.codes("game/fx/a.frag") == []
 
