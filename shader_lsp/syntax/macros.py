@@ -36,6 +36,10 @@ class Macro:
 
 # These two have no body: their value depends on where they stand.
 POSITION_MACROS = {name: Macro(name, None, ()) for name in ("__LINE__", "__FILE__")}
+# These work only in a language that predefines them, with any body.
+COUNTER = "__COUNTER__"
+HAS_INCLUDE = "__has_include"
+_COUNT = "#count"
 
 
 class MacroUse(NamedTuple):
@@ -54,6 +58,12 @@ class _Spent(Token):
 
 class _LimitError(Exception):
     pass
+
+
+def _follows_defined(output: list[Token]) -> bool:
+    """A macro may yield `defined(NAME)` for an `#if`, and that name must stay as it is."""
+    texts = [token.text for token in output[-2:]]
+    return texts[-1:] == ["defined"] or texts == ["defined", "("]
 
 
 class Expander:
@@ -93,7 +103,7 @@ class Expander:
         output: list[Token] = []
         while token := self._pop(stack):
             macro = self.lookup(token.text) if token.kind == NAME and type(token) is not _Spent else None
-            if macro is None:
+            if macro is None or _follows_defined(output):
                 output.append(token)
             elif macro in self._active:
                 output.append(_Spent(NAME, token.text, token.start, token.end, token.spelled))
@@ -171,6 +181,11 @@ class Expander:
         if POSITION_MACROS.get(macro.name) is macro:
             stack.append(Token(NUMBER, str(self._position_value(name)), name.start, end, NOWHERE))
             return
+        if macro.name == COUNTER and macro.span is NOWHERE:
+            count = self._macros.get(_COUNT)
+            self._macros.set(_COUNT, count + 1 if isinstance(count, int) else 1)
+            stack.append(Token(NUMBER, str(count or 0), name.start, end, NOWHERE))
+            return
         replacement = self._substitute(macro, name.start, end, arguments)
         self._spend(len(replacement) + 1)
         self._active.add(macro)
@@ -210,7 +225,9 @@ class Expander:
                 piece = expanded[token.text]
             # Copied, as each use of an argument may be given another token kind later.
             piece = [type(each)(each.kind, each.text, each.start, each.end, each.spelled) for each in piece]
-            if pastes and piece and not left_is_empty:
+            if pastes and token.text == VARIADIC and result and result[-1].kind == ",":
+                del result[len(result) - (not piece) :]  # `, ## __VA_ARGS__` drops the comma before nothing
+            elif pastes and piece and not left_is_empty:
                 piece[:1] = self._paste(result.pop(), piece[0], start, end, spelled)
             left_is_empty = not piece and (left_is_empty or not pastes)
             pastes = False

@@ -14,7 +14,7 @@ from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.conditions import Condition, ConditionError
 from shader_lsp.syntax.definitions import parse_definition
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.macros import POSITION_MACROS, Expander, MacroUse
+from shader_lsp.syntax.macros import HAS_INCLUDE, POSITION_MACROS, Expander, MacroUse
 from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token, spell
 from shader_lsp.syntax.segments import (
     INLINE_STRIDE,
@@ -253,8 +253,20 @@ class Preprocessor(Reporter):
                 value = self._is_defined(tokens[index if is_bare else index + 1])
                 token = Token(NUMBER, str(int(value)), token.start, token.end)
                 index += 1 if is_bare else 3
+            elif token.text == HAS_INCLUDE and self.expander.lookup(HAS_INCLUDE):
+                closer = next((at for at in range(index, len(tokens)) if tokens[at].kind == ")"), index)
+                token, index = self._has_include(token, tokens[index + 1 : closer]), closer + 1
             result.append(token)
         return result
+
+    def _has_include(self, word: Token, arguments: list[Token]) -> Token:
+        name = spell(self.expander.expand(arguments) if arguments and arguments[0].kind == NAME else arguments)
+        if name[:1] + name[-1:] not in ('""', "<>"):
+            raise ConditionError(word, f"'{word.text}' needs a file name in quotes or angle brackets")
+        request = IncludeRequest(name[1:-1], name[0] == "<", self.span(word))
+        file = self._resolve(request, self._input.file)
+        self.segment.inlined.append(InlinedFile(request, self._input.number, file))  # so that it is asked again
+        return Token(NUMBER, str(int(file is not None)), word.start, word.end)
 
     def _only_name(self, directive: Token, arguments: list[Token]) -> Token | None:
         if not arguments or arguments[0].kind != NAME:
