@@ -7,6 +7,7 @@ from shader_lsp.languages.glsl import builtins, extensions
 from shader_lsp.languages.glsl.dialect import Dialect
 from shader_lsp.languages.glsl.type_names import NAME_OF, TYPES
 from shader_lsp.languages.glsl.variable_table import gate_of, variable_of, variable_rows
+from shader_lsp.languages.glsl.words import constructs, keywords, layout_rows
 from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.types import Array, Matrix, Struct, Vector, innermost
@@ -196,3 +197,26 @@ def test_extension_macros_are_those_of_glslang(glslang, tmp_path, version):
     probes = "".join(f"#ifdef {name}\nhas_{name}\n#endif\n" for name in extensions.names())
     output = run_glslang(glslang, tmp_path, "frag", f"#version {version}\n{probes}", "-E")
     assert set(re.findall(r"has_(\w+)", output)) == set(extensions.macro_names(version.endswith("es")))
+
+
+@pytest.mark.parametrize(("version", "stage"), [("330", "frag"), ("460", "comp"), ("100", "vert"), ("320 es", "frag")])
+def test_we_offer_no_function_that_glslang_lacks(glslang, tmp_path, version, stage):
+    dump = run_glslang(glslang, tmp_path, stage, f"#version {version}\nvoid main() {{}}\n", "--dump-builtin-symbols")
+    here = (dialect(version), Stage(stage), OPENGL)
+    ours = {name for name in builtins.FUNCTIONS.names if builtins.functions_named(name, *here)}
+    assert len(ours) > 40
+    assert ours - {name for name, _ in glslang_signatures(dump)} == set()
+
+
+def test_every_gated_word_and_construct_can_be_had():
+    gates = [word.gate for word in (*keywords().values(), *(row for rows in layout_rows().values() for row in rows))]
+    gates += [gate for construct in constructs().values() for gate in construct.gates]
+    lacking = {name for gate in gates for name in gate.extensions if not extensions.is_known(name)}
+    assert lacking == {"GL_EXT_gpu_shader4", "GL_EXT_YUV_target"}  # their words pass, but we do not check the rest
+
+
+def test_the_rows_of_a_layout_name_agree():
+    for rows in layout_rows().values():
+        assert (
+            len({tuple(row.tags.get(tag) for tag in ("value", "mode", "format", "group", "min")) for row in rows}) == 1
+        )

@@ -297,3 +297,33 @@ def test_a_changed_location_rechecks_no_function_that_does_not_use_it():
     shader = Shader("#version 450\nlayout(location = 0) in vec4 a;\nlayout(location = 1) in vec4 b;\nvoid f() { b; }\n")
     shader.replace("location = 0", "location = 1")
     assert (shader.codes, shader.rechecked) == (["invalid-location"], [])
+
+
+def test_several_es_outputs_all_need_locations():
+    source = """
+        #version 300 es
+        out lowp vec4 color;
+        layout(location = 1) out lowp vec4 normal;
+        //                                 ^^^^^^ missing-location
+    """
+    check_diagnostics(source)
+
+
+def test_colours_are_written_in_one_way():
+    source = """
+        #version 130
+        out vec4 color;
+        void main() { color = vec4(0); gl_FragColor = color; }
+        //                             ^^^^^^^^^^^^ invalid-interface: both 'gl_FragColor' and 'color'
+    """
+    check_diagnostics(source)
+
+
+def test_a_stride_holds_what_is_captured():
+    source = """
+        #version 450
+        layout(xfb_offset = 8) out vec4 color;
+        //     ^^^^^^^^^^ invalid-transform-feedback: ends at byte 24, but the stride of buffer 0 is 16
+        layout(xfb_stride = 16) out;
+    """
+    check_diagnostics(source, name="test.vert")

@@ -22,7 +22,7 @@ INVALID_INTERFACE = Code(
 )
 INVALID_LOCATION = Code("invalid-location", "A `location` or `component` overlaps another, or does not suit its type.")
 MISSING_LOCATION = Code(
-    "missing-location", "Vulkan needs a `location` on each input and output.", needs_full_context=True
+    "missing-location", "An input or output needs a `location`, as all do in Vulkan.", needs_full_context=True
 )
 INVALID_BINDING = Code("invalid-binding", "A resource's `binding`, `set`, `offset` or attachment index is wrong.")
 MISSING_BINDING = Code(

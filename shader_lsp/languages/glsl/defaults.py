@@ -57,7 +57,7 @@ def requalify(context: Context, written: Written, names: list[Node]) -> None:
             message = "only 'invariant' and 'precise' can be added to a variable that is already declared"
             context.report(glsl_codes.INVALID_QUALIFIER, token, message)
             break
-    used = set(context.summary.used)
+    used = dict(context.summary.used)
     for name in names:
         value = check_expression(context, name)
         context.result.loose_expressions.append(value)

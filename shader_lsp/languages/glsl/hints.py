@@ -24,7 +24,7 @@ def _telltales() -> dict[str, str]:
     layout = [word.text for word in layout_qualifiers().values() if word.gate.target is Target.VULKAN]
     return {
         **{name: "type" for name, type_ in TYPES.items() if _is_vulkan_type(type_)},
-        **dict.fromkeys([*layout, "constant_id", "buffer_reference", "shaderRecordEXT"], "layout"),
+        **dict.fromkeys([*layout, "constant_id", "shaderRecordEXT"], "layout"),
         **{name: "variable" if name.startswith("gl_") else "function" for name in builtins.vulkan_only_names()},
         **{text: "keyword" for text in keywords() if text.startswith(("rayPayload", "callableData", "taskPayload"))},
     }

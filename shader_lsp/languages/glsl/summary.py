@@ -35,7 +35,7 @@ class Summary:
     locations: list[Claim] = field(default_factory=list)
     byte_ranges: list[Claim] = field(default_factory=list)
     redeclarations: list[Redeclaration] = field(default_factory=list)
-    used: set[str] = field(default_factory=set)  # the names of built-in variables and outputs
+    used: dict[str, Span] = field(default_factory=dict)  # the first use of each built-in variable and output
     highest_indices: dict[str, int] = field(default_factory=dict)  # the constant ones, of unsized global arrays
     modes: dict[str, Span] = field(default_factory=dict)
     derivatives: list[Span] = field(default_factory=list)  # the calls that need a derivative group

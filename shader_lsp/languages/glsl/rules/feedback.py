@@ -1,5 +1,7 @@
 """Transform feedback: the buffer, offset and stride of each captured output, and its stream."""
 
+from collections.abc import Iterator, Mapping
+
 from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context, defaults_key
@@ -9,6 +11,7 @@ from shader_lsp.languages.glsl.type_traits import has_open_size
 from shader_lsp.semantics.layout import Rules, layout_of, round_up
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.types import Type, is_error
+from shader_lsp.source.problems import Problem
 from shader_lsp.syntax.nodes import Node
 
 _PACKED = Rules("transform feedback", aligns_vectors=False)
@@ -38,6 +41,17 @@ def check(context: Context, declared: Declared) -> None:
             following = None if following is None else end
 
 
+def _space(buffer: int) -> str:
+    return f"buffer {buffer}"
+
+
+def stride_problems(state: Mapping[str, object], claims: list[Claim]) -> Iterator[Problem]:
+    for claim in claims:
+        if isinstance(stride := state.get(f"#stride of {claim.space}"), int) and claim.end > stride:
+            message = f"'{claim.name}' ends at byte {claim.end}, but the stride of {claim.space} is {stride}"
+            yield Problem(glsl_codes.INVALID_FEEDBACK, message, claim.span)
+
+
 def _reject(context: Context, where: Node, message: str) -> None:
     context.report(glsl_codes.INVALID_FEEDBACK, where, message)
 
@@ -45,7 +59,7 @@ def _reject(context: Context, where: Node, message: str) -> None:
 def _check_stride(context: Context, declared: Declared, buffer: int) -> None:
     if (stride := declared.layout.get("xfb_stride")) is None:
         return
-    key, where = f"#stride {buffer}", declared.place_of("xfb_stride")
+    key, where = f"#stride of {_space(buffer)}", declared.place_of("xfb_stride")
     most = 4 * builtins.limit("gl_MaxTransformFeedbackInterleavedComponents")
     if (earlier := context.environment.get(key)) not in (None, stride):
         _reject(context, where, f"the stride of buffer {buffer} is already {earlier}")
@@ -66,7 +80,7 @@ def _capture(context: Context, declared: Declared, buffer: int, offset: int) -> 
     elif offset % align:
         _reject(context, where, f"offset {offset} is misaligned: {context.quoted(declared.type)} aligns to {align}")
     else:
-        space, span = f"buffer {buffer}", context.span(where)
+        space, span = _space(buffer), context.span(where)
         claim = Claim(space, offset, offset + size, declared.name.text, span, kind=glsl_codes.INVALID_FEEDBACK)
         context.summary.byte_ranges.append(claim)
     return offset + size

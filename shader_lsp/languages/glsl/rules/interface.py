@@ -1,10 +1,11 @@
 """The types and qualifiers that each stage's inputs and outputs may have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place
+from shader_lsp.languages.glsl.summary import Summary
 from shader_lsp.languages.glsl.type_names import LongVector
 from shader_lsp.languages.glsl.vertex_arrays import is_per_vertex
 from shader_lsp.semantics.options import Stage
@@ -22,8 +23,10 @@ from shader_lsp.semantics.types import (
     innermost,
     is_error,
 )
-from shader_lsp.source.problems import Fix
+from shader_lsp.source.problems import Fix, Note, Problem
 from shader_lsp.syntax.nodes import is_written
+
+_COLORS = ("gl_FragColor", "gl_FragData")
 
 
 def check(context: Context, declared: Declared) -> None:
@@ -120,3 +123,18 @@ def _check_flat(context: Context, declared: Declared) -> None:
         ):
             fix = Fix("Make it 'flat'", context.span(word), word.text, f"flat {word.text}")
         context.report(glsl_codes.INVALID_INTERFACE, declared.name, message, fix=fix)
+
+
+def mixed_output_problems(summaries: list[Summary]) -> Iterator[Problem]:
+    """A fragment shader writes its colours in one way only."""
+    if not any(name in summary.used for summary in summaries for name in _COLORS):
+        return
+    uses = {name: span for summary in reversed(summaries) for name, span in summary.used.items()}
+    legacy = next(filter(uses.__contains__, _COLORS))
+    if other := next(
+        (name for name in uses if name != legacy and (name in _COLORS or not name.startswith("gl_"))), None
+    ):
+        message = f"a shader cannot use both '{legacy}' and '{other}'"
+        yield Problem(
+            glsl_codes.INVALID_INTERFACE, message, uses[legacy], (Note(f"'{other}' is used here", uses[other]),)
+        )

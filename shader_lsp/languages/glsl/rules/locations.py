@@ -20,6 +20,7 @@ _SPACES = {
     Storage.INCOMING_RAY_PAYLOAD: Storage.RAY_PAYLOAD,
     Storage.INCOMING_CALLABLE_DATA: Storage.CALLABLE_DATA,
 }
+_ES_OUTPUTS = "#fragment outputs"  # absent before the first; False while a lone one has no location
 _SAMPLING = frozenset(("flat", "noperspective", "centroid", "sample", "patch"))
 
 
@@ -50,6 +51,8 @@ def _check_interface(context: Context, declared: Declared, location: int | None)
         type_ = type_.element
     elif isinstance(type_, Array) and context.stage is None:
         return  # whether it has an element for each vertex is not known
+    if context.dialect.is_es and context.stage is Stage.FRAGMENT and declared.storage is Storage.OUTPUT:
+        _check_es_output(context, declared, location)
     located = [member for member in declared.members if "location" in member.layout]
     if located and declared.is_builtin:
         _reject(context, located[0].place_of("location"), "a built-in has no location")
@@ -64,6 +67,16 @@ def _check_interface(context: Context, declared: Declared, location: int | None)
         _claim(context, declared, type_, location)
     elif all(each.written.is_complete for each in (declared, *declared.members)):
         _check_unlocated(context, declared)
+
+
+def _check_es_output(context: Context, declared: Declared, location: int | None) -> None:
+    if declared.is_builtin or not declared.written.is_complete or context.has_extension("EXT_blend_func_extended"):
+        return
+    were_located = context.environment.get(_ES_OUTPUTS)
+    if were_located is not None and not context.is_vulkan and not (were_located and location is not None):
+        message = "in GLSL ES, each of several fragment outputs needs 'layout(location = ...)'"
+        context.report(glsl_codes.MISSING_LOCATION, declared.name, message)
+    context.environment.set(_ES_OUTPUTS, location is not None or were_located is not None)
 
 
 def _check_unlocated(context: Context, declared: Declared) -> None:

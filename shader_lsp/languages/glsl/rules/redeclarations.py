@@ -42,7 +42,7 @@ def _reject(context: Context, where: Node, message: str) -> None:
 
 
 def note_use(context: Context, name: Node, variable: Variable) -> None:
-    context.summary.used.add(variable.name)
+    context.summary.used.setdefault(variable.name, context.span(name))
     if variable.span is None and variable.name in _PER_VERTEX and variable.qualifiers.storage is Storage.OUTPUT:
         require_usable(context, name)
         if context.environment.get(_OUTPUT_BLOCK):
@@ -146,7 +146,7 @@ def _original_members(context: Context, declared: Declared, instance: Node) -> d
 def _loose_members(context: Context, declared: Declared) -> dict[str, Member | Variable]:
     """The built-in variables that the block may hold. The legacy ones pass in any profile, as they do in glslang."""
     dialect = replace(context.dialect, is_declared=False)
-    names = [member.name.text for member in declared.members if member.name.text.endswith("NV")]
+    names = [member.name.text for member in declared.members if member.name.text.endswith(("NV", "ViewportMask"))]
     names += (
         ("gl_Color", "gl_SecondaryColor", "gl_TexCoord", "gl_FogFragCoord")
         if declared.name.text == "gl_PerFragment"
@@ -169,5 +169,5 @@ def late_problems(summaries: Iterable[Summary]) -> Iterator[Problem]:
             elif length is not None and highest.get(names[0], 0) >= length:
                 message = f"'{names[0]}' is already used with the index {highest[names[0]]}"
                 yield Problem(codes.INVALID_ARRAY_SIZE, message, span)
-        used |= summary.used
+        used.update(summary.used)
         highest.update({name: max(index, highest.get(name, 0)) for name, index in summary.highest_indices.items()})

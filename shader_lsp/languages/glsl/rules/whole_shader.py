@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.directives import final_dialect
-from shader_lsp.languages.glsl.rules import claims, continuations, locations, modes, redeclarations
+from shader_lsp.languages.glsl.rules import claims, continuations, feedback, interface, locations, modes, redeclarations
 from shader_lsp.languages.glsl.summary import Summary
 from shader_lsp.semantics.calls import call_graph, reachable, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
@@ -21,7 +21,9 @@ def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], 
     if early := [function for summary in summaries for function in summary.early_functions]:
         yield from recursion_problems(call_graph(items), early)
     yield from locations.overlap_problems([claim for summary in summaries for claim in summary.locations])
-    yield from claims.byte_problems([claim for summary in summaries for claim in summary.byte_ranges])
+    if byte_ranges := [claim for summary in summaries for claim in summary.byte_ranges]:
+        yield from claims.byte_problems(byte_ranges)
+        yield from feedback.stride_problems(state, byte_ranges)
     if any(summary.redeclarations for summary in summaries):
         yield from redeclarations.late_problems(summaries)
     yield from modes.final_problems(state, summaries)
@@ -29,6 +31,8 @@ def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], 
         yield Problem(glsl_codes.INVALID_BLOCK, "a shader can have only one push constant block", span)
     yield from continuations.problems(unit)
     is_whole = final_dialect(unit.final_state).is_declared and not any(each.lacks_context for each in unit.items[-1:])
+    if is_whole and options.stage is Stage.FRAGMENT:
+        yield from interface.mixed_output_problems(summaries)
     if is_whole and options.target is Target.VULKAN and (early or options.stage in (Stage.GEOMETRY, Stage.MESH)):
         yield from _link_problems(items, state, options)
 
