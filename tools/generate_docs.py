@@ -17,7 +17,9 @@ def code_tables() -> str:
     sections: dict[str, set[Code]] = defaultdict(set)
     seen: set[Code] = set()
     # The shared codes come first, so that one which a language imports is listed where it is defined.
-    for path in sorted(package.rglob("codes.py"), key=lambda each: ("languages" in each.relative_to(package).parts, each)):
+    for path in sorted(
+        package.rglob("codes.py"), key=lambda each: ("languages" in each.relative_to(package).parts, each)
+    ):
         parts = path.relative_to(package).with_suffix("").parts
         module = import_module(".".join((package.name, *parts)))
         found = {value for value in vars(module).values() if isinstance(value, Code)} - seen

@@ -1,5 +1,6 @@
+from shader_lsp.semantics.layout import layout_of
 from shader_lsp.semantics.options import Target
-from tests.support.snippets import check_diagnostics
+from tests.support.snippets import Shader, check_diagnostics
 
 
 def test_initializers():
@@ -280,3 +281,8 @@ def test_buffer_references():
         int sized[SIZE == 16 ? 1 : -1];
     """
     check_diagnostics(source, name="test.comp", target=Target.VULKAN)
+
+
+def test_an_unsized_array_in_the_middle_of_a_block_takes_room():
+    [block] = Shader("#version 450\nlayout(std430) buffer B { vec2 open[]; float last; };\n").analysis.blocks
+    assert [placed.offset for placed in layout_of(block.struct, block.rules).members] == [0, 8]

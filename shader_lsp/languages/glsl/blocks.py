@@ -13,7 +13,7 @@ from shader_lsp.languages.glsl.rules.names import block_name_key, check_global_n
 from shader_lsp.languages.glsl.type_specifiers import declared_type, is_intact, member_declarations
 from shader_lsp.languages.glsl.words import constructs, layout_group
 from shader_lsp.semantics import tree
-from shader_lsp.semantics.layout import SCALAR, STD140, STD430
+from shader_lsp.semantics.layout import SCALAR, STD140, STD430, layout_of
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Alias, Block, ExposedMember, Role, Variable
 from shader_lsp.semantics.types import (
@@ -141,6 +141,10 @@ def _member(context: Context, declared: Declared, block_layout: Layout, builtin:
     layout = {key: value for key, value in block_layout.items() if key in _INHERITED}
     for key, value in written.layout.items():
         override(layout, key, value)
+    if isinstance(type_ := declared.type, Array) and type_.length is None and declared is not block.members[-1]:
+        # Its size follows from the highest index used, which is not known here; it has at least one element.
+        rules = _RULES.get(_packing_in(block_layout) or "", STD140)
+        layout["size"] = layout_of(Array(type_.element, 1), rules, "row_major" in layout).size
     own = resolve(context, declared)
     qualifiers = replace(own, flags=(own.flags | declared.flags) - {"const"}, layout=layout, builtin=builtin)
     member = Member(name.text, declared.type, context.span(name), qualifiers, block.name.text)

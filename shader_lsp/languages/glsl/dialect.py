@@ -7,6 +7,7 @@ from shader_lsp.semantics.options import Stage, Target
 
 DESKTOP_VERSIONS = (110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460)
 ES_VERSIONS = (100, 300, 310, 320)
+TARGET_IS_GUESSED = "target_is_guessed"  # a switch in the options: it is OpenGL only for want of a sign of Vulkan
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from shader_lsp.languages.glsl import builtins, directives
 from shader_lsp.languages.glsl.context import MODES, Context, layout_in
+from shader_lsp.languages.glsl.dialect import TARGET_IS_GUESSED
 from shader_lsp.languages.glsl.functions import defined_key
 from shader_lsp.languages.glsl.hints import VULKAN
 from shader_lsp.languages.glsl.lvalues import report_reads
@@ -38,8 +39,9 @@ class Glsl(Language):
     def infer(self, unit: Unit, options: Options) -> Options:
         if options.target in (Target.OPENGL, Target.VULKAN):
             return options
-        is_vulkan = VULKAN in unit.hints or options.stage in _VULKAN_STAGES
-        return replace(options, target=Target.VULKAN if is_vulkan else Target.OPENGL)
+        if VULKAN in unit.hints or options.stage in _VULKAN_STAGES:
+            return replace(options, target=Target.VULKAN)
+        return replace(options, target=Target.OPENGL, switches=(*options.switches, (TARGET_IS_GUESSED, True)))
 
     def check(self, unit: Unit, options: Options, run: CheckRun) -> Module:
         items = [run.check(item, _check_item) for item in unit.items]

@@ -71,6 +71,8 @@ def _function(context: Context, node: Node) -> list[Statement]:
     for each in (before, after):
         attributes.check_on_function(context, each)
     context.function = function
+    if context.is_in_main:
+        context.summary.main = function, context.span(prototype.children[2])
     context.scopes.append({})
     parameters = []
     for parameter, name in zip(function.parameters, names, strict=True):

@@ -32,6 +32,7 @@ class Redeclaration(NamedTuple):
 class Summary:
     # A cycle of calls needs a function that is called before its body ends: by itself, or through a prototype.
     early_functions: list[Function] = field(default_factory=list)
+    main: tuple[Function, Span] | None = None  # the entry point, if this item defines it
     locations: list[Claim] = field(default_factory=list)
     byte_ranges: list[Claim] = field(default_factory=list)
     redeclarations: list[Redeclaration] = field(default_factory=list)

@@ -59,7 +59,8 @@ def layout_qualifiers() -> dict[str, Word]:
 
 
 def layout_group(key: str) -> str | None:
-    return layout_qualifiers()[key].tags.get("group")
+    word = layout_qualifiers().get(key)
+    return word.tags.get("group") if word else None
 
 
 @cache

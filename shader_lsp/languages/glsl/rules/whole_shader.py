@@ -4,22 +4,24 @@ from collections.abc import Iterator, Mapping
 
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.directives import final_dialect
+from shader_lsp.languages.glsl.functions import defined_key
 from shader_lsp.languages.glsl.rules import claims, continuations, feedback, interface, locations, modes, redeclarations
 from shader_lsp.languages.glsl.summary import Summary
 from shader_lsp.semantics.calls import call_graph, reachable, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.options import Options, Stage, Target
-from shader_lsp.semantics.symbols import Function, Role
+from shader_lsp.semantics.symbols import Function
 from shader_lsp.semantics.types import is_error
 from shader_lsp.source.problems import Problem
-from shader_lsp.source.spans import Span
 from shader_lsp.syntax.unit import Unit
 
 
 def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], options: Options) -> Iterator[Problem]:
     summaries = [checked.summary for checked in items if isinstance(checked.summary, Summary)]
-    if early := [function for summary in summaries for function in summary.early_functions]:
-        yield from recursion_problems(call_graph(items), early)
+    early = [function for summary in summaries for function in summary.early_functions]
+    # A prototype with no body cannot be part of a cycle.
+    if roots := [function for function in early if defined_key(function.name) in state]:
+        yield from recursion_problems(call_graph(items), roots)
     yield from locations.overlap_problems([claim for summary in summaries for claim in summary.locations])
     if byte_ranges := [claim for summary in summaries for claim in summary.byte_ranges]:
         yield from claims.byte_problems(byte_ranges)
@@ -33,26 +35,25 @@ def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], 
     is_whole = final_dialect(unit.final_state).is_declared and not any(each.lacks_context for each in unit.items[-1:])
     if is_whole and options.stage is Stage.FRAGMENT:
         yield from interface.mixed_output_problems(summaries)
-    if is_whole and options.target is Target.VULKAN and (early or options.stage in (Stage.GEOMETRY, Stage.MESH)):
-        yield from _link_problems(items, state, options)
+    main = next((summary.main for summary in reversed(summaries) if summary.main), None)
+    # OpenGL links several files into one stage, and another may have what this one lacks.
+    if is_whole and options.target is Target.VULKAN and main:
+        lacking = list(_undefined_calls(items, state, early, main[0]))
+        lacking += modes.missing_layouts(state, options.stage, main[1]) if options.stage else ()
+        if lacking and not any(checked.item.is_broken for checked in items):
+            yield from lacking
 
 
-def _link_problems(items: list[CheckedItem], state: Mapping[str, object], options: Options) -> Iterator[Problem]:
-    """Only for Vulkan: OpenGL links several files into one stage, and another may have what this one lacks."""
-    if any(checked.item.is_broken for checked in items):
-        return
-    defined = {
-        mention.symbol.key: (mention.symbol, Span(checked.item.anchor, mention.start, mention.end))
-        for checked in items
-        for mention in checked.function_mentions
-        if mention.role is Role.DEFINITION and isinstance(mention.symbol, Function)
-    }
-    if (main := defined.get((options.entry or "main", ()))) is None:
-        return
-    if options.stage:
-        yield from modes.missing_layouts(state, options.stage, main[1])
-    graph = call_graph(items)
-    for caller in reachable(graph, [main[0]]):
+def _undefined_calls(
+    items: list[CheckedItem], state: Mapping[str, object], declared: list[Function], main: Function
+) -> Iterator[Problem]:
+    def has_body(function: Function) -> bool:
+        bodies = state.get(defined_key(function.name))
+        return isinstance(bodies, tuple) and any(body.key == function.key for body in bodies)
+
+    bodiless = {each.key for each in declared if not has_body(each) and not any(map(is_error, each.key[1]))}
+    graph = call_graph(items) if bodiless else {}
+    for caller in reachable(graph, [main]):
         for callee, span in graph.get(caller, ()):
-            if callee.key not in defined and not any(map(is_error, callee.key[1])):
+            if callee.key in bodiless:
                 yield Problem(glsl_codes.UNDEFINED_FUNCTION, f"'{callee.name}' is declared, but has no body", span)
