@@ -8,6 +8,6 @@ syntax match Identifier /%[[:alnum:]_.]\+/
 syntax match Function /\<Op\u\w*/
 syntax match Type /\<OpType\w\+/
 syntax region String start=/"/ skip=/\\./ end=/"/ oneline
-syntax match Comment /;.*/
+syntax match Comment +\v(;|//).*+
 
 let b:current_syntax = 'shader_spirv'

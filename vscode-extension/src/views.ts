@@ -23,7 +23,6 @@ export interface Listing {
   sources: ({ uri: string; line: number } | null)[];
 }
 
-/** A view's URI holds all that is needed to make it again, as VS Code asks after a reload. */
 function viewUri(source: vscode.Uri, name: string): vscode.Uri {
   return vscode.Uri.from({ scheme: SCHEME, path: `/${fileName(source)}.${name}`, query: source.toString() });
 }
@@ -42,18 +41,21 @@ export class Views implements vscode.TextDocumentContentProvider {
   private readonly refreshed = new vscode.EventEmitter<void>();
   readonly onDidRefresh = this.refreshed.event;
   private readonly listings = new Map<string, Listing>();
+  /** One for each view, so that an outside compiler does not hold up the others. */
+  private readonly refreshers = new Map<string, () => Promise<void>>();
 
   constructor(
     context: vscode.ExtensionContext,
     private readonly server: Server,
   ) {
-    const refresh = refresher(() => this.refreshVisible());
+    const refresh = () => this.refreshVisible();
     context.subscriptions.push(
       this.changed,
       this.refreshed,
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
       server.onDidChange(refresh),
       vscode.window.onDidChangeVisibleTextEditors(refresh),
+      vscode.workspace.onDidCloseTextDocument((document) => this.forget(document)),
     );
   }
 
@@ -71,20 +73,29 @@ export class Views implements vscode.TextDocumentContentProvider {
     return (this.listingOf(uri) ?? (await this.fetch(uri))).text;
   }
 
-  private async refreshVisible(): Promise<void> {
-    const open = new Set(vscode.workspace.textDocuments.map((document) => document.uri.toString()));
-    for (const key of [...this.listings.keys()].filter((each) => !open.has(each))) {
-      this.listings.delete(key);
+  private refreshVisible(): void {
+    for (const { document } of vscode.window.visibleTextEditors.filter((each) => sourceOfView(each.document.uri))) {
+      const key = document.uri.toString();
+      const refresh = this.refreshers.get(key) ?? refresher(() => this.refresh(document));
+      this.refreshers.set(key, refresh);
+      void refresh();
     }
-    for (const { document } of vscode.window.visibleTextEditors) {
-      if (sourceOfView(document.uri)) {
-        if ((await this.fetch(document.uri)).text !== document.getText()) {
-          this.changed.fire(document.uri);
-        }
-        await setLanguage(document);
-      }
+  }
+
+  private async refresh(view: vscode.TextDocument): Promise<void> {
+    await setLanguage(view);
+    if ((await this.fetch(view.uri)).text !== view.getText()) {
+      this.changed.fire(view.uri);
     }
     this.refreshed.fire();
+  }
+
+  /** A change of language is announced as a close too, of a document that stays open. */
+  private forget(document: vscode.TextDocument): void {
+    if (document.isClosed) {
+      this.listings.delete(document.uri.toString());
+      this.refreshers.delete(document.uri.toString());
+    }
   }
 
   private async fetch(uri: vscode.Uri): Promise<Listing> {

@@ -67,6 +67,23 @@ test("the cursor in either pane marks the lines of the other", async () => {
   assert.deepEqual(await linked("a+é.frag.preprocessed"), []);
 });
 
+for (const [title, view, line] of [
+  ["IR", "ir", /store %color/],
+  ["SPIR-V", "spirv", /OpEntryPoint Fragment/],
+  ["SPIR-V from Your Compiler", "compiler", /EntryPoint Fragment|glslang.*PATH/],
+] as const) {
+  test(`the view ${view} opens, in its own colours`, async () => {
+    await editor.open("a+é.frag");
+    await editor.command(`Shader: Show ${title}`);
+    await editor.expectLine(`a+é.frag.${view}`, line);
+    await editor.pane(`a+é.frag.${view}`).click();
+    await editor.page
+      .locator('[id="status.editor.mode"]')
+      .getByText(/Shader IR|SPIR-V Listing/)
+      .waitFor();
+  });
+}
+
 test("a change of settings reaches the server and its views", async () => {
   await editor.open("sized.frag");
   await editor.command("Shader: Show Layout as Text");

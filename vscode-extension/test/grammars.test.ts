@@ -101,6 +101,22 @@ test("the layout view, and the tables in hovers", () =>
     },
   ));
 
+test("the IR view", () =>
+  check(
+    "shader-ir",
+    "  age:f32 @offset(12)\n  %4:ptr<in, vec3<u32>> = access %id, 0i\n  store %4\n    true:\n      ret",
+    {
+      age: "variable.other.member",
+      "@offset": "entity.other.attribute-name",
+      "ptr<in, vec3<u32>>": "entity.name.type",
+      access: "entity.name.function",
+      store: "entity.name.function",
+      "0i": "constant.numeric",
+      true: "keyword.control",
+      ret: "keyword.control",
+    },
+  ));
+
 test("the SPIR-V view", () =>
   check("shader-spirv", '%v4 = OpTypeVector %float 4 ; four\nOpName %main "a;b"', {
     "%v4": "variable",
@@ -108,3 +124,15 @@ test("the SPIR-V view", () =>
     "; four": "comment",
     '"a;b"': "string",
   }));
+
+test("glslang's own listing", () =>
+  check(
+    "shader-spirv",
+    "// Version\n              12:    8(fvec4) Load 11\n                              Source GLSL 450",
+    {
+      "// Version": "comment",
+      Load: "entity.name.function",
+      Source: "entity.name.function",
+      GLSL: "variable",
+    },
+  ));

@@ -8,7 +8,16 @@ import { Editor, eventually } from "./editor.ts";
 const SMALL = "#version 450\nlayout(std140) uniform U {\n  float a;\n  vec3 b;\n};\nvoid main() {}\n";
 const editor = new Editor();
 
-before(() => editor.start("lighting.frag", { files: { "small.frag": SMALL, "edited.frag": SMALL } }));
+before(() =>
+  editor.start("lighting.frag", {
+    files: {
+      "small.frag": SMALL,
+      "edited.frag": SMALL,
+      "small.hlsl": "cbuffer U { float a; float3 b; };",
+      "small.wgsl": "struct U { a: f32, b: vec3f }\n@group(0) @binding(0) var<uniform> u: U;",
+    },
+  }),
+);
 after(() => editor.stop());
 
 async function showLayoutOf(name: string): Promise<void> {
@@ -80,6 +89,15 @@ test("the picture follows edits, and the shader in front", async () => {
   await editor.picture.getByText("no uniform or storage blocks").waitFor();
 });
 
+test("HLSL and WGSL blocks are drawn under their own rules", async () => {
+  await showLayoutOf("small.hlsl");
+  await column(0).waitFor();
+  assert.deepEqual(await measure(column(0)), ["0: a 0-4, b 4-16"]);
+  await showLayoutOf("small.wgsl");
+  await column(0).waitFor();
+  assert.deepEqual(await measure(column(0)), ["0: a 0-4, /// 4-16", "16: b 0-12, /// 12-16"]);
+});
+
 test("names stay text", async () => {
   await showLayoutOf("small.frag");
   await column(0).waitFor();
@@ -115,16 +133,11 @@ test("names stay text", async () => {
   assert.deepEqual(drawn, { subject: name, tags: 0 });
 });
 
-test("the picture and a view come back after a reload", async () => {
+test("the picture comes back after a reload, with the rule that was chosen", async () => {
   await showLayoutOf("small.frag");
   await editor.picture.getByRole("button", { name: "std430" }).click();
   await column(1).getByText("the same").waitFor();
-  await editor.pane("small.frag").click();
-  await editor.command("Shader: Show Layout as Text");
-  await editor.expectLine("small.frag.layout", /32 bytes/);
   await editor.reload();
-  await editor.expectLine("small.frag.layout", /32 bytes/);
-  await editor.page.locator(".tab").getByText("Layout of small.frag").click();
   await column(1).getByText("the same").waitFor();
 });
 

@@ -13,13 +13,12 @@ const SETTINGS = {
   "editor.lightbulb.enabled": "off",
   "editor.stickyScroll.enabled": false,
   "editor.hover.above": false,
-  "editor.inlayHints.enabled": "on",
 };
 
-async function inTheme(theme: string, take: (editor: Editor) => Promise<void>): Promise<void> {
+async function withEditor(own: object, take: (editor: Editor) => Promise<void>): Promise<void> {
   const editor = new Editor();
   try {
-    const settings = { ...SETTINGS, "workbench.colorTheme": theme };
+    const settings = { ...SETTINGS, ...own };
     await editor.start("lighting.frag", { settings, size: SIZE, scale: 1.5 });
     await editor.command("View: Toggle Primary Side Bar Visibility");
     await take(editor);
@@ -41,21 +40,19 @@ async function picture(editor: Editor, name: string): Promise<void> {
   const { mouse } = editor.page;
   await mouse.move(SIZE.width / 2, SIZE.height / 2);
   await mouse.down();
-  await mouse.move(SIZE.width * 0.45, SIZE.height / 2, { steps: 4 });
+  await mouse.move(SIZE.width * 0.39, SIZE.height / 2, { steps: 4 });
   await mouse.up();
   await mouse.move(0, 0);
   await save(editor, name);
 }
 
-await inTheme("Default Dark Modern", async (editor) => {
+await withEditor({ "editor.inlayHints.enabled": "on" }, async (editor) => {
   // A hover may take a quarter of the editor's height.
   await editor.page.setViewportSize({ width: 960, height: 1600 });
   const hover = await editor.hoverAt(19, 5);
   await hover.getByText("(padding)").first().waitFor();
   await editor.page.mouse.move(0, 0);
-  await save(editor, "hover", 740);
-  await editor.page.keyboard.press("Escape");
-  await editor.page.setViewportSize(SIZE);
-  await picture(editor, "layout-dark");
+  await save(editor, "hover", 705);
 });
-await inTheme("Default Light Modern", (editor) => picture(editor, "layout-light"));
+await withEditor({}, (editor) => picture(editor, "layout-dark"));
+await withEditor({ "workbench.colorTheme": "Default Light Modern" }, (editor) => picture(editor, "layout-light"));

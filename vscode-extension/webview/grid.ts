@@ -38,7 +38,7 @@ export function drawGrid(drawing: Drawing): HTMLElement {
 
   const marks = Array.from({ length: rowBytes / RULER_STEP }, (_, at) => element("span", "", `+${at * RULER_STEP}`));
   const ruler = element("div", "row", element("span", "offset"), element("div", "ruler", ...marks));
-  const digits = String(layout.rows.at(-1)?.offset ?? 0).length;
+  const digits = Math.max(3, String(layout.rows.at(-1)?.offset).length);
   return withVariables(element("div", "grid", ruler, ...layout.rows.map(drawRow)), { "row-bytes": rowBytes, digits });
 }
 

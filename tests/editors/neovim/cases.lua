@@ -51,6 +51,13 @@ cases['the cursor in either pane marks the lines of the other'] = function(edito
   editor.expect(editor.linked_lines(1), '<>')
 end
 
+cases['the IR and SPIR-V views are linked to the source'] = function(editor)
+  editor.open('lighting.frag')
+  editor.keys(':ShaderView spirv<CR>:ShaderView ir<CR>/smoothstep<CR>')
+  editor.expect(editor.linked_lines(2), '= smoothstep ')
+  editor.expect(editor.linked_lines(3), 'OpExtInst', 'SmoothStep')
+end
+
 cases['a view goes on after the server restarts'] = function(editor)
   editor.open('lighting.frag')
   editor.keys(':ShaderView<CR>:ShaderView<CR>')
@@ -138,6 +145,7 @@ cases['each syntax file colours its words'] = function(editor)
   equal(editor.lua(code, 'wgsl', '/* /* */ still'), 'Comment')
   equal(editor.lua(code, 'shader_tree', "0:4   'color'"), 'Identifier')
   equal(editor.lua(code, 'shader_layout', '  (padding)   4  12'), 'Comment')
+  equal(editor.lua(code, 'shader_ir', '  %4:vec3<f32> = load'), 'Function')
   equal(editor.lua(code, 'shader_spirv', '%1 = OpTypeVoid'), 'Type')
 end
 
