@@ -51,42 +51,40 @@ class Planner:
     def plan(self, editor_language: str | None, trials: Trials) -> Plan:
         if (chosen := self.language(editor_language)) is None:
             raise UnknownLanguageError("neither its name nor its code tells which language it is in; set the language")
-        language, code, reasons = chosen[0], code_of(self._file), {"language": chosen[1]}
-        inference = languages.inference_named(language)
+        inference, code = languages.inference_named(chosen[0]), code_of(self._file)
+        draft = self._draft(*chosen, inference, code)
+        plan, entry = self._with_prefix(draft, inference, code, trials), draft.options.entry or "main"
+        if plan.options.stage or not defines_function(code, entry):
+            return plan
+        if found := inference.used_stage(lambda: trials.read(plan), entry):
+            draft = _with_stage(draft, found[0], f"the code has '{found[1]}'")
+        elif stage := stage_from_stem(self._file.path):
+            draft = _with_stage(draft, stage, "the file's name says so")
+        # What a host declares depends on the stage.
+        return self._with_prefix(draft, inference, code, trials) if draft.options.stage else plan
+
+    def _draft(self, language: str, reason: str, inference: Inference, code: str) -> Plan:
+        """What the settings, the name and the directives say."""
+        path, given, reasons = self._file.path, self._given, {"language": reason}
         base = self._settings_files.borrowed_settings(language).overridden_by(self._base)
         stage, reasons["stage"] = self._stated_stage(inference, code)
-        stage_macros = {} if stage_from_name(self._file.path) else inference.stage_macros(code)
-        variants = variants_of(base.overridden_by(self._given), stage, stage_macros)
-        name = next(iter(variants_named(tuple(variants), self.settings.variant) or variants))
-        settings = base.overridden_by(variants[name].settings).overridden_by(self._given)
+        stage_macros = {} if stage_from_name(path) else inference.stage_macros(code)
+        variants = variants_of(base.overridden_by(given), stage, stage_macros)
+        wanted = variants_named(tuple(variants), self.settings.variant)
+        name = next(iter(wanted or variants))
+        settings = base.overridden_by(variants[name].settings).overridden_by(given)
         if name:
-            reasons["variant"] = self._source_of("variant") if self.settings.variant == name else "it is the first"
-        if variants[name].stage and not self._given.stage:
+            reasons["variant"] = self._source_of("variant") if wanted else "it is the first"
+        if variants[name].stage and not given.stage:
             stage, reasons["stage"] = settings.stage, "the variant's settings or macros say so"
         if settings.target:
-            reasons["target"] = "the variant says so" if variants[name].target else self._source_of("target")
-        # A project's entry point is not meant for its headers.
-        entry = self._given.entry if is_header_name(self._file.path) else settings.entry
+            is_variants = variants[name].target and not given.target
+            reasons["target"] = "the variant says so" if is_variants else self._source_of("target")
+        entry = given.entry if is_header_name(path) else settings.entry  # a project's is not meant for its headers
         options = Options(language, stage, settings.target, entry, tuple(settings.defines.items()), settings.switches())
-        bare = Plan(
-            path=self._file.path,
-            root=self._file.path,
-            options=options,
-            settings=settings,
-            settings_files=self._settings_files,
-            variant=name or None,
-            variants=tuple(variants) if name else (),
-            dialect=foreign_dialect(self._file, language),
-            reasons=reasons,
-        )
-        plan = self._with_prefix(bare, inference, code, trials)
-        if plan.options.stage or not defines_function(code, entry or "main"):
-            return plan
-        if found := inference.used_stage(lambda: trials.read(plan), entry or "main"):
-            bare = _with_stage(bare, found[0], f"the code has '{found[1]}'")
-        elif stage := stage_from_stem(self._file.path):
-            bare = _with_stage(bare, stage, "the file's name says so")
-        return self._with_prefix(bare, inference, code, trials) if bare.options.stage else plan
+        plan = Plan(path, path, options, settings, self._settings_files, reasons=reasons)
+        dialect = foreign_dialect(self._file, language)
+        return replace(plan, variant=name or None, variants=tuple(variants) if name else (), dialect=dialect)
 
     def _source_of(self, name: str) -> str:
         sources = {"you chose it": self._given, "shader-lsp.toml says so": self._stored}
