@@ -28,8 +28,9 @@ def choose(session: Session, document: Document, choices: Any) -> Document:
 
 
 def describe_context(session: Session, document: Document, analysis: Analysis) -> dict[str, Any]:
-    plan = session.contexts.plan(session.documents.get(document.uri, document))
+    document = session.documents.get(document.uri, document)
+    plan, includers = session.contexts.plan(document), session.contexts.includers(document)
     chosen = {name: value for name in _CHOICES if (value := getattr(document.chosen, name))}
     if chosen.get("includer", NO_INCLUDER) != NO_INCLUDER:
         chosen["includer"] = session.uri_of(chosen["includer"])
-    return {**context_report(analysis, plan, session.workspace.includers(plan.path), session.uri_of), "chosen": chosen}
+    return {**context_report(analysis, plan, includers, session.uri_of), "chosen": chosen}

@@ -24,6 +24,7 @@ class Context:
     defaults: Settings
     grounds: tuple[object, ...]  # what else the plan was made from
     latest: tuple[SourceFile, Analysis] | None = None
+    includers: list[str] | None = None
     pipelines: Pipelines = ()
     reviewed: Analysis | None = None  # the last to be held against the pipelines
     warnings: list[Diagnostic] = field(default_factory=list)  # of the pipelines
@@ -57,6 +58,13 @@ class Contexts:
             context.warnings = pipeline_warnings(analysis, context.pipelines)
         return planned_diagnostics(analysis, context.plan, context.warnings, hints=True)
 
+    def includers(self, document: Document) -> list[str]:
+        """Remembered, as editors ask for the context after every keystroke."""
+        context = self._context(document)
+        if context.includers is None:
+            context.includers = self._workspace.includers(document.file.path)
+        return context.includers
+
     def forget(self, uri: str) -> None:
         self._by_uri.pop(uri, None)
 
@@ -70,7 +78,7 @@ class Contexts:
         return uris
 
     def review_plan(self, document: Document) -> bool:
-        """Whether the document must be analysed again."""
+        """Whether its context has changed."""
         if (old := self._by_uri.get(document.uri)) is None:
             return False
         is_stale = old.includes.is_stale()
@@ -80,8 +88,8 @@ class Contexts:
         if is_stale or new.plan != old.plan:
             self._by_uri[document.uri] = new
             return True
-        old.planned_for, old.grounds = document, new.grounds
-        return False
+        known, old.planned_for, old.grounds, old.includers = old.includers, document, new.grounds, None
+        return known is not None and known != self.includers(document)
 
     def review_pipelines(self, document: Document) -> bool:
         """Whether its warnings have changed."""

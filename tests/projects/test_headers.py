@@ -84,6 +84,20 @@ async def test_an_includer_that_appears_on_disk_is_used(editor):
     await editor.expect("lib.glsl")
 
 
+async def test_the_editor_hears_of_a_further_includer(editor):
+    await editor.start({"lib.glsl": HEADER, "a.frag": user()})
+    await editor.open("lib.glsl")
+    assert len((await editor.context("lib.glsl"))["includers"]) == 1
+    editor.client.diagnostics.clear()
+    editor.folder.write({"b.frag": user()})
+    for _ in range(3):  # settings that arrive late are published too
+        await editor.expect("lib.glsl")
+        editor.client.diagnostics.clear()
+        if len(includers := (await editor.context("lib.glsl"))["includers"]) > 1:
+            break
+    assert includers == [editor.uri("a.frag"), editor.uri("b.frag")]
+
+
 async def test_a_missing_include_gives_one_error_and_no_flood(editor):
     await editor.start({"a.frag": '#version 450\n#include "gone.glsl"\nLight sun;\nvoid main() { shade(sun, K); }\n'})
     await editor.open("a.frag")
