@@ -327,3 +327,19 @@ def test_a_stride_holds_what_is_captured():
         layout(xfb_stride = 16) out;
     """
     check_diagnostics(source, name="test.vert")
+
+
+def test_the_entry_point_and_outputs_carry_what_defaults_and_attributes_say():
+    source = """
+        #version 450
+        #extension GL_EXT_maximal_reconvergence : require
+        #pragma STDGL invariant(all)
+        layout(xfb_buffer = 2, xfb_stride = 32) out;
+        layout(xfb_offset = 0) out vec4 color;
+        out Block { vec4 member; };
+        void main() [[maximally_reconverges]] {}
+    """
+    module = check_diagnostics(source, name="test.vert").analysis.module
+    assert module.entry_points[0].modes == {"xfb_stride 2": 32, "maximally_reconverges": None, "invariant_all": None}
+    outputs = [node.variable for item in module.items[:-1] for node in item.nodes]
+    assert [output.qualifiers.layout["xfb_buffer"] for output in outputs] == [2, 2]

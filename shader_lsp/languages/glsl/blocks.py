@@ -112,7 +112,7 @@ def _storage(context: Context, written: Written, name: Node) -> Storage:
 def _effective_layout(context: Context, written: Written, storage: Storage) -> Layout:
     layout = dict(written.layout)
     if storage not in _IN_MEMORY:
-        return layout
+        return {**context.layout_state(defaults_key(storage)), **layout}
     is_push_constant = "push_constant" in layout
     inherited = {} if is_push_constant else dict(context.layout_state(defaults_key(storage)))
     if _packing_in(inherited) is None:

@@ -97,6 +97,9 @@ class Context(Checker):
         """What declarations such as `layout(...) in;` have set so far."""
         return layout_in(self.environment.get(key))
 
+    def add_mode(self, key: str, value: int | None = None) -> None:
+        self.environment.set(MODES, {**self.layout_state(MODES), key: value})
+
     def builtin_variable(self, name: str) -> Variable | None:
         return builtins.variable_named(name, self.dialect, self.stage, self.target)
 

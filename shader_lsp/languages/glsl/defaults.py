@@ -61,6 +61,7 @@ def requalify(context: Context, written: Written, names: list[Node]) -> None:
     for name in names:
         value = check_expression(context, name)
         context.result.loose_expressions.append(value)
+        context.result.added_flags.append((value, frozenset(written.flags)))
         if "invariant" in written.flags and (storage := storage_of(value)):
             only = Written(flags={"invariant"}, places={"invariant": written.places["invariant"]})
             qualifier_places.check(context, Declared(Place.VARIABLE, name, value.type, storage, only))

@@ -14,6 +14,7 @@ from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.preprocessor import Preprocessor
 
+INVARIANT_ALL = "#invariant all"
 _DIALECT = "#dialect"
 _UNDECLARED = Dialect()
 _BEHAVIOURS = ("require", "enable", "warn", "disable")

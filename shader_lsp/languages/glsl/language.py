@@ -47,8 +47,11 @@ class Glsl(Language):
         items = [run.check(item, _check_item) for item in unit.items]
         state = run.environment.table
         defined = state.get(defined_key(options.entry or "main"))
+        modes = dict(layout_in(state.get(MODES)))
+        if directives.INVARIANT_ALL in unit.final_state:
+            modes["invariant_all"] = None
         entry_points = [
-            EntryPoint(function, options.stage, layout_in(state.get(MODES)))
+            EntryPoint(function, options.stage, modes)
             for function in (defined[:1] if isinstance(defined, tuple) else ())
         ]
         dialect = directives.final_dialect(unit.final_state)

@@ -2,8 +2,8 @@
 
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl import precisions
-from shader_lsp.languages.glsl.context import Context
-from shader_lsp.languages.glsl.declared import Declared, Written
+from shader_lsp.languages.glsl.context import Context, defaults_key
+from shader_lsp.languages.glsl.declared import Declared, Place, Written
 from shader_lsp.languages.glsl.expressions import constant_integer
 from shader_lsp.languages.glsl.precisions import PRECISIONS
 from shader_lsp.languages.glsl.rules import qualifier_order
@@ -65,7 +65,10 @@ def resolve(context: Context, declared: Declared) -> Qualifiers:
     precision = written.precision or precisions.default_for(context, declared.type, declared.name)
     if precision and not written.precision:
         flags = flags | {"default-precision"}
-    return Qualifiers(declared.storage, precision, frozenset(flags), written.layout)
+    layout = written.layout
+    if declared.storage is Storage.OUTPUT and declared.place is Place.VARIABLE:
+        layout = {**context.layout_state(defaults_key(Storage.OUTPUT)), **layout}
+    return Qualifiers(declared.storage, precision, frozenset(flags), layout)
 
 
 def _read_word(context: Context, token: Node, written: Written) -> None:

@@ -32,6 +32,7 @@ _JUMPS = {
     "terminateRayEXT": JumpKind.TERMINATE_RAY,
     "ignoreIntersectionEXT": JumpKind.IGNORE_INTERSECTION,
 }
+_ENTRY_ATTRIBUTES = ("maximally_reconverges", "subgroup_uniform_control_flow")
 _HINT_SYNONYMS = {"loop": "dont_unroll", "branch": "dont_flatten"}
 
 
@@ -73,6 +74,9 @@ def _function(context: Context, node: Node) -> list[Statement]:
     context.function = function
     if context.is_in_main:
         context.summary.main = function, context.span(prototype.children[2])
+        for attribute in (*before.children, *after.children):
+            if attribute.children[0].text in _ENTRY_ATTRIBUTES:
+                context.add_mode(attribute.children[0].text)
     context.scopes.append({})
     parameters = []
     for parameter, name in zip(function.parameters, names, strict=True):

@@ -33,6 +33,8 @@ class GlslSyntax(Syntax):
             directives.version(name, arguments, preprocessor)
         elif name.text == "extension":
             directives.extension(name, arguments, preprocessor)
+        elif name.text == "pragma" and [token.text for token in arguments] == ["STDGL", "invariant", "(", "all", ")"]:
+            preprocessor.environment.set(directives.INVARIANT_ALL, True)
         return name.text in ("version", "extension", "pragma")
 
     def check_macro_name(self, name: Token, preprocessor: Preprocessor) -> bool:

@@ -1,10 +1,10 @@
 """Transform feedback: the buffer, offset and stride of each captured output, and its stream."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl.context import Context, defaults_key
+from shader_lsp.languages.glsl.context import MODES, Context, Layout, defaults_key
 from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.summary import Claim
 from shader_lsp.languages.glsl.type_traits import has_open_size
@@ -41,13 +41,9 @@ def check(context: Context, declared: Declared) -> None:
             following = None if following is None else end
 
 
-def _space(buffer: int) -> str:
-    return f"buffer {buffer}"
-
-
-def stride_problems(state: Mapping[str, object], claims: list[Claim]) -> Iterator[Problem]:
+def stride_problems(modes: Layout, claims: list[Claim]) -> Iterator[Problem]:
     for claim in claims:
-        if isinstance(stride := state.get(f"#stride of {claim.space}"), int) and claim.end > stride:
+        if (stride := modes.get(claim.space.replace("buffer", "xfb_stride"))) is not None and claim.end > stride:
             message = f"'{claim.name}' ends at byte {claim.end}, but the stride of {claim.space} is {stride}"
             yield Problem(glsl_codes.INVALID_FEEDBACK, message, claim.span)
 
@@ -59,12 +55,12 @@ def _reject(context: Context, where: Node, message: str) -> None:
 def _check_stride(context: Context, declared: Declared, buffer: int) -> None:
     if (stride := declared.layout.get("xfb_stride")) is None:
         return
-    key, where = f"#stride of {_space(buffer)}", declared.place_of("xfb_stride")
+    key, where = f"xfb_stride {buffer}", declared.place_of("xfb_stride")
     most = 4 * builtins.limit("gl_MaxTransformFeedbackInterleavedComponents")
-    if (earlier := context.environment.get(key)) not in (None, stride):
+    if (earlier := context.layout_state(MODES).get(key)) not in (None, stride):
         _reject(context, where, f"the stride of buffer {buffer} is already {earlier}")
         return
-    context.environment.set(key, stride)
+    context.add_mode(key, stride)
     if stride > most:
         message = f"'xfb_stride' can be at most {most} (see 'gl_MaxTransformFeedbackInterleavedComponents')"
         context.report(glsl_codes.RESOURCE_LIMIT, where, message)
@@ -80,7 +76,7 @@ def _capture(context: Context, declared: Declared, buffer: int, offset: int) -> 
     elif offset % align:
         _reject(context, where, f"offset {offset} is misaligned: {context.quoted(declared.type)} aligns to {align}")
     else:
-        space, span = _space(buffer), context.span(where)
+        space, span = f"buffer {buffer}", context.span(where)
         claim = Claim(space, offset, offset + size, declared.name.text, span, kind=glsl_codes.INVALID_FEEDBACK)
         context.summary.byte_ranges.append(claim)
     return offset + size

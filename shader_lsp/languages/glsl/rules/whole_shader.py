@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from shader_lsp.languages.glsl import codes as glsl_codes
+from shader_lsp.languages.glsl.context import MODES, layout_in
 from shader_lsp.languages.glsl.directives import final_dialect
 from shader_lsp.languages.glsl.functions import defined_key
 from shader_lsp.languages.glsl.rules import claims, continuations, feedback, interface, locations, modes, redeclarations
@@ -25,7 +26,7 @@ def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], 
     yield from locations.overlap_problems([claim for summary in summaries for claim in summary.locations])
     if byte_ranges := [claim for summary in summaries for claim in summary.byte_ranges]:
         yield from claims.byte_problems(byte_ranges)
-        yield from feedback.stride_problems(state, byte_ranges)
+        yield from feedback.stride_problems(layout_in(state.get(MODES)), byte_ranges)
     if any(summary.redeclarations for summary in summaries):
         yield from redeclarations.late_problems(summaries)
     yield from modes.final_problems(state, summaries)
