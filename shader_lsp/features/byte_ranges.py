@@ -43,7 +43,7 @@ class Piece:
     type: Type
     offset: int
     size: int
-    line: str = ""  # of a matrix: "column 2"
+    part: str = ""  # of a matrix or of a word: "column 2", "bits 4 to 7"
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,13 +87,17 @@ class _Window:
             yield from self._array(step, type_, layout, offset)
         elif isinstance(type_, Struct):
             yield from self.members(layout, offset, step)
-        elif isinstance(type_, Matrix):
+        elif isinstance(type_, Matrix) and (stride := layout.matrix_stride):  # without one, it lies as a vector
             word, line, count = (
                 ("row", type_.row, type_.rows) if layout.is_row_major else ("column", type_.column, type_.columns)
             )
-            size, stride = layout_of(line, self.rules).size, layout.matrix_stride or 0
+            size = layout_of(line, self.rules).size
             for index in range(count):
                 yield Piece(step, line, offset + index * stride, size, f"{word} {index}")
+        elif width := step.placed.member.qualifiers.layout.get("bits"):
+            first = step.placed.member.qualifiers.layout.get("bit_offset") or 0
+            bits = f"bit {first}" if width == 1 else f"bits {first} to {first + width - 1}"
+            yield Piece(step, type_, offset, layout.size, bits)
         else:
             yield Piece(step, type_, offset, layout.size)
 

@@ -10,10 +10,10 @@ from shader_lsp.features.byte_ranges import ROW_BYTES, Fold, Piece, byte_ranges,
 from shader_lsp.features.layout_hover import explain
 from shader_lsp.features.layout_table import caveats, size_phrase
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.semantics.layout import Rules, layout_of
+from shader_lsp.semantics.layout import SCALAR, STD140, Cause, Rules, layout_of
 from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Block
-from shader_lsp.semantics.types import Member, Vector
+from shader_lsp.semantics.types import Member, Numeric
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.text import Location
 
@@ -21,6 +21,7 @@ Json = dict[str, Any]
 
 MOST_PIECES = 1000  # of one block under one rule
 _MOST_EMPTY_BYTES = 3 * ROW_BYTES
+_YARDSTICKS = (SCALAR, STD140)  # for a language that has one rule only
 
 
 def layout_picture(analysis: Analysis, place: Callable[[Location], object]) -> Json:
@@ -31,7 +32,8 @@ def layout_picture(analysis: Analysis, place: Callable[[Location], object]) -> J
 
     def describe(block: Block) -> Json:
         numbers: dict[Member, int] = {}
-        all_rules = dict.fromkeys([block.rules, *analysis.language.layout_rules])
+        others = [rules for rules in analysis.language.layout_rules if rules != block.rules]
+        all_rules = [block.rules, *(others or _YARDSTICKS)]
         layouts = [_picture(block, rules, analysis.language.spelling, numbers) for rules in all_rules]
         return {
             "name": block.name,
@@ -71,12 +73,12 @@ def _piece(piece: Piece, rules: Rules, spelling: Spelling, numbers: dict[Member,
     return {
         "holders": [numbers.setdefault(member, len(numbers)) for member in step.holders],
         "member": numbers.setdefault(step.placed.member, len(numbers)),
-        "path": f"{step.path}, {piece.line}" if piece.line else step.path,
-        "caption": " · ".join(filter(None, [step.holder and step.holder.path, step.indices, piece.line])) or type_name,
+        "path": f"{step.path}, {piece.part}" if piece.part else step.path,
+        "caption": " · ".join(filter(None, [step.holder and step.holder.path, step.indices, piece.part])) or type_name,
         "type": type_name,
         "offset": piece.offset,
         "size": piece.size,
-        "componentSize": piece.size // piece.type.components if isinstance(piece.type, Vector) else piece.size,
+        "componentSize": piece.size // piece.type.components if isinstance(piece.type, Numeric) else piece.size,
         "reason": explain(step.placed, rules, spelling),
     }
 
@@ -111,7 +113,7 @@ def _cells(occupants: list[tuple[int, Piece]], start: int, end: int) -> Iterator
         first, last = max(piece.offset, start), min(piece.offset + piece.size, end)
         if first > covered:
             yield {"offset": covered, "size": first - covered}
-        overlap = {"overlaps": True} if first < covered else {}
+        overlap = {"overlaps": True} if first < covered and piece.step.placed.cause is not Cause.SHARED_WORD else {}
         yield {"offset": first, "size": last - first, "piece": number, **overlap}
         covered = max(covered, last)
     if end > covered:

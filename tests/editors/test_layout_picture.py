@@ -52,6 +52,24 @@ def test_a_piece_that_crosses_rows_has_a_cell_in_each():
     assert sketches("buffer B { vec2 a; vec3 b; };")["scalar"] == ["0 a:8 | b:8", "16 b:4"]
 
 
+def test_an_hlsl_member_can_lie_in_the_tail_of_an_array_and_a_matrix_of_one_line_is_one_piece():
+    drawn = sketches("cbuffer C { float a[2]; float b; float4x1 m; };", name="test.hlsl")
+    assert drawn["D3D cbuffer"][:2] == ["0 a[0]:4 | pad:12", "16 a[1]:4 | b:4 | pad:8"]
+    assert drawn["relaxed std430"] == ["0 a[0]:4 | a[1]:4 | b:4 | pad:4", "16 m:16"]
+
+
+def test_bit_fields_share_a_word_and_do_not_count_as_overlapping():
+    drawn = sketches("struct B { uint a : 1; uint b : 8; float c; }; StructuredBuffer<B> all;", name="test.hlsl")
+    assert drawn["D3D structured"] == ["0 a, bit 0:4 | b, bits 1 to 8:4 | c:4"]
+
+
+def test_a_language_with_one_rule_is_compared_with_tight_packing_and_std140():
+    source = "struct U { @size(8) a: f32, b: vec3f }  @group(0) @binding(0) var<uniform> u: U;"
+    drawn = sketches(source, name="test.wgsl")
+    assert list(drawn) == ["wgsl", "scalar", "std140"]
+    assert drawn["scalar"] == ["0 a:4 | pad:4 | b:8", "16 b:4"]
+
+
 def test_the_middle_of_a_long_array_is_folded():
     assert sketches("layout(std430) buffer B { float a; vec2 v[100000000]; int z; };")["std430"] == [
         "0 a:4 | pad:4 | v[0]:8",
