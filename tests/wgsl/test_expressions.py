@@ -81,6 +81,7 @@ def test_types(expression, type_):
         ("vec2f(i, 1)", "invalid-constructor", "convert it with 'f32(...)'"),
         ("f32(v2)", "invalid-constructor", ""),
         ("mat2x2f(1.0)", "invalid-constructor", "2 columns of 'vec2f', or 4 scalars"),
+        ("array(&i, &i)", "invalid-constructor", "element type"),
         ("array(i, u)", "invalid-constructor", "element type"),
         ("array<i32, 2>(1)", "invalid-constructor", "2 elements, not 1"),
         ("S(1)", "invalid-constructor", "2 members, not 1"),

@@ -9,7 +9,7 @@ from tests.support.wgsl import BOUND
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
-        ("const $0a = vec2(1, 2) * 3;", "const a: vec2<AbstractInt> = vec2<AbstractInt>(3, 6)"),
+        ("const $0a = vec2(1, 2) * 3;", "const a: vec2<AbstractInt> = vec2(3, 6)"),
         ("@id(3) override $0a = 1.5;", "@id(3) override a: f32 = 1.5"),
         (f"{BOUND} var<storage> $0a: array<u32>;", f"{BOUND} var<storage, read> a: array<u32>"),
         (f"{BOUND} var $0a: texture_storage_2d<r32float, write>;", "var a: texture_storage_2d<r32float, write>"),

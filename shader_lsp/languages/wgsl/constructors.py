@@ -35,7 +35,7 @@ def inferred_type(context: Context, where: Extent, name: str, arguments: list[Ex
     if any(map(is_faulty, types)):
         return ERROR
     if name == "array":
-        if element := common_type(types):
+        if (element := common_type(types)) and is_constructible(element):
             return Array(element, len(types))
     else:
         scalar = common_type([ABSTRACT_INT if name in VECTORS else ABSTRACT_FLOAT, *map(_scalar_or_whole, types)])

@@ -1,5 +1,6 @@
 """Types and declarations as WGSL writes them."""
 
+import re
 from dataclasses import replace
 
 from shader_lsp.languages.wgsl.memory_views import view_of_variable
@@ -25,12 +26,13 @@ from shader_lsp.semantics.types import (
     Type,
     Vector,
 )
-from shader_lsp.semantics.values import Number
+from shader_lsp.semantics.values import Number, Value
 
 _NAMES = {type_: name for name, type_ in {**TYPES, **ABSTRACT, "atomic<vec2u>": WIDE_ATOMIC}.items()}
 _TEXTURE_NAMES = {image: name for name, image in TEXTURES.items()}
 _ATTRIBUTES = {"set": "group", "binding": "binding", "constant_id": "id", "location": "location"}
 _ATTRIBUTES |= {"index": "blend_src", "align": "align", "size": "size"}
+_ABSTRACT_TEMPLATE = re.compile(r"<[^()]*Abstract[^()]*>(?=\()")
 _INTERPOLATIONS = {"flat": "flat", "noperspective": "linear", "smooth": "perspective"}
 
 
@@ -88,6 +90,10 @@ class WgslSpelling(Spelling):
 
     def number(self, scalar: Scalar, value: Number) -> str:
         return super().number(scalar, value) + ("h" if scalar is HALF else "")
+
+    def value(self, type_: Type, value: Value, *room: int) -> str:
+        """An abstract type cannot be written, so its constructor has no template list."""
+        return _ABSTRACT_TEMPLATE.sub("", super().value(type_, value, *room))
 
     def _typed(self, label: str, type_: Type, qualifiers: Qualifiers) -> str:
         return " ".join([*_attributes(qualifiers), label + self.type(type_)])
