@@ -1,8 +1,11 @@
 """Tells a GLSL shader's stage from the built-ins and qualifiers that it uses."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from shader_lsp.languages.glsl import builtins
+from shader_lsp.languages.glsl.dialect import Gate
+from shader_lsp.languages.glsl.words import keywords, layout_rows
 from shader_lsp.semantics.options import Stage
 from shader_lsp.syntax.nodes import NAME
 from shader_lsp.syntax.unit import Unit
@@ -15,42 +18,32 @@ _DECLARING = {
     Stage.GEOMETRY: {"max_vertices"},
     Stage.MESH: {"max_primitives"},
 }
-_WORK_GROUPS = frozenset([Stage.COMPUTE, Stage.TASK, Stage.MESH])
-_LAYOUTS = {
-    **dict.fromkeys(("local_size_x", "local_size_y", "local_size_z", "local_size_x_id"), _WORK_GROUPS),
-    "vertices": frozenset([Stage.TESS_CONTROL]),
-    "triangles": frozenset([Stage.TESS_EVALUATION, Stage.GEOMETRY, Stage.MESH]),
-    "quads": frozenset([Stage.TESS_EVALUATION]),
-    "isolines": frozenset([Stage.TESS_EVALUATION]),
-    "max_vertices": frozenset([Stage.GEOMETRY, Stage.MESH]),
-    "max_primitives": frozenset([Stage.MESH]),
-    "early_fragment_tests": frozenset([Stage.FRAGMENT]),
-}
-_KEYWORDS = {
-    "attribute": frozenset([Stage.VERTEX]),
-    "discard": frozenset([Stage.FRAGMENT]),
-    "taskPayloadSharedEXT": frozenset([Stage.TASK, Stage.MESH]),
-}
 
 
-@lru_cache(maxsize=4096)
-def _stages_with(name: str) -> frozenset[Stage]:
-    gates = list(builtins.symbol_gates(name))
+def _stages_of(gates: Iterable[Gate]) -> frozenset[Stage]:
     return frozenset().union(*(gate.stages or _ALL for gate in gates)) or _ALL
 
 
+@lru_cache(maxsize=4096)
+def _stages_with(builtin: str) -> frozenset[Stage]:
+    return _stages_of(builtins.symbol_gates(builtin))
+
+
 def _evidence(unit: Unit) -> dict[str, frozenset[Stage]]:
-    found = {}
+    """The stages that each word allows."""
+    found, words = {}, keywords()
     for item in unit.items:
-        in_layout = False
-        for token, following in zip(item.tokens, item.tokens[1:], strict=False):
+        tokens, in_layout = item.tokens, False
+        for previous, token, following in zip([*tokens[:1], *tokens], tokens, tokens[1:], strict=False):
             text = token.text
             in_layout = text == "layout" or (in_layout and text != ")")
-            if in_layout and text in _LAYOUTS:
-                found[text] = _LAYOUTS[text]
-            elif text in _KEYWORDS and token.kind != NAME:
-                found[text] = _KEYWORDS[text]
-            elif text.startswith("gl_") or (token.kind == NAME and following.text == "("):
+            if in_layout:
+                if previous.text in ("(", ","):
+                    found[text] = _stages_of(row.gate for row in layout_rows().get(text.lower(), ()))
+            elif token.kind != NAME:
+                if text in words:
+                    found[text] = words[text].gate.stages or _ALL
+            elif text.startswith("gl_") or following.text == "(":
                 found[text] = _stages_with(text)
     return found
 
