@@ -12,6 +12,7 @@ export class ContextStatus {
   private readonly item = vscode.window.createStatusBarItem("context", vscode.StatusBarAlignment.Right, 101);
   /** Choices, by URI. The server forgets them when it restarts or the file is closed. */
   private readonly saved: vscode.Memento;
+  private readonly firstLanguages = new Map<string, string>();
 
   constructor(
     context: vscode.ExtensionContext,
@@ -33,14 +34,22 @@ export class ContextStatus {
       const aspect = await pickAspect(aspectsOf(context, shortName), uri);
       const option = aspect && (await pickOption(aspect, context.chosen[aspect.key]));
       if (aspect && option) {
-        const { language } = await this.apply(uri, { ...context.chosen, [aspect.key]: option.value });
+        await this.apply(uri, { ...context.chosen, [aspect.key]: option.value });
         if (aspect.key === "language") {
-          await vscode.languages.setTextDocumentLanguage(await vscode.workspace.openTextDocument(uri), language);
+          await this.setEditorLanguage(uri, option.value);
         }
       }
     } catch (error) {
       void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
     }
+  }
+
+  /** With no language, goes back to the one that the editor had at first. */
+  private async setEditorLanguage(uri: vscode.Uri, language: string | undefined): Promise<void> {
+    const document = await vscode.workspace.openTextDocument(uri);
+    const first = this.firstLanguages.get(uri.toString()) ?? document.languageId;
+    this.firstLanguages.set(uri.toString(), first);
+    await vscode.languages.setTextDocumentLanguage(document, language ?? first);
   }
 
   private async read(uri: vscode.Uri): Promise<ShaderContext> {

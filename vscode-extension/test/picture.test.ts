@@ -25,6 +25,12 @@ async function showLayoutOf(name: string): Promise<void> {
   await editor.command("Shader: Show Memory Layout");
 }
 
+/** VS Code learns late that a webview has the focus, and would then take it back from the editor that a click opens. */
+async function focusPicture(): Promise<void> {
+  await editor.picture.locator(".kind").first().click();
+  await editor.page.locator(".editor-group-container.active .tab").getByText("Layout of").waitFor();
+}
+
 function column(index: number): Locator {
   return editor.picture.locator(".layout").nth(index);
 }
@@ -62,6 +68,7 @@ test("a block is drawn 16 bytes a row, beside a rule under which it differs", as
 test("pointing at a member compares its offsets, and a click goes to it", async () => {
   await showLayoutOf("lighting.frag");
   const member = column(0).getByRole("button", { name: "lights[2].color: vec3, offset 160, 12 bytes" });
+  await focusPicture();
   await member.hover();
   assert.match(await editor.picture.getByRole("tooltip").innerText(), /std140\s+offset 160.*scalar\s+offset 124/s);
   await member.click();
@@ -74,6 +81,7 @@ test("pointing at a member compares its offsets, and a click goes to it", async 
 
 test("a click into a header keeps the includer's picture", async () => {
   await showLayoutOf("particles.comp");
+  await focusPicture();
   await editor.picture.getByRole("button", { name: "next[1].age: float, offset 40" }).click();
   await editor.pane("particle.glsl").waitFor();
   await editor.insertAt(5, 1, "float mass;");
