@@ -72,6 +72,11 @@ def _assertion(context: Context, node: Node) -> list[Statement]:
     return []
 
 
+def _padding(context: Context, node: Node) -> list[Statement]:
+    context.report(hlsl_codes.INVALID_BIT_FIELD, node, "only a struct can have a bit-field")
+    return []
+
+
 _CHECKS: dict[str, Callable[[Context, Node], list[Statement]]] = {
     **statements.CHECKS,
     "function": functions.check_function,
@@ -84,6 +89,7 @@ _CHECKS: dict[str, Callable[[Context, Node], list[Statement]]] = {
     "using_namespace": namespaces.use_namespace,
     "using": namespaces.use_name,
     "tag": _tag,
+    "padding": _padding,
     "assertion": _assertion,
     **dict.fromkeys(("empty", "effect", SKIPPED), lambda context, node: []),
 }

@@ -52,7 +52,7 @@ class Hlsl(Language):
             module.problems += [Problem(codes.UNBALANCED_BRACE, "this '{' is never closed", span) for _, span in opened]
         if LACKS_CONTEXT not in unit.final_state:
             module.problems += _missing_entry(unit, options, module)
-            module.problems += _call_problems(module, summaries, state, is_library=options.stage is None)
+            module.problems += _call_problems(module, summaries, state, options)
         return module
 
     def documentation(self, symbol: Symbol) -> str:
@@ -67,7 +67,7 @@ def _missing_entry(unit: Unit, options: Options, module: Module) -> Iterator[Pro
 
 
 def _call_problems(
-    module: Module, summaries: list[Summary], state: Mapping[str, object], *, is_library: bool
+    module: Module, summaries: list[Summary], state: Mapping[str, object], options: Options
 ) -> Iterator[Problem]:
     """Both faults need a call of a function whose body has not ended. DXC minds them only where they can run."""
     early = {callee.key: callee for summary in summaries for callee in summary.early_calls}
@@ -78,11 +78,14 @@ def _call_problems(
     graph = call_graph(module.items)
     yield from recursion_problems(graph, roots)
     undefined = {key for key, callee in early.items() if not _is_defined(callee, state)}
-    if undefined and not is_library and not any(checked.item.is_broken for checked in module.items):
+    if undefined and options.stage and not any(checked.item.is_broken for checked in module.items):
+        # With no entry point named, this may be a library, which leaves the body to the linker.
+        may_link = options.entry is None and options.target is Target.D3D
+        code = hlsl_codes.UNSUPPORTED_USE if may_link else hlsl_codes.UNDEFINED_FUNCTION
         for caller in reachable(graph, roots):
             for callee, span in graph.get(caller, ()):
                 if callee.key in undefined:
-                    yield Problem(hlsl_codes.UNDEFINED_FUNCTION, f"'{callee.name}' is declared, but has no body", span)
+                    yield Problem(code, f"'{callee.name}' is declared, but has no body", span)
 
 
 def _is_defined(function: Function, state: Mapping[str, object]) -> bool:

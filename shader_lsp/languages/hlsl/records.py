@@ -2,7 +2,7 @@
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import declarations, paths
-from shader_lsp.languages.hlsl.annotations import Annotations, read_annotations, refuse
+from shader_lsp.languages.hlsl.annotations import read_annotations, refuse
 from shader_lsp.languages.hlsl.context import Body, Context
 from shader_lsp.languages.hlsl.entities import Origin, Record
 from shader_lsp.languages.hlsl.specifiers import (
@@ -17,7 +17,7 @@ from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Alias, Role
 from shader_lsp.semantics.types import ERROR, Array, Member, Scalar, Type, innermost, is_error
 from shader_lsp.source import codes
-from shader_lsp.syntax.nodes import ABSENT, SKIPPED, Node
+from shader_lsp.syntax.nodes import ABSENT, NAME, SKIPPED, Node, Token
 
 # Stands in for a base that is in error, or that depends on a template's parameters.
 _UNKNOWN_BASE = Record("", (), None, is_complete=False)
@@ -99,9 +99,15 @@ def _members(context: Context, record: Record, body: Node) -> list[Member]:
             if "static" not in specified.words and "typedef" not in specified.words:
                 check_place(context, specified, "a member")
                 for declarator in declarators:
-                    members.append(_member(context, record, specified, declarator, members, inherited))
+                    members += _member(context, record, specified, declarator.children, members, inherited)
                 continue
             statements = declarations.declare_all(context, specified, declarators)
+        elif child.kind == "padding":
+            path, width = child.children
+            specified = Specified(type=named_type(context, paths.resolve(context, path, wants_type=True)))
+            name = Token(NAME, "", path.end, path.end, context.span(path))
+            members += _member(context, record, specified, [name, ABSENT, width, ABSENT], members, inherited)
+            continue
         else:
             statements = context.statement(child)
         context.add_global_nodes(statements)
@@ -109,9 +115,10 @@ def _members(context: Context, record: Record, body: Node) -> list[Member]:
 
 
 def _member(
-    context: Context, record: Record, specified: Specified, declarator: Node, before: list[Member], inherited: int
-) -> Member:
-    path, dimensions, annotations_node, value = declarator.children
+    context: Context, record: Record, specified: Specified, declarator: list[Node], before: list[Member], inherited: int
+) -> list[Member]:
+    """None for a bit-field with no bits."""
+    path, dimensions, annotations_node, value = declarator
     name, annotations = paths.last_name(path), read_annotations(context, annotations_node)
     type_ = _member_type(context, record, name, declarations.declared_type(context, specified, name, dimensions))
     if value is not ABSENT:
@@ -121,14 +128,16 @@ def _member(
     refuse(context, annotations, "a member of a struct", "semantic", "width", "register")
     is_first = len(before) == inherited
     if annotations.width is not ABSENT:
-        annotations.layout |= _bit_field(context, annotations, type_, None if is_first else before[-1])
+        annotations.layout |= _bit_field(context, name, annotations.width, type_, None if is_first else before[-1])
+        if annotations.layout.get("bits") == 0:
+            return []
     if is_first and inherited:
         annotations.layout["after_base"] = None
     qualifiers = qualifiers_of(context, specified, annotations, Storage.LOCAL)
     member = Member(name.text, type_, context.span(name), qualifiers, record.name)
     context.declare(name, member)
     context.mention(name, member, Role.DEFINITION)
-    return member
+    return [member]
 
 
 def _member_type(context: Context, record: Record, name: Node, type_: Type) -> Type:
@@ -145,9 +154,8 @@ def _encloses(outer: Record, inner: Record) -> bool:
     return not outer.is_complete and not outer.members and inner.prefix.startswith(outer.prefix)
 
 
-def _bit_field(context: Context, annotations: Annotations, type_: Type, previous: Member | None) -> dict[str, int]:
+def _bit_field(context: Context, name: Node, node: Node, type_: Type, previous: Member | None) -> dict[str, int]:
     """It shares the word of the one before if that has the same type and room enough."""
-    node = annotations.width
     context.require_2021(node, "a bit-field")
     width = paths.integer_value(context, context.expression(node), "the width of a bit-field")
     if width is None or is_error(type_):
@@ -157,10 +165,12 @@ def _bit_field(context: Context, annotations: Annotations, type_: Type, previous
             hlsl_codes.INVALID_BIT_FIELD, node, f"a bit-field must be an integer, not {context.quoted(type_)}"
         )
         return {}
-    if not 0 < width <= type_.bits:
+    if not bool(name.text) <= width <= type_.bits:
         context.report(hlsl_codes.INVALID_BIT_FIELD, node, f"this bit-field needs from 1 to {type_.bits} bits")
         return {}
     earlier = previous.qualifiers.layout if previous else {}
     used = (earlier.get("bit_offset") or 0) + (earlier.get("bits") or 0)
     is_alike = previous and isinstance(previous.type, Scalar) and previous.type.bits == type_.bits
+    if width == 0 and used and is_alike:  # it ends the word
+        width = type_.bits - used
     return {"bits": width, "bit_offset": used if is_alike and used + width <= type_.bits else 0}
