@@ -14,8 +14,8 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
-    # Trees are many small objects that live long; the default thresholds would walk them again and again.
-    gc.set_threshold(50_000, 20, 100)
+    # Trees are many small objects with next to no cycles; the default thresholds would walk them again and again.
+    gc.set_threshold(400_000, 5, 10)
     is_serving = arguments.command in (None, "serve")
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     if is_serving or os.environ.get("SHADER_LSP_TRACEBACKS"):

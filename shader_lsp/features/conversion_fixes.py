@@ -43,7 +43,7 @@ def conversion_fixes(analysis: Analysis, error: Diagnostic) -> Iterator[Edit]:
         if isinstance(wanted, Numeric) and _can_convert(value.type, wanted)
     )
     for start, end, wanted in islice(guesses, _MOST_TRIED):
-        location = analysis.unit.locate(Span(cursor.segment, start, end))
+        location = analysis.unit.locate(Span(cursor.segment.anchor, start, end))
         if location is None or location.file.path != analysis.file.path:
             continue
         tokens = analysis.language.syntax.lexer.tokens(location.text)

@@ -7,7 +7,7 @@ from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.symbols import Mention
-from shader_lsp.source.spans import Anchor, Extent
+from shader_lsp.source.spans import Extent
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.macros import MacroUse
 from shader_lsp.syntax.nodes import Token
@@ -16,7 +16,7 @@ from shader_lsp.syntax.segments import Segment
 
 def own_items(analysis: Analysis) -> list[tuple[CheckedItem, int]]:
     """The items of the analysed file itself, each with the offset that its own count from."""
-    bases: dict[Anchor, int] = dict(analysis.unit.own_placements())
+    bases = {segment.anchor: offset for segment, offset in analysis.unit.own_placements()}
     return [(checked, bases[checked.item.anchor]) for checked in analysis.module.items if checked.item.anchor in bases]
 
 
@@ -36,7 +36,7 @@ class Cursor:
 
     @cached_property
     def items(self) -> list[CheckedItem]:
-        return [checked for checked in self.analysis.module.items if checked.item.anchor is self.segment]
+        return [checked for checked in self.analysis.module.items if checked.item.anchor is self.segment.anchor]
 
     def covers(self, extent: Extent) -> bool:
         return extent.start <= self.offset < extent.end

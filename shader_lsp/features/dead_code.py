@@ -52,10 +52,12 @@ def _findings(checked: CheckedItem, file_text: str, base: int) -> list[_Finding]
 
 
 def _unused(checked: CheckedItem, text: str) -> list[Mention]:
-    used = {id(each.symbol) for each in checked.mentions if each.role is Role.USE}
+    use = Role.USE
+    used = {id(each.symbol) for each in checked.mentions if each.role is use}
     unused = [
         each
         for each in checked.mentions
+        if each.role is not use
         if id(each.symbol) not in used and isinstance(each.symbol, Variable) and each.symbol.name[:1] not in "_"
         if each.is_written and each.end < INLINE_STRIDE and is_in_body(checked, each)
     ]
@@ -65,7 +67,8 @@ def _unused(checked: CheckedItem, text: str) -> list[Mention]:
     names = {name_of(each.symbol) for each in unused}
     known = {each.start for each in checked.mentions if each.is_written}
     code = _COMMENT.sub(lambda match: " " * len(match[0]), text)
-    pattern = re.compile(rf"(?<![\w.])(?:{'|'.join(map(re.escape, names))})\b")
+    # Looking behind comes last, so that the search can skip ahead to a first letter.
+    pattern = re.compile("|".join(rf"{name}\b(?<![\w.]{name})" for name in map(re.escape, names)))
     unseen = {match[0] for match in pattern.finditer(code) if match.start() not in known}
     return [each for each in unused if name_of(each.symbol) not in unseen]
 

@@ -29,7 +29,7 @@ def preprocessed_view(analysis: Analysis) -> Listing:
 
 
 def _locate(analysis: Analysis, segment: Segment, token: Token) -> Location | None:
-    return analysis.unit.locate(Span(segment, token.start, token.end))
+    return analysis.unit.locate(Span(segment.anchor, token.start, token.end))
 
 
 def _with_lines(placed: list[tuple[Token, Location]]) -> list[tuple[tuple[str, int], Token, Location]]:

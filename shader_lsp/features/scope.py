@@ -58,7 +58,7 @@ class Scope:
         items = self.analysis.module.items
         if self.assistance.declares_in_any_order:
             return items
-        earlier = set(self._segments_so_far)
+        earlier = {segment.anchor for segment in self._segments_so_far}
         return [checked for checked in items if checked.item.anchor in earlier]
 
     @cached_property

@@ -1,5 +1,7 @@
 """Member access and swizzles, which read alike in all the languages."""
 
+from functools import lru_cache
+
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import Checker
 from shader_lsp.semantics.tree import Expression
@@ -21,15 +23,24 @@ def member_of(checker: Checker, where: Extent, operand: Expression, struct: Stru
     return checker.folded(tree.Field(where.start, where.end, member.type, operand, index))
 
 
+@lru_cache(maxsize=4096)
+def _read_swizzle(
+    text: str, type_: Numeric, letter_sets: tuple[str, ...]
+) -> tuple[str, tuple[int, ...], Numeric | None]:
+    """The set of letters that it uses, the components that they pick, and its type if it is valid."""
+    letters = next((each for each in letter_sets if text[0] in each), "")
+    indices = tuple(map(letters.find, text))
+    is_valid = len(indices) <= 4 and min(indices) >= 0 and max(indices) < type_.components
+    return letters, indices, scalar_or_vector(type_.scalar, len(indices)) if is_valid else None
+
+
 def swizzle_of(
     checker: Checker, where: Extent, operand: Expression, type_: Numeric, name: Node, letter_sets: tuple[str, ...]
 ) -> Expression:
     """`type_` is the scalar or vector that the operand is."""
     text = name.text
-    letters = next((each for each in letter_sets if text[0] in each), "")
-    indices = tuple(map(letters.find, text))
-    if len(indices) <= 4 and min(indices) >= 0 and max(indices) < type_.components:
-        result = scalar_or_vector(type_.scalar, len(indices))
+    letters, indices, result = _read_swizzle(text, type_, letter_sets)
+    if result:
         return checker.folded(tree.Swizzle(where.start, where.end, result, operand, indices))
     culprit: Extent = name
     if not all(letter in "".join(letter_sets) for letter in text):

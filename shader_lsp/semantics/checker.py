@@ -29,6 +29,7 @@ _LOST = "#lost "  # prefixes a name that a declaration with a syntax error may h
 
 _SUGGESTIONS = 100  # in one item; they cost more than all the rest of an error
 
+_USE, _new_tuple = Role.USE, tuple.__new__
 _E = TypeVar("_E", bound=Expression)
 
 
@@ -68,7 +69,6 @@ class Checker(Reporter):
 
     spelling: Spelling
     arithmetic = WRAPPING
-    evaluation_code = codes.DIVISION_BY_ZERO
 
     def __init__(self, item: Item, environment: Environment) -> None:
         super().__init__(item.anchor)
@@ -108,7 +108,7 @@ class Checker(Reporter):
     # Names
 
     def lookup(self, name: str) -> object:
-        for scope in reversed(self.scopes):
+        for scope in self.scopes[::-1]:
             if name in scope:
                 return scope[name]
         return self.environment.get(name)
@@ -136,9 +136,10 @@ class Checker(Reporter):
         self.report(codes.REDECLARED_NAME, name, message, *declared_here(earlier, "first declared here"))
 
     def mention(self, name: Node, symbol: Symbol, role: Role = Role.USE) -> None:
-        mention = Mention(name.start, name.end, symbol, role, is_written(name))
+        # A third of the cost of `Mention(...)`, and this runs for every name.
+        mention = _new_tuple(Mention, (name.start, name.end, symbol, role, is_written(name)))
         self.result.mentions.append(mention)
-        if role is not Role.USE and isinstance(symbol, Function):
+        if role is not _USE and isinstance(symbol, Function):
             self.result.function_mentions.append(mention)
 
     def visible_names(self) -> Iterable[str]:
@@ -173,8 +174,11 @@ class Checker(Reporter):
             fold(node, self.arithmetic)
         except EvaluationError as error:
             if node.phase is Phase.CONSTANT:
-                self.report(self.evaluation_code, node, str(error))
+                self.report_evaluation(node, str(error))
         return node
+
+    def report_evaluation(self, where: Extent, message: str) -> None:
+        self.report(codes.DIVISION_BY_ZERO, where, message)
 
     def report_no_overload(
         self,

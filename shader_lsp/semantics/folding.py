@@ -10,18 +10,18 @@ from shader_lsp.semantics.types import Array, Matrix, Numeric, Scalar, Struct, T
 from shader_lsp.semantics.values import Value, components, map_components, number, part_types, parts, shaped
 from shader_lsp.source import limits
 
+_RUNTIME = Phase.RUNTIME  # looking a member up in its enum is slow
+
 
 def fold(node: Expression, arithmetic: Arithmetic) -> None:
     """Raises `EvaluationError` with the phase set and the value left unknown."""
-    phase = Phase.CONSTANT
     operands = node.children()
     for operand in operands:
-        if operand.phase is Phase.RUNTIME:
+        if operand.phase is _RUNTIME:
             return
-        phase = max(phase, operand.phase)
     if isinstance(node, tree.Call) and not can_evaluate(node.function.operation):
         return
-    node.phase = phase
+    node.phase = max([operand.phase for operand in operands], default=Phase.CONSTANT)
     values = [operand.value for operand in operands if operand.value is not None]
     if len(values) == len(operands):
         node.value = _evaluate(node, values, arithmetic)

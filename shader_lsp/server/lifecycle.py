@@ -42,7 +42,6 @@ def register(server: LanguageServer, session: Session) -> None:
             session.initialization_options = params.initialization_options
         settings.start()
         gc.freeze()  # what has been imported stays for good, so the collector need never walk it
-        gc.set_threshold(2000, 1, 50)  # many short collections: the command line's rare long ones stall a keystroke
 
     @server.feature(types.INITIALIZED)
     async def initialized(params: types.InitializedParams) -> None:

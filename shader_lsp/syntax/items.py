@@ -25,7 +25,7 @@ def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:
                 segment.items.append(item)
                 segment.hints |= item.hints
     except Exception as fault:
-        preprocessor.problems.append(fault_problem(fault, Span(segment, 0, 1)))
+        preprocessor.problems.append(fault_problem(fault, Span(segment.anchor, 0, 1)))
         preprocessor.lose_context()
     if segment.problems and environment.get(LACKS_CONTEXT):
         segment.problems[:] = [problem for problem in segment.problems if not problem.code.needs_full_context]
@@ -38,11 +38,11 @@ def _parse_item(tokens: list[Token], lines: Lines, preprocessor: Preprocessor) -
     tokens = syntax.classify(tokens, environment, preprocessor)
     tree = syntax.parser.parse(tokens)
     if tree is not None:
-        item = Item(preprocessor.segment, tokens, tree)
+        item = Item(preprocessor.anchor, tokens, tree)
     elif tokens := _without_bad_characters(tokens, preprocessor):
         repaired = repair(syntax.parser, tokens, lines, preprocessor)
         tree = syntax.parser.parse(repaired.tokens) or Node("start", [], 0, 0)
-        item = Item(preprocessor.segment, tokens, tree, is_broken=True)
+        item = Item(preprocessor.anchor, tokens, tree, is_broken=True)
         item.doubtful, item.lost_names = repaired.doubtful, repaired.lost_names
     else:
         return None

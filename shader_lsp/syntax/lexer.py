@@ -17,6 +17,8 @@ _LOGICAL_LINE = re.compile(
     {_BREAK}?""",
     re.VERBOSE | re.DOTALL,
 )
+_PLAIN_LINE = re.compile(rf'((?:[^\r\n\\"/]++|/(?![/*]))*+)(?://[^\r\n\\]*+)?(?:{_BREAK}|\Z)')
+_WORDS_KEPT = 50_000
 _NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)
 
 
@@ -35,23 +37,49 @@ class Lexer:
         nested_comments: bool = False,
     ) -> None:
         longest_first = "|".join(map(re.escape, sorted(operators.split(), key=len, reverse=True)))
+        operator = f"{longest_first}|[{re.escape(punctuation)}]"
         splice = _SPLICE.pattern if continuations else "(?!)"
         alternatives = [
             name,
             number,
             rf"//(?:[^\\\r\n]+|{splice}|\\)*+",
             r"/\*",
-            f"{longest_first}|[{re.escape(punctuation)}]",
+            operator,
             rf"{_BREAK}|\Z",
             rf'"(?:{splice}|\\[^\r\n]|[^"\\\r\n])*+"',
             splice,
             ".",
         ]
         self._pattern = re.compile(f"{blank}*+(?:{'|'.join(f'({part})' for part in alternatives)})")
+        self._plain_words = re.compile(f"(?<!{blank})({blank}*+)([(),;]|{name}|{number}|{operator}|.)").findall
+        self._known_words: dict[str, tuple[str, str]] = {}  # the kind, and the one copy of the text
         self._nested_comments = nested_comments
 
     def line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:
         """The tokens of the line at `position`, with offsets from `base`, and where the next line starts."""
+        plain = _PLAIN_LINE.match(text, position)
+        if plain is None:
+            return self._any_line(text, position, base)
+        # Most lines have no string, block comment or continuation. This way is nearly twice as fast.
+        tokens, known, offset, new = [], self._known_words, position - base, object.__new__
+        for blanks, word in self._plain_words(text, position, plain.end(1)):
+            token = new(Token)
+            token.kind, token.text = known.get(word) or self._learn(word)
+            token.start = offset = offset + len(blanks)
+            token.end = offset = offset + len(word)
+            token.spelled = None
+            tokens.append(token)
+        return tokens, plain.end()
+
+    def _learn(self, word: str) -> tuple[str, str]:
+        if len(self._known_words) > _WORDS_KEPT:
+            self._known_words.clear()
+        match, word = self._pattern.match(word), intern(word)
+        kinds: dict[int | None, str] = {_NAME: NAME, _NUMBER: NUMBER, _OPERATOR: word}
+        known = self._known_words[word] = kinds.get(match and match.lastindex, BAD), word
+        return known
+
+    def _any_line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:
         tokens: list[Token] = []
         resume = position
         while True:

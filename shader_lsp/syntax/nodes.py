@@ -42,6 +42,7 @@ class Token(Node):
     """
 
     __slots__ = ("spelled", "text")
+    children = _NO_CHILDREN
 
     def __init__(self, kind: str, text: str, start: int, end: int, spelled: Span | None = None) -> None:
         self.kind = kind
@@ -49,7 +50,6 @@ class Token(Node):
         self.start = start
         self.end = end
         self.spelled = spelled
-        self.children = _NO_CHILDREN
 
     def __repr__(self) -> str:
         return self.text or f"<{self.kind}>"

@@ -53,7 +53,7 @@ class Preprocessor(Reporter):
         state: FileState,
     ) -> None:
         self.segment = Segment()
-        super().__init__(self.segment)
+        super().__init__(self.segment.anchor)
         self.syntax = syntax
         self.environment = environment
         self.expander = Expander(environment, syntax.lexer, self, self._position_value)
@@ -81,6 +81,7 @@ class Preprocessor(Reporter):
     def finish(self) -> Segment:
         segment = self.segment
         segment.expanded = self.expander.produced
+        del self.expander  # it refers back to us, which would keep the segment alive
         segment.length = self._own.position - self._own.base
         if self._inactive_from is not None:
             segment.inactive.append((self._inactive_from, segment.length))

@@ -78,10 +78,14 @@ class FileState(NamedTuple):
             conditional = conditional.outer
 
 
-class Segment(Anchor):
-    """Whole lines of a file, from one point between items to the next: the unit of lexing and preprocessing."""
+class Segment:
+    """Whole lines of a file, from one point between items to the next: the unit of lexing and preprocessing.
+
+    Spans hold its `anchor`, never itself, so it is freed as soon as no unit or cache has it, with no collector's pause.
+    """
 
     __slots__ = (
+        "anchor",
         "definitions",
         "expanded",
         "first_line",
@@ -101,6 +105,7 @@ class Segment(Anchor):
     trace: Trace
 
     def __init__(self) -> None:
+        self.anchor = Anchor()
         self.length = 0
         self.expanded = 0  # how many tokens its macros gave
         self.items: list[Item] = []
@@ -116,6 +121,10 @@ class Segment(Anchor):
         self.first_line: int | None = None
         self.state_before: FileState | None = None
         self.state_after: FileState | None = None
+
+    def __del__(self) -> None:
+        for item in self.items:
+            item.checks.clear()  # they refer back to the item
 
 
 class FileSegments:

@@ -98,7 +98,7 @@ class Unit:
 
     @cached_property
     def _by_anchor(self) -> dict[Anchor, Placement]:
-        return {placement[0]: placement for placement in reversed(self.placements)}
+        return {placement[0].anchor: placement for placement in reversed(self.placements)}
 
     def locate(self, span: Span) -> Location | None:
         """None for a span in no file, such as that of a predefined macro."""
@@ -130,7 +130,8 @@ class Unit:
         return outermost
 
     def macro_uses(self, anchor: Anchor) -> list[MacroUse]:
-        return anchor.macro_uses if isinstance(anchor, Segment) else []
+        placement = self._by_anchor.get(anchor)
+        return placement[0].macro_uses if placement else []
 
     def own_placements(self) -> Iterator[tuple[Segment, int]]:
         """The segments of the file in focus, at its first reading, with their offsets."""
@@ -222,7 +223,7 @@ class UnitReader:
             if segment.expanded:
                 self._expanded += segment.expanded
                 if self._expanded > limits.EXPANDED_TOKENS_PER_UNIT:
-                    raise _TooLargeError(Span(segment, 0, 1))
+                    raise _TooLargeError(Span(segment.anchor, 0, 1))
             if segment.inlined:
                 unit.includes += [(each.request, each.file) for each in segment.inlined]
             if segment.include:

@@ -89,7 +89,7 @@ def _preamble(unit: Unit) -> Span | None:
     if segment is None:
         return None
     is_version = any(line[1].text == "version" for line in segment.kept_directives)
-    return Span(segment, segment.length, segment.length) if is_version else Span(segment, 0, 0)
+    return Span(segment.anchor, segment.length, segment.length) if is_version else Span(segment.anchor, 0, 0)
 
 
 LANGUAGE = Glsl()

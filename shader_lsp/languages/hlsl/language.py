@@ -63,7 +63,7 @@ def _missing_entry(unit: Unit, options: Options, module: Module) -> Iterator[Pro
     is_missing = options.entry not in (None, "main") and not module.entry_points
     if is_missing and unit.placements and not any(item.is_broken for item in unit.items):
         message = f"there is no function '{options.entry}' to be the entry point"
-        yield Problem(codes.INVALID_ENTRY_POINT, message, Span(unit.placements[0][0], 0, 0))
+        yield Problem(codes.INVALID_ENTRY_POINT, message, Span(unit.placements[0][0].anchor, 0, 0))
 
 
 def _call_problems(

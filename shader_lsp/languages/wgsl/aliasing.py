@@ -1,7 +1,6 @@
 """Alias analysis: a call may not reach one variable in two ways if either way writes to it."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.accesses import Access, note_access
@@ -13,32 +12,41 @@ from shader_lsp.source.problems import Note, Problem
 Accesses = dict[Variable, Access]
 
 
-def aliasing_problems(summaries: dict[str, Summary]) -> Iterator[Problem]:
-    @cache
-    def accesses_of(name: str) -> Accesses:
+class _Callees:
+    def __init__(self, summaries: dict[str, Summary]) -> None:
+        self._summaries = summaries
+        self._accesses: dict[str, Accesses] = {}
+
+    def accesses_of(self, name: str) -> Accesses:
         """By the function and all that it calls, to module-scope variables and through its own parameters."""
-        summary = summaries[name]
-        result = dict(summary.accesses)
+        if name in self._accesses:
+            return self._accesses[name]
+        summary = self._summaries[name]
+        result = self._accesses[name] = dict(summary.accesses)
         for callee in summary.callees:
-            for variable, access in accesses_of(callee).items():
+            for variable, access in self.accesses_of(callee).items():
                 if variable.qualifiers.storage is not Storage.IN_PARAMETER:
                     note_access(result, variable, access)
         for function, arguments in summary.pointer_calls:
-            for argument, access in through(function, arguments):
+            for argument, access in self.through(function, arguments):
                 if argument.origin.variable.qualifiers.storage is not Storage.LOCAL:
                     note_access(result, argument.origin.variable, access)
         return result
 
-    def through(function: Function, arguments: list[PointerArgument]) -> Iterator[tuple[PointerArgument, Access]]:
+    def through(self, function: Function, arguments: list[PointerArgument]) -> Iterator[tuple[PointerArgument, Access]]:
         """The arguments that the callee reads or writes through."""
+        parameters = self._summaries[function.name].parameters
         for argument in arguments:
-            if access := accesses_of(function.name).get(summaries[function.name].parameters[argument.position]):
+            if access := self.accesses_of(function.name).get(parameters[argument.position]):
                 yield argument, access
 
+
+def aliasing_problems(summaries: dict[str, Summary]) -> Iterator[Problem]:
+    callees = _Callees(summaries)
     for summary in summaries.values():
         for function, arguments in summary.pointer_calls:
-            if _may_alias(arguments) and (used := list(through(function, arguments))):
-                yield from _call_problems(function, used, accesses_of(function.name))
+            if _may_alias(arguments) and (used := list(callees.through(function, arguments))):
+                yield from _call_problems(function, used, callees.accesses_of(function.name))
 
 
 def _may_alias(arguments: list[PointerArgument]) -> bool:

@@ -1,11 +1,9 @@
 """The state of the checker within one WGSL item, and how names are found and declared."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import Flag, auto
 from itertools import chain
-from typing import TypeVar
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.arithmetic import STRICT
@@ -13,9 +11,7 @@ from shader_lsp.languages.wgsl.spelling import SPELLING
 from shader_lsp.languages.wgsl.summary import Summary
 from shader_lsp.languages.wgsl.words import words_of
 from shader_lsp.semantics import tree
-from shader_lsp.semantics.arithmetic import EvaluationError
 from shader_lsp.semantics.checker import Checker, declared_here
-from shader_lsp.semantics.folding import fold
 from shader_lsp.semantics.symbols import Alias, Role, Variable
 from shader_lsp.semantics.types import ERROR, Struct
 from shader_lsp.source import codes
@@ -31,7 +27,6 @@ GLOBALS, LOST = "#globals", "#lost"
 
 _FORBIDDEN = frozenset((*words_of("reserved"), *words_of("keyword")))
 _CHOICES_SHOWN = 8
-_E = TypeVar("_E", bound=tree.Expression)
 
 
 class Behavior(Flag):
@@ -68,7 +63,6 @@ def without_parentheses(node: Node) -> Node:
 class Context(Checker):
     spelling = SPELLING
     arithmetic = STRICT
-    evaluation_code = wgsl_codes.INVALID_CONSTANT
 
     def __init__(self, item: Item, environment: Environment) -> None:
         super().__init__(item, environment)
@@ -90,12 +84,8 @@ class Context(Checker):
         if not self.is_unevaluated:
             self.report(code, where, message)
 
-    def folded(self, node: _E) -> _E:
-        if not self.is_unevaluated:
-            return super().folded(node)
-        with suppress(EvaluationError):
-            fold(node, self.arithmetic)
-        return node
+    def report_evaluation(self, where: Extent, message: str) -> None:
+        self.report_value(where, message)
 
     def is_enabled(self, extension: str) -> bool:
         return bool(self.environment.get(enabled_key(extension)))

@@ -24,7 +24,7 @@ def late_directives(unit: Unit) -> Iterator[Problem]:
         for item in segment.items:
             kind = outline_in(item).kind
             if kind in DIRECTIVES and declaring is inclusion:
-                place = Span(segment, item.tokens[0].start, item.tokens[0].end)
+                place = Span(segment.anchor, item.tokens[0].start, item.tokens[0].end)
                 yield Problem(codes.INVALID_DIRECTIVE, f"'{kind}' must come before all declarations", place)
             elif kind not in DIRECTIVES and kind != SKIPPED:
                 declaring = inclusion

@@ -75,7 +75,7 @@ class Wgsl(Language):
         entry_points = [summary.entry_point for summary in summaries.values() if summary.entry_point]
         named = [each for each in entry_points if each.function.name == options.entry]
         heading = [f"Enabled {name}" for name in words_of("extension") if enabled_key(name) in environment.table]
-        start = next((Span(segment, 0, 0) for segment, _ in unit.own_placements()), None)
+        start = next((Span(segment.anchor, 0, 0) for segment, _ in unit.own_placements()), None)
         return Module(items, problems, named or entry_points, heading, preamble=start)
 
     def documentation(self, symbol: Symbol) -> str:

@@ -50,7 +50,7 @@ def _lost_globals(item: Item) -> frozenset[str]:
 class _FreeNames:
     def __init__(self) -> None:
         self.used: dict[str, Node] = {}
-        self._locals: set[str] = set()
+        self._locals: dict[str, None] = {}  # in the order of their declarations
 
     def visit(self, nodes: list[Node]) -> None:
         for node in nodes:
@@ -58,32 +58,31 @@ class _FreeNames:
             if kind == NAME:
                 if node.text not in self._locals and node.text not in self.used:
                     self.used[node.text] = node
+            elif kind == "field":
+                self.visit(node.children[:1])
             elif kind in _SPECIAL:
                 self._visit_special(kind, node.children)
             elif node.children:
                 self.visit(node.children)
 
     def _visit_special(self, kind: str, parts: list[Node]) -> None:
-        if kind == "field":
-            self.visit(parts[:1])
-        elif kind in _VARIABLES:
+        if kind in _VARIABLES:
             self.visit([*parts[:-3], *parts[-2:]])
-            self._locals.add(parts[-3].text)
+            self._locals[parts[-3].text] = None
         elif kind in ("compound", "for"):
-            outer = self._locals.copy()
+            outer = len(self._locals)
             self.visit(parts)
-            self._locals = outer
+            while len(self._locals) > outer:
+                self._locals.popitem()
         elif kind in ("typed_name", "struct"):
             self.visit([parts[0], *parts[2:]])
         elif kind == "function":
             self.visit([parts[0], *parts[2:4]])
-            self._locals = {parameter.children[1].text for parameter in parts[2].children}
+            self._locals = {parameter.children[1].text: None for parameter in parts[2].children}
             self.visit(parts[4:])
-            self._locals = set()
+            self._locals = {}
         elif kind == "alias" or parts[0].text not in _ATTRIBUTES_OF_WORDS:
             self.visit(parts[1:])
 
 
-_SPECIAL = frozenset(
-    ("field", "compound", "for", "typed_name", "struct", "function", "alias", "attribute", *_VARIABLES)
-)
+_SPECIAL = frozenset(("compound", "for", "typed_name", "struct", "function", "alias", "attribute", *_VARIABLES))

@@ -53,13 +53,14 @@ def name_and_template(node: Node) -> tuple[Node, Node]:
 
 
 def check_type(context: Context, node: Node) -> Type:
-    node = without_parentheses(node)
+    if node.kind == "parenthesized":
+        node = without_parentheses(node)
     name, template = name_and_template(node)
     if name.kind != NAME:
         context.report(codes.UNKNOWN_TYPE, node, "expected a type")
         return ERROR
     meaning, text = context.lookup(name.text), name.text
-    if isinstance(meaning, Struct | Alias):
+    if meaning is not None and isinstance(meaning, Struct | Alias):
         context.mention(name, meaning)
         type_ = meaning.type if isinstance(meaning, Alias) else meaning
     elif meaning is None and text in TYPES and (template is ABSENT or text not in GENERATORS):
@@ -75,7 +76,7 @@ def check_type(context: Context, node: Node) -> Type:
         else:
             context.report_undeclared(name, codes.UNKNOWN_TYPE, f"there is no type '{text}'", [*TYPES, *GENERATORS])
         return ERROR
-    return type_ if has_no_template(context, name, template) else ERROR
+    return type_ if template is ABSENT or has_no_template(context, name, template) else ERROR
 
 
 def has_no_template(context: Context, name: Node, template: Node) -> bool:

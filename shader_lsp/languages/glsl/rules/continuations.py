@@ -25,5 +25,5 @@ def problems(unit: Unit) -> Iterator[Problem]:
         for match in _COMMENT_OR_BACKSLASH.finditer(unit.file.text, base, base + segment.length):
             start = match.start() - base
             if match[1] and not any(first <= start < last for first, last in segment.inactive):
-                span, fix = Span(segment, start, start + 1), extension_fix(reason.extension)
+                span, fix = Span(segment.anchor, start, start + 1), extension_fix(reason.extension)
                 yield Problem(glsl_codes.UNAVAILABLE_FEATURE, reason.message, span, fix=fix)
