@@ -1,12 +1,16 @@
 """Hover: what the name, macro or expression under the cursor is."""
 
+import re
 from dataclasses import dataclass
+from string import digits
 
 from shader_lsp.features.branches import as_if_active
 from shader_lsp.features.comments import doc_comment
 from shader_lsp.features.cursor import Cursor
 from shader_lsp.features.layout_hover import member_parts, struct_parts
 from shader_lsp.features.markup import Code, Part, Prose, Sentence, quote
+from shader_lsp.features.scope import Scope
+from shader_lsp.features.typing_place import typing_place
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.symbols import Alias, Function, Mention, Phase, Symbol, Variable
@@ -16,6 +20,7 @@ from shader_lsp.syntax.macros import MacroUse
 from shader_lsp.syntax.nodes import spell
 
 _LONGEST_EXPANSION = 2000
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +45,38 @@ def _hover_at(analysis: Analysis, offset: int) -> Hover | None:
     if use := cursor.macro():
         return Hover(cursor.locate(use.name), _macro_parts(cursor, use))
     if cursor.token() is None:
-        return None
+        return _word_hover(analysis, offset)
     around = [node for node in cursor.expressions() if not (isinstance(node, tree.Convert) and node.is_implicit)]
     expression = around[-1] if around else None
     if mention := cursor.mention():
         return Hover(cursor.locate(mention), _symbol_parts(analysis, mention, expression))
+    if word := _word_hover(analysis, offset):
+        return word
     if expression is None or is_error(expression.type):
         return None
     code = Code(analysis.language.spelling.type(expression.type), analysis.language.name)
     return Hover(cursor.locate(expression), [code, *_value_parts(analysis, expression)])
+
+
+def _word_hover(analysis: Analysis, offset: int) -> Hover | None:
+    """For a word that is no symbol: a qualifier, an attribute, a semantic."""
+    place = typing_place(analysis, offset)
+    word = _WORD.match(analysis.file.text, place.start) if place and place.is_name else None
+    if place is None or word is None or word.end() <= offset:
+        return None
+    scope, before = Scope(analysis, place.start), [token.text for token in place.before]
+    if (known := scope.assistance.special_words(before, scope.situation)) is not None:
+        # Compilers ignore the case of most, and a semantic may end in a number.
+        names = (word[0].lower(), word[0].lower().rstrip(digits))
+        offer = next((each for name in names for each in known if each.name.lower() == name), None)
+    elif place.directive is None and before[-1:] != ["."]:
+        offer = next((each for each in scope.assistance.words(scope.situation) if each.name == word[0]), None)
+    else:
+        return None
+    if offer is None or not offer.documentation:
+        return None
+    code = Code(f"{word[0]}: {offer.detail}" if offer.detail else word[0], analysis.language.name)
+    return Hover(Location(analysis.file, *word.span()), [code, Prose(offer.documentation)])
 
 
 def _value_parts(analysis: Analysis, expression: tree.Expression | None) -> list[Part]:
@@ -71,7 +99,7 @@ def _symbol_parts(analysis: Analysis, mention: Mention, expression: tree.Express
     if isinstance(symbol, Member):
         return parts + member_parts(analysis, symbol, expression)
     struct = _struct_behind(analysis, symbol)
-    return parts + struct_parts(analysis, struct) if struct else parts
+    return parts + struct_parts(analysis, struct, symbol) if struct else parts
 
 
 def _struct_behind(analysis: Analysis, symbol: Symbol) -> Struct | None:

@@ -10,7 +10,7 @@ from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.layout import Cause, Layout, Placed, Rules, descend
 from shader_lsp.semantics.spelling import Spelling
-from shader_lsp.semantics.symbols import Block
+from shader_lsp.semantics.symbols import Block, Symbol
 from shader_lsp.semantics.types import Array, Matrix, Member, Struct, Type, contains, innermost
 from shader_lsp.source.phrases import counted, listed, with_article
 
@@ -26,12 +26,12 @@ class _Place(NamedTuple):
     offset: int
 
 
-def struct_parts(analysis: Analysis, struct: Struct) -> list[Part]:
-    """One table for each way that the struct is laid out. Empty if no block holds it."""
+def struct_parts(analysis: Analysis, struct: Struct, through: Symbol | None = None) -> list[Part]:
+    """One table for each way that the struct is laid out; only its own, if seen `through` a block's variable."""
     spelling = analysis.language.spelling
     parts: list[Part] = []
     uses: dict[tuple[Rules, Layout], list[Block]] = {}
-    for block in analysis.blocks:
+    for block in [each for each in analysis.blocks if through and each.variable is through] or analysis.blocks:
         if block.struct is struct:
             uses.setdefault((block.rules, block_layout(block)), []).append(block)
         for placed in _members_of(block, struct):

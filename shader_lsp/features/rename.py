@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from shader_lsp.features.branches import code_naming, inactive_ranges, variants_showing
+from shader_lsp.features.named_elsewhere import belongs_to_host, may_be_in_interface, strings_naming
 from shader_lsp.features.references import mentions_of, occurrences
 from shader_lsp.features.scope import Scope
 from shader_lsp.features.subjects import (
@@ -23,8 +24,8 @@ from shader_lsp.features.unexplained import unexplained_names
 from shader_lsp.features.written import directive_of, files_of, is_within, written_names
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.symbols import Function, Mention, Role, Symbol
-from shader_lsp.semantics.types import Member
+from shader_lsp.semantics.symbols import Alias, Function, Mention, Role, Symbol
+from shader_lsp.semantics.types import Member, Type
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.spans import Span
@@ -47,6 +48,8 @@ def check_renamable(subject: Subject | None) -> Subject:
     is_redeclared = subject.meaning is not None and _is_reserved(subject, subject.name)
     if not subject.declarations or is_redeclared:
         raise RenameError(f"'{subject.name}' is built in")
+    if belongs_to_host(subject):
+        raise RenameError(f"'{subject.name}' is a name that the host chose")
     return subject
 
 
@@ -74,6 +77,7 @@ def rename(subject: Subject, new_name: str, units: Sequence[Analysis] = ()) -> l
         analyses += variants
         _check_free(subject, new_name, analyses)
         _check_all_seen(subject, new_name, analyses)
+        _check_not_named_elsewhere(subject, analyses)
     found = {place_of(each.location): each.location for unit in analyses for each in occurrences(subject, unit)}
     for location in found.values():
         if location.text != subject.name:
@@ -131,8 +135,12 @@ def _check_new_name(subject: Subject, name: str) -> None:
         raise RenameError(f"'{name}' is reserved")
     scope = Scope(subject.analysis, subject.location.start)
     hides = subject.reach is None and not (isinstance(subject.meaning, Member) and not scope.lookup(subject.name))
-    if hides and scope.assistance.builtins_named(name, scope.situation):
+    is_listed = any(each.name == name for each in scope.assistance.words(scope.situation))
+    if hides and (is_listed or scope.assistance.builtins_named(name, scope.situation)):
         raise RenameError(f"'{name}' would collide with the built-in of that name")
+    # Compilers differ on whether the type can still be named after that.
+    if subject.reach and any(isinstance(each, Type | Alias) for each in scope.lookup(name)):
+        raise RenameError(f"'{name}' would collide with the type of that name")
 
 
 def _check_unused(subject: Subject, name: str, analyses: Sequence[Analysis]) -> None:
@@ -188,6 +196,13 @@ def _check_all_seen(subject: Subject, new_name: str, analyses: Sequence[Analysis
             in_macro = directive_of(line) == "define" and all(each.text != name for each in macro_parameters(line))
             if is_within(location, reach) or (in_macro and has_gaps):
                 raise RenameError(f"'{name}' {_where(location)} {cause}, so there is no telling what it means")
+
+
+def _check_not_named_elsewhere(subject: Subject, analyses: Sequence[Analysis]) -> None:
+    if string := next(strings_naming(subject, analyses), None):
+        raise RenameError(f"a string {_where(string)} may refer to '{subject.name}'")
+    if may_be_in_interface(subject, analyses):
+        raise RenameError(f"'{subject.name}' may be a method of an interface, which other types must keep")
 
 
 def _check_no_rival(subject: Subject, analyses: Sequence[Analysis], variants: Sequence[Analysis]) -> None:

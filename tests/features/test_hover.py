@@ -193,3 +193,33 @@ def test_an_access_into_a_buffer_that_is_a_bare_array():
         fn f() -> vec3f { return all[2].$0b; }
     """
     check_hover(source, "As `all[2].b` in `all` (wgsl): **offset 80**", name="a.wgsl")
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "expected"),
+    [
+        ("a.frag", "layout(std1$040) uniform U { float a; };", "a vec3 aligns to 16"),
+        ("a.frag", "layout(set = 0, $0binding = 1) uniform sampler2D s;", "the host binds"),
+        ("a.frag", "layout(RGBA8$0) uniform image2D i;", "read as 0 to 1"),
+        ("a.frag", "layout($0shared) uniform U { float a; };", "The driver chooses"),
+        ("a.comp", "$0shared float a;", "work group"),
+        ("a.frag", "#extension GL_EXT_ray_query : $0require", "reports an error"),
+        ("a.hlsl", "float4 main() : $0SV_TARGET0 { return 0; }", "render target"),
+        ("a.hlsl", "[$0numthreads(1, 1, 1)] void main() {}", "How many threads"),
+        ("a.hlsl", "[[vk::$0binding(1)]] Texture2D t;", "descriptor set"),
+        ("a.wgsl", "@$0group(0) @binding(0) var s: sampler;", "bind group"),
+        ("a.wgsl", "var<$0workgroup> a: f32;", "Shared by"),
+        ("a.wgsl", "@group(0) @binding(0) var<storage, read_$0write> a: f32;", "read and write"),
+        ("a.wgsl", "@fragment fn f(@builtin($0front_facing) a: bool) {}", "front_facing: bool"),
+        ("a.wgsl", "$0override a = 1;", "creates the pipeline"),
+    ],
+)
+def test_a_qualifier_or_attribute_is_explained(name, source, expected):
+    check_hover(source, expected, name=name)
+
+
+def test_a_buffers_variable_shows_its_own_rule_alone():
+    source = "struct S { float a[2]; }; StructuredBuffer<S> many; ConstantBuffer<S> $0one;"
+    text = hover_text(source, name="a.hlsl")
+    assert "Constant buffer" in text
+    assert "Structured buffer" not in text

@@ -52,6 +52,7 @@ def test_a_fix_leaves_no_diagnostic(language, source, mended):
     "source",
     [
         "vec4 f(vec2 x) { return x; }",
+        "struct Scene { int a; }; int f() { return scenne.a; }",
         "struct S { int a; }; int f(S s) { return s; }",
         "#define BAD int a = 0.5; a++\nvoid f() { BAD; }",
         "#define NAME color\nfloat f(float colour) { return NAME; }",

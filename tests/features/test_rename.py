@@ -106,6 +106,13 @@ def test_rename_changes_the_marked_names_and_leaves_no_error(language, source):
             "b",
             "that would",
         ),
+        ("hlsl", "struct S { int m; }; void f(int $0a) { S s; }", "S", "the type of that name"),
+        ("hlsl", "void $0f() {}", "matrix", "built-in|reserved"),
+        ("hlsl", 'void $0hit() {} TriangleHitGroup group = { "", "hit" };', "b", "a string in test.hlsl"),
+        ("hlsl", "interface I { int $0f(); }; class C : I { int f() { return 1; } };", "b", "interface"),
+        ("hlsl", "interface I { int f(); }; class C : I { int $0f() { return 1; } };", "b", "interface"),
+        ("glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4($0iTime); }", "b", "the host chose"),
+        ("glsl", "void $0mainImage(out vec4 c, vec2 p) { c = vec4(1); }", "b", "the host chose"),
         ("glsl", "float $0a;", "gl_a", "reserved"),
         ("glsl", "void $0main() {}", "start", "entry point"),
         ("glsl", "out float $0gl_FragDepth;", "depth", "built in"),
@@ -114,7 +121,7 @@ def test_rename_changes_the_marked_names_and_leaves_no_error(language, source):
         ("wgsl", "const $0a = 1;", "fn", "reserved"),
         ("wgsl", "const $0a = 1;", "class", "reserved"),
         ("wgsl", "const $0a = 1;", "__a", "reserved"),
-        ("wgsl", "fn f($0a: f32) { var v: f32; }", "f32", "that would"),
+        ("wgsl", "fn f($0a: f32) { var v: f32; }", "f32", "the type of that name"),
     ],
 )
 def test_rename_refuses_with_the_reason(language, source, new, reason):

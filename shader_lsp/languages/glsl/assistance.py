@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
 from shader_lsp.languages.glsl import builtins, directives, extensions
 from shader_lsp.languages.glsl.access import SWIZZLE_SETS
@@ -9,12 +10,14 @@ from shader_lsp.languages.glsl.conversions import conversion_cost
 from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
 from shader_lsp.languages.glsl.words import keywords, keywords_of, layout_rows
 from shader_lsp.semantics.assistance import Assistance, NameKind, Offer, Situation, offers, open_call
+from shader_lsp.semantics.glossary import explained
 from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.semantics.overloads import Cost
 from shader_lsp.semantics.symbols import Function, Symbol
 from shader_lsp.semantics.types import INT, Array, Matrix, Type, Vector
 from shader_lsp.syntax.unit import Unit
 
+_GLOSSARY = Path(__file__).with_name("tables") / "glossary.txt"
 _LENGTH = Function("length", (), INT, operation="length")
 _BEHAVIOURS = ("enable", "require", "warn", "disable")
 _PROFILES = ("core", "compatibility", "es")
@@ -43,14 +46,15 @@ class GlslAssistance(Assistance):
             case ["#", "extension"]:
                 return offers(extensions.names(), NameKind.ATTRIBUTE)
             case ["#", "extension", _, ":"]:
-                return offers(_BEHAVIOURS, NameKind.KEYWORD)
+                return explained(_BEHAVIOURS, NameKind.KEYWORD, _GLOSSARY, "behaviour")
             case ["#", "version"]:
                 return offers(map(str, (*DESKTOP_VERSIONS, *ES_VERSIONS)), NameKind.CONSTANT)
             case ["#", "version", _]:
-                return offers(_PROFILES, NameKind.KEYWORD)
+                return explained(_PROFILES, NameKind.KEYWORD, _GLOSSARY, "profile")
         if open_call(before) == "layout" and before[-1] in ("(", ","):
             known = (row for rows in layout_rows().values() for row in rows)
-            return offers((each.text for each in known if each.gate.admits(*_where(situation))), NameKind.ATTRIBUTE)
+            names = (each.text for each in known if each.gate.admits(*_where(situation)))
+            return explained(names, NameKind.ATTRIBUTE, _GLOSSARY, "layout")
         return None
 
     def is_reserved(self, name: str, situation: Situation) -> bool:
@@ -82,7 +86,7 @@ def _words(dialect: Dialect, stage: Stage | None, target: Target | None) -> list
     usable = (each for each in keywords().values() if each.tags["is"] != "reserved")
     words = (each.text for each in usable if each.gate.admits(dialect, stage, target))
     names = (Offer(name, kind(name)) for name in builtins.visible_names(dialect, stage, target))
-    return [*names, *offers((*words, *_BOOLEANS), NameKind.KEYWORD)]
+    return [*names, *explained((*words, *_BOOLEANS), NameKind.KEYWORD, _GLOSSARY, "keyword")]
 
 
 ASSISTANCE = GlslAssistance()

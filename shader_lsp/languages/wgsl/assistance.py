@@ -6,14 +6,16 @@ from functools import cache
 from shader_lsp.languages.wgsl.builtins import FUNCTIONS, argument_rank
 from shader_lsp.languages.wgsl.conversions import is_abstract
 from shader_lsp.languages.wgsl.type_names import GENERATORS, TYPES, VECTORS
-from shader_lsp.languages.wgsl.words import attribute_rules, builtin_values, words_of
+from shader_lsp.languages.wgsl.words import TABLES, attribute_rules, builtin_values, words_of
 from shader_lsp.semantics.assistance import Assistance, NameKind, Offer, Situation, offers
 from shader_lsp.semantics.builtin_table import parse_tags
+from shader_lsp.semantics.glossary import explained
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.overloads import Cost
 from shader_lsp.semantics.symbols import Symbol
 from shader_lsp.semantics.types import FLOAT, vector
 
+_GLOSSARY = TABLES / "glossary.txt"
 _DECLARING = ("let", "var", "const", "override", "fn", "struct", "alias")
 # The section of words.txt that each argument comes from; None where it is a type.
 _ARGUMENTS: dict[str, tuple[str | None, ...]] = {
@@ -50,7 +52,9 @@ class WgslAssistance(Assistance):
         section = _section(before)
         if section is None:
             return None
-        return [Offer(word, NameKind.ATTRIBUTE, "", text) for word, text in words_of(section).items()]
+        own = words_of(section)
+        found = explained(own, NameKind.ATTRIBUTE, _GLOSSARY, section)
+        return [each._replace(documentation=each.documentation or own[each.name]) for each in found]
 
     def is_reserved(self, name: str, situation: Situation) -> bool:
         return name in words_of("keyword") or name in words_of("reserved") or name == "_" or name.startswith("__")
@@ -94,7 +98,7 @@ def _words(stage: Stage | None) -> list[Offer]:
     return [
         *offers(filter(is_callable, FUNCTIONS.names), NameKind.FUNCTION),
         *offers(sorted({*TYPES, *GENERATORS}), NameKind.TYPE),
-        *offers(words_of("keyword"), NameKind.KEYWORD),
+        *explained(words_of("keyword"), NameKind.KEYWORD, _GLOSSARY, "keyword"),
     ]
 
 

@@ -1,0 +1,20 @@
+"""Lines of documentation for the words of a language that are no symbols: qualifiers, attributes, keywords."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from shader_lsp.semantics.assistance import NameKind, Offer
+from shader_lsp.semantics.builtin_table import names_in, table_lines
+
+
+@cache
+def _section(table: Path, wanted: str) -> dict[str, str]:
+    """Each line is `words : text`."""
+    rows = (line.partition(" : ") for line, section in table_lines(table) if section == wanted)
+    return {name: text for words, _, text in rows for word in words.split() for name in names_in(word)}
+
+
+def explained(names: Iterable[str], kind: NameKind, table: Path, section: str) -> list[Offer]:
+    texts = _section(table, section)
+    return [Offer(name, kind, "", texts.get(name, "")) for name in names]
