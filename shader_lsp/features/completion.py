@@ -45,6 +45,7 @@ _DIRECTIVES = (
 _TESTING_MACROS = ("if", "elif", "ifdef", "ifndef", "undef")
 _INCLUDE = re.compile(r'\s*#\s*include\s*["<]((?:[^">]*[/\\])?)([^">/\\]*)')
 _HEADER_SUFFIXES = (".h", ".inc", ".inl", ".hpp", ".glslh", ".glsli")
+_TYPE_KINDS = (NameKind.TYPE, NameKind.STRUCT)
 
 Groups = list[Iterable[Offer]]
 
@@ -99,6 +100,8 @@ def completions(
     groups = _special(scope, place, file.text[place.start : offset])
     if groups is None:
         groups = [] if special_only or _introduces_name(scope, place) else _in_scope(scope)
+        if place.before and scope.assistance.expects_type([token.text for token in place.before]):
+            groups = [[each for each in group if each.kind in _TYPE_KINDS] for group in groups]
     return Completions(Location(file, place.start, offset), _distinct(groups), scope, place.before)
 
 

@@ -122,7 +122,7 @@ def _operand_type(scope: Scope, tokens: Sequence[Token]) -> Type:
     if tokens[opener].text not in OPENERS:
         return ERROR
     if tokens[last].text == "]":
-        return _element_type(referent(scope.analysis, type_of(scope, tokens[:opener])))
+        return _element_type(scope, referent(scope.analysis, type_of(scope, tokens[:opener])))
     if (callee := name_before(tokens, opener)) is None:
         return type_of(scope, tokens[opener + 1 : last])
     symbols = symbols_named(scope, tokens, callee)
@@ -144,10 +144,10 @@ def _name_type(scope: Scope, tokens: Sequence[Token]) -> Type:
     return scalar_or_vector(owner.scalar, len(letters)) if is_swizzle and isinstance(owner, Numeric) else ERROR
 
 
-def _element_type(type_: Type) -> Type:
+def _element_type(scope: Scope, type_: Type) -> Type:
     match type_:
         case Array(element=element) | Opaque(arguments=(Type() as element, *_)) | Image(texel=element):
             return element
         case Matrix():
-            return type_.column
+            return type_.row if scope.assistance.indexes_rows else type_.column
     return type_.scalar if isinstance(type_, Vector) else ERROR

@@ -16,7 +16,7 @@ from shader_lsp.features.written import CLOSERS, name_before, partner, split_at_
 from shader_lsp.semantics import overloads, tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.symbols import Alias, Function, Parameter
-from shader_lsp.semantics.types import ERROR, Struct, Type, Vector, scalar_or_vector
+from shader_lsp.semantics.types import ERROR, Matrix, Struct, Type, Vector, scalar_or_vector
 from shader_lsp.syntax.nodes import Token
 
 _SIGNS = re.compile(r"[(<\[\]>),]")
@@ -84,6 +84,8 @@ def _constructors(scope: Scope, name: str, type_: Type) -> list[Function]:
     """The usual ways to build it."""
     if isinstance(type_, Struct) and scope.assistance.constructs_structs:
         return [Function(name, tuple(Parameter(each.name, each.type) for each in type_.members), type_)]
+    if isinstance(type_, Matrix):
+        return _matrix_constructors(name, type_, by_rows=scope.assistance.indexes_rows)
     if not isinstance(type_, Vector) or type_.components > 4:
         return []
     letters = "xyzw"[: type_.components]
@@ -92,6 +94,14 @@ def _constructors(scope: Scope, name: str, type_: Type) -> list[Function]:
         Function(name, tuple(Parameter(part, scalar_or_vector(type_.scalar, len(part))) for part in parts), type_)
         for parts in groupings
     ]
+
+
+def _matrix_constructors(name: str, type_: Matrix, *, by_rows: bool) -> list[Function]:
+    """From its vectors, and from its scalars, which are named by their indices."""
+    word, line, count = ("row", type_.row, type_.rows) if by_rows else ("column", type_.column, type_.columns)
+    vectors = tuple(Parameter(f"{word}{index}", line) for index in range(count))
+    scalars = tuple(Parameter(f"m{a}{b}", type_.scalar) for a in range(count) for b in range(line.components))
+    return [Function(name, vectors, type_), Function(name, scalars, type_)]
 
 
 def _signature(label: str, name: str, text: str) -> Signature:

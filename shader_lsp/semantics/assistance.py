@@ -68,6 +68,7 @@ class Assistance(ABC):
     swizzle_letters: tuple[str, ...] = ("xyzw", "rgba")
     declares_in_any_order = False
     constructs_structs = True  # by a call of the struct's name
+    indexes_rows = False  # whether `m[0]`, and a constructor's first vector, is a matrix's row and not its column
 
     @abstractmethod
     def words(self, situation: Situation) -> Sequence[Offer]:
@@ -129,6 +130,10 @@ class Assistance(ABC):
     def introduces_name(self, before: Sequence[str], follows_type: bool) -> bool:
         """Whether a new name comes next."""
         return follows_type or before[-1] == "struct"
+
+    def expects_type(self, before: Sequence[str]) -> bool:
+        """Whether only a type can come next."""
+        return False
 
     def omits_type(self, following: str) -> bool:
         """Whether a variable's declaration leaves its type out, given the token after its name."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
+from operator import eq
 
 _COMPARED = 200
 
@@ -28,7 +29,9 @@ def closest(word: str, names: Iterable[str]) -> str | None:
     head, tail = lowered[: 1 if size < 5 else 2], lowered[-1 if size < 5 else -2 :]
     alike = (name for name in names if -3 < len(name) - size < 3)
     near = islice((name for name in alike if (low := name.lower()).startswith(head) or low.endswith(tail)), _COMPARED)
-    by_lowered = {name.lower(): name for name in sorted(near) if name != word}
+    # Of names that differ only in case, the one most like the word comes last, and so stays.
+    ordered = sorted(near, key=lambda name: (sum(map(eq, name, word)), name))
+    by_lowered = {name.lower(): name for name in ordered if name != word}
     matches = get_close_matches(lowered, by_lowered, n=1, cutoff=0.74)
     return by_lowered[matches[0]] if matches else None
 

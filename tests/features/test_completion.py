@@ -228,3 +228,17 @@ def test_documentation_on_request(language, source):
     signature, sentence = found.describe("normalize")
     assert "normalize(" in signature.text
     assert sentence.text
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["fn f() { let a: $0 }", "fn f(a: $0", "fn f() -> $0", "struct T { a: array<$0 }", "alias A = $0"],
+)
+def test_only_types_where_a_type_must_come(source):
+    offered = Marked("wgsl", f"struct S {{ a: f32 }} const k = 1;\n{source}").offered()
+    assert {"S", "vec3f"} <= set(offered)
+    assert {"k", "abs", "let"}.isdisjoint(offered)
+
+
+def test_the_colon_of_a_case_asks_for_no_type():
+    assert "abs" in Marked("wgsl", "fn f() { switch 1 { case 1: { $0 } default: {} } }").offered()

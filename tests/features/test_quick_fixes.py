@@ -9,6 +9,7 @@ ES = "#version 300 es\nprecision highp float;\n"
     ("language", "source", "mended"),
     [
         ("glsl", "float f(float colour) { return color; }", "return colour;"),
+        ("glsl", "struct Scene { int a; }; int f(Scene scene) { return scenne.a; }", "return scene.a;"),
         ("hlsl", "struct S { float reach; }; float f(S s) { return s.raech; }", "s.reach;"),
         ("wgsl", "fn f(v: vec3f) -> vec3f { return normalise(v); }", "normalize(v)"),
         ("glsl", "int f() {\n  int a = 1\n  return a;\n}", "a = 1;\n"),

@@ -42,6 +42,8 @@ def test_the_matching_overload_is_active(language, call, expected):
         ("glsl", "uniform samplerCube s; void f() { texture(s, $0 }", ", |vec3 "),
         ("glsl", "struct S { int a; vec2 b; }; void f() { S(1, $0 }", "int a, |vec2 b|"),
         ("glsl", "void f(vec3 v) { vec4(v, $0 }", "vec3 xyz, |float w|"),
+        ("glsl", "void f(vec3 v) { mat2x3(v, $0 }", "(vec3 column0, |vec3 column1|)"),
+        ("wgsl", "fn f(x: f32) { _ = mat2x2(x, $0 }", "m00: f32, |m01: f32|"),
         ("hlsl", "void f(float3 v) { lerp(v, $0 }", " y|"),
         ("hlsl", "Texture2D t; SamplerState s; void f() { t.Sample(s, $0 }", ", |float2 "),
         ("hlsl", "struct S { int add(int a, int b) { return a; } }; void f(S s) { s.add(1, $0 }", "int a, |int b|"),

@@ -154,3 +154,10 @@ async def test_warnings_point_at_both_sides_and_follow_both_files(editor):
     editor.close("a.vert")
     editor.folder.write({"a.vert": stage("uniform float time;")})
     await editor.expect("a.frag", RESOURCE)
+
+
+@pytest.mark.parametrize(("output", "codes"), [("out vec3 eye;", []), ("out vec2 eye;", [UNFED])])
+def test_a_stage_with_another_stem_may_come_between(folder, output, codes):
+    between = stage(f"layout(triangles) in; layout(points, max_vertices = 1) out; {output}")
+    folder.write({"base.vert": stage(""), "base.frag": stage("in vec3 eye;"), "normals.geom": between})
+    assert folder.codes(".") == codes

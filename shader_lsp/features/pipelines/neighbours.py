@@ -2,14 +2,14 @@
 
 import os
 from collections import OrderedDict
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from shader_lsp.features.pipelines.interfaces import ORDER, Interface, interfaces
+from shader_lsp.semantics.options import Stage
 from shader_lsp.source.text import SourceFile
-from shader_lsp.workspace.file_names import language_from_name, pipeline_stem
+from shader_lsp.workspace.file_names import language_from_name, pipeline_stem, stage_from_name, stage_from_stem
 from shader_lsp.workspace.files import folder_of
 from shader_lsp.workspace.plan import Plan
 from shader_lsp.workspace.settings import Settings
@@ -17,8 +17,15 @@ from shader_lsp.workspace.variants import without_stage
 from shader_lsp.workspace.workspace import Workspace
 
 _KEPT = 64
+_MOST_GO_BETWEENS = 8
 
-Pipelines = tuple[tuple[Interface, ...], ...]  # for each pipeline that a unit is in, the interfaces of the other units
+
+class Pipeline(NamedTuple):
+    others: tuple[Interface, ...]  # of the other units in it
+    go_betweens: tuple[Interface, ...] = ()  # stages that the host may put before its fragment stage
+
+
+Pipelines = tuple[Pipeline, ...]
 
 
 class _Known(NamedTuple):
@@ -36,11 +43,33 @@ def _stem(name: str) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def _names_by_stem(folder: str, version: int) -> dict[str | None, list[str]]:
+def _listing(folder: str, version: int) -> dict[str | None, list[str]]:
     result: dict[str | None, list[str]] = {}
     for entry in os.scandir(folder):
         result.setdefault(_stem(entry.name), []).append(entry.path)
     return result
+
+
+def _paths_by_stem(folder: str) -> dict[str | None, list[str]]:
+    try:
+        return _listing(folder, Path(folder).stat().st_mtime_ns)
+    except (OSError, ValueError):
+        return {}
+
+
+@lru_cache(maxsize=4096)
+def _named_stage(path: str) -> Stage | None:
+    return stage_from_name(path) or stage_from_stem(path)
+
+
+def _go_betweens(folder: str) -> list[str]:
+    """Geometry and tessellation stages with no fragment stage of their own stem: they must borrow another's."""
+    found = []
+    for stem, paths in _paths_by_stem(folder).items():
+        stages = {path: _named_stage(path) for path in paths if stem}
+        if Stage.FRAGMENT not in stages.values():
+            found += [path for path, stage in stages.items() if stage in (Stage.GEOMETRY, Stage.TESS_EVALUATION)]
+    return sorted(found)[:_MOST_GO_BETWEENS]
 
 
 class Neighbours:
@@ -63,15 +92,15 @@ class Neighbours:
             defines=given.defines,
             **dict(given.switches()),
         )
-        return tuple(
-            tuple(
-                interface
-                for path in dict.fromkeys((plan.root, *paths))
-                for other in self._plans(path, plan, shared)
-                for interface in self._interfaces(other)
-            )
-            for paths in listed or [self._with_same_stem(plan.root)]
-        )
+
+        def interfaces_in(*paths: str) -> tuple[Interface, ...]:
+            plans = (other for path in dict.fromkeys(paths) for other in self._plans(path, plan, shared))
+            return tuple(interface for other in plans for interface in self._interfaces(other))
+
+        if listed:
+            return tuple(Pipeline(interfaces_in(plan.root, *paths)) for paths in listed)
+        others = interfaces_in(plan.root, *self._with_same_stem(plan.root))
+        return (Pipeline(others, interfaces_in(*_go_betweens(folder_of(plan.root))) if others else ()),)
 
     def _with_same_stem(self, path: str) -> tuple[str, ...]:
         if (stem := _stem(path)) is None:
@@ -80,9 +109,7 @@ class Neighbours:
         found = {
             each for each in list(self._workspace.files.buffers) if (folder_of(each), _stem(each)) == (folder, stem)
         }
-        with suppress(OSError, ValueError):
-            found.update(_names_by_stem(folder, Path(folder).stat().st_mtime_ns).get(stem, ()))
-        return tuple(sorted(found))
+        return tuple(sorted(found.union(_paths_by_stem(folder).get(stem, ()))))
 
     def _plans(self, path: str, own: Plan, given: Settings) -> list[Plan]:
         """For each stage that the file holds, the variant that goes with our own."""

@@ -5,7 +5,7 @@ from functools import cache
 
 from shader_lsp.languages.wgsl.builtins import FUNCTIONS, argument_rank
 from shader_lsp.languages.wgsl.conversions import is_abstract
-from shader_lsp.languages.wgsl.type_names import GENERATORS, TYPES, VECTORS
+from shader_lsp.languages.wgsl.type_names import GENERATORS, MATRICES, TYPES, VECTORS
 from shader_lsp.languages.wgsl.words import TABLES, attribute_rules, builtin_values, words_of
 from shader_lsp.semantics.assistance import Assistance, NameKind, Offer, Situation, offers
 from shader_lsp.semantics.builtin_table import parse_tags
@@ -13,7 +13,7 @@ from shader_lsp.semantics.glossary import explained
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.overloads import Cost
 from shader_lsp.semantics.symbols import Symbol
-from shader_lsp.semantics.types import FLOAT, vector
+from shader_lsp.semantics.types import FLOAT, matrix, vector
 
 _GLOSSARY = TABLES / "glossary.txt"
 _DECLARING = ("let", "var", "const", "override", "fn", "struct", "alias")
@@ -38,6 +38,8 @@ class WgslAssistance(Assistance):
     def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
         if name in VECTORS:
             return (vector(FLOAT, VECTORS[name]),)
+        if name in MATRICES:
+            return (matrix(FLOAT, *MATRICES[name]),)
         overloads = FUNCTIONS.overloads(name)
         concrete = [each for each in overloads if not any(map(is_abstract, each.key[1]))]
         return (TYPES[name],) if name in TYPES else concrete or overloads
@@ -64,6 +66,13 @@ class WgslAssistance(Assistance):
 
     def introduces_name(self, before: Sequence[str], follows_type: bool) -> bool:
         return before[-1] in _DECLARING or (before[-1] == ">" and "var" in before[-6:-3])
+
+    def expects_type(self, before: Sequence[str]) -> bool:
+        if before[-1] == ":":  # unless it ends the selectors of a case
+            opener = next((each for each in reversed(before) if each in ("case", "default", "{", ";")), "")
+            return opener not in ("case", "default")
+        is_alias = before[-3:-2] == ["alias"]
+        return before[-1] == "->" or is_alias or (len(before) > 1 and before[-1] == "<" and before[-2] in GENERATORS)
 
     def omits_type(self, following: str) -> bool:
         return following == "="
