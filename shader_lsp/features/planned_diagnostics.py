@@ -8,6 +8,7 @@ from shader_lsp.features import hint_codes
 from shader_lsp.features.catalogue import all_codes
 from shader_lsp.features.diagnostics import diagnostics
 from shader_lsp.features.silencing import is_silenced
+from shader_lsp.features.untaken_branch import without_flood
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Diagnostic, Severity
@@ -30,7 +31,7 @@ def planned_diagnostics(
     def adjust(found: list[Diagnostic]) -> list[Diagnostic]:
         heard = (each for each in extra if not is_silenced(each))
         ordered = sorted((*found, *heard), key=lambda each: (each.included_at or each.location).start)
-        return _ranked((each for each in ordered if each.code not in unwanted), plan)
+        return without_flood(analysis, _ranked((each for each in ordered if each.code not in unwanted), plan))
 
     return diagnostics(analysis, adjust, hints=unwanted != _HINTS)
 

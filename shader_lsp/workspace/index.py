@@ -97,9 +97,12 @@ class Index:
                     depths[user] = depths[current] + 1
                     pending.append(user)
         shaders = (each for each in depths if each != path and self._entries[each].is_shader)
-        return sorted(
-            shaders, key=lambda each: (is_header_name(each), each in included, depths[each], distance(path, each), each)
-        )
+
+        def rank(each: str) -> tuple[object, ...]:
+            up, down = distance(path, each)  # one in another sub-project may well mean its own file of this name
+            return is_header_name(each), each in included, up, depths[each], down, each
+
+        return sorted(shaders, key=rank)
 
     def update(self, path: str) -> None:
         """Reads the file again if it has changed."""

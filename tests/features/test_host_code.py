@@ -149,6 +149,7 @@ AWKWARD = """
     struct type { float self; float signed_; float auto; int _pad4; vec4 __proto__; };
     layout(std140) buffer lambda { float register; type type; vec3 rest[]; } one;
     layout(std430) buffer OnlyArray { type items[]; } two;
+    layout(std430) buffer _Hidden { float _Values[]; } three;
 """
 
 

@@ -160,3 +160,27 @@ def test_a_header_that_stands_by_itself_is_laid_out_by_itself(folder):
     text = folder.run("layout", "lib.glsl")[1]
     assert "Own" in text
     assert "Other" not in text
+
+
+async def test_names_under_a_macro_that_the_host_defines_give_one_error(editor):
+    declarations = "".join(f"float {name};\n" for name in "abcdef")
+    uses = "".join(f"    {name} = 1.0;\n" for name in "abcdef")
+    shader = f'#version 450\n#include "core.glsl"\nvoid main() {{\n{uses}}}\n'
+    await editor.start({"core.glsl": f"#ifdef ON_GPU\n{declarations}#endif\n", "a.frag": shader})
+    await editor.open("a.frag")
+    [error] = await editor.expect("a.frag", "undeclared-name")
+    assert "core.glsl has it under '#ifdef ON_GPU'" in error.message
+    assert "5 more errors not shown" in error.message
+    assert editor.folder.codes("a.frag", "-D", "ON_GPU") == []
+    editor.folder.write({"core.glsl": "#ifdef ON_GPU\nfloat a;\n#endif\n"})
+    await editor.expect("a.frag", *["undeclared-name"] * 6)
+
+
+def test_includers_in_other_projects_do_not_crowd_out_the_headers_own(folder):
+    files = {"own/shared.h": "float f() { return SCALE; }", "own/middle.h": '#include "shared.h"'}
+    files["own/a.frag"] = '#version 450\n#define SCALE 1.0\n#include "middle.h"\nvoid main() {}'
+    for number in range(10):
+        files[f"other{number}/include/shared.h"] = ""
+        files[f"other{number}/b.frag"] = '#version 450\n#include "shared.h"\nvoid main() {}'
+    folder.write(files)
+    assert folder.context("own/shared.h", "--language", "glsl")["includer"] == "own/a.frag"

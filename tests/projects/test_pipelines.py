@@ -161,3 +161,17 @@ def test_a_stage_with_another_stem_may_come_between(folder, output, codes):
     between = stage(f"layout(triangles) in; layout(points, max_vertices = 1) out; {output}")
     folder.write({"base.vert": stage(""), "base.frag": stage("in vec3 eye;"), "normals.geom": between})
     assert folder.codes(".") == codes
+
+
+@pytest.mark.parametrize(("semantic", "codes"), [("CENTRE", []), ("OTHER", [UNFED])])
+def test_a_hull_shaders_patch_function_feeds_the_domain_shader(folder, semantic, codes):
+    shared = "struct V { float4 at : POSITION; }; struct P { float edges[3] : SV_TessFactor;"
+    shared += " float inside : SV_InsideTessFactor; float3 centre : %s; };"
+    hull = """
+        P whole() { return (P)0; }
+        [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
+        [patchconstantfunc("whole")] V main(InputPatch<V, 3> v) { return v[0]; }
+    """
+    domain = '[domain("tri")] float4 main(P p, const OutputPatch<V, 3> v) : SV_Position { return v[0].at; }'
+    folder.write({"a_hs.hlsl": shared % "CENTRE" + hull, "a_ds.hlsl": shared % semantic + domain})
+    assert folder.codes(".") == codes

@@ -17,7 +17,7 @@ class Names:
         stem = "_".join(filter(None, _FOREIGN.split(wanted))) or "unnamed"
         # C keeps these for the compiler, Python mangles them, and `_` alone is a pattern in Rust.
         if re.match(r"\d|__|_[A-Z]|_$", stem):
-            stem = f"x{stem}"
+            stem = f"X{stem}" if stem.isupper() else f"x{stem}"
         if stem in self._reserved:
             stem += "_"
         name, count = stem, 1

@@ -9,7 +9,7 @@ from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.semantics.qualifiers import NO_QUALIFIERS, Qualifiers, Storage
 from shader_lsp.semantics.spelling import Spelling
-from shader_lsp.semantics.symbols import Block, Variable
+from shader_lsp.semantics.symbols import Block, Function, Variable
 from shader_lsp.semantics.types import VOID, Array, Matrix, Numeric, Opaque, Struct, Type, innermost
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
@@ -81,13 +81,11 @@ class _Reader:
 
     def interface(self) -> Interface | None:
         analysis, function = self._analysis, self._entry.function
-        bodies = (node for node in self._nodes if isinstance(node, tree.FunctionDefinition))
-        definition = next((node for node in bodies if node.function.key == function.key), None)
-        place = analysis.declaration_of(function)
+        definition, place = self._definition(function), analysis.declaration_of(function)
         if definition is None or place is None or self._entry.stage is None:
             return None
         inputs: list[Port] = []
-        outputs = list(self._ports("the result", function.result, function.result_qualifiers or NO_QUALIFIERS, place))
+        outputs = [*self._result_ports(function, place), *self._patch_outputs(place)]
         for variable in (*self._globals, *definition.parameters):
             storage = variable.qualifiers.storage
             # A stream of vertices is a parameter that is read and written, but it is no input.
@@ -105,6 +103,20 @@ class _Reader:
             list(self._resources()),
             is_complete=not any(item.is_broken or item.lacks_context for item in analysis.unit.items),
         )
+
+    def _definition(self, function: Function) -> tree.FunctionDefinition | None:
+        bodies = (node for node in self._nodes if isinstance(node, tree.FunctionDefinition))
+        return next((node for node in bodies if node.function.key == function.key), None)
+
+    def _result_ports(self, function: Function, place: Location) -> Iterator[Port]:
+        return self._ports("the result", function.result, function.result_qualifiers or NO_QUALIFIERS, place)
+
+    def _patch_outputs(self, place: Location) -> Iterator[Port]:
+        if (function := self._entry.patch_function) and (definition := self._definition(function)):
+            yield from self._result_ports(function, place)
+            for parameter in definition.parameters:
+                if parameter.qualifiers.storage is not Storage.IN_PARAMETER:
+                    yield from self._variable_ports(parameter, is_arrayed=False)
 
     def _locate(self, span: Span | None) -> Location | None:
         return span and self._analysis.unit.locate(span)
