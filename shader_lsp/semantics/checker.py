@@ -21,7 +21,7 @@ from shader_lsp.source.environment import Environment
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
 from shader_lsp.source.problems import Code, Fix, Note, Problem, Reporter
 from shader_lsp.source.spans import Declaration, Extent, Span
-from shader_lsp.syntax.nodes import Node, is_written
+from shader_lsp.syntax.nodes import Node
 from shader_lsp.syntax.segments import Item
 
 OPTIONS = "#options"
@@ -108,7 +108,7 @@ class Checker(Reporter):
     # Names
 
     def lookup(self, name: str) -> object:
-        for scope in self.scopes[::-1]:
+        for scope in reversed(self.scopes):
             if name in scope:
                 return scope[name]
         return self.environment.get(name)
@@ -136,8 +136,8 @@ class Checker(Reporter):
         self.report(codes.REDECLARED_NAME, name, message, *declared_here(earlier, "first declared here"))
 
     def mention(self, name: Node, symbol: Symbol, role: Role = Role.USE) -> None:
-        # A third of the cost of `Mention(...)`, and this runs for every name.
-        mention = _new_tuple(Mention, (name.start, name.end, symbol, role, is_written(name)))
+        # This runs for every name, so it does without the calls of `Mention` and `is_written`.
+        mention = _new_tuple(Mention, (name.start, name.end, symbol, role, name.spelled is None and name.text != ""))
         self.result.mentions.append(mention)
         if role is not _USE and isinstance(symbol, Function):
             self.result.function_mentions.append(mention)

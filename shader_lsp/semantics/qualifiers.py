@@ -28,6 +28,8 @@ class Storage(Enum):
     HIT_OBJECT_ATTRIBUTE = "hitObjectAttributeEXT"
     TILE_IMAGE = "tileImageEXT"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python
+
 
 @dataclass(frozen=True, slots=True)
 class Qualifiers:

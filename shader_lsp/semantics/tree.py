@@ -12,6 +12,7 @@ from enum import Enum
 from shader_lsp.semantics.symbols import Function, Phase, Variable
 from shader_lsp.semantics.types import Type
 from shader_lsp.semantics.values import Value
+from shader_lsp.source.spans import Extent
 
 
 class Op(Enum):
@@ -101,6 +102,14 @@ class StringLiteral(Expression):
 @dataclass(slots=True, eq=False)
 class Name(Expression):
     variable: Variable
+
+
+def name_of(variable: Variable, where: Extent) -> Name:
+    """The commonest node, made at half the cost of a call with keywords."""
+    node = object.__new__(Name)
+    node.start, node.end, node.variable = where.start, where.end, variable
+    node.type, node.phase, node.value = variable.type, variable.phase, variable.value
+    return node
 
 
 @dataclass(slots=True, eq=False)

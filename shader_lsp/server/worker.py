@@ -1,6 +1,7 @@
 """The one thread that analyses. The event loop stays free to read edits, and work that they outdate is dropped."""
 
 import logging
+import sys
 import threading
 import time
 from collections import OrderedDict, deque
@@ -10,9 +11,8 @@ from functools import partial
 from typing import TypeVar
 
 _T = TypeVar("_T")
-_SLICE = 0.01  # seconds of work between looks at what has come in
-_IDLE_SLICE = 0.002
-_NAP = 0.0005  # a real sleep: sleep(0) does not let the thread that reads requests run
+_LEAST_WORK = 0.01  # seconds that a job may always have: one that is nearly done is better finished
+_SWITCH_INTERVAL = 0.0005  # seconds that a message waits for this thread, at each of its steps between threads
 _STACK_BYTES = 256 << 20
 
 _log = logging.getLogger(__name__)
@@ -40,7 +40,8 @@ class Worker:
         self._idle: deque[Callable[[], None]] = deque()
         self._running_job: str | None = None
         self._is_idle = False
-        self._slice_ends = 0.0
+        self._started = 0.0
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         previous = threading.stack_size(_STACK_BYTES)
         threading.Thread(target=self._run, name="analysis", daemon=True).start()
         threading.stack_size(previous)
@@ -61,13 +62,10 @@ class Worker:
 
     def pause(self) -> None:
         """Call between pieces of work. A job that is put aside starts again later, and finds its work so far cached."""
-        if time.monotonic() < self._slice_ends:
-            return
-        time.sleep(_NAP)
-        self._start_slice()
         if self._is_idle and (self._requests or self._jobs):
             raise _Superseded
-        if self._running_job is not None and (self._requests or self._running_job in self._jobs):
+        is_wanted_elsewhere = self._running_job is not None and (self._requests or self._running_job in self._jobs)
+        if is_wanted_elsewhere and time.monotonic() > self._started + _LEAST_WORK:
             raise _Superseded
 
     def _enqueue(self, queue: deque[Callable[[], None]], compute: Callable[[], _T]) -> "Future[_T]":
@@ -76,9 +74,6 @@ class Worker:
             queue.append(partial(_fulfil, future, compute))
             self._changed.notify()
         return future
-
-    def _start_slice(self) -> None:
-        self._slice_ends = time.monotonic() + (_IDLE_SLICE if self._is_idle else _SLICE)
 
     def _take(self) -> Callable[[], None]:
         with self._changed:
@@ -92,7 +87,7 @@ class Worker:
     def _run(self) -> None:
         while True:
             work = self._take()
-            self._start_slice()
+            self._started = time.monotonic()
             try:
                 work()
             except _Superseded:

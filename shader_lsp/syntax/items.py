@@ -1,13 +1,15 @@
 """Reads one segment: preprocesses its lines, cuts them into items and parses those."""
 
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Environment
 from shader_lsp.source.faults import fault_problem
 from shader_lsp.source.spans import Span
+from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.lines import Lines
 from shader_lsp.syntax.nodes import BAD, Node, Token
 from shader_lsp.syntax.preprocessor import LACKS_CONTEXT, Preprocessor
 from shader_lsp.syntax.recovery import repair
-from shader_lsp.syntax.segments import Item, Segment
+from shader_lsp.syntax.segments import Change, Edited, Item, Segment
 
 
 def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:
@@ -33,6 +35,28 @@ def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:
     return preprocessor.finish()
 
 
+def reread_segment(syntax: Syntax, environment: Environment, edited: Edited, file_text: str) -> Segment | None:
+    """The edited segment as it is now, if its language can get there without reading all of it."""
+    old, offset = edited.segment, edited.offset
+    start, end, shift = Change.between(edited.file_text, file_text)
+    if start < offset or end >= offset + old.length:
+        return None
+    text = file_text[offset : offset + old.length + shift]
+    if not (parsed := syntax.reparse(old.items[0], text, Change(start - offset, end - offset, shift))):
+        return None
+    segment = Segment()
+    item = Item(segment.anchor, *parsed)
+    _annotate(item, syntax, environment)
+    segment.length, segment.items, segment.hints = len(text), [item], item.hints
+    segment.trace = environment.finish_step()
+    return segment
+
+
+def _annotate(item: Item, syntax: Syntax, environment: Environment) -> None:
+    item.lacks_context = bool(environment.get(LACKS_CONTEXT))
+    syntax.annotate(item, environment)
+
+
 def _parse_item(tokens: list[Token], lines: Lines, preprocessor: Preprocessor) -> Item | None:
     syntax, environment = preprocessor.syntax, preprocessor.environment
     tokens = syntax.classify(tokens, environment, preprocessor)
@@ -46,8 +70,7 @@ def _parse_item(tokens: list[Token], lines: Lines, preprocessor: Preprocessor) -
         item.doubtful, item.lost_names = repaired.doubtful, repaired.lost_names
     else:
         return None
-    item.lacks_context = bool(environment.get(LACKS_CONTEXT))
-    syntax.annotate(item, environment)
+    _annotate(item, syntax, environment)
     return item
 
 

@@ -12,9 +12,9 @@ from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.cutter import Cutter
 from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.macros import Macro
-from shader_lsp.syntax.nodes import Token
+from shader_lsp.syntax.nodes import Node, Token
 from shader_lsp.syntax.parser import Parser
-from shader_lsp.syntax.segments import Item
+from shader_lsp.syntax.segments import Change, Item
 from shader_lsp.syntax.tables import load_tables
 
 if TYPE_CHECKING:
@@ -41,6 +41,13 @@ class Syntax(ABC):
     @abstractmethod
     def annotate(self, item: Item, environment: Environment) -> None:
         """Sets a parsed item's `dialect` and `hints`, and records what the parsing of later items needs."""
+
+    def reparse(self, item: Item, text: str, change: Change) -> tuple[list[Token], Node] | None:
+        """A sound item's tokens and tree for its segment's changed text, if there is a short way to them.
+
+        Only for a language with no preprocessor, as macros and directives are not carried over.
+        """
+        return None
 
     def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
         """Handles a `#pragma` or a directive that C lacks. False if the language does not know it either."""

@@ -21,6 +21,8 @@ _PLAIN_LINE = re.compile(rf'((?:[^\r\n\\"/]++|/(?![/*]))*+)(?://[^\r\n\\]*+)?(?:
 _WORDS_KEPT = 50_000
 _NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)
 
+_Word = tuple[str, str, int, int]  # a token's kind, text, start and end, counting the blanks before it
+
 
 class Lexer:
     """The patterns that a language gives must not have capturing groups."""
@@ -51,8 +53,8 @@ class Lexer:
             ".",
         ]
         self._pattern = re.compile(f"{blank}*+(?:{'|'.join(f'({part})' for part in alternatives)})")
-        self._plain_words = re.compile(f"(?<!{blank})({blank}*+)([(),;]|{name}|{number}|{operator}|.)").findall
-        self._known_words: dict[str, tuple[str, str]] = {}  # the kind, and the one copy of the text
+        self._plain_words = re.compile(f"(?<!{blank}){blank}*+(?:[(),;]|{name}|{number}|{operator}|.)").findall
+        self._known_words: dict[str, _Word] = {}  # by the text with the blanks before it
         self._nested_comments = nested_comments
 
     def line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:
@@ -62,21 +64,20 @@ class Lexer:
             return self._any_line(text, position, base)
         # Most lines have no string, block comment or continuation. This way is nearly twice as fast.
         tokens, known, offset, new = [], self._known_words, position - base, object.__new__
-        for blanks, word in self._plain_words(text, position, plain.end(1)):
+        for word in self._plain_words(text, position, plain.end(1)):
             token = new(Token)
-            token.kind, token.text = known.get(word) or self._learn(word)
-            token.start = offset = offset + len(blanks)
-            token.end = offset = offset + len(word)
+            token.kind, token.text, blanks, length = known.get(word) or self._learn(word)
+            token.start = offset + blanks if blanks else offset
+            token.end = offset = offset + length
             token.spelled = None
             tokens.append(token)
         return tokens, plain.end()
 
-    def _learn(self, word: str) -> tuple[str, str]:
+    def _learn(self, word: str) -> _Word:
         if len(self._known_words) > _WORDS_KEPT:
             self._known_words.clear()
-        match, word = self._pattern.match(word), intern(word)
-        kinds: dict[int | None, str] = {_NAME: NAME, _NUMBER: NUMBER, _OPERATOR: word}
-        known = self._known_words[word] = kinds.get(match and match.lastindex, BAD), word
+        (token,), _ = self._any_line(word, 0, 0)
+        known = self._known_words[word] = token.kind, token.text, token.start, len(word)
         return known
 
     def _any_line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:
@@ -105,11 +106,11 @@ class Lexer:
                 elif group != _LINE_COMMENT:
                     tokens.append(Token(STRING if group == _STRING else BAD, match[group], start - base, end - base))
 
-    def tokens(self, text: str) -> list[Token]:
+    def tokens(self, text: str, offset: int = 0) -> list[Token]:
         result: list[Token] = []
         position = 0
         while position < len(text):
-            line, position = self.line(text, position, 0)
+            line, position = self.line(text, position, -offset)
             result += line
         return result
 

@@ -21,6 +21,7 @@ class Node:
 
     __slots__ = ("children", "end", "kind", "start")
     text = ""
+    spelled: Span | None = None
 
     def __init__(self, kind: str, children: list[Node], start: int, end: int) -> None:
         self.kind = kind
@@ -61,7 +62,7 @@ ABSENT = Node("absent", _NO_CHILDREN, 0, 0)
 
 def is_written(node: Node) -> bool:
     """Whether this is a token whose text stands in the file at its offsets."""
-    return isinstance(node, Token) and node.spelled is None and bool(node.text)
+    return node.spelled is None and node.text != ""
 
 
 def spell(tokens: Iterable[Token]) -> str:

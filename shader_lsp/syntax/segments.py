@@ -127,26 +127,48 @@ class Segment:
             item.checks.clear()  # they refer back to the item
 
 
+class Change(NamedTuple):
+    """The one stretch of an old text that a new text differs in, and how far that moves what follows."""
+
+    start: int
+    end: int
+    shift: int
+
+    @staticmethod
+    def between(old: str, new: str) -> Change:
+        shorter = min(len(old), len(new))
+        prefix = _longest(shorter, lambda low, high: old[low:high] == new[low:high])
+        suffix = _longest(
+            shorter - prefix,
+            lambda low, high: old[len(old) - high : len(old) - low] == new[len(new) - high : len(new) - low],
+        )
+        return Change(prefix, len(old) - suffix, len(new) - len(old))
+
+
+class Edited(NamedTuple):
+    """A segment of one sound item, as it was before it was edited."""
+
+    segment: Segment
+    offset: int
+    file_text: str
+
+
 class FileSegments:
     """The segments that are known for one file, by offset."""
 
     def __init__(self) -> None:
         self.text = ""
         self.at: dict[int, list[Segment]] = {}
+        self.edited: Edited | None = None  # the latest
 
     def update(self, text: str) -> None:
         """Keeps the segments before and after the part of the text that changed."""
         old = self.text
         if text is old or text == old:
             return
-        shorter = min(len(old), len(text))
-        prefix = _longest(shorter, lambda low, high: old[low:high] == text[low:high])
-        suffix = _longest(
-            shorter - prefix,
-            lambda low, high: old[len(old) - high : len(old) - low] == text[len(text) - high : len(text) - low],
-        )
+        prefix, moved_from, shift = Change.between(old, text)
         # A segment that ran to the end of the file might have gone on, had there been more.
-        stable_end, moved_from, shift = min(prefix, len(old) - 1), len(old) - suffix, len(text) - len(old)
+        stable_end = min(prefix, len(old) - 1)
         kept: dict[int, list[Segment]] = {}
         for offset, variants in self.at.items():
             if offset >= moved_from:
@@ -154,6 +176,8 @@ class FileSegments:
             elif len(variants) == 1:
                 if offset + variants[0].length <= stable_end:
                     kept[offset] = variants
+                elif len(variants[0].items) == 1 and not variants[0].problems:
+                    self.edited = Edited(variants[0], offset, old)
             elif whole := [segment for segment in variants if offset + segment.length <= stable_end]:
                 kept[offset] = whole
         self.text, self.at = text, kept

@@ -13,7 +13,7 @@ from shader_lsp.source.environment import Environment, History
 from shader_lsp.source.problems import Code, Problem
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import Location, SourceFile
-from shader_lsp.syntax.items import read_segment
+from shader_lsp.syntax.items import read_segment, reread_segment
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.lines import Lines
 from shader_lsp.syntax.macros import NOWHERE, MacroUse
@@ -26,6 +26,7 @@ from shader_lsp.syntax.preprocessor import (
 )
 from shader_lsp.syntax.segments import (
     INLINE_STRIDE,
+    Edited,
     FileSegments,
     FileState,
     IncludeRequest,
@@ -208,8 +209,7 @@ class UnitReader:
                     break
             else:
                 self._pause()
-                preprocessor = Preprocessor(self._syntax, self._environment, self._resolve, file, offset, state)
-                segment = read_segment(preprocessor, Lines(file.text, offset))
+                segment = self._read_segment(file, offset, state, known.edited)
                 known.add(offset, segment)
                 unit.segments_read += 1
             unit.placements.append((segment, inclusion, offset))
@@ -230,6 +230,13 @@ class UnitReader:
                 self._include(unit, segment.include, file, depth)
         unit.problems += state.unclosed()
         return offset
+
+    def _read_segment(self, file: SourceFile, offset: int, state: FileState, edited: Edited | None) -> Segment:
+        syntax, environment = self._syntax, self._environment
+        if edited and edited.offset == offset and (segment := reread_segment(syntax, environment, edited, file.text)):
+            return segment
+        preprocessor = Preprocessor(syntax, environment, self._resolve, file, offset, state)
+        return read_segment(preprocessor, Lines(file.text, offset))
 
     def _inlines_same_files(self, segment: Segment, file: SourceFile) -> bool:
         for request, includer, before in segment.inlined:

@@ -15,7 +15,7 @@ class UnknownLanguageError(Exception):
     """The message is for the user."""
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def code_of(file: SourceFile) -> str:
     """The text without comments, on the same lines."""
     text = LINE_BREAK.sub("\n", file.text) if "\r" in file.text else file.text
@@ -27,7 +27,7 @@ def _sign(language: str, code: str) -> str | None:
     return match and " ".join(match[0].split())
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=16)
 def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str, str] | None:
     """The language and why. The code wins only if it shows no sign of the language that it was said to be in."""
     code, dialect = code_of(file), dialect_from_name(file.path)
@@ -48,7 +48,7 @@ def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str,
     return said, "the file's name says so" if said == by_name else "the editor says so"
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=16)
 def foreign_dialect(file: SourceFile, language: str) -> Dialect | None:
     code = code_of(file)
     for name, pattern in languages.inference_named(language).dialects.items():

@@ -1,7 +1,9 @@
+import random
 from pathlib import Path
 
 import pytest
 
+from shader_lsp.syntax.parser import Parser
 from tests.support.edits import check_random_edits
 from tests.support.grammars import check_same_trees_as_lark, shift_reduce_conflicts
 from tests.support.snippets import Shader, open_shader
@@ -59,6 +61,10 @@ FRAGMENTS = [
     "discard;",
     "loop {",
 ]
+STATEMENT_BITS = [
+    *("", " ", "\n", "\r\n", ";", "{", "}", "{}", "/*", "*/", "//", "else {}", "} ; {", "} const c = 1; ; {", "@a"),
+    *("let v = array<vec2<u32>, 2>();", "if a<b { c>d; }\n", "\nstruct S { a: i32 }\n", "  }\n  if true {", "$"),
+]
 
 
 @pytest.mark.parametrize("text", [MAIN, EXAMPLE])
@@ -106,3 +112,45 @@ def test_an_edit_redoes_only_what_it_affects(old, new, rechecked):
     shader = open_shader(THREE_FUNCTIONS, name="test.wgsl")
     shader.replace(old, new)
     assert (shader.analysis.unit.segments_read, shader.rechecked) == (1, rechecked)
+
+
+LONG = "fn f() {\n    var x = 0;\n" + "    if x < 9 {\n        x += 1;\n        x = x >> 1;\n    }\n" * 50 + "}\n"
+
+
+@pytest.fixture
+def parsed_tokens(monkeypatch):
+    counts, parse = [], Parser.parse
+    monkeypatch.setattr(Parser, "parse", lambda self, tokens: counts.append(len(tokens)) or parse(self, tokens))
+    return counts
+
+
+def test_an_edit_in_a_long_function_parses_only_the_statements_around_it(parsed_tokens):
+    shader = Shader(LONG, "main.wgsl")
+    shader.replace("x = x >> 1;", "x = x >>")
+    assert shader.codes == ["syntax-error"]
+    for old, new in [("x = x >>\n", "x = y;\n"), ("x = y;", "let v = vec2<i32>(x);\n x = v.y;")]:
+        parsed_tokens.clear()
+        shader.replace(old, new)
+        assert sum(parsed_tokens) < 40
+    assert shader.codes == []
+
+
+def _shape(node):
+    return node.kind, node.text, node.start, node.end, [_shape(child) for child in node.children]
+
+
+def _syntax(shader):
+    return [(list(map(_shape, item.tokens)), _shape(item.tree)) for item in shader.analysis.unit.items]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_parsing_only_some_statements_gives_the_same_tokens_and_trees(seed):
+    rng, shader = random.Random(seed), Shader(MAIN, "main.wgsl")
+    body = range(MAIN.index("    var total"), MAIN.index("fn add"))
+    for _ in range(60):
+        at = rng.choice(body)
+        at = MAIN.index("\n", at) + rng.randrange(2) if rng.random() < 0.6 else at
+        text = MAIN[:at] + rng.choice(STATEMENT_BITS) + MAIN[at + rng.choice([0, 0, 0, 1, 5]) :]
+        shader.set_text(text)
+        assert _syntax(shader) == _syntax(Shader(text, "main.wgsl")), text
+        shader.set_text(MAIN)

@@ -1,9 +1,10 @@
 """Which built-in functions, variables and types a piece of GLSL can see. A stage or target of None admits any."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from shader_lsp.languages.glsl import extensions
 from shader_lsp.languages.glsl.builtin_wording import describe_type
@@ -43,6 +44,24 @@ _DERIVATIVE_EXTENSIONS: dict[Stage | None, tuple[str, ...]] = {
 _FREED_PARAMETERS = {"GL_EXT_texture_offset_non_const": ("offset",), "GL_NV_gpu_shader5": ("offset", "offsets")}
 
 
+class Finders(NamedTuple):
+    """By name. They remember their answers, as a shader asks for the same few again and again."""
+
+    type: Callable[[str], Type | None]
+    functions: Callable[[str], tuple[Function, ...]]
+    variable: Callable[[str], Variable | None]
+
+
+@lru_cache(maxsize=64)
+def finders(dialect: Dialect, stage: Stage | None, target: Target | None) -> Finders:
+    remembered = lru_cache(maxsize=1024)
+    return Finders(
+        remembered(lambda name: type_named(name, dialect, target)),
+        remembered(lambda name: functions_named(name, dialect, stage, target)),
+        remembered(lambda name: variable_named(name, dialect, stage, target)),
+    )
+
+
 def functions_named(name: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> tuple[Function, ...]:
     return _available_overloads(name, dialect, stage, target) if name in FUNCTIONS.names else ()
 
@@ -53,10 +72,11 @@ def _available_overloads(
 ) -> tuple[Function, ...]:
     has_derivatives = dialect.since(None, None, *_DERIVATIVE_EXTENSIONS.get(stage, ()))
     found: dict[object, Function] = {}
+    find_type = finders(dialect, None, target).type
     for function in FUNCTIONS.overloads(name):
         acting_stage = Stage.FRAGMENT if has_derivatives and "derivatives" in function.tags else stage
         is_admitted = _gate_of_tags(tuple(function.tags.items())).admits(dialect, acting_stage, target)
-        if is_admitted and not _missing_type(function, dialect, target):
+        if is_admitted and not _missing_type(function, find_type):
             found.setdefault(function.key, function)
     free = [name for extension, names in _FREED_PARAMETERS.items() if extension in dialect.extensions for name in names]
     if free:
@@ -69,10 +89,12 @@ def _gate_of_tags(tags: tuple[tuple[str, str], ...]) -> Gate:
     return Gate.of(dict(tags))
 
 
-def _missing_type(function: Function, dialect: Dialect, target: Target | None) -> str | None:
+def _missing_type(function: Function, find_type: Callable[[str], Type | None]) -> str | None:
     """The name of a parameter's type that the code cannot have. Such an overload could only mislead."""
-    names = (NAME_OF.get(parameter.type) for parameter in function.parameters)
-    return next((name for name in names if name and not gate_of_type(name).admits(dialect, None, target)), None)
+    for name in map(NAME_OF.get, function.key[1]):
+        if name and not find_type(name):
+            return name
+    return None
 
 
 def _with_free(function: Function, names: list[str]) -> Function:
@@ -123,7 +145,8 @@ def why_unavailable(name: str, dialect: Dialect, stage: Stage | None, target: Ta
     gates = list(symbol_gates(name))
     if gates and not (functions_named(name, dialect, stage, target) or variable_named(name, dialect, stage, target)):
         if any(gate.admits(dialect, stage, target) for gate in gates):
-            missing = filter(None, (_missing_type(each, dialect, target) for each in FUNCTIONS.overloads(name)))
+            find_type = finders(dialect, None, target).type
+            missing = filter(None, (_missing_type(each, find_type) for each in FUNCTIONS.overloads(name)))
             gates = [gate_of_type(next(missing))]
         return refusal(f"'{name}'", gates, dialect, stage, target)
     gates = list(_type_gates(name))

@@ -45,7 +45,9 @@ def call(
     types = tuple([argument.type for argument in arguments])
     cost = conversion_cost(context.dialect)
     chosen = _best_builtin(name.text, types, context.dialect, context.stage, context.target) if built_in else []
-    if own:
+    if exact := [function for function in own if function.key[1] == types]:
+        chosen = exact
+    elif own:
         chosen = overloads.best((*own, *chosen), types, cost)
         chosen = [function for function in chosen if not function.operation] or chosen
     has_error = any(map(is_error, types))

@@ -15,7 +15,7 @@ from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import Checker
 from shader_lsp.semantics.options import Target
 from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Alias, Function, Variable
+from shader_lsp.semantics.symbols import Alias
 from shader_lsp.semantics.types import ERROR, Member, Type
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
@@ -38,6 +38,9 @@ class Context(Checker):
         self.stage = self.options.stage
         self.target = self.options.target
         self.is_vulkan = self.target is Target.VULKAN
+        self.builtin_type, self.builtin_functions, self.builtin_variable = builtins.finders(
+            self.dialect, self.stage, self.target
+        )
         self.loops = 0
         self.switches = 0
         self.branches = 0  # the `if`s and `?:`s around
@@ -100,17 +103,11 @@ class Context(Checker):
     def add_mode(self, key: str, value: int | None = None) -> None:
         self.environment.set(MODES, {**self.layout_state(MODES), key: value})
 
-    def builtin_variable(self, name: str) -> Variable | None:
-        return builtins.variable_named(name, self.dialect, self.stage, self.target)
-
-    def builtin_functions(self, name: str) -> tuple[Function, ...]:
-        return builtins.functions_named(name, self.dialect, self.stage, self.target)
-
     def find_type(self, name: Node, meaning: object) -> Type | None:
         """The type that the name stands for, if it is one. `meaning` is what `lookup` gave."""
         if meaning is None:
-            meaning = builtins.type_named(name.text, self.dialect, self.target)
-        if not isinstance(meaning, Type | Alias):
+            meaning = self.builtin_type(name.text)
+        if not isinstance(meaning, (Type, Alias)):
             return None
         if meaning is not ERROR:
             self.mention(name, meaning)

@@ -37,6 +37,7 @@ _STORAGE = {
         for vendor in ("EXT", "NV")
     },
 }
+_PLAIN = {storage: Qualifiers(storage) for storage in Storage if storage is not Storage.OUTPUT}
 
 
 def read_qualifiers(context: Context, node: Node) -> Written:
@@ -63,6 +64,8 @@ def resolve(context: Context, declared: Declared) -> Qualifiers:
     written = declared.written
     flags = written.flags - {"const"} if declared.storage is Storage.CONSTANT else written.flags
     precision = written.precision or precisions.default_for(context, declared.type, declared.name)
+    if not (flags or precision or written.layout) and declared.storage in _PLAIN:
+        return _PLAIN[declared.storage]
     if precision and not written.precision:
         flags = flags | {"default-precision"}
     layout = written.layout

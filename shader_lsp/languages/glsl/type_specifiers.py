@@ -18,10 +18,12 @@ from shader_lsp.semantics.types import ERROR, VOID, Member, Struct, Type, innerm
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 from shader_lsp.source.spans import Span
-from shader_lsp.syntax.nodes import ABSENT, SKIPPED, Node
+from shader_lsp.syntax.nodes import ABSENT, NAME, SKIPPED, Node
 
 
 def check_type(context: Context, node: Node) -> Type:
+    if node.kind == NAME:
+        return _named_type(context, node)
     base, sizes = split_dimensions(node)
     if base.kind == "foreign_type":
         return ERROR

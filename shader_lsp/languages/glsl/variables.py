@@ -23,7 +23,9 @@ def use_variable(context: Context, name: Node, variable: Variable) -> Expression
     elif variable.name == "gl_WorkGroupSize":
         variable = _workgroup_size(context, name, variable)
     context.mention(name, variable)
-    return tree.Name(name.start, name.end, type_, variable, phase=variable.phase, value=variable.value)
+    node = tree.name_of(variable, name)
+    node.type = type_
+    return node
 
 
 def use_member(context: Context, name: Node, exposed: ExposedMember) -> Expression:

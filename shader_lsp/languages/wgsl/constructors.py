@@ -83,6 +83,8 @@ def _is_conversion(source: Type, target: Numeric) -> bool:
 def _components(context: Context, type_: Numeric, arguments: list[Expression]) -> list[Expression] | str:
     """The operands of a scalar, vector or matrix, or what is wrong with them."""
     scalar = type_.scalar
+    if [each.type for each in arguments] == [scalar] * type_.components:
+        return arguments
     shapes = [each.type.with_scalar(scalar) for each in arguments if isinstance(each.type, Numeric)]
     if (
         len(shapes) < len(arguments)

@@ -3,11 +3,11 @@
 from shader_lsp.syntax.cutter import Cutter
 from shader_lsp.syntax.nodes import NAME, Token
 
-_ONLY_GLOBAL = frozenset(("fn", "struct", "alias", "override", "enable", "requires"))
-_STARTERS = _ONLY_GLOBAL | {"var", "let", "const", "const_assert", "diagnostic"}
+ONLY_GLOBAL = frozenset(("fn", "struct", "alias", "override", "enable", "requires"))
+_STARTERS = ONLY_GLOBAL | {"var", "let", "const", "const_assert", "diagnostic"}
 _CONTROL_WORDS = frozenset(("if", "for", "while", "loop", "switch"))
 _BOUNDS = frozenset("{};")
-_INTERRUPTING = _ONLY_GLOBAL | {"{", "}"}  # a line of a body that has none of these cannot end the item
+_INTERRUPTING = ONLY_GLOBAL | {"{", "}"}  # a line of a body that has none of these cannot end the item
 
 
 class WgslCutter(Cutter):
@@ -58,7 +58,7 @@ class WgslCutter(Cutter):
         """Whether the keyword ends what is pending, which then lacks a `;` or a `}`."""
         if not self.pending or self.pending[-1].kind in ("@", "."):
             return False
-        if self._depth and keyword.text not in _ONLY_GLOBAL:
+        if self._depth and keyword.text not in ONLY_GLOBAL:
             return False
         tokens, start = [*self.pending, keyword], self._attributes_start()
         indentation = self.lines.indentation

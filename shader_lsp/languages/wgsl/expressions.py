@@ -21,7 +21,7 @@ from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import NAME, NUMBER, Node
 
 _LETTERS = ("xyzw", "rgba")
-_MODULE_STORAGES = (Storage.PRIVATE, Storage.WORKGROUP, Storage.UNIFORM, Storage.BUFFER)
+_MODULE_STORAGES = {Storage.PRIVATE, Storage.WORKGROUP, Storage.UNIFORM, Storage.BUFFER}
 
 
 def check_value(context: Context, node: Node) -> Expression:
@@ -35,7 +35,7 @@ def _name(context: Context, name: Node) -> Expression:
     context.mention(name, variable)
     if variable.qualifiers.storage in _MODULE_STORAGES and variable not in context.summary.variables:
         context.summary.variables[variable] = context.span(name)
-    return tree.Name(name.start, name.end, variable.type, variable, phase=variable.phase, value=variable.value)
+    return tree.name_of(variable, name)
 
 
 def _templated(context: Context, node: Node) -> Expression:

@@ -34,7 +34,12 @@ def order_of(items: list[Item]) -> Order:
         (order.items if outline.kind in DIRECTIVES else declarations).append(item)
     done: set[Item] = set()
     for item in declarations:
-        if item not in done:
+        if item in done:
+            continue
+        if done.issuperset(filter(None, map(order.declarers.get, outline_in(item).words))):
+            done.add(item)
+            order.items.append(item)
+        else:
             _add_with_needs(order, item, done)
     return order
 

@@ -1,6 +1,6 @@
 """What an item declares and which globals it may use, from its syntax alone."""
 
-from typing import NamedTuple
+from functools import cached_property
 
 from shader_lsp.syntax.nodes import NAME, Node
 from shader_lsp.syntax.segments import Item
@@ -12,29 +12,31 @@ _NAME_POSITIONS = {"function": 1, "struct": 1, "alias": 0, **dict.fromkeys(_VARI
 _ATTRIBUTES_OF_WORDS = ("builtin", "interpolate", "diagnostic")
 
 
-class Outline(NamedTuple):
-    declared: dict[str, Node]  # each name's token
-    used: dict[str, Node]  # the first use of each name that no local declaration hides
-    lost: frozenset[str]  # globals that a syntax error may have kept it from declaring
-    kind: str  # of its first node
+class Outline:
+    def __init__(self, item: Item) -> None:
+        self._nodes = nodes = item.tree.children
+        names = [node.children[_NAME_POSITIONS[node.kind]] for node in nodes if node.kind in _NAME_POSITIONS]
+        self.declared = {name.text: name for name in names if name.text}
+        self.lost = _lost_globals(item)  # globals that a syntax error may have kept it from declaring
+        self.kind = nodes[0].kind if nodes else ""
+        first = names[0] if names else None
+        self.words = {token.text for token in item.tokens if token is not first}  # `used`, and more, found quickly
+
+    @cached_property
+    def used(self) -> dict[str, Node]:
+        """The first use of each name that no local declaration hides."""
+        finder = _FreeNames()
+        for node in self._nodes:
+            if node.kind in _VARIABLES:
+                finder.visit([*node.children[:-3], *node.children[-2:]])
+            elif node.kind not in DIRECTIVES:
+                finder.visit([node])
+        return finder.used
 
 
 def outline_in(item: Item) -> Outline:
     assert isinstance(item.dialect, Outline)
     return item.dialect
-
-
-def outline_of(item: Item) -> Outline:
-    nodes = item.tree.children
-    names = [node.children[_NAME_POSITIONS[node.kind]] for node in nodes if node.kind in _NAME_POSITIONS]
-    finder = _FreeNames()
-    for node in nodes:
-        if node.kind in _VARIABLES:
-            finder.visit([*node.children[:-3], *node.children[-2:]])
-        elif node.kind not in DIRECTIVES:
-            finder.visit([node])
-    declared = {name.text: name for name in names if name.text}
-    return Outline(declared, finder.used, _lost_globals(item), nodes[0].kind if nodes else "")
 
 
 def _lost_globals(item: Item) -> frozenset[str]:

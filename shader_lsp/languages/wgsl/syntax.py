@@ -1,15 +1,16 @@
 """WGSL's part in lexing and parsing."""
 
-from shader_lsp.languages.wgsl.cutter import WgslCutter
-from shader_lsp.languages.wgsl.outline import outline_of
+from shader_lsp.languages.wgsl.cutter import ONLY_GLOBAL, WgslCutter
+from shader_lsp.languages.wgsl.outline import Outline
+from shader_lsp.languages.wgsl.reparsing import reparsed
 from shader_lsp.languages.wgsl.templates import discover_templates
 from shader_lsp.languages.wgsl.words import words_of
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.lexer import Lexer
-from shader_lsp.syntax.nodes import Token
-from shader_lsp.syntax.segments import Item
+from shader_lsp.syntax.nodes import Node, Token
+from shader_lsp.syntax.segments import Change, Item
 
 BOOLEAN = "BOOLEAN"
 
@@ -21,6 +22,22 @@ _NUMBER = (
 # Python's \w lacks the combining marks that a name may hold, so take too much; declaring the name judges it.
 _NAME = r"(?:[^\W\d]|[\u1885\u1886\u2118\u212e])\w*(?:[^\x00-\x7f\s\w\u200e\u200f\ufeff\ufffd]\w*)*"
 _KINDS = {**{word: word for word in (*words_of("keyword"), "_")}, "true": BOOLEAN, "false": BOOLEAN}
+_BEFORE_NAMES = frozenset(("@", ".", "let", "var", "const", "fn"))
+
+
+def _classified(tokens: list[Token]) -> list[Token]:
+    for index, token in enumerate(tokens):
+        if token.text in _KINDS and not (index and tokens[index - 1].kind in _BEFORE_NAMES and _is_name(tokens, index)):
+            token.kind = _KINDS[token.text]
+    return discover_templates(tokens)
+
+
+def _is_name(tokens: list[Token], index: int) -> bool:
+    """A keyword used as a name is left a name, so that the checker can say what is wrong with it."""
+    before, token = tokens[index - 1 : index + 1]
+    if before.kind in ("@", "."):
+        return before.end == token.start or (before.kind, token.text) == ("@", "diagnostic")
+    return index + 1 < len(tokens) and tokens[index + 1].kind in ("=", ":", "(")
 
 
 class WgslSyntax(Syntax):
@@ -38,17 +55,20 @@ class WgslSyntax(Syntax):
     )
 
     def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:
-        for index in [index for index, token in enumerate(tokens) if token.text in _KINDS]:
-            token = tokens[index]
-            before = tokens[index - 1] if index else token
-            after = tokens[index + 1].kind if index + 1 < len(tokens) else ""
-            # A keyword used as a name is left a name, so that the checker can say what is wrong with it.
-            is_name = (before.kind in ("@", ".") and before.end == token.start) or (
-                before.kind in ("let", "var", "const", "fn") and after in ("=", ":", "(") and index > 0
-            )
-            if not (is_name or (before.kind, token.text) == ("@", "diagnostic")):
-                token.kind = _KINDS[token.text]
-        return discover_templates(tokens)
+        return _classified(tokens)
+
+    def reparse(self, item: Item, text: str, change: Change) -> tuple[list[Token], Node] | None:
+        return reparsed(item, text, change, self._parse_statements)
+
+    def _parse_statements(self, text: str, offset: int) -> tuple[list[Token], list[Node]] | None:
+        tokens = self.lexer.tokens(text, offset)
+        if not tokens or not ONLY_GLOBAL.isdisjoint([token.text for token in tokens]):
+            return None
+        *opening, closing = self.lexer.tokens("fn f() {}")
+        framed = _classified([*opening, *tokens[:-1], closing])
+        if (tree := self.parser.parse(framed)) is None:
+            return None
+        return [*framed[len(opening) : -1], tokens[-1]], tree.children[0].children[-1].children[1:]
 
     def annotate(self, item: Item, environment: Environment) -> None:
-        item.dialect = outline_of(item)
+        item.dialect = Outline(item)

@@ -1,6 +1,5 @@
 """The names that a user may declare."""
 
-from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.words import keywords, keywords_of
 from shader_lsp.source import codes
@@ -16,7 +15,7 @@ def check_new_name(context: Context, name: Node) -> None:
             context.report(codes.RESERVED_NAME, name, "names that start with 'gl_' are reserved")
     elif not dialect.is_declared:
         return
-    elif builtins.type_named(text, dialect, context.target):
+    elif context.builtin_type(text):
         context.report(codes.RESERVED_NAME, name, f"'{text}' is a built-in type, and cannot be a name")
     elif text in keywords_of(dialect) and keywords()[text].gate.admits_target(context.target):
         kind = "reserved word" if keywords()[text].tags["is"] == "reserved" else "keyword"
