@@ -43,6 +43,8 @@ class Conventions:
     defines_overflow: bool = False
     passes_matrices_by_row: bool = False  # between stages, each location holds a row
     infers_image_formats: bool = False  # a storage image that states none has the one of its element type
+    assigns_right_first: bool = False  # an assignment evaluates its source before its target
+    min_skips_nan: bool = False  # `min` and `max` of a NaN and a number give the number
 
 
 @dataclass(slots=True)

@@ -1,0 +1,43 @@
+"""The clock, the yardstick, and how figures are printed."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+SHADER_LSP = [sys.executable, "-m", "shader_lsp"]
+
+
+def milliseconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return (time.perf_counter() - start) * 1000
+
+
+def glslang_milliseconds(path: Path, runs: int = 5) -> float | None:
+    """The median time of one run, as OpenGL or else as Vulkan. None if glslang rejects the file either way."""
+    for flags in [], ["-V", "--target-env", "vulkan1.3", "-o", os.devnull]:
+        start = time.perf_counter()
+        if _accepts(path, flags):
+            first = (time.perf_counter() - start) * 1000
+            others = (milliseconds(partial(_accepts, path, flags)) for _ in range(runs - 1))
+            return statistics.median([first, *others])
+    return None
+
+
+def _accepts(path: Path, flags: list[str]) -> bool:
+    return subprocess.run(["glslang", *flags, path], capture_output=True).returncode == 0
+
+
+def show(label: str, *cells: str) -> None:
+    print(f"  {label:30}" + "".join(f"{cell:>22}" for cell in cells), flush=True)
+
+
+def in_runs(took: float, glslang: float) -> str:
+    """A time, and how many runs of glslang that is."""
+    ratio = f"{took / glslang:.1f}" if took > glslang / 2 else f"1/{glslang / took:.0f}"
+    return f"{took:.1f} ms = {ratio:>5}"

@@ -1,0 +1,38 @@
+"""what ten times the input costs `check`, with the cost of starting taken off"""
+
+import os
+import subprocess
+from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from benchmarks.editor import expect
+from benchmarks.measures import SHADER_LSP, show
+from benchmarks.shaders import DIALECTS, write_shader
+
+_REPEATS = 3
+
+
+def _cost(path: Path) -> tuple[float, int]:
+    """Seconds of processor time, and peak memory in the system's own unit."""
+    usages = []
+    for _ in range(_REPEATS):
+        with subprocess.Popen([*SHADER_LSP, "check", path], stdout=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        expect(status == 0, f"no errors in {path.name}")
+        usages.append(usage)
+    return min(each.ru_utime + each.ru_stime for each in usages), min(each.ru_maxrss for each in usages)
+
+
+def _growth(write: Callable[[int], Path], size: int) -> list[str]:
+    least, small, large = (_cost(write(count)) for count in (1, size, 10 * size))
+    return [f"{(large[each] - least[each]) / (small[each] - least[each]):.1f} times" for each in (0, 1)]
+
+
+def run(scratch: Path, options: Namespace) -> None:
+    show("", "time", "memory")
+    for name, dialect in DIALECTS.items():
+        write = partial(write_shader, scratch, "shader", dialect)
+        show(f"{name}, 500 to 5,000 functions", *_growth(write, 500))
+        show(f"{name}, 5,000 to 50,000 in one", *_growth(partial(write, 1), 5000))
