@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from shader_lsp.ir.builder import Builder, zero
+from shader_lsp.ir.builder import Builder
 from shader_lsp.ir.lowering import operators
 from shader_lsp.ir.lowering.concrete import RAY_QUERY, holds_handle
 from shader_lsp.ir.lowering.frame import Frame, Lowering
@@ -121,9 +121,8 @@ class Variables:
         if result.type.space is Space.PRIVATE and node.initializer and known is not None:
             return self._lowering.concrete.constant(node.initializer.type, known)
         is_zeroed = self._lowering.conventions.zeroes_variables or (node.initializer and not is_set_at_start(node))
-        return (
-            zero(result.type.pointee) if is_zeroed and result.type.space in (Space.PRIVATE, Space.WORKGROUP) else None
-        )
+        can_be_zeroed = result.type.space in (Space.PRIVATE, Space.WORKGROUP)
+        return Constant(result.type.pointee, None) if is_zeroed and can_be_zeroed else None
 
     def _holder(self, variable: Variable, type_: Type) -> Place:
         concrete = self._lowering.concrete.type(type_)
