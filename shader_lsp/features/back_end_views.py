@@ -31,6 +31,12 @@ class NoOutputError(Exception):
 def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
     if errors := [each for each in analysis.diagnostics if each.severity is Severity.ERROR]:
         raise NoOutputError(errors)
+    if unknown := [each for each in analysis.diagnostics if each.code == "unknown-extension"]:
+        # The checker passes over what it may add, so a module could lack that.
+        message = (
+            f"cannot lower code that uses '{unknown[0].location.text}', an extension that shader-lsp does not know"
+        )
+        raise NoOutputError([Diagnostic(CANNOT_LOWER.name, Severity.ERROR, message, unknown[0].location)])
     try:
         return compute()
     except UnsupportedError as error:

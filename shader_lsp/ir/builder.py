@@ -11,6 +11,7 @@ from shader_lsp.ir.model import (
     Instruction,
     Ptr,
     Space,
+    SpecializedArray,
     UnsupportedError,
     Value,
     is_ended,
@@ -34,8 +35,9 @@ from shader_lsp.semantics.types import (
 )
 from shader_lsp.source.spans import Span
 
-_COMPARISONS = frozenset({"eq", "neq", "lt", "lte", "gt", "gte"})
-_LONGEST_FUNCTION = 1_000_000  # instructions; inlining can multiply a short text
+COMPARISONS = frozenset({"eq", "neq", "lt", "lte", "gt", "gte"})
+MOST_STEPS = 1_000_000  # for a module; inlining and whole arrays can multiply a short text
+_DEEPEST = 500  # SPIR-V allows 1,023 levels, and a loop can count for two
 
 
 def constant(type_: Type, number: values.Number) -> Constant:
@@ -61,21 +63,32 @@ def known_integer(value: Value | int) -> int | None:
     return value if isinstance(value, int) else None
 
 
+class Budget:
+    """Shared by all the builders of a module."""
+
+    def __init__(self) -> None:
+        self._left = MOST_STEPS
+
+    def spend(self, steps: int = 1) -> None:
+        self._left -= steps
+        if self._left < 0:
+            raise UnsupportedError(f"code that grows to more than {MOST_STEPS:,} steps")
+
+
 class Builder:
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, budget: Budget) -> None:
         self.function = function
+        self.budget = budget
         self.block = function.body
         self.source: Span | None = function.source
-        self._count = 0
+        self._depth = 0
 
     @property
     def is_ended(self) -> bool:
         return is_ended(self.block)
 
     def emit(self, op: str, type_: Type, *operands: Value, detail: Detail = ()) -> Instruction:
-        self._count += 1
-        if self._count > _LONGEST_FUNCTION:
-            raise UnsupportedError(f"a function of more than {_LONGEST_FUNCTION:,} instructions")
+        self.budget.spend()
         instruction = Instruction(type_, op, list(operands), detail, source=self.source)
         if not self.is_ended:
             self.block.append(instruction)
@@ -85,17 +98,22 @@ class Builder:
         return self.emit(op, VOID, *operands, detail=detail)
 
     def variable(self, type_: Type, name: str = "") -> Instruction:
+        self.budget.spend()
         variable = Instruction(Ptr(type_, Space.FUNCTION), "var", [], name=name, source=self.source)
         self.function.variables.append(variable)
         return variable
 
     @contextmanager
     def inside(self, block: Block) -> Iterator[None]:
+        if self._depth == _DEEPEST:
+            raise UnsupportedError(f"branches and loops that are nested more than {_DEEPEST} deep")
         outer, self.block = self.block, block
+        self._depth += 1
         try:
             yield
         finally:
             self.block = outer
+            self._depth -= 1
 
     def fork(self, condition: Value, type_: Type = VOID, detail: Detail = ()) -> Instruction:
         instruction = self.emit("if", type_, condition, detail=detail)
@@ -125,7 +143,14 @@ class Builder:
     def parts(self, value: Value) -> list[Value]:
         if isinstance(value.type, Scalar):
             return [value]
-        return [self.extract(value, index) for index in range(part_count(value.type))]
+        return [self.extract(value, index) for index in self.positions(value.type)]
+
+    def positions(self, type_: Type) -> range:
+        """Of its parts, for work that goes through them one by one."""
+        if isinstance(type_, Array) and (type_.length is None or isinstance(type_, SpecializedArray)):
+            raise UnsupportedError("work on each element of an array whose length the host decides")
+        self.budget.spend(count := part_count(type_))
+        return range(count)
 
     def scalars(self, value: Value) -> list[Value]:
         """All of them in order; a matrix goes column by column."""
@@ -146,7 +171,7 @@ class Builder:
         """The inverse of `scalars`. It converts each as needed."""
         if not isinstance(type_, Vector | Matrix | Array | Struct):
             return self.convert(next(scalars), type_)
-        parts = [self.assemble(part_type(type_, index), scalars) for index in range(part_count(type_))]
+        parts = [self.assemble(part_type(type_, index), scalars) for index in self.positions(type_)]
         return self.construct(type_, parts)
 
     def join(self, *parts: Value) -> Value:
@@ -184,7 +209,7 @@ class Builder:
         element = given[0].scalar
         shape = next((each for each in given if not isinstance(each, Scalar)), element)
         made = [operand if isinstance(operand, Value) else constant(element, operand) for operand in operands]
-        type_ = shape.with_scalar(BOOL if op in _COMPARISONS else element)
+        type_ = shape.with_scalar(BOOL if op in COMPARISONS else element)
         is_scalable = element.is_float and (is_native(type_) if isinstance(type_, Matrix) else type_ is not element)
         if op == "mul" and is_scalable and any(operand.type is element for operand in made):
             return self.emit("scale", type_, *sorted(made, key=lambda operand: operand.type is element))

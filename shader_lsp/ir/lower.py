@@ -1,23 +1,24 @@
 """Lowers a checked module to a program."""
 
 from shader_lsp.ir.builder import Builder, uint
-from shader_lsp.ir.lowering import calls, expressions, statements
-from shader_lsp.ir.lowering.entry_points import lower_entry
+from shader_lsp.ir.lowering import calls, expressions, refusals, statements
+from shader_lsp.ir.lowering.entry_points import lower_entry, workgroup_size
 from shader_lsp.ir.lowering.frame import Frame, Lowering
 from shader_lsp.ir.lowering.places import Place, copy
 from shader_lsp.ir.lowering.variables import Variables, is_override, is_set_at_start
 from shader_lsp.ir.model import Entry, Function, Program, Space, Value
 from shader_lsp.ir.passes.bindings import assign_bindings, assign_override_ids
-from shader_lsp.ir.passes.locations import assign_locations, mark_flat
+from shader_lsp.ir.passes.interface_flags import complete_flags, drop_unused_builtins
+from shader_lsp.ir.passes.locations import assign_locations
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Phase, Variable
-from shader_lsp.semantics.types import VOID, Scalar
+from shader_lsp.semantics.types import VOID, Scalar, Type
 from shader_lsp.source.spans import Anchor
 
-_PASSES = (assign_bindings, assign_override_ids, assign_locations, mark_flat)
+_PASSES = (assign_bindings, assign_override_ids, drop_unused_builtins, assign_locations, complete_flags)
 
 
 def lower(analysis: Analysis) -> Program:
@@ -46,7 +47,7 @@ class _Lowering(Lowering):
     def __init__(self, analysis: Analysis) -> None:
         super().__init__(analysis)
         self._variables = Variables(self)
-        self._sizes = Builder(Function(VOID, body=self.program.specialized))
+        self._sizes = Builder(Function(VOID, body=self.program.specialized), self.budget)
         self._specialized: dict[tuple[tree.Expression, Scalar | None], Value] = {}
 
     def frame(self, builder: Builder, anchor: Anchor) -> Frame:
@@ -55,6 +56,9 @@ class _Lowering(Lowering):
     def global_place(self, frame: Frame, variable: Variable) -> Place:
         return self._variables.place(frame, variable)
 
+    def heap(self, name: str, type_: Type) -> Place:
+        return self._variables.resources.heap(name, type_)
+
     def specialized(self, expression: tree.Expression, type_: Scalar | None = None) -> Value:
         if (expression, type_) not in self._specialized:
             value = self.frame(self._sizes, Anchor()).value(expression)
@@ -62,10 +66,12 @@ class _Lowering(Lowering):
         return self._specialized[expression, type_]
 
     def run(self) -> Program:
+        entry_points = self.analysis.module.entry_points
+        if entry_points and not entry_points[0].specialized_size:  # the length of a global array may depend on it
+            self.workgroup_size = workgroup_size(self, entry_points[0])
         self._variables.resources.declare_references()
         self._declare_globals()
         shared = [each for each in self.program.globals if each.type.space in (Space.INPUT, Space.OUTPUT)]
-        entry_points = self.analysis.module.entry_points
         self.has_derivatives = all(entry.stage is Stage.FRAGMENT for entry in entry_points)
         start = self._start()
         for entry_point in entry_points:
@@ -80,15 +86,16 @@ class _Lowering(Lowering):
         for variable, declared in self.survey.declarations.items():
             is_internal = variable.qualifiers.storage in (Storage.CONSTANT, Storage.PRIVATE)
             if not is_internal or (variable.phase is Phase.SPECIALIZED and is_override(declared.node)):
-                frame = self.frame(Builder(Function(VOID)), declared.anchor)
+                frame = self.open(Function(VOID), declared.anchor)
                 with frame.at(declared.node):
+                    refusals.check_variable(variable)
                     self.global_place(frame, variable)
 
     def _start(self) -> Function | None:
         pending = [each for each in self.survey.declarations.values() if is_set_at_start(each.node)]
         if not pending:
             return None
-        b = Builder(Function(VOID, name="set_globals"))
+        b = Builder(Function(VOID, name="set_globals"), self.budget)
         for declared in pending:
             frame, node = self.frame(b, declared.anchor), declared.node
             assert node.initializer
@@ -102,7 +109,7 @@ class _Lowering(Lowering):
         """Every function, and an empty entry point, since Vulkan takes no module without one."""
         for definition in (each for found in self.survey.definitions.values() for each in found):
             calls.lower_alone(self, definition, self._variables.resources.stand_in)
-        b = Builder(Function(VOID, name="unused_entry_point"))
+        b = Builder(Function(VOID, name="unused_entry_point"), self.budget)
         b.do("ret")
         self.program.functions.append(b.function)
         self.program.entries.append(Entry(b.function, Stage.COMPUTE, {}, (uint(1),) * 3))

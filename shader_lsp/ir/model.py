@@ -43,6 +43,8 @@ class Space(Enum):
     HIT_ATTRIBUTE = "hit_attribute"
     CALLABLE_DATA = "callable_data"
     INCOMING_CALLABLE_DATA = "incoming_callable_data"
+    HIT_OBJECT_ATTRIBUTE = "hit_object_attribute"
+    HIT_OBJECT_ATTRIBUTE_NV = "hit_object_attribute_nv"
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +95,7 @@ class Global(Value):
     qualifiers: Qualifiers = NO_QUALIFIERS
     initializer: Constant | None = None
     is_arrayed: bool = False  # an input or output with an element for each vertex or primitive
+    shares_binding: Global | None = None  # with an earlier view of the same descriptor heap
 
 
 Block = list["Instruction"]
@@ -147,6 +150,7 @@ class Program:
     functions: list[Function] = field(default_factory=list)  # callees first
     entries: list[Entry] = field(default_factory=list)
     is_precise: bool = False  # operations must not be fused
+    needs_memory_model: bool = False  # Vulkan's, in which each access says how it is shared
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -189,9 +193,10 @@ def reachable(function: Function) -> Iterator[Instruction]:
                 pending.append(callee)
 
 
+def globals_used_by(function: Function) -> Iterator[Global]:
+    return (each for instruction in reachable(function) for each in instruction.operands if isinstance(each, Global))
+
+
 def interface_of(entry: Entry) -> list[Global]:
     """The variables that the entry point declares or can reach."""
-    used = (
-        each for instruction in reachable(entry.function) for each in instruction.operands if isinstance(each, Global)
-    )
-    return list(dict.fromkeys((*entry.declared, *used)))
+    return list(dict.fromkeys((*entry.declared, *globals_used_by(entry.function))))

@@ -50,6 +50,10 @@ def part_type(type_: Type, index: int = 0) -> Type:
     return scalar_of(type_)
 
 
+def with_innermost(type_: Type, inner: Type) -> Type:
+    return replace(type_, element=with_innermost(type_.element, inner)) if isinstance(type_, Array) else inner
+
+
 def is_native(matrix: Matrix) -> bool:
     """Whether SPIR-V has such a matrix. Any other is an array of its columns."""
     return matrix.scalar.is_float and matrix.columns > 1 and matrix.rows > 1

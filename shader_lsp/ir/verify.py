@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from shader_lsp.ir.builder import known_integer
+from shader_lsp.ir.builder import COMPARISONS, known_integer
 from shader_lsp.ir.model import TERMINATORS, Block, Constant, Function, Instruction, Program, Ptr, Value, is_ended
 from shader_lsp.ir.shapes import part_count, part_pointer, part_type, width_of
 from shader_lsp.semantics.types import BOOL, VOID, Matrix, Numeric, Scalar, Struct, Type, Vector
 
 _UNIFORM = frozenset({"add", "sub", "mul", "div", "rem", "and", "or", "xor", "negation", "not", "complement"})
-_COMPARISONS = frozenset({"eq", "neq", "lt", "lte", "gt", "gte"})
 _NEEDS = {"break": ("loop", "switch"), "continue": ("loop",), "repeat_if": ("loop",), "exit_if": ("if",)}
 
 
@@ -46,7 +45,7 @@ def _has_right_types(instruction: Instruction, around: list[Instruction], result
     op, type_, types = instruction.op, instruction.type, [operand.type for operand in instruction.operands]
     if op in _UNIFORM:
         return isinstance(type_, Scalar | Vector) and all(each is type_ for each in types)
-    if op in _COMPARISONS:
+    if op in COMPARISONS:
         return types[0] is types[1] and isinstance(types[0], Scalar | Vector) and type_ is types[0].with_scalar(BOOL)
     match op, types:
         case "load", [Ptr(pointee=pointee)]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from shader_lsp.ir.builder import MOST_STEPS
 from shader_lsp.ir.model import UnsupportedError
 from shader_lsp.semantics import values
 from shader_lsp.semantics.types import Scalar
@@ -14,6 +15,15 @@ from shader_lsp.source.spans import Span
 from shader_lsp.spirv.vocabulary import NEVER, Version, term
 
 _LONGEST_INSTRUCTION = 0xFFFF - 3  # operands
+_LONGEST_STRING = 16_000  # characters; each may take four bytes
+_LIMITS = {  # SPIR-V's universal ones, less the operands that come first
+    "OpTypeStruct": (16_383, "a struct of more than {:,} members"),
+    "OpTypeFunction": (255, "a function with {:,} parameters or more"),
+    "OpAccessChain": (255, "a chain of {:,} indices or more"),
+    "OpSwitch": (16_383, "a switch with {:,} cases or more"),
+}
+# A block may declare these without the device having them. Their uses ask for the capability.
+_NEEDED_ONLY_IF_USED = (("BuiltIn", "ClipDistance"), ("BuiltIn", "CullDistance"))
 
 
 @dataclass(eq=False, slots=True)
@@ -67,8 +77,9 @@ class Assembly:
         self.sections: dict[Section, list[Line]] = {section: [] for section in Section}
         self.source: Span | None = None  # of the lines that are being added
         self.capabilities: set[str] = set()  # with those that are implied
+        self._count = 0
         self._extensions: set[str] = set()
-        self._used: set[tuple[str, str]] = set()
+        self._used: set[tuple[str, str]] = set(_NEEDED_ONLY_IF_USED)
         self._choices: list[tuple[tuple[str, ...], Span | None]] = []
         self._imports: dict[str, Id] = {}
         self._decorations: set[tuple[Operand, ...]] = set()
@@ -76,10 +87,16 @@ class Assembly:
     def add(
         self, section: Section, op: str, *operands: Operand, type_: Id | None = None, result: Id | None = None
     ) -> None:
-        if len(operands) > _LONGEST_INSTRUCTION:
-            raise UnsupportedError(f"a value of more than {_LONGEST_INSTRUCTION:,} parts")
+        most, what = _LIMITS.get(op, (_LONGEST_INSTRUCTION, "a value of more than {:,} parts"))
+        if len(operands) > most * (2 if op == "OpSwitch" else 1):
+            raise UnsupportedError(what.format(most))
+        self._count += 1
+        if self._count > MOST_STEPS:
+            raise UnsupportedError(f"code that grows to more than {MOST_STEPS:,} instructions")
         self._use("Op", op)
         for operand in operands:
+            if isinstance(operand, str) and len(operand) > _LONGEST_STRING:
+                raise UnsupportedError(f"a name or string of more than {_LONGEST_STRING:,} characters")
             if isinstance(operand, Word) and operand.kind != "Capability":
                 for name in operand.names.split("|"):
                     self._use(operand.kind, name)
@@ -91,7 +108,8 @@ class Assembly:
 
     def decorate(self, target: Id, decoration: str, *operands: Operand, member: int | None = None) -> None:
         line = (target, *([] if member is None else [member]), Word("Decoration", decoration), *operands)
-        if line not in self._decorations:
+        is_said_by_accesses = decoration in ("Coherent", "Volatile") and "VulkanMemoryModel" in self.capabilities
+        if line not in self._decorations and not is_said_by_accesses:
             self._decorations.add(line)
             self.add(Section.DECORATIONS, "OpDecorate" if member is None else "OpMemberDecorate", *line)
 
@@ -146,9 +164,8 @@ class Assembly:
                 self.require(choices[0])
         self.source = None
         addressing = "PhysicalStorageBuffer64" if "PhysicalStorageBufferAddresses" in self.capabilities else "Logical"
-        self.add(
-            Section.MEMORY_MODEL, "OpMemoryModel", Word("AddressingModel", addressing), Word("MemoryModel", "GLSL450")
-        )
+        model = "Vulkan" if "VulkanMemoryModel" in self.capabilities else "GLSL450"
+        self.add(Section.MEMORY_MODEL, "OpMemoryModel", Word("AddressingModel", addressing), Word("MemoryModel", model))
 
     def __iter__(self) -> Iterator[Line]:
         for lines in self.sections.values():

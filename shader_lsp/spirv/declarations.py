@@ -30,6 +30,7 @@ from shader_lsp.semantics.types import (
 )
 from shader_lsp.spirv import decorations, image_types
 from shader_lsp.spirv.assembly import Assembly, Id, Number, Operand, Section, Word
+from shader_lsp.spirv.overlaps import check_apart
 
 _STORAGE_CLASSES = {
     Space.FUNCTION: "Function",
@@ -50,8 +51,15 @@ _STORAGE_CLASSES = {
     Space.HIT_ATTRIBUTE: "HitAttributeKHR",
     Space.CALLABLE_DATA: "CallableDataKHR",
     Space.INCOMING_CALLABLE_DATA: "IncomingCallableDataKHR",
+    Space.HIT_OBJECT_ATTRIBUTE: "HitObjectAttributeEXT",
+    Space.HIT_OBJECT_ATTRIBUTE_NV: "HitObjectAttributeNV",
 }
-_OPAQUE = {"accelerationStructure": "OpTypeAccelerationStructureKHR", "rayQuery": "OpTypeRayQueryKHR"}
+_OPAQUE = {
+    "accelerationStructure": "OpTypeAccelerationStructureKHR",
+    "rayQuery": "OpTypeRayQueryKHR",
+    "hitObjectEXT": "OpTypeHitObjectEXT",
+    "hitObjectNV": "OpTypeHitObjectNV",
+}
 _FLOATS = {16: ("half", "Float16"), 32: ("float", ""), 64: ("double", "Float64")}
 _INTEGERS = {8: ("char", "Int8"), 16: ("short", "Int16"), 32: ("int", ""), 64: ("long", "Int64")}
 _NARROW_ACCESS = {  # for 8 and for 16 bits
@@ -199,6 +207,7 @@ class Declarations:
         assembly.source = struct.span or outer
         result = self._declare(struct.name or "struct", "OpTypeStruct", *members, variant=(struct, arrangement, block))
         if len(self._unique) > count:
+            check_apart(struct, placed)
             assembly.name(result, struct.name)
             if block:
                 assembly.decorate(result, "Block")

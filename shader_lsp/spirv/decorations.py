@@ -4,6 +4,7 @@ from shader_lsp.ir.model import Space
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Qualifiers
 from shader_lsp.spirv.assembly import Assembly, Id, Word
+from shader_lsp.spirv.memory_model import SHARED_WITHIN
 
 _INTERFACE_FLAGS = {
     "flat": "Flat",
@@ -13,10 +14,17 @@ _INTERFACE_FLAGS = {
     "invariant": "Invariant",
     "patch": "Patch",
     "perprimitiveEXT": "PerPrimitiveEXT",
+    "perprimitiveNV": "PerPrimitiveEXT",
     "pervertexEXT": "PerVertexKHR",
     "pervertexNV": "PerVertexKHR",
 }
+_INTERFACE_WORDS = {
+    "passthrough": "PassthroughNV",
+    "override_coverage": "OverrideCoverageNV",
+    "viewport_relative": "ViewportRelativeNV",
+}
 _INTERFACE_NUMBERS = {
+    "secondary_view_offset": "SecondaryViewportRelativeNV",
     "location": "Location",
     "component": "Component",
     "index": "Index",
@@ -25,13 +33,11 @@ _INTERFACE_NUMBERS = {
     "xfb_stride": "XfbStride",
     "xfb_offset": "Offset",
 }
-_COHERENT = ("coherent", "globallycoherent", "devicecoherent", "queuefamilycoherent", "workgroupcoherent")
 _MEMORY_FLAGS = {
     "readonly": "NonWritable",
     "writeonly": "NonReadable",
-    "volatile": "Volatile",
     "restrict": "Restrict",
-    **dict.fromkeys((*_COHERENT, "subgroupcoherent", "shadercallcoherent"), "Coherent"),
+    **dict.fromkeys(SHARED_WITHIN, "Coherent"),
 }
 _BINDING_NUMBERS = {"set": "DescriptorSet", "binding": "Binding", "input_attachment_index": "InputAttachmentIndex"}
 _WITH_LOCATIONS = (Space.RAY_PAYLOAD, Space.INCOMING_RAY_PAYLOAD, Space.CALLABLE_DATA, Space.INCOMING_CALLABLE_DATA)
@@ -47,10 +53,15 @@ def decorate(assembly: Assembly, target: Id, qualifiers: Qualifiers, space: Spac
             assembly.decorate(target, "BuiltIn", Word("BuiltIn", qualifiers.builtin), member=member)
         if qualifiers.builtin in _PER_PATCH:
             assembly.decorate(target, "Patch", member=member)
+        for word, decoration in _INTERFACE_WORDS.items():
+            if word in qualifiers.layout:
+                assembly.decorate(target, decoration, member=member)
     elif space in _WITH_LOCATIONS and member is None:
         numbers = {"location": "Location"}
     elif space in (Space.STORAGE, Space.PHYSICAL, Space.HANDLE):
         flags = _MEMORY_FLAGS
+        if "volatile" in qualifiers.flags:
+            assembly.decorate(target, "Volatile", member=member)
     if space in (Space.UNIFORM, Space.STORAGE, Space.HANDLE) and member is None:
         numbers = _BINDING_NUMBERS
     for flag, decoration in flags.items():

@@ -5,6 +5,7 @@ from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.types import Type
 from shader_lsp.spirv.assembly import Id, Operand, Section, Word
 from shader_lsp.spirv.declarations import Declarations
+from shader_lsp.spirv.memory_model import Sharing
 
 _SPECIALIZABLE = frozenset(
     """OpSConvert OpUConvert OpFConvert OpSNegate OpNot OpIAdd OpISub OpIMul OpUDiv OpSDiv OpUMod OpSRem OpSelect
@@ -18,8 +19,9 @@ _SPECIALIZABLE = frozenset(
 class Emitter:
     def __init__(self, declarations: Declarations, program: Program) -> None:
         self.declarations, self.assembly, self.program = declarations, declarations.assembly, program
-        self.stage: Stage | None = program.entries[0].stage
+        self.stage: Stage | None = None
         self.nonuniform: set[Value] = set()
+        self.sharing = Sharing(self.assembly, program)
         self.is_in_function = False
 
     def id(self, value: Value) -> Id:

@@ -46,10 +46,15 @@ _GEOMETRY_INPUTS = {
 }
 _GEOMETRY_OUTPUTS = {"line_strip": "OutputLineStrip", "triangle_strip": "OutputTriangleStrip"}
 _DERIVATIVES = {
-    "derivative_group_quadsNV": "DerivativeGroupQuadsKHR",
-    "derivative_group_quadsKHR": "DerivativeGroupQuadsKHR",
-    "derivative_group_linearNV": "DerivativeGroupLinearKHR",
-    "derivative_group_linearKHR": "DerivativeGroupLinearKHR",
+    "derivative_group_quadsnv": "DerivativeGroupQuadsKHR",
+    "derivative_group_quadskhr": "DerivativeGroupQuadsKHR",
+    "derivative_group_linearnv": "DerivativeGroupLinearKHR",
+    "derivative_group_linearkhr": "DerivativeGroupLinearKHR",
+}
+_OF_ANY_STAGE = {
+    "maximally_reconverges": "MaximallyReconvergesKHR",
+    "subgroup_uniform_control_flow": "SubgroupUniformControlFlowKHR",
+    "quad_derivatives": "QuadDerivativesKHR",
 }
 _MODES = {
     Stage.TESS_CONTROL: _TESSELLATION,
@@ -82,7 +87,7 @@ _MODES = {
         "sample_interlock_unordered": "SampleInterlockUnorderedEXT",
         "shading_rate_interlock_ordered": "ShadingRateInterlockOrderedEXT",
         "shading_rate_interlock_unordered": "ShadingRateInterlockUnorderedEXT",
-        "quad_derivatives": "QuadDerivativesKHR",
+        "early_and_late_fragment_tests_amd": "EarlyAndLateFragmentTestsAMD",
         "full_quads": "RequireFullQuadsKHR",
     },
 }
@@ -109,6 +114,8 @@ def write_entry(declarations: Declarations, entry: Entry) -> None:
             Word("ExecutionMode", mode),
             *([] if number is None else [number]),
         )
+    if "primitive_culling" in entry.modes:
+        assembly.require("RayTraversalPrimitiveCullingKHR")
     if entry.workgroup_size:
         _write_size(declarations, entry, function)
     for variable in variables:
@@ -147,7 +154,7 @@ def _modes(entry: Entry, variables: list[Global]) -> Iterator[tuple[str, int | N
         for choices, otherwise in ((_GEOMETRY_INPUTS, "InputPoints"), (_GEOMETRY_OUTPUTS, "OutputPoints")):
             if words.keys().isdisjoint(choices):
                 yield otherwise, None
-    known = _MODES.get(entry.stage, {})
+    known = _MODES.get(entry.stage, {}) | _OF_ANY_STAGE
     yield from ((known[word], number) for word, number in words.items() if word in known)
 
 

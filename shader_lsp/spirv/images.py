@@ -48,9 +48,14 @@ def write(e: Emitter, instruction: Instruction) -> Id | None:
             "StorageImageReadWithoutFormat" if instruction.op == "read" else "StorageImageWriteWithoutFormat"
         )
     operands: list[Operand | Value] = [image, coord, *(given.pop(role) for role in _FIXED if role in given)]
-    if given:  # the IR has them in the order of their bits
-        mask = [_bit(instruction, role, value) for role, value in given.items() if role != "dPdy"]
-        operands += [Word("ImageOperands", "|".join(mask)), *given.values()]
+    # The IR has them in the order of their bits.
+    mask, optional = [_bit(instruction, *each) for each in given.items() if each[0] != "dPdy"], [*given.values()]
+    is_volatile, scope = e.sharing.of(image) if instruction.op in ("read", "write") else (False, None)
+    if scope:
+        mask += ["MakeTexelVisible" if instruction.op == "read" else "MakeTexelAvailable", "NonPrivateTexel"]
+        optional.append(scope)
+    if mask := mask + ["VolatileTexel"] * is_volatile:
+        operands += [Word("ImageOperands", "|".join(mask)), *optional]
     if instruction.type is VOID:
         e.do(op, *operands)
         return None

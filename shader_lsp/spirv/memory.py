@@ -5,6 +5,7 @@ from dataclasses import replace
 from shader_lsp.ir.builder import constant, known_integer
 from shader_lsp.ir.model import Instruction, Ptr, Space, SpecializedArray, UnsupportedError, Value
 from shader_lsp.ir.shapes import holds_rows, is_native, part_count, part_pointer, part_type
+from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.types import (
     BOOL,
     UINT,
@@ -73,22 +74,31 @@ def _indexing_capability(pointer: Ptr) -> str:
 def load(e: Emitter, instruction: Instruction) -> Id:
     (source,) = instruction.operands
     pointer = pointer_type(source)
-    stored = e.value("OpLoad", e.declarations.pointee(pointer), source, *_alignment(pointer))
+    if pointer.space is Space.OUTPUT and e.stage is Stage.MESH:
+        raise UnsupportedError("a read of a mesh shader's output, which Vulkan forbids")
+    stored = e.value("OpLoad", e.declarations.pointee(pointer), source, *_memory_operands(e, source, is_loading=True))
     return _converted(e, stored, pointer, is_loading=True)
 
 
 def store(e: Emitter, instruction: Instruction) -> None:
     target, value = instruction.operands
     pointer = pointer_type(target)
-    e.do("OpStore", target, _converted(e, e.id(value), pointer, is_loading=False), *_alignment(pointer))
+    stored = _converted(e, e.id(value), pointer, is_loading=False)
+    e.do("OpStore", target, stored, *_memory_operands(e, target, is_loading=False))
 
 
-def _alignment(pointer: Ptr) -> list[Operand]:
-    """That of the widest scalar, which every layout keeps."""
-    if pointer.space is not Space.PHYSICAL:
-        return []
-    widest = next((size for size in (8, 4, 2) if _has_scalar_of(pointer.pointee, size)), 1)
-    return [Word("MemoryAccess", "Aligned"), widest]
+def _memory_operands(e: Emitter, target: Value, *, is_loading: bool) -> list[Operand | Value]:
+    pointer = pointer_type(target)
+    is_volatile, scope = e.sharing.of(target) if pointer.space is not Space.HANDLE else (False, None)
+    bits = ["Volatile"] * is_volatile
+    operands: list[Operand | Value] = []
+    if pointer.space is Space.PHYSICAL:  # the alignment of the widest scalar, which every layout keeps
+        bits.append("Aligned")
+        operands.append(next((size for size in (8, 4, 2) if _has_scalar_of(pointer.pointee, size)), 1))
+    if scope:
+        bits += ["MakePointerVisible" if is_loading else "MakePointerAvailable", "NonPrivatePointer"]
+        operands.append(scope)
+    return [Word("MemoryAccess", "|".join(bits)), *operands] if bits else []
 
 
 def _has_scalar_of(type_: Type, size: int) -> bool:

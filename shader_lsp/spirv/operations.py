@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from shader_lsp.ir.builder import constant, uint, zero
+from shader_lsp.ir.builder import constant, known_integer, uint, zero
 from shader_lsp.ir.model import Constant, Instruction, Override, Ptr, UnsupportedError, Value
 from shader_lsp.ir.shapes import numeric, scalar_of
 from shader_lsp.semantics import types
@@ -33,6 +33,7 @@ _FLOAT_ATOMICS = {
     "atomicMin": {16: "AtomicFloat16MinMaxEXT", 32: "AtomicFloat32MinMaxEXT", 64: "AtomicFloat64MinMaxEXT"},
 }
 _FLOAT_ATOMICS["atomicMax"] = _FLOAT_ATOMICS["atomicMin"]
+_RAY_FLAGS = {0x300: "RayTraversalPrimitiveCullingKHR", 0x400: "RayTracingOpacityMicromapEXT"}
 _ONLY_32_BITS = ("dFd", "fwidth")
 _NOT_64_BITS = frozenset(
     {"radians", "degrees", "pow", "exp", "log", "exp2", "log2", "atan2"}
@@ -48,10 +49,13 @@ _NOT_64_BITS = frozenset(
 @cache
 def _table() -> dict[str, list[str]]:
     lines = Path(__file__).with_name("operations.txt").read_text(encoding="utf-8").splitlines()
-    return {row[0]: row[1:] for row in map(str.split, lines) if row and row[0] != "#"}
+    rows = [row for row in map(str.split, lines) if row and row[0] != "#"]
+    alike = {name[2].lower() + name[3:]: [name] for row in rows if row[0].startswith("Op") for name in row}
+    return alike | {row[0]: row[1:] for row in rows}
 
 
 def write(e: Emitter, instruction: Instruction) -> Id | None:
+    e.sharing.follow(instruction)
     result = _SPECIAL.get(instruction.op, _tabled)(e, instruction)
     if result and e.program.is_precise and instruction.op in _CONTRACTIBLE and scalar_of(instruction.type).is_float:
         e.assembly.decorate(result, "NoContraction")
@@ -76,7 +80,7 @@ def _tabled(e: Emitter, instruction: Instruction) -> Id | None:
     name = row[min(_COLUMNS.index(scalar.kind), len(row) - 1)] if scalar else row[0]
     if name == "-":
         raise UnsupportedError(f"'{op}' on floating-point numbers")
-    operands: list[Operand | Value] = [*instruction.operands]
+    operands: list[Operand | Value] = [*e.sharing.ordered(instruction)]
     if scalar and scalar.bits != 32 and (op.startswith(_ONLY_32_BITS) or (scalar.bits == 64 and op in _NOT_64_BITS)):
         return _in_32_bits(e, instruction)
     if op.startswith("subgroup"):
@@ -85,6 +89,8 @@ def _tabled(e: Emitter, instruction: Instruction) -> Id | None:
         operands += instruction.detail
     if op.startswith("atomic") and scalar:
         _require_atomic(e, op, scalar)
+    if op.startswith(("hitObject", "traceRay", "rayQueryInitialize")):
+        _require_for_ray(e, instruction)
     if not name.startswith("Op"):
         name, operands = "OpExtInst", [e.assembly.imported("GLSL.std.450"), Word("GLSL.std.450", name), *operands]
     if instruction.type is VOID and op != "call":
@@ -108,7 +114,7 @@ def _group_operation(e: Emitter, instruction: Instruction) -> list[Word]:
         e.assembly.needs_version((1, 5), "a broadcast from an invocation that is not a constant")
     if not instruction.detail:
         return []
-    if instruction.op != "subgroupBallotBitCount":
+    if instruction.op != "subgroupBallotBitCount" and not str(instruction.detail[0]).startswith("Partitioned"):
         is_clustered = instruction.detail == ("ClusteredReduce",)
         e.assembly.require("GroupNonUniformClustered" if is_clustered else "GroupNonUniformArithmetic")
     return [Word("GroupOperation", str(instruction.detail[0]))]
@@ -121,6 +127,16 @@ def _require_atomic(e: Emitter, op: str, scalar: Scalar) -> None:
             e.assembly.extend("SPV_EXT_shader_atomic_float_add")
     elif scalar.is_integer and scalar.bits == 64:
         e.assembly.require("Int64Atomics")
+
+
+def _require_for_ray(e: Emitter, instruction: Instruction) -> None:
+    if "Motion" in instruction.op or "CurrentTime" in instruction.op:
+        e.assembly.require("RayTracingMotionBlurNV")
+    if "race" in instruction.op or "Initialize" in instruction.op:
+        flags = known_integer(instruction.operands[1 if instruction.op.startswith("trace") else 2]) or 0
+        for bits, capability in _RAY_FLAGS.items():
+            if flags & bits:
+                e.assembly.require(capability)
 
 
 def _convert(e: Emitter, instruction: Instruction) -> Id:

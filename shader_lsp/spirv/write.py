@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from shader_lsp.ir.model import Global, Override, Program, Space, UnsupportedError
 from shader_lsp.ir.shapes import scalar_of
-from shader_lsp.semantics.types import BOOL, Array, Image, ImageUse, innermost
+from shader_lsp.semantics.types import BOOL, Array, Image, ImageUse, Struct, innermost
 from shader_lsp.spirv import decorations
 from shader_lsp.spirv.assembly import Assembly, Id, Number, Section
 from shader_lsp.spirv.declarations import Declarations, is_reference, storage_class
@@ -30,21 +30,29 @@ def write(program: Program, version: Version = DEFAULT_VERSION) -> Assembly:
 
 def _write(assembly: Assembly, program: Program) -> None:
     assembly.require("Shader")
+    if program.needs_memory_model:
+        assembly.require("VulkanMemoryModel")
     for entry in program.entries:
         assembly.source = entry.function.source
         assembly.require(capability := MODELS[entry.stage][1])
         if capability in ("MeshShadingEXT", "RayTracingKHR"):
             assembly.needs_version((1, 4), f"a {entry.stage.words} shader")
     declarations = Declarations(assembly, program)
-    writer = FunctionWriter(Emitter(declarations, program))
+    emitter = Emitter(declarations, program)
+    writer = FunctionWriter(emitter)
     for override in program.overrides:
         _write_override(declarations, override)
     writer.write_specialized(program.specialized)
     shared_blocks = sum(each.type.space is Space.WORKGROUP and each.type.is_block for each in program.globals)
     for variable in program.globals:
         _write_global(declarations, variable, shared_blocks)
-    for function in program.functions:
+    entries = iter(program.entries)
+    entry = next(entries)
+    for function in program.functions:  # each entry point comes after the functions that were lowered for it
+        emitter.stage = entry.stage
         writer.write(function)
+        if function is entry.function:
+            entry = next(entries, entry)
     for entry in program.entries:
         write_entry(declarations, entry)
     assembly.finish()
@@ -78,6 +86,10 @@ def _write_global(declarations: Declarations, variable: Global, shared_blocks: i
         qualifiers = replace(qualifiers, flags=frozenset())
     decorations.decorate(assembly, result, qualifiers, pointer.space)
     declarations.require_narrow_access(pointer)
+    if pointer.is_block and isinstance(inner, Struct) and "perprimitiveEXT" in qualifiers.flags:
+        block = declarations.type(inner, block=pointer.space)
+        for member in range(len(inner.members)):
+            assembly.decorate(block, "PerPrimitiveEXT", member=member)
     if isinstance(pointer.pointee, Array) and pointer.pointee.length is None:
         assembly.require("RuntimeDescriptorArray")
     if is_reference(pointer.pointee):

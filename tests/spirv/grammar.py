@@ -36,7 +36,9 @@ def read_grammar(include):
 def needs(entry):
     """Those that any Vulkan driver may have come first."""
     names = [name for name in entry.get("capabilities", []) if name != "Kernel"]
-    return sorted(names, key=lambda name: name.endswith(VENDORS) or name.startswith("Subgroup"))
+    return sorted(
+        names, key=lambda name: (name.endswith(VENDORS) or name.startswith("Subgroup"), name != "RayQueryKHR")
+    )
 
 
 def row(name, entry):

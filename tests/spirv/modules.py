@@ -1,4 +1,4 @@
-"""Snippets as SPIR-V. Every module passes the IR's verifier and spirv-val, and spirv-as makes the same of its listing."""
+"""Snippets as SPIR-V. Each must pass the IR's verifier and spirv-val, and its listing must assemble to it."""
 
 import subprocess
 from pathlib import Path

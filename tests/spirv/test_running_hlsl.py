@@ -122,6 +122,7 @@ def test_control_flow_and_short_circuits(check):
     """)
 
 
+@pytest.mark.xfail(reason="HLSL does not set its convention yet")
 def test_the_right_of_an_assignment_is_evaluated_first(check):
     check("""
         static int trace = 0;

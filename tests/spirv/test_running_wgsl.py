@@ -185,7 +185,7 @@ def test_built_ins(check):
         vec4(modf(x).fract, modf(x).whole, frexp(x).fract, f32(frexp(x).exp)) => -0.25, -1.0, -0.625, 1.0
         quantizeToF16(h + 2048) == 2048 => true
         vec3(clamp(n, 5, n + 21), sign(n), dot(vec2(n, 2), vec2(2, 3))) => 1, -1, -34
-        vec4(countLeadingZeros(u), countTrailingZeros(u), countLeadingZeros(zero), countTrailingZeros(zero)) => 8, 8, 32, 32
+        vec4(countLeadingZeros(vec2(u, zero)), countTrailingZeros(vec2(u, zero))) => 8, 32, 8, 32
         vec3(firstLeadingBit(u), firstTrailingBit(zero), countOneBits(u)) => 23, 0xFFFFFFFF, 5
         vec2(firstLeadingBit(n), countLeadingZeros(n)) => 4, 0
         vec3(extractBits(n, 3, 3), extractBits(n, zero + 30, 9), extractBits(n, zero + 40, 1)) => -3, -1, 0

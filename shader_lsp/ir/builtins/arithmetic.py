@@ -23,12 +23,18 @@ _RENAMED = {
 
 @lowers(
     "radians|degrees|{,a}{sin,cos,tan}{,h}|atan2|pow|{exp,log}{,2}|{,inverse}sqrt|floor|ceil|fract|trunc|round{,Even}",
-    "mod|min|max|quantizeToF16|step|smoothstep|isnan|isinf|not|{dFdx,dFdy,fwidth}{,Fine,Coarse}",
+    "mod|quantizeToF16|step|smoothstep|isnan|isinf|not|{dFdx,dFdy,fwidth}{,Fine,Coarse}",
     *_RENAMED,
 )
 def _componentwise(use: Use) -> Value:
     operation = "atan2" if use.operation == "atan" and len(use.values) == 2 else use.operation
     return use.b.each(_RENAMED.get(operation, operation), use.type, *use.values)
+
+
+@lowers("min|max")
+def _extreme(use: Use) -> Value:
+    skips_nan = use.frame.lowering.conventions.min_skips_nan and scalar_of(use.type).is_float
+    return use.b.each(f"{use.operation}Number" if skips_nan else use.operation, use.type, *use.values)
 
 
 @lowers("length|distance|cross|normalize|faceforward|reflect|refract|inverse")

@@ -1,50 +1,71 @@
-"""Ray tracing pipelines and ray queries."""
+"""Ray tracing pipelines, ray queries and hit objects."""
 
 from shader_lsp.ir.builder import known_integer
 from shader_lsp.ir.builtins.use import Use, lowers
-from shader_lsp.ir.model import Space, UnsupportedError, Value
+from shader_lsp.ir.lowering.concrete import is_stateful
+from shader_lsp.ir.model import Space, Value
 from shader_lsp.semantics.types import INT
 
-_PAYLOADS = (Space.RAY_PAYLOAD, Space.INCOMING_RAY_PAYLOAD)
-_CALLABLE_DATA = (Space.CALLABLE_DATA, Space.INCOMING_CALLABLE_DATA)
+_PASSED = {  # by the name of the parameter that gives the variable's location
+    "payload": (Space.RAY_PAYLOAD, Space.INCOMING_RAY_PAYLOAD),
+    "callable": (Space.CALLABLE_DATA, Space.INCOMING_CALLABLE_DATA),
+    "attributes": (Space.HIT_OBJECT_ATTRIBUTE, Space.HIT_OBJECT_ATTRIBUTE_NV),
+}
+_RENAMED = {
+    "traceNV": "traceRayEXT",
+    "executeCallableNV": "executeCallableEXT",
+    "hitObjectReorderExecuteEXT": "hitObjectReorderExecuteShaderEXT",
+}
 
 
-@lowers("traceRayEXT|traceNV|executeCallable{EXT,NV}")
-def _with_variable(use: Use) -> None:
-    """The last argument is the location of the variable that goes along."""
-    *operands, last = use.values
-    op, spaces = ("traceRayEXT", _PAYLOADS) if "trace" in use.operation else ("executeCallableEXT", _CALLABLE_DATA)
-    location = known_integer(last)
+def _variable_at(use: Use, name: str) -> Value:
+    location = known_integer(use[name])
     for variable in use.frame.lowering.program.globals:
-        if variable.type.space in spaces and variable.qualifiers.layout.get("location") == location:
-            use.b.do(op, *operands, variable)
-            return
-    raise UnsupportedError(f"'{use.node.function.name}' with no variable at location {location}")
+        if variable.type.space in _PASSED[name] and variable.qualifiers.layout.get("location") == location:
+            return variable
+    raise use.unsupported(f"with no variable at location {location}")
 
 
-@lowers("reportIntersectionEXT")
-def _report(use: Use) -> Value:
-    return use.b.emit(use.operation, use.type, *use.values)
-
-
-@lowers("ignoreIntersectionNV|terminateRayNV")
-def _leave(use: Use) -> None:
-    use.b.do("terminate_ray" if "terminate" in use.operation else "ignore_intersection")
+def _operand(use: Use, position: int, name: str) -> Value:
+    if name in _PASSED:
+        return _variable_at(use, name)
+    if is_stateful(use.node.operands[position].type):
+        return use.memory(position).pointer(use.b)
+    return use.b.convert(use[name], INT) if name == "committed" else use[name]
 
 
 @lowers(
+    "traceRay{EXT,MotionNV}|traceNV|executeCallable{EXT,NV}|reportIntersectionEXT",
     "rayQuery{Initialize,Proceed,Terminate,GenerateIntersection,ConfirmIntersection}EXT",
     "rayQueryGet{RayTMin,RayFlags,WorldRayOrigin,WorldRayDirection}EXT",
     "rayQueryGetIntersection{Type,T,InstanceCustomIndex,InstanceId,InstanceShaderBindingTableRecordOffset}EXT",
     "rayQueryGetIntersection{GeometryIndex,PrimitiveIndex,Barycentrics,FrontFace,CandidateAABBOpaque}EXT",
     "rayQueryGetIntersection{ObjectRayOrigin,ObjectRayDirection,ObjectToWorld,WorldToObject,TriangleVertexPositions}EXT",
+    "{rayQueryGetIntersection,hitObjectGet}{ClusterId,SpherePosition,SphereRadius,LSSPositions,LSSRadii}NV",
+    "{rayQuery,hitObject}Is{Sphere,LSS}HitNV|rayQueryGetIntersectionLSSHitValueNV",
+    "fetchMicroTriangleVertex{Position,Barycentric}NV",
+    "hitObject{TraceRay,RecordMiss}{,Motion}{NV,EXT}|hitObjectRecordHit{,WithIndex}{,Motion}NV",
+    "hitObject{RecordEmpty,ExecuteShader,IsEmpty,IsHit,IsMiss}{NV,EXT}|reorderThread{NV,EXT}",
+    "hitObject{,Trace,TraceMotion}ReorderExecuteEXT|hitObject{RecordFromQuery,SetShaderBindingTableRecordIndex}EXT",
+    "hitObjectGet{RayTMin,RayTMax,CurrentTime,WorldRayOrigin,WorldRayDirection,ObjectRayOrigin}{NV,EXT}",
+    "hitObjectGet{ObjectRayDirection,ObjectToWorld,WorldToObject,InstanceCustomIndex,InstanceId,HitKind}{NV,EXT}",
+    "hitObjectGet{GeometryIndex,PrimitiveIndex,Attributes,ShaderBindingTableRecordIndex}{NV,EXT}",
+    "hitObjectGetShaderRecordBufferHandle{NV,EXT}|hitObjectGet{RayFlags,IntersectionTriangleVertexPositions}EXT",
 )
-def _query(use: Use) -> Value:
-    b, query = use.b, use.memory().pointer(use.b)
-    if "committed" not in use.named:
-        return b.emit(use.operation, use.type, query, *[use[at] for at in range(1, len(use.places))])
-    positions = use.named.get("positions")
-    result = b.emit(use.operation, positions.type if positions else use.type, query, b.convert(use["committed"], INT))
-    if positions:
-        positions.store(b, result)
+def _instruction(use: Use) -> Value:
+    """The operands are the arguments, except that a hint comes last, and a written argument takes the result."""
+    op, parameters = _RENAMED.get(use.operation, use.operation), use.node.function.parameters[: len(use.places)]
+    if op.startswith("reorderThread"):
+        op = op.replace("Thread", "ThreadWithHitObject" if "hit" in use.named else "ThreadWithHint")
+    read = [(position, each.name) for position, each in enumerate(parameters) if not each.is_written]
+    operands = [_operand(use, *each) for each in sorted(read, key=lambda each: each[1] in ("hint", "bits"))]
+    written = next((use.named[each.name] for each in parameters if each.is_written), None)
+    result = use.b.emit(op, written.type if written else use.type, *operands)
+    if written:
+        written.store(use.b, result)
     return result
+
+
+@lowers("ignoreIntersectionNV|terminateRayNV")
+def _leave(use: Use) -> None:
+    use.b.do("terminate_ray" if "terminate" in use.operation else "ignore_intersection")

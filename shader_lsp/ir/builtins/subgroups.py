@@ -69,6 +69,23 @@ def _combine(use: Use) -> Value:
     return across(use.b, f"subgroup{operation}", use.type, *use.values, detail=(_SCANS["".join(scan)],))
 
 
+@lowers("subgroupPartitionNV")
+def _partition(use: Use) -> Value:
+    return use.b.emit("partition", use.type, use[0])
+
+
+@lowers("subgroupPartitioned{,Inclusive,Exclusive}{Add,Mul,Min,Max,And,Or,Xor}NV")
+def _combine_in_partition(use: Use) -> Value:
+    _, *scan, operation = re.findall("[A-Z][a-z]+", use.operation)
+    return use.b.emit(f"subgroup{operation}", use.type, *use.values, detail=(f"Partitioned{_SCANS[''.join(scan)]}EXT",))
+
+
+@lowers("{min,max,add}Invocations{,InclusiveScan,ExclusiveScan}{,NonUniform}AMD")
+def _combine_invocations(use: Use) -> Value:
+    scan = next((each for each in _SCANS.values() if each in use.operation), "Reduce")
+    return use.b.emit(f"subgroup{use.operation[:3].title()}", use.type, use[0], detail=(scan,))
+
+
 @lowers("subgroupBallot{,Inclusive,Exclusive}BitCount")
 def _count(use: Use) -> Value:
     scan = use.operation.removeprefix("subgroupBallot").removesuffix("BitCount")

@@ -95,14 +95,14 @@ def _number(use: Use, name: str) -> int:
 
 
 def _scope(use: Use, name: str = "scope") -> Value:
-    if (scope := _number(use, name)) == _QUEUE_FAMILY:
-        raise use.unsupported("with a scope that needs the Vulkan memory model")
+    scope = _number(use, name)
+    use.frame.lowering.program.needs_memory_model |= scope == _QUEUE_FAMILY
     return uint(scope)
 
 
 def _semantics(use: Use, case: str = "") -> Value:
-    if (bits := _number(use, f"storage{case}") | _number(use, f"semantics{case}")) & _NEEDS_MEMORY_MODEL:
-        raise use.unsupported("with semantics that need the Vulkan memory model")
+    bits = _number(use, f"storage{case}") | _number(use, f"semantics{case}")
+    use.frame.lowering.program.needs_memory_model |= bool(bits & _NEEDS_MEMORY_MODEL)
     return uint(bits)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from shader_lsp.ir.builder import Builder, constant, zero
+from shader_lsp.ir.builder import constant, zero
 from shader_lsp.ir.lowering import operators
 from shader_lsp.ir.lowering.concrete import holds_handle
 from shader_lsp.ir.lowering.frame import Frame, Inlining, Lowering
@@ -105,7 +105,7 @@ def function_of(lowering: Lowering, definition: Definition, types: Sequence[Type
         return lowering.functions[node]
     source = Span(definition.anchor, node.start, node.end)
     function = Function(lowering.concrete.type(node.function.result), name=node.function.name, source=source)
-    frame = lowering.frame(Builder(function), definition.anchor)
+    frame = lowering.open(function, definition.anchor)
     for variable, type_ in zip(node.parameters, types, strict=True):
         _bind(frame, variable, _add_parameter(function, variable, type_))
     frame.run(node.body)
@@ -123,7 +123,7 @@ def lower_alone(lowering: Lowering, definition: Definition, stand_in: Callable[[
     function = Function(VOID, name=node.function.name, source=Span(definition.anchor, node.start, node.end))
     if not holds_handle(node.function.result):
         function.type = lowering.concrete.type(node.function.result)
-    frame = lowering.frame(Builder(function), definition.anchor)
+    frame = lowering.open(function, definition.anchor)
     arguments = []
     with frame.at(node):
         for variable, parameter in zip(node.parameters, node.function.parameters, strict=True):

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from shader_lsp.ir.builder import Budget
+from shader_lsp.ir.lowering.bit_fields import in_words, packed_constant
 from shader_lsp.ir.model import Constant, SpecializedArray, UnsupportedError, Value
 from shader_lsp.semantics import types, values
 from shader_lsp.semantics.arithmetic import WRAPPING
+from shader_lsp.semantics.layout import Layout, Rules, layout_of
 from shader_lsp.semantics.tree import Expression
 from shader_lsp.semantics.types import (
     Array,
@@ -26,13 +29,15 @@ from shader_lsp.semantics.types import (
 )
 
 ACCELERATION_STRUCTURE = Opaque("accelerationStructure")
-RAY_QUERY = Opaque("rayQuery")
+HEAPS = ("ResourceDescriptorHeap", "SamplerDescriptorHeap")
+_RAY_QUERY = Opaque("rayQuery")
 _OPAQUE = {
     "accelerationStructure": ACCELERATION_STRUCTURE,
     "RaytracingAccelerationStructure": ACCELERATION_STRUCTURE,
-    "rayQuery": RAY_QUERY,
-    "RayQuery": RAY_QUERY,
+    "rayQuery": _RAY_QUERY,
+    "RayQuery": _RAY_QUERY,
 }
+_STATEFUL = ("rayQuery", "RayQuery", "hitObjectNV", "hitObjectEXT")
 _PATCHES = ("InputPatch", "OutputPatch")
 
 
@@ -54,14 +59,20 @@ def holds_handle(type_: Type) -> bool:
     return not isinstance(type_, Numeric) and types.contains(type_, is_handle)
 
 
+def is_stateful(type_: Type) -> bool:
+    """Whether it is an object that lives in a variable of its own, or an array of them."""
+    return isinstance(inner := types.innermost(type_), Opaque) and inner.name in _STATEFUL
+
+
 def concrete_scalar(scalar: Scalar) -> Scalar:
-    if not scalar.flavor:
-        return scalar
-    return types.scalar(scalar.kind, 32 if scalar.bits < 32 or scalar.flavor == "abstract" else scalar.bits)
+    if scalar.flavor and scalar.bits < 32:
+        raise UnsupportedError(f"{scalar.bits}-bit floats in the '{scalar.flavor}' format")
+    return types.scalar(scalar.kind, 32) if scalar.flavor else scalar
 
 
 class Concrete:
-    def __init__(self, size_of: Callable[[Expression], Value], lengths: dict[object, int]) -> None:
+    def __init__(self, size_of: Callable[[Expression], Value], lengths: dict[object, int], budget: Budget) -> None:
+        self._budget = budget
         self._size_of = size_of
         self._lengths = lengths  # of arrays that take their size from their uses, by variable or member
         self._structs: dict[Struct, Struct] = {}
@@ -82,7 +93,7 @@ class Concrete:
                 return Array(self.type(type_.element), type_.length)
             case Struct():
                 if type_ not in self._structs:
-                    self._structs[type_] = replace(type_, members=tuple(map(self._member, type_.members)))
+                    self._structs[type_] = replace(type_, members=in_words([*map(self._member, type_.members)]))
                 return self._structs[type_]
             case Image():
                 # Vulkan has no external images of its own kind: the host converts them to plain ones.
@@ -105,19 +116,26 @@ class Concrete:
         return self.type(type_)
 
     def _member(self, member: Member) -> Member:
-        if "bits" in member.qualifiers.layout:
-            raise UnsupportedError(f"the bit-field '{member.name}'", member.span)
         return replace(member, type=self.sized(member, member.type))
 
+    def layout(self, struct: Struct, rules: Rules, is_row_major: bool) -> Layout:
+        """With one member for each word of bit-fields."""
+        return layout_of(self.type(struct) if types.contains(struct, _has_bit_fields) else struct, rules, is_row_major)
+
     def constant(self, type_: Type, value: values.Value) -> Constant:
-        return Constant(self.type(type_), _reshaped(type_, value))
+        return Constant(self.type(type_), self._reshaped(type_, value))
+
+    def _reshaped(self, type_: Type, value: values.Value) -> values.Value:
+        if not isinstance(type_, Numeric):
+            self._budget.spend(len(values.parts(value)))
+            parts = [self._reshaped(*each) for each in zip(values.part_types(type_), values.parts(value), strict=False)]
+            return packed_constant(self.type(type_), parts)
+        scalar = concrete_scalar(type_.scalar)
+        numbers = [WRAPPING.fit(scalar, number) for number in values.components(value)]
+        if isinstance(type_, Matrix):
+            return values.shaped(type_, numbers) if type_.rows > 1 else tuple(numbers)
+        return tuple(numbers) if len(numbers) > 1 else numbers[0]
 
 
-def _reshaped(type_: Type, value: values.Value) -> values.Value:
-    if not isinstance(type_, Numeric):
-        return tuple(map(_reshaped, values.part_types(type_), values.parts(value)))
-    scalar = concrete_scalar(type_.scalar)
-    numbers = [WRAPPING.fit(scalar, number) for number in values.components(value)]
-    if isinstance(type_, Matrix):
-        return values.shaped(type_, numbers) if type_.rows > 1 else tuple(numbers)
-    return tuple(numbers) if len(numbers) > 1 else numbers[0]
+def _has_bit_fields(type_: Type) -> bool:
+    return isinstance(type_, Struct) and any("bits" in member.qualifiers.layout for member in type_.members)

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from shader_lsp.ir.builder import Builder, uint
+from shader_lsp.ir.builder import uint
 from shader_lsp.ir.builtins.synchronization import patch_barrier
-from shader_lsp.ir.lowering import calls
+from shader_lsp.ir.lowering import calls, refusals
 from shader_lsp.ir.lowering.concrete import patch_array
 from shader_lsp.ir.lowering.frame import Frame, Lowering
 from shader_lsp.ir.lowering.interface import Interface, Leaf, Tree
 from shader_lsp.ir.lowering.places import Held, Memory, Place, Stream
-from shader_lsp.ir.model import Entry, Function, Override, Ptr, Space, UnsupportedError, Value
+from shader_lsp.ir.model import Entry, Function, Override, Program, Ptr, Space, UnsupportedError, Value
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
@@ -33,25 +34,36 @@ def lower_entry(lowering: Lowering, entry: EntryPoint, start: Function | None) -
     definition = calls.definition_of(lowering, entry.function)
     node = definition.node
     source = Span(definition.anchor, node.start, node.end)
+    if entry.stage is None and "local_size_x" in entry.modes:
+        entry = replace(entry, stage=Stage.COMPUTE)
     if entry.stage is None:
         raise UnsupportedError("an entry point whose stage is not known; set the stage", source)
     function = Function(VOID, name=entry.function.name, source=source)
     result = Entry(function, entry.stage, dict(entry.modes))
-    frame = lowering.frame(Builder(function), definition.anchor)
+    frame = lowering.open(function, definition.anchor)
     lowering.enter(result)
-    result.workgroup_size = lowering.workgroup_size = _workgroup_size(lowering, entry, source)
     with frame.at(node):
+        refusals.check_words(entry.modes)
+        result.workgroup_size = lowering.workgroup_size = workgroup_size(lowering, entry)
         if start:
             frame.b.do("call", start)
         if node.parameters or node.function.result is not VOID:
             _Wrapper(frame, result).run(entry, definition)
         else:
             frame.run(node.body)
+            if entry.stage is Stage.TESS_EVALUATION:
+                result.modes = _with_default_tessellation(result.modes)
     calls.finish(frame, definition)
     return result
 
 
-def _workgroup_size(lowering: Lowering, entry: EntryPoint, source: Span) -> tuple[Value, ...]:
+def _with_default_tessellation(modes: Mapping[str, int | None]) -> Mapping[str, int | None]:
+    """Vulkan has no defaults. A stage that takes its patch as a parameter leaves these to the one before."""
+    spacing = [] if any(word.endswith("_spacing") for word in modes) else ["equal_spacing"]
+    return {**modes, **dict.fromkeys(spacing), **dict.fromkeys([] if "cw" in modes else ["ccw"])}
+
+
+def workgroup_size(lowering: Lowering, entry: EntryPoint) -> tuple[Value, ...]:
     if entry.stage not in (Stage.COMPUTE, Stage.TASK, Stage.MESH):
         return ()
     sizes: list[Value] = []
@@ -60,11 +72,17 @@ def _workgroup_size(lowering: Lowering, entry: EntryPoint, source: Span) -> tupl
         if position < len(entry.specialized_size):
             sizes.append(lowering.specialized(entry.specialized_size[position], UINT))
         elif (identifier := entry.modes.get(f"local_size_{axis}_id")) is not None:
-            sizes.append(override := Override(UINT, default, identifier, name=f"local_size_{axis}", source=source))
-            lowering.program.overrides.append(override)
+            sizes.append(_size_override(lowering.program, f"local_size_{axis}", default, identifier))
         else:
             sizes.append(uint(default))
     return tuple(sizes)
+
+
+def _size_override(program: Program, name: str, default: int, identifier: int) -> Override:
+    found = next((each for each in program.overrides if (each.name, each.id) == (name, identifier)), None)
+    if found is None:
+        program.overrides.append(found := Override(UINT, default, identifier, name=name))
+    return found
 
 
 @dataclass(slots=True)

@@ -4,10 +4,21 @@ from shader_lsp.ir import builtins
 from shader_lsp.ir.builder import constant, zero
 from shader_lsp.ir.builtins.buffers import array_length, nonuniform
 from shader_lsp.ir.builtins.images import Texel
-from shader_lsp.ir.lowering import calls, flattening, operators
-from shader_lsp.ir.lowering.concrete import holds_handle, patch_array
+from shader_lsp.ir.lowering import bit_fields, calls, chains, flattening, operators
+from shader_lsp.ir.lowering.concrete import HEAPS, holds_handle, patch_array
 from shader_lsp.ir.lowering.frame import Frame
-from shader_lsp.ir.lowering.places import Adapted, Combined, Held, Memory, Place, Split, copy, line_of, swizzled
+from shader_lsp.ir.lowering.places import (
+    Adapted,
+    Combined,
+    HeapEntry,
+    Held,
+    Memory,
+    Place,
+    Split,
+    copy,
+    line_of,
+    swizzled,
+)
 from shader_lsp.ir.model import Constant, SpecializedArray, UnsupportedError, Value
 from shader_lsp.ir.shapes import part_count
 from shader_lsp.semantics import tree
@@ -41,6 +52,8 @@ def value_of(frame: Frame, node: Expression) -> Value:
             return b.apply(operators.OPERATIONS[node.op], frame.value(node.operand))
         case tree.Convert():
             return operators.convert(frame, frame.value(node.operand), frame.type(node.type))
+        case tree.Construct(type=Struct(), operands=[_, *_]) if not holds_handle(node.type):
+            return bit_fields.joined(b, frame.type(node.type), [frame.value(each) for each in node.operands])
         case tree.Construct() if not holds_handle(node.type):
             return operators.construct(b, frame.type(node.type), [frame.value(each) for each in node.operands])
         case tree.Flatten() if not any(holds_handle(each.type) for each in (node, *node.operands)):
@@ -49,9 +62,8 @@ def value_of(frame: Frame, node: Expression) -> Value:
             return _assign(frame, node)
         case tree.Increment():
             return _increment(frame, node)
-        case tree.Conditional(operands=[condition, yes, no]):
-            type_ = frame.type(node.type)
-            return b.choose(type_, frame.value(condition), lambda: frame.value(yes), lambda: frame.value(no))
+        case tree.Conditional():
+            return chains.choose(frame, node)
         case tree.Length():
             return b.convert(_length(frame, node.operand), frame.type(node.type))
         case tree.StringLiteral():
@@ -70,9 +82,11 @@ def place_of(frame: Frame, node: Expression) -> Place:
         case _ if node.constant is not None:
             pass
         case tree.Field():
-            return frame.place(node.operand).resolved().part(b, node.index)
+            return bit_fields.member_of(b, frame.place(node.operand).resolved(), node.index)
         case tree.Swizzle():
             return swizzled(b, frame.place(node.operand).resolved(), node.indices)
+        case tree.Index(operand=Expression(type=Opaque(name=name))) if name in HEAPS:
+            return HeapEntry(node.type, name, frame.value(node.index))
         case tree.Index():
             return _element(frame, node)
         case tree.Dereference(operand=Expression(type=BufferReference(name=name)) as operand):
@@ -139,7 +153,9 @@ def _with_handles(frame: Frame, node: Expression) -> Place:
                 raise UnsupportedError("a choice between resources that is made at run time")
             return frame.place(yes if condition.constant else no)
         case tree.Convert() if holds_handle(node.operand.type):
-            return frame.place(node.operand)
+            if isinstance(given := frame.place(node.operand), HeapEntry):
+                return frame.lowering.heap(given.heap, node.type).part(frame.b, given.index)
+            return given
         case tree.Convert(type=Opaque()):
             return Held.of(value_of(frame, node))
     raise UnsupportedError(f"this way of making {frame.quoted(node.type)}")
@@ -161,13 +177,14 @@ def _short_circuit(frame: Frame, node: tree.Binary) -> Value:
 
 
 def _assign(frame: Frame, node: tree.Assign) -> Value:
+    source = frame.value(node.source) if frame.lowering.conventions.assigns_right_first else None
     target = frame.place(node.target).resolved()
     if node.op is None:
-        result = frame.value(node.source)
+        result = source or frame.value(node.source)
     else:
         type_ = frame.type(node.operation_type) if node.operation_type else target.type
         old = operators.convert(frame, target.load(frame.b), type_)
-        result = operators.binary(frame, node.op, type_, old, frame.value(node.source))
+        result = operators.binary(frame, node.op, type_, old, source or frame.value(node.source))
     result = operators.convert(frame, result, target.type)
     target.store(frame.b, result)
     return result

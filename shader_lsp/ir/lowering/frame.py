@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from shader_lsp.ir.builder import Builder
+from shader_lsp.ir.builder import Budget, Builder
 from shader_lsp.ir.lowering.concrete import Concrete, holds_handle, is_handle
 from shader_lsp.ir.lowering.places import Memory, Place, Slot, Split
 from shader_lsp.ir.lowering.survey import survey
-from shader_lsp.ir.model import Entry, Function, Global, Program, Ptr, Space, UnsupportedError, Value
+from shader_lsp.ir.model import Entry, Function, Global, Program, Ptr, Space, UnsupportedError, Value, globals_used_by
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.options import Stage
@@ -29,7 +29,8 @@ class Lowering(ABC):
         self.analysis = analysis
         self.conventions = analysis.language.conventions
         self.survey = survey(analysis.module)
-        self.concrete = Concrete(self.specialized, self.survey.lengths)
+        self.budget = Budget()
+        self.concrete = Concrete(self.specialized, self.survey.lengths, self.budget)
         self.program = Program(is_precise=self.survey.is_precise)
         self.functions: dict[tree.FunctionDefinition, Function] = {}
         self.stage: Stage | None = None  # of the entry point being lowered
@@ -41,6 +42,13 @@ class Lowering(ABC):
     @abstractmethod
     def frame(self, builder: Builder, anchor: Anchor) -> Frame: ...
 
+    def open(self, function: Function, anchor: Anchor) -> Frame:
+        return self.frame(Builder(function, self.budget), anchor)
+
+    @abstractmethod
+    def heap(self, name: str, type_: Type) -> Place:
+        """The descriptor heap of that name, seen as an array of one type of resource."""
+
     @abstractmethod
     def global_place(self, frame: Frame, variable: Variable) -> Place: ...
 
@@ -51,8 +59,9 @@ class Lowering(ABC):
     def enter(self, entry: Entry) -> None:
         self.stage = entry.stage
         self.has_derivatives = entry.stage is Stage.FRAGMENT or any("derivative_group" in mode for mode in entry.modes)
-        if self.program.entries:  # how a built-in is decorated depends on the stage
+        if self.program.entries:  # how a built-in is decorated depends on the stage, so no user of one is shared
             self.builtins.clear()
+            self.functions = {node: each for node, each in self.functions.items() if not _uses_builtin(each)}
 
     def add_global(self, name: str, pointer: Ptr, qualifiers: Qualifiers, source: Span | None) -> Global:
         variable = Global(pointer, qualifiers, name=name, source=source)
@@ -70,6 +79,10 @@ class Lowering(ABC):
             variable = self.add_global(name, Ptr(type_, Space.INPUT), Qualifiers(builtin=name), None)
             self.builtins[name, Space.INPUT] = variable
         return Memory.at(self.builtins[name, Space.INPUT])
+
+
+def _uses_builtin(function: Function) -> bool:
+    return any(each.qualifiers.builtin for each in globals_used_by(function))
 
 
 @dataclass(slots=True)
@@ -111,6 +124,7 @@ class Frame(ABC):
         """Links what is emitted, or fails, meanwhile to the node."""
         outer, self.b.source = self.b.source, Span(self.anchor, node.start, node.end)
         try:
+            self.b.budget.spend()
             yield
         except UnsupportedError as error:
             error.source = error.source or self.b.source
@@ -123,5 +137,6 @@ class Frame(ABC):
         if is_handle(type_):
             return Slot(type_, self.b.block)
         if holds_handle(type_):
+            self.b.positions(self.type(type_))
             return Split(self.type(type_), [self.temporary(part, name) for part in part_types(type_)])
         return Memory.at(self.b.variable(self.type(type_), name))

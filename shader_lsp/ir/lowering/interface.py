@@ -29,6 +29,7 @@ from shader_lsp.semantics.types import (
 )
 from shader_lsp.source.spans import Span
 
+_STEPS_PER_LEAF = 100
 _UINT3 = vector(UINT, 3)
 # Built-ins that a language lets its user declare in other shapes than SPIR-V's.
 _BUILTIN_TYPES: dict[str, Type] = {
@@ -76,6 +77,7 @@ class Interface:
         self.variables: list[Global] = []
 
     def add(self, leaf: Leaf) -> Tree:
+        self._lowering.budget.spend(_STEPS_PER_LEAF)
         type_, given = leaf.type, leaf.qualifiers
         if isinstance(type_, Struct):
             parts = [
@@ -90,6 +92,7 @@ class Interface:
             ]
             return type_, [self.add(part) for part in parts]
         if isinstance(type_, Array) and not isinstance(type_.element, Numeric) and not given.builtin:
+            self._lowering.budget.spend(part_count(type_) * _STEPS_PER_LEAF)
             elements = [
                 replace(
                     leaf,
@@ -229,7 +232,7 @@ def _has_matrix(type_: Type) -> bool:
 def _scalars(b: Builder, place: Place) -> Iterator[Place]:
     if not part_count(place.type):
         yield place
-    for index in range(part_count(place.type)):
+    for index in b.positions(place.type):
         yield from _scalars(b, place.part(b, index))
 
 

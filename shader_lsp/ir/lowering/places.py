@@ -33,7 +33,7 @@ class Place:
     type: Type
 
     def load(self, b: Builder) -> Value:
-        return b.construct(self.type, [self.part(b, index).load(b) for index in range(part_count(self.type))])
+        return b.construct(self.type, [self.part(b, index).load(b) for index in b.positions(self.type)])
 
     def store(self, b: Builder, value: Value) -> None:
         for index, part in enumerate(b.parts(value)):
@@ -214,6 +214,17 @@ class Combined(Place):
 
 
 @dataclass(eq=False)
+class HeapEntry(Place):
+    """A descriptor, before a conversion says what it describes."""
+
+    heap: str
+    index: Value
+
+    def load(self, b: Builder) -> Value:
+        raise UnsupportedError(f"an entry of '{self.heap}' that is given no type")
+
+
+@dataclass(eq=False)
 class Stream(Place):
     """Where a geometry stage puts each vertex that it emits."""
 
@@ -256,6 +267,7 @@ def copy(b: Builder, target: Place, source: Place) -> None:
         if not isinstance(source, Slot) or source.target:
             target.point_to(b, source.resolved())
     elif isinstance(target, Split):
+        b.budget.spend(len(target.parts))
         for index, part in enumerate(target.parts):
             copy(b, part, source.part(b, index))
     else:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from shader_lsp.ir.lowering.concrete import ACCELERATION_STRUCTURE, RAY_QUERY, holds_handle, is_handle
+from shader_lsp.ir.lowering.concrete import ACCELERATION_STRUCTURE, holds_handle, is_handle, is_stateful
 from shader_lsp.ir.lowering.frame import Lowering
-from shader_lsp.ir.lowering.places import Memory, Place, Split
-from shader_lsp.ir.model import Constant, Ptr, Space, UnsupportedError
-from shader_lsp.ir.shapes import part_pointer
-from shader_lsp.semantics.layout import STD140, STD430, Rules, layout_of
+from shader_lsp.ir.lowering.places import Memory, Place, Split, Stream, memory_of
+from shader_lsp.ir.model import Constant, Global, Ptr, Space, UnsupportedError
+from shader_lsp.ir.shapes import part_count, part_pointer, with_innermost
+from shader_lsp.semantics.layout import STD140, STD430, Rules
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Block, Variable
 from shader_lsp.semantics.types import (
@@ -33,8 +33,9 @@ from shader_lsp.semantics.values import part_types
 _COUNTER = Opaque("atomic_uint")
 _WHOLE_BUFFERS = {"ConstantBuffer": Space.UNIFORM, "TextureBuffer": Space.STORAGE}
 _FORMAT_SUFFIXES = {"float": "f", "int": "i", "uint": "ui"}
-_FORMAT_CHANNELS = {1: "r", 2: "rg", 3: "rgba", 4: "rgba"}
+_FORMAT_CHANNELS = {1: "r", 2: "rg", 4: "rgba"}
 _NOT_FORMATS = ("row_major", "column_major", "std140", "std430", "scalar", "shared", "packed", "push_constant")
+_STEPS_PER_RESOURCE = 100
 _Path = tuple[int, ...]
 
 
@@ -47,15 +48,12 @@ def _member_of(block: Memory, index: int) -> Memory:
     return Memory(pointer.pointee, pointer, block.root, (*block.path, Constant(INT, index)))
 
 
-def _with_innermost(type_: Type, inner: Type) -> Type:
-    return replace(type_, element=_with_innermost(type_.element, inner)) if isinstance(type_, Array) else inner
-
-
 class Resources:
     def __init__(self, lowering: Lowering) -> None:
         self._lowering = lowering
         blocks = lowering.analysis.blocks
         self._blocks = {block.variable: block for block in blocks if block.variable}
+        self._heaps: dict[tuple[str, Type], Memory] = {}
         self._gathering = next((block for block in blocks if block.gathered), None)
         self._references = [
             block for block in blocks if not block.variable and block.struct.is_block and not block.gathered
@@ -64,7 +62,7 @@ class Resources:
     def declare_references(self) -> None:
         for block in self._references:
             struct = self._lowering.concrete.type(block.struct)
-            layout = layout_of(block.struct, block.rules, block.is_row_major)
+            layout = self._lowering.concrete.layout(block.struct, block.rules, block.is_row_major)
             self._lowering.program.references[block.name] = Ptr(struct, Space.PHYSICAL, layout, is_block=True)
 
     def holds(self, variable: Variable) -> bool:
@@ -82,19 +80,29 @@ class Resources:
         if isinstance(inner, Image | Sampler) or self._lowering.concrete.type(inner) == ACCELERATION_STRUCTURE:
             type_ = self._lowering.concrete.sized(variable, variable.type)
             if isinstance(inner, Image):
-                type_ = _with_innermost(type_, self._image(inner, variable))
+                type_ = with_innermost(type_, self._image(inner, variable))
             flags = {"read": {"readonly"}, "write": {"writeonly"}}.get(
                 inner.access if isinstance(inner, Image) else "", set()
             )
             return self._add(variable, Ptr(type_, Space.HANDLE), flags)
         if inner == _COUNTER:
             self._lowering.program.note("Vulkan has no atomic counters, so each is a storage buffer.")
-            counter = replace(
-                variable, type=_with_innermost(variable.type, UINT), qualifiers=Qualifiers(Storage.BUFFER)
-            )
+            counter = replace(variable, type=with_innermost(variable.type, UINT), qualifiers=Qualifiers(Storage.BUFFER))
             return self._buffer(counter, STD430, False)
         rules = block.rules if block else self._rules_of_structured_buffers
         return self._buffer(variable, rules, bool(block and block.is_row_major), block)
+
+    def heap(self, name: str, type_: Type) -> Memory:
+        if (name, type_) not in self._heaps:
+            self._lowering.program.note(f"{name} is an array for each type of resource, all at one binding.")
+            rules = STD140 if isinstance(type_, Opaque) and type_.name == "ConstantBuffer" else None
+            variable = Variable(name, Array(type_, None), None, Qualifiers(Storage.UNIFORM))
+            memory = memory_of(self._buffer(variable, rules, False) if rules else self.bound(variable), name)
+            first = next((each.root for (heap, _), each in self._heaps.items() if heap == name), None)
+            if isinstance(memory.root, Global) and isinstance(first, Global):
+                memory.root.shares_binding = first
+            self._heaps[name, type_] = memory
+        return self._heaps[name, type_]
 
     def stand_in(self, parameter: Variable) -> Place:
         """A global in the place of a parameter that SPIR-V cannot pass, where there is no call to say which."""
@@ -105,7 +113,9 @@ class Resources:
             return self._buffer(replace(parameter, type=type_.pointee, qualifiers=Qualifiers(storage)), rules, False)
         if isinstance(type_, Pointer):
             return self._add(parameter, Ptr(concrete.type(type_.pointee), Space.WORKGROUP), set())
-        if not holds_handle(type_) or concrete.type(type_) == RAY_QUERY:
+        if isinstance(type_, Opaque) and type_.name.endswith("Stream"):
+            return Stream(type_, self.stand_in(replace(parameter, type=_element_of(type_))))
+        if not holds_handle(type_) or is_stateful(type_):
             return self._add(parameter, Ptr(concrete.type(type_), Space.PRIVATE), set())
         if is_handle(innermost(type_)):
             return self.bound(parameter)
@@ -127,8 +137,8 @@ class Resources:
             return result
         words = (word for word, value in variable.qualifiers.layout.items() if value is None and word[0] == "r")
         format_ = next((word for word in words if word not in _NOT_FORMATS), "")
-        if not format_ and self._lowering.conventions.infers_image_formats and isinstance(image.texel, Numeric):
-            texel = image.texel
+        texel, infers = image.texel, self._lowering.conventions.infers_image_formats
+        if not format_ and infers and isinstance(texel, Numeric) and texel.components in _FORMAT_CHANNELS:
             bits = 64 if texel.scalar.bits == 64 else 32
             format_ = f"{_FORMAT_CHANNELS[texel.components]}{bits}{_FORMAT_SUFFIXES.get(texel.scalar.kind.value, 'ui')}"
         return replace(result, format=format_)
@@ -155,9 +165,9 @@ class Resources:
             space = Space.SHADER_RECORD
         type_ = concrete.type(struct)
         if not is_wrapped:
-            type_ = _with_innermost(concrete.sized(variable, variable.type), type_)
+            type_ = with_innermost(concrete.sized(variable, variable.type), type_)
         memory = self._add(
-            variable, Ptr(type_, space or Space.UNIFORM, layout_of(struct, rules, is_row_major), True), flags
+            variable, Ptr(type_, space or Space.UNIFORM, concrete.layout(struct, rules, is_row_major), True), flags
         )
         return _member_of(memory, 0) if is_wrapped else memory
 
@@ -167,8 +177,7 @@ class Resources:
         if not _is_structured(type_):
             spelled = self._lowering.analysis.language.spelling.type(type_)
             raise UnsupportedError(f"a variable of type '{spelled}'", variable.span)
-        element = type_.arguments[0]
-        assert isinstance(element, Type)
+        element = _element_of(type_)
         given = block.struct.members[0].qualifiers if block and block.struct is not element else None
         return _wrapper(f"{variable.name}_block", "elements", Array(element, None), given)
 
@@ -180,6 +189,7 @@ class Resources:
         if is_handle(innermost(type_)):
             qualifiers = Qualifiers(Storage.UNIFORM)
             return self.bound(Variable(_path_name(variable, path), type_, variable.span, qualifiers))
+        self._lowering.budget.spend(part_count(type_) * _STEPS_PER_RESOURCE)
         parts = [self._loose(variable, part, (*path, index)) for index, part in enumerate(part_types(type_))]
         return Split(self._lowering.concrete.type(type_), parts)
 
@@ -203,6 +213,12 @@ class Resources:
         memory = self._buffer(variable, rules, bool(given and given.is_row_major))
         assert isinstance(memory, Memory)
         return memory, {(each, path): index for index, (each, path, _) in enumerate(leaves)}
+
+
+def _element_of(type_: Opaque) -> Type:
+    element = type_.arguments[0]
+    assert isinstance(element, Type)
+    return element
 
 
 def _is_structured(type_: Type) -> bool:

@@ -1,9 +1,11 @@
 """Statements. Code that nothing can reach is not lowered."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from shader_lsp.ir.builder import constant, known_integer, zero
-from shader_lsp.ir.lowering.concrete import RAY_QUERY, holds_handle
+from shader_lsp.ir.lowering import chains
+from shader_lsp.ir.lowering.concrete import holds_handle, is_stateful
 from shader_lsp.ir.lowering.frame import Frame, Inlining
 from shader_lsp.ir.lowering.places import Held, Memory, copy
 from shader_lsp.ir.model import Block, Instruction, UnsupportedError, Value, is_ended
@@ -11,7 +13,7 @@ from shader_lsp.semantics import tree
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Variable
 from shader_lsp.semantics.tree import JumpKind
-from shader_lsp.semantics.types import BOOL, INT, VOID, Array, Scalar, innermost
+from shader_lsp.semantics.types import BOOL, INT, VOID, Array, Scalar
 
 _JUMPS = {
     JumpKind.BREAK: "break",
@@ -51,12 +53,6 @@ def _run_all(frame: Frame, statements: Iterable[tree.Statement]) -> None:
         frame.run(statement)
 
 
-def _run_in(frame: Frame, block: Block, statement: tree.Statement | None) -> None:
-    if statement:
-        with frame.b.inside(block):
-            frame.run(statement)
-
-
 def _declare(frame: Frame, node: tree.Declare) -> None:
     b, variable, initializer = frame.b, node.variable, node.initializer
     survey = frame.lowering.survey
@@ -83,7 +79,7 @@ def _declare(frame: Frame, node: tree.Declare) -> None:
 def _make_room(frame: Frame, variable: Variable) -> None:
     if variable in frame.locals:
         return
-    if holds_handle(variable.type) and frame.type(innermost(variable.type)) != RAY_QUERY:
+    if holds_handle(variable.type) and not is_stateful(variable.type):
         frame.locals[variable] = frame.temporary(variable.type, variable.name)
     else:
         type_ = frame.lowering.concrete.sized(variable, variable.type)
@@ -95,11 +91,12 @@ def _condition(frame: Frame, node: tree.Expression) -> Value:
 
 
 def _if(frame: Frame, node: tree.If) -> None:
-    fork = frame.b.fork(_condition(frame, node.condition), detail=tuple(sorted(node.hints)))
-    _run_in(frame, fork.blocks[0], node.then)
-    _run_in(frame, fork.blocks[1], node.otherwise)
-    if all(map(is_ended, fork.blocks)):
-        frame.b.do("unreachable")
+    links: list[chains.Link] = []
+    rest: tree.Statement | None = node
+    while isinstance(rest, tree.If):
+        links.append(chains.Link(rest, rest.condition, partial(frame.run, rest.then), tuple(sorted(rest.hints))))
+        rest = rest.otherwise
+    chains.branch(frame, links, partial(_run_all, frame, [rest] if rest else []))
 
 
 def _breakable(frame: Frame, node: tree.Loop | tree.Switch) -> None:
@@ -128,10 +125,12 @@ def _loop(frame: Frame, node: tree.Loop) -> None:
         frame.run(node.body)
     if is_ended(body) and not _continues(body):
         return
-    _run_in(frame, continuing, node.continuing)
-    if node.repeat:
-        with b.inside(continuing), frame.at(node.repeat):
-            b.do("repeat_if", _condition(frame, node.repeat))
+    with b.inside(continuing):
+        if node.continuing:
+            frame.run(node.continuing)
+        if node.repeat:
+            with frame.at(node.repeat):
+                b.do("repeat_if", _condition(frame, node.repeat))
 
 
 def _continues(block: Block) -> bool:

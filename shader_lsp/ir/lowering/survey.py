@@ -8,7 +8,7 @@ from shader_lsp.semantics import tree
 from shader_lsp.semantics.language import Module
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Function, Phase, Variable
-from shader_lsp.semantics.types import Array, Member, Struct, innermost, is_opaque
+from shader_lsp.semantics.types import Array, Member, Opaque, Struct, innermost, is_opaque
 from shader_lsp.source.spans import Anchor
 
 _N = TypeVar("_N")
@@ -30,7 +30,9 @@ class Survey:
     redeclared: dict[Variable, Variable] = field(default_factory=dict)  # the last declaration of the same name
     written: set[Variable] = field(default_factory=set)
     lengths: dict[object, int] = field(default_factory=dict)
+    added_flags: dict[str, frozenset[str]] = field(default_factory=dict)  # by a later line: `invariant color;`
     is_precise: bool = False
+    has_nvidia_hit_objects: bool = False
 
     def definition(self, function: Function) -> Anchored[tree.FunctionDefinition] | None:
         found = self.definitions.get(function.key, [])
@@ -41,6 +43,10 @@ def survey(module: Module) -> Survey:
     result = Survey()
     for checked in module.items:
         anchor = checked.item.anchor
+        for named, flags in checked.added_flags:
+            result.is_precise |= "precise" in flags
+            if isinstance(named, tree.Name):
+                result.added_flags[named.variable.name] = result.added_flags.get(named.variable.name, flags) | flags
         for root in checked.nodes:
             if isinstance(root, tree.FunctionDefinition):
                 result.definitions.setdefault(root.function.key, []).append(Anchored(root, anchor))
@@ -65,6 +71,7 @@ def _visit(result: Survey, node: tree.TreeNode, anchor: Anchor, is_top: bool) ->
                 result.lengths[variable] = node.type.length
         case tree.Declare(variable=variable):
             result.is_precise |= "precise" in variable.qualifiers.flags
+            result.has_nvidia_hit_objects |= innermost(variable.type) == Opaque("hitObjectNV")
             if is_top or variable.qualifiers.storage not in (*_LOCAL, Storage.CONSTANT):
                 result.declarations[variable] = Anchored(node, anchor)
             elif variable.qualifiers.storage is Storage.CONSTANT and variable.phase is not Phase.RUNTIME:

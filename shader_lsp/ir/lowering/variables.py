@@ -4,20 +4,23 @@ from dataclasses import replace
 
 from shader_lsp.ir.builder import Builder
 from shader_lsp.ir.lowering import operators
-from shader_lsp.ir.lowering.concrete import RAY_QUERY, holds_handle
+from shader_lsp.ir.lowering.concrete import HEAPS, holds_handle, is_stateful
 from shader_lsp.ir.lowering.frame import Frame, Lowering
 from shader_lsp.ir.lowering.places import Adapted, Held, Memory, Place, Slot, Split
 from shader_lsp.ir.lowering.resources import Resources
-from shader_lsp.ir.model import Block, Constant, Global, Override, Ptr, Space, UnsupportedError
+from shader_lsp.ir.model import Block, Constant, Function, Global, Override, Ptr, Space, UnsupportedError
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Phase, Variable
 from shader_lsp.semantics.types import (
     FLOAT,
+    STRING,
     UINT,
     UINT64,
+    VOID,
     Array,
+    Opaque,
     Scalar,
     Struct,
     Type,
@@ -26,6 +29,7 @@ from shader_lsp.semantics.types import (
     vector,
 )
 from shader_lsp.semantics.values import number, part_types
+from shader_lsp.source.spans import Anchor
 
 _SPACES = {
     Storage.PRIVATE: Space.PRIVATE,
@@ -39,6 +43,7 @@ _SPACES = {
     Storage.HIT_ATTRIBUTE: Space.HIT_ATTRIBUTE,
     Storage.CALLABLE_DATA: Space.CALLABLE_DATA,
     Storage.INCOMING_CALLABLE_DATA: Space.INCOMING_CALLABLE_DATA,
+    Storage.HIT_OBJECT_ATTRIBUTE: Space.HIT_OBJECT_ATTRIBUTE,
 }
 _TRANSPOSED = {"gl_ObjectToWorld3x4EXT": "ObjectToWorldKHR", "gl_WorldToObject3x4EXT": "WorldToObjectKHR"}
 _VULKAN_INDICES = {"VertexId": "VertexIndex", "InstanceId": "InstanceIndex"}
@@ -59,7 +64,7 @@ def is_override(declaration: tree.Declare) -> bool:
 def is_set_at_start(declaration: tree.Declare) -> bool:
     """Whether the entry point must begin by evaluating the initializer."""
     variable, initializer = declaration.variable, declaration.initializer
-    if initializer is None or variable.phase is Phase.SPECIALIZED:
+    if initializer is None or variable.phase is Phase.SPECIALIZED or variable.type is STRING:
         return False
     return initializer.constant is None and variable.qualifiers.storage in (Storage.PRIVATE, Storage.CONSTANT)
 
@@ -77,6 +82,8 @@ class Variables:
         if variable in self._places:
             return self._places[variable]
         if variable.qualifiers.builtin == "WorkgroupSize" and variable.phase is Phase.SPECIALIZED:
+            if not self._lowering.workgroup_size:
+                raise UnsupportedError(f"'{variable.name}' in a file with no entry point")
             return Held.of(frame.b.construct(variable.type, self._lowering.workgroup_size))
         declared = survey.declarations.get(variable) or survey.constants.get(variable)
         if declared is None and variable.value is None:  # a local whose declaration no path runs through
@@ -98,6 +105,10 @@ class Variables:
         storage = variable.qualifiers.storage
         if is_override(node):
             return Held.of(self._override(node))
+        if isinstance(variable.type, Opaque) and variable.type.name in HEAPS:
+            return Slot(variable.type, None)  # only its entries are ever used
+        if variable.type is STRING and node.initializer:
+            return Held.of(lowering.open(Function(VOID), Anchor()).value(node.initializer))
         if self.resources.holds(variable):
             return self.resources.place(variable)
         if storage is Storage.CONSTANT and variable.value is not None and variable.phase is Phase.CONSTANT:
@@ -105,14 +116,17 @@ class Variables:
                 return Held.of(lowering.concrete.constant(variable.type, variable.value))
         elif storage not in _SPACES:
             raise UnsupportedError(f"a '{storage.value}' variable", variable.span)
-        if holds_handle(variable.type) and lowering.concrete.type(innermost(variable.type)) != RAY_QUERY:
+        if holds_handle(variable.type) and not is_stateful(variable.type):
             if storage not in (Storage.PRIVATE, Storage.CONSTANT):
                 raise UnsupportedError(f"a resource in the '{storage.value}' variable '{variable.name}'", variable.span)
             return self._holder(variable, variable.type)
         type_ = lowering.concrete.sized(variable, variable.type)
         if storage in (Storage.INPUT, Storage.OUTPUT):
             return self._interface(variable, type_, _SPACES[storage])
-        result = lowering.add_global(variable.name, Ptr(type_, _SPACES[storage]), variable.qualifiers, variable.span)
+        space = _SPACES[storage]
+        if space is Space.HIT_OBJECT_ATTRIBUTE and lowering.survey.has_nvidia_hit_objects:
+            space = Space.HIT_OBJECT_ATTRIBUTE_NV
+        result = lowering.add_global(variable.name, Ptr(type_, space), variable.qualifiers, variable.span)
         result.initializer = self._initial_value(node, result)
         return Memory.at(result)
 
@@ -149,6 +163,8 @@ class Variables:
 
     def _interface(self, variable: Variable, type_: Type, space: Space) -> Place:
         lowering, qualifiers, stage = self._lowering, variable.qualifiers, self._lowering.analysis.options.stage
+        if added := lowering.survey.added_flags.get(variable.name):
+            qualifiers = replace(qualifiers, flags=qualifiers.flags | added)
         if variable.name in _TRANSPOSED:
             whole = lowering.builtin_input(_TRANSPOSED[variable.name], matrix(FLOAT, 4, 3))
             return Adapted(type_, lambda b: operators.transpose(b, whole.load(b)))

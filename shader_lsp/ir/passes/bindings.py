@@ -15,7 +15,9 @@ def assign_bindings(program: Program) -> None:
     taken = {(each.qualifiers.layout.get("set") or 0, each.qualifiers.layout.get("binding")) for each in resources}
     for variable in resources:
         layout = {"set": 0, **variable.qualifiers.layout}
-        if layout.get("binding") is None:
+        if variable.shares_binding:
+            layout = {**variable.shares_binding.qualifiers.layout}
+        elif layout.get("binding") is None:
             layout["binding"] = next(number for number in count() if (layout["set"] or 0, number) not in taken)
             taken.add((layout["set"] or 0, layout["binding"]))
             program.note("Resources with no binding are given the lowest free ones, in order.")

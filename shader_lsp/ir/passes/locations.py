@@ -1,16 +1,18 @@
-"""Completes the inputs and outputs of each stage."""
+"""Gives a location to each input and output that the source left without one."""
 
 import re
 from dataclasses import replace
 from itertools import count
 
-from shader_lsp.ir.model import Global, Program, Space, interface_of
+from shader_lsp.ir.model import Global, Program, Space, UnsupportedError, interface_of
 from shader_lsp.ir.shapes import part_count, part_type
+from shader_lsp.semantics.folding import component_count
 from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.types import Array, Matrix, Numeric, Struct, Type, contains, innermost
+from shader_lsp.semantics.types import Array, Matrix, Numeric, Struct, Type, innermost
 
 # The two ends of one link. Each has its variables in two lists, so only sorting makes them agree.
 _SORTED = ((Stage.TESS_CONTROL, Space.OUTPUT), (Stage.TESS_EVALUATION, Space.INPUT))
+_MOST_COMPONENTS = 1 << 14  # far above any device's
 
 
 def location_count(type_: Type) -> int:
@@ -22,8 +24,26 @@ def location_count(type_: Type) -> int:
 
 
 def _size(variable: Global) -> int:
-    type_ = variable.type.pointee
-    return location_count(part_type(type_) if variable.is_arrayed else type_)
+    type_ = part_type(variable.type.pointee) if variable.is_arrayed else variable.type.pointee
+    if component_count(type_, _MOST_COMPONENTS) > _MOST_COMPONENTS:
+        raise UnsupportedError(f"an input or output of more than {_MOST_COMPONENTS:,} components", variable.source)
+    return location_count(type_)
+
+
+def _check_apart(variables: list[Global]) -> None:
+    owners: dict[tuple[object, ...], Global] = {}
+    for variable in variables:
+        layout = variable.qualifiers.layout
+        for location in _claimed(variable) or ():
+            place = (
+                location,
+                layout.get("component") or 0,
+                layout.get("index") or 0,
+                "patch" in variable.qualifiers.flags,
+            )
+            if (owner := owners.setdefault(place, variable)) is not variable:
+                what = f"'{variable.name}', which shares location {location} with '{owner.name}'"
+                raise UnsupportedError(what, variable.source)
 
 
 def _claimed(variable: Global) -> set[int] | None:
@@ -52,6 +72,7 @@ def assign_locations(program: Program) -> None:
         for space in (Space.INPUT, Space.OUTPUT):
             variables = [each for each in used if each.type.space is space]
             _assign(program, sorted(variables, key=_semantic_order) if (entry.stage, space) in _SORTED else variables)
+            _check_apart(variables)
     for space in (Space.INPUT, Space.OUTPUT):  # what is left belongs to a file with no entry point
         _assign(program, [each for each in program.globals if each.type.space is space])
 
@@ -65,16 +86,3 @@ def _assign(program: Program, variables: list[Global]) -> None:
             taken.update(range(start, start + size))
             variable.qualifiers = replace(variable.qualifiers, layout={**variable.qualifiers.layout, "location": start})
             program.note("Inputs and outputs with no location are given the lowest free ones, in order.")
-
-
-def mark_flat(program: Program) -> None:
-    """Vulkan interpolates neither integers nor doubles, and wants that said."""
-    for entry in program.entries:
-        for variable in interface_of(entry) if entry.stage is Stage.FRAGMENT else ():
-            is_plain = variable.type.space is Space.INPUT and not variable.type.is_block and not variable.is_arrayed
-            if is_plain and contains(variable.type.pointee, _is_discrete):
-                variable.qualifiers = replace(variable.qualifiers, flags=variable.qualifiers.flags | {"flat"})
-
-
-def _is_discrete(type_: Type) -> bool:
-    return isinstance(type_, Numeric) and (type_.scalar.is_integer or type_.scalar.bits == 64)

@@ -1,0 +1,59 @@
+"""Brings the inputs and outputs of each stage into the form that Vulkan asks for."""
+
+from dataclasses import replace
+
+from shader_lsp.ir.builder import known_integer
+from shader_lsp.ir.model import Constant, Global, Program, Space, instructions, interface_of
+from shader_lsp.ir.shapes import with_innermost
+from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.qualifiers import Qualifiers
+from shader_lsp.semantics.types import INT, Array, Member, Numeric, Struct, Type, contains, innermost
+
+# The stages at both ends of a link must agree on these, and declaring them asks nothing of the device.
+_ALWAYS_KEPT = ("", "Position", "PointSize", "ClipDistance", "CullDistance")
+
+
+def _members(variable: Global) -> tuple[Member, ...]:
+    is_passed = variable.type.is_block and variable.type.space in (Space.INPUT, Space.OUTPUT)
+    return block.members if is_passed and isinstance(block := innermost(variable.type.pointee), Struct) else ()
+
+
+def drop_unused_builtins(program: Program) -> None:
+    """A built-in block lists the members of every extension, and each would need its capability."""
+    for variable in program.globals:
+        members = _members(variable)
+        if all(member.qualifiers.builtin in _ALWAYS_KEPT for member in members):
+            continue
+        uses = [each for owner in program.functions for each in instructions(owner.body) if variable in each.operands]
+        step = 1 + isinstance(variable.type.pointee, Array)
+        if any(each.op != "access" or len(each.operands) <= step for each in uses):
+            continue
+        used = {known_integer(each.operands[step]) for each in uses}
+        kept = [at for at, member in enumerate(members) if at in used or member.qualifiers.builtin in _ALWAYS_KEPT]
+        kept = kept or [0]
+        for each in uses:
+            each.operands[step] = Constant(INT, kept.index(known_integer(each.operands[step]) or 0))
+        block = innermost(variable.type.pointee)
+        assert isinstance(block, Struct)
+        block = replace(block, members=tuple(members[at] for at in kept))
+        variable.type = replace(variable.type, pointee=with_innermost(variable.type.pointee, block))
+
+
+def complete_flags(program: Program) -> None:
+    for entry in program.entries:
+        for variable in interface_of(entry):
+            space = variable.type.space
+            if space is Space.OUTPUT and "invariant_all" in entry.modes:
+                variable.qualifiers = _with_flag(variable.qualifiers, "invariant")
+            # Vulkan interpolates neither integers nor doubles, and wants that said.
+            is_plain = space is Space.INPUT and not variable.type.is_block and not variable.is_arrayed
+            if entry.stage is Stage.FRAGMENT and is_plain and contains(variable.type.pointee, _is_discrete):
+                variable.qualifiers = _with_flag(variable.qualifiers, "flat")
+
+
+def _with_flag(qualifiers: Qualifiers, flag: str) -> Qualifiers:
+    return replace(qualifiers, flags=qualifiers.flags | {flag})
+
+
+def _is_discrete(type_: Type) -> bool:
+    return isinstance(type_, Numeric) and (type_.scalar.is_integer or type_.scalar.bits == 64)
