@@ -9,7 +9,7 @@ from shader_lsp.languages.hlsl.entities import LooseUniform, Record
 from shader_lsp.languages.hlsl.promotion import decayed, is_scoped_enum
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.access import swizzle_of
-from shader_lsp.semantics.symbols import ExposedMember, Function, Parameter, Variable
+from shader_lsp.semantics.symbols import ExposedMember, Function, Parameter, Phase, Variable
 from shader_lsp.semantics.tree import Expression
 from shader_lsp.semantics.types import (
     INT,
@@ -99,6 +99,11 @@ def field(context: Context, where: Extent, operand: Expression, name: Node) -> E
         if decayed(type_.scalar) is not type_.scalar:
             operand = to_numeric(context, operand, type_ := decayed(type_.scalar))
         return swizzle_of(context, where, operand, type_, name, SWIZZLE_LETTERS)
+    if name.text == "Length" and objects.tag_of(type_, "patch"):
+        context.result.loose_expressions.append(operand)
+        length = objects.arguments_of(type_)[1]
+        assert isinstance(length, int)
+        return tree.Literal(where.start, where.end, UINT, phase=Phase.CONSTANT, value=length)
     if name.text in builtins.method_names(type_):
         context.report(codes.NOT_A_VALUE, name, f"'{name.text}' is a method, and needs its '()'")
     elif _plane_parameter(type_, name.text):
@@ -171,10 +176,18 @@ def _part(
     else:
         element, length = (type_.row, type_.rows) if isinstance(type_, Matrix) else (type_.scalar, type_.components)
     position = subscript.constant
+    node = tree.Index(where.start, where.end, element, operand, subscript, isinstance(type_, Matrix))
     if isinstance(position, int) and (position < 0 or (length and position >= length)):
-        message = f"index {position} is out of range for {context.quoted(type_)}"
-        context.report(codes.INDEX_OUT_OF_RANGE, subscript, message)
-    return context.folded(tree.Index(where.start, where.end, element, operand, subscript, isinstance(type_, Matrix)))
+        if context.function and not isinstance(type_, Vector):
+            context.body.overruns.append(node)
+        else:
+            report_overrun(context, node)
+    return context.folded(node)
+
+
+def report_overrun(context: Context, node: tree.Index) -> None:
+    message = f"index {node.index.constant} is out of range for {context.quoted(node.operand.type)}"
+    context.report(codes.INDEX_OUT_OF_RANGE, node.index, message)
 
 
 def _plane_parameter(type_: Type, word: str) -> str:

@@ -90,7 +90,7 @@ def check_register(context: Context, annotations: Annotations, type_: Type, lett
     if annotations.register is ABSENT or is_error(type_) or objects.tag_of(innermost(type_), "effect"):
         return
     letters = letters or objects.tag_of(innermost(type_), "register")
-    if letters and annotations.letter not in letters:
+    if letters and annotations.letter not in letters + objects.tag_of(innermost(type_), "tolerates"):
         message = f"this needs a {listed(repr(letter) for letter in letters)} register, not '{annotations.letter}'"
         context.report(hlsl_codes.INVALID_REGISTER, annotations.register, message)
 

@@ -11,6 +11,8 @@ from shader_lsp.semantics.types import ERROR
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
 from shader_lsp.syntax.nodes import NAME, Node
 
+_CONTRARY = (("unroll", "loop"), ("unroll", "fastopt"))
+
 
 class Attribute(NamedTuple):
     node: Node
@@ -96,6 +98,10 @@ def vulkan_layout(attributes: Attributes) -> dict[str, int | None]:
 
 def statement_hints(context: Context, attributes: Attributes, statement: str) -> frozenset[str]:
     hints = []
+    for first, second in _CONTRARY:
+        if first in attributes and second in attributes:
+            message = f"'{first}' cannot be combined with '{second}'"
+            context.report(hlsl_codes.INVALID_ATTRIBUTE, attributes[second].node, message)
     for attribute in attributes.values():
         if statement in attribute.row.listed("on"):
             hints += attribute.row.listed("hint")

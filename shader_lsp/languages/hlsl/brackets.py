@@ -3,21 +3,25 @@
 The names of types and templates are kept with the macros, whatever their scope.
 """
 
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from shader_lsp.languages.hlsl.objects import object_rows
 from shader_lsp.languages.hlsl.type_names import basic_types
-from shader_lsp.languages.hlsl.words import CAST, CLOSE, OPEN, QUALIFIER, RECORD
+from shader_lsp.languages.hlsl.words import CAST, CLOSE, DECLTYPE, OPEN, QUALIFIER, RECORD
 from shader_lsp.source.environment import Environment
 from shader_lsp.syntax.nodes import NAME, NUMBER, STRING, Token
 
 _TYPE = "#type "
 _TEMPLATE = "#template "
-_OF_TYPE, _OF_FUNCTION, _UNKNOWN = "type", "function", "unknown"
+_ENUM = "#enum "
+# What a `<` may open. Unless that is a type, what follows the `>` must fit too.
+_OF_TYPE, _OF_FUNCTION, _OF_METHOD, _UNKNOWN, _HIDDEN = "type", "function", "method", "unknown", "hidden"
+_FOLLOWERS = {_OF_FUNCTION: ("(",), _OF_METHOD: ("(",), _UNKNOWN: (NAME,), _HIDDEN: (NAME, "(", "::")}
 _TEMPLATE_FUNCTIONS = frozenset(("Load", "Store", "RawBufferLoad", "RawBufferStore"))
 _ANGLE_EVENTS = frozenset(("<", ">", ">>", "(", ")", "[", "]", ";", "{", "}", "&&", "||", "?", "="))
+_AFTER_VARIABLE = frozenset(";=,):[")
 _STATEMENT_STARTS = frozenset((";", "{", "}", QUALIFIER))
 _NEVER_BEFORE_CAST = frozenset((NAME, CLOSE, "if", "while", "for", "switch", "sizeof", "_Static_assert"))
 _ONLY_OPERAND_STARTS = frozenset((NAME, NUMBER, STRING, "!", "~", "sizeof"))
@@ -30,6 +34,27 @@ class _Pending(NamedTuple):
     role: str
 
 
+class _Variables:
+    """The names that an item declares. One may hide a type, as in `Light Light;` or `float half = 0.5;`."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self._tokens = tokens
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._names
+
+    @cached_property
+    def _names(self) -> set[str]:
+        tokens = self._tokens
+        return {
+            name.text
+            for index, (type_, name, following) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False))
+            if type_.kind == NAME == name.kind
+            and following.kind in _AFTER_VARIABLE
+            and not any(token.text == "typedef" for token in tokens[max(index - 3, 0) : index])
+        }
+
+
 @cache
 def _builtin_templates() -> frozenset[str]:
     return frozenset(("vector", "matrix", *(name for name, row in object_rows().items() if row.parameters)))
@@ -39,14 +64,14 @@ def mark_templates(tokens: list[Token], environment: Environment) -> list[Token]
     """Gives a new list, as a `>>` may close two."""
     result: list[Token] = []
     pending: list[_Pending] = []
-    depth = 0
+    depth, variables = 0, _Variables(tokens)
     for index, token in enumerate(tokens):
         kind = token.kind
         result.append(token)
         if kind not in _ANGLE_EVENTS:
             continue
         if kind == "<":
-            if role := _template_role(tokens, index, environment):
+            if role := _template_role(tokens, index, environment, variables):
                 pending.append(_Pending(token, depth, role))
         elif kind in ("(", "["):
             depth += 1
@@ -60,7 +85,7 @@ def mark_templates(tokens: list[Token], environment: Environment) -> list[Token]
             pending.clear()
         elif kind in (">", ">>"):
             _close(result, pending, tokens[index + 1].kind if index + 1 < len(tokens) else "")
-        elif pending[-1].role != _OF_TYPE:
+        elif pending[-1].role not in (_OF_TYPE, _OF_FUNCTION):
             pending.pop()
     return result
 
@@ -75,26 +100,26 @@ def _close(result: list[Token], pending: list[_Pending], following: str) -> None
         halves = (closer.start, middle), (middle, closer.end)
         result[-1:] = [Token(CLOSE, ">", start, end, closer.spelled) for start, end in halves]
     opener, _, role = pending.pop()
-    if role == _OF_TYPE or following == ("(" if role == _OF_FUNCTION else NAME):
+    if role == _OF_TYPE or following in _FOLLOWERS[role]:
         opener.kind, result[-1].kind = OPEN, CLOSE
     elif result[-1] is not closer:
         result[-1].kind = ">"
 
 
-def _template_role(tokens: list[Token], index: int, environment: Environment) -> str:
+def _template_role(tokens: list[Token], index: int, environment: Environment, variables: _Variables) -> str:
     name = tokens[index - 1] if index else tokens[index]
     if name.kind != NAME:
         return _OF_TYPE if name.kind == "template" else ""
     before = tokens[index - 2].kind if index > 1 else ";"
     if name.text in _builtin_templates() and before != ".":
-        return _OF_TYPE
+        return _HIDDEN if name.text in variables else _OF_TYPE
     if role := environment.get(_TEMPLATE + name.text):
-        return _OF_FUNCTION if before == "." else str(role)
+        return _OF_METHOD if before == "." else _HIDDEN if before != "::" and name.text in variables else str(role)
     ahead = [token.text for token in tokens[index + 1 : index + 3]]
     if len(ahead) == 2 and ahead[0] in basic_types(True) and ahead[1] in (">", ",", ">>"):
         return _OF_TYPE
     if name.text in _TEMPLATE_FUNCTIONS:
-        return _OF_FUNCTION
+        return _OF_METHOD
     return _UNKNOWN if before in _STATEMENT_STARTS else ""
 
 
@@ -118,7 +143,7 @@ def record_templates(tokens: list[Token], environment: Environment) -> None:
 def record_types(tokens: list[Token], environment: Environment) -> set[str]:
     """Notes the types that the item declares. Gives its template parameters, which later items do not see."""
     parameters: set[str] = set()
-    typedef_depth, depth = None, 0
+    typedef_depth, depth, previous = None, 0, ""
     for token, following in pairwise(tokens):
         kind = token.kind
         depth += (kind in ("{", "[", OPEN)) - (kind in ("}", "]", CLOSE))
@@ -128,12 +153,26 @@ def record_types(tokens: list[Token], environment: Environment) -> set[str]:
             environment.set(_TYPE + token.text, True)
         elif kind in (RECORD, "enum", "using") and following.kind == NAME:
             environment.set(_TYPE + following.text, True)
+            if "enum" in (kind, previous):
+                environment.set(_ENUM + following.text, True)
         elif kind == "typename":
             parameters.add(following.text)
+        previous = kind
     return parameters
 
 
+def mark_decltypes(tokens: list[Token]) -> None:
+    """`__decltype(x)` parses as if it were `__decltype<x>`."""
+    opened: list[int] = []
+    for index, token in enumerate(tokens):
+        if token.kind == "(":
+            opened.append(index)
+        elif token.kind == ")" and opened and tokens[(start := opened.pop()) - 1].text == DECLTYPE:
+            tokens[start].kind, token.kind = OPEN, CLOSE
+
+
 def mark_casts(tokens: list[Token], environment: Environment, parameters: set[str]) -> None:
+    variables = _Variables(tokens)
     for index in range(1, len(tokens) - 3):
         if tokens[index].kind != "(" or tokens[index - 1].kind in _NEVER_BEFORE_CAST:
             continue
@@ -145,8 +184,11 @@ def mark_casts(tokens: list[Token], environment: Environment, parameters: set[st
             is_cast = True
         elif following not in _EITHER_STARTS:
             is_cast = False
+        elif tokens[closer - 2].kind == "::" and environment.get(_ENUM + tokens[closer - 3].text):
+            is_cast = False
         else:
-            is_cast = following == "(" or _is_type(name, tokens, environment, parameters)
+            is_type = name.text in parameters or _is_type(name.text, environment)
+            is_cast = following == "(" or (is_type and name.text not in variables)
         if is_cast:
             tokens[index].kind = CAST
 
@@ -167,18 +209,10 @@ def _type_shape(tokens: list[Token], start: int) -> tuple[Token | None, int]:
     return None, start
 
 
-def _is_type(name: Token, tokens: list[Token], environment: Environment, parameters: set[str]) -> bool:
-    text = name.text
-    is_builtin = text in basic_types(True) or text in _builtin_templates()
-    if not (is_builtin or text in parameters or environment.get(_TYPE + text)):
-        return False
-    # A variable of the item may hide it, as in `Light Light;` or `float half = 0.5;`.
-    return not any(
-        token.text == text and _is_variable(tokens, index) for index, token in enumerate(tokens[1:-1], start=1)
+def _is_type(name: str, environment: Environment) -> bool:
+    return (
+        name in basic_types(True)
+        or name in _builtin_templates()
+        or name == DECLTYPE
+        or bool(environment.get(_TYPE + name))
     )
-
-
-def _is_variable(tokens: list[Token], index: int) -> bool:
-    if tokens[index - 1].kind != NAME or tokens[index + 1].kind not in (";", "=", ",", ")", ":", "["):
-        return False
-    return not any(token.text == "typedef" for token in tokens[max(index - 4, 0) : index])

@@ -5,7 +5,21 @@ from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.dialect import Dialect
 from shader_lsp.languages.hlsl.entities import Enumeration, TemplateArgument
-from shader_lsp.semantics.types import ERROR, FLOAT, VOID, Scalar, Struct, Type, Vector, is_error, matrix, vector
+from shader_lsp.languages.hlsl.packing import STRUCTURED
+from shader_lsp.semantics.layout import layout_of
+from shader_lsp.semantics.types import (
+    ERROR,
+    FLOAT,
+    VOID,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+    contains,
+    is_error,
+    matrix,
+    vector,
+)
 from shader_lsp.source.phrases import counted
 from shader_lsp.syntax.nodes import Node
 
@@ -15,6 +29,7 @@ _WANTED = {
     "size": "a number from 1 to 4",
     "int": "a number",
     "texel": "a scalar or vector type",
+    "typed": "a type of at most 16 bytes",
     "struct": "a struct",
     "element": "a type of data",
 }
@@ -34,9 +49,15 @@ def _suits(kind: str, value: TemplateArgument) -> bool:
         return kind == "int" or (kind == "size" and 1 <= value <= 4)
     if kind == "texel":
         return isinstance(value, Scalar | Vector) and value.components * value.scalar.bits <= _TEXEL_BITS
+    if kind == "typed":
+        return _suits("element", value) and layout_of(value, STRUCTURED).size * 8 <= _TEXEL_BITS
     if kind in ("scalar", "struct"):
         return isinstance(value, Scalar if kind == "scalar" else Struct)
-    return kind == "element" and value is not VOID
+    return kind == "element" and value is not VOID and not contains(value, _is_resource)
+
+
+def _is_resource(type_: Type) -> bool:
+    return bool(objects.tag_of(type_, "register"))
 
 
 def instance(context: Context, where: Node, name: str, nodes: list[Node], values: list[TemplateArgument]) -> Type:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from shader_lsp.languages.hlsl import objects, words
 from shader_lsp.languages.hlsl.dialect import Dialect
-from shader_lsp.languages.hlsl.entities import Pattern, Record
+from shader_lsp.languages.hlsl.entities import CONSTANT, Pattern, Record
 from shader_lsp.languages.hlsl.objects import object_rows
 from shader_lsp.languages.hlsl.rows import TABLES, Row, read_rows
 from shader_lsp.languages.hlsl.type_names import basic_types
@@ -51,12 +51,11 @@ def is_subobject(type_: Type) -> bool:
 
 @cache
 def _variables() -> dict[str, Variable]:
-    constant = Qualifiers(Storage.CONSTANT, flags=frozenset(["const"]))
     lines = (line for line, _ in table_lines(TABLES / "constants.txt"))
     return {
         **{heap.name: Variable(heap.name, heap, None, Qualifiers(Storage.UNIFORM)) for heap in objects.HEAPS},
         **{
-            name: Variable(name, UINT, None, constant, Phase.CONSTANT, int(value))
+            name: Variable(name, UINT, None, CONSTANT, Phase.CONSTANT, int(value))
             for line in lines
             for name, value in parse_tags(line).items()
         },

@@ -17,7 +17,7 @@ from shader_lsp.languages.hlsl.entities import (
     has_object,
 )
 from shader_lsp.languages.hlsl.limits import note_call, note_limit
-from shader_lsp.languages.hlsl.lvalues import check_writable, obstacle
+from shader_lsp.languages.hlsl.lvalues import check_shared, check_writable, obstacle
 from shader_lsp.languages.hlsl.promotion import conversion_cost
 from shader_lsp.semantics import overloads, tree
 from shader_lsp.semantics.symbols import Function, Parameter, Phase
@@ -110,16 +110,16 @@ def _cost(function: Function, types: tuple[Type, ...]) -> int | None:
         cost = overloads.argument_cost(parameter, type_, conversion_cost)
         if cost is None and parameter.is_written and isinstance(type_, Record):
             cost = conversion_cost(type_, parameter.type)
-        if cost is None or (parameter.is_written and _is_larger(type_, parameter.type)):
+        if cost is None or (parameter.is_written and _differs_in_size(type_, parameter.type)):
             return None
         total += cost
     return total
 
 
-def _is_larger(argument: Type, parameter: Type) -> bool:
-    return (
-        isinstance(argument, Numeric) and isinstance(parameter, Numeric) and argument.components > parameter.components
-    )
+def _differs_in_size(argument: Type, parameter: Type) -> bool:
+    if not isinstance(argument, Numeric) or not isinstance(parameter, Numeric):
+        return False
+    return argument.components not in (1, parameter.components)
 
 
 def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Function]:
@@ -169,6 +169,8 @@ def _resolved(context: Context, site: CallSite, function: Function) -> Expressio
             note_call(context, where, function)
         return tree.Call(where.start, where.end, function.result, operands, function)
     tags = function.tags
+    if "atomic" in tags:
+        check_shared(context, operands[0], function.name)
     note_limit(context, site.name, function.name, tags.get("stage", ""), tags.get("sm", ""))
     if "operator" in tags:
         op = Op[tags["operator"]]

@@ -10,8 +10,9 @@ from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.conversions import coerce, concrete, contents, converted, to_numeric, to_scalar
 from shader_lsp.languages.hlsl.entities import Enumeration
-from shader_lsp.languages.hlsl.promotion import conversion_cost, reshapes
+from shader_lsp.languages.hlsl.promotion import conversion_cost, holds_numbers, reshapes
 from shader_lsp.semantics import tree
+from shader_lsp.semantics.symbols import Phase
 from shader_lsp.semantics.tree import Expression
 from shader_lsp.semantics.types import (
     ERROR,
@@ -56,10 +57,6 @@ def is_unknown(type_: Type) -> bool:
     return contains(type_, lambda part: part is ERROR or (isinstance(part, Struct) and not part.is_complete))
 
 
-def _holds_numbers(type_: Type) -> bool:
-    return contains(type_, lambda part: isinstance(part, Numeric))
-
-
 def _is_handle(type_: Type) -> bool:
     return is_opaque(type_) or type_ is STRING
 
@@ -97,6 +94,8 @@ def _cast(context: Context, target: Type, value: Expression) -> Expression | Non
         return None
     if isinstance(target, Array) and target.length is None:
         return None
+    if isinstance(source, Numeric) and contains(target, is_opaque):
+        return None
     if isinstance(source, Numeric) and source.components == 1:
         if value.constant == 0:
             return context.folded(tree.Construct(value.start, value.end, target, []))
@@ -107,7 +106,7 @@ def _cast(context: Context, target: Type, value: Expression) -> Expression | Non
 
 def construct(context: Context, where: Extent, target: Type, arguments: list[Expression]) -> Expression:
     if target is ERROR or any(is_unknown(argument.type) for argument in arguments):
-        return tree.Invalid(where.start, where.end, target, arguments, phase=context.invalid(where).phase)
+        return tree.Invalid(where.start, where.end, target, arguments, phase=Phase.CONSTANT)
     if isinstance(target, Numeric) and not isinstance(target, Enumeration):
         return _filled(context, where, target, arguments, codes.INVALID_CONSTRUCTOR)
     only = arguments[0] if len(arguments) == 1 else None
@@ -167,14 +166,14 @@ def _filled(context: Context, where: Extent, target: Type, values: list[Expressi
     values = [contents(value) if not contains(target, is_opaque) else value for value in values]
     for value in values:
         fits = contains(target, _is_handle) if _is_handle(value.type) else value.type is not VOID
-        if not fits or (_holds_numbers(value.type) and not _holds_numbers(target)):
+        if not fits or (holds_numbers(value.type) and not holds_numbers(target)):
             message = f"{context.quoted(value.type)} cannot be part of {context.quoted(target)}"
             return context.reject(code, value, message, *values)
     given, needed = sum(_leaf_count(value.type) for value in values), _leaf_count(target)
     if given != needed:
         message = f"{context.quoted(target)} needs {counted(needed, 'component')}, not {given}"
         context.report(code, where, message)
-        return tree.Invalid(where.start, where.end, target, values, phase=context.invalid(where).phase)
+        return tree.Invalid(where.start, where.end, target, values, phase=Phase.CONSTANT)
     element = innermost(target)
     if isinstance(element, Numeric):
         values = [to_scalar(context, value, element.scalar) for value in values]

@@ -14,6 +14,7 @@ from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.dialect import dialect_of
 from shader_lsp.languages.hlsl.entities import (
     Enumeration,
+    Instance,
     LooseUniform,
     Origin,
     Record,
@@ -57,6 +58,7 @@ class Body:
     loops: int = 0
     switches: list[tuple[Type, dict[object, Node]]] = field(default_factory=list)  # each with its labels so far
     limits: list[tuple[Limit, Span, str]] = field(default_factory=list)  # with the callee through which it is reached
+    overruns: list[tree.Index] = field(default_factory=list)  # constant indices past the end
 
 
 @dataclass(slots=True)
@@ -86,6 +88,8 @@ class Context(Checker, ABC):
         self.postponed: list[Callable[[], None]] | None = None  # method bodies, until their struct is complete
         self.instance_depth = 0
         self.instances_made = 0
+        self.signatures: dict[object, Instance | None] = {}  # what each function template gave for a call's types
+        self.limit_problem: Problem | None = None  # once templates have run into a limit
         self.open_instances: set[object] = set()  # the keys of the functions whose bodies have been started
 
     # The three kinds of syntax hold one another. Their modules call each other through these.
@@ -207,7 +211,7 @@ class Context(Checker, ABC):
         return (name for namespace, _, name in names if self.namespace.startswith(namespace) and name[:1] != "#")
 
     def report_undeclared(self, name: Node, code: Code, message: str) -> None:
-        if self.may_be_lost(name.text) or (self.owner and not all(each.is_complete for each in self.owner.bases)):
+        if self.may_be_lost(name.text) or (self.owner and not all(each.is_complete for each in self.owner.ancestors)):
             return
         if name.text in words.UNUSED:
             self.report(codes.RESERVED_NAME, name, f"'{name.text}' is reserved, and means nothing in HLSL")
@@ -223,18 +227,28 @@ class Context(Checker, ABC):
         yield
         del self.scopes[count:]
 
+    @contextmanager
+    def changed(self, **state: object) -> Iterator[None]:
+        """Gives these attributes other values for a while."""
+        saved = {name: getattr(self, name) for name in state}
+        for name, value in state.items():
+            setattr(self, name, value)
+        try:
+            yield
+        finally:
+            for name, value in saved.items():
+                setattr(self, name, value)
+
     def once_complete(self, work: Callable[[], None]) -> None:
         """Does the work as if from here, but not before the struct that is being declared has all its members."""
         if self.postponed is None:
             work()
             return
-        scopes, is_generic = list(self.scopes), self.is_generic
+        scopes, owner, is_generic = list(self.scopes), self.owner, self.is_generic
 
         def resume() -> None:
-            saved = self.scopes, self.is_generic
-            self.scopes, self.is_generic = scopes, is_generic
-            work()
-            self.scopes, self.is_generic = saved
+            with self.changed(scopes=scopes, owner=owner, is_generic=is_generic):
+                work()
 
         self.postponed.append(resume)
 
@@ -249,19 +263,25 @@ class Context(Checker, ABC):
 
         The typed nodes are moved to the point of use, and the mentions are dropped, as they belong to another text.
         """
-        names = ("item", "anchor", "namespace", "scopes", "owner", "generic", "function", "body", "is_generic")
-        saved = {name: getattr(self, name) for name in (*names, "problems", "result", "postponed", "instance_depth")}
-        outer, note = self.result, Note(f"in '{what}', which is used here", self.span(use))
-        self.item, self.anchor, self.namespace, self.owner = place.item, place.item.anchor, place.namespace, place.owner
-        self.scopes, self.generic, self.function, self.body = list(place.scopes), place.generic, None, Body()
-        self.problems, self.result, self.is_generic = [], CheckedItem(place.item), place.is_generic
-        self.postponed, self.instance_depth = None, self.instance_depth + 1
-        try:
+        outer, inner = self.result, CheckedItem(place.item)
+        note = Note(f"in '{what}', which is used here", self.span(use))
+        with self.changed(
+            item=place.item,
+            anchor=place.item.anchor,
+            namespace=place.namespace,
+            scopes=list(place.scopes),
+            owner=place.owner,
+            generic=place.generic,
+            is_generic=place.is_generic,
+            function=None,
+            body=Body(),
+            problems=[],
+            result=inner,
+            postponed=None,
+            instance_depth=self.instance_depth + 1,
+        ):
             yield self.problems
-            problems, inner = list(filter(self._is_trustworthy, self.problems)), self.result
-        finally:
-            for name, value in saved.items():
-                setattr(self, name, value)
+            problems = list(filter(self._is_trustworthy, self.problems))
         self.problems += [replace(problem, notes=(*problem.notes[:_NOTES_KEPT], note)) for problem in problems]
         for node in chain.from_iterable(map(tree.walk, inner.nodes)):
             node.start = node.end = use.start

@@ -13,13 +13,16 @@ from shader_lsp.semantics.types import (
     INT,
     INT64,
     UINT,
+    Array,
     Matrix,
     Numeric,
     Scalar,
     Struct,
     Type,
     Vector,
+    innermost,
     is_error,
+    is_opaque,
 )
 from shader_lsp.semantics.values import components, integer_range, number
 from shader_lsp.source import codes
@@ -89,10 +92,14 @@ def converted(context: Context, value: Expression, target: Type) -> Expression |
         return context.invalid(value, value)
     if isinstance(target, Numeric):
         return to_numeric(context, value, target)
+    if source in objects.HEAPS.values():
+        return tree.Convert(value.start, value.end, target, value)
     if isinstance(target, Struct):
         value = contents(value)
-        return value if value.type is target else context.folded(tree.Flatten(value.start, value.end, target, [value]))
-    return tree.Convert(value.start, value.end, target, value) if source in objects.HEAPS.values() else value
+    is_open = isinstance(target, Array) and target.length is None
+    if value.type is target or is_open or is_opaque(innermost(target)):
+        return value
+    return context.folded(tree.Flatten(value.start, value.end, target, [value]))
 
 
 def coerce(context: Context, value: Expression, target: Type, purpose: str, *notes: Note) -> Expression:

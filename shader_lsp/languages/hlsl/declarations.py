@@ -8,7 +8,9 @@ from shader_lsp.languages.hlsl.annotations import Annotations, check_register, r
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.entities import LooseUniform, Namespace, Record, Typedef
 from shader_lsp.languages.hlsl.packing import block_of
+from shader_lsp.languages.hlsl.promotion import holds_numbers
 from shader_lsp.languages.hlsl.specifiers import Specified, check_place, qualifiers_of, read_specifier, with_dimensions
+from shader_lsp.languages.hlsl.vulkan import check_vulkan_variable
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import REGISTER
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
@@ -22,7 +24,6 @@ from shader_lsp.semantics.types import (
     Matrix,
     Member,
     Numeric,
-    Scalar,
     Struct,
     Type,
     contains,
@@ -59,7 +60,7 @@ def _place(context: Context) -> str:
 def declare_typedef(context: Context, specified: Specified, name: Node, dimensions: Node) -> None:
     check_place(context, specified, "a type")
     type_ = with_dimensions(context, specified.type, dimensions)
-    alias = Typedef(name.text, type_, context.span(name), specified.order)
+    alias = Typedef(name.text, type_, context.span(name), specified.order, "const" in specified.words)
     earlier = context.lookup_innermost(name.text)
     earlier = earlier.type if isinstance(earlier, Alias) else earlier
     if not (isinstance(earlier, Type) and (earlier == type_ or ERROR in (earlier, type_))):
@@ -79,7 +80,7 @@ def is_data(type_: Type) -> bool:
     element = innermost(type_)
     if is_opaque(element) or element is STRING or builtins.is_subobject(element):
         return False
-    return not contains(type_, is_opaque) or contains(type_, lambda part: isinstance(part, Numeric))
+    return not contains(type_, is_opaque) or holds_numbers(type_)
 
 
 def _storage(context: Context, specified: Specified) -> Storage:
@@ -106,6 +107,7 @@ def declare_variable(
     refuse(context, annotations, _place(context), *(() if is_local else ("semantic", "register")))
     variable = _new_variable(context, specified, annotations, name, type_, storage)
     context.declare(name, variable)
+    check_vulkan_variable(context, specified, variable, has_value=value_node is not ABSENT)
     value = None if value_node is ABSENT else casts.initializer(context, value_node, type_, name.text)
     if isinstance(type_, Array) and type_.length is None:
         _settle_size(context, name, variable, value)
@@ -114,7 +116,7 @@ def declare_variable(
         if context.owner and not is_local:
             return _finish(context, name, variable, None)  # its value may follow the struct
     if "const" in specified.words and storage in (Storage.LOCAL, Storage.PRIVATE):
-        _make_constant(context, specified, variable, value)
+        _make_constant(context, variable, value)
     if isinstance(variable, LooseUniform):
         context.summary.uniforms.append(variable)
     else:
@@ -168,13 +170,10 @@ def _settle_size(context: Context, name: Node, variable: Variable, value: Expres
         variable.member = replace(variable.member, type=variable.type)
 
 
-def _make_constant(context: Context, specified: Specified, variable: Variable, value: Expression | None) -> None:
+def _make_constant(context: Context, variable: Variable, value: Expression | None) -> None:
     if value is None or value.phase is Phase.RUNTIME:
         return
     is_specialized = "constant_id" in variable.qualifiers.layout and context.dialect.is_vulkan
-    if is_specialized and not isinstance(variable.type, Scalar) and not is_error(variable.type):
-        where = specified.attributes["vk::constant_id"].node
-        context.report(hlsl_codes.INVALID_ATTRIBUTE, where, "a specialization constant must be a scalar")
     variable.qualifiers = replace(variable.qualifiers, storage=Storage.CONSTANT)
     variable.phase, variable.value = Phase.SPECIALIZED if is_specialized else value.phase, value.value
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from shader_lsp.semantics.options import Options, Stage, Target
+from shader_lsp.syntax.macros import COUNTER, HAS_INCLUDE
 
 LATEST_MODEL = (6, 8)
 # A switch that `infer` adds when it has chosen the target, so that what either target accepts is accepted.
@@ -19,6 +20,12 @@ _STAGE_NUMBERS = {
     "LIBRARY": (6, None),
     "MESH": (13, Stage.MESH),
     "AMPLIFICATION": (14, Stage.TASK),
+}
+_PREPROCESSOR_OPERATORS = {
+    COUNTER: "",
+    HAS_INCLUDE: "",
+    "_Pragma(text)": "",
+    **{f"__has_{what}(name)": "0" for what in ("feature", "extension", "builtin", "attribute")},
 }
 
 
@@ -73,4 +80,4 @@ def predefined_macros(options: Options) -> dict[str, str]:
         **({"__HLSL_ENABLE_16_BIT": 1} if dialect.has_16_bit_types else {}),
         **({"__spirv__": 1} if dialect.is_vulkan else {}),
     }
-    return {name: str(number) for name, number in numbers.items()}
+    return {name: str(number) for name, number in numbers.items()} | _PREPROCESSOR_OPERATORS

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Alias, Function, Parameter, Variable
 from shader_lsp.semantics.tree import Expression
 from shader_lsp.semantics.types import Member, Scalar, Struct, Type
@@ -17,6 +18,8 @@ from shader_lsp.syntax.segments import Item
 Scope: TypeAlias = dict[str, object]
 TemplateArgument: TypeAlias = Type | int
 THIS = "this"
+METHOD: Mapping[str, str] = {"method": "true"}
+CONSTANT = Qualifiers(Storage.CONSTANT, flags=frozenset(["const"]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,15 +32,14 @@ class Record(Struct):
     """A struct, class or interface. `members` starts with those of its bases; `scope` has only its own names."""
 
     scope: Scope = field(default_factory=dict)
-    bases: tuple[Record, ...] = ()
+    ancestors: tuple[Record, ...] = ()  # its bases and theirs, the nearest first
     namespace: str = ""
     prefix: str = ""  # of the names of its methods
     origin: Origin | None = None
+    converts_by_shape: bool = False  # before HLSL 2021, to and from whatever holds the same scalars
 
-    def lineage(self) -> Iterator[Record]:
-        yield self
-        for base in self.bases:
-            yield from base.lineage()
+    def lineage(self) -> tuple[Record, ...]:
+        return (self, *self.ancestors)
 
     def find(self, name: str) -> object:
         return next((each.scope[name] for each in self.lineage() if name in each.scope), None)
@@ -64,6 +66,7 @@ class Enumeration(Scalar):
 @dataclass(frozen=True, slots=True, eq=False)
 class Typedef(Alias):
     order: str = ""  # "row_major" or "column_major", which it passes on to what is declared with it
+    is_const: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -152,6 +155,3 @@ def has_object(function: Function) -> bool:
 
 def explicit_parameters(function: Function) -> tuple[Parameter, ...]:
     return function.parameters[has_object(function) :]
-
-
-METHOD: Mapping[str, str] = {"method": "true"}

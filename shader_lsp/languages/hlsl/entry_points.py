@@ -10,9 +10,11 @@ from shader_lsp.languages.hlsl.limits import check_limits, stage_name
 from shader_lsp.languages.hlsl.signatures import Signature
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Function
-from shader_lsp.semantics.types import ERROR, VOID, Array, Opaque
+from shader_lsp.semantics.types import ERROR, VOID, Array, Opaque, Struct, is_error
 from shader_lsp.source import codes
+from shader_lsp.source.phrases import listed
 from shader_lsp.syntax.nodes import Node
 
 _REQUIRED = {
@@ -24,6 +26,15 @@ _REQUIRED = {
     Stage.TESS_EVALUATION: ("domain",),
 }
 _WITH_RESULT = (Stage.VERTEX, Stage.FRAGMENT, Stage.TESS_CONTROL, Stage.TESS_EVALUATION)
+_RAY_PARAMETERS = {
+    Stage.RAY_GENERATION: (),
+    Stage.INTERSECTION: (),
+    Stage.ANY_HIT: ("payload", "attributes"),
+    Stage.CLOSEST_HIT: ("payload", "attributes"),
+    Stage.MISS: ("payload",),
+    Stage.CALLABLE: ("payload",),
+}
+_CORNERS = {"point": 1, "line": 2, "triangle": 3, "lineadj": 4, "triangleadj": 6}
 _COUNT_MODES = {"maxvertexcount": "max_vertices", "instance": "invocations", "outputcontrolpoints": "vertices"}
 _FLAG_MODES = {"earlydepthstencil": "early_fragment_tests", "vk::post_depth_coverage": "post_depth_coverage"}
 _WORD_MODES = {
@@ -63,9 +74,38 @@ def check(context: Context, name: Node, signature: Signature) -> None:
             )
     if stated not in _WITH_RESULT and function.result not in (VOID, ERROR):
         context.report(codes.INVALID_ENTRY_POINT, name, f"a {stage_name(stated)} shader must return 'void'")
-    elif not stated.value.startswith("r"):
+    elif stated in _RAY_PARAMETERS:
+        _check_ray_parameters(context, name, signature, stated)
+    else:
         check_interface(context, name, signature, stated)
+    if stated is Stage.GEOMETRY:
+        _check_geometry_parameters(context, signature)
     _check_group_size(context, attributes, stated)
+
+
+def _check_ray_parameters(context: Context, name: Node, signature: Signature, stage: Stage) -> None:
+    roles, parameters = _RAY_PARAMETERS[stage], signature.function.parameters
+    if len(parameters) != len(roles):
+        wanted = f"its {listed(roles, 'and')}" if roles else "no parameters"
+        context.report(codes.INVALID_ENTRY_POINT, name, f"this {stage_name(stage)} shader must take {wanted}")
+        return
+    for role, parameter, (node, _) in zip(roles, parameters, signature.parameters, strict=True):
+        where = node if node.text else name
+        if not isinstance(parameter.type, Struct) and not is_error(parameter.type):
+            context.report(codes.INVALID_ENTRY_POINT, where, f"the {role} must be a struct")
+        elif role == "payload" and parameter.qualifiers.storage is not Storage.INOUT_PARAMETER:
+            context.report(codes.INVALID_ENTRY_POINT, where, "the payload must be 'inout'")
+
+
+def _check_geometry_parameters(context: Context, signature: Signature) -> None:
+    for parameter, (node, specified) in zip(signature.function.parameters, signature.parameters, strict=True):
+        type_ = parameter.type
+        for word, where in specified.words.items():
+            if word in _CORNERS and isinstance(type_, Array) and type_.length != _CORNERS[word]:
+                message = f"a '{word}' input must be an array of {_CORNERS[word]}"
+                context.report(codes.INVALID_ENTRY_POINT, where, message)
+        if isinstance(type_, Opaque) and type_.name in _STREAM_MODES and not parameter.is_written and node.text:
+            context.report(codes.INVALID_ENTRY_POINT, node, "a stream must be 'inout'")
 
 
 def _evident_stage(signature: Signature) -> Stage | None:

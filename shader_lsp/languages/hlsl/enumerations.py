@@ -2,16 +2,13 @@
 
 from shader_lsp.languages.hlsl import paths
 from shader_lsp.languages.hlsl.context import Context
-from shader_lsp.languages.hlsl.entities import Enumeration
+from shader_lsp.languages.hlsl.entities import CONSTANT, Enumeration
 from shader_lsp.languages.hlsl.specifiers import named_type
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Alias, Phase, Role, Variable
 from shader_lsp.semantics.types import BOOL, ERROR, INT, Scalar, Type
 from shader_lsp.semantics.values import wrap
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node
-
-_CONSTANT = Qualifiers(Storage.CONSTANT, flags=frozenset(["const"]))
 
 
 def declare_enumeration(context: Context, node: Node) -> Type:
@@ -30,7 +27,7 @@ def declare_enumeration(context: Context, node: Node) -> Type:
                 following = paths.integer_value(context, context.expression(value_node), "an enumerator's value")
             value = None if following is None else wrap(enumeration.underlying, following)
             span = context.span(constant_name)
-            constant = Variable(constant_name.text, enumeration.underlying, span, _CONSTANT, Phase.CONSTANT, value)
+            constant = Variable(constant_name.text, enumeration.underlying, span, CONSTANT, Phase.CONSTANT, value)
             context.declare(constant_name, constant)
             context.mention(constant_name, constant, Role.DEFINITION)
             constants.append((constant_name, constant))

@@ -1,15 +1,42 @@
-"""Whether control can run off the end of a function."""
+"""Where control can get to in a function."""
+
+from collections.abc import Iterator, Sequence
 
 from shader_lsp.languages.hlsl.entities import Enumeration
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.symbols import Phase, Variable
-from shader_lsp.semantics.tree import Expression, JumpKind, Statement
+from shader_lsp.semantics.tree import Expression, JumpKind, Op, Statement
 
 _Exits = set[JumpKind | None]  # None stands for going on to what follows
 
 
 def can_reach_end(body: Statement) -> bool:
     return None in _exits(body)
+
+
+def live_nodes(body: Statement) -> Iterator[tree.TreeNode]:
+    """All but those that a jump or a constant condition keeps from running."""
+    pending: list[tree.TreeNode] = [body]
+    while pending:
+        yield (node := pending.pop())
+        pending += _live_children(node)
+
+
+def _live_children(node: tree.TreeNode) -> Sequence[tree.TreeNode]:
+    children = node.children()
+    match node:
+        case tree.Compound(statements=statements) | tree.Case(statements=statements):
+            last = next((index for index, each in enumerate(statements) if not can_reach_end(each)), len(statements))
+            return statements[: last + 1]
+        case tree.If(condition=test) | tree.Conditional(operands=[test, *_]) if test.phase is Phase.CONSTANT:
+            return () if test.constant is None else children[1:2] if test.constant else children[2:]
+        case tree.Binary(op=Op.LOGICAL_AND | Op.LOGICAL_OR, left=test) if test.phase is Phase.CONSTANT:
+            return children if test.constant == (node.op is Op.LOGICAL_AND) else ()
+        case tree.Loop(condition=Expression(phase=Phase.CONSTANT) as test) if not test.constant:
+            return ()
+        case tree.Switch(selector=Expression(phase=Phase.CONSTANT) as test):
+            return [case for case in node.cases if any(label.constant == test.constant for label in case.labels)]
+    return children
 
 
 def _outcomes(condition: Expression | None) -> set[bool]:

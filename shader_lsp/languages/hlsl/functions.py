@@ -5,6 +5,7 @@ from typing import Any
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import entry_points, paths
+from shader_lsp.languages.hlsl.access import report_overrun
 from shader_lsp.languages.hlsl.context import Body, Context
 from shader_lsp.languages.hlsl.entities import (
     Instance,
@@ -13,7 +14,7 @@ from shader_lsp.languages.hlsl.entities import (
     explicit_parameters,
     has_object,
 )
-from shader_lsp.languages.hlsl.flow import can_reach_end
+from shader_lsp.languages.hlsl.flow import can_reach_end, live_nodes
 from shader_lsp.languages.hlsl.limits import definition_of, record_definition
 from shader_lsp.languages.hlsl.signatures import Signature, read_signature
 from shader_lsp.semantics import tree
@@ -71,10 +72,9 @@ def _define_outside(context: Context, node: Node) -> None:
     holder, name = found.holder, found.name
     if not isinstance(holder, Record | Namespace):
         return
-    saved = context.owner, context.namespace
     owner = holder if isinstance(holder, Record) else None
-    context.owner, context.namespace = owner, owner.namespace if owner else holder.prefix
-    with context.scope(*owner.scopes() if owner else ()):
+    namespace = owner.namespace if owner else holder.prefix
+    with context.changed(owner=owner, namespace=namespace), context.scope(*owner.scopes() if owner else ()):
         signature = read_signature(context, node, holder.prefix + name.text, owner)
         types = [each.type for each in explicit_parameters(signature.function)]
         declared = found.meaning if isinstance(found.meaning, tuple) else ()
@@ -88,7 +88,6 @@ def _define_outside(context: Context, node: Node) -> None:
         context.mention(name, signature.function, Role.DEFINITION if has_body(node) else Role.PROTOTYPE)
         if has_body(node):
             check_body(context, node, signature)
-    context.owner, context.namespace = saved
 
 
 def register(context: Context, name: Node, function: Function) -> None:
@@ -127,21 +126,33 @@ def check_body(context: Context, node: Node, signature: Signature) -> None:
     is_repeated = not context.is_generic and definition_of(context, function) is not None
     if is_repeated and name.text and not any(map(is_error, function.key[1])) and not context.instance_depth:
         context.report(codes.CONFLICTING_FUNCTION, name, f"'{name.text}' already has a body with these parameters")
-    saved = context.function, context.body, context.postponed
-    context.function, context.body, context.postponed = function, Body(), None
-    with context.scope():
-        parameters = _parameters(context, signature, name)
-        statements = [each for child in body.children for each in context.statement(child)]
-    typed_body = tree.Compound(body.start, body.end, statements)
-    if not context.is_generic:
-        if function.result not in (VOID, ERROR) and not context.item.is_broken and can_reach_end(typed_body):
-            message = f"'{name.text}' can reach its end without returning {context.quoted(function.result)}"
-            context.report(codes.MISSING_RETURN, Span(context.anchor, body.end - 1, body.end), message)
-        record_definition(context, function, [limit for limit, _, _ in context.body.limits])
-        if not context.owner and not context.instance_depth:
-            entry_points.check(context, name, signature)
-    context.function, context.body, context.postponed = saved
+    with context.changed(function=function, body=Body(), postponed=None):
+        with context.scope():
+            parameters = _parameters(context, signature, name)
+            statements = [each for child in body.children for each in context.statement(child)]
+        typed_body = tree.Compound(body.start, body.end, statements)
+        _report_overruns(context, typed_body)
+        if not context.is_generic:
+            _finish_body(context, name, signature, typed_body)
     context.add_global_nodes([tree.FunctionDefinition(node.start, node.end, function, parameters, typed_body)])
+
+
+def _report_overruns(context: Context, body: tree.Compound) -> None:
+    """An index past the end is allowed where a constant condition keeps it from running."""
+    if context.body.overruns:
+        live = set(live_nodes(body))
+        for node in filter(live.__contains__, context.body.overruns):
+            report_overrun(context, node)
+
+
+def _finish_body(context: Context, name: Node, signature: Signature, body: tree.Compound) -> None:
+    function = signature.function
+    if function.result not in (VOID, ERROR) and not context.item.is_broken and can_reach_end(body):
+        message = f"'{name.text}' can reach its end without returning {context.quoted(function.result)}"
+        context.report(codes.MISSING_RETURN, Span(context.anchor, body.end - 1, body.end), message)
+    record_definition(context, function, [limit for limit, _, _ in context.body.limits])
+    if not context.owner and not context.instance_depth:
+        entry_points.check(context, name, signature)
 
 
 def _parameters(context: Context, signature: Signature, function_name: Node) -> list[Variable]:

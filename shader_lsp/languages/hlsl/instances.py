@@ -8,6 +8,7 @@ from shader_lsp.languages.hlsl import functions, paths
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.deduction import Bound, deduce, deduce_array, specificity
 from shader_lsp.languages.hlsl.entities import (
+    CONSTANT,
     FunctionTemplate,
     Instance,
     Origin,
@@ -22,16 +23,18 @@ from shader_lsp.languages.hlsl.promotion import DEFAULTS
 from shader_lsp.languages.hlsl.signatures import parameter_nodes, read_signature
 from shader_lsp.languages.hlsl.specifiers import read_specifier
 from shader_lsp.languages.hlsl.spelling import SPELLING
-from shader_lsp.languages.hlsl.templates import CONSTANT, outside_key, parameter_name, specializations_key
+from shader_lsp.languages.hlsl.templates import outside_key, parameter_name, specializations_key
 from shader_lsp.semantics.symbols import Alias, Phase, Variable
 from shader_lsp.semantics.types import ERROR, INT, Numeric, Scalar, Type, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
+from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import ABSENT, Node
 
 _DEEPEST = 256
 _MOST_PER_ITEM = 4096
+_LONGEST_NAME = 10_000
 
 
 def _names(template: Template) -> list[str]:
@@ -40,11 +43,18 @@ def _names(template: Template) -> list[str]:
 
 def _may_go_on(context: Context, where: Extent) -> bool:
     context.instances_made += 1
-    if context.instance_depth >= _DEEPEST and context.instances_made <= _MOST_PER_ITEM:
-        context.instances_made = _MOST_PER_ITEM + 1
-    if context.instances_made == _MOST_PER_ITEM + 1:
-        context.report(codes.LIMIT_EXCEEDED, where, "templates here go on making more instances without end")
-    return context.instances_made <= _MOST_PER_ITEM
+    if context.limit_problem:
+        return False
+    if context.instance_depth >= _DEEPEST:
+        _stop(context, where, f"instances of templates are nested more than {_DEEPEST} deep")
+    elif context.instances_made > _MOST_PER_ITEM:
+        _stop(context, where, f"one declaration makes more than {_MOST_PER_ITEM:,} instances of templates")
+    return context.limit_problem is None
+
+
+def _stop(context: Context, where: Extent, message: str) -> None:
+    """It is reported when the item ends, as the problems of a trial instance are thrown away."""
+    context.limit_problem = Problem(codes.LIMIT_EXCEEDED, message, context.span(where))
 
 
 def _bind_parameters(context: Context, template: Template, bound: Bound) -> tuple[TemplateArgument, ...] | None:
@@ -74,7 +84,9 @@ def _bind_parameters(context: Context, template: Template, bound: Bound) -> tupl
 
 
 def instance(context: Context, template: Template, given: list[TemplateArgument], where: Node) -> object:
-    if any(isinstance(each, Type) and is_error(each) for each in given):
+    if context.limit_problem or any(isinstance(each, Type) and is_error(each) for each in given):
+        return ERROR
+    if context.instance_depth >= _DEEPEST and not _may_go_on(context, where):
         return ERROR
     names = _names(template)
     with context.elsewhere(template.surroundings, where, template.name) as problems:
@@ -86,6 +98,8 @@ def instance(context: Context, template: Template, given: list[TemplateArgument]
             context.report(hlsl_codes.INVALID_TEMPLATE, where, message)
         return ERROR
     origin = Origin(template, arguments, SPELLING.arguments(arguments))
+    if len(origin.suffix) > _LONGEST_NAME:
+        _stop(context, where, f"the arguments of a template take more than {_LONGEST_NAME:,} characters to write out")
     for earlier_origin, earlier in context.state(origin.key):
         if earlier_origin == origin:
             return earlier
@@ -131,8 +145,16 @@ def function_instance(
     context: Context, generic: FunctionTemplate, given: Sequence[TemplateArgument], types: Sequence[Type], where: Extent
 ) -> Instance | None:
     """The signature that a call gives the template. None if the arguments do not make one, which is no error yet."""
-    template = generic.template
-    assert template is not None
+    key = generic.template, tuple(given), tuple(types)
+    if key not in context.signatures:
+        assert generic.template is not None
+        context.signatures[key] = _deduced(context, generic.template, given, types, where)
+    return context.signatures[key]
+
+
+def _deduced(
+    context: Context, template: Template, given: Sequence[TemplateArgument], types: Sequence[Type], where: Extent
+) -> Instance | None:
     names = _names(template)
     bound = dict(zip(names, given, strict=False))
     open_names = set(names) - set(bound)
@@ -143,7 +165,7 @@ def function_instance(
         sizes = [each.children[0] for each in declarator.children[1].children] if declarator is not ABSENT else []
         if not deduce_array(specifier.children[1], sizes, type_, open_names, bound):
             return None
-    if len(given) > len(names) or context.instance_depth > _DEEPEST:
+    if len(given) > len(names) or not _may_go_on(context, where):
         return None
     with context.elsewhere(template.surroundings, where, template.name) as problems:
         arguments = _bind_parameters(context, template, bound)

@@ -9,14 +9,16 @@ from shader_lsp.languages.hlsl import objects
 from shader_lsp.languages.hlsl.annotations import split_semantic, system_value
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.limits import stage_name
+from shader_lsp.languages.hlsl.promotion import holds_numbers
 from shader_lsp.languages.hlsl.rows import rows_by_lower_name
 from shader_lsp.languages.hlsl.signatures import Signature
+from shader_lsp.languages.hlsl.type_names import basic_types
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Function, Parameter
-from shader_lsp.semantics.types import Numeric, Struct, Type, innermost
+from shader_lsp.semantics.types import Array, Matrix, Numeric, Struct, Type, innermost
 from shader_lsp.source.phrases import closest, did_you_mean
-from shader_lsp.source.problems import Note
+from shader_lsp.source.problems import Note, Problem
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import ABSENT, Node
 
@@ -27,6 +29,7 @@ _NEEDING_NONE = frozenset(("uniform", "payload", "indices"))
 
 class _Value(NamedTuple):
     name: str
+    type: Type
     qualifiers: Qualifiers
     span: Span | None  # of a member
 
@@ -37,10 +40,10 @@ def _values(name: str, type_: Type, qualifiers: Qualifiers, span: Span | None = 
         type_ = objects.element_of(innermost(type_)) or type_
     element = innermost(type_)
     if isinstance(element, Struct) and not qualifiers.semantic:
-        for member in element.members if element.is_complete else ():
+        for member in element.members if element.is_complete and holds_numbers(element) else ():
             yield from _values(member.name, member.type, member.qualifiers, member.span)
     elif isinstance(element, Numeric | Struct):
-        yield _Value(name, qualifiers, span)
+        yield _Value(name, type_, qualifiers, span)
 
 
 def _passes(parameter: Parameter, *, is_output: bool) -> bool:
@@ -64,6 +67,9 @@ def semantics_of(function: Function, *, is_output: bool) -> set[str]:
 
 def check_interface(context: Context, name: Node, signature: Signature, stage: Stage) -> None:
     function = signature.function
+    # Some rules are those of DXIL's validator, which never sees a `main` that a library does not mark.
+    is_chosen = context.options.entry is not None or "shader" in signature.specified.attributes
+    is_validated = is_chosen and not context.dialect.admits_vulkan
     for is_output in (False, True):
         placed = [(name, value) for value in _result(function)] if is_output else []
         for parameter, (node, specified) in zip(function.parameters, signature.parameters, strict=True):
@@ -72,12 +78,38 @@ def check_interface(context: Context, name: Node, signature: Signature, stage: S
                 placed += [(name if node is ABSENT else node, value) for value in values]
         seen: set[tuple[str, int]] = set()
         for where, value in placed:
-            if message := _fault(context, value, stage, seen, is_output=is_output):
-                notes = [Note("declared here", value.span)] if value.span else []
-                context.report(hlsl_codes.INVALID_SEMANTIC, where, message, *notes)
+            indices = _rows(value) if is_validated else 1
+            if message := _fault(context, value, stage, seen, indices, is_output=is_output):
+                context.report(hlsl_codes.INVALID_SEMANTIC, where, message, *_declared_here(value))
+            elif (is_validated or (is_output and context.dialect.is_vulkan)) and (
+                message := _type_fault(context, value, stage, is_output=is_output)
+            ):
+                context.problems.append(
+                    Problem(hlsl_codes.INVALID_SEMANTIC, message, value.span or context.span(where))
+                )
+        if context.dialect.is_vulkan and stage in (Stage.VERTEX, Stage.FRAGMENT):
+            _check_locations(context, placed)
 
 
-def _fault(context: Context, value: _Value, stage: Stage, seen: set[tuple[str, int]], *, is_output: bool) -> str:
+def _check_locations(context: Context, placed: list[tuple[Node, _Value]]) -> None:
+    taken: dict[tuple[int, int | None], _Value] = {}
+    for where, value in placed:
+        layout = value.qualifiers.layout
+        location = layout.get("location")
+        if location is None or value.qualifiers.builtin or system_value(value.qualifiers.semantic):
+            continue
+        if (earlier := taken.setdefault((location, layout.get("index")), value)) is not value:
+            message = f"'{value.name}' has location {location}, as '{earlier.name}' does"
+            context.report(hlsl_codes.INVALID_ATTRIBUTE, where, message, *_declared_here(value))
+
+
+def _declared_here(value: _Value) -> list[Note]:
+    return [Note("declared here", value.span)] if value.span else []
+
+
+def _fault(
+    context: Context, value: _Value, stage: Stage, seen: set[tuple[str, int]], count: int, *, is_output: bool
+) -> str:
     semantic, role = value.qualifiers.semantic, "an output" if is_output else "an input"
     if not semantic:
         what = f"'{value.name}'" if value.name else "the result"
@@ -86,9 +118,14 @@ def _fault(context: Context, value: _Value, stage: Stage, seen: set[tuple[str, i
     if value.qualifiers.builtin and row is None:  # given by `vk::builtin`
         return ""
     # Patches, streams and their constants each have their own set of names.
-    if key in seen and stage in (Stage.VERTEX, Stage.FRAGMENT):
-        return f"'{semantic}' is used twice"
-    seen.add(key)
+    keys = [(key[0], key[1] + index) for index in range(count)]
+    if stage in (Stage.VERTEX, Stage.FRAGMENT) and not seen.isdisjoint(keys):
+        return (
+            f"'{semantic}' is used twice"
+            if key in seen
+            else f"'{semantic}' takes {count} indices, of which one is in use"
+        )
+    seen.update(keys)
     if row is None and key[0].startswith("sv_"):
         known = (each.name for each in rows_by_lower_name("system_values").values())
         return f"'{semantic}' is not a system value{did_you_mean(closest(semantic, known))}"
@@ -98,3 +135,30 @@ def _fault(context: Context, value: _Value, stage: Stage, seen: set[tuple[str, i
         fits = context.dialect.admits_vulkan if is_output and stage is Stage.FRAGMENT else True
         fits = fits and (is_output or stage not in _WITHOUT_OWN_INPUTS)
     return "" if fits else f"'{semantic}' cannot be {role} of a {stage_name(stage)} shader"
+
+
+def _rows(value: _Value) -> int:
+    """How many indices of its semantic the value takes, at least."""
+    type_, count = value.type, 1
+    while isinstance(type_, Array):
+        count *= type_.length or 1
+        type_ = type_.element
+    if isinstance(type_, Matrix):
+        count *= type_.rows if "row_major" in value.qualifiers.layout else type_.columns
+    return min(count, _MOST_VALUES)
+
+
+def _type_fault(context: Context, value: _Value, stage: Stage, *, is_output: bool) -> str:
+    """Of a system value. Vulkan minds only the number of components."""
+    semantic, is_strict = value.qualifiers.semantic, not context.dialect.is_vulkan
+    if (row := system_value(semantic)) is None:
+        return ""
+    if is_strict and "count" in row.tags and split_semantic(semantic)[1] >= int(row.tags["count"]):
+        return f"'{row.name}' has indices from 0 to {int(row.tags['count']) - 1}"
+    wanted, type_ = basic_types(False).get(row.tags.get("type", "")), innermost(value.type)
+    is_attribute = stage is Stage.VERTEX and not is_output and "vert" in row.listed("out")  # the name is all it shares
+    if not isinstance(wanted, Numeric) or not isinstance(type_, Numeric) or is_attribute:
+        return ""
+    if type_.components != wanted.components or (is_strict and type_.scalar.kind is not wanted.scalar.kind):
+        return f"'{semantic}' must be {context.quoted(wanted)}, not {context.quoted(type_)}"
+    return ""

@@ -44,6 +44,8 @@ def check_item(item: Item, environment: Environment) -> CheckedItem:
     context = _ItemChecker(item, environment)
     for node in item.tree.children:
         context.add_global_nodes(context.statement(node))
+    if context.limit_problem:  # whatever else was found may follow from the instances that were not made
+        context.problems = [context.limit_problem]
     summary = context.summary
     if summary.early_calls:
         # A method that calls one further down is no reason to look at the whole call graph, unless that recurses.
@@ -72,11 +74,6 @@ def _assertion(context: Context, node: Node) -> list[Statement]:
     return []
 
 
-def _padding(context: Context, node: Node) -> list[Statement]:
-    context.report(hlsl_codes.INVALID_BIT_FIELD, node, "only a struct can have a bit-field")
-    return []
-
-
 _CHECKS: dict[str, Callable[[Context, Node], list[Statement]]] = {
     **statements.CHECKS,
     "function": functions.check_function,
@@ -89,7 +86,6 @@ _CHECKS: dict[str, Callable[[Context, Node], list[Statement]]] = {
     "using_namespace": namespaces.use_namespace,
     "using": namespaces.use_name,
     "tag": _tag,
-    "padding": _padding,
     "assertion": _assertion,
-    **dict.fromkeys(("empty", "effect", SKIPPED), lambda context, node: []),
+    **dict.fromkeys(("empty", "effect", "instantiation", SKIPPED), lambda context, node: []),
 }

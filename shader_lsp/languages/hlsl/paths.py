@@ -15,11 +15,13 @@ from shader_lsp.languages.hlsl.entities import (
     Template,
     TemplateArgument,
 )
+from shader_lsp.languages.hlsl.type_names import as_unsigned
+from shader_lsp.languages.hlsl.words import DECLTYPE
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.symbols import Alias, ExposedMember, Phase, Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import BOOL, ERROR, VOID, Array, Kind, Member, Numeric, Scalar, Type, scalar
+from shader_lsp.semantics.types import BOOL, ERROR, VOID, Array, Member, Numeric, Scalar, Type
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Code
 from shader_lsp.source.spans import Extent
@@ -76,7 +78,7 @@ def resolve(context: Context, node: Node, *, wants_type: bool = False) -> Resolv
 def _unsigned(context: Context, name: Node) -> Type:
     signed = builtins.plain_type(name.text, context.dialect)
     if isinstance(signed, Numeric) and signed.scalar.is_integer:
-        return signed.with_scalar(scalar(Kind.UINT, signed.scalar.bits, signed.scalar.flavor.replace("12", "16")))
+        return signed.with_scalar(as_unsigned(signed.scalar))
     context.report(codes.INVALID_TYPE, name, f"'{name.text}' cannot be 'unsigned'")
     return ERROR
 
@@ -116,6 +118,8 @@ def report_unknown(context: Context, found: Resolved, code: Code, message: str) 
 
 def _instance(context: Context, node: Node, *, wants_type: bool) -> Resolved:
     base, *arguments = node.children
+    if base.text == DECLTYPE and len(arguments) == 1:
+        return Resolved(base, _type_of(context, arguments[0]))
     found = resolve(context, base, wants_type=wants_type)
     meaning = found.meaning
     if base.kind == NAME and isinstance(meaning, Record | Alias | Variable):  # its own name, seen from within
@@ -123,8 +127,8 @@ def _instance(context: Context, node: Node, *, wants_type: bool) -> Resolved:
     is_builtin = meaning is None and builtin_templates.is_template(found.builtin, context.dialect)
     if not is_builtin and (meaning is None or isinstance(meaning, tuple)):
         return found._replace(arguments=arguments)
-    if meaning is ERROR:
-        return found
+    if meaning is ERROR or _involves_template_parameter(meaning):
+        return Resolved(found.name, ERROR)
     values = [template_argument(context, each) for each in arguments]
     if is_builtin:
         return Resolved(found.name, builtin_templates.instance(context, node, found.builtin, arguments, values))
@@ -137,6 +141,21 @@ def _instance(context: Context, node: Node, *, wants_type: bool) -> Resolved:
     return Resolved(found.name, result)
 
 
+def _involves_template_parameter(meaning: object) -> bool:
+    """Templates that are passed to templates are not followed."""
+    if isinstance(meaning, Template):
+        return any(each.kind == "template_parameter" for each in meaning.parameters)
+    return isinstance(meaning, Alias) and meaning.type is ERROR
+
+
+def _type_of(context: Context, node: Node) -> Type:
+    found = type_or_value(context, node)
+    if isinstance(found, Type):
+        return found
+    context.result.loose_expressions.append(found := concrete(context, found))
+    return found.type
+
+
 def as_type(context: Context, found: Resolved) -> Type | None:
     """None if it is not one."""
     name, meaning = found.name, found.meaning
@@ -146,12 +165,14 @@ def as_type(context: Context, found: Resolved) -> Type | None:
             meaning = builtin_templates.instance(context, name, found.builtin, [], [])
         elif meaning is None and (row := builtins.object_row(found.builtin, context.dialect)):
             meaning = objects.object_type(row)
+    if isinstance(meaning, Template) and all(each.children[-1] is not ABSENT for each in meaning.parameters):
+        meaning = context.instance(meaning, [], name)
     if isinstance(meaning, Template):
         context.report(hlsl_codes.INVALID_TEMPLATE, name, f"'{name.text}' is a template, and needs its '<...>'")
         return ERROR
     if not isinstance(meaning, Type | Alias):
         return None
-    if meaning is not ERROR:
+    if meaning is not ERROR and name.text != DECLTYPE:
         context.mention(name, meaning)
     return meaning.type if isinstance(meaning, Alias) else meaning
 
@@ -223,7 +244,21 @@ def integer_value(context: Context, value: Expression, what: str) -> int | None:
         return None
     if value.phase is not Phase.CONSTANT:
         context.report(codes.NOT_CONSTANT, value, f"{what} must be a constant expression{_static_hint(value)}")
+    elif part := _picked_part(value):
+        message = f"{what} cannot come from part of a vector, array or struct; give the number a constant of its own"
+        context.report(codes.NOT_CONSTANT, part, message)
     return int(value.constant) if isinstance(value.constant, int) else None
+
+
+def _picked_part(value: Expression) -> Expression | None:
+    """DXC works out only scalars where it needs a constant."""
+    pending = [value]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, tree.Swizzle | tree.Index | tree.Field):
+            return node
+        pending += node.children() if isinstance(node, tree.Binary | tree.Unary | tree.Convert) else ()
+    return None
 
 
 def _static_hint(value: Expression) -> str:

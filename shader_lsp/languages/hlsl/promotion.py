@@ -1,10 +1,12 @@
 """Which types convert to which, what that costs when overloads are compared, and what two types become together."""
 
 from functools import lru_cache
+from itertools import chain, groupby
+from operator import itemgetter
 
 from shader_lsp.languages.hlsl import objects
 from shader_lsp.languages.hlsl.entities import Enumeration, Record
-from shader_lsp.languages.hlsl.type_names import precision
+from shader_lsp.languages.hlsl.type_names import as_unsigned, precision
 from shader_lsp.semantics.types import (
     ABSTRACT_FLOAT,
     ABSTRACT_INT,
@@ -20,19 +22,23 @@ from shader_lsp.semantics.types import (
     Scalar,
     Struct,
     Type,
+    contains,
     is_error,
     is_opaque,
 )
 
 # The costs of all arguments are added up, and each of these outweighs any number of those before it.
-_RESPELL, _SPLAT, _NARROW, _WIDEN, _TO_SIGNED, _TO_UNSIGNED, _TO_LOWER_KIND, _TO_HIGHER_KIND, _TRUNCATE = (
-    1 << 6 * rank for rank in range(9)
-)
+_RESPELL, _SPLAT, _WIDEN, _SIGN_DOWN, _SIGN_UP, _CAST_DOWN, _CAST_UP, _TRUNCATE = (1 << 6 * rank for rank in range(8))
 DEFAULTS = {ABSTRACT_INT: INT, ABSTRACT_FLOAT: FLOAT}
+_MOST_RUNS = 1024
 
 
 def is_scoped_enum(type_: Type) -> bool:
     return isinstance(type_, Enumeration) and type_.is_scoped
+
+
+def holds_numbers(type_: Type) -> bool:
+    return contains(type_, lambda part: isinstance(part, Numeric))
 
 
 def decayed(scalar: Scalar) -> Scalar:
@@ -49,7 +55,12 @@ def common_scalar(left: Scalar, right: Scalar) -> Scalar:
         literal, other = (left, right) if left in DEFAULTS else (right, left)
         fits = other.is_float or (other.is_integer and literal.is_integer)
         return other if fits else DEFAULTS[literal]
-    return max(left, right, key=lambda each: (each.is_float, each is not BOOL, precision(each), each.kind is Kind.UINT))
+    if BOOL in (left, right):
+        return right if left is BOOL else left
+    wider = max(left, right, key=lambda each: (each.is_float, precision(each)))
+    if wider.flavor == "half":  # without 16-bit types it is only a hint, which any other type cancels
+        return FLOAT
+    return as_unsigned(wider) if wider.is_integer and Kind.UINT in (left.kind, right.kind) else wider
 
 
 def reshapes(source: Numeric, target: Numeric) -> bool:
@@ -80,18 +91,24 @@ def _scalar_cost(source: Scalar, target: Scalar) -> int | None:
         return None
     extra = _RESPELL if isinstance(source, Enumeration) else 0
     source = decayed(source)
-    if source in DEFAULTS:
-        suits = target.is_float if source.is_float else target.is_integer
-        # DXC finds such calls ambiguous more often; the tie goes to the literal's usual type here.
-        return (_WIDEN if suits else _TO_HIGHER_KIND) + (target is not DEFAULTS[source])
+    if source in DEFAULTS and target is not DEFAULTS[source]:
+        extra += _RESPELL  # DXC finds some such calls ambiguous; here the tie goes to the literal's usual type
+    # A value is thought of as going up to the type that both have in common, and down from there.
+    common = common_scalar(source, target)
+    return extra + _step_cost(source, common, _SIGN_UP, _CAST_UP) + _step_cost(common, target, _SIGN_DOWN, _CAST_DOWN)
+
+
+def _step_cost(source: Scalar, target: Scalar, for_sign: int, for_cast: int) -> int:
     if source is target:
-        return extra
-    rises = common_scalar(source, target) is target
-    if source.kind is target.kind:
-        return extra + (_WIDEN if rises else _NARROW)
-    if source.is_integer and target.is_integer:
-        return extra + (_TO_UNSIGNED if rises else _TO_SIGNED)
-    return extra + (_TO_HIGHER_KIND if rises else _TO_LOWER_KIND)
+        return 0
+    is_minimum = source.flavor.startswith("min") or target.flavor.startswith("min")
+    if BOOL in (source, target) or source.is_float != target.is_float:
+        return for_cast
+    if source in DEFAULTS:
+        return for_cast if is_minimum else 0
+    if precision(source) < precision(target) and (source.kind is target.kind or not is_minimum):
+        return _WIDEN
+    return for_sign if precision(source) == precision(target) and not is_minimum else for_cast
 
 
 @lru_cache(maxsize=8192)
@@ -110,11 +127,15 @@ def conversion_cost(source: Type, target: Type) -> int | None:
         return _numeric_cost(source, target)
     if source == target or is_error(source) or is_error(target):
         return 0
-    if isinstance(source, Record) and isinstance(target, Record):
-        return next((_RESPELL * depth for depth, each in enumerate(source.lineage()) if each is target), None)
+    if isinstance(source, Record) and isinstance(target, Record) and target in source.ancestors:
+        return _RESPELL * (source.ancestors.index(target) + 1)
     if isinstance(source, Array) and isinstance(target, Array):
-        is_alike = _stored_alike(source.element, target.element)
-        return _RESPELL if is_alike and target.length in (None, source.length) else None
+        if _stored_alike(source.element, target.element) and target.length in (None, source.length):
+            return _RESPELL
+        return _SPLAT if _hold_same_numbers(source, target) else None
+    if isinstance(source, Array | Record) and isinstance(target, Array | Record):
+        is_loose = any(isinstance(each, Record) and each.converts_by_shape for each in (source, target))
+        return _SPLAT if is_loose and _hold_same_numbers(source, target) else None
     if source in (objects.HEAP_RESOURCE, objects.HEAP_SAMPLER):
         return (
             _RESPELL if is_opaque(target) and isinstance(target, Sampler) == (source == objects.HEAP_SAMPLER) else None
@@ -129,3 +150,27 @@ def _stored_alike(source: Type, target: Type) -> bool:
         same_texel = source.texel == target.texel or is_error(source.texel) or is_error(target.texel)
         return same_texel and objects.row_of(source) is objects.row_of(target)
     return source == target
+
+
+def _hold_same_numbers(source: Type, target: Type) -> bool:
+    """Whether both come apart into the same row of scalars."""
+    runs = _runs(source)
+    return bool(runs) and runs == _runs(target)
+
+
+@lru_cache(maxsize=1024)
+def _runs(type_: Type) -> tuple[tuple[Type, int], ...]:
+    """Each stretch of one scalar type, with its length. Empty if there are too many to compare, or no size."""
+    if isinstance(type_, Array):
+        parts, count = _runs(type_.element), type_.length or 0
+        if len(parts) == 1:
+            return ((parts[0][0], parts[0][1] * count),) if count else ()
+        groups = [parts] * min(count, _MOST_RUNS)
+    elif isinstance(type_, Struct):
+        groups = [_runs(member.type) for member in type_.members]
+    else:
+        return ((type_.scalar, type_.components) if isinstance(type_, Numeric) else (type_, 1),)
+    if not all(groups) or sum(map(len, groups)) >= _MOST_RUNS:
+        return ()
+    stretches = groupby(chain.from_iterable(groups), key=itemgetter(0))
+    return tuple((leaf, sum(count for _, count in stretch)) for leaf, stretch in stretches)

@@ -1,5 +1,7 @@
 """Structs, classes and interfaces: their members, bases, bit-fields and methods."""
 
+from collections.abc import Callable
+
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import declarations, paths
 from shader_lsp.languages.hlsl.annotations import read_annotations, refuse
@@ -17,7 +19,7 @@ from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Alias, Role
 from shader_lsp.semantics.types import ERROR, Array, Member, Scalar, Type, innermost, is_error
 from shader_lsp.source import codes
-from shader_lsp.syntax.nodes import ABSENT, NAME, SKIPPED, Node, Token
+from shader_lsp.syntax.nodes import ABSENT, SKIPPED, Node
 
 # Stands in for a base that is in error, or that depends on a template's parameters.
 _UNKNOWN_BASE = Record("", (), None, is_complete=False)
@@ -42,17 +44,18 @@ def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
     path, body = record_name(node), node.children[-1]
     name = path if path is ABSENT else paths.last_name(path)
     read_modifiers(context, node.children[1])
-    bases = tuple(_base(context, each) for each in (node.children[3].children if node.kind == "record" else ()))
+    bases = _bases(context, node.children[3].children if node.kind == "record" else [])
     text = name.text + (origin.suffix if origin else "")
     record = Record(
         text,
         (),
         context.span(node.children[0] if name is ABSENT else name),
         is_complete=False,
-        bases=bases,
+        ancestors=tuple(dict.fromkeys(each for base in bases for each in base.lineage())),
         namespace=context.namespace,
         prefix=f"{context.prefix}{text}::",
         origin=origin,
+        converts_by_shape=context.dialect.version < 2021,
     )
     if origin:
         context.append_state(origin.key, (origin, record))
@@ -62,16 +65,18 @@ def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
             context.bind(name.text, None)
         context.declare(name, record)
         context.mention(name, record, Role.DEFINITION)
-    saved = context.owner, context.function, context.body, context.postponed
-    context.owner, context.function, context.body, context.postponed = record, None, Body(), []
-    with context.scope(*record.scopes()):
-        members = _members(context, record, body)
+    # The methods of a nested struct wait for the outermost one.
+    outer, bodies = context.postponed, list[Callable[[], None]]()
+    postponed = bodies if outer is None else outer
+    with (
+        context.changed(owner=record, function=None, body=Body(), postponed=postponed),
+        context.scope(*record.scopes()),
+    ):
+        members = _members(context, record, [member for base in bases for member in base.members], body)
         is_broken = context.item.is_broken and _has_gap(context, body)
         record.complete(members, is_whole=all(base.is_complete for base in bases) and not is_broken)
-        bodies, context.postponed = context.postponed, None
-        for check_body in bodies or ():
-            check_body()
-    context.owner, context.function, context.body, context.postponed = saved
+    for check_body in bodies:
+        check_body()
     return record
 
 
@@ -79,6 +84,17 @@ def _has_gap(context: Context, body: Node) -> bool:
     """Whether a syntax error may have cost the struct a member."""
     doubtful = any(start <= body.end and body.start <= end for start, end in context.item.doubtful)
     return doubtful or bool(context.item.lost_names) or any(child.kind == SKIPPED for child in body.children)
+
+
+def _bases(context: Context, nodes: list[Node]) -> list[Record]:
+    bases: list[Record] = []
+    for node in nodes:
+        base = _base(context, node)
+        if base.members and any(each.members for each in bases):
+            context.report(codes.INVALID_TYPE, node, "only one base can have data; the others must be interfaces")
+            base = _UNKNOWN_BASE
+        bases.append(base)
+    return bases
 
 
 def _base(context: Context, node: Node) -> Record:
@@ -90,8 +106,8 @@ def _base(context: Context, node: Node) -> Record:
     return _UNKNOWN_BASE
 
 
-def _members(context: Context, record: Record, body: Node) -> list[Member]:
-    members = [member for base in record.bases for member in base.members]
+def _members(context: Context, record: Record, members: list[Member], body: Node) -> list[Member]:
+    """`members` starts as the inherited ones."""
     inherited = len(members)
     for child in body.children:
         if child.kind == "declaration":
@@ -99,15 +115,9 @@ def _members(context: Context, record: Record, body: Node) -> list[Member]:
             if "static" not in specified.words and "typedef" not in specified.words:
                 check_place(context, specified, "a member")
                 for declarator in declarators:
-                    members += _member(context, record, specified, declarator.children, members, inherited)
+                    members += _member(context, record, specified, declarator, members, inherited)
                 continue
             statements = declarations.declare_all(context, specified, declarators)
-        elif child.kind == "padding":
-            path, width = child.children
-            specified = Specified(type=named_type(context, paths.resolve(context, path, wants_type=True)))
-            name = Token(NAME, "", path.end, path.end, context.span(path))
-            members += _member(context, record, specified, [name, ABSENT, width, ABSENT], members, inherited)
-            continue
         else:
             statements = context.statement(child)
         context.add_global_nodes(statements)
@@ -115,15 +125,15 @@ def _members(context: Context, record: Record, body: Node) -> list[Member]:
 
 
 def _member(
-    context: Context, record: Record, specified: Specified, declarator: list[Node], before: list[Member], inherited: int
+    context: Context, record: Record, specified: Specified, declarator: Node, before: list[Member], inherited: int
 ) -> list[Member]:
-    """None for a bit-field with no bits."""
-    path, dimensions, annotations_node, value = declarator
+    """Empty for a bit-field with no bits."""
+    path, dimensions, annotations_node, value = declarator.children
     name, annotations = paths.last_name(path), read_annotations(context, annotations_node)
     type_ = _member_type(context, record, name, declarations.declared_type(context, specified, name, dimensions))
     if value is not ABSENT:
         context.report(codes.INVALID_INITIALIZER, value, "a member cannot have a default value, unless it is static")
-    if word := specified.words.get("const"):
+    if (word := specified.words.get("const")) and word.text == "const":
         context.report(hlsl_codes.INVALID_QUALIFIER, word, "a member cannot be 'const', unless it is static")
     refuse(context, annotations, "a member of a struct", "semantic", "width", "register")
     is_first = len(before) == inherited

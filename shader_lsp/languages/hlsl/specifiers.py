@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl import paths, words
+from shader_lsp.languages.hlsl import objects, paths, words
 from shader_lsp.languages.hlsl.annotations import Annotations, split_semantic, system_value
 from shader_lsp.languages.hlsl.attributes import Attributes, read_attribute, vulkan_layout
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.entities import Typedef
 from shader_lsp.languages.hlsl.spelling import FLAGS
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.types import ERROR, Matrix, Numeric, Type, innermost, is_error
+from shader_lsp.semantics.types import ERROR, Matrix, Numeric, Type, innermost, is_error, is_opaque
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node
 
@@ -32,6 +32,7 @@ _EXCLUSIVE = (
     ("const", "out"),
     ("const", "inout"),
     ("uniform", "out"),
+    *(("nointerpolation", word) for word in ("linear", "centroid", "noperspective", "sample")),
 )
 
 
@@ -67,7 +68,10 @@ def read_specifier(context: Context, node: Node) -> Specified:
     if type_node.kind in paths.PATHS:
         found = paths.resolve(context, type_node, wants_type=True)
         result.type = named_type(context, found)
-        result.order = found.meaning.order if isinstance(found.meaning, Typedef) else ""
+        if isinstance(found.meaning, Typedef):
+            result.order = found.meaning.order
+            if found.meaning.is_const:
+                result.words.setdefault("const", type_node)
     else:
         result.type = context.tag_type(type_node)
     if result.words:
@@ -96,6 +100,12 @@ def _check_type_words(context: Context, specified: Specified) -> None:
                 context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{text}' is only for matrices")
         elif text in ("unorm", "snorm") and not is_float and not is_error(element):
             context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{text}' is only for floating-point types")
+        elif text == "globallycoherent" and not is_error(element) and not _can_be_coherent(element):
+            context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{text}' is only for resources that can be written")
+
+
+def _can_be_coherent(type_: Type) -> bool:
+    return is_opaque(type_) and objects.tag_of(type_, "register") in ("u", "")
 
 
 def check_place(context: Context, specified: Specified, what: str) -> None:

@@ -31,7 +31,9 @@ def _as_one(node: Node, statements: list[Statement]) -> Statement:
 
 
 def _scoped(context: Context, node: Node) -> Statement:
-    with context.scope():
+    # These declare nothing around them. A scope for each would slow every lookup in a long `else if` chain.
+    is_closed = (node.children[1] if node.kind == "attributed" else node).kind in ("if", "compound")
+    with nullcontext() if is_closed else context.scope():
         return _as_one(node, context.statement(node))
 
 
@@ -67,7 +69,7 @@ def _tested(context: Context, node: Node, setup: list[Statement]) -> Expression:
 def _if(context: Context, node: Node) -> list[Statement]:
     test, then, otherwise = node.children
     setup: list[Statement] = []
-    with context.scope():
+    with context.scope() if test.kind == "condition_declaration" else nullcontext():
         typed = condition(context, _tested(context, test, setup)), _scoped(context, then)
         other = None if otherwise is ABSENT else _scoped(context, otherwise)
     return [*setup, tree.If(node.start, node.end, *typed, other)]
@@ -125,9 +127,14 @@ def _switch(context: Context, node: Node) -> list[Statement]:
     with context.scope():
         selector = _selector(context, _tested(context, test, setup))
         context.body.switches.append((selector.type, {}))
+        initialized: Node | None = None
         with context.scope():
             for child in children:
+                initialized = initialized or _initialized_name(child)
                 if child.kind in ("case", "default"):
+                    if initialized:
+                        _report_skipped(context, child, initialized)
+                        initialized = None
                     cases.append(_label(context, child))
                 elif statements := context.statement(child):
                     # What stands before the first label never runs, but may declare variables.
@@ -138,6 +145,21 @@ def _switch(context: Context, node: Node) -> list[Statement]:
     if children and children[-1].kind in ("case", "default"):
         context.report(codes.INVALID_SWITCH, children[-1], "a label needs a statement after it")
     return [*setup, tree.Switch(node.start, node.end, selector, cases)]
+
+
+def _initialized_name(statement: Node) -> Node | None:
+    """The first variable that the statement gives a value each time it runs."""
+    if statement.kind != "declaration":
+        return None
+    specifier, declarators = statement.children
+    if any(word.text == "static" for word in (*specifier.children[0].children, *specifier.children[2].children)):
+        return None
+    return next((each.children[0] for each in declarators.children if each.children[-1] is not ABSENT), None)
+
+
+def _report_skipped(context: Context, label: Node, name: Node) -> None:
+    message = f"a jump to this label skips the initial value of '{name.text}'; put the statements above it in braces"
+    context.report(codes.INVALID_SWITCH, label, message, Note("declared here", context.span(name)))
 
 
 def _unrun(statements: list[Statement]) -> list[Statement]:

@@ -16,6 +16,7 @@ from shader_lsp.syntax.segments import Item
 VULKAN = "vulkan"  # the hint that an item gives by naming `vk::`
 _MATRIX_ORDER = "#pack_matrix"
 _SPECIAL = words.QUALIFIERS | {*words.KINDS, "unsigned", "operator"}
+_BEFORE_TYPES = frozenset(("(", ",", "unsigned", words.QUALIFIER))
 _DECLARING_TYPES = frozenset(("struct", "class", "interface", "enum", "using", "typedef", "typename"))
 
 _NUMBER = "|".join(
@@ -42,12 +43,16 @@ class HlslSyntax(Syntax):
         for index, token in enumerate(tokens):
             if token.text in _SPECIAL:
                 token.kind = _keyword_kind(tokens, index)
+        if ":" in texts:
+            tokens = _with_empty_names(tokens)
         if "<" in texts:
             tokens = brackets.mark_templates(tokens, environment)
         if "template" in texts:
             # A method may use a template that its struct declares further down.
             brackets.record_templates(tokens, environment)
             tokens = brackets.mark_templates(tokens, environment)
+        if words.DECLTYPE in texts:
+            brackets.mark_decltypes(tokens)
         parameters = set() if texts.isdisjoint(_DECLARING_TYPES) else brackets.record_types(tokens, environment)
         mark_effects(tokens, reporter)
         brackets.mark_casts(tokens, environment, parameters)
@@ -84,6 +89,18 @@ def _with_plain_names(tokens: list[Token]) -> list[Token]:
     return result
 
 
+def _with_empty_names(tokens: list[Token]) -> list[Token]:
+    """Names the `uint : 2` of a struct and the `float4 : SV_Position` of a function with the empty string."""
+    result = tokens[:2]
+    for before, type_, token in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if token.kind == ":" and type_.kind == NAME:
+            is_basic = before.kind in _BEFORE_TYPES and type_.text in basic_types(True)
+            if is_basic or before.kind in (";", "{"):
+                result.append(Token(NAME, "", type_.end, type_.end, type_.spelled))
+        result.append(token)
+    return result
+
+
 def _keyword_kind(tokens: list[Token], index: int) -> str:
     """A keyword used as a name is left a name, so that the checker says so once instead of the parser at each use."""
     text, previous = tokens[index].text, tokens[index - 1] if index else None
@@ -91,7 +108,7 @@ def _keyword_kind(tokens: list[Token], index: int) -> str:
     kinds = [token.kind for token in ahead]
     if previous and previous.kind == ".":
         return NAME
-    if text in ("typename", "class") and previous and previous.kind in ("<", ","):
+    if text in ("typename", "class") and previous and previous.kind in ("<", ",", ">"):
         after = kinds[1:] if kinds[:1] == [NAME] else kinds
         if after[:1] in ([","], [">"], ["="]):
             return "typename"

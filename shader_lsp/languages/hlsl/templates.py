@@ -6,17 +6,14 @@ from contextlib import contextmanager
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import functions, paths
 from shader_lsp.languages.hlsl.context import Context
-from shader_lsp.languages.hlsl.entities import FunctionTemplate, Scope, Template
+from shader_lsp.languages.hlsl.entities import CONSTANT, FunctionTemplate, Scope, Template
 from shader_lsp.languages.hlsl.records import record_name
 from shader_lsp.languages.hlsl.signatures import read_signature
 from shader_lsp.languages.hlsl.specifiers import read_specifier
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Alias, Phase, Role, Variable
 from shader_lsp.semantics.tree import Statement
 from shader_lsp.semantics.types import ERROR, Struct
 from shader_lsp.syntax.nodes import ABSENT, Node, spell
-
-CONSTANT = Qualifiers(Storage.CONSTANT, flags=frozenset(["const"]))
 
 
 def specializations_key(key: str) -> str:
@@ -55,8 +52,7 @@ def _declared_path(declaration: Node) -> Node:
 @contextmanager
 def _unknown_parameters(context: Context, parameters: list[Node]) -> Iterator[Scope]:
     """Gives the scope that declarations then go to."""
-    was_generic, context.is_generic = context.is_generic, True
-    with context.scope():
+    with context.changed(is_generic=True), context.scope():
         for parameter in parameters:
             name = parameter_name(parameter)
             symbol: Alias | Variable = Alias(name.text, ERROR, context.span(name))
@@ -68,7 +64,6 @@ def _unknown_parameters(context: Context, parameters: list[Node]) -> Iterator[Sc
                 context.mention(name, symbol, Role.DEFINITION)
         with context.scope():
             yield context.scopes[-1]
-    context.is_generic = was_generic
 
 
 def _template(context: Context, parameters: list[Node], declaration: Node, path: Node) -> Template:
@@ -152,7 +147,5 @@ def _declare_function(context: Context, node: Node, parameters: list[Node], decl
     context.generic[declaration] = function
     context.mention(name, function, Role.DEFINITION if has_body else Role.PROTOTYPE)
     if has_body:
-        was_generic, context.is_generic = context.is_generic, True
-        with context.scope(*scopes):
+        with context.changed(is_generic=True), context.scope(*scopes):
             context.once_complete(lambda: functions.check_body(context, declaration, signature))
-        context.is_generic = was_generic

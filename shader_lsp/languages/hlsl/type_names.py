@@ -59,6 +59,10 @@ def basic_types(has_16_bit_types: bool) -> dict[str, Type]:
     return result
 
 
+def as_unsigned(each: Scalar) -> Scalar:
+    return scalar(Kind.UINT, each.bits, each.flavor.replace("min12", "min16"))
+
+
 def precision(each: Scalar) -> int:
     """Orders the scalars of one kind; the more precise wins when two meet."""
     return _PRECISIONS.get(each.flavor, each.bits)

@@ -8,6 +8,7 @@ CAST = "_CAST"
 OPEN = "_OPEN"
 CLOSE = "_CLOSE"
 EFFECT = "_EFFECT"
+DECLTYPE = "__decltype"
 
 
 def _words(text: str) -> frozenset[str]:
