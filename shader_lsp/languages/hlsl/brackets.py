@@ -182,9 +182,7 @@ def mark_casts(tokens: list[Token], environment: Environment, parameters: set[st
         following = tokens[closer + 1].kind
         if following in _ONLY_OPERAND_STARTS or tokens[index + 1].kind not in (NAME, "::"):
             is_cast = True
-        elif following not in _EITHER_STARTS:
-            is_cast = False
-        elif tokens[closer - 2].kind == "::" and environment.get(_ENUM + tokens[closer - 3].text):
+        elif following not in _EITHER_STARTS or _is_enumerator(tokens, closer - 1, environment):
             is_cast = False
         else:
             is_type = name.text in parameters or _is_type(name.text, environment)
@@ -207,6 +205,10 @@ def _type_shape(tokens: list[Token], start: int) -> tuple[Token | None, int]:
         elif kind not in (QUALIFIER, RECORD, "enum", "unsigned", "::"):
             return name, index
     return None, start
+
+
+def _is_enumerator(tokens: list[Token], index: int, environment: Environment) -> bool:
+    return tokens[index - 1].kind == "::" and bool(environment.get(_ENUM + tokens[index - 2].text))
 
 
 def _is_type(name: str, environment: Environment) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
@@ -172,7 +173,9 @@ def _filled(context: Context, where: Extent, target: Type, values: list[Expressi
     given, needed = sum(_leaf_count(value.type) for value in values), _leaf_count(target)
     if given != needed:
         message = f"{context.quoted(target)} needs {counted(needed, 'component')}, not {given}"
-        context.report(code, where, message)
+        totals = accumulate(_leaf_count(value.type) for value in values)
+        surplus = next((value for value, total in zip(values, totals, strict=True) if total > needed), where)
+        context.report(code, surplus, message)
         return tree.Invalid(where.start, where.end, target, values, phase=Phase.CONSTANT)
     element = innermost(target)
     if isinstance(element, Numeric):
