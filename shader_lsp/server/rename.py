@@ -1,5 +1,6 @@
 """`textDocument/prepareRename` and `textDocument/rename`. A refusal is an error, whose message the editor shows."""
 
+import logging
 from functools import partial
 
 from lsprotocol import types
@@ -13,17 +14,25 @@ from shader_lsp.server.requests import AtPosition, ask_at, compute, units_readin
 from shader_lsp.server.session import Session
 
 
-def _refusal(reason: object) -> JsonRpcException:
-    return JsonRpcException(f"Cannot rename: {reason}.", types.LSPErrorCodes.RequestFailed)
+class _RefusalError(JsonRpcException):
+    def __init__(self, reason: object) -> None:
+        super().__init__(f"Cannot rename: {reason}.", types.LSPErrorCodes.RequestFailed)
+
+
+def _is_no_refusal(record: logging.LogRecord) -> bool:
+    return not (record.exc_info and isinstance(record.exc_info[1], _RefusalError))
 
 
 def register(server: LanguageServer, session: Session) -> None:
+    # pygls would log each refusal with a traceback, as if it were a fault.
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
+
     async def renamable(params: AtPosition) -> Subject:
         try:
             subject = await ask_at(session, params, subject_at)
             return await compute(session, lambda: check_renamable(subject))
         except RenameError as error:
-            raise _refusal(error) from None
+            raise _RefusalError(error) from None
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     async def on_prepare(params: types.PrepareRenameParams) -> types.Range:
@@ -41,7 +50,7 @@ def register(server: LanguageServer, session: Session) -> None:
         try:
             replacements = await compute(session, lambda: rename(subject, params.new_name, units))
         except RenameError as error:
-            raise _refusal(error) from None
+            raise _RefusalError(error) from None
         if any(texts.get(uri, each.file) is not each.file for uri, each in session.documents.items()):
-            raise _refusal("a file was edited meanwhile")
+            raise _RefusalError("a file was edited meanwhile")
         return workspace_edit(session, replacements)

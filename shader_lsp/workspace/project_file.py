@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ _STRINGS = tuple[str, ...]
 
 def read_project_file(file: SourceFile) -> Project:
     try:
-        data = tomllib.loads(file.text)
+        data = tomllib.loads(file.text, parse_float=Decimal)  # shader model 6.10 is not 6.1
     except tomllib.TOMLDecodeError as error:
         return Project(file, problems=(_syntax_problem(file, str(error)),))
     return _ProjectReader(file).project(data)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import is_dataclass
+from decimal import Decimal
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from cattrs import Converter
@@ -30,10 +31,14 @@ def _text(value: object, wanted: type[str]) -> str:
     """Serves the enumerations of strings too."""
     if isinstance(value, bool):
         return str(int(value))
-    text = str(value if isinstance(value, int | float) else _exactly(value, str))
+    text = str(value if isinstance(value, int | float | Decimal) else _exactly(value, str))
     if "\0" in text:
         raise ValueError(text)
     return wanted(text)
+
+
+def _plain(value: object) -> object:
+    return float(value) if isinstance(value, Decimal) else str(value)
 
 
 def _is_literal(wanted: Any) -> bool:
@@ -93,7 +98,7 @@ class Reader:
 
     def reject(self, keys: Keys, value: object, wanted: str) -> None:
         name = ".".join(key for key in keys if isinstance(key, str))
-        shown = repr(value) if isinstance(value, str) else json.dumps(value, default=str, ensure_ascii=False)
+        shown = repr(value) if isinstance(value, str) else json.dumps(value, default=_plain, ensure_ascii=False)
         self.complaints.append(Complaint(keys, f"'{name}' cannot be {shown}; it must be {wanted}"))
 
     def _table(self, type_: Any, data: Mapping[str, Any], keys: Keys, rules: Mapping[str, str]) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from shader_lsp.workspace.project_file import project_schema
+from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.project_file import project_schema, read_project_file
 from shader_lsp.workspace.settings import Settings, editor_key
 
 REPOSITORY = Path(__file__).parents[2]
@@ -146,6 +147,11 @@ def test_a_wrong_key_or_value_is_named(folder, text, line, marked, message):
 def test_a_version_may_have_quotes_or_not(folder):
     folder.write({TOML: 'spirv_version = 1.3\nhlsl_version = "2018"\ndefault_version = 450', "a.frag": MAIN})
     assert folder.check("a.frag") == []
+
+
+def test_a_number_keeps_its_digits():
+    settings = read_project_file(SourceFile(f"/{TOML}", "shader_model = 6.10\ndefines.A = 2.0")).settings
+    assert (settings.shader_model, settings.defines) == ("6.10", {"A": "2.0"})
 
 
 def test_the_rest_stands_beside_a_wrong_value(folder):

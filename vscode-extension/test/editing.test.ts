@@ -6,6 +6,7 @@ import { Editor, eventually } from "./editor.ts";
 
 const SHORT = "#version 450\nout vec4 color;\nvoid main() {\n  color = vec4(7.0);\n  discard;\n}\n";
 const editor = new Editor();
+const linked = async (name: string) => (await editor.linkedLinesOf(name)).map((line) => line.trim());
 
 before(() =>
   editor.start("mistakes.frag", {
@@ -60,23 +61,29 @@ test("the cursor in either pane marks the lines of the other", async () => {
   await editor.command("Shader: Show Preprocessed");
   await editor.expectLine("a+é.frag.preprocessed", /discard/);
   await editor.moveTo(4, 3);
-  const linked = async (name: string) => (await editor.linkedLinesOf(name)).map((line) => line.trim());
   await eventually(async () => assert.deepEqual(await linked("a+é.frag.preprocessed"), ["color = vec4(7.0);"]));
   await editor.pane("a+é.frag.preprocessed").getByText("discard").click();
   await eventually(async () => assert.deepEqual(await linked("a+é.frag"), ["discard;"]));
   assert.deepEqual(await linked("a+é.frag.preprocessed"), []);
 });
 
-for (const [title, view, line] of [
-  ["IR", "ir", /store %color/],
-  ["SPIR-V", "spirv", /OpEntryPoint Fragment/],
-  ["SPIR-V from Your Compiler", "compiler", /EntryPoint Fragment|glslang.*PATH/],
+for (const [title, view, store] of [
+  ["IR", "ir", "store"],
+  ["SPIR-V", "spirv", "OpStore"],
+  ["SPIR-V from Your Compiler", "compiler", "Store"],
 ] as const) {
-  test(`the view ${view} opens, in its own colours`, async () => {
+  test(`the view ${view} is linked to the source both ways, and has its own colours`, async () => {
+    const name = `a+é.frag.${view}`;
     await editor.open("a+é.frag");
     await editor.command(`Shader: Show ${title}`);
-    await editor.expectLine(`a+é.frag.${view}`, line);
-    await editor.pane(`a+é.frag.${view}`).click();
+    await editor.expectLine(name, /main/);
+    await editor.moveTo(4, 3);
+    await eventually(async () => assert.match((await linked(name)).join("\n"), new RegExp(`${store} .*color`)));
+    await editor
+      .pane(name)
+      .locator(".view-line", { hasText: new RegExp(`\\b${store}\\s.*color`) })
+      .click();
+    await eventually(async () => assert.deepEqual(await linked("a+é.frag"), ["color = vec4(7.0);"]));
     await editor.page
       .locator('[id="status.editor.mode"]')
       .getByText(/Shader IR|SPIR-V Listing/)

@@ -51,11 +51,14 @@ cases['the cursor in either pane marks the lines of the other'] = function(edito
   editor.expect(editor.linked_lines(1), '<>')
 end
 
-cases['the IR and SPIR-V views are linked to the source'] = function(editor)
+cases['the IR, SPIR-V and compiler views are linked to the source'] = function(editor)
   editor.open('lighting.frag')
-  editor.keys(':ShaderView spirv<CR>:ShaderView ir<CR>/smoothstep<CR>')
+  editor.keys(':ShaderView compiler<CR>:ShaderView spirv<CR>:ShaderView ir<CR>/smoothstep<CR>')
   editor.expect(editor.linked_lines(2), '= smoothstep ')
   editor.expect(editor.linked_lines(3), 'OpExtInst', 'SmoothStep')
+  editor.expect(editor.linked_lines(4), 'ExtInst', 'SmoothStep')
+  editor.keys('<C-w>lgg/= smoothstep<CR>')
+  editor.expect(editor.linked_lines(1), '<float falloff')
 end
 
 cases['a view goes on after the server restarts'] = function(editor)
