@@ -83,21 +83,34 @@ def _declared(checked: CheckedItem, spelling: Spelling) -> list[tuple[str, NameK
     result = []
     for position, mention in enumerate(mentions):
         symbol = mention.symbol
-        if (name := name_of(symbol)) and (index := index_at.get((mention.start, name))) is not None:
+        index = index_at.get((mention.start, name := name_of(symbol)))
+        if index is not None and not _is_template_parameter(tokens, index):
             first, last = _declaration(tokens, index, mention, mentions[position + 1 : position + 2])
             spans = Span(anchor, mention.start, mention.end), Span(anchor, tokens[first].start, tokens[last].end)
             result.append((name, kind_of(symbol), detail_of(symbol, spelling), *spans))
     return result
 
 
+def _is_template_parameter(tokens: Sequence[Token], name: int) -> bool:
+    depth = 0
+    for index in range(name - 1, 0, -1):
+        if tokens[index].text in (";", "{", "}"):
+            break
+        depth += {"<": -1, ">": 1, ">>": 2}.get(tokens[index].text, 0)
+        if depth < 0:
+            return tokens[index - 1].text == "template"
+    return False
+
+
 def _declaration(tokens: Sequence[Token], name: int, mention: Mention, following: list[Mention]) -> tuple[int, int]:
     """The indices of its first and last token."""
     kind = kind_of(mention.symbol)
-    if kind is NameKind.MEMBER:
-        return name, member_end(tokens, name, following[0].start if following else None)
     first = last = name
     while first > 0 and tokens[first - 1].text not in (";", "{", "}"):
         first -= 1
+    is_enumerator = first > 0 and tokens[first - 1].text == "{" and tokens[name - 1].text in ("{", ",")
+    if kind is NameKind.MEMBER or is_enumerator:
+        return name, member_end(tokens, name, following[0].start if following else None)
     while last + 1 < len(tokens) and tokens[last].text != ";":
         last += 1
         if tokens[last].text == "{":

@@ -9,12 +9,12 @@ from shader_lsp.semantics.builtin_table import names_in, table_lines
 
 
 @cache
-def _section(table: Path, wanted: str) -> dict[str, str]:
+def section_of(table: Path, wanted: str) -> dict[str, str]:
     """Each line is `words : text`."""
     rows = (line.partition(" : ") for line, section in table_lines(table) if section == wanted)
     return {name: text for words, _, text in rows for word in words.split() for name in names_in(word)}
 
 
 def explained(names: Iterable[str], kind: NameKind, table: Path, section: str) -> list[Offer]:
-    texts = _section(table, section)
+    texts = section_of(table, section)
     return [Offer(name, kind, "", texts.get(name, "")) for name in names]

@@ -1,7 +1,6 @@
 """Plans and runs analyses, for the server and the command line alike."""
 
 from collections import OrderedDict, deque
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import PurePath
@@ -76,11 +75,6 @@ class Workspace:
             return plan
         root = root if root and root.path == plan.root else self.files.read(plan.root)
         return replace(self._plan_alone(root, replace(given, variant=variant), plan.options.language), path=plan.path)
-
-    def plans_with(self, path: str, given: Settings = _NOTHING_GIVEN) -> Iterator[Plan]:
-        """Those of every unit that may read the file: itself and its includers, in each variant."""
-        for root in (path, *self.includers(path)):
-            yield from (replace(plan, path=path) for plan in self.plans_of(root, given))
 
     def plans_of(self, root: str, given: Settings = _NOTHING_GIVEN, language: str | None = None) -> list[Plan]:
         """The file by itself, in each variant, the active one first. Empty if it is unreadable, or no shader."""

@@ -202,6 +202,7 @@ def test_an_access_into_a_buffer_that_is_a_bare_array():
         ("a.frag", "layout(set = 0, $0binding = 1) uniform sampler2D s;", "the host binds"),
         ("a.frag", "layout(RGBA8$0) uniform image2D i;", "read as 0 to 1"),
         ("a.frag", "layout($0shared) uniform U { float a; };", "The driver chooses"),
+        ("a.frag", "void f() { [[$0unroll]] for (;;) {} }", "in place of looping"),
         ("a.comp", "$0shared float a;", "work group"),
         ("a.frag", "#extension GL_EXT_ray_query : $0require", "reports an error"),
         ("a.hlsl", "float4 main() : $0SV_TARGET0 { return 0; }", "render target"),

@@ -27,6 +27,12 @@ def test_declarations_with_their_extents(language, source):
     shader.assert_marks(each.whole for each, _ in flattened(entries))
 
 
+def test_enumerators_lie_in_their_enum_and_template_parameters_are_left_out():
+    shader = Marked("hlsl", "enum E { A, B = 2 }; template<typename T, int N> T twice(T v) { return v * N; }")
+    expected = [("E", "type", [("A", "constant"), ("B", "constant")]), ("twice", "function")]
+    assert described(outline(shader.analysis)) == expected
+
+
 def test_blocks_and_macros_but_nothing_from_includes():
     source = '#include "a.h"\n#define M 1\nuniform U { float a; } u;\nvoid f() { broken( }'
     shader = Marked("glsl", source, files={"a.h": "float other;"})

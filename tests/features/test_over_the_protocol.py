@@ -30,21 +30,22 @@ void main() {
 class Editor:
     """A folder with `MAIN` open. Columns count UTF-16 units."""
 
-    def __init__(self, client, folder):
-        self.client, self.folder = client, folder
-        self.uri = (folder / "main.frag").as_uri()
+    def __init__(self, client, folder, language="glsl"):
+        self.client, self.folder, self.language = client, folder, language
+        self.name = "main.frag" if language == "glsl" else f"main.{language}"
+        self.uri = (folder / self.name).as_uri()
         self.document = types.TextDocumentIdentifier(self.uri)
         self.text = MAIN
 
     async def start(self, capabilities=None, text=MAIN, **options):
         capabilities = capabilities or client_capabilities("neovim")
         capabilities.general = types.GeneralClientCapabilities(position_encodings=["utf-16"])
-        for name, content in {"common.glsl": HEADER, "other.frag": OTHER, "main.frag": text}.items():
+        for name, content in {"common.glsl": HEADER, "other.frag": OTHER, self.name: text}.items():
             (self.folder / name).write_text(content, "utf-8")
         params = types.InitializeParams(capabilities, root_uri=self.folder.as_uri(), initialization_options=options)
         await self.client.initialize_session(params)
         self.text = text
-        return await open_document(self.client, self.uri, text)
+        return await open_document(self.client, self.uri, text, self.language)
 
     def at(self, before):
         """The position just after the first such text."""
@@ -74,13 +75,13 @@ class Editor:
                 )
                 data = data[:start] + each.new_text.encode("utf-16-le") + data[end:]
             path.write_text(data.decode("utf-16-le"), "utf-8")
-        return (self.folder / "main.frag").read_text("utf-8")
+        return (self.folder / self.name).read_text("utf-8")
 
     async def codes_after(self, edit):
         self.client.text_document_did_close(types.DidCloseTextDocumentParams(self.document))
         await diagnostics_where(self.client, self.uri, lambda found: not found)
         self.text = self.apply(edit)
-        return sorted(each.code for each in await open_document(self.client, self.uri, self.text))
+        return sorted(each.code for each in await open_document(self.client, self.uri, self.text, self.language))
 
 
 @pytest_lsp.fixture(config=SERVER)
@@ -184,6 +185,49 @@ async def test_hints_and_their_actions(editor):
 async def test_a_quick_fix(editor):
     await editor.start(text="int f(float x) { return x; }\n")
     assert await editor.codes_after((await editor.actions("return "))["Convert 'x' to 'int'"].edit) == []
+
+
+OTHER_LANGUAGES = {
+    "hlsl": """struct Scene { float near; float4 tint; float far; };
+ConstantBuffer<Scene> scene;
+float twice(float value) { return 2 * value; }
+float shade() {
+    return twice(scene.naer);
+}
+""",
+    "wgsl": """struct Scene { near: f32, tint: vec4f, far: f32 }
+@group(0) @binding(0) var<uniform> scene: Scene;
+fn twice(value: f32) -> f32 { return 2 * value; }
+fn shade() -> f32 {
+    return twice(scene.naer);
+}
+""",
+}
+
+
+@pytest.mark.parametrize("language", OTHER_LANGUAGES)
+async def test_the_features_in_other_languages(client, tmp_path, language):
+    editor = Editor(client, tmp_path, language)
+    await editor.start(text=OTHER_LANGUAGES[language])
+    assert [each.label for each in (await editor.ask("completion", "(scene.")).items] == ["near", "tint", "far"]
+    assert "value" in (await editor.ask("signatureHelp", "return twice(")).signatures[0].label
+    assert await editor.codes_after((await editor.actions(".na"))["Change to 'near'"].edit) == ["smaller-order"]
+    assert places(await editor.ask("definition", "return tw")) == [(editor.name, 2)]
+    assert places(await editor.ask("typeDefinition", "twice(sc")) == [(editor.name, 0)]
+    assert len(await editor.ask("documentHighlight", "return tw")) == 2
+    [twice] = await editor.ask("prepareCallHierarchy", "return tw")
+    callers = await client.call_hierarchy_incoming_calls_async(types.CallHierarchyIncomingCallsParams(twice))
+    assert [each.from_.name for each in callers] == ["shade"]
+    assert [each.name for each in await editor.ask("documentSymbol")] == ["Scene", "scene", "twice", "shade"]
+    assert [each.start_line for each in await editor.ask("foldingRange")] == [3]
+    hints = await editor.ask("inlayHint", range=types.Range(types.Position(0, 0), types.Position(9, 0)))
+    assert {"offset 16", "value:"} <= {each.label for each in hints}
+    assert list((await editor.ask("semanticTokens/full")).data[:3]) == [0, len("struct "), len("Scene")]
+    await editor.codes_after(await editor.ask("rename", "(scene.ne", new_name="nearest"))
+    assert editor.text.count("nearest") == 2
+    actions = await editor.actions("struct Sc", only=["quickfix"])
+    reorder = actions["Reorder 'Scene' from 48 to 32 bytes (host code must follow)"]
+    assert await editor.codes_after(reorder.edit) == []
 
 
 async def test_views_and_host_code_open_in_a_file(editor):

@@ -10,7 +10,7 @@ from shader_lsp.languages.glsl.conversions import conversion_cost
 from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
 from shader_lsp.languages.glsl.words import keywords, keywords_of, layout_rows
 from shader_lsp.semantics.assistance import Assistance, NameKind, Offer, Situation, offers, open_call
-from shader_lsp.semantics.glossary import explained
+from shader_lsp.semantics.glossary import explained, section_of
 from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.semantics.overloads import Cost
 from shader_lsp.semantics.symbols import Function, Symbol
@@ -51,6 +51,8 @@ class GlslAssistance(Assistance):
                 return offers(map(str, (*DESKTOP_VERSIONS, *ES_VERSIONS)), NameKind.CONSTANT)
             case ["#", "version", _]:
                 return explained(_PROFILES, NameKind.KEYWORD, _GLOSSARY, "profile")
+            case [*_, "[", "["]:
+                return explained(section_of(_GLOSSARY, "attribute"), NameKind.ATTRIBUTE, _GLOSSARY, "attribute")
         if open_call(before) == "layout" and before[-1] in ("(", ","):
             known = (row for rows in layout_rows().values() for row in rows)
             names = (each.text for each in known if each.gate.admits(*_where(situation)))
