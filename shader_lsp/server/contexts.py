@@ -65,6 +65,10 @@ class Contexts:
             context.includers = self._workspace.includers(document.file.path)
         return context.includers
 
+    def pipelines(self, document: Document) -> Pipelines:
+        """As the files are now."""
+        return self._neighbours.of(self.plan(document), document.chosen)
+
     def forget(self, uri: str) -> None:
         self._by_uri.pop(uri, None)
 

@@ -160,6 +160,24 @@ async def test_rename_across_files(editor):
         assert "doubled(" in path.read_text("utf-8")
 
 
+@pytest.mark.parametrize(
+    ("vertex", "fragment", "follows"),
+    [
+        ("out vec2 old;", "in vec2 old;", True),
+        ("out V { vec2 old; };", "in V { vec2 old; };", True),
+        ("uniform vec2 old;", "uniform vec2 old;", True),
+        ("layout(location = 0) out vec2 old;", "layout(location = 0) in vec2 old;", False),
+        ("vec2 old;", "vec2 old;", False),
+    ],
+)
+async def test_rename_takes_along_a_stage_that_matches_by_name(editor, vertex, fragment, follows):
+    other = editor.folder / "main.vert"
+    other.write_text(f"#version 450\n{vertex}\nvoid main() {{ gl_Position = old.xyxy; }}\n")
+    await editor.start(text=f"#version 450\n{fragment}\nvoid main() {{ gl_FragDepth = old.x; }}\n")
+    assert await editor.codes_after(await editor.ask("rename", "vec2 ol", new_name="fresh")) == []
+    assert (editor.text.count("fresh"), other.read_text().count("fresh")) == (2, 2 * follows)
+
+
 async def test_semantic_tokens_and_inlay_hints(editor):
     await editor.start(inlayParameters=False)
     line = types.Range(types.Position(5, 0), types.Position(6, 0))
