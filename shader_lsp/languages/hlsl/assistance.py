@@ -9,14 +9,16 @@ from shader_lsp.languages.hlsl.access import SWIZZLE_LETTERS
 from shader_lsp.languages.hlsl.dialect import Dialect, dialect_of
 from shader_lsp.languages.hlsl.entities import Enumeration, Pattern, Record, Template, has_object
 from shader_lsp.languages.hlsl.promotion import conversion_cost
-from shader_lsp.languages.hlsl.rows import rows_by_lower_name
+from shader_lsp.languages.hlsl.rows import TABLES, rows_by_lower_name
 from shader_lsp.semantics.assistance import Assistance, NameKind, Offer, Situation, offers, open_call
+from shader_lsp.semantics.glossary import explained
 from shader_lsp.semantics.overloads import Cost
 from shader_lsp.semantics.symbols import Alias, Function, Symbol
 from shader_lsp.semantics.types import Matrix, Scalar, Type
 
 # These mean nothing to a compiler, so no table has them.
 _CUSTOMARY_SEMANTICS = ("POSITION", "NORMAL", "TANGENT", "BINORMAL", "TEXCOORD", "COLOR", "BLENDINDICES", "BLENDWEIGHT")
+_GLOSSARY = TABLES / "glossary.txt"
 _PLACEMENTS = ("register", "packoffset")
 _BEFORE_ATTRIBUTES = (";", "{", "}", "(", ",", "else", "do")
 
@@ -24,6 +26,7 @@ _BEFORE_ATTRIBUTES = (";", "{", "}", "(", ",", "else", "do")
 class HlslAssistance(Assistance):
     swizzle_letters = SWIZZLE_LETTERS
     constructs_structs = False
+    indexes_rows = True
 
     def words(self, situation: Situation) -> Sequence[Offer]:
         return _words(dialect_of(situation.options))
@@ -41,7 +44,10 @@ class HlslAssistance(Assistance):
         if len(before) > 2 and before[-1] == ":" and _takes_semantic(before):
             rows = rows_by_lower_name("system_values").values()
             known = (Offer(row.name, NameKind.ATTRIBUTE, "", row.documentation) for row in rows)
-            return [*known, *offers((*_CUSTOMARY_SEMANTICS, *_PLACEMENTS), NameKind.ATTRIBUTE)]
+            return [
+                *known,
+                *explained((*_CUSTOMARY_SEMANTICS, *_PLACEMENTS), NameKind.ATTRIBUTE, _GLOSSARY, "semantic"),
+            ]
         if open_call(before) in _PLACEMENTS:
             return []
         prefix = builtins.VULKAN_NAMESPACE if before[-2:] == ["vk", "::"] else ""
@@ -54,7 +60,8 @@ class HlslAssistance(Assistance):
         ]
 
     def is_reserved(self, name: str, situation: Situation) -> bool:
-        return name in words.RESERVED or builtins.plain_type(name, dialect_of(situation.options)) is not None
+        is_taken = name in words.RESERVED | words.TECHNIQUES | words.STATE_WORDS | builtins.template_names()
+        return is_taken or builtins.plain_type(name, dialect_of(situation.options)) is not None
 
     def conversion_cost(self, situation: Situation) -> Cost:
         return _cost
@@ -137,7 +144,8 @@ def _words(dialect: Dialect) -> list[Offer]:
             return NameKind.FUNCTION
         return NameKind.CONSTANT if builtins.variable_named(name) else NameKind.KEYWORD
 
-    return [Offer(name, kind(name)) for name in builtins.visible_names(dialect) if "::" not in name]
+    names = (name for name in builtins.visible_names(dialect) if "::" not in name)
+    return [each._replace(kind=kind(each.name)) for each in explained(names, NameKind.KEYWORD, _GLOSSARY, "keyword")]
 
 
 @cache

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.context import Context
-from shader_lsp.languages.hlsl.paths import integer_value
+from shader_lsp.languages.hlsl.paths import integer_value, spelled
 from shader_lsp.languages.hlsl.rows import Row, rows_by_lower_name
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.types import ERROR
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
-from shader_lsp.syntax.nodes import NAME, Node
+from shader_lsp.syntax.nodes import Node
 
 _CONTRARY = (("unroll", "loop"), ("unroll", "fastopt"))
 
@@ -40,13 +40,9 @@ def _choices(row: Row) -> dict[str, str]:
     return dict(each.partition(":")[::2] for each in row.listed("one"))
 
 
-def _spelled(name: Node) -> str:
-    return name.text if name.kind == NAME else "::".join(map(_spelled, name.children))
-
-
 def read_attribute(context: Context, node: Node) -> Attribute | None:
     name_node, *arguments = node.children
-    name, known = _spelled(name_node), rows_by_lower_name("attributes")
+    name, known = spelled(name_node), rows_by_lower_name("attributes")
     row = known.get(name.lower())
     if row is None:
         if name:

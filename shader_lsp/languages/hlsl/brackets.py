@@ -3,11 +3,11 @@
 The names of types and templates are kept with the macros, whatever their scope.
 """
 
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from shader_lsp.languages.hlsl.objects import object_rows
+from shader_lsp.languages.hlsl.builtins import template_names
 from shader_lsp.languages.hlsl.type_names import basic_types
 from shader_lsp.languages.hlsl.words import CAST, CLOSE, DECLTYPE, OPEN, QUALIFIER, RECORD
 from shader_lsp.source.environment import Environment
@@ -53,11 +53,6 @@ class _Variables:
             and following.kind in _AFTER_VARIABLE
             and not any(token.text == "typedef" for token in tokens[max(index - 3, 0) : index])
         }
-
-
-@cache
-def _builtin_templates() -> frozenset[str]:
-    return frozenset(("vector", "matrix", *(name for name, row in object_rows().items() if row.parameters)))
 
 
 def mark_templates(tokens: list[Token], environment: Environment) -> list[Token]:
@@ -111,7 +106,7 @@ def _template_role(tokens: list[Token], index: int, environment: Environment, va
     if name.kind != NAME:
         return _OF_TYPE if name.kind == "template" else ""
     before = tokens[index - 2].kind if index > 1 else ";"
-    if name.text in _builtin_templates() and before != ".":
+    if name.text in template_names() and before != ".":
         return _HIDDEN if name.text in variables else _OF_TYPE
     if role := environment.get(_TEMPLATE + name.text):
         return _OF_METHOD if before == "." else _HIDDEN if before != "::" and name.text in variables else str(role)
@@ -213,8 +208,5 @@ def _is_enumerator(tokens: list[Token], index: int, environment: Environment) ->
 
 def _is_type(name: str, environment: Environment) -> bool:
     return (
-        name in basic_types(True)
-        or name in _builtin_templates()
-        or name == DECLTYPE
-        or bool(environment.get(_TYPE + name))
+        name in basic_types(True) or name in template_names() or name == DECLTYPE or bool(environment.get(_TYPE + name))
     )

@@ -11,7 +11,13 @@ from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.dialect import Dialect
 from shader_lsp.languages.hlsl.entities import LooseUniform
 from shader_lsp.languages.hlsl.packing import CBUFFER, block_of
-from shader_lsp.languages.hlsl.specifiers import Specified, check_place, qualifiers_of, read_modifiers, read_specifier
+from shader_lsp.languages.hlsl.specifiers import (
+    Specified,
+    check_place,
+    qualifiers_of,
+    read_modifiers,
+    read_variable_specifier,
+)
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import REGISTER, layout_of
 from shader_lsp.semantics.qualifiers import Storage
@@ -61,7 +67,7 @@ def _declare(
     context: Context, node: Node, buffer: str, variable: Variable, members: dict[Member, Node]
 ) -> list[Statement]:
     """Resources and static variables take no room: they are globals like any other."""
-    specified, declarators = read_specifier(context, node.children[0]), node.children[1].children
+    specified, declarators = read_variable_specifier(context, node.children[0]), node.children[1].children
     if not _NOT_MEMBERS.isdisjoint(specified.words) or not declarations.is_data(specified.type):
         return declarations.declare_all(context, specified, declarators)
     check_place(context, specified, "a global variable")

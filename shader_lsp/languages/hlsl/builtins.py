@@ -6,17 +6,19 @@ from functools import cache, lru_cache
 
 from shader_lsp.languages.hlsl import objects, words
 from shader_lsp.languages.hlsl.dialect import Dialect
-from shader_lsp.languages.hlsl.entities import CONSTANT, Pattern, Record
+from shader_lsp.languages.hlsl.entities import CONSTANT, Enumeration, Pattern, Record
 from shader_lsp.languages.hlsl.objects import object_rows
 from shader_lsp.languages.hlsl.rows import TABLES, Row, read_rows
 from shader_lsp.languages.hlsl.type_names import basic_types
 from shader_lsp.semantics.builtin_table import BuiltinTable, parse_tags, table_lines
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Function, Phase, Symbol, Variable
-from shader_lsp.semantics.types import UINT, Member, Scalar, Struct, Type
+from shader_lsp.semantics.types import UINT, Kind, Matrix, Member, Numeric, Scalar, Struct, Type, Vector
+from shader_lsp.source.phrases import counted
 
 VULKAN_NAMESPACE = "vk::"
 _PATTERN = re.compile(r"(\w+)<(.*)>")
+_NOUNS = {Kind.INT: "signed integer", Kind.UINT: "unsigned integer", Kind.FLOAT: "floating-point number"}
 _WHOLE_TYPE_PATTERNS = ("T", "Struct", "Object", "Element")
 
 
@@ -73,14 +75,22 @@ def type_names() -> frozenset[str]:
     return frozenset((*basic_types(True), *object_rows(), *_other_types(), "vector", "matrix"))
 
 
+@cache
+def template_names() -> frozenset[str]:
+    return frozenset(("vector", "matrix", *(name for name, row in object_rows().items() if row.parameters)))
+
+
+def is_for_vulkan(name: str) -> bool:
+    return name in object_rows() and "vulkan" in object_rows()[name].tags
+
+
 def plain_type(name: str, dialect: Dialect) -> Type | None:
     """A built-in type that is neither a template nor an object."""
     return basic_types(dialect.has_16_bit_types).get(name) or _other_types().get(name)
 
 
 def object_row(name: str, dialect: Dialect) -> objects.ObjectRow | None:
-    row = object_rows().get(name)
-    return None if row and "vulkan" in row.tags and not dialect.admits_vulkan else row
+    return object_rows().get(name) if dialect.admits_vulkan or not is_for_vulkan(name) else None
 
 
 def variable_named(name: str) -> Variable | None:
@@ -110,7 +120,7 @@ def why_unavailable(name: str, dialect: Dialect) -> str:
     needs_16_bits = name in basic_types(True) or any("sixteen" in tags for tags in FUNCTIONS.row_tags(name))
     if needs_16_bits and not dialect.has_16_bit_types:
         return f"'{name}' needs 16-bit types to be enabled"
-    if not dialect.admits_vulkan and (name == "vk" or (name in object_rows() and not object_row(name, dialect))):
+    if not dialect.admits_vulkan and (name == "vk" or is_for_vulkan(name)):
         return f"'{name}' exists only when the target is Vulkan"
     return ""
 
@@ -123,6 +133,15 @@ def visible_names(dialect: Dialect) -> Sequence[str]:
     return tuple(name for name in names if not why_unavailable(name, dialect))
 
 
+def _described(type_: Numeric) -> str:
+    scalar = type_.scalar
+    noun = "boolean" if scalar.kind is Kind.BOOL else f"{scalar.bits}-bit {_NOUNS[scalar.kind]}"
+    hint = " It may be computed with less precision." if scalar.flavor.startswith("min") else ""
+    if isinstance(type_, Matrix):
+        return f"A matrix of {noun}s, with {counted(type_.rows, 'row')} and {counted(type_.columns, 'column')}.{hint}"
+    return (f"A vector of {counted(type_.components, noun)}." if isinstance(type_, Vector) else f"A {noun}.") + hint
+
+
 def documentation(symbol: Symbol) -> str:
     """One line about a built-in; empty for anything else."""
     match symbol:
@@ -132,6 +151,8 @@ def documentation(symbol: Symbol) -> str:
             return _structs()[symbol.name][1].documentation
         case Variable(span=None) if symbol.type in objects.HEAPS:
             return "All that the bound descriptor heap holds, by index. An element converts to any type of its kind."
+        case Numeric() if not isinstance(symbol, Enumeration):
+            return _described(symbol)
         case Type() if row := objects.row_of(symbol):
             return row.documentation
     return ""

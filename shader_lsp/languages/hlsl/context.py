@@ -67,6 +67,8 @@ class Summary:
 
     uniforms: list[LooseUniform] = field(default_factory=list)
     entry_points: list[EntryPoint] = field(default_factory=list)
+    # Each entry point whose patch constant function was not declared yet, with that one's name and where it is given.
+    patch_names: list[tuple[Function, str, Span]] = field(default_factory=list)
     exports: list[Function] = field(default_factory=list)
     early_calls: list[Function] = field(default_factory=list)  # of functions whose bodies had not ended
 
@@ -185,6 +187,7 @@ class Context(Checker, ABC):
 
     def declare(self, name: Node, meaning: object) -> None:
         self.check_new_name(name)
+        self.check_global_name(name)
         self.hide_tag(name.text, meaning)
         super().declare(name, meaning)
 
@@ -205,6 +208,12 @@ class Context(Checker, ABC):
     def check_new_name(self, name: Node) -> None:
         if name.text in words.RESERVED:
             self.report(codes.RESERVED_NAME, name, f"'{name.text}' is a keyword, and cannot be a name")
+
+    def check_global_name(self, name: Node) -> None:
+        """Anywhere else, a built-in template can be hidden."""
+        is_global = not self.scopes and not self.namespace and not self.instance_depth
+        if is_global and name.text in builtins.template_names() and not builtins.is_for_vulkan(name.text):
+            self.report(codes.REDECLARED_NAME, name, f"'{name.text}' is a built-in type, and cannot be a global's name")
 
     def visible_names(self) -> Iterable[str]:
         names = (name.rpartition("::") for name in super().visible_names())

@@ -9,7 +9,14 @@ from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.entities import LooseUniform, Namespace, Record, Typedef
 from shader_lsp.languages.hlsl.packing import block_of
 from shader_lsp.languages.hlsl.promotion import holds_numbers
-from shader_lsp.languages.hlsl.specifiers import Specified, check_place, qualifiers_of, read_specifier, with_dimensions
+from shader_lsp.languages.hlsl.specifiers import (
+    Specified,
+    check_place,
+    qualifiers_of,
+    read_specifier,
+    read_variable_specifier,
+    with_dimensions,
+)
 from shader_lsp.languages.hlsl.vulkan import check_vulkan_variable
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import REGISTER
@@ -39,7 +46,7 @@ GLOBALS = "$Globals"
 
 def check_declaration(context: Context, node: Node) -> list[Statement]:
     specifier, declarators = node.children
-    return declare_all(context, read_specifier(context, specifier), declarators.children)
+    return declare_all(context, read_variable_specifier(context, specifier), declarators.children)
 
 
 def declare_all(context: Context, specified: Specified, declarators: list[Node]) -> list[Statement]:

@@ -1,7 +1,7 @@
 """Marks what is left of the old effects framework, so that the parser passes over it."""
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl.words import BUFFER, CLOSE, EFFECT, TECHNIQUES
+from shader_lsp.languages.hlsl.words import BUFFER, CLOSE, EFFECT, STATE_WORDS, TECHNIQUES
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.nodes import NAME, Token
 
@@ -66,4 +66,4 @@ def _mark_declarator(tokens: list[Token], index: int, reporter: Reporter, *, has
 
 
 def _is_state_word(tokens: list[Token], index: int) -> bool:
-    return index < len(tokens) and tokens[index].text in ("sampler_state", "stateblock_state")
+    return index < len(tokens) and tokens[index].text in STATE_WORDS

@@ -69,6 +69,13 @@ class Typedef(Alias):
     is_const: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Dependent(Qualifiers):
+    """Of a declaration in a template, whose type is known only as it is written."""
+
+    type_text: str = ""
+
+
 @dataclass(slots=True, eq=False)
 class LooseUniform(Variable):
     """A global that the host sets. `member` is its place in `$Globals`."""

@@ -1,6 +1,7 @@
 """Entry points: their stage, their modes, and the attributes that each stage needs."""
 
 import math
+from typing import cast
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.attributes import Attributes
@@ -61,7 +62,7 @@ def check(context: Context, name: Node, signature: Signature) -> None:
         return
     stated = Stage(marked.word) if marked and marked.word else None if marked else context.options.stage
     stage = stated or _evident_stage(signature)
-    patch_function = _patch_function(context, attributes)
+    patch_function = _patch_function(context, function, attributes)
     context.summary.entry_points.append(EntryPoint(function, stage, _modes(signature, stage), (), patch_function))
     check_limits(context, stage)
     # A node of a work graph has rules of its own, and a guessed stage must not cause errors.
@@ -121,10 +122,14 @@ def _evident_stage(signature: Signature) -> Stage | None:
     return Stage.VERTEX if "sv_position" in outputs else None
 
 
-def _patch_function(context: Context, attributes: Attributes) -> Function | None:
+def _patch_function(context: Context, entry: Function, attributes: Attributes) -> Function | None:
     attribute = attributes.get("patchconstantfunc")
-    found = context.lookup(attribute.text) if attribute else None
-    return found[-1] if isinstance(found, tuple) else None
+    if attribute is None or not attribute.text:
+        return None
+    if isinstance(found := context.lookup(attribute.text), tuple):
+        return cast(Function, found[-1])
+    context.summary.patch_names.append((entry, attribute.text, context.span(attribute.node)))
+    return None
 
 
 def _modes(signature: Signature, stage: Stage | None) -> dict[str, int | None]:

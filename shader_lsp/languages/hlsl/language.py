@@ -28,7 +28,13 @@ class Hlsl(Language):
     syntax = HlslSyntax()
     spelling = SPELLING
     layout_rules = packing.RULES
-    conventions = Conventions(masks_shifts=True, passes_matrices_by_row=True, infers_image_formats=True)
+    conventions = Conventions(
+        masks_shifts=True,
+        passes_matrices_by_row=True,
+        infers_image_formats=True,
+        assigns_right_first=True,
+        min_skips_nan=True,
+    )
 
     def predefined_macros(self, options: Options) -> Mapping[str, str]:
         return predefined_macros(options)
@@ -46,6 +52,8 @@ class Hlsl(Language):
         module.entry_points = [entry for summary in summaries for entry in summary.entry_points]
         if options.entry:
             module.entry_points = [entry for entry in module.entry_points if entry.function.name == options.entry]
+        if patch_names := [each for summary in summaries for each in summary.patch_names]:
+            _find_patch_functions(module, patch_names, state, is_whole=LACKS_CONTEXT not in unit.final_state)
         if uniforms := tuple(uniform for summary in summaries for uniform in summary.uniforms):
             module.blocks.append(globals_block(uniforms, dialect_of(options)))
         if isinstance(opened := state.get(NAMESPACES), tuple):
@@ -64,6 +72,20 @@ def _missing_entry(unit: Unit, options: Options, module: Module) -> Iterator[Pro
     if is_missing and unit.placements and not any(item.is_broken for item in unit.items):
         message = f"there is no function '{options.entry}' to be the entry point"
         yield Problem(codes.INVALID_ENTRY_POINT, message, Span(unit.placements[0][0].anchor, 0, 0))
+
+
+def _find_patch_functions(
+    module: Module, names: list[tuple[Function, str, Span]], state: Mapping[str, object], *, is_whole: bool
+) -> None:
+    """For those that follow their entry points."""
+    for function, name, span in names:
+        if isinstance(found := state.get(name), tuple):
+            entries = module.entry_points
+            entries[:] = [
+                replace(each, patch_function=found[-1]) if each.function == function else each for each in entries
+            ]
+        elif is_whole and not any(checked.item.is_broken for checked in module.items):
+            module.problems.append(Problem(codes.INVALID_ENTRY_POINT, f"there is no function '{name}'", span))
 
 
 def _call_problems(

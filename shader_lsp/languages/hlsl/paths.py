@@ -25,7 +25,7 @@ from shader_lsp.semantics.types import BOOL, ERROR, VOID, Array, Member, Numeric
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Code
 from shader_lsp.source.spans import Extent
-from shader_lsp.syntax.nodes import ABSENT, NAME, Node
+from shader_lsp.syntax.nodes import ABSENT, NAME, Node, Token
 
 PATHS = frozenset((NAME, "qualified", "rooted", "instance", "unsigned"))
 _VULKAN = Namespace(builtins.VULKAN_NAMESPACE)
@@ -50,6 +50,14 @@ def last_name(node: Node) -> Node:
     while node.kind == "instance":
         node = node.children[0]
     return node if node.kind == NAME else node.children[-1]
+
+
+def spelled(node: Node) -> str:
+    """A path as text, with `...` for an argument that is a longer expression."""
+    parts = list(map(spelled, node.children)) if node.kind in ("qualified", "instance") else []
+    if node.kind == "instance":
+        return f"{parts[0]}<{', '.join(parts[1:])}>"
+    return "::".join(parts) if parts else node.text if isinstance(node, Token) else "..."
 
 
 def resolve(context: Context, node: Node, *, wants_type: bool = False) -> Resolved:

@@ -13,7 +13,7 @@ from shader_lsp.languages.hlsl.specifiers import (
     named_type,
     qualifiers_of,
     read_modifiers,
-    read_specifier,
+    read_variable_specifier,
 )
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Alias, Role
@@ -111,7 +111,7 @@ def _members(context: Context, record: Record, members: list[Member], body: Node
     inherited = len(members)
     for child in body.children:
         if child.kind == "declaration":
-            specified, declarators = read_specifier(context, child.children[0]), child.children[1].children
+            specified, declarators = read_variable_specifier(context, child.children[0]), child.children[1].children
             if "static" not in specified.words and "typedef" not in specified.words:
                 check_place(context, specified, "a member")
                 for declarator in declarators:

@@ -7,12 +7,14 @@ from shader_lsp.languages.hlsl import objects, paths, words
 from shader_lsp.languages.hlsl.annotations import Annotations, split_semantic, system_value
 from shader_lsp.languages.hlsl.attributes import Attributes, read_attribute, vulkan_layout
 from shader_lsp.languages.hlsl.context import Context
-from shader_lsp.languages.hlsl.entities import Typedef
+from shader_lsp.languages.hlsl.entities import Dependent, Typedef
 from shader_lsp.languages.hlsl.spelling import FLAGS
+from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.types import ERROR, Matrix, Numeric, Type, innermost, is_error, is_opaque
+from shader_lsp.semantics.symbols import ExposedMember, Variable
+from shader_lsp.semantics.types import ERROR, Matrix, Member, Numeric, Type, innermost, is_error, is_opaque
 from shader_lsp.source import codes
-from shader_lsp.syntax.nodes import ABSENT, Node
+from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 
 _ALLOWED = {
     "a global variable": words.INTERPOLATIONS | {"static", "uniform", "extern", "shared", "groupshared"},
@@ -42,6 +44,7 @@ class Specified:
     attributes: Attributes = field(default_factory=dict)
     type: Type = ERROR
     order: str = ""  # of matrices, where it is written here or in a typedef
+    written: str = ""  # the type's text, if it depends on a template's parameters
 
 
 def read_modifiers(context: Context, *lists: Node) -> Specified:
@@ -68,6 +71,8 @@ def read_specifier(context: Context, node: Node) -> Specified:
     if type_node.kind in paths.PATHS:
         found = paths.resolve(context, type_node, wants_type=True)
         result.type = named_type(context, found)
+        if context.is_generic and result.type is ERROR:
+            result.written = paths.spelled(type_node)
         if isinstance(found.meaning, Typedef):
             result.order = found.meaning.order
             if found.meaning.is_const:
@@ -77,6 +82,17 @@ def read_specifier(context: Context, node: Node) -> Specified:
     if result.words:
         _check_type_words(context, result)
     return result
+
+
+def read_variable_specifier(context: Context, node: Node) -> Specified:
+    """After `Light Light;` the name means the variable. An instance is spared: it sees names from after its template."""
+    name = node.children[1]
+    hider = context.lookup(name.text) if name.kind == NAME and not context.instance_depth else None
+    specified = read_specifier(context, node)
+    if isinstance(hider, Variable | Member | ExposedMember) and specified.type is not ERROR:
+        message = f"the type '{name.text}' is hidden here by a variable of that name"
+        context.report(codes.UNKNOWN_TYPE, name, message, *declared_here(hider))
+    return specified
 
 
 def named_type(context: Context, found: paths.Resolved) -> Type:
@@ -136,4 +152,8 @@ def qualifiers_of(context: Context, specified: Specified, annotations: Annotatio
     if specified.attributes:
         layout |= vulkan_layout(specified.attributes)
         builtin = named.text if (named := specified.attributes.get("vk::builtin")) else builtin
+        if any("inline" in each.row.tags for each in specified.attributes.values()):
+            flags |= {"inline-spirv"}
+    if specified.written:
+        return Dependent(storage, "", flags, layout, builtin, semantic, specified.written)
     return Qualifiers(storage, "", flags, layout, builtin, semantic)

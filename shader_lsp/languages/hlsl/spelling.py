@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 
 from shader_lsp.languages.hlsl import objects
-from shader_lsp.languages.hlsl.entities import Defaulted, Enumeration, Pattern, Record, Typedef, explicit_parameters
+from shader_lsp.languages.hlsl.entities import (
+    Defaulted,
+    Dependent,
+    Enumeration,
+    Pattern,
+    Record,
+    Typedef,
+    explicit_parameters,
+)
 from shader_lsp.languages.hlsl.type_names import SCALAR_NAMES
 from shader_lsp.semantics.arithmetic import transposed
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
@@ -111,7 +119,7 @@ class HlslSpelling(Spelling):
             _STORAGE_WORDS.get(qualifiers.storage, ""),
             *(word for word, flag in FLAGS.items() if flag in qualifiers.flags),
             "row_major" if "row_major" in qualifiers.layout else "",
-            self.type(innermost(type_)),
+            qualifiers.type_text if isinstance(qualifiers, Dependent) else self.type(innermost(type_)),
             name,
         ]
         suffix = qualifiers.semantic or qualifiers.layout.get("bits") or _register(type_, qualifiers)

@@ -1,5 +1,7 @@
 """HLSL's part in lexing, preprocessing and parsing."""
 
+from operator import attrgetter
+
 from shader_lsp.languages.hlsl import brackets, words
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.cutter import HlslCutter
@@ -13,6 +15,7 @@ from shader_lsp.syntax.nodes import NAME, Token, spell
 from shader_lsp.syntax.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import Item
 
+_TEXT = attrgetter("text")
 VULKAN = "vulkan"  # the hint that an item gives by naming `vk::`
 _MATRIX_ORDER = "#pack_matrix"
 _SPECIAL = words.QUALIFIERS | {*words.KINDS, "unsigned", "operator"}
@@ -37,7 +40,7 @@ class HlslSyntax(Syntax):
     redefinition_code = hlsl_codes.MACRO_REDEFINED
 
     def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:
-        texts = {token.text for token in tokens}
+        texts = set(map(_TEXT, tokens))
         if not texts.isdisjoint(("operator", "template")):
             tokens = _with_plain_names(tokens)
         for index, token in enumerate(tokens):
@@ -61,7 +64,7 @@ class HlslSyntax(Syntax):
     def annotate(self, item: Item, environment: Environment) -> None:
         """An item's dialect is the matrix order that a pragma has set, or None."""
         item.dialect = environment.get(_MATRIX_ORDER)
-        if any(token.text == "vk" for token in item.tokens):
+        if "vk" in map(_TEXT, item.tokens):
             item.hints = frozenset([VULKAN])
 
     def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:

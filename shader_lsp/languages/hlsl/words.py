@@ -28,6 +28,7 @@ QUALIFIERS = INTERPOLATIONS | PRIMITIVES | MESH_ROLES | DIRECTIONS | TYPE_QUALIF
 CONTEXTUAL = MESH_ROLES | _words("sample center precise globallycoherent reordercoherent")
 
 TECHNIQUES = _words("technique technique10 technique11 fxgroup")
+STATE_WORDS = _words("sampler_state stateblock_state")
 # The token kind of each word that the grammar knows, qualifiers aside.
 KINDS = {
     **{word: word for word in _words("if else for while do switch case default return sizeof")},
