@@ -85,7 +85,7 @@ def read_specifier(context: Context, node: Node) -> Specified:
 
 
 def read_variable_specifier(context: Context, node: Node) -> Specified:
-    """After `Light Light;` the name means the variable. An instance is spared: it sees names from after its template."""
+    """After `Light Light;` the name means the variable. An instance is spared, as it sees later names too."""
     name = node.children[1]
     hider = context.lookup(name.text) if name.kind == NAME and not context.instance_depth else None
     specified = read_specifier(context, node)
