@@ -45,7 +45,8 @@ def check_renamable(subject: Subject | None) -> Subject:
         raise RenameError("there is no name here that can be renamed")
     if isinstance(subject.meaning, Macro) and not subject.declarations:
         raise RenameError(f"the macro '{subject.name}' is not defined in the code")
-    is_redeclared = subject.meaning is not None and _is_reserved(subject, subject.name)
+    # Reserved with any ending, as `gl_FragDepth` is; not a word that only some other version reserves.
+    is_redeclared = subject.meaning is not None and _is_reserved(subject, f"{subject.name}x0")
     if not subject.declarations or is_redeclared:
         raise RenameError(f"'{subject.name}' is built in")
     if belongs_to_host(subject):

@@ -8,7 +8,7 @@ from shader_lsp.languages.glsl import builtins, directives, extensions
 from shader_lsp.languages.glsl.access import SWIZZLE_SETS
 from shader_lsp.languages.glsl.conversions import conversion_cost
 from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
-from shader_lsp.languages.glsl.words import keywords, keywords_of, layout_rows
+from shader_lsp.languages.glsl.words import keywords, layout_rows
 from shader_lsp.semantics.assistance import Assistance, NameKind, Offer, Situation, offers, open_call
 from shader_lsp.semantics.glossary import explained, section_of
 from shader_lsp.semantics.options import Stage, Target
@@ -61,7 +61,8 @@ class GlslAssistance(Assistance):
 
     def is_reserved(self, name: str, situation: Situation) -> bool:
         dialect, _, target = _where(situation)
-        is_word = name in keywords_of(dialect) or name in _BOOLEANS or builtins.type_named(name, dialect, target)
+        # Compilers refuse some words in versions before those that reserve them.
+        is_word = name in keywords() or builtins.type_named(name, dialect, target)
         return bool(is_word) or name.startswith(("gl_", "GL_")) or "__" in name or not name.isascii()
 
     def conversion_cost(self, situation: Situation) -> Cost:
