@@ -25,7 +25,7 @@ from shader_lsp.features.written import directive_of, files_of, is_within, writt
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.symbols import Alias, Function, Mention, Role, Symbol
-from shader_lsp.semantics.types import Member, Type
+from shader_lsp.semantics.types import FLOAT, Array, Member, Type
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.spans import Span
@@ -139,6 +139,8 @@ def _check_new_name(subject: Subject, name: str) -> None:
     is_listed = any(each.name == name for each in scope.assistance.words(scope.situation))
     if hides and (is_listed or scope.assistance.builtins_named(name, scope.situation)):
         raise RenameError(f"'{name}' would collide with the built-in of that name")
+    if isinstance(subject.meaning, Member) and any(each.name == name for each in scope.methods(Array(FLOAT, 1))):
+        raise RenameError(f"'{name}' would collide with the built-in method of that name")
     # Compilers differ on whether the type can still be named after that.
     if subject.reach and any(isinstance(each, Type | Alias) for each in scope.lookup(name)):
         raise RenameError(f"'{name}' would collide with the type of that name")
@@ -176,6 +178,10 @@ def _check_free(subject: Subject, name: str, analyses: Sequence[Analysis]) -> No
             raise RenameError(f"'{name}' would collide with the macro {_where(analysis.unit.locate(macros[0].span))}")
         if name in analysis.unit.final_state:
             raise RenameError(f"'{name}' would collide with a predefined macro")
+        # Compilers read a type's name as one wherever it stands, even as a local's name or in `layout(...)`.
+        for location, _ in written_names(analysis, name) if isinstance(subject.meaning, Type | Alias) else ():
+            if not _follows_dot(location):
+                raise RenameError(f"'{name}' would collide with the name {_where(location)}")
         is_global = any(
             mention.role is not Role.USE and subject.name in checked.declared
             for checked, mention in mentions_of(subject, analysis)
