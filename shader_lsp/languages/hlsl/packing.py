@@ -19,12 +19,13 @@ CBUFFER = Rules(
     places_declared_first=True,
 )
 STRUCTURED = Rules("D3D structured", aligns_vectors=False)
+_VULKAN_OFFSETS = ("vulkan_offset", "offset")
 
 
 def _for_vulkan(rules: Rules, name: str = "", *, is_relaxed: bool = False) -> Rules:
-    keys = ("vulkan_offset", "offset")
-    packs = is_relaxed or rules.packs_vectors
-    return replace(rules, name=name or rules.name, packs_vectors=packs, vector_matrices="thin", offset_keys=keys)
+    return replace(
+        rules, name=name or rules.name, packs_vectors=is_relaxed, vector_matrices="thin", offset_keys=_VULKAN_OFFSETS
+    )
 
 
 # By the setting `vulkan_layout`: for constant buffers, and for the others.
@@ -34,7 +35,7 @@ _VULKAN = {
         _for_vulkan(STD430, "relaxed std430", is_relaxed=True),
     ),
     "gl": (_for_vulkan(STD140), _for_vulkan(STD430)),
-    "dx": (_for_vulkan(CBUFFER), _for_vulkan(STRUCTURED)),
+    "dx": (replace(CBUFFER, offset_keys=_VULKAN_OFFSETS), _for_vulkan(STRUCTURED)),
     "scalar": (_for_vulkan(SCALAR), _for_vulkan(SCALAR)),
 }
 RULES = (CBUFFER, STRUCTURED, *_VULKAN["relaxed"])
