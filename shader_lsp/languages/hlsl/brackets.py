@@ -119,13 +119,14 @@ def _template_role(tokens: list[Token], index: int, environment: Environment, va
 
 
 def record_templates(tokens: list[Token], environment: Environment) -> None:
-    """Notes the name that each `template<...>` declares."""
+    """Notes the name that each `template<...>` declares, as a parameter too."""
     for start in (index for index, token in enumerate(tokens) if token.kind == "template"):
         depth = 0
         for index in range(start + 1, len(tokens) - 1):
             kind, following = tokens[index].kind, tokens[index + 1]
             depth += (kind in (OPEN, "[")) - (kind in (CLOSE, "]"))
-            if depth == 0 and kind in (RECORD, "using") and following.kind == NAME:
+            is_parameter = kind == "typename" and tokens[start - 1].kind in ("<", OPEN, ",")
+            if depth == 0 and (kind in (RECORD, "using") or is_parameter) and following.kind == NAME:
                 environment.set(_TEMPLATE + following.text, _OF_TYPE)
             elif depth == 0 and kind == NAME and following.kind in ("(", "="):
                 role = _OF_FUNCTION if following.kind == "(" else _OF_TYPE
@@ -133,6 +134,13 @@ def record_templates(tokens: list[Token], environment: Environment) -> None:
             elif kind not in (";", "{"):
                 continue
             break
+
+
+def record_dependent_templates(tokens: list[Token], environment: Environment) -> None:
+    """Notes the `f` of `a.template f<T>()`, which may be declared only later."""
+    for before, word, name in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if word.text == "template" and before.kind in (".", "::") and not environment.get(_TEMPLATE + name.text):
+            environment.set(_TEMPLATE + name.text, _OF_METHOD if before.kind == "." else _OF_TYPE)
 
 
 def record_types(tokens: list[Token], environment: Environment) -> set[str]:

@@ -116,6 +116,15 @@ class Template:
     pattern: list[Node] | None = None
     symbol: Struct | Alias | Variable | None = None  # as first checked, with its parameters unknown
 
+    @property
+    def names(self) -> list[str]:
+        """Of its parameters; one that has none gets its number."""
+        return [parameter_name(each).text or f"#{index}" for index, each in enumerate(self.parameters)]
+
+
+def parameter_name(parameter: Node) -> Node:
+    return parameter.children[-2]
+
 
 class Origin(NamedTuple):
     """What an instance of a struct template was made from."""

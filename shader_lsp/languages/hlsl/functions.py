@@ -1,6 +1,7 @@
 """Declares functions and methods, and checks their bodies."""
 
 from dataclasses import fields, replace
+from itertools import chain
 from typing import Any
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
@@ -79,7 +80,9 @@ def _define_outside(context: Context, node: Node) -> None:
         types = [each.type for each in explicit_parameters(signature.function)]
         declared = found.meaning if isinstance(found.meaning, tuple) else ()
         earlier = next((f for f in declared if [each.type for each in explicit_parameters(f)] == types), None)
-        if earlier is None and not any(map(is_error, types)) and found.meaning is not ERROR:
+        # A prototype's type is unknown if it names a struct that was defined only after it.
+        is_doubtful = any(map(is_error, chain(types, *(each.key[1] for each in declared))))
+        if earlier is None and not is_doubtful and found.meaning is not ERROR:
             message = f"'{holder.prefix[:-2]}' declares no '{name.text}' with these parameters"
             context.report(codes.CONFLICTING_FUNCTION, name, message)
         elif earlier and not has_object(earlier):

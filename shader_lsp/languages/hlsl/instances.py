@@ -6,7 +6,7 @@ from dataclasses import replace
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import functions, paths
 from shader_lsp.languages.hlsl.context import Context
-from shader_lsp.languages.hlsl.deduction import Bound, deduce, deduce_array, specificity
+from shader_lsp.languages.hlsl.deduction import Bound, Deduction, specificity
 from shader_lsp.languages.hlsl.entities import (
     CONSTANT,
     FunctionTemplate,
@@ -17,15 +17,16 @@ from shader_lsp.languages.hlsl.entities import (
     Surroundings,
     Template,
     TemplateArgument,
+    parameter_name,
 )
 from shader_lsp.languages.hlsl.limits import definition_of, record_definition
-from shader_lsp.languages.hlsl.promotion import DEFAULTS
+from shader_lsp.languages.hlsl.promotion import without_literal
 from shader_lsp.languages.hlsl.signatures import parameter_nodes, read_signature
 from shader_lsp.languages.hlsl.specifiers import read_specifier
 from shader_lsp.languages.hlsl.spelling import SPELLING
-from shader_lsp.languages.hlsl.templates import outside_key, parameter_name, specializations_key
+from shader_lsp.languages.hlsl.templates import outside_key, specializations_key
 from shader_lsp.semantics.symbols import Alias, Phase, Variable
-from shader_lsp.semantics.types import ERROR, INT, Numeric, Scalar, Type, is_error
+from shader_lsp.semantics.types import ERROR, INT, Scalar, Type, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.problems import Problem
@@ -35,10 +36,6 @@ from shader_lsp.syntax.nodes import ABSENT, Node
 _DEEPEST = 256
 _MOST_PER_ITEM = 4096
 _LONGEST_NAME = 10_000
-
-
-def _names(template: Template) -> list[str]:
-    return [parameter_name(each).text or f"#{index}" for index, each in enumerate(template.parameters)]
 
 
 def _may_go_on(context: Context, where: Extent) -> bool:
@@ -62,7 +59,7 @@ def _bind_parameters(context: Context, template: Template, bound: Bound) -> tupl
     scope: Scope = {}
     context.scopes.append(scope)
     arguments = []
-    for name, parameter in zip(_names(template), template.parameters, strict=True):
+    for name, parameter in zip(template.names, template.parameters, strict=True):
         default, span = parameter.children[-1], context.span(parameter_name(parameter))
         argument = bound.get(name)
         if argument is None and default is not ABSENT:
@@ -88,7 +85,7 @@ def instance(context: Context, template: Template, given: list[TemplateArgument]
         return ERROR
     if context.instance_depth >= _DEEPEST and not _may_go_on(context, where):
         return ERROR
-    names = _names(template)
+    names = template.names
     with context.elsewhere(template.surroundings, where, template.name) as problems:
         arguments = _bind_parameters(context, template, dict(zip(names, given, strict=False)))
     if arguments is None or len(given) > len(names):
@@ -126,16 +123,22 @@ def _declare(context: Context, template: Template, origin: Origin) -> object:
 def _specialization(context: Context, origin: Origin, where: Extent) -> tuple[Template, Bound] | None:
     fitting = []
     for template in context.state(specializations_key(origin.template.key)):
-        names, pattern, bound = set(_names(template)), template.pattern or [], Bound()
-        if not all(deduce(node, each, names, bound) for node, each in zip(pattern, origin.arguments, strict=False)):
+        names, pattern, bound = set(template.names), template.pattern or [], Bound()
+        if any(map(_is_const, pattern)):  # our types are never `const`
             continue
         with context.elsewhere(template.surroundings, where, template.name) as problems:
+            if not all(map(Deduction(template, bound, context.lookup_type).match, pattern, origin.arguments)):
+                continue
             is_bound = _bind_parameters(context, template, bound) is not None
             made = [paths.template_argument(context, node) for node in pattern] if is_bound else None
             problems.clear()
         if made is not None and tuple(made) == origin.arguments[: len(made)]:
             fitting.append((sum(specificity(node, names) for node in pattern) - len(names), template, bound))
     return max(fitting, key=lambda entry: entry[0])[1:] if fitting else None
+
+
+def _is_const(node: Node) -> bool:
+    return node.kind == "modified" and any(word.text in ("const", "volatile") for word in node.children[0].children)
 
 
 # Functions
@@ -155,26 +158,27 @@ def function_instance(
 def _deduced(
     context: Context, template: Template, given: Sequence[TemplateArgument], types: Sequence[Type], where: Extent
 ) -> Instance | None:
-    names = _names(template)
-    bound = dict(zip(names, given, strict=False))
-    open_names = set(names) - set(bound)
-    for node, type_ in zip(parameter_nodes(template.declaration), types, strict=False):
-        if isinstance(type_, Numeric) and type_.scalar in DEFAULTS:
-            type_ = type_.with_scalar(DEFAULTS[type_.scalar])
-        specifier, declarator = node.children
-        sizes = [each.children[0] for each in declarator.children[1].children] if declarator is not ABSENT else []
-        if not deduce_array(specifier.children[1], sizes, type_, open_names, bound):
-            return None
-    if len(given) > len(names) or not _may_go_on(context, where):
+    if len(given) > len(template.parameters) or not _may_go_on(context, where):
         return None
     with context.elsewhere(template.surroundings, where, template.name) as problems:
-        arguments = _bind_parameters(context, template, bound)
+        deduction = Deduction(template, dict(zip(template.names, given, strict=False)), context.lookup_type)
+        pairs = zip(parameter_nodes(template.declaration), types, strict=False)
+        if not all(deduction.match_array(*_written_type(node), without_literal(type_)) for node, type_ in pairs):
+            return None
+        arguments = _bind_parameters(context, template, deduction.bound)
         made = None if arguments is None else _signature(context, template, SPELLING.arguments(arguments))
         is_sound = all(problem.code.severity != "error" for problem in problems)
         problems.clear()
     if made is None or arguments is None or not is_sound:
         return None
     return _specialized(context, template, made, arguments, where) or made
+
+
+def _written_type(parameter: Node) -> tuple[Node, list[Node]]:
+    """The syntax of its element type, and of its sizes."""
+    specifier, declarator = parameter.children
+    dimensions = declarator.children[1].children if declarator is not ABSENT else []
+    return specifier.children[1], [each.children[0] for each in dimensions]
 
 
 def _signature(context: Context, template: Template, suffix: str) -> Instance:
@@ -199,13 +203,9 @@ def _specialized(
 def rank(generic: FunctionTemplate) -> tuple[int, bool]:
     """Among templates that fit a call equally well, the highest wins."""
     assert generic.template is not None
-    declaration, names = generic.template.declaration, set(_names(generic.template))
-    types = (node.children[0].children[1] for node in parameter_nodes(declaration))
-    arrays = sum(
-        bool(node.children[1].children and node.children[1].children[1].children)
-        for node in parameter_nodes(declaration)
-    )
-    return arrays + sum(specificity(node, names) for node in types), functions.has_body(declaration)
+    declaration, names = generic.template.declaration, set(generic.template.names)
+    types = map(_written_type, parameter_nodes(declaration))
+    return sum(bool(sizes) + specificity(element, names) for element, sizes in types), functions.has_body(declaration)
 
 
 def define(context: Context, function: Instance, where: Extent) -> None:
@@ -233,7 +233,7 @@ def _body_elsewhere(context: Context, function: Instance, place: Surroundings) -
     count, name = len(parameter_nodes(function.syntax)), paths.last_name(function.syntax.children[1]).text
     for template in context.state(outside_key(owner.origin.template.key, name)):
         if len(parameter_nodes(template.declaration)) == count:
-            pairs = zip(_names(template), _names(owner.origin.template), strict=False)
+            pairs = zip(template.names, owner.origin.template.names, strict=False)
             renamed = {new: scope[old] for new, old in pairs for scope in place.scopes if old in scope}
             return template.declaration, replace(
                 place, item=template.surroundings.item, scopes=(*place.scopes, renamed)

@@ -16,6 +16,7 @@ from shader_lsp.semantics.calls import call_graph, reachable, recursion_problems
 from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
 from shader_lsp.semantics.options import Options, Target
 from shader_lsp.semantics.symbols import Function, Symbol
+from shader_lsp.semantics.types import is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Span
@@ -99,7 +100,9 @@ def _call_problems(
         return
     graph = call_graph(module.items)
     yield from recursion_problems(graph, roots)
-    undefined = {key for key, callee in early.items() if not _is_defined(callee, state)}
+    undefined = {
+        key for key, callee in early.items() if not _is_defined(callee, state) and not any(map(is_error, callee.key[1]))
+    }
     if undefined and options.stage and not any(checked.item.is_broken for checked in module.items):
         # With no entry point named, this may be a library, which leaves the body to the linker.
         may_link = options.entry is None and options.target is Target.D3D

@@ -8,7 +8,7 @@ from shader_lsp.languages.hlsl.promotion import DEFAULTS, common_scalar, common_
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.symbols import Function, Parameter
 from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import BOOL, DOUBLE, INT, VOID, Numeric, Scalar, Type, is_error, is_opaque
+from shader_lsp.semantics.types import BOOL, DOUBLE, INT, UINT, VOID, Numeric, Scalar, Type, is_error, is_opaque
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
@@ -73,7 +73,10 @@ def _apply(context: Context, where: Extent, symbol: str, left: Expression, right
         return None
     if scalar in DEFAULTS and (right.value is None or (symbol in "/%" and not right.value)):
         # Only what has a value may keep a literal's type.
-        return _apply(context, where, symbol, concrete(context, left), right)
+        is_unsigned = symbol in _SHIFTS and b.scalar is UINT
+        return _apply(
+            context, where, symbol, to_scalar(context, left, UINT) if is_unsigned else concrete(context, left), right
+        )
     if symbol in _SHIFTS:
         right = concrete(context, to_scalar(context, right, _promoted(b.scalar)))
         assert isinstance(right.type, Numeric)

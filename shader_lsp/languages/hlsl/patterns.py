@@ -13,7 +13,14 @@ from typing import NamedTuple
 from shader_lsp.languages.hlsl import builtins, objects
 from shader_lsp.languages.hlsl.dialect import Dialect
 from shader_lsp.languages.hlsl.entities import METHOD, Pattern
-from shader_lsp.languages.hlsl.promotion import DEFAULTS, common_scalar, conversion_cost, decayed, is_scoped_enum
+from shader_lsp.languages.hlsl.promotion import (
+    DEFAULTS,
+    common_scalar,
+    conversion_cost,
+    decayed,
+    is_scoped_enum,
+    without_literal,
+)
 from shader_lsp.semantics import overloads
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Function, Parameter
@@ -99,9 +106,7 @@ class _Binding:
     def _learn_whole(self, name: str, argument: Type) -> bool:
         if name in self.wholes:
             return True
-        if isinstance(argument, Numeric) and argument.scalar in DEFAULTS:
-            argument = argument.with_scalar(DEFAULTS[argument.scalar])
-        self.wholes[name] = argument
+        self.wholes[name] = without_literal(argument)
         if name == "T":
             return argument is not VOID and not contains(argument, is_opaque)
         return isinstance(argument, Struct if name == "Struct" else Image | Opaque)

@@ -41,6 +41,13 @@ def holds_numbers(type_: Type) -> bool:
     return contains(type_, lambda part: isinstance(part, Numeric))
 
 
+def without_literal(type_: Type) -> Type:
+    """What a literal's type becomes where it meets no other."""
+    return (
+        type_.with_scalar(DEFAULTS[type_.scalar]) if isinstance(type_, Numeric) and type_.scalar in DEFAULTS else type_
+    )
+
+
 def decayed(scalar: Scalar) -> Scalar:
     return scalar.underlying if isinstance(scalar, Enumeration) else scalar
 

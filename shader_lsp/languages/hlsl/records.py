@@ -44,7 +44,7 @@ def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
     path, body = record_name(node), node.children[-1]
     name = path if path is ABSENT else paths.last_name(path)
     read_modifiers(context, node.children[1])
-    bases = _bases(context, node.children[3].children if node.kind == "record" else [])
+    bases = _bases(context, name, node.children[3].children if node.kind == "record" else [])
     text = name.text + (origin.suffix if origin else "")
     record = Record(
         text,
@@ -86,10 +86,13 @@ def _has_gap(context: Context, body: Node) -> bool:
     return doubtful or bool(context.item.lost_names) or any(child.kind == SKIPPED for child in body.children)
 
 
-def _bases(context: Context, nodes: list[Node]) -> list[Record]:
+def _bases(context: Context, name: Node, nodes: list[Node]) -> list[Record]:
     bases: list[Record] = []
     for node in nodes:
-        base = _base(context, node)
+        # A base may be given the struct itself, which is not known yet.
+        is_given = node.kind == "instance" and any(each.text == name.text for each in node.children[1:])
+        with context.scope({name.text: Alias(name.text, ERROR, None)} if is_given else {}):
+            base = _base(context, node)
         if base.members and any(each.members for each in bases):
             context.report(codes.INVALID_TYPE, node, "only one base can have data; the others must be interfaces")
             base = _UNKNOWN_BASE

@@ -42,6 +42,7 @@ class HlslSyntax(Syntax):
     def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:
         texts = set(map(_TEXT, tokens))
         if not texts.isdisjoint(("operator", "template")):
+            brackets.record_dependent_templates(tokens, environment)
             tokens = _with_plain_names(tokens)
         for index, token in enumerate(tokens):
             if token.text in _SPECIAL:

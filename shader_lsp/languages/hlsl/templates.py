@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import functions, paths
 from shader_lsp.languages.hlsl.context import Context
-from shader_lsp.languages.hlsl.entities import CONSTANT, FunctionTemplate, Scope, Template
+from shader_lsp.languages.hlsl.entities import CONSTANT, FunctionTemplate, Scope, Template, parameter_name
 from shader_lsp.languages.hlsl.records import record_name
 from shader_lsp.languages.hlsl.signatures import read_signature
 from shader_lsp.languages.hlsl.specifiers import read_specifier
@@ -23,10 +23,6 @@ def specializations_key(key: str) -> str:
 def outside_key(key: str, method: str) -> str:
     """Where the bodies are kept that follow a struct template."""
     return f"#outside {key}::{method}"
-
-
-def parameter_name(parameter: Node) -> Node:
-    return parameter.children[-2]
 
 
 def check_template(context: Context, node: Node) -> list[Statement]:
