@@ -69,8 +69,20 @@ def spirv_listing(analysis: Analysis) -> Listing:
     return _guarded(analysis, lambda: _listing(analysis, encoding.listing(_assembly(analysis))))
 
 
-def spirv_binary(analysis: Analysis, version: Version | None = None) -> bytes:
-    return _guarded(analysis, lambda: encoding.binary(_assembly(analysis, version)))
+def spirv_binary(analysis: Analysis) -> bytes:
+    return _guarded(analysis, lambda: encoding.binary(_assembly(analysis)))
+
+
+def spirv_with_lines(analysis: Analysis, version: Version) -> tuple[bytes, list[Location | None]]:
+    """A binary, and the places that its `OpLine` numbers stand for, from 1."""
+    numbers: dict[Span, int] = {}
+
+    def marked() -> bytes:
+        assembly = _assembly(analysis, version)
+        assembly.mark_lines(lambda span: numbers.setdefault(span, len(numbers) + 1))
+        return encoding.binary(assembly)
+
+    return _guarded(analysis, marked), [analysis.unit.locate(span) for span in numbers]
 
 
 def explanation(error: NoOutputError, comment: str) -> Listing:

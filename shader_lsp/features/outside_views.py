@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from shader_lsp.features.back_end_views import NoOutputError, explanation, spirv_binary
+from shader_lsp.features.back_end_views import NoOutputError, explanation, spirv_with_lines
 from shader_lsp.features.listing import Listing
 from shader_lsp.features.preprocessed_view import preprocessed_view
 from shader_lsp.semantics.analysis import Analysis
@@ -18,7 +18,7 @@ from shader_lsp.source.text import Location
 SECONDS = 20.0
 _INPUT = "shader"
 _CROSS_VERSION = (1, 5)  # the spirv-cross of some distributions reads nothing newer
-_METAL_VERSION = "30000"
+_METAL = ("--msl", "--msl-version", "30000", "--emit-line-directives")
 _PROFILES = {
     Stage.VERTEX: "vs",
     Stage.TESS_CONTROL: "hs",
@@ -29,9 +29,9 @@ _PROFILES = {
     Stage.TASK: "as",
     Stage.MESH: "ms",
 }
-# In a listing or a message: "OpLine %1 12 0", glslang's "Line 1 12 0", "shader:12:".
-_LINE = re.compile(rf"\s*(?:Op)?Line\s+\S+\s+(\d+)\s+\d+\s*$|.*\b{_INPUT}:(\d+):")
-_DEBUG_ONLY = re.compile(r"\s*(?:Op)?(?:Line|NoLine)\b")
+# In a listing or a message: "OpLine %1 12 0", glslang's "Line 1 12 0", "#line 12", "shader:12:".
+_LINE = re.compile(rf"\s*(?:Op)?Line\s+\S+\s+(\d+)\s+\d+\s*$|#line (\d+)|.*\b{_INPUT}:(\d+):")
+_DEBUG_ONLY = re.compile(r"\s*(?:Op)?(?:Line|NoLine)\b|#line ")
 
 
 class _ProgramError(Exception):
@@ -124,11 +124,11 @@ def _linked(output: str, sources: Sequence[Location | None]) -> Listing:
     listing, source = Listing(), None
     for line in output.splitlines():
         if match := _LINE.match(line):
-            number = int(match[1] or match[2])
+            number = int(match[1] or match[2] or match[3])
             source = sources[number - 1] if 0 < number <= len(sources) else None
         if not _DEBUG_ONLY.match(line):
             listing.add(line, source)
-        if "FunctionEnd" in line or line.startswith(";"):
+        if "FunctionEnd" in line or line.startswith((";", "}")):
             source = None
     return listing
 
@@ -140,7 +140,7 @@ def _plain(text: str) -> Listing:
 
 def metal_view(analysis: Analysis) -> Callable[[], Listing]:
     try:
-        module = spirv_binary(analysis, _CROSS_VERSION)
+        module, sources = spirv_with_lines(analysis, _CROSS_VERSION)
     except NoOutputError as error:
         reasons = explanation(error, "//")
         return lambda: reasons
@@ -149,11 +149,9 @@ def metal_view(analysis: Analysis) -> Callable[[], Listing]:
 
     def finish() -> Listing:
         try:
-            texts = [
-                _run(["spirv-cross"], ["--msl", "--msl-version", _METAL_VERSION, *each], module) for each in choices
-            ]
+            texts = [_run(["spirv-cross"], [*_METAL, *each], module) for each in choices]
         except _ProgramError as error:
             return _plain("\n".join(f"// {line}" for line in str(error).splitlines()))
-        return _plain("\n".join(texts))
+        return _linked("\n".join(texts), sources)
 
     return finish

@@ -129,6 +129,7 @@ class Function(Value):
     parameters: list[Parameter] = field(default_factory=list)
     variables: Block = field(default_factory=list)
     body: Block = field(default_factory=list)
+    lacks_constants: bool = False  # it has a variable where SPIR-V wants a constant, which a caller may supply
 
 
 @dataclass(eq=False, slots=True)

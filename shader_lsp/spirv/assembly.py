@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import NamedTuple
@@ -22,6 +22,7 @@ _LIMITS = {  # SPIR-V's universal ones, less the operands that come first
     "OpAccessChain": (255, "a chain of {:,} indices or more"),
     "OpSwitch": (16_383, "a switch with {:,} cases or more"),
 }
+_UNMARKED = ("OpLabel", "OpFunctionParameter", "OpVariable", "OpFunctionEnd")
 # A block may declare these without the device having them. Their uses ask for the capability.
 _NEEDED_ONLY_IF_USED = (("BuiltIn", "ClipDistance"), ("BuiltIn", "CullDistance"))
 
@@ -166,6 +167,18 @@ class Assembly:
         addressing = "PhysicalStorageBuffer64" if "PhysicalStorageBufferAddresses" in self.capabilities else "Logical"
         model = "Vulkan" if "VulkanMemoryModel" in self.capabilities else "GLSL450"
         self.add(Section.MEMORY_MODEL, "OpMemoryModel", Word("AddressingModel", addressing), Word("MemoryModel", model))
+
+    def mark_lines(self, number_of: Callable[[Span], int]) -> None:
+        """Adds an `OpLine` wherever the source of a function's instructions changes."""
+        self.add(Section.STRINGS, "OpString", "source", result=(file := Id()))
+        marked: list[Line] = []
+        for line in self.sections[Section.FUNCTIONS]:
+            last = marked[-1] if marked else None
+            is_new = last is None or last.op == "OpLabel" or last.source != line.source
+            if line.source and is_new and line.op not in _UNMARKED and not (last and last.op.endswith("Merge")):
+                marked.append(Line("OpLine", None, None, (file, number_of(line.source), 0), line.source))
+            marked.append(line)
+        self.sections[Section.FUNCTIONS] = marked
 
     def __iter__(self) -> Iterator[Line]:
         for lines in self.sections.values():

@@ -9,7 +9,7 @@ from dataclasses import replace
 from shader_lsp.ir.builder import Builder, constant, zero
 from shader_lsp.ir.builtins.use import Use, lowers
 from shader_lsp.ir.lowering.places import Adapted, Memory, Place, memory_of
-from shader_lsp.ir.model import Ptr, Space, Value
+from shader_lsp.ir.model import Constant, Ptr, Space, Value
 from shader_lsp.ir.shapes import pair, scalar_of, width_of
 from shader_lsp.semantics.types import (
     BOOL,
@@ -63,6 +63,12 @@ def bare(b: Builder, place: Place) -> Value:
 
 def access(b: Builder, op: str, type_: Type, image: Value, coord: Value, operands: Operands) -> Value:
     given = {role: value for role in ROLES if (value := operands.get(role))}
+    if "offset" in given and op != "gather" and not isinstance(given["offset"], Constant):
+        if op == "fetch":
+            offset = b.cast(given.pop("offset"), scalar_of(coord.type))
+            coord = b.apply("add", coord, b.join(offset, *[zero(scalar_of(coord.type))] * image_type(image).is_arrayed))
+        else:
+            b.function.lacks_constants = True
     return b.emit(op, type_, image, coord, *given.values(), detail=tuple(given))
 
 

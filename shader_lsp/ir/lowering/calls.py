@@ -66,6 +66,10 @@ def invoke(frame: Frame, definition: Definition, arguments: Sequence[Place]) -> 
     if types is None or not all(map(_can_pass, types, arguments)):
         return inline(frame, definition, arguments)
     b, function = frame.b, function_of(frame.lowering, definition, types)
+    if function.lacks_constants:
+        if function in frame.lowering.program.functions:
+            frame.lowering.program.functions.remove(function)
+        return inline(frame, definition, arguments)
     operands = []
     for type_, argument in zip(types, arguments, strict=True):
         memory = argument.resolved()
@@ -128,7 +132,11 @@ def lower_alone(lowering: Lowering, definition: Definition, stand_in: Callable[[
     with frame.at(node):
         for variable, parameter in zip(node.parameters, node.function.parameters, strict=True):
             type_ = _parameter_type(lowering, parameter)
-            arguments.append(_add_parameter(function, variable, type_) if type_ else stand_in(variable))
+            argument = _add_parameter(function, variable, type_) if type_ else stand_in(variable)
+            if parameter.is_written and isinstance(argument, Split):  # the function may point it elsewhere
+                copy(frame.b, room := frame.temporary(variable.type, variable.name), argument)
+                argument = room
+            arguments.append(argument)
         result = inline(frame, definition, arguments)
         frame.b.do("ret", *([] if function.type is VOID else [result.load(frame.b)]))
     lowering.program.functions.append(function)

@@ -21,6 +21,8 @@ from shader_lsp.semantics.types import (
     Scalar,
     Type,
     Vector,
+    innermost,
+    is_opaque,
     scalar_or_vector,
     vector,
 )
@@ -270,6 +272,8 @@ def copy(b: Builder, target: Place, source: Place) -> None:
         b.budget.spend(len(target.parts))
         for index, part in enumerate(target.parts):
             copy(b, part, source.part(b, index))
+    elif isinstance(target, Memory) and (target.pointer_type.is_block or is_opaque(innermost(target.type))):
+        raise UnsupportedError("an assignment to a bound resource, or a copy of an object such as a ray query")
     else:
         target.store(b, source.load(b))
 

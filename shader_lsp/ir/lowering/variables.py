@@ -8,17 +8,15 @@ from shader_lsp.ir.lowering.concrete import HEAPS, holds_handle, is_stateful
 from shader_lsp.ir.lowering.frame import Frame, Lowering
 from shader_lsp.ir.lowering.places import Adapted, Held, Memory, Place, Slot, Split
 from shader_lsp.ir.lowering.resources import Resources
-from shader_lsp.ir.model import Block, Constant, Function, Global, Override, Ptr, Space, UnsupportedError
+from shader_lsp.ir.model import Block, Constant, Global, Override, Ptr, Space, UnsupportedError
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Phase, Variable
 from shader_lsp.semantics.types import (
     FLOAT,
-    STRING,
     UINT,
     UINT64,
-    VOID,
     Array,
     Opaque,
     Scalar,
@@ -29,7 +27,6 @@ from shader_lsp.semantics.types import (
     vector,
 )
 from shader_lsp.semantics.values import number, part_types
-from shader_lsp.source.spans import Anchor
 
 _SPACES = {
     Storage.PRIVATE: Space.PRIVATE,
@@ -64,7 +61,7 @@ def is_override(declaration: tree.Declare) -> bool:
 def is_set_at_start(declaration: tree.Declare) -> bool:
     """Whether the entry point must begin by evaluating the initializer."""
     variable, initializer = declaration.variable, declaration.initializer
-    if initializer is None or variable.phase is Phase.SPECIALIZED or variable.type is STRING:
+    if initializer is None or variable.phase is Phase.SPECIALIZED:
         return False
     return initializer.constant is None and variable.qualifiers.storage in (Storage.PRIVATE, Storage.CONSTANT)
 
@@ -107,8 +104,6 @@ class Variables:
             return Held.of(self._override(node))
         if isinstance(variable.type, Opaque) and variable.type.name in HEAPS:
             return Slot(variable.type, None)  # only its entries are ever used
-        if variable.type is STRING and node.initializer:
-            return Held.of(lowering.open(Function(VOID), Anchor()).value(node.initializer))
         if self.resources.holds(variable):
             return self.resources.place(variable)
         if storage is Storage.CONSTANT and variable.value is not None and variable.phase is Phase.CONSTANT:
