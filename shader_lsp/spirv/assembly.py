@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from shader_lsp.ir.builder import MOST_STEPS
+from shader_lsp.ir.builder import Budget
 from shader_lsp.ir.model import UnsupportedError
 from shader_lsp.semantics import values
 from shader_lsp.semantics.types import Scalar
@@ -78,7 +78,7 @@ class Assembly:
         self.sections: dict[Section, list[Line]] = {section: [] for section in Section}
         self.source: Span | None = None  # of the lines that are being added
         self.capabilities: set[str] = set()  # with those that are implied
-        self._count = 0
+        self._budget = Budget()
         self._extensions: set[str] = set()
         self._used: set[tuple[str, str]] = set(_NEEDED_ONLY_IF_USED)
         self._choices: list[tuple[tuple[str, ...], Span | None]] = []
@@ -91,9 +91,7 @@ class Assembly:
         most, what = _LIMITS.get(op, (_LONGEST_INSTRUCTION, "a value of more than {:,} parts"))
         if len(operands) > most * (2 if op == "OpSwitch" else 1):
             raise UnsupportedError(what.format(most))
-        self._count += 1
-        if self._count > MOST_STEPS:
-            raise UnsupportedError(f"code that grows to more than {MOST_STEPS:,} instructions")
+        self._budget.spend()
         self._use("Op", op)
         for operand in operands:
             if isinstance(operand, str) and len(operand) > _LONGEST_STRING:

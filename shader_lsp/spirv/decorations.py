@@ -1,10 +1,11 @@
 """The decorations that a variable's or member's qualifiers ask for."""
 
-from shader_lsp.ir.model import Space
+from shader_lsp.ir.model import Space, UnsupportedError
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Qualifiers
 from shader_lsp.spirv.assembly import Assembly, Id, Word
 from shader_lsp.spirv.memory_model import SHARED_WITHIN
+from shader_lsp.spirv.vocabulary import terms
 
 _INTERFACE_FLAGS = {
     "flat": "Flat",
@@ -49,8 +50,8 @@ def decorate(assembly: Assembly, target: Id, qualifiers: Qualifiers, space: Spac
     numbers: dict[str, str] = {}
     if space in (Space.INPUT, Space.OUTPUT):
         flags, numbers = _INTERFACE_FLAGS, _INTERFACE_NUMBERS
-        if qualifiers.builtin:
-            assembly.decorate(target, "BuiltIn", Word("BuiltIn", qualifiers.builtin), member=member)
+        if builtin := qualifiers.builtin or _numbered_builtin(qualifiers.layout.get("builtin_number")):
+            assembly.decorate(target, "BuiltIn", Word("BuiltIn", builtin), member=member)
         if qualifiers.builtin in _PER_PATCH:
             assembly.decorate(target, "Patch", member=member)
         for word, decoration in _INTERFACE_WORDS.items():
@@ -71,6 +72,13 @@ def decorate(assembly: Assembly, target: Id, qualifiers: Qualifiers, space: Spac
         number = qualifiers.layout.get(word)
         if number is not None and not (qualifiers.builtin and word == "location") and (number or word != "stream"):
             assembly.decorate(target, decoration, number, member=member)
+
+
+def _numbered_builtin(number: int | None) -> str:
+    name = next((name for name, term in terms()["BuiltIn"].items() if term.number == number), "")
+    if number is not None and not name:
+        raise UnsupportedError(f"the built-in with the number {number}")
+    return name
 
 
 def require_for_builtin(assembly: Assembly, builtin: str, stage: Stage | None) -> None:

@@ -20,6 +20,7 @@ def test_operators_and_promotion(check):
         b < u => false
         t + t => 2
         -t => -1
+        bool2(t > !t, t <= !t) => true, false
         a / 2 * 1.0 => 3.0
         a / 2.0 => 3.5
         v * x => -5.5, 44.0, -110.0
@@ -122,7 +123,6 @@ def test_control_flow_and_short_circuits(check):
     """)
 
 
-@pytest.mark.xfail(reason="HLSL does not set its convention yet")
 def test_the_right_of_an_assignment_is_evaluated_first(check):
     check("""
         static int trace = 0;
@@ -302,6 +302,24 @@ def test_group_shared_memory_atomics_and_waves(check):
         """,
         size=4,
     )
+
+
+def test_bit_fields_and_base_structs(check):
+    written = check("""
+        struct Packed { uint low : 4; int middle : 8; uint high : 21; float after; };
+        struct Derived : Packed { int own; };
+        static const Packed known = { 1, -2, 3, 4.0 };
+        RWStructuredBuffer<Packed> kept : register(u3);
+        ---
+        uint n = 0x1F; Derived d = { n, n * 8, n, 0.5, 7 };
+        int4(d.low, d.middle, d.high, d.own) => 15, -8, 31, 7
+        d.low++; d.middle -= 1;
+        int2(d.low, d.middle) => 0, -9
+        kept[0] = (Packed)d; kept[0].high = 2;
+        (Packed)d = known;
+        float4(d.middle, d.high, d.after, d.own) => -2.0, 3.0, 4.0, 7.0
+    """)
+    assert struct.unpack_from("2if", written) == (0xF70, 2, 0.5)
 
 
 def test_16_bit_types(check):

@@ -6,7 +6,7 @@ from shader_lsp.ir.builder import constant, zero
 from shader_lsp.ir.lowering import operators
 from shader_lsp.ir.lowering.concrete import holds_handle
 from shader_lsp.ir.lowering.frame import Frame, Inlining, Lowering
-from shader_lsp.ir.lowering.places import NOTHING, Held, Memory, Picked, Place, Split, copy, spill
+from shader_lsp.ir.lowering.places import NOTHING, Held, Memory, Picked, Place, Split, as_base, copy, spill
 from shader_lsp.ir.lowering.survey import Anchored
 from shader_lsp.ir.model import Function, Parameter, Ptr, Space, UnsupportedError
 from shader_lsp.semantics import symbols, tree
@@ -42,8 +42,8 @@ def call(frame: Frame, node: tree.Call) -> Place:
                 arguments.append(target)
                 continue
             arguments.append(room := frame.temporary(parameter.type, parameter.name))
-            if isinstance(room.type, Struct) and room.type is not target.type:  # a derived struct starts with its base
-                target = Split(room.type, [target.part(b, index) for index in range(len(room.type.members))])
+            if isinstance(room.type, Struct) and room.type is not target.type:
+                target = as_base(b, target, room.type)
             if parameter.qualifiers.storage is Storage.INOUT_PARAMETER:
                 room.store(b, operators.convert(frame, target.load(b), room.type))
             if not isinstance(operand, tree.Comma):  # that is a value, not a variable

@@ -89,6 +89,8 @@ class Concrete:
                 return self.type(type_.scalar)
             case Array(specialized_length=Expression() as size):
                 return SpecializedArray(self.type(type_.element), type_.length or 1, size=self._size_of(size))
+            case Array(length=0):
+                raise UnsupportedError("an array with no elements")
             case Array():
                 return Array(self.type(type_.element), type_.length)
             case Struct():
@@ -99,6 +101,7 @@ class Concrete:
                 # Vulkan has no external images of its own kind: the host converts them to plain ones.
                 dimension = Dimension.D2 if type_.dimension is Dimension.EXTERNAL else type_.dimension
                 texel = concrete_scalar(type_.texel.scalar) if isinstance(type_.texel, Numeric) else types.FLOAT
+                texel = types.UINT if texel is types.BOOL else texel
                 use = ImageUse.STORAGE if dimension is Dimension.SUBPASS else type_.use
                 return replace(type_, use=use, texel=texel, dimension=dimension, access="")
             case Sampler():

@@ -15,6 +15,7 @@ from shader_lsp.ir.lowering.places import (
     Memory,
     Place,
     Split,
+    as_base,
     copy,
     line_of,
     swizzled,
@@ -35,6 +36,7 @@ from shader_lsp.semantics.types import (
     Numeric,
     Opaque,
     Struct,
+    Type,
 )
 
 
@@ -91,6 +93,8 @@ def place_of(frame: Frame, node: Expression) -> Place:
             return _element(frame, node)
         case tree.Dereference(operand=Expression(type=BufferReference(name=name)) as operand):
             return Memory.at(b.emit("dereference", frame.lowering.program.references[name], frame.value(operand)))
+        case tree.Flatten(type=Struct() as base, operands=[whole]) if _starts_with(whole.type, base):
+            return as_base(b, frame.place(whole).resolved(), frame.type(base))
         case tree.Dereference() | tree.AddressOf():
             return frame.place(node.operand).resolved()
         case tree.Call():
@@ -104,6 +108,11 @@ def place_of(frame: Frame, node: Expression) -> Place:
         ):
             return _with_handles(frame, node)
     return Held.of(value_of(frame, node))
+
+
+def _starts_with(derived: Type, base: Struct) -> bool:
+    members = derived.members[: len(base.members)] if isinstance(derived, Struct) else ()
+    return [(each.name, each.type) for each in members] == [(each.name, each.type) for each in base.members]
 
 
 def _variable(frame: Frame, variable: Variable) -> Place:

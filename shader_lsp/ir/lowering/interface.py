@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from shader_lsp.ir.builder import Builder
 from shader_lsp.ir.lowering.frame import Lowering
 from shader_lsp.ir.lowering.places import Adapted, Held, Memory, Picked, Place, Split, Subscript
-from shader_lsp.ir.model import Global, Ptr, Space, Value
+from shader_lsp.ir.model import Global, Ptr, Space, UnsupportedError, Value
 from shader_lsp.ir.shapes import part_count, part_type
 from shader_lsp.semantics.folding import component_count
 from shader_lsp.semantics.options import Stage
@@ -31,12 +31,18 @@ from shader_lsp.source.spans import Span
 
 _STEPS_PER_LEAF = 100
 _UINT3 = vector(UINT, 3)
+_INDICES = {1: "PrimitivePointIndicesEXT", 2: "PrimitiveLineIndicesEXT", 3: "PrimitiveTriangleIndicesEXT"}
 # Built-ins that a language lets its user declare in other shapes than SPIR-V's.
 _BUILTIN_TYPES: dict[str, Type] = {
     **dict.fromkeys(("GlobalInvocationId", "LocalInvocationId", "WorkgroupId", "NumWorkgroups"), _UINT3),
     **dict.fromkeys(("Position", "FragCoord"), vector(FLOAT, 4)),
     **dict.fromkeys(("FrontFacing", "CullPrimitiveEXT", "FullyCoveredEXT", "HelperInvocation"), BOOL),
     **dict.fromkeys(("FragDepth", "PointSize"), FLOAT),
+    **dict.fromkeys(("VertexIndex", "InstanceIndex", "InvocationId", "PrimitiveId", "LocalInvocationIndex"), UINT),
+    **dict.fromkeys(("SampleId", "Layer", "ViewportIndex", "ViewIndex", "FragStencilRefEXT", "ShadingRateKHR"), UINT),
+    **dict.fromkeys(("PrimitiveShadingRateKHR", "BaseVertex", "BaseInstance", "DrawIndex", "DeviceIndex"), UINT),
+    **{name: scalar_or_vector(UINT, count) for count, name in _INDICES.items()},
+    **dict.fromkeys(("BaryCoordKHR", "BaryCoordNoPerspKHR"), vector(FLOAT, 3)),
     "TessCoord": vector(FLOAT, 3),
     "TessLevelOuter": Array(FLOAT, 4),
     "TessLevelInner": Array(FLOAT, 2),
@@ -45,7 +51,6 @@ _BUILTIN_TYPES: dict[str, Type] = {
 # Indices that SPIR-V lacks, and the position that each counts.
 _COUNTED = {"GlobalInvocationIndex": "GlobalInvocationId", "WorkgroupIndex": "WorkgroupId"}
 _PACKED = ("ClipDistance", "CullDistance")  # all leaves with one of these share an array
-_INDICES = {1: "PrimitivePointIndicesEXT", 2: "PrimitiveLineIndicesEXT", 3: "PrimitiveTriangleIndicesEXT"}
 _PASSED_ON = frozenset(
     {"flat", "noperspective", "centroid", "sample", "invariant", "patch", "perprimitiveEXT", "pervertexEXT"}
 )
@@ -113,7 +118,7 @@ class Interface:
         """A struct may serve several stages, so what a member stands for depends on where it is passed."""
         name, is_input = leaf.qualifiers.builtin, leaf.space is Space.INPUT
         if "indices" in leaf.qualifiers.flags:
-            return _INDICES[component_count(leaf.type)]
+            return _INDICES[min(component_count(leaf.type), 3)]
         if is_input and self._stage is Stage.VERTEX and name in ("Position", *_PACKED):
             return ""
         if self._stage is Stage.FRAGMENT:
@@ -184,7 +189,10 @@ class Interface:
         by_row = self._lowering.conventions.passes_matrices_by_row
         if memory.type == tree.type and not (by_row and _has_matrix(tree.type)):
             return memory
-        return _spread(tree.type, iter(list(_scalars(b, memory))[tree.first_scalar :]), by_row)
+        scalars = list(_scalars(b, memory))[tree.first_scalar :]
+        if len(scalars) < component_count(tree.type):
+            raise UnsupportedError(f"'{tree.name}', which has more components than its built-in", tree.source)
+        return _spread(tree.type, iter(scalars), by_row)
 
     def _linear_index(self, b: Builder, builtin: str) -> Value:
         lowering = self._lowering

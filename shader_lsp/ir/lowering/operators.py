@@ -10,6 +10,7 @@ from shader_lsp.semantics import values
 from shader_lsp.semantics.tree import Op
 from shader_lsp.semantics.types import (
     BOOL,
+    UINT,
     UINT64,
     BufferReference,
     Kind,
@@ -58,7 +59,9 @@ def binary(frame: Frame, op: Op, type_: Type, left: Value, right: Value) -> Valu
     if isinstance(left.type, BufferReference):
         return b.convert(b.apply(OPERATIONS[op], b.convert(left, UINT64), right), type_)
     scalar = scalar_of(left.type)
-    if op in (Op.SHIFT_LEFT, Op.SHIFT_RIGHT) and conventions.masks_shifts:
+    if scalar is BOOL and op in (Op.LESS, Op.LESS_EQUAL, Op.GREATER, Op.GREATER_EQUAL):
+        left, right = b.cast(left, UINT), b.cast(right, UINT)
+    elif op in (Op.SHIFT_LEFT, Op.SHIFT_RIGHT) and conventions.masks_shifts:
         if not all(0 <= count < scalar.bits for count in _known(right) or [-1]):
             right = b.apply("and", right, scalar.bits - 1)
     elif op in (Op.DIVIDE, Op.REMAINDER) and scalar.is_integer and conventions.defines_overflow:

@@ -142,6 +142,11 @@ class Split(Place):
         return super().part(b, index)
 
 
+def as_base(b: Builder, derived: Place, base: Type) -> Split:
+    """A derived struct starts with the members of its base."""
+    return Split(base, [derived.part(b, index) for index in b.positions(base)])
+
+
 @dataclass(eq=False)
 class Picked(Place):
     """A composite whose parts are found on demand."""
@@ -177,7 +182,7 @@ class Swizzled(Place):
         return b.swizzle(self.whole.load(b), self.indices)
 
     def part(self, b: Builder, index: Subscript) -> Place:
-        if (known := known_integer(index)) is not None:
+        if (known := known_integer(index)) is not None and 0 <= known < len(self.indices):
             return self.whole.part(b, self.indices[known])
         choices = Held.of(Constant(vector(INT, len(self.indices)), self.indices))
         return self.whole.part(b, choices.part(b, index).load(b))

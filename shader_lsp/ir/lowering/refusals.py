@@ -10,7 +10,7 @@ from shader_lsp.semantics.types import Struct, innermost
 _QUALIFIERS = re.compile(
     r"pixel_center_integer|local_size_variable|yuv|noncoherent|bindless_\w+"  # OpenGL's alone
     r"|descriptor_(heap|stride)|heap_offset|hitobjectshaderrecord\w+|non_coherent_\w+|stencil_ref_\w+"
-    r"|perviewNV|taskNV|__explicitInterpAMD|inline-spirv|builtin_number"
+    r"|perviewNV|taskNV|__explicitInterpAMD|inline-spirv"
 )
 _VARIABLES = re.compile(r"gl_(LastFrag\w+|(Mesh|Task|Primitive)\w+NV|EnableOpacityMicromapEXT)")
 

@@ -9,6 +9,7 @@ from shader_lsp.ir.lowering.frame import Frame, Lowering
 from shader_lsp.ir.lowering.places import Adapted, Held, Memory, Place, Slot, Split
 from shader_lsp.ir.lowering.resources import Resources
 from shader_lsp.ir.model import Block, Constant, Global, Override, Ptr, Space, UnsupportedError
+from shader_lsp.ir.shapes import part_count
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Storage
@@ -139,6 +140,7 @@ class Variables:
             pointer = Ptr(concrete, Space.PRIVATE)
             return Memory.at(self._lowering.add_global(variable.name, pointer, variable.qualifiers, variable.span))
         if isinstance(type_, Array | Struct):
+            self._lowering.budget.spend(part_count(type_))
             return Split(concrete, [self._holder(variable, part) for part in part_types(type_)])
         return Slot(type_, None)
 

@@ -50,7 +50,8 @@ def _claimed(variable: Global) -> set[int] | None:
     """The locations that it has; None if it still needs some."""
     location, block = variable.qualifiers.layout.get("location"), innermost(variable.type.pointee)
     members = block.members if isinstance(block, Struct) and variable.type.is_block else ()
-    if variable.qualifiers.builtin or any(member.qualifiers.builtin for member in members):
+    is_builtin = variable.qualifiers.builtin or "builtin_number" in variable.qualifiers.layout
+    if is_builtin or any(member.qualifiers.builtin for member in members):
         return set()
     if location is None and not any("location" in member.qualifiers.layout for member in members):
         return None
