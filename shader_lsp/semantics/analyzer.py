@@ -51,6 +51,8 @@ class Analyzer:
         unit, options = self.read(file, options, resolve, pause, preludes)
         run = CheckRun(self._history({OPTIONS: replace(options, defines=())}), pause)
         module = self.language.check(unit, options, run)
+        if run.cut_short:  # the rules across items have not seen them all
+            module.problems = [run.cut_short]
         with_files = partial(self._with_files, file, options, resolve, preludes)
         return Analysis(self.language, options, unit, module, run.rechecked, with_files)
 

@@ -15,8 +15,8 @@ from shader_lsp.semantics.options import Options
 from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Alias, Block, ExposedMember, Function, Mention, Phase, Role, Symbol, Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import ERROR, Struct, Type
-from shader_lsp.source import codes
+from shader_lsp.semantics.types import ERROR, Struct, Type, innermost
+from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
 from shader_lsp.source.problems import Code, Fix, Note, Problem, Reporter
@@ -97,8 +97,11 @@ class Checker(Reporter):
         }
         return self.item.lost_names - outside
 
+    def _is_silenced(self, code: Code) -> bool:
+        return self.item.lacks_context and code.needs_full_context
+
     def _is_trustworthy(self, problem: Problem) -> bool:
-        if self.item.lacks_context and problem.code.needs_full_context:
+        if self._is_silenced(problem.code):
             return False
         span = problem.span
         return problem.code is codes.INTERNAL_ERROR or not any(
@@ -152,9 +155,17 @@ class Checker(Reporter):
     def report_unknown(self, code: Code, name: Node, message: str, known: Iterable[str]) -> None:
         """Reports a name that is not among `known`, suggesting the nearest that is."""
         if name.text:
-            suggestion = closest(name.text, known) if len(self.problems) < _SUGGESTIONS else None
+            is_worthwhile = len(self.problems) < _SUGGESTIONS and not self._is_silenced(code)
+            suggestion = closest(name.text, known) if is_worthwhile else None
             fix = Fix(f"Change to '{suggestion}'", self.span(name), name.text, suggestion) if suggestion else None
             self.report(code, name, message + did_you_mean(suggestion), fix=fix)
+
+    def member_type(self, name: Node, type_: Type) -> Type:
+        """The type, unless a struct that held it would be nested too deeply."""
+        if isinstance(inner := innermost(type_), Struct) and inner.depth >= limits.STRUCT_NESTING:
+            self.report(codes.LIMIT_EXCEEDED, name, f"structs are nested more than {limits.STRUCT_NESTING} deep here")
+            return ERROR
+        return type_
 
     # Expressions
 

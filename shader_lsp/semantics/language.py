@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.layout import STD140, STD430, Rules
@@ -12,9 +13,10 @@ from shader_lsp.semantics.options import Options, Stage
 from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Block, Function, Symbol
 from shader_lsp.semantics.tree import Expression
+from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment, History
 from shader_lsp.source.faults import fault_problem
-from shader_lsp.source.problems import Problem
+from shader_lsp.source.problems import Problem, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.segments import VARIANTS_KEPT, Item
@@ -59,25 +61,48 @@ class Module:
     preamble: Span | None = None  # the start of the line where a directive for the whole file can be inserted
 
 
+_CheckItem = Callable[[Item, Environment], CheckedItem]
+
+
+def _start_of(item: Item) -> Span:
+    return Span(item.anchor, item.tokens[0].start, item.tokens[0].end)
+
+
+def _has_error(checked: CheckedItem) -> bool:
+    return any(problem.code.severity is Severity.ERROR for problem in checked.problems)
+
+
 class CheckRun:
     """Checks items one after another, reusing each earlier result whose lookups still give the same answers."""
 
     def __init__(self, history: History, pause: Callable[[], None]) -> None:
         self.environment = Environment(history)
         self.rechecked: list[CheckedItem] = []
+        self.cut_short: Problem | None = None
         self._pause = pause
 
-    def check(self, item: Item, check_item: Callable[[Item, Environment], CheckedItem]) -> CheckedItem:
-        for trace, earlier in item.checks:
-            if self.environment.replay(trace):
-                assert isinstance(earlier, CheckedItem)
-                return earlier
+    def check_all(self, items: Iterable[Item], check_item: _CheckItem) -> list[CheckedItem]:
+        results, replay, faulty = [], self.environment.replay, 0
+        for item in items:
+            checked: Any
+            for trace, checked in item.checks:  # noqa: B007 - the first that still stands is the result
+                if replay(trace):
+                    break
+            else:
+                checked = self._check(item, check_item)
+            results.append(checked)
+            if checked.problems and _has_error(checked) and (faulty := faulty + 1) > limits.FAULTY_ITEMS:
+                message = f"more than {limits.FAULTY_ITEMS:,} declarations have errors; the rest is not checked"
+                self.cut_short = Problem(codes.LIMIT_EXCEEDED, message, _start_of(item))
+                break
+        return results
+
+    def _check(self, item: Item, check_item: _CheckItem) -> CheckedItem:
         self._pause()
         try:
             checked = check_item(item, self.environment)
         except Exception as fault:
-            first = item.tokens[0]
-            checked = CheckedItem(item, problems=[fault_problem(fault, Span(item.anchor, first.start, first.end))])
+            checked = CheckedItem(item, problems=[fault_problem(fault, _start_of(item))])
         trace = self.environment.finish_step()
         checked.declared = trace.writes
         item.checks[:] = [(trace, checked), *item.checks][:VARIANTS_KEPT]

@@ -150,12 +150,16 @@ class Struct(Type):
     is_block: bool = False
     # False if a syntax error may have cost it a member, so that an unknown one is not worth reporting.
     is_complete: bool = True
+    depth: int = field(init=False, repr=False)  # 1 if it holds no struct
+    _indices: dict[str, int] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        parts = [innermost(member.type) for member in self.members]
+        object.__setattr__(self, "depth", 1 + max([0, *(part.depth for part in parts if isinstance(part, Struct))]))
+        object.__setattr__(self, "_indices", {each.name: index for index, each in [*enumerate(self.members)][::-1]})
 
     def index_of(self, name: str) -> int | None:
-        for index, member in enumerate(self.members):
-            if member.name == name:
-                return index
-        return None
+        return self._indices.get(name)
 
 
 class Dimension(Enum):

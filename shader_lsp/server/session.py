@@ -62,7 +62,8 @@ class Session:
             self.settings_documents[document.uri] = document
         else:
             self.documents[document.uri] = document
-            self.schedule(document.uri, urgent=True)
+            # After the messages that came with this one, so that a burst of edits is analysed once.
+            asyncio.get_running_loop().call_soon(partial(self.schedule, document.uri, urgent=True))
             if len(self.documents) > 1:
                 self.worker.request(partial(self._refresh_users_of, path))
         self.on_change()

@@ -1,6 +1,6 @@
 """Bounds that keep hostile or runaway input from taking all time or memory. Each is far above real use."""
 
-FILE_BYTES = 32 << 20
+FILE_BYTES = 8 << 20
 INCLUDE_DEPTH = 64
 INCLUDES_PER_UNIT = 10_000
 MACRO_NESTING = 256
@@ -8,5 +8,7 @@ EXPANDED_TOKENS = 500_000  # per declaration
 EXPANDED_TOKENS_PER_UNIT = 2_000_000
 RECOVERY_DEPTH = 5_000  # of the parser's stack, in a declaration with a syntax error
 SYNTAX_ERRORS_PER_ITEM = 100
+FAULTY_ITEMS = 1_000  # declarations with errors, in one unit
+STRUCT_NESTING = 255
 CONSTANT_COMPONENTS = 1 << 18
 CALL_DEPTH = 50_000  # Python frames: a chain of operators or of `else if` takes two or three per link

@@ -79,7 +79,7 @@ def _without_bad_characters(tokens: list[Token], preprocessor: Preprocessor) -> 
     for token in tokens:
         if token.kind == BAD:
             if token.start != run_end:
-                preprocessor.report(codes.INVALID_CHARACTER, token, _describe_character(token.text))
+                preprocessor.report(codes.INVALID_CHARACTER, token, _describe_character(token.text[0]))
             run_end = token.end
     return [token for token in tokens if token.kind != BAD]
 

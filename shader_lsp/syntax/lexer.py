@@ -13,7 +13,7 @@ _BREAK = r"(?:\r\n?|\n)"
 _SPLICE = re.compile(rf"\\{_BREAK}")
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _LOGICAL_LINE = re.compile(
-    rf"""(?:\\{_BREAK} | //(?:\\{_BREAK}|[^\r\n])* | /\*.*?(?:\*/|\Z) | "(?:\\[^\r\n]|[^"\\\r\n])*" | [^\r\n])*+
+    rf"""(?:\\{_BREAK} | //(?:\\{_BREAK}|[^\r\n])* | /\*.*?(?:\*/|\Z) | "(?:\\[^\r\n]|[^"\\\r\n])*" | \\"? | [^\r\n])*+
     {_BREAK}?""",
     re.VERBOSE | re.DOTALL,
 )
@@ -50,7 +50,7 @@ class Lexer:
             rf"{_BREAK}|\Z",
             rf'"(?:{splice}|\\[^\r\n]|[^"\\\r\n])*+"',
             splice,
-            ".",
+            r'\\"|.',  # or each escaped quote of a string that never ends would start a new search for its end
         ]
         self._pattern = re.compile(f"{blank}*+(?:{'|'.join(f'({part})' for part in alternatives)})")
         self._plain_words = re.compile(f"(?<!{blank}){blank}*+(?:[(),;]|{name}|{number}|{operator}|.)").findall

@@ -24,6 +24,7 @@ from shader_lsp.syntax.segments import (
     IncludeResolver,
     InlinedFile,
     Segment,
+    find_include,
 )
 
 LACKS_CONTEXT = "#lacks-context"
@@ -265,8 +266,7 @@ class Preprocessor(Reporter):
         if name[:1] + name[-1:] not in ('""', "<>"):
             raise ConditionError(word, f"'{word.text}' needs a file name in quotes or angle brackets")
         request = IncludeRequest(name[1:-1], name[0] == "<", self.span(word))
-        file = self._resolve(request, self._input.file)
-        self.segment.inlined.append(InlinedFile(request, self._input.number, file))  # so that it is asked again
+        file = self._find(request).file
         return Token(NUMBER, str(int(file is not None)), word.start, word.end)
 
     def _only_name(self, directive: Token, arguments: list[Token]) -> Token | None:
@@ -335,16 +335,21 @@ class Preprocessor(Reporter):
         else:
             self.segment.include = request
 
+    def _find(self, request: IncludeRequest) -> InlinedFile:
+        """The answer is kept with the segment, which stands only while asking again gives the same."""
+        found = InlinedFile(request, self._input.number, *find_include(self._resolve, request, self._input.file))
+        self.segment.inlined.append(found)
+        return found
+
     def _inline(self, request: IncludeRequest) -> None:
         """Reads a file as part of this segment, because it is included in the middle of an item."""
         inlined = self.segment.inlined
         if len(self._includers) >= limits.INCLUDE_DEPTH or len(inlined) >= limits.INCLUDES_PER_UNIT:
             self.report(codes.LIMIT_EXCEEDED, request.span, TOO_MANY_INCLUDES)
             return
-        file = self._resolve(request, self._input.file)
-        inlined.append(InlinedFile(request, self._input.number, file))
+        _, _, file, failure = self._find(request)
         if file is None:
-            self.report(codes.MISSING_INCLUDE, request.span, missing_include(request))
+            self.report(codes.MISSING_INCLUDE, request.span, failure)
             self.lose_context()
         elif not self.environment.get(once_key(file)):
             self._includers.append(self._input)
@@ -355,10 +360,6 @@ TOO_MANY_INCLUDES = (
     f"includes go more than {limits.INCLUDE_DEPTH} deep, or number over {limits.INCLUDES_PER_UNIT:,};"
     " does a file include itself?"
 )
-
-
-def missing_include(request: IncludeRequest) -> str:
-    return f"cannot find the included file '{request.name}'"
 
 
 _Handler = Callable[[Preprocessor, Token, list[Token]], None]

@@ -45,14 +45,30 @@ class IncludeRequest(NamedTuple):
     span: Span
 
 
-# (request, the file that makes it) -> the file
+class UnreadableIncludeError(Exception):
+    """The file is there, but cannot be used. The argument says why."""
+
+
+# (request, the file that makes it) -> the file, or None if there is none. It may raise UnreadableIncludeError.
 IncludeResolver = Callable[[IncludeRequest, SourceFile], SourceFile | None]
+
+
+def find_include(
+    resolve: IncludeResolver, request: IncludeRequest, includer: SourceFile
+) -> tuple[SourceFile | None, str]:
+    """The file, or else the message for its lack."""
+    try:
+        file = resolve(request, includer)
+    except UnreadableIncludeError as error:
+        return None, f"cannot include '{request.name}': {error}"
+    return file, "" if file else f"cannot find the included file '{request.name}'"
 
 
 class InlinedFile(NamedTuple):
     request: IncludeRequest
     includer: int  # 0 for the segment's own file, else the n of another inlined file
     file: SourceFile | None
+    failure: str
 
 
 class Conditional(NamedTuple):

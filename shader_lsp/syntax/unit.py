@@ -21,7 +21,6 @@ from shader_lsp.syntax.preprocessor import (
     LACKS_CONTEXT,
     TOO_MANY_INCLUDES,
     Preprocessor,
-    missing_include,
     once_key,
 )
 from shader_lsp.syntax.segments import (
@@ -33,6 +32,7 @@ from shader_lsp.syntax.segments import (
     IncludeResolver,
     Item,
     Segment,
+    find_include,
 )
 
 
@@ -183,6 +183,10 @@ class UnitReader:
 
     def read(self, file: SourceFile, preludes: Preludes = NO_PRELUDES) -> Unit:
         unit, root = Unit(file, final_state=self._environment.table), Inclusion(file, None)
+        if len(file.text) > limits.FILE_BYTES:  # in an editor, or on standard input
+            message = f"this file is larger than {limits.FILE_BYTES >> 20} MiB, and is not checked"
+            unit.problems.append(Problem(codes.LIMIT_EXCEEDED, message, NOWHERE))
+            return unit
         try:
             offset = self._read_file(unit, root, 0, end=preludes.offset) if preludes.offset else 0
             for path in preludes.paths:
@@ -239,9 +243,10 @@ class UnitReader:
         return read_segment(preprocessor, Lines(file.text, offset))
 
     def _inlines_same_files(self, segment: Segment, file: SourceFile) -> bool:
-        for request, includer, before in segment.inlined:
-            now = self._resolve(request, (includer and segment.inlined[includer - 1].file) or file)
-            if (now and (now.path, now.text)) != (before and (before.path, before.text)):
+        for request, includer, before, old_failure in segment.inlined:
+            asker = (includer and segment.inlined[includer - 1].file) or file
+            now, failure = find_include(self._resolve, request, asker)
+            if ((now.path, now.text) if now else failure) != ((before.path, before.text) if before else old_failure):
                 return False
         return True
 
@@ -250,10 +255,10 @@ class UnitReader:
             if not any(problem.message == TOO_MANY_INCLUDES for problem in unit.problems):
                 self._give_up(unit, codes.LIMIT_EXCEEDED, TOO_MANY_INCLUDES, request)
             return
-        file = self._resolve(request, includer)
+        file, failure = find_include(self._resolve, request, includer)
         unit.includes.append((request, file))
         if file is None:
-            self._give_up(unit, codes.MISSING_INCLUDE, missing_include(request), request)
+            self._give_up(unit, codes.MISSING_INCLUDE, failure, request)
         elif once_key(file) not in self._environment.table:
             self._read_file(unit, Inclusion(file, request.span), depth + 1)
 

@@ -44,6 +44,17 @@ class Files:
                 return file
         return next((file for path in paths if (file := self.get(_with_real_case(path)))), None)
 
+    def why_unreadable(self, name: str, folders: Iterable[str]) -> str:
+        """For a name that `find` gave nothing for. Empty if there is no such file."""
+        for folder in folders:
+            try:
+                self.read(joined(folder, name))
+            except (FileNotFoundError, NotADirectoryError, ValueError):
+                continue
+            except OSError as error:
+                return error.strerror or ""
+        return ""
+
     def get(self, path: str) -> SourceFile | None:
         try:
             return self.read(path)

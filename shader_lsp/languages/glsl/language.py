@@ -44,7 +44,7 @@ class Glsl(Language):
         return replace(options, target=Target.OPENGL, switches=(*options.switches, (TARGET_IS_GUESSED, True)))
 
     def check(self, unit: Unit, options: Options, run: CheckRun) -> Module:
-        items = [run.check(item, _check_item) for item in unit.items]
+        items = run.check_all(unit.items, _check_item)
         state = run.environment.table
         defined = state.get(defined_key(options.entry or "main"))
         modes = dict(layout_in(state.get(MODES)))

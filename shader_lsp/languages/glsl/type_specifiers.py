@@ -67,7 +67,7 @@ def member_declarations(context: Context, members: Node) -> Iterator[tuple[Node,
             name, _, initializer = declarator.children
             if initializer is not ABSENT:
                 context.report(codes.INVALID_INITIALIZER, initializer, "a member cannot have an initializer")
-            type_ = declared_type(context, base, declarator)
+            type_ = context.member_type(name, declared_type(context, base, declarator))
             if name.text in seen:
                 first = Note("first declared here", context.span(seen[name.text]))
                 context.report(codes.REDECLARED_NAME, name, f"there is already a member '{name.text}'", first)

@@ -47,7 +47,7 @@ class Hlsl(Language):
         return replace(options, target=target, switches=(*options.switches, (TARGET_IS_GUESSED, True)))
 
     def check(self, unit: Unit, options: Options, run: CheckRun) -> Module:
-        module = Module([run.check(item, check_item) for item in unit.items])
+        module = Module(run.check_all(unit.items, check_item))
         summaries = [each.summary for each in module.items if each.summary and isinstance(each.summary, Summary)]
         state = run.environment.table
         module.entry_points = [entry for summary in summaries for entry in summary.entry_points]

@@ -135,7 +135,8 @@ class Context(Checker):
         return not name or name in self.item.lost_names or name in self._names(LOST)
 
     def report_undeclared(self, name: Node, code: Code, message: str, built_in: Iterable[str] = ()) -> None:
-        if not self.may_be_lost(name.text) and self.is_first(name.text):
+        is_given_up = name.text in self._names(GLOBALS)  # the check of its declaration was cut short, and said so
+        if not (is_given_up or self.may_be_lost(name.text)) and self.is_first(name.text):
             self.report_unknown(code, name, message, chain(*self.scopes, self._names(GLOBALS), built_in))
 
     def report_misused(self, code: Code, name: Node, meaning: object, wanted: str) -> None:

@@ -39,8 +39,9 @@ class WgslCutter(Cutter):
 
     def _lacks_brace(self, token: Token) -> bool:
         """Whether the token ends an indented statement under the heading of a function that was never opened."""
-        heading = next((index for index, each in enumerate(self.pending) if each.text == "fn"), None)
-        if heading is None or token.kind == "}":
+        if token.kind == "}":
+            return False
+        if (heading := next((index for index, each in enumerate(self.pending) if each.text == "fn"), None)) is None:
             return False
         first = self.pending[self.lines.line_start(self.pending, len(self.pending) - 1)]
         is_indented = self.lines.indentation(first) > self.lines.indentation(self.pending[heading])

@@ -62,7 +62,7 @@ class Wgsl(Language):
         for name in order.early:
             environment.set(name, ERROR)
         environment.finish_step()
-        items = [run.check(item, _check_item) for item in order.items]
+        items = run.check_all(order.items, _check_item)
         summaries = function_summaries(items)
         problems = [
             *order.problems,
