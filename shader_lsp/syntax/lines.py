@@ -1,5 +1,6 @@
 """Where tokens lie on their lines: the hints that people give, and that error recovery takes."""
 
+from shader_lsp.source.text import LINE_BREAK
 from shader_lsp.syntax.nodes import Token
 
 
@@ -13,7 +14,7 @@ class Lines:
     def starts_line(self, tokens: list[Token], index: int) -> bool:
         if index == 0 or index >= len(tokens):
             return True
-        return self._text.find("\n", self._base + tokens[index - 1].end, self._base + tokens[index].start) >= 0
+        return bool(LINE_BREAK.search(self._text, self._base + tokens[index - 1].end, self._base + tokens[index].start))
 
     def line_start(self, tokens: list[Token], index: int) -> int:
         """The index of the first token on the line of `tokens[index]`."""
@@ -23,5 +24,6 @@ class Lines:
 
     def indentation(self, token: Token) -> int:
         offset = self._base + token.start
-        before = self._text[self._text.rfind("\n", 0, offset) + 1 : offset].expandtabs(4)
+        start = self._text.rfind("\n", 0, offset) + 1
+        before = self._text[self._text.rfind("\r", start, offset) + 1 or start : offset].expandtabs(4)
         return len(before) - len(before.lstrip(" "))

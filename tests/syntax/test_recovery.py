@@ -143,3 +143,15 @@ def test_a_missing_opening_brace_is_one_error():
     """,
         name="test.wgsl",
     )
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_recovery_takes_the_same_hints_from_any_line_end(line_end):
+    text = "void f() {\n    if (true) {\n        int a = 1\n        int b = nope*a*a*a;\n}\nvoid g() {\n    f(1);\n}\n"
+    found = [
+        [(each.code, each.location.line) for each in Shader(text.replace("\n", end)).diagnostics]
+        for end in ("\n", line_end)
+    ]
+    assert (
+        found == [[("unbalanced-brace", 1), ("missing-semicolon", 2), ("undeclared-name", 3), ("no-overload", 6)]] * 2
+    )
