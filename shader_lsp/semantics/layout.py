@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Literal
 
 from shader_lsp.semantics.types import (
+    FLOAT,
     Array,
     Atomic,
     BufferReference,
@@ -35,6 +36,8 @@ class Rules:
     packs_vectors: bool = False
     # Which matrices lie like vectors: those stored as "one line", or all "thin" ones, with one row or one column.
     vector_matrices: Literal["", "one line", "thin"] = ""
+    # Whether a matrix of 16-bit numbers takes as much room as one of 32-bit numbers.
+    widens_matrices: bool = False
     # The keys of a member's `layout` that can give its offset; the first that is present counts.
     offset_keys: tuple[str, ...] = ("offset",)
     # Whether members with no declared offset come after all that have one.
@@ -108,6 +111,9 @@ def layout_of(type_: Type, rules: Rules, is_row_major: bool = False) -> Layout:
         case Vector(scalar=scalar, components=count):  # rules 2 and 3
             each = scalar.bits // 8
             return Layout(each * count, each * min(4 if count == 3 else count, 4) if rules.aligns_vectors else each)
+        case Matrix(scalar=Scalar(bits=16)) if rules.widens_matrices:
+            narrow = layout_of(type_, replace(rules, widens_matrices=False), is_row_major)
+            return replace(narrow, size=layout_of(type_.with_scalar(FLOAT), rules, is_row_major).size)
         case Matrix() if _lies_like_vector(type_, rules, is_row_major):
             return layout_of(scalar_or_vector(type_.scalar, type_.components), rules)
         case Matrix():  # rules 5 and 7: an array of its columns, or of its rows

@@ -16,6 +16,7 @@ CBUFFER = Rules(
     pads_tails=False,
     packs_vectors=True,
     vector_matrices="one line",
+    widens_matrices=True,
     places_declared_first=True,
 )
 STRUCTURED = Rules("D3D structured", aligns_vectors=False)
@@ -35,7 +36,7 @@ _VULKAN = {
         _for_vulkan(STD430, "relaxed std430", is_relaxed=True),
     ),
     "gl": (_for_vulkan(STD140), _for_vulkan(STD430)),
-    "dx": (replace(CBUFFER, offset_keys=_VULKAN_OFFSETS), _for_vulkan(STRUCTURED)),
+    "dx": (replace(CBUFFER, widens_matrices=False, offset_keys=_VULKAN_OFFSETS), _for_vulkan(STRUCTURED)),
     "scalar": (_for_vulkan(SCALAR), _for_vulkan(SCALAR)),
 }
 RULES = (CBUFFER, STRUCTURED, *_VULKAN["relaxed"])
