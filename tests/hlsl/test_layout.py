@@ -1,0 +1,161 @@
+import pytest
+
+from shader_lsp.features.layout_view import block_data
+from shader_lsp.semantics.options import Target
+from tests.support.hlsl import NAME, check, check_line
+from tests.support.snippets import check_hover, hover_text
+
+STRUCTS = "struct Inner { float2 x; }; struct Base { float3 p; };"
+D3D, VULKAN = {"target": Target.D3D}, {"target": Target.VULKAN}
+
+
+def blocks(source, **settings):
+    analysis = check(source, **settings).analysis
+    return [block_data(block, analysis.language.spelling) for block in analysis.blocks]
+
+
+def offsets(source, **settings):
+    (block,) = blocks(source, **settings)
+    return [member["offset"] for member in block["members"]]
+
+
+def in_buffer(holder, members, base=""):
+    return f"{STRUCTS} struct S {base} {{ {members} }}; {holder}<S> buffer;"
+
+
+@pytest.mark.parametrize(
+    ("members", "on_d3d", "on_vulkan"),
+    [
+        ("float a; float3 b; float c;", [0, 4, 16], [0, 4, 16]),
+        ("float2 a; float3 b; float c;", [0, 16, 28], [0, 16, 28]),
+        ("float a[2]; float b;", [0, 20], [0, 32]),
+        ("float3x3 a; float b;", [0, 44], [0, 48]),
+        ("float a; Inner b; float c;", [0, 16, 24], [0, 16, 32]),
+        ("float2x3 a; float b;", [0, 40], [0, 48]),
+        ("row_major float2x3 a; float b;", [0, 28], [0, 32]),
+        ("bool a; double b; half c;", [0, 8, 16], [0, 8, 16]),
+    ],
+)
+def test_constant_buffers(members, on_d3d, on_vulkan):
+    for source in (f"{STRUCTS} cbuffer C {{ {members} }}", in_buffer("ConstantBuffer", members)):
+        assert (offsets(source, **D3D), offsets(source, **VULKAN)) == (on_d3d, on_vulkan)
+
+
+@pytest.mark.parametrize(
+    ("members", "on_d3d", "on_vulkan"),
+    [
+        ("float2 a; float3 b; float c;", [0, 8, 20], [0, 16, 28]),
+        ("float a[2]; float3x3 b; float c;", [0, 8, 44], [0, 16, 64]),
+        ("float a; Inner b; double c;", [0, 4, 16], [0, 8, 16]),
+        ("uint a : 20; int b : 12; uint c : 1; uint d;", [0, 0, 4, 8], [0, 0, 4, 8]),
+    ],
+)
+def test_structured_buffers(members, on_d3d, on_vulkan):
+    source = in_buffer("StructuredBuffer", members)
+    assert (offsets(source, **D3D), offsets(source, **VULKAN)) == (on_d3d, on_vulkan)
+
+
+@pytest.mark.parametrize(("padding", "offset"), [("uint : 2;", 0), ("uint : 28;", 4), ("uint : 0;", 4)])
+def test_a_bit_field_with_no_name_takes_room(padding, offset):
+    assert offsets(in_buffer("StructuredBuffer", f"uint a : 3; {padding} uint b : 4;"), **D3D)[-1] == offset
+
+
+def test_the_members_of_a_base_are_listed_as_the_structs_own():
+    source = in_buffer("ConstantBuffer", "float q;", ": Base")
+    assert [member["name"] for member in blocks(source)[0]["members"]] == ["p", "q"]
+    assert (offsets(source, **D3D), offsets(source, **VULKAN)) == ([0, 12], [0, 16])
+
+
+@pytest.mark.parametrize(
+    ("layout", "expected"),
+    [("relaxed", [0, 4, 16, 48]), ("gl", [0, 16, 32, 64]), ("dx", [0, 4, 16, 36]), ("scalar", [0, 4, 16, 24])],
+)
+def test_the_vulkan_layouts(layout, expected):
+    source = "cbuffer C { float a; float3 b; float c[2]; float d; }"
+    assert offsets(source, vulkan_layout=layout, **VULKAN) == expected
+    assert offsets(source, vulkan_layout=layout, **D3D) == [0, 4, 16, 36]
+
+
+def test_the_dx_layout_spreads_a_single_row_over_registers():
+    source = "cbuffer C { float1x3 a; float4 b; }"
+    assert [offsets(source, vulkan_layout=each, **VULKAN)[1] for each in ("relaxed", "dx")] == [16, 48]
+
+
+@pytest.mark.parametrize(
+    ("before", "type_", "order", "offset"),
+    [
+        ("", "float2x4", None, 56),
+        ("", "float2x4", "row", 32),
+        ("", "column_major float2x4", "row", 56),
+        ("#pragma pack_matrix(row_major)", "float2x4", None, 32),
+        ("#pragma pack_matrix(column_major)", "float2x4", "row", 56),
+        ("typedef row_major float2x4 Rows;", "Rows", None, 32),
+    ],
+)
+def test_matrix_order(before, type_, order, offset):
+    assert offsets(f"{before}\ncbuffer C {{ {type_} m; float after; }}", matrix_order=order) == [0, offset]
+
+
+def test_sixteen_bit_types_move_offsets():
+    source = "cbuffer C { half a; min16uint3 b; float c; }"
+    assert [offsets(source, enable_16bit_types=each) for each in (False, True)] == [[0, 4, 16], [0, 2, 8]]
+
+
+def test_declared_offsets():
+    assert offsets("cbuffer C { float4 a : packoffset(c1); float b : packoffset(c2.y); }") == [16, 36]
+    assert offsets("float4 a : register(c3); float b;") == [48, 64]
+    source = in_buffer("ConstantBuffer", "float a; [[vk::offset(32)]] float b; float c;")
+    assert (offsets(source, **D3D), offsets(source, **VULKAN)) == ([0, 4, 8], [0, 32, 36])
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ("float4 a : packoffset(c0); float b : packoffset(c0.w);", "'b' overlaps 'a', which takes bytes 0 to 15"),
+        ("float3 a : packoffset(c0.z);", "not cross into the next register"),
+        ("float a[2] : packoffset(c0.y);", "start a register"),
+    ],
+)
+def test_bad_offsets(members, message):
+    check_line(f"cbuffer C {{ {members} }}", "invalid-offset", message)
+
+
+@pytest.mark.parametrize("target", [D3D, VULKAN])
+def test_loose_uniforms_make_one_block(target):
+    source = """
+        uniform bool b; uniform bool4 b4;
+        static float own; Texture2D picture; groupshared float tile[4];
+        int i; const int4 i4 = 1;
+        namespace n { float f; float4 f4; }
+    """
+    assert blocks(source, **target)[0]["name"] == "$Globals"
+    assert offsets(source, **target) == [0, 16, 32, 48, 64, 80]
+
+
+def test_blocks_have_the_name_of_their_type_once_for_each_rule():
+    source = "struct S { float x; }; ConstantBuffer<S> a; RWStructuredBuffer<S> b; [[vk::push_constant]] S c;"
+    assert [(block["name"], block["kind"], block["rule"]) for block in blocks(source)] == [
+        ("S", "constant buffer", "relaxed std140"),
+        ("S", "structured buffer", "relaxed std430"),
+        ("S", "push constants", "relaxed std430"),
+    ]
+
+
+TAIL = "cbuffer C { float a[2]; float $0b; }"
+
+
+def test_the_hover_says_where_the_targets_differ():
+    check_hover(TAIL, "offset 20", "fits in the last 16 bytes", "On Vulkan", "at offset 32, not 20", name=NAME)
+    check_hover(f"[[vk::binding(0)]] {TAIL}", "offset 32", "On D3D", "at offset 20, not 32", name=NAME)
+
+
+@pytest.mark.parametrize(("source", "settings"), [(TAIL, D3D), ("cbuffer C { float3 a; float $0b; }", {})])
+def test_it_is_silent_if_a_target_is_set_or_they_agree(source, settings):
+    text = hover_text(source, name=NAME, **settings)
+    assert "offset" in text
+    assert "Vulkan" not in text
+
+
+@pytest.mark.parametrize("source", ["float a; float4 $0tint;", "float a; float4 tint; float4 f() { return $0tint; }"])
+def test_the_hover_of_a_loose_uniform(source):
+    check_hover(source, "float4 tint", "offset 16", "Globals", name=NAME)
