@@ -15,7 +15,7 @@ from shader_lsp.semantics.options import Options
 from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Alias, Block, ExposedMember, Function, Mention, Phase, Role, Symbol, Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import ERROR, Struct, Type, innermost
+from shader_lsp.semantics.types import ERROR, Struct, Type, nesting_of
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
@@ -161,9 +161,9 @@ class Checker(Reporter):
             self.report(code, name, message + did_you_mean(suggestion), fix=fix)
 
     def member_type(self, name: Node, type_: Type) -> Type:
-        """The type, unless a struct that held it would be nested too deeply."""
-        if isinstance(inner := innermost(type_), Struct) and inner.depth >= limits.STRUCT_NESTING:
-            self.report(codes.LIMIT_EXCEEDED, name, f"structs are nested more than {limits.STRUCT_NESTING} deep here")
+        """The type, unless a struct or array that held it would be nested too deeply."""
+        if nesting_of(type_) >= limits.TYPE_NESTING:
+            self.report(codes.LIMIT_EXCEEDED, name, f"types are nested more than {limits.TYPE_NESTING} deep here")
             return ERROR
         return type_
 

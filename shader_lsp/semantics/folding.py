@@ -6,7 +6,7 @@ from shader_lsp.semantics.builtin_values import can_evaluate, evaluate_builtin
 from shader_lsp.semantics.flat_values import flattened
 from shader_lsp.semantics.symbols import Phase
 from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import Array, Matrix, Numeric, Scalar, Struct, Type
+from shader_lsp.semantics.types import Array, Matrix, Numeric, Scalar, Struct, Type, is_error
 from shader_lsp.semantics.values import Value, components, map_components, number, part_types, parts, shaped
 from shader_lsp.source import limits
 
@@ -74,7 +74,8 @@ def _construct(node: tree.Construct, values: list[Value]) -> Value | None:
     if not values:
         return zero_value(result)
     if not isinstance(result, Numeric):
-        return tuple(values) if isinstance(result, Array | Struct) else None
+        parts_given = [result.element] if isinstance(result, Array) else part_types(result)
+        return tuple(values) if isinstance(result, Array | Struct) and not any(map(is_error, parts_given)) else None
     only = node.operands[0].type if len(values) == 1 else None
     if isinstance(result, Matrix) and isinstance(only, Scalar | Matrix):
         return _matrix_from_one(result, values[0])

@@ -150,12 +150,11 @@ class Struct(Type):
     is_block: bool = False
     # False if a syntax error may have cost it a member, so that an unknown one is not worth reporting.
     is_complete: bool = True
-    depth: int = field(init=False, repr=False)  # 1 if it holds no struct
+    depth: int = field(init=False, repr=False)  # see `nesting_of`
     _indices: dict[str, int] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        parts = [innermost(member.type) for member in self.members]
-        object.__setattr__(self, "depth", 1 + max([0, *(part.depth for part in parts if isinstance(part, Struct))]))
+        object.__setattr__(self, "depth", 1 + max([nesting_of(member.type) for member in self.members], default=0))
         object.__setattr__(self, "_indices", {each.name: index for index, each in [*enumerate(self.members)][::-1]})
 
     def index_of(self, name: str) -> int | None:
@@ -229,6 +228,13 @@ def innermost(type_: Type) -> Type:
     while isinstance(type_, Array):
         type_ = type_.element
     return type_
+
+
+def nesting_of(type_: Type) -> int:
+    """How many structs and arrays deep it is."""
+    if isinstance(type_, Array):
+        return 1 + nesting_of(type_.element)
+    return type_.depth if isinstance(type_, Struct) else 0
 
 
 def is_opaque(type_: Type) -> bool:

@@ -9,6 +9,6 @@ EXPANDED_TOKENS_PER_UNIT = 2_000_000
 RECOVERY_DEPTH = 5_000  # of the parser's stack, in a declaration with a syntax error
 SYNTAX_ERRORS_PER_ITEM = 100
 FAULTY_ITEMS = 1_000  # declarations with errors, in one unit
-STRUCT_NESTING = 255
+TYPE_NESTING = 255  # of structs and arrays
 CONSTANT_COMPONENTS = 1 << 18
 CALL_DEPTH = 50_000  # Python frames: a chain of operators or of `else if` takes two or three per link

@@ -39,10 +39,10 @@ def test_checking_ends_after_too_many_faulty_declarations(monkeypatch):
     ("name", "struct"), [("a.frag", "struct S{} {{ {} a; }};\n"), ("a.wgsl", "struct S{} {{ a: {} }}\n")]
 )
 def test_structs_nest_only_so_deep(name, struct):
-    lines = [struct.format(0, "bool"), *(struct.format(n + 1, f"S{n}") for n in range(limits.STRUCT_NESTING))]
+    lines = [struct.format(0, "bool"), *(struct.format(n + 1, f"S{n}") for n in range(limits.TYPE_NESTING))]
     assert Shader("".join(lines[:-1]), name).codes == []
     assert [each.message for each in Shader("".join(lines), name).diagnostics] == [
-        "structs are nested more than 255 deep here"
+        "types are nested more than 255 deep here"
     ]
 
 

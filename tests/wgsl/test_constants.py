@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.snippets import Shader
 from tests.support.wgsl import check, check_body, check_line
 
 
@@ -93,3 +94,8 @@ def test_assertions():
         fn f(a: bool) { const_assert a; }
         //                           ^ not-constant
     """)
+
+
+def test_a_struct_with_a_faulty_member_has_no_value():
+    shader = Shader("struct S { a: i32, b: nope }\nconst s = S(1, 2);", "a.wgsl")
+    assert (shader.codes, shader.analysis.module.items[-1].nodes[0].variable.value) == (["unknown-type"], None)

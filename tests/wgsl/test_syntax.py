@@ -149,3 +149,8 @@ def test_line_ends_and_a_byte_order_mark_change_nothing():
     text = "// é\nfn f() {\n    let a: u32 = 1.5;\n}\n"
     plain, saved = (Shader(each, "test.wgsl").diagnostics for each in (text, "\ufeff" + text.replace("\n", "\r\n")))
     assert [(each.message, each.location.line) for each in saved] == [(plain[0].message, 2)]
+
+
+def test_functions_that_a_syntax_error_joins_can_both_be_called():
+    text = "fn a() {.\nfn b() {}\n@compute @workgroup_size(1) fn main() { a(); b(); }\n"
+    assert Shader(text, "a.wgsl").codes == ["syntax-error"]

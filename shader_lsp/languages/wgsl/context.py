@@ -66,7 +66,9 @@ class Context(Checker):
 
     def __init__(self, item: Item, environment: Environment) -> None:
         super().__init__(item, environment)
-        self.summary = self.result.summary = Summary(item.anchor)
+        self.summary = Summary(item.anchor)
+        self.functions: list[Summary] = []  # error recovery can leave several in one item
+        self.result.summary = self.functions
         self.enclosures: list[Enclosure] = []
         self.filters: list[dict[str, str]] = []  # severities by rule, of the `@diagnostic`s around this point
         self.behaviors: dict[tree.Statement, Behavior] = {}  # where that is not just NEXT

@@ -10,6 +10,7 @@ from shader_lsp.languages.wgsl.entry_points import STAGES, Port, check_interface
 from shader_lsp.languages.wgsl.interface_attributes import interface_qualifiers
 from shader_lsp.languages.wgsl.outline import outline_in
 from shader_lsp.languages.wgsl.statements import check_block
+from shader_lsp.languages.wgsl.summary import Summary
 from shader_lsp.languages.wgsl.type_specifiers import check_type
 from shader_lsp.languages.wgsl.type_traits import is_constructible, is_handle
 from shader_lsp.languages.wgsl.uniformity.flow import analyze_uniformity
@@ -25,6 +26,8 @@ from shader_lsp.syntax.nodes import ABSENT, Node
 
 def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
     attributes_node, name, parameters_node, result_node, body_node = node.children
+    context.summary = Summary(context.anchor)
+    context.functions.append(context.summary)
     attributes = read_attributes(context, attributes_node, "function")
     stage = stage_of(context, attributes)
     sizes = read_sizes(context, name, attributes, stage)

@@ -46,7 +46,7 @@ def check_struct(context: Context, node: Node) -> None:
 def _member(context: Context, node: Node, owner: str, *, is_last: bool) -> Member:
     attributes_node, name, type_node = node.children
     attributes = read_attributes(context, attributes_node, "member")
-    type_ = check_part(context, type_node, context.member_type(name, check_type(context, type_node)), "a struct")
+    type_ = check_part(context, type_node, check_type(context, type_node), "a struct")
     if is_runtime_array(type_) and not is_last:
         context.report(codes.INVALID_ARRAY_SIZE, type_node, "only a struct's last member may be a runtime-sized array")
     qualifiers = interface_qualifiers(context, attributes, type_)

@@ -1,4 +1,4 @@
-"""What the rules across items know of one item."""
+"""What the rules across items know of one function."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -53,5 +53,5 @@ class Summary:
 
 def function_summaries(items: list[CheckedItem]) -> dict[str, Summary]:
     """By name, with callees before their callers. Every function that any of them calls is among them."""
-    summaries = (checked.summary for checked in items if isinstance(checked.summary, Summary))
+    summaries = (each for checked in items if isinstance(checked.summary, list) for each in checked.summary)
     return {each.definition.function.name: each for each in summaries if each.definition and each.is_callable}

@@ -153,7 +153,7 @@ def check_part(context: Context, node: Node, type_: Type, holder: str) -> Type:
     elif isinstance(type_, Struct) and is_runtime_sized(type_):
         reason = ", which ends with a runtime-sized array"
     elif is_plain(type_):
-        return type_
+        return context.member_type(node, type_)
     else:
         reason = ""
     context.report(codes.INVALID_TYPE, node, f"{holder} cannot hold {context.quoted(type_)}{reason}")
