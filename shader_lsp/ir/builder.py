@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from shader_lsp.ir.model import (
     Block,
     Constant,
+    Cooperative,
     Detail,
     Function,
     Instruction,
@@ -50,7 +51,7 @@ def constant(type_: Type, number: values.Number) -> Constant:
 
 
 def uint(number: int) -> Constant:
-    return Constant(UINT, number)
+    return Constant(UINT, int(number))
 
 
 def zero(type_: Type) -> Constant:
@@ -188,6 +189,8 @@ class Builder:
 
     def splat(self, value: Value, shape: Type) -> Value:
         """A scalar in each component of the shape; anything else as it is."""
+        if isinstance(value.type, Scalar) and isinstance(shape, Cooperative):
+            return self.emit("construct", shape.with_scalar(value.type), value)
         if not isinstance(value.type, Scalar) or not isinstance(shape, Vector | Matrix):
             return value
         part = self.splat(value, part_type(shape))
@@ -211,7 +214,11 @@ class Builder:
         made = [operand if isinstance(operand, Value) else constant(element, operand) for operand in operands]
         type_ = shape.with_scalar(BOOL if op in COMPARISONS else element)
         is_scalable = element.is_float and (is_native(type_) if isinstance(type_, Matrix) else type_ is not element)
-        if op == "mul" and is_scalable and any(operand.type is element for operand in made):
+        if (
+            op == "mul"
+            and (is_scalable or isinstance(type_, Cooperative))
+            and any(operand.type is element for operand in made)
+        ):
             return self.emit("scale", type_, *sorted(made, key=lambda operand: operand.type is element))
         return self.each(op, type_, *made)
 

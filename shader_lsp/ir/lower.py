@@ -1,5 +1,8 @@
 """Lowers a checked module to a program."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from shader_lsp.ir.builder import Builder, uint
 from shader_lsp.ir.lowering import calls, expressions, refusals, statements
 from shader_lsp.ir.lowering.entry_points import lower_entry, workgroup_size
@@ -8,8 +11,9 @@ from shader_lsp.ir.lowering.places import Place, copy
 from shader_lsp.ir.lowering.variables import Variables, is_override, is_set_at_start
 from shader_lsp.ir.model import Entry, Function, Program, Space, Value
 from shader_lsp.ir.passes.bindings import assign_bindings, assign_override_ids
-from shader_lsp.ir.passes.interface_flags import complete_flags, drop_unused_builtins
+from shader_lsp.ir.passes.interfaces import complete_feedback, complete_flags, drop_unused_builtins
 from shader_lsp.ir.passes.locations import assign_locations
+from shader_lsp.ir.passes.stages import fit_to_stages
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.options import Stage
@@ -18,7 +22,15 @@ from shader_lsp.semantics.symbols import Phase, Variable
 from shader_lsp.semantics.types import VOID, Scalar, Type
 from shader_lsp.source.spans import Anchor
 
-_PASSES = (assign_bindings, assign_override_ids, drop_unused_builtins, assign_locations, complete_flags)
+_PASSES = (
+    assign_bindings,
+    assign_override_ids,
+    drop_unused_builtins,
+    assign_locations,
+    complete_flags,
+    complete_feedback,
+    fit_to_stages,
+)
 
 
 def lower(analysis: Analysis) -> Program:
@@ -43,6 +55,14 @@ class _Frame(Frame):
             statements.run(self, statement)
 
 
+class _SizeFrame(_Frame):
+    """A size in a type does not say which item it is from, so it is linked to the code that needs it."""
+
+    @contextmanager
+    def at(self, node: tree.TreeNode) -> Iterator[None]:
+        yield
+
+
 class _Lowering(Lowering):
     def __init__(self, analysis: Analysis) -> None:
         super().__init__(analysis)
@@ -61,7 +81,8 @@ class _Lowering(Lowering):
 
     def specialized(self, expression: tree.Expression, type_: Scalar | None = None) -> Value:
         if (expression, type_) not in self._specialized:
-            value = self.frame(self._sizes, Anchor()).value(expression)
+            self._sizes.source = self.latest
+            value = _SizeFrame(self, self._sizes, Anchor()).value(expression)
             self._specialized[expression, type_] = self._sizes.convert(value, type_ or value.type)
         return self._specialized[expression, type_]
 
@@ -79,6 +100,7 @@ class _Lowering(Lowering):
             entry.declared += shared
         if not entry_points:
             self._library()
+        self.program.needs_memory_model |= self.concrete.has_cooperative
         return self.program
 
     def _declare_globals(self) -> None:
@@ -92,7 +114,10 @@ class _Lowering(Lowering):
                     self.global_place(frame, variable)
 
     def _start(self) -> Function | None:
-        pending = [each for each in self.survey.declarations.values() if is_set_at_start(each.node)]
+        outermost = (
+            each for variable, each in self.survey.declarations.items() if variable not in self.survey.set_once
+        )
+        pending = [each for each in outermost if is_set_at_start(each.node)]
         if not pending:
             return None
         b = Builder(Function(VOID, name="set_globals"), self.budget)
@@ -108,7 +133,8 @@ class _Lowering(Lowering):
     def _library(self) -> None:
         """Every function, and an empty entry point, since Vulkan takes no module without one."""
         for definition in (each for found in self.survey.definitions.values() for each in found):
-            calls.lower_alone(self, definition, self._variables.resources.stand_in)
+            with self.open(Function(VOID), definition.anchor).at(definition.node):
+                calls.lower_alone(self, definition, self._variables.resources.stand_in)
         b = Builder(Function(VOID, name="unused_entry_point"), self.budget)
         b.do("ret")
         self.program.functions.append(b.function)

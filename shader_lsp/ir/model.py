@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, IntEnum
+from functools import lru_cache
 
 from shader_lsp.semantics import values
 from shader_lsp.semantics.layout import Layout
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import NO_QUALIFIERS, Qualifiers
-from shader_lsp.semantics.types import Array, Type
+from shader_lsp.semantics.types import Array, Numeric, Scalar, Type
 from shader_lsp.source.spans import Span
 
 
@@ -47,6 +48,17 @@ class Space(Enum):
     HIT_OBJECT_ATTRIBUTE_NV = "hit_object_attribute_nv"
 
 
+class Scope(IntEnum):
+    """Which invocations take part, by SPIR-V's numbers."""
+
+    DEVICE = 1
+    WORKGROUP = 2
+    SUBGROUP = 3
+    INVOCATION = 4
+    QUEUE_FAMILY = 5
+    SHADER_CALL = 6
+
+
 @dataclass(frozen=True, slots=True)
 class Ptr(Type):
     """Values have no layout; memory has. A load or store moves a value out of or into the pointer's `layout`."""
@@ -62,6 +74,21 @@ class SpecializedArray(Array):
     """The host settles `size`; `length` is its default."""
 
     size: Value | None = None
+
+
+class Cooperative(Numeric):
+    """A matrix of which each invocation holds some components. `shape` is its scope, rows, columns and use."""
+
+    __slots__ = ("shape",)
+
+    def __init__(self, scalar: Scalar, shape: tuple[int | Value, ...]) -> None:
+        self.scalar, self.components, self.shape = scalar, 0, shape
+
+    def with_scalar(self, scalar: Scalar) -> Cooperative:
+        return cooperative(scalar, self.shape)
+
+
+cooperative = lru_cache(maxsize=1024)(Cooperative)  # numeric types compare by identity
 
 
 @dataclass(eq=False, slots=True)

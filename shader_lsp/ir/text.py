@@ -6,6 +6,7 @@ from itertools import count
 from shader_lsp.ir.model import (
     Block,
     Constant,
+    Cooperative,
     Entry,
     Function,
     Global,
@@ -119,7 +120,7 @@ class _Printer:
             head = f"@{entry.stage.name.lower()} "
             if entry.workgroup_size:
                 head += f"@workgroup_size({', '.join(map(self._value, entry.workgroup_size))}) "
-            modes = {word: number for word, number in entry.modes.items() if not word.startswith("local_size")}
+            modes = {word: number for word, number in entry.modes.items() if not word.startswith(("local_size", "xfb"))}
             head += "".join(f"@{word} " if number is None else f"@{word}({number}) " for word, number in modes.items())
         name, parameters = self._value(function), ", ".join(map(self._typed, function.parameters))
         yield f"{name} = {head}func({parameters}):{self._type(function.type)} {{", function.source
@@ -147,7 +148,7 @@ class _Printer:
     def _instruction(self, instruction: Instruction) -> str:
         result = "" if instruction.type is VOID else f"{self._typed(instruction)} = "
         operands, detail = [self._value(each) for each in instruction.operands], instruction.detail
-        if instruction.op == "swizzle":
+        if instruction.op == "swizzle" and max(map(int, detail)) < 4:
             operands.append("".join("xyzw"[int(index)] for index in detail))
         elif detail and isinstance(instruction.operands[0].type if instruction.operands else None, Image):
             operands[2:] = [f"{role}: {operand}" for role, operand in zip(detail, operands[2:], strict=True)]
@@ -188,6 +189,9 @@ class _Printer:
         match type_:
             case Scalar():
                 return "bool" if type_ is BOOL else f"{_PREFIXES[type_.kind]}{type_.bits}"
+            case Cooperative():
+                shape = [self._value(each) if isinstance(each, Value) else str(each) for each in type_.shape]
+                return f"cooperative<{self._type(type_.scalar)}, {', '.join(shape)}>"
             case Vector():
                 return f"vec{type_.components}<{self._type(type_.scalar)}>"
             case Matrix():

@@ -3,7 +3,18 @@
 from collections.abc import Iterator
 
 from shader_lsp.ir.builder import COMPARISONS, known_integer
-from shader_lsp.ir.model import TERMINATORS, Block, Constant, Function, Instruction, Program, Ptr, Value, is_ended
+from shader_lsp.ir.model import (
+    TERMINATORS,
+    Block,
+    Constant,
+    Cooperative,
+    Function,
+    Instruction,
+    Program,
+    Ptr,
+    Value,
+    is_ended,
+)
 from shader_lsp.ir.shapes import part_count, part_pointer, part_type, width_of
 from shader_lsp.semantics.types import BOOL, VOID, Matrix, Numeric, Scalar, Struct, Type, Vector
 
@@ -44,7 +55,7 @@ def _block(block: Block, visible: set[Value], around: list[Instruction], result:
 def _has_right_types(instruction: Instruction, around: list[Instruction], result: Type) -> bool:
     op, type_, types = instruction.op, instruction.type, [operand.type for operand in instruction.operands]
     if op in _UNIFORM:
-        return isinstance(type_, Scalar | Vector) and all(each is type_ for each in types)
+        return isinstance(type_, Scalar | Vector | Cooperative) and all(each is type_ for each in types)
     if op in COMPARISONS:
         return types[0] is types[1] and isinstance(types[0], Scalar | Vector) and type_ is types[0].with_scalar(BOOL)
     match op, types:
@@ -61,6 +72,8 @@ def _has_right_types(instruction: Instruction, around: list[Instruction], result
                 all(isinstance(each, Numeric) and each.scalar is type_.scalar for each in types)
                 and sum(map(width_of, types)) == type_.components
             )
+        case "construct", _ if isinstance(type_, Cooperative):
+            return types == [type_.scalar]
         case "construct", _:
             return types == [part_type(type_, index) for index in range(part_count(type_))]
         case "select", [condition, yes, no]:

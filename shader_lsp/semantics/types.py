@@ -202,6 +202,8 @@ class Opaque(Type):
 
     name: str
     arguments: tuple[Type | int | str, ...] = ()
+    # The typed expression of each number among the arguments, if the host can override any; they are then defaults.
+    specialized: tuple[object, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)

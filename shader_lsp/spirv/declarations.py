@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable
 
-from shader_lsp.ir.model import Constant, Program, Ptr, Space, SpecializedArray, UnsupportedError, Value
+from shader_lsp.ir.model import Constant, Cooperative, Program, Ptr, Space, SpecializedArray, UnsupportedError, Value
 from shader_lsp.ir.shapes import is_native, part_type
 from shader_lsp.semantics import values
 from shader_lsp.semantics.layout import Layout
@@ -26,11 +26,12 @@ from shader_lsp.semantics.types import (
     Vector,
     contains,
     innermost,
+    is_opaque,
     scalar_or_vector,
 )
 from shader_lsp.spirv import decorations, image_types
 from shader_lsp.spirv.assembly import Assembly, Id, Number, Operand, Section, Word
-from shader_lsp.spirv.overlaps import check_apart
+from shader_lsp.spirv.offsets import check_offsets
 
 _STORAGE_CLASSES = {
     Space.FUNCTION: "Function",
@@ -135,7 +136,12 @@ class Declarations:
         match type_:
             case Scalar():
                 return self._scalar(UINT if type_ is BOOL and layout else type_)
+            case Cooperative():
+                shape = [self.id(each if isinstance(each, Value) else Constant(UINT, each)) for each in type_.shape]
+                return self._declare("cooperative", "OpTypeCooperativeMatrixKHR", self._type(type_.scalar), *shape)
             case Vector():
+                if type_.components > 4:
+                    self.assembly.require("LongVectorEXT")
                 element = self._type(type_.scalar, layout)
                 return self._declare(f"v{type_.components}{element.name}", "OpTypeVector", element, type_.components)
             case Matrix() if is_native(type_):
@@ -199,6 +205,8 @@ class Declarations:
 
     def _struct(self, struct: Struct, layout: Layout | None, block: Space | None) -> Id:
         assembly, placed = self.assembly, layout.members if layout else ()
+        for member in (each for each in struct.members if is_opaque(innermost(each.type))):
+            raise UnsupportedError(f"the resource '{member.name}' inside a buffer or a value", member.span)
         members = [
             self._type(each.type, placed[at].layout if placed else None) for at, each in enumerate(struct.members)
         ]
@@ -207,7 +215,7 @@ class Declarations:
         assembly.source = struct.span or outer
         result = self._declare(struct.name or "struct", "OpTypeStruct", *members, variant=(struct, arrangement, block))
         if len(self._unique) > count:
-            check_apart(struct, placed)
+            check_offsets(struct, placed)
             assembly.name(result, struct.name)
             if block:
                 assembly.decorate(result, "Block")

@@ -70,6 +70,8 @@ def decorate(assembly: Assembly, target: Id, qualifiers: Qualifiers, space: Spac
             assembly.decorate(target, decoration, member=member)
     for word, decoration in numbers.items():
         number = qualifiers.layout.get(word)
+        if member is not None and word in ("xfb_buffer", "xfb_stride"):  # the block's variable has them
+            continue
         if number is not None and not (qualifiers.builtin and word == "location") and (number or word != "stream"):
             assembly.decorate(target, decoration, number, member=member)
 

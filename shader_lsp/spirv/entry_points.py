@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from shader_lsp.ir.builder import known_integer
-from shader_lsp.ir.model import Entry, Global, Space, UnsupportedError, interface_of, reachable
+from shader_lsp.ir.model import Entry, Global, Space, interface_of, reachable
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.types import UINT, vector
 from shader_lsp.spirv.assembly import Id, Section, Word
@@ -119,8 +119,6 @@ def write_entry(declarations: Declarations, entry: Entry) -> None:
     if entry.workgroup_size:
         _write_size(declarations, entry, function)
     for variable in variables:
-        if variable.type.space is Space.WORKGROUP and not entry.workgroup_size:
-            raise UnsupportedError(f"shared memory in a {entry.stage.words} shader", variable.source)
         require_for_builtin(assembly, variable.qualifiers.builtin, entry.stage)
         if _is_volatile(declarations, entry, variable.qualifiers.builtin):
             assembly.decorate(declarations.id(variable), "Volatile")

@@ -76,7 +76,7 @@ def load(e: Emitter, instruction: Instruction) -> Id:
     pointer = pointer_type(source)
     if pointer.space is Space.OUTPUT and e.stage is Stage.MESH:
         raise UnsupportedError("a read of a mesh shader's output, which Vulkan forbids")
-    stored = e.value("OpLoad", e.declarations.pointee(pointer), source, *_memory_operands(e, source, is_loading=True))
+    stored = e.value("OpLoad", e.declarations.pointee(pointer), source, *memory_operands(e, source, is_loading=True))
     return _converted(e, stored, pointer, is_loading=True)
 
 
@@ -84,10 +84,10 @@ def store(e: Emitter, instruction: Instruction) -> None:
     target, value = instruction.operands
     pointer = pointer_type(target)
     stored = _converted(e, e.id(value), pointer, is_loading=False)
-    e.do("OpStore", target, stored, *_memory_operands(e, target, is_loading=False))
+    e.do("OpStore", target, stored, *memory_operands(e, target, is_loading=False))
 
 
-def _memory_operands(e: Emitter, target: Value, *, is_loading: bool) -> list[Operand | Value]:
+def memory_operands(e: Emitter, target: Value, *, is_loading: bool) -> list[Operand | Value]:
     pointer = pointer_type(target)
     is_volatile, scope = e.sharing.of(target) if pointer.space is not Space.HANDLE else (False, None)
     bits = ["Volatile"] * is_volatile

@@ -1,22 +1,21 @@
 """Vulkan's memory model has no `Coherent` or `Volatile` variables: each access says how far its effect must reach."""
 
 from shader_lsp.ir.builder import known_integer, uint
-from shader_lsp.ir.model import Constant, Global, Instruction, Parameter, Program, Ptr, Space, Value
+from shader_lsp.ir.model import Constant, Global, Instruction, Parameter, Program, Ptr, Scope, Space, Value
 from shader_lsp.ir.shapes import part_type
 from shader_lsp.semantics.types import Image, Struct, Type, contains
 from shader_lsp.spirv.assembly import Assembly
 
-_DEVICE, _WORKGROUP, _SUBGROUP, _INVOCATION, _QUEUE_FAMILY, _SHADER_CALL = range(1, 7)
 SHARED_WITHIN = {  # the widest first
-    "devicecoherent": _DEVICE,
-    "volatile": _QUEUE_FAMILY,
-    "coherent": _QUEUE_FAMILY,
-    "globallycoherent": _QUEUE_FAMILY,
-    "queuefamilycoherent": _QUEUE_FAMILY,
-    "shadercallcoherent": _SHADER_CALL,
-    "workgroupcoherent": _WORKGROUP,
-    "subgroupcoherent": _SUBGROUP,
-    "nonprivate": _SUBGROUP,
+    "devicecoherent": Scope.DEVICE,
+    "volatile": Scope.QUEUE_FAMILY,
+    "coherent": Scope.QUEUE_FAMILY,
+    "globallycoherent": Scope.QUEUE_FAMILY,
+    "queuefamilycoherent": Scope.QUEUE_FAMILY,
+    "shadercallcoherent": Scope.SHADER_CALL,
+    "workgroupcoherent": Scope.WORKGROUP,
+    "subgroupcoherent": Scope.SUBGROUP,
+    "nonprivate": Scope.SUBGROUP,
 }
 _VOLATILE_SEMANTICS = 0x8000
 _OUTPUT_SEMANTICS = 0x1008  # acquire and release
@@ -66,7 +65,7 @@ class Sharing:
         return "volatile" in flags, self._scope(scope) if scope and is_shared else None
 
     def _scope(self, scope: int) -> Constant:
-        if scope == _DEVICE:
+        if scope == Scope.DEVICE:
             self._assembly.require("VulkanMemoryModelDeviceScope")
         return uint(scope)
 
@@ -77,8 +76,8 @@ class Sharing:
             return operands
         at = 0 if op == "memory_barrier" else 1
         scope = known_integer(operands[at]) or 0
-        if op == "control_barrier" and scope == _INVOCATION and not known_integer(operands[2]):  # that of a patch
-            return [operands[0], uint(_WORKGROUP), uint(_OUTPUT_SEMANTICS)]
+        if op == "control_barrier" and scope == Scope.INVOCATION and not known_integer(operands[2]):  # that of a patch
+            return [operands[0], uint(Scope.WORKGROUP), uint(_OUTPUT_SEMANTICS)]
         operands[at] = self._scope(scope)
         if op.startswith("atomic") and "volatile" in self._flags_of(operands[0]):
             for position in (2, 3) if op == "atomicCompSwap" else (2,):

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from shader_lsp.ir.builder import constant, known_integer, uint, zero
-from shader_lsp.ir.model import Constant, Instruction, Override, Ptr, UnsupportedError, Value
+from shader_lsp.ir.model import Constant, Instruction, Override, Ptr, Scope, UnsupportedError, Value
 from shader_lsp.ir.shapes import numeric, scalar_of
 from shader_lsp.semantics import types
 from shader_lsp.semantics.types import (
@@ -14,18 +14,16 @@ from shader_lsp.semantics.types import (
     VOID,
     BufferReference,
     Kind,
-    Matrix,
     Numeric,
     Opaque,
     Scalar,
     Vector,
 )
-from shader_lsp.spirv import images, memory
+from shader_lsp.spirv import cooperative, images, memory
 from shader_lsp.spirv.assembly import Id, Operand, Word
 from shader_lsp.spirv.emitter import Emitter
 
 _COLUMNS = (Kind.FLOAT, Kind.INT, Kind.UINT, Kind.BOOL)
-_SUBGROUP_SCOPE = uint(3)
 _DEBUG_PRINTF = 1
 _CONTRACTIBLE = frozenset({"add", "sub", "mul", "div", "scale", "product", "dot", "negation"})
 _FLOAT_ATOMICS = {
@@ -51,7 +49,7 @@ def _table() -> dict[str, list[str]]:
     lines = Path(__file__).with_name("operations.txt").read_text(encoding="utf-8").splitlines()
     rows = [row for row in map(str.split, lines) if row and row[0] != "#"]
     alike = {name[2].lower() + name[3:]: [name] for row in rows if row[0].startswith("Op") for name in row}
-    return alike | {row[0]: row[1:] for row in rows}
+    return alike | {row[0]: row[1:] for row in rows if not row[0].startswith("Op")}
 
 
 def write(e: Emitter, instruction: Instruction) -> Id | None:
@@ -84,7 +82,7 @@ def _tabled(e: Emitter, instruction: Instruction) -> Id | None:
     if scalar and scalar.bits != 32 and (op.startswith(_ONLY_32_BITS) or (scalar.bits == 64 and op in _NOT_64_BITS)):
         return _in_32_bits(e, instruction)
     if op.startswith("subgroup"):
-        operands = [_SUBGROUP_SCOPE, *_group_operation(e, instruction), *operands]
+        operands = [uint(Scope.SUBGROUP), *_group_operation(e, instruction), *operands]
     else:
         operands += instruction.detail
     if op.startswith("atomic") and scalar:
@@ -166,6 +164,8 @@ def _convert(e: Emitter, instruction: Instruction) -> Id:
 def _address_conversion(source: types.Type, target: types.Type) -> str:
     if isinstance(target, Opaque) and target.name == "accelerationStructure":
         return "OpConvertUToAccelerationStructureKHR"
+    if isinstance(target, Ptr):
+        return "OpConvertUToPtr"
     if not isinstance(source, BufferReference) and not isinstance(target, BufferReference):
         raise UnsupportedError("a conversion between a handle and a number")
     return "OpConvertUToPtr" if source is UINT64 else "OpConvertPtrToU" if target is UINT64 else "OpBitcast"
@@ -176,7 +176,7 @@ def _swizzle(e: Emitter, instruction: Instruction) -> Id:
 
 
 def _scale(e: Emitter, instruction: Instruction) -> Id:
-    op = "OpMatrixTimesScalar" if isinstance(instruction.type, Matrix) else "OpVectorTimesScalar"
+    op = "OpVectorTimesScalar" if isinstance(instruction.type, Vector) else "OpMatrixTimesScalar"
     return e.value(op, instruction.type, *instruction.operands)
 
 
@@ -206,5 +206,6 @@ _SPECIAL: dict[str, Callable[[Emitter, Instruction], Id | None]] = {
     "scale": _scale,
     "product": _product,
     "debugPrintfEXT": _print,
+    **cooperative.WRITERS,
     **dict.fromkeys(images.OPERATIONS, images.write),
 }

@@ -46,6 +46,10 @@ def check_refused(source, name, what, **options):
             f"Texture2D t; SamplerState s;\n{ENTRY} {{\nt.SampleLevel(s, 0, 0, i); // here\n}}",
             "a texel offset that is not a constant",
         ),
+        ("a.hlsl", f"groupshared float x; {ENTRY} {{\nx = ddx(x); // here\n}}", "derivatives in a compute shader"),
+        ("a.hlsl", "float4 main() : SV_Position {\ndiscard; // here\nreturn 0; }", "on fragments in a vertex shader"),
+        ("a.hlsl", "struct S { [[vk::offset(6)]] float x; }; // here\nConstantBuffer<S> s;", "no multiple of 4"),
+        ("a.wgsl", "override f = 1.5;\nvar<workgroup> w: array<i32, i32(f)>; // here", "more than integer arithmetic"),
         ("a.hlsl", f"{ENTRY} {{ static int n;\nInterlockedAdd(n, 1); // here\n}}", "'InterlockedAdd'"),
         (
             "a.hlsl",

@@ -26,6 +26,16 @@ def test_vertex():
     check("vert", source, "OpEntryPoint Vertex", *decorations, "0 Offset 16", "0 RowMajor", "0 MatrixStride 16")
 
 
+def test_transform_feedback():
+    source = """
+        layout(location = 0, xfb_offset = 4) out vec2 first;
+        layout(location = 1, xfb_buffer = 1) out Block { layout(xfb_offset = 8) float second; } block;
+        layout(xfb_buffer = 1, xfb_stride = 48) out;
+        void main() {}
+    """
+    check("vert", source, "%main Xfb", "%first XfbBuffer 0", "%first XfbStride 12", "%block XfbStride 48", "0 Offset 8")
+
+
 def test_tessellation():
     control = """
         layout(vertices = 3) out;
@@ -168,6 +178,7 @@ def test_the_vulkan_memory_model_moves_qualifiers_to_accesses():
             "shared int n; void main() { n = subgroupPartitionedInclusiveAddNV(n, subgroupPartitionNV(n)); }",
             "PartitionedInclusiveScan",
         ),
+        ("EXT_long_vector", "shared vector<float, 6> v; void main() { v *= v[5]; }", "OpTypeVector %float 6"),
         ("AMD_shader_ballot", "shared int n; void main() { n = maxInvocationsAMD(n); }", "OpGroupNonUniformSMax"),
         ("EXT_debug_printf", r'void main() { debugPrintfEXT("a \"b\"\n%d", 1); }', 'OpString "a \\"b\\"\n%d"'),
         ("", "shared float x; void main() { float y; precise y; x = x * x + y; }", "NoContraction"),
@@ -192,6 +203,30 @@ def test_an_opengl_shader_is_given_what_vulkan_needs():
     text = check_spirv(source, *decorations, '1 "gain"', "1 Offset 12")
     notes = re.findall("^; (.*)", text, flags=re.MULTILINE)
     assert [any(word in note for note in notes) for word in ("gathered", "no binding", "no location")] == [True] * 3
+
+
+def test_the_fixed_transform():
+    source = "#version 120\nvoid main() { gl_Position = ftransform() + gl_Vertex; }"
+    check_spirv(source, "OpMatrixTimesVector", '"gl_ModelViewProjectionMatrix"', absent=["Location 1"], name="a.vert")
+
+
+def test_cooperative_matrices():
+    source = """
+        layout(local_size_x = 32) in;
+        layout(constant_id = 0) const int SIDE = 16;
+        layout(binding = 0) coherent buffer B { int data[]; };
+        #define TILE(type, use) coopmat<type, gl_ScopeSubgroup, SIDE, SIDE, gl_MatrixUse##use>
+        void main() {
+            TILE(int, A) a;
+            coopMatLoad(a, data, 0, 16, gl_CooperativeMatrixLayoutRowMajor);
+            TILE(int, Accumulator) sum = coopMatMulAdd(a * 2, TILE(uint, B)(1), TILE(int, Accumulator)(0));
+            sum[sum.length() - 1] += 1;
+            coopMatStore(TILE(float, Accumulator)(sum - -sum), data, 256, 16, gl_CooperativeMatrixLayoutColumnMajor);
+        }
+    """
+    signs = "MatrixASignedComponentsKHR|MatrixCSignedComponentsKHR|MatrixResultSignedComponentsKHR"
+    others = ("%int %uint_3 %SIDE %SIDE", "OpMatrixTimesScalar", "OpConvertSToF", "MakePointerAvailable")
+    check("comp", source, signs, *others, uses="KHR_cooperative_matrix KHR_memory_scope_semantics")
 
 
 def test_a_file_with_no_entry_point_shows_every_function():

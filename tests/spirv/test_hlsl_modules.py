@@ -35,6 +35,16 @@ def test_fragment():
     check(source, *decorations, "OpDemoteToHelperInvocation", "OpImageSampleDrefExplicitLod", "OpImageFetch")
 
 
+def test_an_input_that_is_interpolated_again():
+    source = f"{POINT} float2 main(Point p) : SV_Target {{ return EvaluateAttributeSnapped(p.uv, int2(4, 4)); }}"
+    check(source, "InterpolateAtOffset %uv", "%float_0_0625")
+
+
+@pytest.mark.parametrize(("size", "group"), [("8, 8, 1", "Quads"), ("32, 1, 1", "Linear")])
+def test_derivatives_in_a_compute_shader(size, group):
+    check(f"groupshared float x; [numthreads({size})] void main() {{ x = ddx(x); }}", f"DerivativeGroup{group}KHR")
+
+
 def test_hull_and_domain():
     hull = f"""{POINT} {FACTORS}
         [domain("tri")] [partitioning("fractional_odd")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
@@ -116,6 +126,18 @@ def test_an_offset_that_is_constant_only_at_the_call():
 )
 def test_a_storage_image_has_the_format_of_its_element(element, expected):
     check(f"RWTexture2D<{element}> t; [numthreads(1, 1, 1)] void main() {{ t[uint2(0, 0)] = 1; }}", expected)
+
+
+def test_device_addresses_and_partitions():
+    source = """
+        struct Item { float3 place; bool is_lit; };
+        uint64_t start;
+        [numthreads(1, 1, 1)] void main() {
+            Item item = vk::RawBufferLoad<Item>(start);
+            vk::RawBufferStore<float3>(start + 16, WaveMultiPrefixSum(item.place, WaveMatch(item.is_lit)));
+        }
+    """
+    check(source, "OpConvertUToPtr", "1 Offset 12", "Aligned 4", "PartitionedExclusiveScan")
 
 
 def test_a_file_with_no_entry_point():

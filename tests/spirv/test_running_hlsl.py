@@ -158,6 +158,7 @@ def test_calls(check):
         void halve(inout float x) { x /= 2; }
         void give(out float2 v, float scale = 3) { v = float2(1.5, 2.5) * scale; }
         int next() { static int count = 10; return count++; }
+        int first_given(int n) { static int kept = n; return kept; }
         template<typename T> T twice(T x) { return x + x; }
         struct Counter {
             int n;
@@ -174,6 +175,7 @@ def test_calls(check):
         v => 7.5, 0.0, 0.0, 4.5
         next();
         next() => 11
+        int2(first_given(4), first_given(5)) => 4, 4
         float2(twice(n), twice(v.w)) => 6.0, 9.0
         Counter counters[2] = { 1, 2 };
         counters[n - 2].add(5);
@@ -277,6 +279,8 @@ def test_intrinsics(check):
         int3(dot(int2(n, 2), int2(2, 3)), abs(n), mad(n, 2, 1)) => -34, 20, -39
         f32tof16(x) => 0xBD00
         f16tof32(u + 0x3B00) => 1.0
+        AddUint64(uint2(n, 1), uint2(21, 2)) => 1, 4
+        msad4(u + 3, uint2(0x04030201, 0x08070605), 100) => 340, 339, 338, 339
         dst(v, v * 2) => 1.0, 8.0, 3.0, 8.0
         lit(h, h, 2) => 1.0, 0.5, 0.25, 1.0
         D3DCOLORtoUBYTE4(v / 4) => 191, 127, 63, 255

@@ -171,6 +171,12 @@ def _is_finite(use: Use) -> Value:
     return b.apply("not", b.apply("or", b.each("isnan", use.type, use[0]), b.each("isinf", use.type, use[0])))
 
 
+@lowers("noise{1,2,3,4}")
+def _noise(use: Use) -> Value:
+    """GLSL 4.4 defines these to give zero."""
+    return constant(use.type, 0)
+
+
 @lowers("expectEXT")
 def _expect(use: Use) -> Value:
     return use[0]

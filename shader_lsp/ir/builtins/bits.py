@@ -149,6 +149,29 @@ def _add_saturating(b: Builder, left: Value, right: Value) -> Value:
     return b.select(overflows, limit, total)
 
 
+@lowers("AddUint64")
+def _add_pairs(use: Use) -> Value:
+    b, left, right = use.b, use.b.parts(use[0]), use.b.parts(use[1])
+    words = [b.apply("add", *both) for both in zip(left, right, strict=True)]
+    for low in range(0, len(words) - 1, 2):
+        words[low + 1] = b.apply("add", words[low + 1], b.convert(b.apply("lt", words[low], left[low]), UINT))
+    return b.join(*words)
+
+
+@lowers("msad4")
+def _masked_differences(use: Use) -> Value:
+    b, reference = use.b, bytes_of(use.b, use["reference"])
+    source = [each for word in b.parts(use["source"]) for each in b.parts(bytes_of(b, word))]
+    counts = b.cast(b.apply("neq", reference, 0), UINT)
+
+    def at(start: int) -> Value:
+        window = b.join(*source[start : start + 4])
+        distances = b.apply("sub", b.apply("max", reference, window), b.apply("min", reference, window))
+        return operators.dot(b, distances, counts)
+
+    return b.apply("add", use["sum"], b.join(*map(at, range(4))))
+
+
 @lowers("f16tof32|f32tof16")
 def _half_bits(use: Use) -> Value:
     b = use.b

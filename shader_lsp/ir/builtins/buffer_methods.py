@@ -124,9 +124,25 @@ def _store(use: Use) -> None:
             _word(use, offset).store(b, b.convert(value, UINT) if scalar is BOOL else b.bitcast(value, UINT))
 
 
-@lowers("Interlocked{Add,And,Or,Xor,Min,Max,Exchange,ExchangeFloat,CompareStore,CompareExchange}")
+def _at_address(use: Use, type_: Type) -> Memory:
+    holder = Struct("Addressed", (Member("value", type_, None),), None, is_block=True)
+    pointer = Ptr(holder, Space.PHYSICAL, layout_of(holder, SCALAR), is_block=True)
+    return Memory.at(use.b.emit("convert", pointer, use["address"])).part(use.b, 0)
+
+
+@lowers("RawBufferLoad")
+def _load_from_address(use: Use) -> Value:
+    return _at_address(use, use.type).load(use.b)
+
+
+@lowers("RawBufferStore")
+def _store_at_address(use: Use) -> None:
+    _at_address(use, use["data"].type).store(use.b, use["data"])
+
+
+@lowers("Interlocked{Add,And,Or,Xor,Min,Max,Exchange,ExchangeFloat}|InterlockedCompare{Store,Exchange}{,FloatBitwise}")
 def _interlocked(use: Use) -> None:
-    b, name = use.b, use.operation.removeprefix("Interlocked").removesuffix("Float")
+    b, name = use.b, use.operation.removeprefix("Interlocked").partition("Float")[0]
     operands = [use[each] for each in ("compare", "data") if each in use.named]
     operation, is_raw, given = (
         "CompSwap" if name.startswith("Compare") else name,

@@ -3,10 +3,11 @@
 from shader_lsp.ir.builder import constant, uint
 from shader_lsp.ir.builtins import buffer_methods
 from shader_lsp.ir.builtins.arithmetic import any_or_all
-from shader_lsp.ir.builtins.synchronization import Orders, Scope, barrier
+from shader_lsp.ir.builtins.synchronization import Orders, barrier
 from shader_lsp.ir.builtins.use import Use, lowers
 from shader_lsp.ir.lowering.places import Memory, Stream, Swizzled
-from shader_lsp.ir.model import Space, Value
+from shader_lsp.ir.lowering.survey import FIXED_TRANSFORM
+from shader_lsp.ir.model import Scope, Space, Value
 from shader_lsp.ir.shapes import scalar_of
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.types import FLOAT
@@ -22,6 +23,12 @@ def _plain(use: Use) -> Value:
 @lowers("SetMeshOutputCounts")
 def _set_mesh_outputs(use: Use) -> None:
     use.b.do("SetMeshOutputsEXT", *use.values)
+
+
+@lowers("ftransform")
+def _fixed_transform(use: Use) -> Value:
+    matrix, vertex = (use.frame.lowering.global_place(use.frame, each).load(use.b) for each in FIXED_TRANSFORM)
+    return use.b.emit("product", use.type, matrix, vertex)
 
 
 @lowers("RestartStrip")
@@ -46,7 +53,7 @@ def _emit_tasks(use: Use) -> None:
     use.b.do(use.operation, *use.values, *payloads[:1])
 
 
-@lowers("interpolateAt{Centroid,Sample,Offset}")
+@lowers("interpolateAt{Centroid,Sample,Offset}|EvaluateAttributeSnapped")
 def _interpolate(use: Use) -> Value:
     place = use.places[0]
     whole = place.whole if isinstance(place, Swizzled) else place
@@ -56,13 +63,16 @@ def _interpolate(use: Use) -> Value:
         or scalar_of(whole.type) is not FLOAT
     ):
         raise use.unsupported("on anything but a 32-bit input variable")
-    result = use.b.emit(use.operation, whole.type, whole.pointer(use.b), *[use[at] for at in range(1, len(use.places))])
+    op, others = use.operation, [use[at] for at in range(1, len(use.places))]
+    if op.endswith("Snapped"):  # in sixteenths of a pixel
+        op, others = "interpolateAtOffset", [use.b.apply("mul", use.b.cast(others[0], FLOAT), 1 / 16)]
+    result = use.b.emit(op, whole.type, whole.pointer(use.b), *others)
     return use.b.swizzle(result, place.indices) if isinstance(place, Swizzled) else result
 
 
 @lowers("clock{,2x32}ARB|clockRealtime{,2x32}EXT")
 def _clock(use: Use) -> Value:
-    return use.b.emit("clock", use.type, uint(int(Scope.DEVICE if "Realtime" in use.operation else Scope.SUBGROUP)))
+    return use.b.emit("clock", use.type, uint(Scope.DEVICE if "Realtime" in use.operation else Scope.SUBGROUP))
 
 
 @lowers("debugPrintfEXT|printf")

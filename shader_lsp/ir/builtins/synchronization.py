@@ -1,21 +1,14 @@
 """Atomics and barriers. Their scopes and semantics are constants with SPIR-V's numbers, as they are in GLSL."""
 
-from enum import IntEnum, IntFlag
+from enum import IntFlag
 
 from shader_lsp.ir.builder import Builder, known_integer, uint
 from shader_lsp.ir.builtins.images import Texel, texel_memory
 from shader_lsp.ir.builtins.use import Use, lowers
 from shader_lsp.ir.lowering.places import Memory
-from shader_lsp.ir.model import Space, Value
+from shader_lsp.ir.model import Scope, Space, Value
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.types import VOID
-
-
-class Scope(IntEnum):
-    DEVICE = 1
-    WORKGROUP = 2
-    SUBGROUP = 3
-    INVOCATION = 4
 
 
 class Orders(IntFlag):
@@ -28,7 +21,6 @@ class Orders(IntFlag):
 
 
 _NEEDS_MEMORY_MODEL = 0xF000  # output memory, availability, visibility and volatility
-_QUEUE_FAMILY = 5
 
 # The scope that waits, if any; the scope that sees the memory; and the memory.
 _BARRIERS: dict[str, tuple[Scope | None, Scope, Orders]] = {
@@ -57,11 +49,11 @@ _BARRIERS: dict[str, tuple[Scope | None, Scope, Orders]] = {
 
 
 def barrier(b: Builder, waits: Scope | None, scope: Scope, memory: Orders) -> None:
-    semantics = uint(int(memory and memory | Orders.ACQUIRE_RELEASE))
+    semantics = uint(memory and memory | Orders.ACQUIRE_RELEASE)
     if waits:
-        b.do("control_barrier", uint(int(waits)), uint(int(scope)), semantics)
+        b.do("control_barrier", uint(waits), uint(scope), semantics)
     else:
-        b.do("memory_barrier", uint(int(scope)), semantics)
+        b.do("memory_barrier", uint(scope), semantics)
 
 
 def patch_barrier(b: Builder) -> None:
@@ -96,7 +88,7 @@ def _number(use: Use, name: str) -> int:
 
 def _scope(use: Use, name: str = "scope") -> Value:
     scope = _number(use, name)
-    use.frame.lowering.program.needs_memory_model |= scope == _QUEUE_FAMILY
+    use.frame.lowering.program.needs_memory_model |= scope == Scope.QUEUE_FAMILY
     return uint(scope)
 
 
@@ -109,7 +101,7 @@ def _semantics(use: Use, case: str = "") -> Value:
 def atomic(b: Builder, operation: str, memory: Memory, *operands: Value) -> Value:
     """A relaxed one. `CompSwap` takes the value to compare with, then the new one."""
     scope = Scope.WORKGROUP if memory.pointer_type.space is Space.WORKGROUP else Scope.DEVICE
-    ordering: list[Value] = [uint(int(scope)), *[uint(0)] * (2 if operation == "CompSwap" else 1)]
+    ordering: list[Value] = [uint(scope), *[uint(0)] * (2 if operation == "CompSwap" else 1)]
     return _ordered_atomic(b, operation, memory, ordering, list(operands))
 
 

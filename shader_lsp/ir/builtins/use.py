@@ -14,7 +14,14 @@ from shader_lsp.semantics import tree
 from shader_lsp.semantics.builtin_table import names_in
 
 # These work on one argument where it lies: by the start of the name, its position.
-_IN_PLACE = {"atomic": 0, "interpolateAt": 0, "DispatchMesh": 3}
+_IN_PLACE = {
+    "atomic": 0,
+    "interpolateAt": 0,
+    "EvaluateAttribute": 0,
+    "DispatchMesh": 3,
+    "coopMatLoad": 1,
+    "coopMatStore": 1,
+}
 
 
 class Use:

@@ -1,6 +1,6 @@
 """HLSL's names for subgroup operations."""
 
-from shader_lsp.ir.builtins.subgroups import BALLOT
+from shader_lsp.ir.builtins.subgroups import BALLOT, across
 from shader_lsp.ir.builtins.use import HANDLERS, Use, lowers
 from shader_lsp.ir.lowering.places import Place
 from shader_lsp.ir.model import Value
@@ -51,3 +51,14 @@ def _lane(use: Use) -> Value:
 def _count_bits(use: Use) -> Value:
     scan = "Reduce" if "Active" in use.operation else "ExclusiveScan"
     return use.b.emit("subgroupBallotBitCount", UINT, use.b.emit("subgroupBallot", BALLOT, use[0]), detail=(scan,))
+
+
+@lowers("WaveMatch")
+def _match(use: Use) -> Value:
+    return use.b.reduce("and", [use.b.emit("partition", BALLOT, each) for each in use.b.scalars(use[0])])
+
+
+@lowers("WaveMultiPrefix{Sum,Product,BitAnd,BitOr,BitXor,CountBits}")
+def _prefix_in_partition(use: Use) -> Value:
+    op = "subgroup" + _COMBINED.get(use.operation.removeprefix("WaveMultiPrefix"), "Add")
+    return across(use.b, op, use.type, use.b.convert(use[0], use.type), use[1], detail=("PartitionedExclusiveScanEXT",))

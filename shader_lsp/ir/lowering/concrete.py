@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from shader_lsp.ir.builder import Budget
 from shader_lsp.ir.lowering.bit_fields import in_words, packed_constant
-from shader_lsp.ir.model import Constant, SpecializedArray, UnsupportedError, Value
+from shader_lsp.ir.model import Constant, SpecializedArray, UnsupportedError, Value, cooperative
 from shader_lsp.semantics import types, values
 from shader_lsp.semantics.arithmetic import WRAPPING
 from shader_lsp.semantics.layout import Layout, Rules, layout_of
@@ -52,7 +52,8 @@ def patch_array(type_: Type) -> Type:
 
 def is_handle(type_: Type) -> bool:
     """Whether a value of the type stands for a resource or a variable, and so cannot be stored."""
-    return isinstance(patch_array(type_), Image | Sampler | Opaque | Pointer)
+    is_cooperative = isinstance(type_, Opaque) and type_.name == "coopmat"
+    return isinstance(patch_array(type_), Image | Sampler | Opaque | Pointer) and not is_cooperative
 
 
 def holds_handle(type_: Type) -> bool:
@@ -72,6 +73,7 @@ def concrete_scalar(scalar: Scalar) -> Scalar:
 
 class Concrete:
     def __init__(self, size_of: Callable[[Expression], Value], lengths: dict[object, int], budget: Budget) -> None:
+        self.has_cooperative = False
         self._budget = budget
         self._size_of = size_of
         self._lengths = lengths  # of arrays that take their size from their uses, by variable or member
@@ -79,8 +81,10 @@ class Concrete:
 
     def type(self, type_: Type) -> Type:
         match type_ := patch_array(type_):
-            case Vector() if type(type_) is not Vector:
-                raise UnsupportedError("a long vector")
+            case Vector() if getattr(type_, "is_specialized", False):
+                raise UnsupportedError("a vector whose length the host can override")
+            case Vector() if getattr(type_, "family", "") == "coopvecNV":
+                raise UnsupportedError("a cooperative vector")
             case Matrix():
                 return type_.with_scalar(concrete_scalar(type_.scalar))
             case Numeric():
@@ -106,11 +110,22 @@ class Concrete:
                 return replace(type_, use=use, texel=texel, dimension=dimension, access="")
             case Sampler():
                 return Sampler()
+            case Opaque(name="coopmat", arguments=[Scalar() as scalar, *numbers]):
+                self.has_cooperative = True
+                given = [self._shape_number(each) for each in type_.specialized or numbers]
+                return cooperative(concrete_scalar(scalar), tuple(given))
             case Opaque():
                 return _OPAQUE.get(type_.name, type_)
         if type_ is types.ERROR:
             raise UnsupportedError("code that uses a feature that shader-lsp does not know")
         return type_
+
+    def _shape_number(self, given: object) -> int | Value:
+        if isinstance(given, Expression) and given.constant is None:
+            return self._size_of(given)
+        number = given.constant if isinstance(given, Expression) else given
+        assert isinstance(number, int)
+        return number
 
     def sized(self, owner: object, type_: Type) -> Type:
         """The type of a variable or member, with the length that its uses give it."""

@@ -94,6 +94,7 @@ class _Passed:
     outputs: Tree | None = None
     count: int | None = None
     place: Place | None = None
+    is_in_place: bool = False  # the function sees the input variables, and not a copy
 
 
 class _Wrapper:
@@ -164,6 +165,9 @@ class _Wrapper:
         leaf = Leaf(variable.name, type_, replace(qualifiers, flags=flags), variable.span, Space.INPUT, passed.count)
         if is_read:
             passed.inputs = self._interface.add(replace(leaf))
+            passed.is_in_place = (
+                lowering.survey.interpolates and not is_written and variable not in lowering.survey.written
+            )
         if is_written:
             leaf.qualifiers = replace(qualifiers, flags=flags | output_flags)
             passed.outputs = self._interface.add(replace(leaf, space=Space.OUTPUT))
@@ -181,7 +185,8 @@ class _Wrapper:
         self, definition: calls.Definition, parameters: list[_Passed], result: _Passed, point: Value | None
     ) -> None:
         b, arguments = self._b, [self._argument(each) for each in parameters]
-        value = calls.invoke(self._frame, definition, arguments)
+        call = calls.inline if any(each.is_in_place for each in parameters) else calls.invoke
+        value = call(self._frame, definition, arguments)
         for passed, argument in zip(parameters, arguments, strict=True):
             if passed.outputs and isinstance(argument, Memory):
                 self._interface.place(b, passed.outputs).store(b, argument.load(b))
@@ -197,6 +202,8 @@ class _Wrapper:
         if passed.count and (tree := passed.outputs or passed.inputs):
             whole = interface.array(tree, passed.type)
             return whole if self._stage is Stage.MESH else Held.of(whole.load(b))
+        if passed.inputs and passed.is_in_place:
+            return interface.place(b, passed.inputs)
         value = interface.place(b, passed.inputs).load(b) if passed.inputs else None
         if value and not passed.outputs:
             return Held.of(value)

@@ -20,7 +20,7 @@ from shader_lsp.ir.lowering.places import (
     line_of,
     swizzled,
 )
-from shader_lsp.ir.model import Constant, SpecializedArray, UnsupportedError, Value
+from shader_lsp.ir.model import Constant, Cooperative, SpecializedArray, UnsupportedError, Value
 from shader_lsp.ir.shapes import part_count
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.symbols import Variable
@@ -29,6 +29,7 @@ from shader_lsp.semantics.types import (
     BOOL,
     INT,
     STRING,
+    UINT,
     Array,
     BufferReference,
     Image,
@@ -129,7 +130,7 @@ def _element(frame: Frame, node: tree.Index) -> Place:
         return Texel(whole, frame.type(node.type), index)
     if index.type is BOOL or not isinstance(index.type, Numeric) or index.type.scalar.is_float:
         index = b.convert(index, INT)
-    if isinstance(type_, Opaque):
+    if isinstance(type_, Opaque) and holds_handle(type_):
         if not isinstance(whole.type, Struct):
             raise UnsupportedError(f"an element of {frame.quoted(type_)}")
         whole = whole.part(b, 0)
@@ -213,6 +214,8 @@ def _length(frame: Frame, operand: Expression) -> Value:
         place = frame.place(operand)
         if not isinstance(type_ := place.type, Array) or type_.length is None:
             return array_length(frame.b, place)
+    if isinstance(type_, Cooperative):
+        return frame.b.emit("cooperative_length", UINT, zero(type_))
     if isinstance(type_, SpecializedArray) and type_.size:
         return type_.size
     return constant(INT, part_count(type_))

@@ -34,9 +34,11 @@ class Lowering(ABC):
         self.program = Program(is_precise=self.survey.is_precise)
         self.functions: dict[tree.FunctionDefinition, Function] = {}
         self.stage: Stage | None = None  # of the entry point being lowered
+        self.latest: Span | None = None  # the node that was begun last
         self.has_derivatives = True
         self.workgroup_size: tuple[Value, ...] = ()
         self.builtins: dict[tuple[str, Space], Global] = {}
+        self.is_set: dict[Variable, Memory] = {}  # for each local that is set only once
         self.counters: dict[Value, Global] = {}  # of the structured buffers that use theirs
 
     @abstractmethod
@@ -123,6 +125,7 @@ class Frame(ABC):
     def at(self, node: tree.TreeNode) -> Iterator[None]:
         """Links what is emitted, or fails, meanwhile to the node."""
         outer, self.b.source = self.b.source, Span(self.anchor, node.start, node.end)
+        self.lowering.latest = self.b.source
         try:
             self.b.budget.spend()
             yield

@@ -130,7 +130,7 @@ def convert(frame: Frame, value: Value, type_: Type) -> Value:
     if isinstance(source, Numeric) and isinstance(type_, Numeric):
         if source.scalar.is_float and type_.scalar.is_integer and frame.lowering.conventions.defines_overflow:
             value = frame.b.apply("clamp", value, *_exact_range(source.scalar, type_.scalar))
-        if not isinstance(source, Scalar) and source.with_scalar(type_.scalar) is not type_:
+        if isinstance(source, Vector | Matrix) and source.with_scalar(type_.scalar) is not type_:
             return construct(frame.b, type_, [frame.b.cast(value, type_.scalar)])
     return frame.b.convert(value, type_)
 

@@ -8,9 +8,9 @@ from shader_lsp.ir.lowering import chains
 from shader_lsp.ir.lowering.concrete import holds_handle, is_stateful
 from shader_lsp.ir.lowering.frame import Frame, Inlining
 from shader_lsp.ir.lowering.places import Held, Memory, copy
-from shader_lsp.ir.model import Block, Instruction, UnsupportedError, Value, is_ended
+from shader_lsp.ir.model import Block, Instruction, Ptr, Space, UnsupportedError, Value, is_ended
 from shader_lsp.semantics import tree
-from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Variable
 from shader_lsp.semantics.tree import JumpKind
 from shader_lsp.semantics.types import BOOL, INT, VOID, Array, Scalar
@@ -56,6 +56,8 @@ def _run_all(frame: Frame, statements: Iterable[tree.Statement]) -> None:
 def _declare(frame: Frame, node: tree.Declare) -> None:
     b, variable, initializer = frame.b, node.variable, node.initializer
     survey = frame.lowering.survey
+    if variable in survey.set_once and initializer:
+        _set_once(frame, variable, initializer)
     if variable in survey.declarations or variable in survey.constants:  # it outlives the call
         return
     is_constant = variable.qualifiers.storage is Storage.CONSTANT or "const" in variable.qualifiers.flags
@@ -74,6 +76,16 @@ def _declare(frame: Frame, node: tree.Declare) -> None:
         place.store(b, b.convert(frame.value(initializer), place.type))
     elif frame.lowering.conventions.zeroes_variables:
         place.store(b, zero(place.type))
+
+
+def _set_once(frame: Frame, variable: Variable, initializer: tree.Expression) -> None:
+    b, lowering = frame.b, frame.lowering
+    if variable not in lowering.is_set:
+        flag = lowering.add_global(f"{variable.name}_is_set", Ptr(BOOL, Space.PRIVATE), Qualifiers(), variable.span)
+        flag.initializer, lowering.is_set[variable] = zero(BOOL), Memory.at(flag)
+    with b.inside(b.fork(lowering.is_set[variable].load(b)).blocks[1]):
+        copy(b, lowering.global_place(frame, variable), frame.place(initializer))
+        lowering.is_set[variable].store(b, constant(BOOL, True))
 
 
 def _make_room(frame: Frame, variable: Variable) -> None:

@@ -6,13 +6,17 @@ from typing import Generic, TypeVar
 
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.language import Module
-from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Function, Phase, Variable
-from shader_lsp.semantics.types import Array, Member, Opaque, Struct, innermost, is_opaque
+from shader_lsp.semantics.types import FLOAT, Array, Member, Opaque, Struct, innermost, is_opaque, matrix, vector
 from shader_lsp.source.spans import Anchor
 
 _N = TypeVar("_N")
 _LOCAL = (Storage.LOCAL, Storage.IN_PARAMETER, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER)
+FIXED_TRANSFORM = (  # what `ftransform()` multiplies
+    Variable("gl_ModelViewProjectionMatrix", matrix(FLOAT, 4, 4), None, Qualifiers(Storage.UNIFORM)),
+    Variable("gl_Vertex", vector(FLOAT, 4), None, Qualifiers(Storage.INPUT)),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +31,14 @@ class Survey:
     # Globals, and the locals that outlive a call. A built-in that is used has a declaration made for it.
     declarations: dict[Variable, Anchored[tree.Declare]] = field(default_factory=dict)
     constants: dict[Variable, Anchored[tree.Declare]] = field(default_factory=dict)  # the local ones
+    set_once: set[Variable] = field(default_factory=set)  # locals that outlive a call, with no constant to start from
     redeclared: dict[Variable, Variable] = field(default_factory=dict)  # the last declaration of the same name
     written: set[Variable] = field(default_factory=set)
     lengths: dict[object, int] = field(default_factory=dict)
     added_flags: dict[str, frozenset[str]] = field(default_factory=dict)  # by a later line: `invariant color;`
     is_precise: bool = False
     has_nvidia_hit_objects: bool = False
+    interpolates: bool = False  # a built-in reads an input again, at another place in the pixel
 
     def definition(self, function: Function) -> Anchored[tree.FunctionDefinition] | None:
         found = self.definitions.get(function.key, [])
@@ -74,6 +80,8 @@ def _visit(result: Survey, node: tree.TreeNode, anchor: Anchor, is_top: bool) ->
             result.has_nvidia_hit_objects |= innermost(variable.type) == Opaque("hitObjectNV")
             if is_top or variable.qualifiers.storage not in (*_LOCAL, Storage.CONSTANT):
                 result.declarations[variable] = Anchored(node, anchor)
+                if not is_top and node.initializer and node.initializer.constant is None:
+                    result.set_once.add(variable)
             elif variable.qualifiers.storage is Storage.CONSTANT and variable.phase is not Phase.RUNTIME:
                 result.constants[variable] = Anchored(node, anchor)
             _open_arrays(result, variable)
@@ -85,7 +93,11 @@ def _visit(result: Survey, node: tree.TreeNode, anchor: Anchor, is_top: bool) ->
                     del result.lengths[owner]
         case tree.Assign(target=target) | tree.Increment(operand=target) | tree.AddressOf(operand=target):
             _mark_written(result, target)
+        case tree.Call(function=Function(operation="ftransform")):
+            for variable in FIXED_TRANSFORM:
+                _visit(result, tree.Name(node.start, node.end, variable.type, variable), anchor, False)
         case tree.Call():
+            result.interpolates |= node.function.operation.startswith(("interpolateAt", "EvaluateAttribute"))
             for parameter, operand in zip(node.function.parameters, node.operands, strict=False):
                 if parameter.is_written:
                     _mark_written(result, operand)

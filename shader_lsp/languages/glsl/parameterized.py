@@ -53,9 +53,9 @@ def instantiate(context: Context, node: Node, evaluate: Evaluate) -> Type:
                 codes.INVALID_TYPE, value, f"the {what} must be from {int(least)} to {_LONGEST}, not {number}"
             )
             return ERROR
-    if wanted[1] != "length":
-        return Opaque(name.text, (scalar, *numbers))
     is_specialized = any(value and value.phase is Phase.SPECIALIZED for value in values)
+    if wanted[1] != "length":
+        return Opaque(name.text, (scalar, *numbers), tuple(values) if is_specialized else ())
     if name.text == "vector" and not is_specialized and 2 <= numbers[0] <= 4:
         return vector(scalar, numbers[0])
     return long_vector(scalar, min(max(numbers[0], 1), _LONGEST), name.text, is_specialized)

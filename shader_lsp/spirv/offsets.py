@@ -1,4 +1,4 @@
-"""Direct3D packs a member into the last register of a matrix, which Vulkan counts as the matrix's own."""
+"""Offsets that Vulkan refuses. Direct3D, for one, packs a member into the last register of a matrix."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -6,10 +6,15 @@ from itertools import pairwise
 from shader_lsp.ir.model import UnsupportedError
 from shader_lsp.ir.shapes import is_native
 from shader_lsp.semantics.layout import Layout, Placed
-from shader_lsp.semantics.types import Array, Matrix, Struct, Type
+from shader_lsp.semantics.types import Array, Matrix, Numeric, Struct, Type, innermost
 
 
-def check_apart(struct: Struct, placed: Sequence[Placed]) -> None:
+def check_offsets(struct: Struct, placed: Sequence[Placed]) -> None:
+    for each, member in zip(placed, struct.members, strict=False):
+        if isinstance(inner := innermost(member.type), Numeric) and each.offset % (size := inner.scalar.bits // 8):
+            raise UnsupportedError(
+                f"'{member.name}' at offset {each.offset}, which is no multiple of {size}", member.span
+            )
     in_order = sorted(zip(placed, struct.members, strict=False), key=lambda each: each[0].offset)
     for (earlier, owner), (later, member) in pairwise(in_order):
         if later.offset < earlier.offset + _extent(owner.type, earlier.layout):

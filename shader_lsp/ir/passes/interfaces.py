@@ -1,10 +1,12 @@
 """Brings the inputs and outputs of each stage into the form that Vulkan asks for."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from shader_lsp.ir.builder import known_integer
 from shader_lsp.ir.model import Constant, Global, Program, Space, instructions, interface_of
 from shader_lsp.ir.shapes import with_innermost
+from shader_lsp.semantics.layout import SCALAR, layout_of, round_up
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Qualifiers
 from shader_lsp.semantics.types import INT, Array, Member, Numeric, Struct, Type, contains, innermost
@@ -49,6 +51,38 @@ def complete_flags(program: Program) -> None:
             is_plain = space is Space.INPUT and not variable.type.is_block and not variable.is_arrayed
             if entry.stage is Stage.FRAGMENT and is_plain and contains(variable.type.pointee, _is_discrete):
                 variable.qualifiers = _with_flag(variable.qualifiers, "flat")
+
+
+def complete_feedback(program: Program) -> None:
+    """Each output that is captured must name its buffer, and that buffer's stride."""
+    for entry in program.entries:
+        captured: dict[int, list[Global]] = {}
+        for variable in interface_of(entry):
+            layouts = _layouts(variable)
+            if any("xfb_offset" in layout or "xfb_stride" in layout for layout in layouts):
+                buffer = next((layout["xfb_buffer"] for layout in layouts if "xfb_buffer" in layout), 0)
+                captured.setdefault(buffer or 0, []).append(variable)
+        for buffer, variables in captured.items():
+            stride = entry.modes.get(f"xfb_stride {buffer}") or _least_stride(variables)
+            for variable in variables:
+                layout = {**variable.qualifiers.layout, "xfb_buffer": buffer, "xfb_stride": stride}
+                variable.qualifiers = replace(variable.qualifiers, layout=layout)
+
+
+def _layouts(variable: Global) -> list[Mapping[str, int | None]]:
+    return [variable.qualifiers.layout, *(member.qualifiers.layout for member in _members(variable))]
+
+
+def _least_stride(variables: list[Global]) -> int:
+    parts = [(each.type.pointee, each.qualifiers) for each in variables]
+    parts += [(member.type, member.qualifiers) for each in variables for member in _members(each)]
+    placed = [
+        (offset, layout_of(type_, SCALAR))
+        for type_, given in parts
+        if (offset := given.layout.get("xfb_offset")) is not None
+    ]
+    end = max((offset + layout.size for offset, layout in placed), default=0)
+    return round_up(end, max((layout.align for _, layout in placed), default=1))
 
 
 def _with_flag(qualifiers: Qualifiers, flag: str) -> Qualifiers:
