@@ -31,7 +31,7 @@ def register(server: LanguageServer, session: Session) -> None:
     async def on_references(params: types.ReferenceParams) -> list[types.Location] | None:
         if (subject := await ask_at(session, params, subject_at)) is None:
             return None
-        units = await units_reading(session, shared_paths(subject))
+        units = await units_reading(session, shared_paths(subject), subject.name)
         found = await compute(session, lambda: references(subject, units))
         wanted = (each for each in found if params.context.include_declaration or not each.is_declaration)
         return [session.location(each.location) for each in wanted]
@@ -89,7 +89,7 @@ def _register_calls(server: LanguageServer, session: Session) -> None:
     async def on_incoming(params: types.CallHierarchyIncomingCallsParams) -> list[types.CallHierarchyIncomingCall]:
         if (subject := await subject_of(params.item)) is None:
             return []
-        units = await units_reading(session, shared_paths(subject))
+        units = await units_reading(session, shared_paths(subject), subject.name)
         calls = await compute(session, lambda: incoming_calls(subject, units))
         return [types.CallHierarchyIncomingCall(*each) for each in converted(calls)]
 

@@ -36,8 +36,8 @@ async def ask_at(session: Session, params: AtPosition, feature: Callable[[Analys
     return await session.ask(params.text_document.uri, at_offset)
 
 
-async def units_reading(session: Session, paths: Iterable[str]) -> list[Analysis]:
-    return [unit for path in sorted(paths) for unit in await session.ask_units_with(path, lambda analysis: analysis)]
+async def units_reading(session: Session, paths: Iterable[str], naming: str = "") -> list[Analysis]:
+    return [unit for path in sorted(paths) for unit in await session.ask_units_with(path, lambda it: it, naming)]
 
 
 def workspace_edit(session: Session, replacements: Iterable[Replacement], warning: str = "") -> types.WorkspaceEdit:

@@ -110,12 +110,16 @@ class Session:
         """For bulk work, which gives way to typing. It may be started more than once."""
         return await asyncio.wrap_future(self.worker.when_idle(compute))
 
-    async def ask_units_with(self, path: str, compute: Callable[[Analysis], _T]) -> list[_T]:
-        """Runs a feature on every unit that reads the file, in each variant, with the file in focus."""
+    async def ask_units_with(self, path: str, compute: Callable[[Analysis], _T], naming: str = "") -> list[_T]:
+        """Runs a feature on every unit that reads the file, in each variant, with the file in focus.
+
+        With `naming`, only on enough of them to see each place where that name is written.
+        """
 
         def roots() -> list[str]:
             self._finish(self.workspace.indexes.of(path))
-            return [path, *self.workspace.includers(path)]
+            workspace = self.workspace
+            return [path, *(workspace.includers_naming(path, naming) if naming else workspace.includers(path))]
 
         results: list[_T] = []
         for root in await self.when_idle(roots):

@@ -85,6 +85,11 @@ class Index:
         self._read_all()
         return sorted(path for path, entry in self._entries.items() if entry.is_shader)
 
+    def paths(self) -> list[str]:
+        """The shaders, and the files that they may include."""
+        self._read_all()
+        return list(self._entries)
+
     def includers(self, path: str) -> list[str]:
         """The files that may include it, directly or not. Those likeliest to give it its whole context come first."""
         self._read_all()

@@ -95,6 +95,16 @@ class Workspace:
             found += sorted(users, key=lambda each: (self._is_prelude(each), distance(path, each)))
         return [each for each in dict.fromkeys(found) if not self.projects.exclude(each)]
 
+    def includers_naming(self, path: str, name: str) -> list[str]:
+        """Just enough of the file's includers to read each file that has the name, in a few contexts."""
+        users, index = self.includers(path), self.indexes.of(path)
+        known, kept = set(users), set[str]()
+        for other in index.paths() if index else ():
+            if (file := self.files.get(other)) and name in file.text:
+                readers = (each for each in (other, *self.includers(other)) if each in known)
+                kept.update(islice(readers, _INCLUDERS_TRIED))
+        return [each for each in users if each in kept]
+
     def _is_prelude(self, path: str) -> bool:
         project = self.projects.of(path).project
         return path in (self.defaults.preludes or ()) or (project is not None and project.has_prelude(path))

@@ -89,3 +89,14 @@ async def test_features_reach_every_unit_that_reads_a_file(folder):
     assert [Path(root.path).name for root, _ in seen] == ["lib.glsl", "a.frag", "b.vert", "b.vert"]
     assert {file.text for _, file in seen} == {HEADER}
     assert [Path(path).name for path in await session.shader_paths()] == ["a.frag", "b.vert", "c.vert", "lib.glsl"]
+
+
+def test_a_search_for_a_name_passes_over_includers_that_cannot_have_it(folder):
+    files = {f"idle{number:02}.frag": '#include "all.glsl"' for number in range(20)}
+    files |= {"all.glsl": "float shared_value;", "inner.h": "float f() { return shared_value; }"}
+    files["z_direct.frag"] = '#include "all.glsl"\nfloat g() { return shared_value; }'
+    files["z_through.frag"] = '#include "all.glsl"\n#include "inner.h"'
+    folder.write(files)
+    found = Workspace().includers_naming(str(folder.root / "all.glsl"), "shared_value")
+    assert {str(folder.root / name) for name in ("z_direct.frag", "z_through.frag")} <= set(found)
+    assert len(found) <= 10
