@@ -18,7 +18,7 @@ _LOGICAL_LINE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _PLAIN_LINE = re.compile(rf'((?:[^\r\n\\"/]++|/(?![/*]))*+)(?://[^\r\n\\]*+)?(?:{_BREAK}|\Z)')
-_WORDS_KEPT = 50_000
+_WORDS_KEPT = 20_000
 _NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)
 
 _Word = tuple[str, str, int, int]  # a token's kind, text, start and end, counting the blanks before it

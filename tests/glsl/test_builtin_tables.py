@@ -100,8 +100,8 @@ def test_names_for_suggestions_and_for_inferring_the_target():
     visible = set(builtins.visible_names(dialect("330"), Stage.FRAGMENT, OPENGL))
     assert {"dFdx", "gl_FragCoord", "uvec2"} <= visible
     assert not {"gl_Position", "dvec2", "imageLoad"} & visible
-    assert {"gl_VertexIndex", "subpassLoad", "traceRayEXT"} <= builtins.vulkan_only_names()
-    assert not {"gl_InstanceID", "texelFetch"} & builtins.vulkan_only_names()
+    assert all(map(builtins.is_vulkan_only, ["gl_VertexIndex", "subpassLoad", "traceRayEXT"]))
+    assert not any(map(builtins.is_vulkan_only, ["gl_InstanceID", "texelFetch", "own"]))
 
 
 def run_glslang(glslang, tmp_path, stage, source, *flags):

@@ -179,11 +179,9 @@ def names_tagged(tag: str) -> frozenset[str]:
     return frozenset(name for name in FUNCTIONS.names if any(tag in tags for tags in FUNCTIONS.row_tags(name)))
 
 
-@cache
-def vulkan_only_names() -> frozenset[str]:
-    """The functions and variables whose use shows that code is written for Vulkan."""
-    names = (*FUNCTIONS.names, *variable_rows())
-    return frozenset(name for name in names if all(map(_needs_vulkan, symbol_gates(name))))
+def is_vulkan_only(name: str) -> bool:
+    """Whether it is a function or variable whose use shows that code is written for Vulkan."""
+    return (name in FUNCTIONS.names or name in variable_rows()) and all(map(_needs_vulkan, symbol_gates(name)))
 
 
 def _needs_vulkan(gate: Gate) -> bool:

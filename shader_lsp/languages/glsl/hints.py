@@ -1,6 +1,6 @@
 """Notices code that only Vulkan has, so that the target need not be configured."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl.type_names import TYPES
@@ -25,19 +25,24 @@ def _telltales() -> dict[str, str]:
     return {
         **{name: "type" for name, type_ in TYPES.items() if _is_vulkan_type(type_)},
         **dict.fromkeys([*layout, "constant_id", "shaderRecordEXT"], "layout"),
-        **{name: "variable" if name.startswith("gl_") else "function" for name in builtins.vulkan_only_names()},
         **{text: "keyword" for text in keywords() if text.startswith(("rayPayload", "callableData", "taskPayload"))},
     }
 
 
+@lru_cache(maxsize=4096)
+def _telling_part(word: str) -> str | None:
+    if builtins.is_vulkan_only(word):
+        return "variable" if word.startswith("gl_") else "function"
+    return _telltales().get(word)
+
+
 def uses_vulkan(tokens: list[Token]) -> bool:
-    telltales = _telltales()
-    if telltales.keys().isdisjoint([token.text for token in tokens]):
+    if not any(map(_telling_part, {token.text for token in tokens})):
         return False
     in_layout = False
     for previous, token, following in zip([tokens[0], *tokens], tokens, tokens[1:], strict=False):
         in_layout = token.kind == "layout" or (in_layout and token.kind != ")")
-        match telltales.get(token.text):
+        match _telling_part(token.text):
             case "layout" if in_layout and previous.kind in ("(", ","):
                 return True
             case "type" if following.kind == NAME and previous.text == "uniform":
