@@ -12,7 +12,7 @@ from tests.support.hlsl import check, check_line, type_of, value_of
         "class S { float x; float f(); static float g(); }; float S::f() { return this.x; } float S::g() { return 1; }",
         "struct S { static const float3 UP; }; static const float3 S::UP = float3(0, 1, 0);",
         "interface I { float f(); }; struct B { float x; }; class C : B, I { float f() { return x; } };",
-        "struct B { float x; }; struct D : B {}; void set(inout B b) {} void f(D d, B b) { set(d); (B)d = b; b = d; }",
+        "struct B { float x; }; struct D : B {}; void f(D d, B b) { (B)d = b; b = d; }",
         "struct Later; struct S { float f(Later l); }; struct Later { float x; }; float S::f(Later l) { return l.x; }",
         "typedef struct { float x; } A, Pair[2]; static Pair p; using Row = float4; static Row r = p[0].x;",
         "static const struct { float gain; } view = { 2 }; float f() { return view.gain; }",

@@ -101,6 +101,10 @@ def test_sixteen_bit_types_move_offsets():
     assert [offsets(source, enable_16bit_types=each) for each in (False, True)] == [[0, 4, 16], [0, 2, 8]]
 
 
+def test_a_sixteen_bit_matrix_takes_as_much_of_a_d3d_cbuffer_as_a_wide_one():
+    assert offsets("cbuffer C { half2x2 m; half after; }", enable_16bit_types=True) == [0, 24]
+
+
 def test_declared_offsets():
     assert offsets("cbuffer C { float4 a : packoffset(c1); float b : packoffset(c2.y); }") == [16, 36]
     assert offsets("float4 a : register(c3); float b;") == [48, 64]

@@ -29,6 +29,12 @@ def test_runaway_templates_meet_a_limit_and_the_rest_is_checked(source, limit):
     assert limit in first.message
 
 
+def test_structs_nest_only_so_deep():
+    steps = "".join(f"struct S{level + 1} {{ S{level} inner; }};" for level in range(300))
+    (found,) = Shader("struct S0 { float x; };" + steps, NAME).diagnostics
+    assert (found.code, "255 deep" in found.message) == ("limit-exceeded", True)
+
+
 def test_many_calls_of_one_instance_meet_none():
     check(f"template<typename T> T same(T x) {{ return x; }} void f(float x) {{ {'x = same(x);' * 5000} }}")
 

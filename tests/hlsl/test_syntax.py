@@ -100,6 +100,7 @@ def test_a_keyword_is_no_name(word):
         ("017 + 0b11", "int", 18),
         ("1ull << 40", "uint64_t", 2**40),
         ("'a'", "uint", 97),
+        (r"uint4('\t', '\x41', '\101', '\'')", "uint4", (9, 65, 65, 39)),
     ],
 )
 def test_literals(text, type_, value):

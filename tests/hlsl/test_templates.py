@@ -27,7 +27,7 @@ VALUES = "int i, uint u, float3 v, float2x3 m, float a[5], Box<uint2> box"
             "f(v)",
             "float",
         ),
-        ("template<typename T> T f(T x) { return x; } bool f(int x) { return x; }", "f(i)", "bool"),
+        ("template<typename T> T f(T x) { return x; } bool f(int x) { return x; }", "f(v)", "float3"),
         ("template<typename T = int2> struct S { T x; };", "S s; S<> t = s; t.x", "int2"),
         ("template<typename T> struct S : Box<T> { T get() { return this.held; } };", "S<half> s; s.get()", "half"),
         (

@@ -52,6 +52,7 @@ class Record(Struct):
         """The type has to exist before its members do, since its methods may mention it."""
         object.__setattr__(self, "members", tuple(members))
         object.__setattr__(self, "is_complete", is_whole)
+        self.__post_init__()
 
 
 class Enumeration(Scalar):

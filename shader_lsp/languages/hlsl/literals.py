@@ -2,6 +2,7 @@
 
 import math
 import re
+import string
 from functools import lru_cache
 
 from shader_lsp.languages.hlsl.type_names import basic_types
@@ -21,8 +22,16 @@ _INTEGER_SUFFIXES = {
     **dict.fromkeys(("ull", "llu"), (types.UINT64,)),
 }
 _FLOAT_SUFFIXES = {"f": "float", "h": "half", "l": "double"}
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0"}
+_ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _LONGEST = 1024
+
+
+def _character(text: str) -> int:
+    if len(text) == 1:
+        return ord(text)
+    if text[1] in string.octdigits:
+        return int(text[1:], 8)
+    return int(text[2:], 16) if len(text) > 2 else ord(_ESCAPES.get(text[1], text[1]))
 
 
 @lru_cache(maxsize=4096)
@@ -31,7 +40,7 @@ def read_number(text: str, has_16_bit_types: bool) -> tuple[Scalar, Number] | st
     if len(text) > _LONGEST:
         return f"a number may have at most {_LONGEST} characters"
     if text[0] == "'":
-        return types.UINT, ord(_ESCAPES.get(text[2], text[2]) if text[1] == "\\" else text[1])
+        return types.UINT, _character(text[1:-1])
     if match := _FLOAT.fullmatch(text):
         name = _FLOAT_SUFFIXES.get(match[3].lower(), "")
         scalar = basic_types(has_16_bit_types).get(name) if match[3] else types.ABSTRACT_FLOAT

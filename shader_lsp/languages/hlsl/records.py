@@ -160,7 +160,7 @@ def _member_type(context: Context, record: Record, name: Node, type_: Type) -> T
     if isinstance(type_, Array) and type_.length is None and declarations.is_data(type_):
         context.report(codes.INVALID_ARRAY_SIZE, name, f"'{name.text}' needs a size")
         return ERROR
-    return type_
+    return context.member_type(name, type_)
 
 
 def _encloses(outer: Record, inner: Record) -> bool:
