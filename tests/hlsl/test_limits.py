@@ -35,6 +35,11 @@ def test_structs_nest_only_so_deep():
     assert (found.code, "255 deep" in found.message) == ("limit-exceeded", True)
 
 
+def test_arrays_have_only_so_many_dimensions():
+    (found,) = Shader(f"float a{'[1]' * 5000};", NAME).diagnostics
+    assert (found.code, "32 dimensions" in found.message) == ("limit-exceeded", True)
+
+
 def test_many_calls_of_one_instance_meet_none():
     check(f"template<typename T> T same(T x) {{ return x; }} void f(float x) {{ {'x = same(x);' * 5000} }}")
 

@@ -38,6 +38,7 @@ def test_the_counter_makes_distinct_names():
 def test_pragmas_and_warnings():
     check("""
         #pragma kernel Blur
+        # 12 "blur.hlsl"
         #pragma warning(disable: 3557)
         _Pragma("dxc diagnostic push")
         #warning not tuned yet

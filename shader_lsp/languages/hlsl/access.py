@@ -65,7 +65,8 @@ def use_member(context: Context, where: Extent, name: Node, member: Member, hold
 def member_named(context: Context, struct: Struct, name: Node) -> object:
     """None once the reason has been reported."""
     found = struct.find(name.text) if isinstance(struct, Record) else None
-    found = found or next((member for member in struct.members if member.name == name.text), None)
+    if found is None and (index := struct.index_of(name.text)) is not None:
+        found = struct.members[index]
     if found is None and struct.is_complete:
         known = [member.name for member in struct.members]
         known += [each for scope in struct.scopes() for each in scope] if isinstance(struct, Record) else []

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.context import Context
-from shader_lsp.languages.hlsl.paths import integer_value, spelled
+from shader_lsp.languages.hlsl.integers import integer_value
+from shader_lsp.languages.hlsl.paths import spelled
 from shader_lsp.languages.hlsl.rows import Row, rows_by_lower_name
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.types import ERROR

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 
 from shader_lsp.languages.hlsl import access, builtins, casts, instances, paths, patterns
+from shader_lsp.languages.hlsl.availability import note_call, note_limit
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.conversions import concrete, converted
 from shader_lsp.languages.hlsl.entities import (
@@ -16,7 +17,6 @@ from shader_lsp.languages.hlsl.entities import (
     explicit_parameters,
     has_object,
 )
-from shader_lsp.languages.hlsl.limits import note_call, note_limit
 from shader_lsp.languages.hlsl.lvalues import check_shared, check_writable, obstacle
 from shader_lsp.languages.hlsl.promotion import conversion_cost
 from shader_lsp.semantics import overloads, tree

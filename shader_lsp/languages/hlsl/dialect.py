@@ -25,7 +25,10 @@ _PREPROCESSOR_OPERATORS = {
     COUNTER: "",
     HAS_INCLUDE: "",
     "_Pragma(text)": "",
-    **{f"__has_{what}(name)": "0" for what in ("feature", "extension", "builtin", "attribute")},
+    **{
+        f"__has_{what}(name)": "0"
+        for what in ("feature", "extension", "builtin", "attribute", "cpp_attribute", "warning")
+    },
 }
 
 
@@ -68,6 +71,9 @@ def predefined_macros(options: Options) -> dict[str, str]:
     by_stage = {stage: number for number, stage in _STAGE_NUMBERS.values()}
     numbers = {
         "__hlsl_dx_compiler": 1,
+        "__clang__": 1,
+        "__clang_major__": 3,
+        "__clang_minor__": 7,
         "__HLSL_VERSION": dialect.version,
         "__DXC_VERSION_MAJOR": 1,
         "__DXC_VERSION_MINOR": 8,

@@ -5,9 +5,9 @@ from typing import cast
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.attributes import Attributes
+from shader_lsp.languages.hlsl.availability import check_limits, stage_name
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.interfaces import check_interface, semantics_of
-from shader_lsp.languages.hlsl.limits import check_limits, stage_name
 from shader_lsp.languages.hlsl.signatures import Signature
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.options import Stage

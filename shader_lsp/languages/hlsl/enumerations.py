@@ -3,6 +3,7 @@
 from shader_lsp.languages.hlsl import paths
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.entities import CONSTANT, Enumeration
+from shader_lsp.languages.hlsl.integers import integer_value
 from shader_lsp.languages.hlsl.specifiers import named_type
 from shader_lsp.semantics.symbols import Alias, Phase, Role, Variable
 from shader_lsp.semantics.types import BOOL, ERROR, INT, Scalar, Type
@@ -24,7 +25,7 @@ def declare_enumeration(context: Context, node: Node) -> Type:
     with context.scope(enumeration.scope):
         for constant_name, value_node in (each.children for each in enumerators.children):
             if value_node is not ABSENT:
-                following = paths.integer_value(context, context.expression(value_node), "an enumerator's value")
+                following = integer_value(context, context.expression(value_node), "an enumerator's value")
             value = None if following is None else wrap(enumeration.underlying, following)
             span = context.span(constant_name)
             constant = Variable(constant_name.text, enumeration.underlying, span, CONSTANT, Phase.CONSTANT, value)

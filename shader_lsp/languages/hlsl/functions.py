@@ -7,6 +7,7 @@ from typing import Any
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import entry_points, paths
 from shader_lsp.languages.hlsl.access import report_overrun
+from shader_lsp.languages.hlsl.availability import definition_of, record_definition
 from shader_lsp.languages.hlsl.context import Body, Context
 from shader_lsp.languages.hlsl.entities import (
     Instance,
@@ -16,7 +17,6 @@ from shader_lsp.languages.hlsl.entities import (
     has_object,
 )
 from shader_lsp.languages.hlsl.flow import can_reach_end, live_nodes
-from shader_lsp.languages.hlsl.limits import definition_of, record_definition
 from shader_lsp.languages.hlsl.signatures import Signature, read_signature
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.symbols import Function, Role, Variable

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import functions, paths
+from shader_lsp.languages.hlsl.availability import definition_of, record_definition
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.deduction import Bound, Deduction, specificity
 from shader_lsp.languages.hlsl.entities import (
@@ -19,7 +20,6 @@ from shader_lsp.languages.hlsl.entities import (
     TemplateArgument,
     parameter_name,
 )
-from shader_lsp.languages.hlsl.limits import definition_of, record_definition
 from shader_lsp.languages.hlsl.promotion import without_literal
 from shader_lsp.languages.hlsl.signatures import parameter_nodes, read_signature
 from shader_lsp.languages.hlsl.specifiers import read_specifier

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import objects
 from shader_lsp.languages.hlsl.annotations import split_semantic, system_value
+from shader_lsp.languages.hlsl.availability import stage_name
 from shader_lsp.languages.hlsl.context import Context
-from shader_lsp.languages.hlsl.limits import stage_name
 from shader_lsp.languages.hlsl.promotion import holds_numbers
 from shader_lsp.languages.hlsl.rows import rows_by_lower_name
 from shader_lsp.languages.hlsl.signatures import Signature

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from shader_lsp.languages.hlsl import buffers, declarations, functions, instances, namespaces, records, statements
 from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.availability import definition_of
 from shader_lsp.languages.hlsl.context import Context, Summary
 from shader_lsp.languages.hlsl.conversions import condition
 from shader_lsp.languages.hlsl.entities import Origin, Template, TemplateArgument
 from shader_lsp.languages.hlsl.enumerations import declare_enumeration
 from shader_lsp.languages.hlsl.expressions import check_expression
-from shader_lsp.languages.hlsl.limits import definition_of
 from shader_lsp.languages.hlsl.specifiers import read_modifiers
 from shader_lsp.languages.hlsl.templates import check_template
 from shader_lsp.semantics.calls import call_graph, recursion_problems

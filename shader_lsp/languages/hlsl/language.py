@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from shader_lsp.languages.hlsl import builtins, packing
 from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.availability import defined_key
 from shader_lsp.languages.hlsl.buffers import globals_block
 from shader_lsp.languages.hlsl.context import NAMESPACES, Summary
 from shader_lsp.languages.hlsl.dialect import TARGET_IS_GUESSED, dialect_of, predefined_macros
 from shader_lsp.languages.hlsl.items import check_item
-from shader_lsp.languages.hlsl.limits import defined_key
 from shader_lsp.languages.hlsl.spelling import SPELLING
 from shader_lsp.languages.hlsl.syntax import VULKAN, HlslSyntax
 from shader_lsp.semantics.calls import call_graph, reachable, recursion_problems
@@ -85,7 +85,7 @@ def _find_patch_functions(
             entries[:] = [
                 replace(each, patch_function=found[-1]) if each.function == function else each for each in entries
             ]
-        elif is_whole and not any(checked.item.is_broken for checked in module.items):
+        elif is_whole and _is_all_read(module):
             module.problems.append(Problem(codes.INVALID_ENTRY_POINT, f"there is no function '{name}'", span))
 
 
@@ -103,7 +103,7 @@ def _call_problems(
     undefined = {
         key for key, callee in early.items() if not _is_defined(callee, state) and not any(map(is_error, callee.key[1]))
     }
-    if undefined and options.stage and not any(checked.item.is_broken for checked in module.items):
+    if undefined and options.stage and _is_all_read(module):
         # With no entry point named, this may be a library, which leaves the body to the linker.
         may_link = options.entry is None and options.target is Target.D3D
         code = hlsl_codes.UNSUPPORTED_USE if may_link else hlsl_codes.UNDEFINED_FUNCTION
@@ -111,6 +111,13 @@ def _call_problems(
             for callee, span in graph.get(caller, ()):
                 if callee.key in undefined:
                     yield Problem(code, f"'{callee.name}' is declared, but has no body", span)
+
+
+def _is_all_read(module: Module) -> bool:
+    """Whether no syntax error or limit may have cost it a function."""
+    problems = (problem for checked in module.items for problem in checked.problems)
+    is_cut_short = any(problem.code is codes.LIMIT_EXCEEDED for problem in problems)
+    return not is_cut_short and not any(checked.item.is_broken for checked in module.items)
 
 
 def _is_defined(function: Function, state: Mapping[str, object]) -> bool:

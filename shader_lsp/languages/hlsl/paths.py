@@ -9,19 +9,19 @@ from shader_lsp.languages.hlsl.conversions import concrete
 from shader_lsp.languages.hlsl.entities import (
     THIS,
     Enumeration,
-    LooseUniform,
     Namespace,
     Record,
     Template,
     TemplateArgument,
 )
+from shader_lsp.languages.hlsl.integers import array_of, integer_value
 from shader_lsp.languages.hlsl.type_names import as_unsigned
 from shader_lsp.languages.hlsl.words import DECLTYPE
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.symbols import Alias, ExposedMember, Phase, Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import BOOL, ERROR, VOID, Array, Member, Numeric, Scalar, Type
+from shader_lsp.semantics.types import BOOL, ERROR, Member, Numeric, Type
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Code
 from shader_lsp.source.spans import Extent
@@ -239,53 +239,3 @@ def template_argument(context: Context, node: Node) -> TemplateArgument:
         return found
     value = integer_value(context, found, "a template's argument")
     return ERROR if value is None else value
-
-
-def integer_value(context: Context, value: Expression, what: str) -> int | None:
-    """None once the reason has been reported."""
-    value = concrete(context, value)
-    context.result.loose_expressions.append(value)
-    if value.type is ERROR:
-        return None
-    if not isinstance(value.type, Scalar) or value.type.is_float:
-        context.report(codes.TYPE_MISMATCH, value, f"{what} must be an integer, not {context.quoted(value.type)}")
-        return None
-    if value.phase is not Phase.CONSTANT:
-        context.report(codes.NOT_CONSTANT, value, f"{what} must be a constant expression{_static_hint(value)}")
-    elif part := _picked_part(value):
-        message = f"{what} cannot come from part of a vector, array or struct; give the number a constant of its own"
-        context.report(codes.NOT_CONSTANT, part, message)
-    return int(value.constant) if isinstance(value.constant, int) else None
-
-
-def _picked_part(value: Expression) -> Expression | None:
-    """DXC works out only scalars where it needs a constant."""
-    pending = [value]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, tree.Swizzle | tree.Index | tree.Field):
-            return node
-        pending += node.children() if isinstance(node, tree.Binary | tree.Unary | tree.Convert) else ()
-    return None
-
-
-def _static_hint(value: Expression) -> str:
-    for node in tree.walk(value):
-        if isinstance(node, tree.Name) and isinstance(node.variable, LooseUniform):
-            return f"; '{node.variable.name}' is a uniform, as it is not 'static const'"
-    return ""
-
-
-def array_of(context: Context, element: Type, sizes: list[Node]) -> Type:
-    """`sizes` go from the outermost dimension in; ABSENT leaves one open."""
-    for node in reversed(sizes):
-        if element is VOID:
-            return element
-        if node is ABSENT:
-            element = Array(element, None)
-            continue
-        length = integer_value(context, context.expression(node), "an array's size")
-        if length is not None and length < 0:
-            context.report(codes.INVALID_ARRAY_SIZE, node, f"an array's size cannot be negative, as {length} is")
-        element = ERROR if length is None or length < 0 else Array(element, length)
-    return element

@@ -7,6 +7,7 @@ from shader_lsp.languages.hlsl import declarations, paths
 from shader_lsp.languages.hlsl.annotations import read_annotations, refuse
 from shader_lsp.languages.hlsl.context import Body, Context
 from shader_lsp.languages.hlsl.entities import Origin, Record
+from shader_lsp.languages.hlsl.integers import integer_value
 from shader_lsp.languages.hlsl.specifiers import (
     Specified,
     check_place,
@@ -170,7 +171,7 @@ def _encloses(outer: Record, inner: Record) -> bool:
 def _bit_field(context: Context, name: Node, node: Node, type_: Type, previous: Member | None) -> dict[str, int]:
     """It shares the word of the one before if that has the same type and room enough."""
     context.require_2021(node, "a bit-field")
-    width = paths.integer_value(context, context.expression(node), "the width of a bit-field")
+    width = integer_value(context, context.expression(node), "the width of a bit-field")
     if width is None or is_error(type_):
         return {}
     if not isinstance(type_, Scalar) or type_.is_float:

@@ -8,6 +8,7 @@ from shader_lsp.languages.hlsl.annotations import Annotations, split_semantic, s
 from shader_lsp.languages.hlsl.attributes import Attributes, read_attribute, vulkan_layout
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.entities import Dependent, Typedef
+from shader_lsp.languages.hlsl.integers import array_of
 from shader_lsp.languages.hlsl.spelling import FLAGS
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
@@ -137,7 +138,7 @@ def with_dimensions(context: Context, element: Type, dimensions: Node) -> Type:
     if any(size is ABSENT for size in sizes[1:]):
         context.report(codes.INVALID_ARRAY_SIZE, dimensions, "only an array's first dimension may lack a size")
         return ERROR
-    return paths.array_of(context, element, sizes)
+    return array_of(context, element, sizes)
 
 
 def qualifiers_of(context: Context, specified: Specified, annotations: Annotations, storage: Storage) -> Qualifiers:

@@ -6,10 +6,11 @@ from contextlib import nullcontext
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import paths
 from shader_lsp.languages.hlsl.attributes import statement_hints
+from shader_lsp.languages.hlsl.availability import note_limit
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.conversions import coerce, concrete, condition, to_numeric
 from shader_lsp.languages.hlsl.declarations import declare_variable
-from shader_lsp.languages.hlsl.limits import note_limit
+from shader_lsp.languages.hlsl.integers import integer_value
 from shader_lsp.languages.hlsl.promotion import decayed, is_scoped_enum
 from shader_lsp.languages.hlsl.specifiers import read_modifiers, read_specifier
 from shader_lsp.semantics import tree
@@ -171,7 +172,7 @@ def _label(context: Context, node: Node) -> tree.Case:
     labels, key = [], None
     if node.kind == "case":
         value = context.expression(node.children[0])
-        if paths.integer_value(context, value, "a 'case' label") is not None:
+        if integer_value(context, value, "a 'case' label") is not None:
             context.result.loose_expressions.pop()
             labels.append(coerce(context, value, type_, "this 'case'"))
             key = labels[0].constant

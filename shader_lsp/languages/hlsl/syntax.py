@@ -11,7 +11,7 @@ from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.lexer import C_OPERATORS, Lexer
-from shader_lsp.syntax.nodes import NAME, Token, spell
+from shader_lsp.syntax.nodes import NAME, NUMBER, Token, spell
 from shader_lsp.syntax.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import Item
 
@@ -74,7 +74,7 @@ class HlslSyntax(Syntax):
             preprocessor.report(hlsl_codes.WARNING_DIRECTIVE, name, f"#warning {spell(arguments)}".rstrip())
         elif texts[:2] == ["pack_matrix", "("] and (order := words.MATRIX_ORDERS.intersection(texts[2:3])):
             preprocessor.environment.set(_MATRIX_ORDER, min(order))
-        return name.text in ("pragma", "warning")
+        return name.text in ("pragma", "warning") or name.kind == NUMBER  # `# 12 "a.hlsl"`, left by a preprocessor
 
     def undefined_value(self, name: Token, preprocessor: Preprocessor) -> int:
         return name.text == "true"
