@@ -84,6 +84,12 @@ def test_amplification_and_mesh():
     check(mesh, "OutputVertices 3", "BuiltIn PrimitiveTriangleIndicesEXT", stage=Stage.MESH)
 
 
+@pytest.mark.parametrize(("body", "model"), [("", "GLCompute"), ("DispatchMesh(1, 1, 1, work);", "TaskEXT")])
+def test_an_entry_point_in_an_included_file(body, model):
+    header = f"struct Work {{ uint n; }}; groupshared Work work; [numthreads(1, 1, 1)] void main() {{ {body} }}"
+    check('#include "body.hlsli"', f"OpEntryPoint {model}", files={"body.hlsli": header})
+
+
 def test_ray_stages_that_share_a_function():
     source = """
         struct Light { float3 color; };

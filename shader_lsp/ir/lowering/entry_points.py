@@ -35,7 +35,7 @@ def lower_entry(lowering: Lowering, entry: EntryPoint, start: Function | None) -
     node = definition.node
     source = Span(definition.anchor, node.start, node.end)
     if entry.stage is None and "local_size_x" in entry.modes:
-        entry = replace(entry, stage=Stage.COMPUTE)
+        entry = replace(entry, stage=Stage.TASK if "DispatchMesh" in lowering.survey.operations else Stage.COMPUTE)
     if entry.stage is None:
         raise UnsupportedError("an entry point whose stage is not known; set the stage", source)
     function = Function(VOID, name=entry.function.name, source=source)

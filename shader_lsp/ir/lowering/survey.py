@@ -38,7 +38,12 @@ class Survey:
     added_flags: dict[str, frozenset[str]] = field(default_factory=dict)  # by a later line: `invariant color;`
     is_precise: bool = False
     has_nvidia_hit_objects: bool = False
-    interpolates: bool = False  # a built-in reads an input again, at another place in the pixel
+    operations: set[str] = field(default_factory=set)  # of the built-ins that are called
+
+    @property
+    def interpolates(self) -> bool:
+        """Whether a built-in reads an input again, at another place in the pixel."""
+        return any(each.startswith(("interpolateAt", "EvaluateAttribute")) for each in self.operations)
 
     def definition(self, function: Function) -> Anchored[tree.FunctionDefinition] | None:
         found = self.definitions.get(function.key, [])
@@ -97,7 +102,7 @@ def _visit(result: Survey, node: tree.TreeNode, anchor: Anchor, is_top: bool) ->
             for variable in FIXED_TRANSFORM:
                 _visit(result, tree.Name(node.start, node.end, variable.type, variable), anchor, False)
         case tree.Call():
-            result.interpolates |= node.function.operation.startswith(("interpolateAt", "EvaluateAttribute"))
+            result.operations.add(node.function.operation)
             for parameter, operand in zip(node.function.parameters, node.operands, strict=False):
                 if parameter.is_written:
                     _mark_written(result, operand)

@@ -18,6 +18,8 @@ def fit_to_stages(program: Program) -> None:
         for instruction in reachable(entry.function) if entry.stage is not Stage.FRAGMENT else ():
             if instruction.op.startswith(_OF_FRAGMENTS):
                 raise UnsupportedError(f"an operation on fragments {within}", instruction.source)
+            if instruction.op == "EmitMeshTasksEXT" and entry.stage is not Stage.TASK:
+                raise UnsupportedError(f"a launch of mesh shaders {within}", instruction.source)
             if _takes_derivatives(instruction) and not _group_for_derivatives(entry):
                 raise UnsupportedError(f"derivatives {within} whose invocations form no quads", instruction.source)
 
