@@ -11,6 +11,7 @@ C_PUNCTUATION = "(){}[].,;:?=+-*/%<>!~&|^#"
 
 _BREAK = r"(?:\r\n?|\n)"
 _SPLICE = re.compile(rf"\\{_BREAK}")
+_COMMENT_END = re.compile(rf"\*(?:{_SPLICE.pattern})*+/")
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _LOGICAL_LINE = re.compile(
     rf"""(?:\\{_BREAK} | //(?:\\{_BREAK}|[^\r\n])* | /\*.*?(?:\*/|\Z) | "(?:\\[^\r\n]|[^"\\\r\n])*" | \\"? | [^\r\n])*+
@@ -116,8 +117,8 @@ class Lexer:
 
     def _comment_end(self, text: str, position: int) -> int:
         if not self._nested_comments:
-            found = text.find("*/", position)
-            return found + 2 if found >= 0 else -1
+            found = _COMMENT_END.search(text, position)
+            return found.end() if found else -1
         depth = 1
         for mark in _COMMENT_MARK.finditer(text, position):
             depth += 1 if mark[0] == "/*" else -1

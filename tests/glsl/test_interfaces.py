@@ -343,3 +343,22 @@ def test_the_entry_point_and_outputs_carry_what_defaults_and_attributes_say():
     assert module.entry_points[0].modes == {"xfb_stride 2": 32, "maximally_reconverges": None, "invariant_all": None}
     outputs = [node.variable for item in module.items[:-1] for node in item.nodes]
     assert [output.qualifiers.layout["xfb_buffer"] for output in outputs] == [2, 2]
+
+
+def test_each_dvec3_of_an_array_leaves_half_a_location_free():
+    check_diagnostics("""
+        #version 450
+        layout(location = 0) flat in dvec3 a[2];
+        layout(location = 1, component = 2) flat in double b;
+        layout(location = 3, component = 2) flat in double c;
+        layout(location = 2, component = 2) flat in double d;
+        //^ invalid-location: already taken by 'a'
+    """)
+
+
+def test_conservative_depth_brings_the_layout_keyword():
+    check_diagnostics("""
+        #version 130
+        #extension GL_ARB_conservative_depth : enable
+        layout(depth_less) out float gl_FragDepth;
+    """)

@@ -203,3 +203,11 @@ def test_ray_tracing():
         }
     """
     check_diagnostics(source, name="test.rgen", target=Target.VULKAN)
+
+
+def test_a_second_binding_for_atomic_counters_is_only_a_warning():
+    check_diagnostics("""
+        #version 450
+        layout(binding = 1) uniform atomic_uint count;
+        //     ^^^^^^^ driver-limit
+    """)

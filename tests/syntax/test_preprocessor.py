@@ -216,3 +216,7 @@ def test_the_preprocessed_view_keeps_lines_and_leads_back_to_them():
     listing = preprocessed_view(shader.analysis)
     assert listing.lines == ["#version 450", "int fromHeader;", "void main() {", "    float x = - (1.0 + -2.0);", "}"]
     assert [place.line for place in listing.sources] == [0, 1, 3, 7, 9]
+
+
+def test_a_continuation_may_split_the_end_of_a_comment():
+    assert Shader("/* a *\\\n/ int a = nope;").codes == ["undeclared-name"]

@@ -38,6 +38,9 @@ INVALID_ARGUMENT = Code(
 )
 NOT_READABLE = Code("not-readable", "Something `writeonly` is read.")
 RESOURCE_LIMIT = Code("resource-limit", "A number is above a `gl_Max...` limit, at glslang's default for that limit.")
+DRIVER_LIMIT = Code(
+    "driver-limit", "An atomic counter's binding is above glslang's limit; a driver may allow it.", Severity.WARNING
+)
 MISSING_LAYOUT = Code(
     "missing-layout", "The stage, or something that it uses, needs a `layout(...)` line.", needs_full_context=True
 )

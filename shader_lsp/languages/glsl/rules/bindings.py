@@ -10,6 +10,7 @@ from shader_lsp.languages.glsl.type_traits import element_count, has_open_size
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.types import ERROR, Array, Dimension, Image, ImageUse, Sampler, contains, innermost, is_opaque
 from shader_lsp.source import codes
+from shader_lsp.source.problems import Code
 
 # Blocks with these are reached in another way than through a binding.
 _UNBOUND = (
@@ -87,15 +88,15 @@ def _check_image(context: Context, declared: Declared, image: Image) -> None:
     if image.use is ImageUse.COMBINED and "descriptor_heap" in declared.layout:
         _reject(context, declared, "descriptor_heap", "needs a separate texture and sampler")
     if binding is not None and not context.is_vulkan:
-        _check_units(context, declared, binding + element_count(declared.type), "gl_MaxCombinedTextureImageUnits")
+        needed = binding + element_count(declared.type)
+        _check_units(context, declared, needed, "gl_MaxCombinedTextureImageUnits", glsl_codes.RESOURCE_LIMIT)
 
 
-def _check_units(context: Context, declared: Declared, needed: int, limit_name: str) -> bool:
+def _check_units(context: Context, declared: Declared, needed: int, limit_name: str, code: Code) -> None:
     most = builtins.limit(limit_name)
     if needed > most:
         message = f"binding {needed - 1} is above the highest, {most - 1} (see '{limit_name}')"
-        context.report(glsl_codes.RESOURCE_LIMIT, declared.place_of("binding"), message)
-    return needed <= most
+        context.report(code, declared.place_of("binding"), message)
 
 
 def _check_counter(context: Context, declared: Declared) -> None:
@@ -105,7 +106,7 @@ def _check_counter(context: Context, declared: Declared) -> None:
         if is_named:
             _report_missing(context, declared, "binding")
         return
-    _check_units(context, declared, binding + 1, "gl_MaxAtomicCounterBindings")
+    _check_units(context, declared, binding + 1, "gl_MaxAtomicCounterBindings", glsl_codes.DRIVER_LIMIT)
     key = f"#counters {binding}"
     start = declared.layout.get("offset", context.layout_state(key).get("offset")) or 0
     end = start + is_named * _COUNTER_BYTES * element_count(declared.type)

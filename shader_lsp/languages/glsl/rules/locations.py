@@ -21,6 +21,7 @@ _SPACES = {
     Storage.INCOMING_CALLABLE_DATA: Storage.CALLABLE_DATA,
 }
 _ES_OUTPUTS = "#fragment outputs"  # absent before the first; False while a lone one has no location
+_MOST_LOCATIONS = 4096
 _SAMPLING = frozenset(("flat", "noperspective", "centroid", "sample", "patch"))
 
 
@@ -109,11 +110,16 @@ def _claim(context: Context, declared: Declared, type_: Type, location: int) -> 
         kind = scalar and (scalar.is_float, scalar.bits), declared.flags & _SAMPLING
         space = f"{declared.storage.value} {declared.layout.get('index', 0)}"
         claim = Claim(space, location, end, declared.name.text, context.span(where), components, kind)
-        if len(components) == 6 and end == location + 2:  # a 'dvec3' leaves half of its second location free
-            context.summary.locations.append(claim._replace(start=location + 1, components=range(2)))
-            claim = claim._replace(end=location + 1)
-        context.summary.locations.append(claim)
+        context.summary.locations += _halves(claim) if len(components) == 6 and not is_vertex_input else [claim]
     return end
+
+
+def _halves(claim: Claim) -> list[Claim]:
+    """Each 'dvec3' leaves half of its second location free."""
+    return [
+        claim._replace(start=at, end=at + 1, components=range(2 if (at - claim.start) % 2 else 4))
+        for at in range(claim.start, min(claim.end, claim.start + _MOST_LOCATIONS))
+    ]
 
 
 def _components(context: Context, declared: Declared, element: Type) -> range | None:
