@@ -70,6 +70,10 @@ class Graph:
     nodes: list[Node] = field(default_factory=list)
     requirements: list[Requirement] = field(default_factory=list)
 
+    def __del__(self) -> None:
+        for node in self.nodes:
+            node.inputs.clear()  # loops make cycles, which would wait for the collector
+
     def add(self, inputs: list[Node], cause: Cause | None = None, own: int = 0) -> Node:
         node = Node(inputs, cause, own)
         self.nodes.append(node)
