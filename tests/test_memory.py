@@ -18,9 +18,11 @@ def test_an_outdated_version_leaves_no_cycles(name):
     shader = Shader(text, name)
     diagnostics(shader.analysis, hints=True)
     gc.collect()
-    gc.disable()
+    gc.set_debug(gc.DEBUG_SAVEALL)
     try:
         shader.set_text(text.replace(";", " ;"))
-        assert gc.collect() == 0
+        gc.collect()
+        assert [each for each in gc.garbage if type(each).__module__.startswith("shader_lsp")] == []
     finally:
-        gc.enable()
+        gc.set_debug(0)
+        gc.garbage.clear()

@@ -22,19 +22,19 @@ class LaidOut(NamedTuple):
 def structs_in(block: Block) -> list[LaidOut]:
     """Each after those that it holds, and once for each way that it is laid out."""
     found: dict[tuple[Struct, bool], LaidOut] = {}
-
-    def visit(struct: Struct, layout: Layout, is_row_major: bool) -> None:
-        if (struct, is_row_major) in found:
-            return
-        for placed in layout.members:
-            if isinstance(inner := innermost(placed.member.type), Struct):
-                given = placed.member.qualifiers.layout
-                by_rows = "row_major" in given or (is_row_major and "column_major" not in given)
-                visit(inner, placed.layout.innermost, by_rows)
-        found[struct, is_row_major] = LaidOut(struct, layout, block, is_row_major)
-
-    visit(block.struct, block_layout(block), block.is_row_major)
+    _collect(LaidOut(block.struct, block_layout(block), block, block.is_row_major), found)
     return list(found.values())
+
+
+def _collect(use: LaidOut, found: dict[tuple[Struct, bool], LaidOut]) -> None:
+    if (use.struct, use.is_row_major) in found:
+        return
+    for placed in use.layout.members:
+        if isinstance(inner := innermost(placed.member.type), Struct):
+            given = placed.member.qualifiers.layout
+            by_rows = "row_major" in given or (use.is_row_major and "column_major" not in given)
+            _collect(LaidOut(inner, placed.layout.innermost, use.block, by_rows), found)
+    found[use.struct, use.is_row_major] = use
 
 
 def is_reliable(struct: Struct) -> bool:

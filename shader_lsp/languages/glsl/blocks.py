@@ -77,6 +77,7 @@ def check_block(context: Context, node: Node) -> list[tree.Statement]:
         context.result.blocks.append(block)
         if is_reference:
             context.environment.set(block_key(name.text), block)
+    declared.members.clear()  # they refer back to it
     return [tree.Declare(node.start, node.end, variable, None)] if variable else []
 
 
