@@ -22,6 +22,7 @@ _LIMITS = {  # SPIR-V's universal ones, less the operands that come first
     "OpAccessChain": (255, "a chain of {:,} indices or more"),
     "OpSwitch": (16_383, "a switch with {:,} cases or more"),
 }
+_FROM_1_4 = ("SPV_EXT_mesh_shader", "SPV_KHR_ray_tracing", "SPV_KHR_workgroup_memory_explicit_layout")
 _UNMARKED = ("OpLabel", "OpFunctionParameter", "OpVariable", "OpFunctionEnd")
 # A block may declare these without the device having them. Their uses ask for the capability.
 _NEEDED_ONLY_IF_USED = (("BuiltIn", "ClipDistance"), ("BuiltIn", "CullDistance"))
@@ -130,6 +131,8 @@ class Assembly:
 
     def extend(self, extension: str) -> None:
         if extension not in self._extensions:
+            if extension in _FROM_1_4:
+                self.needs_version((1, 4), f"what needs {extension}")
             self._extensions.add(extension)
             self.add(Section.EXTENSIONS, "OpExtension", extension)
 

@@ -46,11 +46,12 @@ _PER_PATCH = ("TessLevelOuter", "TessLevelInner")
 
 
 def decorate(assembly: Assembly, target: Id, qualifiers: Qualifiers, space: Space, member: int | None = None) -> None:
+    builtin = qualifiers.builtin or _numbered_builtin(qualifiers.layout.get("builtin_number"))
     flags: dict[str, str] = {}
     numbers: dict[str, str] = {}
     if space in (Space.INPUT, Space.OUTPUT):
         flags, numbers = _INTERFACE_FLAGS, _INTERFACE_NUMBERS
-        if builtin := qualifiers.builtin or _numbered_builtin(qualifiers.layout.get("builtin_number")):
+        if builtin:
             assembly.decorate(target, "BuiltIn", Word("BuiltIn", builtin), member=member)
         if qualifiers.builtin in _PER_PATCH:
             assembly.decorate(target, "Patch", member=member)
@@ -72,7 +73,7 @@ def decorate(assembly: Assembly, target: Id, qualifiers: Qualifiers, space: Spac
         number = qualifiers.layout.get(word)
         if member is not None and word in ("xfb_buffer", "xfb_stride"):  # the block's variable has them
             continue
-        if number is not None and not (qualifiers.builtin and word == "location") and (number or word != "stream"):
+        if number is not None and not (builtin and word == "location") and (number or word != "stream"):
             assembly.decorate(target, decoration, number, member=member)
 
 

@@ -34,9 +34,7 @@ def _write(assembly: Assembly, program: Program) -> None:
         assembly.require("VulkanMemoryModel")
     for entry in program.entries:
         assembly.source = entry.function.source
-        assembly.require(capability := MODELS[entry.stage][1])
-        if capability in ("MeshShadingEXT", "RayTracingKHR"):
-            assembly.needs_version((1, 4), f"a {entry.stage.words} shader")
+        assembly.require(MODELS[entry.stage][1])
     declarations = Declarations(assembly, program)
     emitter = Emitter(declarations, program)
     writer = FunctionWriter(emitter)
@@ -95,7 +93,6 @@ def _write_global(declarations: Declarations, variable: Global, shared_blocks: i
     if is_reference(pointer.pointee):
         assembly.decorate(result, "AliasedPointer")
     if pointer.space is Space.WORKGROUP and pointer.is_block:
-        assembly.needs_version((1, 4), "a shared block")
         assembly.require("WorkgroupMemoryExplicitLayoutKHR")
         if shared_blocks > 1:
             assembly.decorate(result, "Aliased")

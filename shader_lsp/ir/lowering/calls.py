@@ -48,7 +48,11 @@ def call(frame: Frame, node: tree.Call) -> Place:
                 room.store(b, operators.convert(frame, target.load(b), room.type))
             if not isinstance(operand, tree.Comma):  # that is a value, not a variable
                 copied.append((target, room))
+    if definition.node in frame.lowering.being_called:  # a checker need not follow code that no entry point reaches
+        raise UnsupportedError(f"a recursive call of '{node.function.name}'")
+    frame.lowering.being_called.add(definition.node)
     result = invoke(frame, definition, arguments)
+    frame.lowering.being_called.remove(definition.node)
     for target, room in copied:
         target.store(b, operators.convert(frame, room.load(b), target.type))
     return result

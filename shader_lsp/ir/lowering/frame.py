@@ -33,6 +33,7 @@ class Lowering(ABC):
         self.concrete = Concrete(self.specialized, self.survey.lengths, self.budget)
         self.program = Program(is_precise=self.survey.is_precise)
         self.functions: dict[tree.FunctionDefinition, Function] = {}
+        self.being_called: set[tree.FunctionDefinition] = set()
         self.stage: Stage | None = None  # of the entry point being lowered
         self.latest: Span | None = None  # the node that was begun last
         self.has_derivatives = True
