@@ -54,7 +54,7 @@ def test_what_is_allowed(source):
         ("struct S { float a : 3; };", "invalid-bit-field", "must be an integer"),
         ("void f() {} void f() {}", "conflicting-function", "already has a body"),
         ("int f(); float f();", "conflicting-function", "the result 'int'"),
-        ("void f(int a = 1, int b) {}", "missing-initializer", ""),
+        ("void f(int a = 1, int b) {} void g() { f(); }", "missing-initializer", ""),
         ("void f(static int a) {}", "invalid-qualifier", ""),
         ("void f(nointerpolation linear float a) {}", "invalid-qualifier", "cannot be combined"),
         ("row_major float4 v;", "invalid-qualifier", "only for matrices"),

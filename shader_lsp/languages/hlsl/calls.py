@@ -196,7 +196,8 @@ def _passed(context: Context, parameter: Parameter, argument: Expression) -> Exp
 
 
 def _default(context: Context, where: Extent, parameter: Parameter) -> Expression:
-    assert isinstance(parameter, Defaulted)
+    if not isinstance(parameter, Defaulted):  # reported where the function is declared
+        return context.invalid(where)
     if isinstance(parameter.default, Expression):
         return _moved(context, parameter.default, Span(context.anchor, where.end, where.end))
     return tree.Literal(where.end, where.end, parameter.type, phase=Phase.CONSTANT, value=parameter.default)
