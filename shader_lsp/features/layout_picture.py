@@ -25,7 +25,7 @@ _YARDSTICKS = (SCALAR, STD140)  # for a language that has one rule only
 
 
 def layout_picture(analysis: Analysis, place: Callable[[Location], object]) -> Json:
-    """docs/editors.md describes the result. `place` writes a location as the editor wants it."""
+    """docs/server.md describes the result. `place` writes a location as the editor wants it."""
 
     def declaration(location: Location | None) -> object:
         return place(location) if location else None

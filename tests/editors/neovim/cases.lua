@@ -61,6 +61,12 @@ cases['the IR, SPIR-V and compiler views are linked to the source'] = function(e
   editor.expect(editor.linked_lines(1), '<float falloff')
 end
 
+cases['the Metal view is linked to the source'] = function(editor)
+  editor.open('lighting.frag')
+  editor.keys(':ShaderView metal<CR>/smoothstep<CR>')
+  editor.expect(editor.linked_lines(2), 'smoothstep(')
+end
+
 cases['a view goes on after the server restarts'] = function(editor)
   editor.open('lighting.frag')
   editor.keys(':ShaderView<CR>:ShaderView<CR>')
