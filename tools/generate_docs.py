@@ -23,7 +23,7 @@ def code_tables() -> str:
         parts = path.relative_to(package).with_suffix("").parts
         module = import_module(".".join((package.name, *parts)))
         found = {value for value in vars(module).values() if isinstance(value, Code)} - seen
-        sections[parts[1].upper() if parts[0] == "languages" else "All languages"] |= found
+        sections[parts[1].upper() if parts[0] == "languages" else "Shared"] |= found
         seen |= found
     return "".join(_code_table(title, codes) for title, codes in sections.items())
 

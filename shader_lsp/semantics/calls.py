@@ -1,11 +1,11 @@
 """Rules over the call graph. They read each item's list of calls, never a body."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.symbols import Function
 from shader_lsp.source import codes
-from shader_lsp.source.problems import Problem
+from shader_lsp.source.problems import Code, Problem
 from shader_lsp.source.spans import Span
 
 CallGraph = dict[Hashable, list[tuple[Function, Span]]]
@@ -23,7 +23,7 @@ def call_graph(items: Iterable[CheckedItem]) -> CallGraph:
     return graph
 
 
-def reachable(graph: CallGraph, roots: Iterable[Function]) -> set[Hashable]:
+def _reachable(graph: CallGraph, roots: Iterable[Function]) -> set[Hashable]:
     pending: list[Hashable] = [root.key for root in roots]
     seen = set(pending)
     while pending:
@@ -31,6 +31,15 @@ def reachable(graph: CallGraph, roots: Iterable[Function]) -> set[Hashable]:
         seen |= found
         pending += found
     return seen
+
+
+def bodiless_calls(
+    graph: CallGraph, roots: Iterable[Function], bodiless: Container[Hashable], code: Code = codes.UNDEFINED_FUNCTION
+) -> Iterator[Problem]:
+    for caller in _reachable(graph, roots):
+        for callee, span in graph.get(caller, ()):
+            if callee.key in bodiless:
+                yield Problem(code, f"'{callee.name}' is declared, but has no body", span)
 
 
 def recursion_problems(graph: CallGraph, roots: Iterable[Function]) -> Iterator[Problem]:

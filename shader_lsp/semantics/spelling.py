@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from shader_lsp.semantics.symbols import Alias, Function, Variable
-from shader_lsp.semantics.types import Kind, Matrix, Member, Scalar, Struct, Type, Vector, is_error
+from shader_lsp.semantics.types import Array, Kind, Matrix, Member, Scalar, Struct, Type, Vector, is_error
 from shader_lsp.semantics.values import Number, Value, components, format_float, number, part_types, parts
 
 _PARTS_SHOWN = 16
@@ -55,3 +55,12 @@ class Spelling(ABC):
             texts.append(self.value(part_type, part, room))
             room -= len(texts[-1])
         return f"{self.type(type_)}({', '.join(texts)})"
+
+
+def dimensions_of(type_: Type) -> str:
+    """As C writes them after a name: `[2][]`."""
+    text = ""
+    while isinstance(type_, Array):
+        text += f"[{'' if type_.length is None else type_.length}]"
+        type_ = type_.element
+    return text

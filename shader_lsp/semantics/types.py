@@ -239,6 +239,10 @@ def nesting_of(type_: Type) -> int:
     return type_.depth if isinstance(type_, Struct) else 0
 
 
+def is_integer_scalar(type_: Type) -> bool:
+    return isinstance(type_, Scalar) and type_.is_integer
+
+
 def is_opaque(type_: Type) -> bool:
     return isinstance(type_, Image | Sampler | Opaque)
 

@@ -45,6 +45,11 @@ MISSING_INITIALIZER = Code("missing-initializer", "A declaration needs a value."
 INVALID_INITIALIZER = Code("invalid-initializer", "The declaration cannot have this initializer.")
 INVALID_ARRAY_SIZE = Code("invalid-array-size", "An array's size is missing or not a positive integer.")
 INVALID_TYPE = Code("invalid-type", "The type cannot be used here.")
+INVALID_QUALIFIER = Code("invalid-qualifier", "A qualifier is repeated, lacks its value, or cannot stand here.")
+UNAVAILABLE_FEATURE = Code(
+    "unavailable-feature", "The construct needs another version, target or extension.", needs_full_context=True
+)
+UNDEFINED_FUNCTION = Code("undefined-function", "A function that is called has no body.", needs_full_context=True)
 INVALID_RETURN = Code("invalid-return", "A `return` does not fit its function.")
 MISSING_RETURN = Code("missing-return", "A function with a result does not return one.")
 MISPLACED_STATEMENT = Code("misplaced-statement", "The statement cannot stand here.")

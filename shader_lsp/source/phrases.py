@@ -32,7 +32,11 @@ def closest(word: str, names: Iterable[str]) -> str | None:
     # Of names that differ only in case, the one most like the word comes last, and so stays.
     ordered = sorted(near, key=lambda name: (sum(map(eq, name, word)), name))
     by_lowered = {name.lower(): name for name in ordered if name != word}
-    matches = get_close_matches(lowered, by_lowered, n=1, cutoff=0.74)
+    if not by_lowered:
+        return None
+    swapped = (lowered[:at] + lowered[at + 1] + lowered[at] + lowered[at + 2 :] for at in range(size - 1))
+    matches = [each for each in swapped if each in by_lowered and size > 2 and lowered not in by_lowered]
+    matches = matches or get_close_matches(lowered, by_lowered, n=1, cutoff=0.74)
     return by_lowered[matches[0]] if matches else None
 
 

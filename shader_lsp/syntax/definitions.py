@@ -13,10 +13,12 @@ def parse_definition(name: Token, rest: list[Token], reporter: Reporter) -> Macr
         if closer is None:
             reporter.report(codes.INVALID_DIRECTIVE, rest[-1], "the macro's parameter list lacks its ')'")
             return None
-        parameters = _parameters(rest[1 : closer + 1], reporter)
-        if parameters is None:
+        heading, rest = rest[1 : closer + 1], rest[closer + 1 :]
+        if [token.kind for token in heading[-3:-1]] == [NAME, "..."]:  # `rest...` gives the further arguments a name
+            further = heading.pop(-3).text
+            rest = [Token(NAME, VARIADIC, each.start, each.end) if each.text == further else each for each in rest]
+        if (parameters := _parameters(heading, reporter)) is None:
             return None
-        rest = rest[closer + 1 :]
     for edge in rest[:1] + rest[-1:]:
         if edge.kind == "##":
             reporter.report(codes.INVALID_PASTE, edge, "'##' needs a token on each side")

@@ -286,3 +286,7 @@ def test_buffer_references():
 def test_an_unsized_array_in_the_middle_of_a_block_takes_room():
     [block] = Shader("#version 450\nlayout(std430) buffer B { vec2 open[]; float last; };\n").analysis.blocks
     assert [placed.offset for placed in layout_of(block.struct, block.rules).members] == [0, 8]
+
+
+def test_two_swapped_letters_are_the_likeliest_slip():
+    check_diagnostics("flaot x;\n//^ unknown-type: did you mean 'float'")

@@ -36,3 +36,9 @@ def test_a_matrix_is_built_from_rows():
 )
 def test_a_hover_speaks_hlsl(source, expected):
     check_hover(source, expected, name="a.hlsl")
+
+
+def test_basic_types_are_offered_and_16_bit_ones_only_when_enabled():
+    offered = Marked("hlsl", "void f() { $0 }").offered()
+    assert {"float", "float4x4", "half2", "uint"} <= set(offered) and "float16_t" not in offered
+    assert "float16_t" in Marked("hlsl", "void f() { $0 }", enable_16bit_types=True).offered()

@@ -153,3 +153,7 @@ def test_spirv_written_by_hand_is_marked_for_the_back_end():
     first, second = (item.nodes[0].variable.qualifiers for item in check(source).analysis.module.items)
     assert (first.layout["builtin_number"], "inline-spirv" in first.flags) == (26, False)
     assert "inline-spirv" in second.flags
+
+
+def test_a_misspelt_basic_type_gets_a_suggestion():
+    check_line("flaot3 a;", "unknown-type", "did you mean 'float3'")

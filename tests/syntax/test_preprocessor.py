@@ -32,6 +32,7 @@ def tokens_of(source, **options):
         ("#define J(a, b) a##b\n#define AB 7\nJ(A, B)", "7"),
         ('#define S(x) #x\nS(a  + "b")', r'"a + \"b\""'),
         ("#define V(a, ...) a(__VA_ARGS__)\nV(f, 1, 2) V(g)", "f ( 1 , 2 ) g ( )"),
+        ("#define V(a, rest...) a(0, ##rest)\nV(f, 1, 2) V(g)", "f ( 0 , 1 , 2 ) g ( 0 )"),
         ("#define A 1\n#undef A\nA", "A"),
         ("#define A 1 \\\n + 2\nA", "1 + 2"),
         ("#define A 1 \\\r\n + 2\r\nA", "1 + 2"),

@@ -4,7 +4,6 @@ from shader_lsp.languages.glsl import references
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.cooperative_matrices import component_of
 from shader_lsp.languages.glsl.lvalues import note_not_read
-from shader_lsp.languages.glsl.operators import is_integer_scalar
 from shader_lsp.languages.glsl.rules import indexing
 from shader_lsp.languages.glsl.type_names import LongVector
 from shader_lsp.languages.glsl.type_traits import is_cooperative
@@ -13,7 +12,18 @@ from shader_lsp.semantics import tree
 from shader_lsp.semantics.access import member_of, swizzle_of
 from shader_lsp.semantics.symbols import Phase
 from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import ERROR, INT, Array, BufferReference, Matrix, Scalar, Struct, Type, Vector
+from shader_lsp.semantics.types import (
+    ERROR,
+    INT,
+    Array,
+    BufferReference,
+    Matrix,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+    is_integer_scalar,
+)
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node

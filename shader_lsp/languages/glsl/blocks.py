@@ -135,7 +135,7 @@ def _member(context: Context, declared: Declared, block_layout: Layout, builtin:
     assert block is not None
     if written.storage not in (None, declared.storage):
         message = f"a member of this block cannot be '{written.storage_word.text}'"
-        context.report(glsl_codes.INVALID_QUALIFIER, written.storage_word, message)
+        context.report(codes.INVALID_QUALIFIER, written.storage_word, message)
     if not block.is_builtin:
         check_new_name(context, name)
     check_declared(context, declared)

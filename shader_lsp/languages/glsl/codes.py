@@ -8,13 +8,9 @@ UNKNOWN_EXTENSION = Code(
     "shader-lsp does not know the extension, so it keeps quiet about unknown names after it.",
     Severity.WARNING,
 )
-UNAVAILABLE_FEATURE = Code(
-    "unavailable-feature", "The construct needs another version, target or extension.", needs_full_context=True
-)
 UNKNOWN_LAYOUT_QUALIFIER = Code(
     "unknown-layout-qualifier", "A name in `layout(...)` is not a layout qualifier.", needs_full_context=True
 )
-INVALID_QUALIFIER = Code("invalid-qualifier", "A qualifier is repeated, lacks its value, or cannot stand here.")
 MISSING_PRECISION = Code("missing-precision", "GLSL ES needs a precision here.", needs_full_context=True)
 INVALID_BLOCK = Code("invalid-block", "An interface block is malformed or misplaced.")
 INVALID_INTERFACE = Code(
@@ -43,9 +39,6 @@ DRIVER_LIMIT = Code(
 )
 MISSING_LAYOUT = Code(
     "missing-layout", "The stage, or something that it uses, needs a `layout(...)` line.", needs_full_context=True
-)
-UNDEFINED_FUNCTION = Code(
-    "undefined-function", "A function of a Vulkan shader is called, but has no body.", needs_full_context=True
 )
 ES100_LIMIT = Code(
     "es100-limit", "A loop or index goes beyond what GLSL ES 100 guarantees; WebGL 1 rejects it.", Severity.WARNING

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from shader_lsp.languages.glsl import builtins
-from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.dialect import Gate
 from shader_lsp.languages.glsl.directives import dialect_in
 from shader_lsp.languages.glsl.refusals import Refusal, extension_fix, refusal
@@ -77,7 +76,7 @@ class Context(Checker):
         return self.require_gates(where, f"'{word}'", [keywords()[word].gate])
 
     def refuse(self, where: Extent, reason: Refusal) -> None:
-        code = codes.WRONG_STAGE if reason.is_about_stage else glsl_codes.UNAVAILABLE_FEATURE
+        code = codes.WRONG_STAGE if reason.is_about_stage else codes.UNAVAILABLE_FEATURE
         self.report(code, where, reason.message, fix=extension_fix(reason.extension))
 
     def has_extension(self, name: str) -> bool:

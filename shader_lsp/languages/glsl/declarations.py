@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl import defaults
 from shader_lsp.languages.glsl.blocks import declare_reference
 from shader_lsp.languages.glsl.context import Context
@@ -69,10 +68,10 @@ def _storage(context: Context, written: Written) -> Storage:
         both = "inout" if written.storage is Storage.INOUT_PARAMETER else word.text
         if not is_local and context.dialect.since(None, None, *_FRAMEBUFFER_FETCH):
             return Storage.OUTPUT
-        context.report(glsl_codes.INVALID_QUALIFIER, word, f"{what} cannot be '{both}'")
+        context.report(codes.INVALID_QUALIFIER, word, f"{what} cannot be '{both}'")
     elif written.storage:
         if "const" in written.flags:
-            context.report(glsl_codes.INVALID_QUALIFIER, word, f"'{word.text}' cannot be combined with 'const'")
+            context.report(codes.INVALID_QUALIFIER, word, f"'{word.text}' cannot be combined with 'const'")
         elif word.text in ("in", "out"):
             context.require(word, "global-interface", word.text)
         return written.storage
@@ -129,10 +128,10 @@ def _specialize(context: Context, variable: Variable, where: Node) -> None:
     key = f"#constant {variable.qualifiers.layout['constant_id']}"
     if not isinstance(variable.type, Scalar):
         if not is_error(variable.type):
-            context.report(glsl_codes.INVALID_QUALIFIER, where, "'constant_id' is only for constant scalars")
+            context.report(codes.INVALID_QUALIFIER, where, "'constant_id' is only for constant scalars")
         return
     if owner := context.environment.get(key):
-        context.report(glsl_codes.INVALID_QUALIFIER, where, f"this 'constant_id' is already that of '{owner}'")
+        context.report(codes.INVALID_QUALIFIER, where, f"this 'constant_id' is already that of '{owner}'")
     context.environment.set(key, variable.name)
     variable.phase = Phase.SPECIALIZED
 

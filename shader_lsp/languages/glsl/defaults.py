@@ -1,6 +1,5 @@
 """Declarations that declare no name: `layout(...) in;`, `precision highp float;`, `invariant gl_Position;`."""
 
-from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context, defaults_key
 from shader_lsp.languages.glsl.declared import Declared, Place, Written
 from shader_lsp.languages.glsl.expressions import check_expression
@@ -41,12 +40,12 @@ def check_precision(context: Context, node: Node) -> None:
     if word.text and not context.require_keyword(word, word.text):
         return
     if word.text not in PRECISIONS:
-        context.report(glsl_codes.INVALID_QUALIFIER, word, "'precision' needs 'lowp', 'mediump' or 'highp'")
+        context.report(codes.INVALID_QUALIFIER, word, "'precision' needs 'lowp', 'mediump' or 'highp'")
     elif type_ not in (FLOAT, INT, ERROR) and not is_opaque(type_):
         message = f"a default precision is for 'float', 'int' or an opaque type, not {context.quoted(type_)}"
         context.report(codes.INVALID_TYPE, type_node, message)
     elif type_ == ATOMIC_COUNTER and word.text != "highp":
-        context.report(glsl_codes.INVALID_QUALIFIER, word, "an atomic counter is always 'highp'")
+        context.report(codes.INVALID_QUALIFIER, word, "an atomic counter is always 'highp'")
     elif key := precision_key(type_):
         context.bind(key, word.text)
 
@@ -55,7 +54,7 @@ def requalify(context: Context, written: Written, names: list[Node]) -> None:
     for token in written.tokens:
         if token.text not in ("invariant", "precise", "constant_id"):
             message = "only 'invariant' and 'precise' can be added to a variable that is already declared"
-            context.report(glsl_codes.INVALID_QUALIFIER, token, message)
+            context.report(codes.INVALID_QUALIFIER, token, message)
             break
     used = dict(context.summary.used)
     for name in names:

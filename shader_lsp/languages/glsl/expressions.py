@@ -10,12 +10,12 @@ from shader_lsp.languages.glsl.rules import small_types
 from shader_lsp.languages.glsl.rules.arguments import check_not_combined
 from shader_lsp.languages.glsl.type_names import CALLBACK, NAME_OF, gate_of_type
 from shader_lsp.languages.glsl.variables import use_member, use_variable
-from shader_lsp.semantics import tree
+from shader_lsp.semantics import c_rules, tree
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.qualifiers import NO_QUALIFIERS
 from shader_lsp.semantics.symbols import ExposedMember, Function, Parameter, Phase, Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import BOOL, ERROR, FLOAT, INT, INT64, STRING, Array, Type
+from shader_lsp.semantics.types import BOOL, ERROR, FLOAT, INT, INT64, STRING, Array, Type, is_integer_scalar
 from shader_lsp.source import codes
 from shader_lsp.syntax import nodes
 from shader_lsp.syntax.nodes import NAME, NUMBER, Node
@@ -31,7 +31,7 @@ def constant_integer(context: Context, node: Node, what: str) -> Expression | No
     context.result.loose_expressions.append(value)
     if value.type is ERROR:
         return None
-    if not operators.is_integer_scalar(value.type):
+    if not is_integer_scalar(value.type):
         context.report(codes.TYPE_MISMATCH, value, f"{what} must be an integer, not {context.quoted(value.type)}")
         return None
     if value.phase is Phase.RUNTIME:
@@ -116,10 +116,7 @@ def _string(context: Context, node: Node) -> Expression:
 
 
 def _parenthesized(context: Context, node: Node) -> Expression:
-    inner = check_expression(context, node.children[0])
-    if not isinstance(inner, tree.Name | tree.Literal):
-        inner.start, inner.end = node.start, node.end
-    return inner
+    return c_rules.parenthesized(node, check_expression(context, node.children[0]))
 
 
 def _binary(context: Context, node: Node) -> Expression:
@@ -204,10 +201,7 @@ def _call(context: Context, node: Node) -> Expression:
     value = check_expression(context, callee)
     if result := subroutines.call_through(context, node, value, arguments):
         return result
-    if value.type is not ERROR:
-        what = f"'{callee.text}'" if callee.text else "this"
-        context.report(codes.NOT_CALLABLE, callee, f"{what} is {context.quoted(value.type)}, not a function")
-    return context.invalid(node, value, *arguments)
+    return c_rules.reject_call(context, node, value, arguments)
 
 
 def _function_or_value(context: Context, node: Node) -> Expression:

@@ -1,6 +1,5 @@
 """Function prototypes and signatures."""
 
-from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl import subroutines
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place
@@ -56,9 +55,9 @@ def _parameter(context: Context, node: Node) -> Parameter:
     written, type_ = read_qualifiers(context, qualifiers), check_type(context, type_node)
     word = "inout" if written.storage is Storage.INOUT_PARAMETER else written.storage_word.text
     if word not in _DIRECTIONS:
-        context.report(glsl_codes.INVALID_QUALIFIER, written.storage_word, f"a parameter cannot be '{word}'")
+        context.report(codes.INVALID_QUALIFIER, written.storage_word, f"a parameter cannot be '{word}'")
     elif "const" in written.flags and word.endswith("out"):
-        context.report(glsl_codes.INVALID_QUALIFIER, written.storage_word, f"'{word}' cannot be combined with 'const'")
+        context.report(codes.INVALID_QUALIFIER, written.storage_word, f"'{word}' cannot be combined with 'const'")
     name = ABSENT
     if declarator is not ABSENT:
         name, _, default = declarator.children

@@ -6,7 +6,7 @@ from shader_lsp.languages.glsl.conversions import coerce, common_scalar, convert
 from shader_lsp.languages.glsl.lvalues import check_writable, note_not_read
 from shader_lsp.languages.glsl.rules import small_types
 from shader_lsp.languages.glsl.type_traits import has_open_size, holds_array, is_handle
-from shader_lsp.semantics import tree
+from shader_lsp.semantics import c_rules, tree
 from shader_lsp.semantics.tree import Expression, Op
 from shader_lsp.semantics.types import (
     BOOL,
@@ -21,6 +21,7 @@ from shader_lsp.semantics.types import (
     Vector,
     contains,
     is_error,
+    is_integer_scalar,
     is_opaque,
     matrix,
     vector,
@@ -41,10 +42,6 @@ _VECTOR_ORDER = {"<": "lessThan", "<=": "lessThanEqual", ">": "greaterThan", ">=
 def _is_number(type_: Type) -> bool:
     type_ = cooperative_matrices.component_of(type_) or type_
     return isinstance(type_, Numeric) and type_.scalar is not BOOL and not type_.scalar.flavor
-
-
-def is_integer_scalar(type_: Type) -> bool:
-    return isinstance(type_, Scalar) and type_.is_integer
 
 
 def _require_integers(context: Context, sign: Node) -> None:
@@ -172,7 +169,7 @@ def assign(context: Context, where: Extent, sign: Node, target: Expression, sour
 
 def step(context: Context, where: Extent, symbol: str, operand: Expression, *, is_prefix: bool) -> Expression:
     if not _is_number(operand.type):
-        return _reject_unary(context, where, symbol, operand)
+        return c_rules.reject_unary(context, where, symbol, operand)
     small_types.require_arithmetic(context, where, operand.type)
     check_writable(context, operand, "increment" if symbol == "++" else "decrement")
     return tree.Increment(where.start, where.end, operand.type, operand, _ARITHMETIC[symbol[0]], is_prefix)
@@ -192,18 +189,10 @@ def unary(context: Context, where: Extent, sign: Node, operand: Expression) -> E
         _require_integers(context, sign)
         op = Op.COMPLEMENT
     else:
-        return _reject_unary(context, where, symbol, operand)
+        advice = "; use 'not'" if symbol == "!" and isinstance(type_, Vector) and type_.scalar is BOOL else ""
+        return c_rules.reject_unary(context, where, symbol, operand, advice)
     small_types.require_arithmetic(context, where, type_)
     return context.folded(tree.Unary(where.start, where.end, type_, operand, op))
-
-
-def _reject_unary(context: Context, where: Extent, symbol: str, operand: Expression) -> Expression:
-    if is_error(operand.type):
-        return context.invalid(where, operand)
-    message = f"cannot apply '{symbol}' to {context.quoted(operand.type)}"
-    if symbol == "!" and isinstance(operand.type, Vector) and operand.type.scalar is BOOL:
-        message += "; use 'not'"
-    return context.reject(codes.INVALID_OPERANDS, where, message, operand)
 
 
 def select(context: Context, where: Extent, condition: Expression, first: Expression, second: Expression) -> Expression:

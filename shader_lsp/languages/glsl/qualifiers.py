@@ -93,7 +93,7 @@ def _read_word(context: Context, token: Node, written: Written) -> None:
     written.places[word] = token
     if clash:
         message = f"'{word}' is given twice" if clash == word else f"'{word}' cannot be combined with '{clash}'"
-        context.report(glsl_codes.INVALID_QUALIFIER, token, message)
+        context.report(codes.INVALID_QUALIFIER, token, message)
 
 
 def _read_layout_item(context: Context, item: Node, written: Written) -> None:
@@ -108,7 +108,7 @@ def _read_layout_item(context: Context, item: Node, written: Written) -> None:
         return
     if ("value" in known[key].tags) != (value_node is not ABSENT):
         problem = "needs a value" if value_node is ABSENT else "takes no value"
-        context.report(glsl_codes.INVALID_QUALIFIER, name, f"'{name.text}' {problem}")
+        context.report(codes.INVALID_QUALIFIER, name, f"'{name.text}' {problem}")
         written.is_complete = False
         return
     value = None
@@ -128,7 +128,7 @@ def _layout_value(context: Context, name: Node, node: Node) -> int | None:
     least = int(layout_qualifiers()[key].tags.get("min", 0))
     if value < least:
         problem = f"must be at least {least}" if least else "cannot be negative"
-        context.report(glsl_codes.INVALID_QUALIFIER, node, f"'{name.text}' {problem}")
+        context.report(codes.INVALID_QUALIFIER, node, f"'{name.text}' {problem}")
     elif key.endswith(("align", "descriptor_stride")) and value.bit_count() != 1:
         context.report(codes.INVALID_OFFSET, node, f"'{name.text}' must be a power of two, not {value}")
     else:

@@ -3,7 +3,7 @@
 from shader_lsp.languages.glsl.type_names import NAME_OF, PARAMETERIZED, LongVector
 from shader_lsp.languages.glsl.words import layout_qualifiers
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.spelling import Spelling
+from shader_lsp.semantics.spelling import Spelling, dimensions_of
 from shader_lsp.semantics.symbols import Alias, Function, Parameter, Variable
 from shader_lsp.semantics.types import Array, BufferReference, Member, Opaque, Scalar, Special, Struct, Type, innermost
 
@@ -21,7 +21,7 @@ _UNSPOKEN = frozenset(("constant", "interpolant", "default-precision"))
 class GlslSpelling(Spelling):
     def type(self, type_: Type) -> str:
         if isinstance(type_, Array):
-            return self.type(innermost(type_)) + _dimensions(type_)
+            return self.type(innermost(type_)) + dimensions_of(type_)
         if isinstance(type_, Struct | BufferReference | Special):
             return type_.name or "struct"
         if isinstance(type_, LongVector):
@@ -66,19 +66,11 @@ class GlslSpelling(Spelling):
             self.type(innermost(type_)),
             name,
         ]
-        return " ".join(filter(None, words)) + _dimensions(type_)
+        return " ".join(filter(None, words)) + dimensions_of(type_)
 
 
 def _precision(qualifiers: Qualifiers) -> str:
     return "" if "default-precision" in qualifiers.flags else qualifiers.precision
-
-
-def _dimensions(type_: Type) -> str:
-    text = ""
-    while isinstance(type_, Array):
-        text += f"[{'' if type_.length is None else type_.length}]"
-        type_ = type_.element
-    return text
 
 
 SPELLING = GlslSpelling()

@@ -9,17 +9,15 @@ from shader_lsp.languages.glsl.conversions import coerce, converted
 from shader_lsp.languages.glsl.declarations import check_declaration, declare_variable
 from shader_lsp.languages.glsl.expressions import check_expression, constant_integer, split_dimensions
 from shader_lsp.languages.glsl.functions import declare_function
-from shader_lsp.languages.glsl.operators import is_integer_scalar
 from shader_lsp.languages.glsl.qualifiers import read_qualifiers
 from shader_lsp.languages.glsl.rules import attributes, es100_limits
 from shader_lsp.languages.glsl.type_specifiers import check_type
-from shader_lsp.semantics import tree
+from shader_lsp.semantics import c_rules, tree
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Role, Variable
 from shader_lsp.semantics.tree import Expression, JumpKind, Statement
-from shader_lsp.semantics.types import BOOL, ERROR, VOID, is_error
+from shader_lsp.semantics.types import BOOL, ERROR, VOID, is_integer_scalar
 from shader_lsp.source import codes
-from shader_lsp.source.problems import Note
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import ABSENT, NAME, SKIPPED, Node
 
@@ -48,15 +46,13 @@ def _sequence(context: Context, nodes: list[Node]) -> list[Statement]:
     return statements
 
 
-def _as_one(node: Node, statements: list[Statement]) -> Statement:
-    return statements[0] if len(statements) == 1 else tree.Compound(node.start, node.end, statements)
-
-
 def _scoped(context: Context, node: Node) -> Statement:
+    if node.kind in ("if", "compound"):  # these declare nothing here, and each scope slows a long `else if` chain
+        return c_rules.as_one(node, _CHECKS[node.kind](context, node))
     context.scopes.append({})
     statements = _CHECKS[node.kind](context, node)
     context.scopes.pop()
-    return _as_one(node, statements)
+    return c_rules.as_one(node, statements)
 
 
 def _compound(context: Context, node: Node) -> list[Statement]:
@@ -188,7 +184,7 @@ def _loop(context: Context, node: Node) -> list[Statement]:
     statements = _sequence(context, body.children if body.kind == "compound" else [body])
     context.loops -= 1
     context.scopes.pop()
-    initializer = _as_one(node, setup) if setup else None
+    initializer = c_rules.as_one(node, setup) if setup else None
     return [
         tree.Loop(node.start, node.end, initializer, test, tree.Compound(body.start, body.end, statements), continuing)
     ]
@@ -234,12 +230,7 @@ def _case(context: Context, node: Node, selector: Expression, seen: dict[object,
     label = constant_integer(context, node.children[0], "a 'case' label") if node.kind == "case" else None
     if label and converted(context, selector, label.type) is None:
         label = coerce(context, label, selector.type, "this 'case'")
-    key = "default" if node.kind == "default" else label and label.constant
-    if key is not None and seen.setdefault(key, node) is not node:
-        what = "'default'" if key == "default" else f"'case {key}'"
-        first = Note("first used here", context.span(seen[key]))
-        context.report(codes.INVALID_SWITCH, node, f"this 'switch' already has a {what}", first)
-    return tree.Case(node.start, node.end, [label] if label else [], node.kind == "default", [])
+    return c_rules.case_of(context, node, label, seen)
 
 
 def _stray_label(context: Context, node: Node) -> None:
@@ -262,32 +253,16 @@ def _attributed(context: Context, node: Node) -> list[Statement]:
 
 
 def _return(context: Context, node: Node) -> list[Statement]:
-    function = context.function
-    assert function is not None
     value = None if node.children[0] is ABSENT else check_expression(context, node.children[0])
     context.has_returned = True
-    declared = Note("declared here", function)
-    if value is None:
-        if function.result not in (VOID, ERROR):
-            message = f"'{function.name}' must return {context.quoted(function.result)}"
-            context.report(codes.INVALID_RETURN, node, message, declared)
-    elif function.result is not VOID:
-        value = coerce(context, value, function.result, f"the result of '{function.name}'", declared)
-    elif not is_error(value.type):
-        context.report(codes.INVALID_RETURN, value, f"'{function.name}' is 'void', and cannot return a value", declared)
-    return [tree.Jump(node.start, node.end, JumpKind.RETURN, value)]
+    return [c_rules.returned(context, node, value, coerce)]
 
 
 def _jump(context: Context, node: Node) -> list[Statement]:
     word = node.children[0]
-    kind = _JUMPS[word.text]
-    if kind is JumpKind.CONTINUE and not context.loops:
-        context.report(codes.MISPLACED_STATEMENT, word, "'continue' must be inside a loop")
-    elif kind is JumpKind.BREAK and not context.loops and not context.switches:
-        context.report(codes.MISPLACED_STATEMENT, word, "'break' must be inside a loop or a 'switch'")
-    else:
-        context.require_keyword(word, word.text)
-    return [tree.Jump(node.start, node.end, kind)]
+    c_rules.check_jump(context, word, is_in_loop=bool(context.loops), is_in_switch=bool(context.switches))
+    context.require_keyword(word, word.text)
+    return [tree.Jump(node.start, node.end, _JUMPS[word.text])]
 
 
 _Check = Callable[[Context, Node], list[Statement]]

@@ -117,7 +117,8 @@ def method_names(type_: Type) -> list[str]:
 
 
 def why_unavailable(name: str, dialect: Dialect) -> str:
-    needs_16_bits = name in basic_types(True) or any("sixteen" in tags for tags in FUNCTIONS.row_tags(name))
+    is_16_bit_type = name in basic_types(True) and name not in basic_types(False)
+    needs_16_bits = is_16_bit_type or any("sixteen" in tags for tags in FUNCTIONS.row_tags(name))
     if needs_16_bits and not dialect.has_16_bit_types:
         return f"'{name}' needs 16-bit types to be enabled"
     if not dialect.admits_vulkan and (name == "vk" or is_for_vulkan(name)):

@@ -2,7 +2,6 @@
 
 from shader_lsp.source.problems import Code, Severity
 
-INVALID_QUALIFIER = Code("invalid-qualifier", "A qualifier is repeated, lacks its value, or cannot stand here.")
 INVALID_ATTRIBUTE = Code("invalid-attribute", "An attribute has the wrong arguments.")
 INVALID_SEMANTIC = Code("invalid-semantic", "A semantic is missing, repeated, unknown or misplaced.")
 INVALID_REGISTER = Code("invalid-register", "A `register` or `packoffset` is malformed or does not suit its variable.")
@@ -10,10 +9,6 @@ INVALID_BIT_FIELD = Code("invalid-bit-field", "A bit-field is not an integer, or
 INVALID_CAST = Code("invalid-cast", "The value cannot be cast to the type.")
 INVALID_TEMPLATE = Code("invalid-template", "A template is malformed, or is given the wrong arguments.")
 INVALID_DECLARATION = Code("invalid-declaration", "HLSL does not allow this declaration here.")
-UNAVAILABLE_FEATURE = Code(
-    "unavailable-feature", "The construct needs another version, target or extension.", needs_full_context=True
-)
-UNDEFINED_FUNCTION = Code("undefined-function", "A function that is called has no body.", needs_full_context=True)
 FAILED_ASSERTION = Code("failed-assertion", "The condition of a static assertion is false.")
 
 IMPLICIT_TRUNCATION = Code("implicit-truncation", "Components are dropped without a cast.", Severity.WARNING)

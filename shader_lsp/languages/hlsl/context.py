@@ -10,7 +10,6 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from shader_lsp.languages.hlsl import builtins, words
-from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.dialect import dialect_of
 from shader_lsp.languages.hlsl.entities import (
     Enumeration,
@@ -138,7 +137,7 @@ class Context(Checker, ABC):
 
     def require_2021(self, where: Extent, what: str) -> None:
         if self.dialect.version < 2021:
-            self.report(hlsl_codes.UNAVAILABLE_FEATURE, where, f"{what} needs HLSL 2021")
+            self.report(codes.UNAVAILABLE_FEATURE, where, f"{what} needs HLSL 2021")
 
     # Names
 
@@ -225,7 +224,7 @@ class Context(Checker, ABC):
         if name.text in words.UNUSED:
             self.report(codes.RESERVED_NAME, name, f"'{name.text}' is reserved, and means nothing in HLSL")
         elif reason := builtins.why_unavailable(name.text, self.dialect):
-            self.report(hlsl_codes.UNAVAILABLE_FEATURE, name, reason)
+            self.report(codes.UNAVAILABLE_FEATURE, name, reason)
         else:
             self.report_unknown(code, name, message, chain(self.visible_names(), builtins.visible_names(self.dialect)))
 

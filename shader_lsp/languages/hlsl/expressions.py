@@ -9,7 +9,7 @@ from shader_lsp.languages.hlsl.entities import Record
 from shader_lsp.languages.hlsl.literals import read_number
 from shader_lsp.languages.hlsl.packing import STRUCTURED
 from shader_lsp.languages.hlsl.specifiers import check_place, read_specifier, with_dimensions
-from shader_lsp.semantics import tree
+from shader_lsp.semantics import c_rules, tree
 from shader_lsp.semantics.layout import layout_of
 from shader_lsp.semantics.symbols import Phase
 from shader_lsp.semantics.tree import Expression
@@ -40,10 +40,7 @@ def _strings(context: Context, node: Node) -> Expression:
 
 
 def _parenthesized(context: Context, node: Node) -> Expression:
-    inner = check_expression(context, node.children[0])
-    if not isinstance(inner, tree.Name | tree.Literal):
-        inner.start, inner.end = node.start, node.end
-    return inner
+    return c_rules.parenthesized(node, check_expression(context, node.children[0]))
 
 
 def _overloaded(
@@ -162,13 +159,9 @@ def _call(context: Context, node: Node) -> Expression:
 
 
 def _call_value(context: Context, node: Node, value: Expression, arguments: list[Expression]) -> Expression:
-    callee = node.children[0]
     if result := _overloaded(context, node, Span(context.anchor, node.end - 1, node.end), "()", value, *arguments):
         return result
-    if not is_error(value.type):
-        what = f"'{callee.text}'" if callee.text else "this"
-        context.report(codes.NOT_CALLABLE, callee, f"{what} is {context.quoted(value.type)}, not a function")
-    return context.invalid(node, value, *arguments)
+    return c_rules.reject_call(context, node, value, arguments)
 
 
 def _method(context: Context, node: Node, holder: Expression, arguments: list[Expression]) -> Expression:

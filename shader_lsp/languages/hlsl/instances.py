@@ -28,24 +28,21 @@ from shader_lsp.languages.hlsl.templates import outside_key, specializations_key
 from shader_lsp.semantics.symbols import Alias, Phase, Variable
 from shader_lsp.semantics.types import ERROR, INT, Scalar, Type, is_error
 from shader_lsp.source import codes
+from shader_lsp.source.limits import INSTANCES_PER_ITEM, TEMPLATE_ARGUMENT_CHARACTERS, TEMPLATE_DEPTH
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import ABSENT, Node
-
-_DEEPEST = 256
-_MOST_PER_ITEM = 4096
-_LONGEST_NAME = 10_000
 
 
 def _may_go_on(context: Context, where: Extent) -> bool:
     context.instances_made += 1
     if context.limit_problem:
         return False
-    if context.instance_depth >= _DEEPEST:
-        _stop(context, where, f"instances of templates are nested more than {_DEEPEST} deep")
-    elif context.instances_made > _MOST_PER_ITEM:
-        _stop(context, where, f"one declaration makes more than {_MOST_PER_ITEM:,} instances of templates")
+    if context.instance_depth >= TEMPLATE_DEPTH:
+        _stop(context, where, f"instances of templates are nested more than {TEMPLATE_DEPTH} deep")
+    elif context.instances_made > INSTANCES_PER_ITEM:
+        _stop(context, where, f"one declaration makes more than {INSTANCES_PER_ITEM:,} instances of templates")
     return context.limit_problem is None
 
 
@@ -83,7 +80,7 @@ def _bind_parameters(context: Context, template: Template, bound: Bound) -> tupl
 def instance(context: Context, template: Template, given: list[TemplateArgument], where: Node) -> object:
     if context.limit_problem or any(isinstance(each, Type) and is_error(each) for each in given):
         return ERROR
-    if context.instance_depth >= _DEEPEST and not _may_go_on(context, where):
+    if context.instance_depth >= TEMPLATE_DEPTH and not _may_go_on(context, where):
         return ERROR
     names = template.names
     with context.elsewhere(template.surroundings, where, template.name) as problems:
@@ -95,8 +92,9 @@ def instance(context: Context, template: Template, given: list[TemplateArgument]
             context.report(hlsl_codes.INVALID_TEMPLATE, where, message)
         return ERROR
     origin = Origin(template, arguments, SPELLING.arguments(arguments))
-    if len(origin.suffix) > _LONGEST_NAME:
-        _stop(context, where, f"the arguments of a template take more than {_LONGEST_NAME:,} characters to write out")
+    if len(origin.suffix) > TEMPLATE_ARGUMENT_CHARACTERS:
+        message = f"the arguments of a template take more than {TEMPLATE_ARGUMENT_CHARACTERS:,} characters to write out"
+        _stop(context, where, message)
     for earlier_origin, earlier in context.state(origin.key):
         if earlier_origin == origin:
             return earlier

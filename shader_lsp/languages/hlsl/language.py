@@ -12,7 +12,7 @@ from shader_lsp.languages.hlsl.dialect import TARGET_IS_GUESSED, dialect_of, pre
 from shader_lsp.languages.hlsl.items import check_item
 from shader_lsp.languages.hlsl.spelling import SPELLING
 from shader_lsp.languages.hlsl.syntax import VULKAN, HlslSyntax
-from shader_lsp.semantics.calls import call_graph, reachable, recursion_problems
+from shader_lsp.semantics.calls import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
 from shader_lsp.semantics.options import Options, Target
 from shader_lsp.semantics.symbols import Function, Symbol
@@ -106,11 +106,8 @@ def _call_problems(
     if undefined and options.stage and _is_all_read(module):
         # With no entry point named, this may be a library, which leaves the body to the linker.
         may_link = options.entry is None and options.target is Target.D3D
-        code = hlsl_codes.UNSUPPORTED_USE if may_link else hlsl_codes.UNDEFINED_FUNCTION
-        for caller in reachable(graph, roots):
-            for callee, span in graph.get(caller, ()):
-                if callee.key in undefined:
-                    yield Problem(code, f"'{callee.name}' is declared, but has no body", span)
+        code = hlsl_codes.UNSUPPORTED_USE if may_link else codes.UNDEFINED_FUNCTION
+        yield from bodiless_calls(graph, roots, undefined, code)
 
 
 def _is_all_read(module: Module) -> bool:

@@ -5,7 +5,7 @@ from shader_lsp.languages.hlsl.conversions import coerce, concrete, condition, c
 from shader_lsp.languages.hlsl.entities import Enumeration
 from shader_lsp.languages.hlsl.lvalues import check_writable
 from shader_lsp.languages.hlsl.promotion import DEFAULTS, common_scalar, common_shape, decayed, is_scoped_enum, reshapes
-from shader_lsp.semantics import tree
+from shader_lsp.semantics import c_rules, tree
 from shader_lsp.semantics.symbols import Function, Parameter
 from shader_lsp.semantics.tree import Expression, Op
 from shader_lsp.semantics.types import BOOL, DOUBLE, INT, UINT, VOID, Numeric, Scalar, Type, is_error, is_opaque
@@ -135,7 +135,7 @@ def assign(context: Context, where: Extent, sign: Node, target: Expression, sour
 def step(context: Context, where: Extent, symbol: str, operand: Expression, *, is_prefix: bool) -> Expression:
     type_ = operand.type
     if not isinstance(type_, Numeric) or type_.scalar is BOOL or isinstance(type_, Enumeration):
-        return _reject_unary(context, where, symbol, operand)
+        return c_rules.reject_unary(context, where, symbol, operand)
     check_writable(context, operand, "increment" if symbol == "++" else "decrement")
     return tree.Increment(where.start, where.end, type_, operand, _ARITHMETIC[symbol[0]], is_prefix)
 
@@ -145,19 +145,12 @@ def unary(context: Context, where: Extent, symbol: str, operand: Expression) -> 
         return step(context, where, symbol, operand, is_prefix=True)
     type_ = _number_type(operand.type)
     if type_ is None or (symbol == "~" and type_.scalar.is_float):
-        return _reject_unary(context, where, symbol, operand)
+        return c_rules.reject_unary(context, where, symbol, operand)
     operand = to_scalar(context, operand, BOOL if symbol == "!" else _promoted(type_.scalar))
     if symbol == "+":
         return context.folded(tree.Comma(where.start, where.end, operand.type, [operand]))
     op = {"-": Op.NEGATE, "!": Op.NOT, "~": Op.COMPLEMENT}[symbol]
     return context.folded(tree.Unary(where.start, where.end, operand.type, operand, op))
-
-
-def _reject_unary(context: Context, where: Extent, symbol: str, operand: Expression) -> Expression:
-    if is_error(operand.type):
-        return context.invalid(where, operand)
-    message = f"cannot apply '{symbol}' to {context.quoted(operand.type)}"
-    return context.reject(codes.INVALID_OPERANDS, where, message, operand)
 
 
 def select(context: Context, where: Extent, test: Expression, first: Expression, second: Expression) -> Expression:

@@ -138,7 +138,7 @@ def _member(
     if value is not ABSENT:
         context.report(codes.INVALID_INITIALIZER, value, "a member cannot have a default value, unless it is static")
     if (word := specified.words.get("const")) and word.text == "const":
-        context.report(hlsl_codes.INVALID_QUALIFIER, word, "a member cannot be 'const', unless it is static")
+        context.report(codes.INVALID_QUALIFIER, word, "a member cannot be 'const', unless it is static")
     refuse(context, annotations, "a member of a struct", "semantic", "width", "register")
     is_first = len(before) == inherited
     if annotations.width is not ABSENT:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import objects, paths, words
 from shader_lsp.languages.hlsl.annotations import Annotations, split_semantic, system_value
 from shader_lsp.languages.hlsl.attributes import Attributes, read_attribute, vulkan_layout
@@ -59,7 +58,7 @@ def read_modifiers(context: Context, *lists: Node) -> Specified:
         for first, second in _EXCLUSIVE:
             if first in result.words and second in result.words:
                 message = f"'{first}' cannot be combined with '{second}'"
-                context.report(hlsl_codes.INVALID_QUALIFIER, result.words[second], message)
+                context.report(codes.INVALID_QUALIFIER, result.words[second], message)
     return result
 
 
@@ -68,7 +67,7 @@ def read_specifier(context: Context, node: Node) -> Specified:
     result = read_modifiers(context, modifiers, trailing)
     for word in trailing.children:
         if word.text not in ("const", "volatile", "static", "typedef", "inline", "extern"):
-            context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{word.text}' must come before the type")
+            context.report(codes.INVALID_QUALIFIER, word, f"'{word.text}' must come before the type")
     if type_node.kind in paths.PATHS:
         found = paths.resolve(context, type_node, wants_type=True)
         result.type = named_type(context, found)
@@ -114,11 +113,11 @@ def _check_type_words(context: Context, specified: Specified) -> None:
         if text in words.MATRIX_ORDERS:
             specified.order = text
             if not isinstance(element, Matrix) and not is_error(element):
-                context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{text}' is only for matrices")
+                context.report(codes.INVALID_QUALIFIER, word, f"'{text}' is only for matrices")
         elif text in ("unorm", "snorm") and not is_float and not is_error(element):
-            context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{text}' is only for floating-point types")
+            context.report(codes.INVALID_QUALIFIER, word, f"'{text}' is only for floating-point types")
         elif text == "globallycoherent" and not is_error(element) and not _can_be_coherent(element):
-            context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{text}' is only for resources that can be written")
+            context.report(codes.INVALID_QUALIFIER, word, f"'{text}' is only for resources that can be written")
 
 
 def _can_be_coherent(type_: Type) -> bool:
@@ -128,7 +127,7 @@ def _can_be_coherent(type_: Type) -> bool:
 def check_place(context: Context, specified: Specified, what: str) -> None:
     for text, word in specified.words.items():
         if text not in words.TYPE_QUALIFIERS and text not in _ALLOWED[what]:
-            context.report(hlsl_codes.INVALID_QUALIFIER, word, f"{what} cannot be '{text}'")
+            context.report(codes.INVALID_QUALIFIER, word, f"{what} cannot be '{text}'")
 
 
 def with_dimensions(context: Context, element: Type, dimensions: Node) -> Type:

@@ -15,7 +15,7 @@ from shader_lsp.languages.hlsl.entities import (
 from shader_lsp.languages.hlsl.type_names import SCALAR_NAMES
 from shader_lsp.semantics.arithmetic import transposed
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.spelling import Spelling
+from shader_lsp.semantics.spelling import Spelling, dimensions_of
 from shader_lsp.semantics.symbols import Alias, Function, Parameter, Variable
 from shader_lsp.semantics.tree import Expression
 from shader_lsp.semantics.types import (
@@ -63,7 +63,7 @@ class HlslSpelling(Spelling):
             case Matrix():
                 return f"{self.type(type_.scalar)}{type_.rows}x{type_.columns}"
             case Array():
-                return self.type(innermost(type_)) + _dimensions(type_)
+                return self.type(innermost(type_)) + dimensions_of(type_)
             case Record(prefix=prefix) if prefix and type_.name:
                 return prefix.removesuffix("::")
             case Struct() | Special():
@@ -123,7 +123,7 @@ class HlslSpelling(Spelling):
             name,
         ]
         suffix = qualifiers.semantic or qualifiers.layout.get("bits") or _register(type_, qualifiers)
-        return " ".join(filter(None, words)) + _dimensions(type_) + (f" : {suffix}" if suffix else "")
+        return " ".join(filter(None, words)) + dimensions_of(type_) + (f" : {suffix}" if suffix else "")
 
     def number(self, scalar: Scalar, value: Number) -> str:
         return super().number(scalar, value).replace("inf", "1.#INF")
@@ -139,14 +139,6 @@ def _register(type_: Type, qualifiers: Qualifiers) -> str:
     number, space = qualifiers.layout.get("register"), qualifiers.layout.get("space")
     letter = objects.tag_of(innermost(type_), "register")
     return f"register({letter}{number}{f', space{space}' if space else ''})" if letter and number is not None else ""
-
-
-def _dimensions(type_: Type) -> str:
-    text = ""
-    while isinstance(type_, Array):
-        text += f"[{'' if type_.length is None else type_.length}]"
-        type_ = type_.element
-    return text
 
 
 SPELLING = HlslSpelling()

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 
-from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import paths
 from shader_lsp.languages.hlsl.attributes import statement_hints
 from shader_lsp.languages.hlsl.availability import note_limit
@@ -13,9 +12,9 @@ from shader_lsp.languages.hlsl.declarations import declare_variable
 from shader_lsp.languages.hlsl.integers import integer_value
 from shader_lsp.languages.hlsl.promotion import decayed, is_scoped_enum
 from shader_lsp.languages.hlsl.specifiers import read_modifiers, read_specifier
-from shader_lsp.semantics import tree
+from shader_lsp.semantics import c_rules, tree
 from shader_lsp.semantics.tree import Expression, JumpKind, Statement
-from shader_lsp.semantics.types import ERROR, INT, VOID, Numeric, is_error
+from shader_lsp.semantics.types import INT, VOID, Numeric, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 from shader_lsp.syntax.nodes import ABSENT, Node
@@ -27,15 +26,11 @@ def _sequence(context: Context, nodes: list[Node]) -> list[Statement]:
     return [each for node in nodes for each in context.statement(node)]
 
 
-def _as_one(node: Node, statements: list[Statement]) -> Statement:
-    return statements[0] if len(statements) == 1 else tree.Compound(node.start, node.end, statements)
-
-
 def _scoped(context: Context, node: Node) -> Statement:
     # These declare nothing around them. A scope for each would slow every lookup in a long `else if` chain.
     is_closed = (node.children[1] if node.kind == "attributed" else node).kind in ("if", "compound")
     with nullcontext() if is_closed else context.scope():
-        return _as_one(node, context.statement(node))
+        return c_rules.as_one(node, context.statement(node))
 
 
 def _compound(context: Context, node: Node) -> list[Statement]:
@@ -97,7 +92,9 @@ def _loop(context: Context, node: Node) -> list[Statement]:
         context.scopes[-1].update(own_names)
         return [*setup, tree.Loop(node.start, node.end, None, typed_test, typed_body, continuing)]
     return [
-        tree.Loop(node.start, node.end, _as_one(node, setup) if setup else None, typed_test, typed_body, continuing)
+        tree.Loop(
+            node.start, node.end, c_rules.as_one(node, setup) if setup else None, typed_test, typed_body, continuing
+        )
     ]
 
 
@@ -169,18 +166,13 @@ def _unrun(statements: list[Statement]) -> list[Statement]:
 
 def _label(context: Context, node: Node) -> tree.Case:
     type_, seen = context.body.switches[-1]
-    labels, key = [], None
+    label = None
     if node.kind == "case":
         value = context.expression(node.children[0])
         if integer_value(context, value, "a 'case' label") is not None:
             context.result.loose_expressions.pop()
-            labels.append(coerce(context, value, type_, "this 'case'"))
-            key = labels[0].constant
-    if (node.kind == "default" or key is not None) and seen.setdefault(key, node) is not node:
-        what = "'default'" if key is None else f"'case {key}'"
-        first = Note("first used here", context.span(seen[key]))
-        context.report(codes.INVALID_SWITCH, node, f"this 'switch' already has a {what}", first)
-    return tree.Case(node.start, node.end, labels, node.kind == "default", [])
+            label = coerce(context, value, type_, "this 'case'")
+    return c_rules.case_of(context, node, label, seen)
 
 
 def _nested_label(context: Context, node: Node) -> list[Statement]:
@@ -195,7 +187,7 @@ def _attributed(context: Context, node: Node) -> list[Statement]:
     modifiers, inner = node.children
     specified = read_modifiers(context, modifiers)
     for text, word in specified.words.items():
-        context.report(hlsl_codes.INVALID_QUALIFIER, word, f"'{text}' needs a type and a name after it")
+        context.report(codes.INVALID_QUALIFIER, word, f"'{text}' needs a type and a name after it")
     hints = statement_hints(context, specified.attributes, inner.kind)
     statements = context.statement(inner)
     if statements and isinstance(statement := statements[-1], tree.If | tree.Loop):
@@ -204,33 +196,18 @@ def _attributed(context: Context, node: Node) -> list[Statement]:
 
 
 def _return(context: Context, node: Node) -> list[Statement]:
-    function = context.function
-    assert function is not None
     value = None if node.children[0] is ABSENT else context.expression(node.children[0])
-    declared = Note("declared here", function)
-    if value is None:
-        if function.result not in (VOID, ERROR):
-            message = f"'{function.name}' must return {context.quoted(function.result)}"
-            context.report(codes.INVALID_RETURN, node, message, declared)
-    elif function.result is not VOID:
-        value = coerce(context, value, function.result, f"the result of '{function.name}'", declared)
-    elif value.type is VOID:
+    if value and value.type is VOID and context.function and context.function.result is VOID:
         return [tree.Evaluate(value.start, value.end, value), tree.Jump(node.start, node.end, JumpKind.RETURN)]
-    elif not is_error(value.type):
-        context.report(codes.INVALID_RETURN, value, f"'{function.name}' is 'void', and cannot return a value", declared)
-    return [tree.Jump(node.start, node.end, JumpKind.RETURN, value)]
+    return [c_rules.returned(context, node, value, coerce)]
 
 
 def _jump(context: Context, node: Node) -> list[Statement]:
     word, body = node.children[0], context.body
-    kind = _JUMPS[word.text]
-    if kind is JumpKind.CONTINUE and not body.loops:
-        context.report(codes.MISPLACED_STATEMENT, word, "'continue' must be inside a loop")
-    elif kind is JumpKind.BREAK and not body.loops and not body.switches:
-        context.report(codes.MISPLACED_STATEMENT, word, "'break' must be inside a loop or a 'switch'")
-    elif kind is JumpKind.DEMOTE:
+    c_rules.check_jump(context, word, is_in_loop=bool(body.loops), is_in_switch=bool(body.switches))
+    if word.text == "discard":
         note_limit(context, word, word.text, "frag")
-    return [tree.Jump(node.start, node.end, kind)]
+    return [tree.Jump(node.start, node.end, _JUMPS[word.text])]
 
 
 CHECKS: dict[str, Callable[[Context, Node], list[Statement]]] = {

@@ -7,11 +7,10 @@ from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.conversions import concrete, settled
 from shader_lsp.languages.wgsl.directives import read_filter
 from shader_lsp.languages.wgsl.expressions import check_value
-from shader_lsp.languages.wgsl.type_traits import is_integer_scalar
 from shader_lsp.languages.wgsl.words import attribute_rules
 from shader_lsp.semantics.symbols import Phase
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import ERROR
+from shader_lsp.semantics.types import ERROR, is_integer_scalar
 from shader_lsp.source.phrases import counted, listed
 from shader_lsp.syntax.nodes import ABSENT, Node
 

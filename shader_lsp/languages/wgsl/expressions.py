@@ -10,13 +10,23 @@ from shader_lsp.languages.wgsl.literals import number_literal
 from shader_lsp.languages.wgsl.memory_views import view_of
 from shader_lsp.languages.wgsl.syntax import BOOLEAN
 from shader_lsp.languages.wgsl.type_names import GENERATORS, TYPES, OverrideArray
-from shader_lsp.languages.wgsl.type_traits import is_integer_scalar
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.access import member_of, swizzle_of
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Phase, Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import BOOL, ERROR, VOID, Array, Matrix, Pointer, Struct, Type, Vector
+from shader_lsp.semantics.types import (
+    BOOL,
+    ERROR,
+    VOID,
+    Array,
+    Matrix,
+    Pointer,
+    Struct,
+    Type,
+    Vector,
+    is_integer_scalar,
+)
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import NAME, NUMBER, Node
 

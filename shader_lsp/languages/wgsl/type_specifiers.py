@@ -20,7 +20,7 @@ from shader_lsp.languages.wgsl.type_names import (
     OverrideArray,
     texel_of,
 )
-from shader_lsp.languages.wgsl.type_traits import is_integer_scalar, is_plain, layout
+from shader_lsp.languages.wgsl.type_traits import is_plain, layout
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import is_runtime_sized
 from shader_lsp.semantics.symbols import Alias, Phase
@@ -38,6 +38,7 @@ from shader_lsp.semantics.types import (
     Scalar,
     Struct,
     Type,
+    is_integer_scalar,
     matrix,
     vector,
 )

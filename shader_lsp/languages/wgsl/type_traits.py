@@ -13,7 +13,6 @@ from shader_lsp.semantics.types import (
     Numeric,
     Opaque,
     Sampler,
-    Scalar,
     Struct,
     Type,
     contains,
@@ -42,10 +41,6 @@ def buffer_size(type_: Type) -> int | None:
 
 def is_runtime_array(type_: Type) -> bool:
     return isinstance(type_, Array) and type_.length is None
-
-
-def is_integer_scalar(type_: Type) -> bool:
-    return isinstance(type_, Scalar) and type_.is_integer
 
 
 def is_plain(type_: Type) -> bool:

@@ -3,6 +3,7 @@
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.expressions import constant_integer
+from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node
 
 _COUNTED = ("dependency_length", "iteration_multiple")
@@ -22,4 +23,4 @@ def check_on_function(context: Context, attributes: Node) -> None:
     if attributes is ABSENT or not context.require(attributes, "function-attribute"):
         return
     if {"inline", "noinline"} <= {attribute.children[0].text for attribute in attributes.children}:
-        context.report(glsl_codes.INVALID_QUALIFIER, attributes, "'inline' cannot be combined with 'noinline'")
+        context.report(codes.INVALID_QUALIFIER, attributes, "'inline' cannot be combined with 'noinline'")

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.directives import final_dialect
 from shader_lsp.languages.glsl.refusals import extension_fix, refusal
 from shader_lsp.languages.glsl.words import constructs
+from shader_lsp.source import codes
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.unit import Unit
@@ -26,4 +26,4 @@ def problems(unit: Unit) -> Iterator[Problem]:
             start = match.start() - base
             if match[1] and not any(first <= start < last for first, last in segment.inactive):
                 span, fix = Span(segment.anchor, start, start + 1), extension_fix(reason.extension)
-                yield Problem(glsl_codes.UNAVAILABLE_FEATURE, reason.message, span, fix=fix)
+                yield Problem(codes.UNAVAILABLE_FEATURE, reason.message, span, fix=fix)

@@ -6,6 +6,7 @@ from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.words import Word, layout_rows
 from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed
 from shader_lsp.syntax.nodes import Node
 
@@ -23,7 +24,7 @@ def check(context: Context, declared: Declared) -> None:
 
 def _fits(context: Context, declared: Declared, token: Node, rows: list[Word], value: int | None) -> bool:
     def reject(problem: str) -> bool:
-        context.report(glsl_codes.INVALID_QUALIFIER, token, f"'{token.text}' {problem}")
+        context.report(codes.INVALID_QUALIFIER, token, f"'{token.text}' {problem}")
         return False
 
     if rows[0].text == "set" and value == 0 and not context.is_vulkan:
@@ -64,6 +65,6 @@ def _check_limit(context: Context, token: Node, rows: list[Word], value: int) ->
     if value > most:
         message = f"'{token.text}' can be at most {most}"
         if source.isdigit():
-            context.report(glsl_codes.INVALID_QUALIFIER, token, message)
+            context.report(codes.INVALID_QUALIFIER, token, message)
         else:
             context.report(glsl_codes.RESOURCE_LIMIT, token, f"{message} (see '{source.partition('.')[0]}')")

@@ -9,6 +9,7 @@ from shader_lsp.languages.glsl.summary import Summary
 from shader_lsp.languages.glsl.words import layout_group, layout_qualifiers
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.source import codes
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import Node
@@ -28,7 +29,7 @@ def set_mode(context: Context, storage: Storage, key: str, value: int | None, wh
     # A geometry shader names a primitive for each direction, so each has a state of its own too.
     directed = f"{MODES} {storage.value}"
     if problem := _conflict(context.layout_state(directed), key, value):
-        context.report(glsl_codes.INVALID_QUALIFIER, where, f"'{where.text}' {problem}")
+        context.report(codes.INVALID_QUALIFIER, where, f"'{where.text}' {problem}")
         return
     for state in (MODES, directed):
         context.environment.set(state, {**context.layout_state(state), key: value})
@@ -62,9 +63,9 @@ def final_problems(state: Mapping[str, object], summaries: list[Summary]) -> Ite
     x, y, z = (modes.get(f"local_size_{axis}") or 1 for axis in "xyz")
     span = next(summary.modes[group] for summary in summaries if group in summary.modes)
     if "quads" in group and (x % 2 or y % 2):
-        yield Problem(glsl_codes.INVALID_QUALIFIER, "quads need even values of 'local_size_x' and 'local_size_y'", span)
+        yield Problem(codes.INVALID_QUALIFIER, "quads need even values of 'local_size_x' and 'local_size_y'", span)
     elif x * y * z % 4:
-        yield Problem(glsl_codes.INVALID_QUALIFIER, "derivatives need a work group whose size is a multiple of 4", span)
+        yield Problem(codes.INVALID_QUALIFIER, "derivatives need a work group whose size is a multiple of 4", span)
 
 
 def missing_layouts(state: Mapping[str, object], stage: Stage, main: Span) -> Iterator[Problem]:

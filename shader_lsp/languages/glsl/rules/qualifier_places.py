@@ -1,6 +1,5 @@
 """Where each kind of qualifier word may stand."""
 
-from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.precisions import precision_key
@@ -9,6 +8,7 @@ from shader_lsp.languages.glsl.type_traits import is_storage_image
 from shader_lsp.languages.glsl.words import keywords
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.types import ERROR, BufferReference, Opaque, Type, innermost, is_opaque
+from shader_lsp.source import codes
 
 _INTERFACE_GROUPS = ("interpolation", "auxiliary", "rate", "invariant")
 _GROUPS_AT = {
@@ -26,7 +26,7 @@ _NONUNIFORM = (Storage.INPUT, Storage.LOCAL, Storage.PRIVATE)
 def check(context: Context, declared: Declared) -> None:
     for word, token in declared.written.places.items():
         if problem := _problem(context, declared, word):
-            context.report(glsl_codes.INVALID_QUALIFIER, token, f"'{word}' {problem}")
+            context.report(codes.INVALID_QUALIFIER, token, f"'{word}' {problem}")
         elif word == "invariant" and declared.storage is Storage.INPUT:
             context.require(token, "invariant-input")
 

@@ -1,6 +1,5 @@
 """Which types may live in which storage."""
 
-from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.rules import small_types
@@ -31,15 +30,13 @@ def check(context: Context, declared: Declared) -> None:
     if is_error(type_) or place in (Place.BLOCK, Place.DEFAULT):
         return
     if declared.storage is Storage.BUFFER and place is Place.VARIABLE:
-        context.report(
-            glsl_codes.INVALID_QUALIFIER, declared.written.storage_word, "'buffer' variables must be in a block"
-        )
+        context.report(codes.INVALID_QUALIFIER, declared.written.storage_word, "'buffer' variables must be in a block")
     elif (isinstance(type_, LongVector) or not isinstance(type_, Numeric)) and (problem := _problem(context, declared)):
         context.report(codes.INVALID_TYPE, declared.name, problem)
     elif declared.storage is Storage.UNIFORM and place is Place.VARIABLE:
         if context.is_vulkan and not contains(type_, lambda part: is_handle(part) or part is ERROR):
             message = f"in Vulkan, a uniform of type {context.quoted(type_)} must be in a block"
-            context.report(glsl_codes.UNAVAILABLE_FEATURE, declared.name, message)
+            context.report(codes.UNAVAILABLE_FEATURE, declared.name, message)
     elif place is Place.PARAMETER or (place is Place.VARIABLE and declared.storage in _PRIVATE):
         small_types.require_arithmetic(context, declared.name, type_, "a variable of")
 

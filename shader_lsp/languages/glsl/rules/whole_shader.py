@@ -8,7 +8,7 @@ from shader_lsp.languages.glsl.directives import final_dialect
 from shader_lsp.languages.glsl.functions import defined_key
 from shader_lsp.languages.glsl.rules import claims, continuations, feedback, interface, locations, modes, redeclarations
 from shader_lsp.languages.glsl.summary import Summary
-from shader_lsp.semantics.calls import call_graph, reachable, recursion_problems
+from shader_lsp.semantics.calls import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.options import Options, Stage, Target
 from shader_lsp.semantics.symbols import Function
@@ -53,8 +53,5 @@ def _undefined_calls(
         return isinstance(bodies, tuple) and any(body.key == function.key for body in bodies)
 
     bodiless = {each.key for each in declared if not has_body(each) and not any(map(is_error, each.key[1]))}
-    graph = call_graph(items) if bodiless else {}
-    for caller in reachable(graph, [main]):
-        for callee, span in graph.get(caller, ()):
-            if callee.key in bodiless:
-                yield Problem(glsl_codes.UNDEFINED_FUNCTION, f"'{callee.name}' is declared, but has no body", span)
+    if bodiless:
+        yield from bodiless_calls(call_graph(items), [main], bodiless)

@@ -1,0 +1,79 @@
+"""The rules for statements and expressions that GLSL and HLSL both take from C."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from shader_lsp.semantics import tree
+from shader_lsp.semantics.checker import Checker
+from shader_lsp.semantics.tree import Expression, JumpKind, Statement
+from shader_lsp.semantics.types import ERROR, VOID, Type, is_error
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Note
+from shader_lsp.source.spans import Extent
+from shader_lsp.syntax.nodes import Node
+
+_C = TypeVar("_C", bound=Checker)
+
+
+def as_one(where: Extent, statements: list[Statement]) -> Statement:
+    return statements[0] if len(statements) == 1 else tree.Compound(where.start, where.end, statements)
+
+
+def returned(
+    checker: _C,
+    where: Extent,
+    value: Expression | None,
+    coerce: Callable[[_C, Expression, Type, str, Note], Expression],
+) -> tree.Jump:
+    function = checker.function
+    assert function is not None
+    declared = Note("declared here", function)
+    if value is None:
+        if function.result not in (VOID, ERROR):
+            message = f"'{function.name}' must return {checker.quoted(function.result)}"
+            checker.report(codes.INVALID_RETURN, where, message, declared)
+    elif function.result is not VOID:
+        value = coerce(checker, value, function.result, f"the result of '{function.name}'", declared)
+    elif not is_error(value.type):
+        checker.report(codes.INVALID_RETURN, value, f"'{function.name}' is 'void', and cannot return a value", declared)
+    return tree.Jump(where.start, where.end, JumpKind.RETURN, value)
+
+
+def check_jump(checker: Checker, word: Node, *, is_in_loop: bool, is_in_switch: bool) -> None:
+    if word.text == "continue" and not is_in_loop:
+        checker.report(codes.MISPLACED_STATEMENT, word, "'continue' must be inside a loop")
+    elif word.text == "break" and not is_in_loop and not is_in_switch:
+        checker.report(codes.MISPLACED_STATEMENT, word, "'break' must be inside a loop or a 'switch'")
+
+
+def case_of(checker: Checker, node: Node, label: Expression | None, seen: dict[object, Node]) -> tree.Case:
+    """`node` is a `case` or `default`; `seen` has the earlier ones of its `switch`, and gains this one."""
+    is_default, key = node.kind == "default", label.constant if label else None
+    if (is_default or key is not None) and seen.setdefault(key, node) is not node:
+        what = "'default'" if is_default else f"'case {key}'"
+        first = Note("first used here", checker.span(seen[key]))
+        checker.report(codes.INVALID_SWITCH, node, f"this 'switch' already has a {what}", first)
+    return tree.Case(node.start, node.end, [label] if label else [], is_default, [])
+
+
+def parenthesized(where: Extent, inner: Expression) -> Expression:
+    """A name or literal keeps its own range, which edits rely on."""
+    if not isinstance(inner, tree.Name | tree.Literal):
+        inner.start, inner.end = where.start, where.end
+    return inner
+
+
+def reject_call(checker: Checker, call: Node, callee: Expression, arguments: list[Expression]) -> Expression:
+    """For a call of something that is a value."""
+    if not is_error(callee.type):
+        written = call.children[0]
+        what = f"'{written.text}'" if written.text else "this"
+        checker.report(codes.NOT_CALLABLE, written, f"{what} is {checker.quoted(callee.type)}, not a function")
+    return checker.invalid(call, callee, *arguments)
+
+
+def reject_unary(checker: Checker, where: Extent, sign: str, operand: Expression, advice: str = "") -> Expression:
+    if is_error(operand.type):
+        return checker.invalid(where, operand)
+    message = f"cannot apply '{sign}' to {checker.quoted(operand.type)}{advice}"
+    return checker.reject(codes.INVALID_OPERANDS, where, message, operand)
