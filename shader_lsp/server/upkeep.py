@@ -114,7 +114,8 @@ class Upkeep:
         if not index.is_read and window and window.work_done_progress:
             with suppress(JsonRpcException, TimeoutError):
                 name = f"shader-lsp-index-{id(index)}"
-                await asyncio.wait_for(self._server.work_done_progress.create_async(name), _POLL)
+                async with asyncio.timeout(_POLL):
+                    await self._server.work_done_progress.create_async(name)
                 token = name
                 begin = types.WorkDoneProgressBegin("Indexing shaders", percentage=0)
                 self._server.work_done_progress.begin(token, begin)
@@ -138,6 +139,8 @@ class Upkeep:
 
 async def _wait(event: asyncio.Event) -> None:
     """Until the event, or the next poll."""
+    # Python 3.11's `wait_for` can swallow a cancellation, and the server would then never exit.
     with suppress(TimeoutError):
-        await asyncio.wait_for(event.wait(), _POLL)
+        async with asyncio.timeout(_POLL):
+            await event.wait()
     event.clear()

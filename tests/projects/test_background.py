@@ -8,6 +8,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from shader_lsp.features.planned_diagnostics import planned_diagnostics
+from shader_lsp.server import upkeep
 from shader_lsp.server.contexts import Contexts
 from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
@@ -100,3 +101,13 @@ def test_a_search_for_a_name_passes_over_includers_that_cannot_have_it(folder):
     found = Workspace().includers_naming(str(folder.root / "all.glsl"), "shared_value")
     assert {str(folder.root / name) for name in ("z_direct.frag", "z_through.frag")} <= set(found)
     assert len(found) <= 10
+
+
+async def test_upkeep_ends_when_it_is_woken_and_cancelled_at_once():
+    event = asyncio.Event()
+    waiting = asyncio.create_task(upkeep._wait(event))
+    await asyncio.sleep(0.01)
+    event.set()
+    waiting.cancel()
+    await asyncio.wait([waiting])
+    assert waiting.cancelled()
