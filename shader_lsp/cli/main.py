@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if is_serving:
             from shader_lsp.server.server import serve
 
-            return serve()
+            serve()
         from shader_lsp.cli.commands import COMMANDS
 
         if isinstance(sys.stdout, io.TextIOWrapper):

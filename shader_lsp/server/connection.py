@@ -4,9 +4,9 @@ import asyncio
 import os
 import sys
 import threading
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
@@ -45,17 +45,24 @@ class Protocol(LanguageServerProtocol):
             future.add_done_callback(lambda _: self._request_futures.pop(msg_id, None))
 
 
-def run_on_stdio(server: LanguageServer) -> None:
-    """Until the input ends, or `exit` raises SystemExit. Messages that came together are handled in one go."""
+def run_on_stdio(server: LanguageServer, clean_up: Callable[[], None]) -> NoReturn:
+    """Until `exit`, or the end of the input. Messages that came together are handled in one go."""
 
-    async def run() -> None:
+    async def run() -> NoReturn:
         reader, loop = asyncio.StreamReader(_CHUNK_BYTES), asyncio.get_running_loop()
         threading.Thread(target=_feed, args=(reader, loop), name="input", daemon=True).start()
-        await run_async(threading.Event(), reader, server.protocol, error_handler=server.report_server_error)
+        status = 0
+        try:
+            with suppress(asyncio.IncompleteReadError, BrokenPipeError):
+                await run_async(threading.Event(), reader, server.protocol, error_handler=server.report_server_error)
+        except SystemExit as request:  # pygls's answer to `exit`
+            status = 1 if request.code else 0
+        clean_up()
+        # The analysis thread may be anywhere in its work. Waiting for it, or tearing Python down under it, could hang.
+        os._exit(status)
 
     server.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
-    with suppress(asyncio.IncompleteReadError):
-        asyncio.run(run())
+    asyncio.run(run())
 
 
 def _feed(reader: asyncio.StreamReader, loop: asyncio.AbstractEventLoop) -> None:

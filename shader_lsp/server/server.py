@@ -1,5 +1,7 @@
 """Puts the language server together."""
 
+from typing import NoReturn
+
 from pygls.lsp.server import LanguageServer
 
 from shader_lsp import __version__
@@ -44,6 +46,5 @@ def build_server() -> LanguageServer:
     return server
 
 
-def serve() -> int:
-    run_on_stdio(build_server())
-    return 0
+def serve() -> NoReturn:
+    run_on_stdio(build_server(), shown_text.remove_shown_files)

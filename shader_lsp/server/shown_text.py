@@ -30,6 +30,11 @@ def _private_folder() -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="shader-lsp-", ignore_cleanup_errors=True)
 
 
+def remove_shown_files() -> None:
+    if _private_folder.cache_info().currsize:
+        _private_folder().cleanup()
+
+
 def _chosen(request: Mapping[str, Any], key: str, known: Mapping[str, object]) -> str:
     if (name := str(request.get(key))) not in known:
         raise JsonRpcInvalidParams(f"there is no {key} '{name}'; use {listed(known)}")

@@ -6,9 +6,11 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from pygls.io_ import StdoutWriter
+from pygls.uris import to_fs_path
 
 from shader_lsp.server.server import build_server
 
@@ -146,6 +148,16 @@ def test_the_exit_status(editor, is_shut_down, status):
         editor.ask({"method": "shutdown"})
     editor.send({"method": "exit"})
     assert editor.process.wait(60) == status
+
+
+def test_shown_files_go_with_the_server(editor):
+    assert editor.serves(URI)
+    params = {"command": "shaderLsp.showView", "arguments": [{"uri": URI, "view": "tree"}]}
+    editor.send({"id": "show", "method": "workspace/executeCommand", "params": params})
+    shown = Path(to_fs_path(editor.wait(lambda each: each.get("method") == "window/showDocument")["params"]["uri"]))
+    assert shown.exists()
+    editor.process.stdin.close()
+    assert (editor.process.wait(60), shown.exists()) == (0, False)
 
 
 async def test_a_notification_leaves_nothing_behind():
