@@ -18,6 +18,7 @@ from shader_lsp.syntax.segments import INLINE_STRIDE
 _COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
 _DIRECTIVE = re.compile(r"^[ \t]*#", re.MULTILINE)
 
+_SIMPLE = (tree.Evaluate, tree.Declare)
 _Finding = tuple[Code, str, int, int]
 
 
@@ -99,7 +100,7 @@ class _Flow:
 
     def _sequence(self, statements: Sequence[tree.Statement]) -> bool:
         for index, statement in enumerate(statements):
-            if not isinstance(statement, tree.Evaluate | tree.Declare) and self.ends_abruptly(statement):
+            if not isinstance(statement, _SIMPLE) and self.ends_abruptly(statement):
                 rest = statements[index + 1 :]
                 # `return x; break;` in a case is a habit, and no slip.
                 if any(not (isinstance(each, tree.Jump) and each.kind is tree.JumpKind.BREAK) for each in rest):

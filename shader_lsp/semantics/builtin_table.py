@@ -8,21 +8,20 @@
     distance(a: $T[$N], b: $T[$N]) -> $T ; T=Float N=1..4 ; es=300
 
 A row is a signature, its variables and its own tags. `sin|cos(...)` and `dFd{x,y}(...)` serve several names. Variables
-are substituted as by `string.Template`, in the tags too; `S,N=Shape` binds two, and `G=-|i|u` needs no family. A row's
-own tags override those of its section. In types, `float[3]` is a vector (a scalar for 1), `float[4,3]` a matrix of 4
-columns and 3 rows, and `array(int[2], 4)` an array; any other word is the language's to read. A parameter may start
-with `out`, `inout` or flags such as `constant`; `?bias` makes it and those after it optional. The tag `op` names the
-operation where that is not the function's name. All other tags are the language's own; a tag with no value has the
+are written `$T` or `${T}`, and are substituted in the tags too; `S,N=Shape` binds two, and `G=-|i|u` needs no family. A
+row's own tags override those of its section. In types, `float[3]` is a vector (a scalar for 1), `float[4,3]` a matrix
+of 4 columns and 3 rows, and `array(int[2], 4)` an array; any other word is the language's to read. A parameter may
+start with `out`, `inout` or flags such as `constant`; `?bias` makes it and those after it optional. The tag `op` names
+the operation where that is not the function's name. All other tags are the language's own; a tag with no value has the
 value "true".
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
-from string import Template
 from typing import NamedTuple
 
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
@@ -36,6 +35,7 @@ _NEXT_PARAMETER = re.compile(r",\s*(?=(?:\w+ )*\??\w+:)")
 _SHAPED = re.compile(r"([\w-]+)\[(\d+)(?:,(\d+))?\]")
 _ARRAY = re.compile(r"array\((.+?)(?:,\s*(\d+))?\)")
 _RANGE = re.compile(r"(\d+)\.\.(\d+)")
+_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
 _DIRECTIONS = {"out": Storage.OUT_PARAMETER, "inout": Storage.INOUT_PARAMETER}
 
 
@@ -58,6 +58,9 @@ def parse_tags(text: str) -> dict[str, str]:
     """A tag that substitution left empty (`ext=`) is dropped."""
     pairs = (word.partition("=") for word in text.split())
     return {name: value or "true" for name, sign, value in pairs if value or not sign}
+
+
+_shared_tags = cache(parse_tags)
 
 
 def names_in(text: str) -> list[str]:
@@ -96,6 +99,10 @@ class BuiltinTable:
     def row_tags(self, name: str) -> list[str]:
         """The tags of each of a name's rows as written, without the cost of expanding them."""
         return [row.tags for row in self._index.rows.get(name, ())]
+
+    def names_tagged(self, tag: str) -> frozenset[str]:
+        rows = self._index.rows.items()
+        return frozenset(name for name, each in rows for row in each if tag in "".join(row) and tag in row.tags)
 
     def overloads(self, name: str) -> tuple[Function, ...]:
         if name not in self._overloads and name in self.names:
@@ -141,12 +148,12 @@ class BuiltinTable:
         assert match, row.text
         # One substitution for each overload: that is most of the cost of expanding a row.
         pieces = [row.tags, match[2], *filter(None, _NEXT_PARAMETER.split(match[1]))]
-        template = Template("\n".join(pieces))
+        template = _VARIABLE.sub(r"%(\1\2)s", "\n".join(pieces).replace("%", "%%"))
+        required = next((index for index, text in enumerate(pieces[2:]) if "?" in text), len(pieces) - 2)
         for binding in self._bindings(variables):
-            tag_text, result, *texts = template.substitute(binding).split("\n")
-            tags = parse_tags(tag_text)
+            tag_text, result, *texts = (template % binding).split("\n")
+            tags = _shared_tags(tag_text)
             parameters = tuple(map(self._parameter, texts))
-            required = next((index for index, text in enumerate(texts) if "?" in text), len(texts))
             for count in range(required, len(texts) + 1):
                 yield Function(name, parameters[:count], self.parse_type(result), None, tags.get("op", name), tags)
 

@@ -31,7 +31,7 @@ class Trace:
         self.names = names
         self.values = values
         self.writes = writes
-        self.removes = tuple(name for name, value in writes.items() if value is None)
+        self.removes = [name for name, value in writes.items() if value is None] if writes else ()
         self.stamp = stamp
 
 
@@ -76,8 +76,10 @@ class Environment:
     def finish_step(self) -> Trace:
         table, before = self.table, self._overwritten
         names = tuple(self._reads)
-        values = [before[name] if name in before else table.get(name) for name in names]
+        values = list(map(table.get, names))
         writes = {name: table.get(name) for name in before}
+        if before:
+            values = list(map(before.get, names, values))
         trace = Trace(None if self._read_all else names, values, writes, self._stamp.identity)
         self._reads, self._read_all, self._overwritten = set(), False, {}
         if writes:

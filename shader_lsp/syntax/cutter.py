@@ -39,8 +39,9 @@ class Cutter:
         return start if start and all(token.kind == NAME for token in tokens[start:index]) else None
 
     def feed(self, tokens: list[Token]) -> None:
+        pending = self.pending
         for token in tokens:
-            self.pending.append(token)
+            pending.append(token)
             if token.kind not in _SIGNIFICANT:
                 continue
             if token.kind == "{":
@@ -85,5 +86,5 @@ class Cutter:
     def _looks_premature(self, brace: Token, opener: Token) -> bool:
         """A `}` indented like a statement is probably one too many; keep the rest of the function with it."""
         lines = self.lines
-        starts_line = lines.starts_line(self.pending, len(self.pending) - 1)
-        return starts_line and lines.indentation(brace) > lines.indentation(opener)
+        margin = lines.indentation(brace) if lines.starts_line(self.pending, len(self.pending) - 1) else 0
+        return margin > 0 and margin > lines.indentation(opener)

@@ -21,6 +21,7 @@ _LOGICAL_LINE = re.compile(
 _PLAIN_LINE = re.compile(rf'((?:[^\r\n\\"/]++|/(?![/*]))*+)(?://[^\r\n\\]*+)?(?:{_BREAK}|\Z)')
 _WORDS_KEPT = 20_000
 _NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)
+_KINDS = {_NAME: NAME, _NUMBER: NUMBER}
 
 _Word = tuple[str, str, int, int]  # a token's kind, text, start and end, counting the blanks before it
 
@@ -77,8 +78,11 @@ class Lexer:
     def _learn(self, word: str) -> _Word:
         if len(self._known_words) > _WORDS_KEPT:
             self._known_words.clear()
-        (token,), _ = self._any_line(word, 0, 0)
-        known = self._known_words[word] = token.kind, token.text, token.start, len(word)
+        match = self._pattern.match(word)
+        assert match and match.lastindex
+        text = intern(match[match.lastindex])
+        kind = text if match.lastindex == _OPERATOR else _KINDS.get(match.lastindex, BAD)
+        known = self._known_words[word] = kind, text, len(word) - len(text), len(word)
         return known
 
     def _any_line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:

@@ -199,7 +199,7 @@ class UnitReader:
 
     def _read_file(self, unit: Unit, inclusion: Inclusion, depth: int, offset: int = 0, end: int | None = None) -> int:
         """Reads the segments that start between the offsets, and returns where the last one ends."""
-        file, replay = inclusion.file, self._environment.replay
+        file, replay, place = inclusion.file, self._environment.replay, unit.placements.append
         known = self._cache.of(self._syntax, file)
         size, state = len(file.text) if end is None else end, FileState()
         while offset < size:
@@ -216,7 +216,7 @@ class UnitReader:
                 segment = self._read_segment(file, offset, state, known.edited)
                 known.add(offset, segment)
                 unit.segments_read += 1
-            unit.placements.append((segment, inclusion, offset))
+            place((segment, inclusion, offset))
             unit.items += segment.items
             offset += segment.length
             state = segment.state_after or state

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,11 +75,12 @@ def _available_overloads(
     has_derivatives = dialect.since(None, None, *_DERIVATIVE_EXTENSIONS.get(stage, ()))
     found: dict[object, Function] = {}
     find_type = finders(dialect, None, target).type
-    for function in FUNCTIONS.overloads(name):
-        acting_stage = Stage.FRAGMENT if has_derivatives and "derivatives" in function.tags else stage
-        is_admitted = _gate_of_tags(tuple(function.tags.items())).admits(dialect, acting_stage, target)
-        if is_admitted and not _missing_type(function, find_type):
-            found.setdefault(function.key, function)
+    for tags, functions in groupby(FUNCTIONS.overloads(name), attrgetter("tags")):
+        acting_stage = Stage.FRAGMENT if has_derivatives and "derivatives" in tags else stage
+        if _gate_of_tags(tuple(tags.items())).admits(dialect, acting_stage, target):
+            for function in functions:
+                if not _missing_type(function, find_type):
+                    found.setdefault(function.key, function)
     free = [name for extension, names in _FREED_PARAMETERS.items() if extension in dialect.extensions for name in names]
     if free:
         return tuple(_with_free(function, free) for function in found.values())
@@ -176,7 +179,7 @@ def visible_names(dialect: Dialect, stage: Stage | None, target: Target | None) 
 
 @cache
 def names_tagged(tag: str) -> frozenset[str]:
-    return frozenset(name for name in FUNCTIONS.names if any(tag in tags for tags in FUNCTIONS.row_tags(name)))
+    return FUNCTIONS.names_tagged(tag)
 
 
 def is_vulkan_only(name: str) -> bool:

@@ -31,7 +31,8 @@ def _best_builtin(
     candidates = builtins.functions_named(name, dialect, stage, target)
     if "generic" in candidates[0].tags or any(isinstance(each, LongVector) for each in types):
         candidates = tuple(fitted(each, types) for each in candidates)
-    return overloads.best(candidates, types, conversion_cost(dialect))[:1]
+    exact = [each for each in candidates if each.key[1] == types]
+    return (exact or overloads.best(candidates, types, conversion_cost(dialect)))[:1]
 
 
 def call(
@@ -43,18 +44,17 @@ def call(
         context.report_undeclared(name, codes.UNDECLARED_NAME, f"there is no function or type '{name.text}'")
         return context.invalid(where, *arguments)
     types = tuple([argument.type for argument in arguments])
-    cost = conversion_cost(context.dialect)
     chosen = _best_builtin(name.text, types, context.dialect, context.stage, context.target) if built_in else []
     if exact := [function for function in own if function.key[1] == types]:
         chosen = exact
     elif own:
-        chosen = overloads.best((*own, *chosen), types, cost)
+        chosen = overloads.best((*own, *chosen), types, conversion_cost(context.dialect))
         chosen = [function for function in chosen if not function.operation] or chosen
     has_error = any(map(is_error, types))
     if len(chosen) == 1 and not (has_error and len(own) + len(built_in) > 1):
         context.mention(name, chosen[0])
         return resolved(context, where, chosen[0], arguments)
-    candidates = (*own, *built_in)
+    candidates, cost = (*own, *built_in), conversion_cost(context.dialect)
     context.mention(name, overloads.nearest(candidates, types, cost)[0])
     if has_error or context.may_be_lost(name.text) or any(map(_has_error, chosen)):
         pass

@@ -9,7 +9,7 @@ from shader_lsp.languages.glsl.directives import dialect_in
 from shader_lsp.languages.glsl.refusals import Refusal, extension_fix, refusal
 from shader_lsp.languages.glsl.spelling import SPELLING
 from shader_lsp.languages.glsl.summary import Summary
-from shader_lsp.languages.glsl.words import constructs, keywords
+from shader_lsp.languages.glsl.words import constructs, keywords, keywords_of
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import Checker
 from shader_lsp.semantics.options import Target
@@ -37,6 +37,7 @@ class Context(Checker):
         self.stage = self.options.stage
         self.target = self.options.target
         self.is_vulkan = self.target is Target.VULKAN
+        self.keywords = keywords_of(self.dialect)
         self.builtin_type, self.builtin_functions, self.builtin_variable = builtins.finders(
             self.dialect, self.stage, self.target
         )

@@ -172,8 +172,10 @@ def _call(context: Context, node: Node) -> Expression:
     callee, *rest = node.children
     if len(rest) == 1 and rest[0].text == "void":
         rest = []
-    check = _function_or_value if callee.text in builtins.names_tagged("callbacks") else check_expression
-    arguments = [check(context, argument) for argument in rest]
+    if callee.text in builtins.names_tagged("callbacks"):
+        arguments = [_function_or_value(context, argument) for argument in rest]
+    else:
+        arguments = [_CHECKS[argument.kind](context, argument) for argument in rest]
     if callee.kind == "field" and callee.children[1].text in ("length", "length64"):
         if arguments:
             context.report(codes.NO_OVERLOAD, arguments[0], "'length()' takes no arguments")
@@ -193,7 +195,8 @@ def _call(context: Context, node: Node) -> Expression:
         if type_ := context.find_type(name, meaning):
             if sizes:
                 context.require(callee, "array-value", "constructing")
-            return constructors.construct(context, node, array_of(context, type_, sizes), arguments)
+                type_ = array_of(context, type_, sizes)
+            return constructors.construct(context, node, type_, arguments)
         if name.text == "nonuniformEXT" and len(arguments) == 1:
             return _nonuniform(context, node, name, arguments[0])
         if not sizes and (meaning is None or isinstance(meaning, tuple)):

@@ -103,12 +103,12 @@ NAME_OF: dict[Type, str] = {type_: name for name, type_ in reversed(TYPES.items(
 
 
 @cache
-def _patterns() -> list[tuple[str, Gate]]:
+def _patterns() -> list[tuple[re.Pattern[str], str]]:
     rows = (line.partition(" ") for line, _ in table_lines(Path(__file__).with_name("tables") / "types.txt"))
-    return [(pattern, Gate.of(parse_tags(tags))) for pattern, _, tags in rows]
+    return [(re.compile(pattern), tags) for pattern, _, tags in rows]
 
 
 @cache
 def gate_of_type(name: str) -> Gate:
     """`name` is one of TYPES."""
-    return next(gate for pattern, gate in _patterns() if re.fullmatch(pattern, name))
+    return Gate.of(parse_tags(next(tags for pattern, tags in _patterns() if pattern.fullmatch(name))))

@@ -215,8 +215,11 @@ class Context(Checker, ABC):
             self.report(codes.REDECLARED_NAME, name, f"'{name.text}' is a built-in type, and cannot be a global's name")
 
     def visible_names(self) -> Iterable[str]:
-        names = (name.rpartition("::") for name in super().visible_names())
-        return (name for namespace, _, name in names if self.namespace.startswith(namespace) and name[:1] != "#")
+        for name in super().visible_names():
+            if "::" not in name:
+                yield name
+            elif self.namespace.startswith((parts := name.rpartition("::"))[0]) and parts[2][:1] != "#":
+                yield parts[2]
 
     def report_undeclared(self, name: Node, code: Code, message: str) -> None:
         if self.may_be_lost(name.text) or (self.owner and not all(each.is_complete for each in self.owner.ancestors)):

@@ -13,8 +13,11 @@ from shader_lsp.languages.glsl.rules import (
     qualifier_places,
     storage_types,
 )
+from shader_lsp.languages.glsl.type_names import LongVector
+from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.types import Numeric
 
+_SHARED = (Storage.UNIFORM, Storage.BUFFER)
 _RULES = (
     qualifier_places.check,
     storage_types.check,
@@ -30,8 +33,9 @@ _RULES = (
 def check_declared(context: Context, declared: Declared) -> None:
     written = declared.written
     if isinstance(declared.type, Numeric) and not written.places and not written.layout:
-        storage_types.check(context, declared)  # most declarations, so kept cheap
-        return
+        if declared.type.scalar.bits < 32 or isinstance(declared.type, LongVector) or declared.storage in _SHARED:
+            storage_types.check(context, declared)
+        return  # most declarations, so kept cheap
     if declared.place is not Place.BLOCK:  # its layout is checked before its members are read
         layout_places.check(context, declared)
     for rule in _RULES:

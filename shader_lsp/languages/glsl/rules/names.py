@@ -1,7 +1,7 @@
 """The names that a user may declare."""
 
 from shader_lsp.languages.glsl.context import Context
-from shader_lsp.languages.glsl.words import keywords, keywords_of
+from shader_lsp.languages.glsl.words import keywords
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import Node
 
@@ -17,7 +17,7 @@ def check_new_name(context: Context, name: Node) -> None:
         return
     elif context.builtin_type(text):
         context.report(codes.RESERVED_NAME, name, f"'{text}' is a built-in type, and cannot be a name")
-    elif text in keywords_of(dialect) and keywords()[text].gate.admits_target(context.target):
+    elif text in context.keywords and keywords()[text].gate.admits_target(context.target):
         kind = "reserved word" if keywords()[text].tags["is"] == "reserved" else "keyword"
         context.report(codes.RESERVED_NAME, name, f"'{text}' is a {kind}, and cannot be a name")
     elif dialect.version == 100 and "__" in text:
