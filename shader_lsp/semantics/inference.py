@@ -38,7 +38,9 @@ def defines_function(code: str, name: str) -> bool:
 
 class Inference:
     signs: ClassVar[re.Pattern[str]]  # matches code that only this language has
-    dialects: ClassVar[Mapping[str, re.Pattern[str]]] = {}  # languages built on this one, which we do not read
+    # Languages built on this one, which we do not read. The code is searched with a line break before it, so a
+    # pattern can start with that: a search for a literal is many times as fast as one for `^`.
+    dialects: ClassVar[Mapping[str, re.Pattern[str]]] = {}
 
     def is_plausible(self, code: str) -> bool:
         """Whether a file that is named as this language should stay so, whatever signs of another it has."""

@@ -55,18 +55,19 @@ class Lexer:
             r'\\"|.',  # or each escaped quote of a string that never ends would start a new search for its end
         ]
         self._pattern = re.compile(f"{blank}*+(?:{'|'.join(f'({part})' for part in alternatives)})")
-        self._plain_words = re.compile(f"(?<!{blank}){blank}*+(?:[(),;]|{name}|{number}|{operator}|.)").findall
+        word = f"(?<!{blank}){blank}*+(?:[(),;]|{name}|{number}|{operator}|.)"
+        self._plain_words = re.compile(word, re.ASCII).findall  # the flag halves its time
         self._known_words: dict[str, _Word] = {}  # by the text with the blanks before it
         self._nested_comments = nested_comments
 
     def line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:
         """The tokens of the line at `position`, with offsets from `base`, and where the next line starts."""
         plain = _PLAIN_LINE.match(text, position)
-        if plain is None:
+        if plain is None or not (code := plain[1]).isascii():
             return self._any_line(text, position, base)
-        # Most lines have no string, block comment or continuation. This way is nearly twice as fast.
+        # Most lines are ASCII, with no string, block comment or continuation. This way is twice as fast.
         tokens, known, offset, new = [], self._known_words, position - base, object.__new__
-        for word in self._plain_words(text, position, plain.end(1)):
+        for word in self._plain_words(code):
             token = new(Token)
             token.kind, token.text, blanks, length = known.get(word) or self._learn(word)
             token.start = offset + blanks if blanks else offset

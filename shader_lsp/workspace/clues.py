@@ -8,7 +8,7 @@ from shader_lsp.source.text import LINE_BREAK, SourceFile
 from shader_lsp.workspace.file_names import dialect_from_name, has_version_line, is_header_name, language_from_name
 from shader_lsp.workspace.plan import Dialect
 
-_COMMENT = re.compile(r'("[^"\r\n]*")|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_STRING_OR_COMMENT = re.compile(r'"[^"\r\n]*"|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 
 
 class UnknownLanguageError(Exception):
@@ -19,7 +19,11 @@ class UnknownLanguageError(Exception):
 def code_of(file: SourceFile) -> str:
     """The text without comments, on the same lines."""
     text = LINE_BREAK.sub("\n", file.text) if "\r" in file.text else file.text
-    return _COMMENT.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
+    return _STRING_OR_COMMENT.sub(_blank_if_comment, text)
+
+
+def _blank_if_comment(match: re.Match[str]) -> str:
+    return match[0] if match[0][0] == '"' else " " + "\n" * match[0].count("\n")
 
 
 def _sign(language: str, code: str) -> str | None:
@@ -50,9 +54,9 @@ def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str,
 
 @lru_cache(maxsize=16)
 def foreign_dialect(file: SourceFile, language: str) -> Dialect | None:
-    code = code_of(file)
+    code = "\n" + code_of(file)
     for name, pattern in languages.inference_named(language).dialects.items():
         if match := pattern.search(code):
-            return Dialect(name, code.count("\n", 0, match.end()))
+            return Dialect(name, code.count("\n", 1, match.end()))
     by_name = dialect_from_name(file.path)
     return Dialect(by_name[1]) if by_name else None

@@ -1,7 +1,7 @@
 """Which GLSL a piece of code is written in, and what that allows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from shader_lsp.semantics.options import Stage, Target
 
@@ -10,8 +10,7 @@ ES_VERSIONS = (100, 300, 310, 320)
 TARGET_IS_GUESSED = "target_is_guessed"  # a switch in the options: it is OpenGL only for want of a sign of Vulkan
 
 
-@dataclass(frozen=True, slots=True)
-class Dialect:
+class Dialect(NamedTuple):
     """What the `#version` and `#extension` lines have said so far."""
 
     version: int = 460
@@ -29,8 +28,7 @@ class Dialect:
         return (first is not None and self.version >= first) or not self.extensions.isdisjoint(extensions)
 
 
-@dataclass(frozen=True, slots=True)
-class Gate:
+class Gate(NamedTuple):
     """The tags of a table row that say where it exists. docs/adding-rules.md describes them."""
 
     desktop: int | None

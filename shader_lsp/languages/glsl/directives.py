@@ -1,7 +1,5 @@
 """`#version` and `#extension`, and the macros that GLSL predefines."""
 
-from dataclasses import replace
-
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl import extensions
 from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
@@ -76,7 +74,7 @@ def version(directive: Token, arguments: list[Token], preprocessor: Preprocessor
     dialect = _declared_dialect(directive, arguments, preprocessor)
     if dialect is None or before.is_declared:
         return
-    environment.set(_DIALECT, replace(dialect, extensions=before.extensions))
+    environment.set(_DIALECT, dialect._replace(extensions=before.extensions))
     macros = _dialect_macros(dialect)
     for name in _dialect_macros(before).keys() - macros.keys():
         environment.set(name, None)
@@ -125,6 +123,6 @@ def extension(directive: Token, arguments: list[Token], preprocessor: Preprocess
     enabled = dialect.extensions | named
     if behaviour == "disable":  # but what another extension implies stays
         enabled = frozenset().union(*map(extensions.with_implied, dialect.extensions - named))
-    preprocessor.environment.set(_DIALECT, replace(dialect, extensions=enabled))
+    preprocessor.environment.set(_DIALECT, dialect._replace(extensions=enabled))
     if behaviour == "require" and extensions.is_vulkan_only(name.text):
         preprocessor.segment.hints |= {VULKAN}

@@ -12,7 +12,7 @@ from shader_lsp.syntax.unit import Unit
 _VERSION = re.compile(r"^[ \t]*#[ \t]*version\b", re.MULTILINE)
 _PREAMBLE = re.compile(r"(?:\s|\ufeff|//[^\r\n]*+|/\*.*?\*/)*+#[ \t]*version\b[^\r\n]*(?:\r\n?|\n)?", re.DOTALL)
 _PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+shader_stage[ \t]*\([ \t]*(\w+)", re.MULTILINE)
-_CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:if|ifdef|ifndef|elif)\b(.*)", re.MULTILINE)
+_CONDITION = re.compile(r"\n[ \t]*+#[ \t]*(?:if|ifdef|ifndef|elif)\b(.*)")
 _DEFINITION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.MULTILINE)
 _OWN_WORD = re.compile(r"\b(?:gl_[A-Z]\w+|vec[234])\b")
 # Code that was ported from GLSL keeps such words by declaring them.
@@ -49,12 +49,11 @@ class GlslInference(Inference):
         re.MULTILINE,
     )
     dialects: ClassVar = {
-        "Godot's shading language": re.compile(r"^[ \t]*(?:shader_type[ \t]+\w+[ \t]*;|#\[\w+\])", re.MULTILINE),
-        "bgfx's shader language": re.compile(r"^[ \t]*\$(?:input|output)\b", re.MULTILINE),
-        "glslify": re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+glslify[ \t]*:.*\b(?:require|import)\(", re.MULTILINE),
+        "Godot's shading language": re.compile(r"\n[ \t]*+(?:shader_type[ \t]+\w+[ \t]*;|#\[\w+\])"),
+        "bgfx's shader language": re.compile(r"\n[ \t]*+\$(?:input|output)\b"),
+        "glslify": re.compile(r"\n[ \t]*+#[ \t]*pragma[ \t]+glslify[ \t]*:.*\b(?:require|import)\("),
         "a format that its host splits into stages": re.compile(
-            r"^[ \t]*(?:#(?:shader|type|pragma[ \t]+stage)[ \t:]+(?:vert|frag|pixel)\w*|@(?:vs|fs)[ \t]+\w+)",
-            re.MULTILINE,
+            r"\n[ \t]*+(?:#(?:shader|type|pragma[ \t]+stage)[ \t:]+(?:vert|frag|pixel)\w*|@(?:vs|fs)[ \t]+\w+)"
         ),
     }
 
@@ -69,7 +68,7 @@ class GlslInference(Inference):
         return named.pop() if len(named) == 1 else None
 
     def stage_macros(self, code: str) -> Mapping[Stage, str]:
-        tested = dict.fromkeys(re.findall(r"\b[A-Z_]+\b", " ".join(_CONDITION.findall(code))))
+        tested = dict.fromkeys(re.findall(r"\b[A-Z_]+\b", " ".join(_CONDITION.findall("\n" + code))))
         found: dict[Stage, str] = {}
         for name in tested:
             if stage := _STAGE_NAMES.get(_FILLER.sub("", name).lower()):

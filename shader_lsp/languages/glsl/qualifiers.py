@@ -1,5 +1,7 @@
 """Reads the qualifiers of a declaration."""
 
+from functools import cache
+
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl import precisions
 from shader_lsp.languages.glsl.context import Context, defaults_key
@@ -37,7 +39,7 @@ _STORAGE = {
         for vendor in ("EXT", "NV")
     },
 }
-_PLAIN = {storage: Qualifiers(storage) for storage in Storage if storage is not Storage.OUTPUT}
+_DEFAULTED = frozenset(["default-precision"])
 
 
 def read_qualifiers(context: Context, node: Node) -> Written:
@@ -64,14 +66,20 @@ def resolve(context: Context, declared: Declared) -> Qualifiers:
     written = declared.written
     flags = written.flags - {"const"} if declared.storage is Storage.CONSTANT else written.flags
     precision = written.precision or precisions.default_for(context, declared.type, declared.name)
-    if not (flags or precision or written.layout) and declared.storage in _PLAIN:
-        return _PLAIN[declared.storage]
+    if not (flags or written.precision or written.layout or declared.storage is Storage.OUTPUT):
+        return _plain(declared.storage, precision)
     if precision and not written.precision:
-        flags = flags | {"default-precision"}
+        flags = flags | _DEFAULTED
     layout = written.layout
     if declared.storage is Storage.OUTPUT and declared.place is Place.VARIABLE:
         layout = {**context.layout_state(defaults_key(Storage.OUTPUT)), **layout}
     return Qualifiers(declared.storage, precision, frozenset(flags), layout)
+
+
+@cache
+def _plain(storage: Storage, default_precision: str) -> Qualifiers:
+    """Most declarations have no qualifiers, and share these."""
+    return Qualifiers(storage, default_precision, _DEFAULTED if default_precision else frozenset())
 
 
 def _read_word(context: Context, token: Node, written: Written) -> None:

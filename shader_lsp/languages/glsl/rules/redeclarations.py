@@ -1,7 +1,6 @@
 """Declaring a built-in variable or block again, to give it a size, a qualifier or fewer members."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl import codes as glsl_codes
@@ -145,7 +144,7 @@ def _original_members(context: Context, declared: Declared, instance: Node) -> d
 
 def _loose_members(context: Context, declared: Declared) -> dict[str, Member | Variable]:
     """The built-in variables that the block may hold. The legacy ones pass in any profile, as they do in glslang."""
-    dialect = replace(context.dialect, is_declared=False)
+    dialect = context.dialect._replace(is_declared=False)
     names = [member.name.text for member in declared.members if member.name.text.endswith(("NV", "ViewportMask"))]
     names += (
         ("gl_Color", "gl_SecondaryColor", "gl_TexCoord", "gl_FogFragCoord")
