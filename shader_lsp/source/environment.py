@@ -76,10 +76,9 @@ class Environment:
     def finish_step(self) -> Trace:
         table, before = self.table, self._overwritten
         names = tuple(self._reads)
-        values = list(map(table.get, names))
-        writes = {name: table.get(name) for name in before}
-        if before:
-            values = list(map(before.get, names, values))
+        now = map(table.get, names)
+        values = list(map(before.get, names, now) if before else now)
+        writes = {name: table.get(name) for name in before} if before else {}
         trace = Trace(None if self._read_all else names, values, writes, self._stamp.identity)
         self._reads, self._read_all, self._overwritten = set(), False, {}
         if writes:

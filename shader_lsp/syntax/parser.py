@@ -54,7 +54,14 @@ class Parser:
                     state = step.get(below[-1]) or self._pass_through(step, below[-1], state, kind)
                     continue
                 symbol, length, name, pick, build = step
-                parts = values[-length:] if length else []
+                if length == 1:
+                    parts = [values.pop()]
+                elif length:
+                    parts = values[-length:]
+                    del values[-length:], below[1 - length :]
+                else:
+                    parts = []
+                    below.append(state)
                 if build:
                     node = build(parts)
                 else:
@@ -67,13 +74,7 @@ class Parser:
                         node.children = [*pick(parts)]
                     else:
                         node.children = parts
-                if length > 1:
-                    del values[1 - length :], below[1 - length :]
-                if length:
-                    values[-1] = node
-                else:
-                    below.append(state)
-                    values.append(node)
+                values.append(node)
                 state = actions[below[-1]][symbol]
         return None
 

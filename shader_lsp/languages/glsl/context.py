@@ -1,10 +1,11 @@
 """The state of the checker within one GLSL item, and how names are found and declared."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from shader_lsp.languages.glsl import builtins
-from shader_lsp.languages.glsl.dialect import Gate
+from shader_lsp.languages.glsl.dialect import Dialect, Gate
 from shader_lsp.languages.glsl.directives import dialect_in
 from shader_lsp.languages.glsl.refusals import Refusal, extension_fix, refusal
 from shader_lsp.languages.glsl.spelling import SPELLING
@@ -12,7 +13,7 @@ from shader_lsp.languages.glsl.summary import Summary
 from shader_lsp.languages.glsl.words import constructs, keywords, keywords_of
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import Checker
-from shader_lsp.semantics.options import Target
+from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Alias
 from shader_lsp.semantics.types import ERROR, Member, Type
@@ -45,27 +46,28 @@ class Context(Checker):
         self.switches = 0
         self.branches = 0  # the `if`s and `?:`s around
         self.has_returned = False
-        self.summary = Summary()
+        self.noted: Summary | None = None  # most items have nothing for the summary
         # Uses of `writeonly` members that have not turned out to be writes so far.
         self.unwritten: dict[tree.Field, Member] = {}
         self.once_only_calls: list[str] = []
 
+    @property
+    def summary(self) -> Summary:
+        self.noted = self.noted or Summary()
+        return self.noted
+
     def allows(self, construct: str) -> bool:
         """`construct` is a key of tables/constructs.txt."""
-        return self.admits(constructs()[construct].gates)
+        return _allows(construct, self.dialect, self.stage, self.target)
 
     def require(self, where: Extent, construct: str, word: str = "") -> bool:
+        if _allows(construct, self.dialect, self.stage, self.target):
+            return True
         description, gates = constructs()[construct]
-        return self.admits(gates) or self.require_gates(where, description.format(word), gates)
+        return self.require_gates(where, description.format(word), gates)
 
     def admits(self, gates: Sequence[Gate]) -> bool:
-        """With no `#version`, the host may add extensions too."""
-        dialect = self.dialect
-        for gate in gates:
-            is_here = gate.admits_stage(self.stage) and gate.admits_target(self.target)
-            if is_here and (not dialect.is_declared or gate.admits_dialect(dialect)):
-                return True
-        return False
+        return _admits(gates, self.dialect, self.stage, self.target)
 
     def require_gates(self, where: Extent, subject: str, gates: Sequence[Gate]) -> bool:
         if self.admits(gates):
@@ -125,6 +127,20 @@ class Context(Checker):
             self.scopes[0][f"#reported {name.text}"] = True
         built_in = builtins.visible_names(self.dialect, self.stage, self.target)
         self.report_unknown(code, name, message, chain(self.visible_names(), built_in, keywords()))
+
+
+def _admits(gates: Sequence[Gate], dialect: Dialect, stage: Stage | None, target: Target | None) -> bool:
+    """With no `#version`, the host may add extensions too."""
+    for gate in gates:
+        is_here = gate.admits_stage(stage) and gate.admits_target(target)
+        if is_here and (not dialect.is_declared or gate.admits_dialect(dialect)):
+            return True
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _allows(construct: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> bool:
+    return _admits(constructs()[construct].gates, dialect, stage, target)
 
 
 def layout_in(state: object) -> Layout:

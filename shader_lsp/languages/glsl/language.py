@@ -69,12 +69,15 @@ def _check_item(item: Item, environment: Environment) -> CheckedItem:
     for node in item.tree.children:
         context.result.nodes += check_statement(context, node)
     report_reads(context)
-    checked, summary = context.finish(), context.summary
+    checked = context.finish()
     for mention in checked.function_mentions:
         if mention.role is Role.PROTOTYPE and isinstance(mention.symbol, Function):
-            summary.early_functions.append(mention.symbol)
-    summary.early_functions += [callee for caller, callee, _ in checked.calls if caller and caller.key == callee.key]
-    if item.is_broken:  # what recovery guessed at must not collide with anything
+            context.summary.early_functions.append(mention.symbol)
+    for caller, callee, _ in checked.calls:
+        if caller and caller.key == callee.key:
+            context.summary.early_functions.append(callee)
+    summary = context.noted
+    if summary and item.is_broken:  # what recovery guessed at must not collide with anything
         summary.locations, summary.byte_ranges, summary.redeclarations, summary.push_constants = [], [], [], []
     checked.summary = None if summary == EMPTY else summary
     return checked

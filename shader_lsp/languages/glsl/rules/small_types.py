@@ -9,4 +9,5 @@ def require_arithmetic(context: Context, where: Extent, type_: Type, what: str =
     type_ = innermost(type_)
     if isinstance(type_, Numeric) and (scalar := type_.scalar).bits < 32 and not scalar.flavor:
         construct = f"compute-{'float' if scalar.is_float else 'int'}{scalar.bits}"
-        context.require(where, construct, f"{what} {context.quoted(type_)}")
+        if not context.allows(construct):
+            context.require(where, construct, f"{what} {context.quoted(type_)}")
