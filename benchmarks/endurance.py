@@ -66,4 +66,4 @@ def run(scratch: Path, options: Namespace) -> None:
         show(f"10,000 edits, {name}", *_edits(write_shader(scratch, "edited", dialect, 20)))
     show("1,000 files", *_files(scratch))
     analyses = _analyses_of_a_burst(write_shader(scratch, "large", DIALECTS["GLSL"], 300))
-    show(f"analyses for {_BURST} edits at once", str(analyses))
+    show(f"analyses for {_BURST} edits in a row", str(analyses))
