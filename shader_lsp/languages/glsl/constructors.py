@@ -82,23 +82,20 @@ def _is_cast(context: Context, source: Type, target: Type) -> bool:
 
 def _numeric_problem(context: Context, type_: Numeric, arguments: list[Expression]) -> str:
     total = 0
+    types = [type_, *[argument.type for argument in arguments]]
+    is_uncounted = any(each.is_specialized for each in types if isinstance(each, LongVector))
     for argument in arguments:
         given = argument.type
         if not isinstance(given, Numeric) or _is_unconvertible(given.scalar, type_.scalar):
             return f"{context.quoted(type_)} cannot be built from {context.quoted(given)}"
-        if total >= type_.components and not _is_uncounted(type_, arguments):
+        if total >= type_.components and not is_uncounted:
             return f"too many arguments: {context.quoted(type_)} has {counted(type_.components, 'component')}"
         if isinstance(type_, Matrix) and isinstance(given, Matrix):
             return "" if len(arguments) == 1 else "a matrix built from a matrix takes no other argument"
         total += given.components
-    if total >= type_.components or (total == 1 and len(arguments) == 1) or _is_uncounted(type_, arguments):
+    if total >= type_.components or is_uncounted or (total == 1 and len(arguments) == 1):
         return ""
     return f"{context.quoted(type_)} needs {type_.components} components, but gets {total}"
-
-
-def _is_uncounted(type_: Numeric, arguments: list[Expression]) -> bool:
-    types = (type_, *(argument.type for argument in arguments))
-    return any(isinstance(each, LongVector) and each.is_specialized for each in types)
 
 
 def _is_unconvertible(one: Scalar, other: Scalar) -> bool:

@@ -61,16 +61,13 @@ class Context(Checker):
         return _allows(construct, self.dialect, self.stage, self.target)
 
     def require(self, where: Extent, construct: str, word: str = "") -> bool:
-        if _allows(construct, self.dialect, self.stage, self.target):
+        if self.allows(construct):
             return True
         description, gates = constructs()[construct]
         return self.require_gates(where, description.format(word), gates)
 
-    def admits(self, gates: Sequence[Gate]) -> bool:
-        return _admits(gates, self.dialect, self.stage, self.target)
-
     def require_gates(self, where: Extent, subject: str, gates: Sequence[Gate]) -> bool:
-        if self.admits(gates):
+        if _admits(gates, self.dialect, self.stage, self.target):
             return True
         self.refuse(where, refusal(subject, gates, self.dialect, self.stage, self.target))
         return False
