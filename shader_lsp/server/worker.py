@@ -13,7 +13,7 @@ from typing import TypeVar
 _T = TypeVar("_T")
 _LEAST_WORK = 0.01  # seconds that a job may always have: one that is nearly done is better finished
 _SWITCH_INTERVAL = 0.0005  # seconds that a message waits for this thread, at each of its steps between threads
-_STACK_BYTES = 256 << 20
+_STACK_BYTES = 128 << 20  # Windows refuses 256 MiB
 
 _log = logging.getLogger(__name__)
 
