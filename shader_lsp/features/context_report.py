@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from typing import Any
 
+from shader_lsp import languages
 from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.symbols import Function, Role
 from shader_lsp.workspace.plan import Plan
 
 
@@ -24,7 +26,9 @@ def context_report(
         "language": options.language,
         "stage": stage,
         "target": options.target,
+        "targets": list(languages.inference_named(options.language).targets),
         "entry": options.entry,
+        "entries": _entry_candidates(analysis),
         "variant": plan.variant,
         "variants": list(plan.variants),
         "includer": show(plan.root) if plan.root != plan.path else None,
@@ -33,3 +37,20 @@ def context_report(
         "settingsFile": show(project.file.path) if project else None,
         "reasons": reasons,
     }
+
+
+def _entry_candidates(analysis: Analysis) -> list[str]:
+    """The entry points, and where none need be marked, the functions of the shader itself that nothing calls."""
+    module, unit = analysis.module, analysis.unit
+    names = [entry.function.name for entry in module.entry_points]
+    if languages.inference_named(analysis.options.language).has_unmarked_entries:
+        called = {callee.name for checked in module.items for _, callee, _ in checked.calls}
+        own = {segment.anchor for segment, inclusion, _ in unit.placements if inclusion.via is None}
+        names += [
+            each.symbol.name
+            for checked in module.items
+            if checked.item.anchor in own
+            for each in checked.function_mentions
+            if each.role is Role.DEFINITION and isinstance(each.symbol, Function) and each.symbol.name not in called
+        ]
+    return list(dict.fromkeys(names))

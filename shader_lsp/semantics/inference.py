@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.unit import Unit
 
@@ -38,6 +38,8 @@ def defines_function(code: str, name: str) -> bool:
 
 class Inference:
     signs: ClassVar[re.Pattern[str]]  # matches code that only this language has
+    targets: ClassVar[tuple[Target, ...]] = tuple(Target)  # those that it is compiled for
+    has_unmarked_entries: ClassVar[bool] = False  # any function can be named as the entry point
     # Languages built on this one, which we do not read. The code is searched with a line break before it, so a
     # pattern can start with that: a search for a literal is many times as fast as one for `^`.
     dialects: ClassVar[Mapping[str, re.Pattern[str]]] = {}

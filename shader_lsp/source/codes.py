@@ -2,9 +2,10 @@
 
 from shader_lsp.source.problems import Code, Severity
 
-INTERNAL_ERROR = Code("internal-error", "A fault in shader-lsp, not in the shader.")
+INTERNAL_ERROR = Code("internal-error", "A fault in shader-lsp, not in the shader.", leaves_unchecked=True)
 UNREADABLE_FILE = Code("unreadable-file", "The file could not be read, or its language is not known.")
-LIMIT_EXCEEDED = Code("limit-exceeded", "The shader goes past one of shader-lsp's limits.")
+LIMIT_EXCEEDED = Code("limit-exceeded", "The shader goes past one of shader-lsp's limits.", leaves_unchecked=True)
+NOT_CHECKED = Code("not-checked", "Some of the code is not checked.", Severity.INFORMATION, leaves_unchecked=True)
 INCLUDE_ERROR = Code("include-error", "The included file has errors.")
 
 INVALID_CHARACTER = Code("invalid-character", "A character that may stand only in a comment.")
@@ -13,7 +14,7 @@ INVALID_DIRECTIVE = Code("invalid-directive", "A preprocessor directive is unkno
 UNBALANCED_CONDITIONAL = Code("unbalanced-conditional", "`#if`, `#else` and `#endif` do not pair up.")
 INVALID_CONDITION = Code("invalid-condition", "The expression of an `#if` is malformed.", needs_full_context=True)
 ERROR_DIRECTIVE = Code("error-directive", "An `#error` line was reached.", needs_full_context=True)
-MISSING_INCLUDE = Code("missing-include", "An included file was not found.")
+MISSING_INCLUDE = Code("missing-include", "An included file was not found.", leaves_unchecked=True)
 MACRO_REDEFINED = Code("macro-redefined", "A macro is defined again, differently.")
 MACRO_ARGUMENTS = Code("macro-arguments", "A macro is given the wrong number of arguments.")
 INVALID_PASTE = Code("invalid-paste", "`##` does not give one token.")

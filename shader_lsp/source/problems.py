@@ -25,6 +25,8 @@ class Code:
     severity: Severity = Severity.ERROR
     # True if a missing include or an unknown extension could explain it; it is then kept quiet.
     needs_full_context: bool = False
+    # True if it says that some code went unchecked; the file is then only partly checked.
+    leaves_unchecked: bool = False
 
 
 @dataclass(frozen=True, slots=True)

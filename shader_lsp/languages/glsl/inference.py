@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from shader_lsp.languages.glsl import inference_hosts
 from shader_lsp.semantics.inference import Host, Inference
-from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.syntax.unit import Unit
 
 _VERSION = re.compile(r"^[ \t]*#[ \t]*version\b", re.MULTILINE)
@@ -43,6 +43,7 @@ _STAGE_NAMES = {
 
 
 class GlslInference(Inference):
+    targets = (Target.OPENGL, Target.VULKAN)
     signs = re.compile(
         r"^[ \t]*#[ \t]*(?:version[ \t]+\d+|extension[ \t]+GL_\w+)|\blayout[ \t]*\("
         r"|\b(?:uniform|varying|attribute|in|out)[ \t]+(?:[iu]?vec[234]|mat[234])\b|\bprecision[ \t]+\w+p\b",

@@ -4,12 +4,14 @@ import re
 from typing import ClassVar
 
 from shader_lsp.semantics.inference import Inference
+from shader_lsp.semantics.options import Target
 
 _NAGA_OIL = r"^[ \t]*#[ \t]*(?:import|define_import_path|ifdef|ifndef|if|define)\b|#\{\w+\}"
 _WESL = r"^[ \t]*import[ \t]+(?:\w+[ \t]*(?:::|/)|[.{])|@if[ \t]*\(|\b(?:package|super)::\w"
 
 
 class WgslInference(Inference):
+    targets = (Target.WEBGPU,)
     signs = re.compile(r"\bfn\s+\w+\s*\(|@(?:vertex|fragment|compute|group|location)\b|\bvar<\w+")
     dialects: ClassVar = {
         "naga_oil's dialect of WGSL": re.compile(_NAGA_OIL, re.MULTILINE),
