@@ -2,12 +2,24 @@
 
 import operator
 import re
+import string
 from collections.abc import Callable
 
 from shader_lsp.syntax.nodes import NAME, NUMBER, Token
 
-_INTEGER = re.compile(r"(?:0[xX]([0-9a-fA-F]{1,32})|(0[0-7]{0,32})|([1-9][0-9]{0,32}))[uUlL]*")
+_INTEGER = re.compile(r"(?:0[xX]([0-9a-fA-F]{1,32})|0[bB]([01]{1,64})|(0[0-7]{0,32})|([1-9][0-9]{0,32}))[uUlL]*")
 _UNARY: dict[str, Callable[[int], int]] = {"+": operator.pos, "-": operator.neg, "~": operator.inv, "!": operator.not_}
+_ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+
+
+def character_value(literal: str) -> int:
+    """Of a literal such as `'a'` or `'\\n'`."""
+    text = literal[1:-1]
+    if len(text) == 1:
+        return ord(text)
+    if text[1] in string.octdigits:
+        return int(text[1:], 8)
+    return int(text[2:], 16) if len(text) > 2 else ord(_ESCAPES.get(text[1], text[1]))
 
 
 def _divide(left: int, right: int) -> int:
@@ -79,7 +91,9 @@ class Condition:
             return self._name_value(token) if live else 0
         if token.kind == NUMBER and (match := _INTEGER.fullmatch(token.text)):
             group = match.lastindex or 0
-            return int(match[group], (16, 8, 10)[group - 1])
+            return int(match[group], (16, 2, 8, 10)[group - 1])
+        if token.kind == NUMBER and token.text[0] == "'":
+            return character_value(token.text)
         raise ConditionError(token, f"expected an integer, not '{token.text}'")
 
     def _take(self) -> Token:

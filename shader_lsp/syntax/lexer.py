@@ -10,15 +10,7 @@ C_OPERATORS = "<<= >>= ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^= ## 
 C_PUNCTUATION = "(){}[].,;:?=+-*/%<>!~&|^#"
 
 _BREAK = r"(?:\r\n?|\n)"
-_SPLICE = re.compile(rf"\\{_BREAK}")
-_COMMENT_END = re.compile(rf"\*(?:{_SPLICE.pattern})*+/")
 _COMMENT_MARK = re.compile(r"/\*|\*/")
-_LOGICAL_LINE = re.compile(
-    rf"""(?:\\{_BREAK} | //(?:\\{_BREAK}|[^\r\n])* | /\*.*?(?:\*/|\Z) | "(?:\\[^\r\n]|[^"\\\r\n])*" | \\"? | [^\r\n])*+
-    {_BREAK}?""",
-    re.VERBOSE | re.DOTALL,
-)
-_PLAIN_LINE = re.compile(rf'((?:[^\r\n\\"/]++|/(?![/*]))*+)(?://[^\r\n\\]*+)?(?:{_BREAK}|\Z)')
 _WORDS_KEPT = 20_000
 _NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)
 _KINDS = {_NAME: NAME, _NUMBER: NUMBER}
@@ -27,7 +19,10 @@ _Word = tuple[str, str, int, int]  # a token's kind, text, start and end, counti
 
 
 class Lexer:
-    """The patterns that a language gives must not have capturing groups."""
+    """The patterns that a language gives must not have capturing groups.
+
+    `continuation` is what joins a line to the next. `comment_ends` are further characters that end a `//` comment.
+    """
 
     def __init__(
         self,
@@ -37,16 +32,17 @@ class Lexer:
         *,
         name: str = r"[^\W\d]\w*",
         blank: str = r"[ \t\f\v\ufeff]",
-        continuations: bool = True,
+        continuation: str | None = r"\\",
+        comment_ends: str = "",
         nested_comments: bool = False,
     ) -> None:
         longest_first = "|".join(map(re.escape, sorted(operators.split(), key=len, reverse=True)))
         operator = f"{longest_first}|[{re.escape(punctuation)}]"
-        splice = _SPLICE.pattern if continuations else "(?!)"
+        splice = continuation + _BREAK if continuation else "(?!)"
         alternatives = [
             name,
             number,
-            rf"//(?:[^\\\r\n]+|{splice}|\\)*+",
+            rf"//(?:[^\\\r\n{comment_ends}]+|{splice}|\\)*+",
             r"/\*",
             operator,
             rf"{_BREAK}|\Z",
@@ -59,10 +55,18 @@ class Lexer:
         self._plain_words = re.compile(word, re.ASCII).findall  # the flag halves its time
         self._known_words: dict[str, _Word] = {}  # by the text with the blanks before it
         self._nested_comments = nested_comments
+        self._splice = re.compile(splice)
+        self._block_end = re.compile(rf"\*(?:{splice})*+/")
+        comment = rf"//[^\r\n\\{comment_ends}]*+"
+        self._plain_line = re.compile(rf'((?:[^\r\n\\"/]++|/(?![/*]))*+)(?:{comment})?(?:{_BREAK}|\Z)').match
+        self._logical_line = re.compile(
+            rf"""(?s:{splice}|//(?:{splice}|[^\r\n])*|/\*.*?(?:\*/|\Z)|"(?:{splice}|\\[^\r\n]|[^"\\\r\n])*"|\\"?"""
+            rf"|[^\r\n])*+{_BREAK}?"
+        )
 
     def line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:
         """The tokens of the line at `position`, with offsets from `base`, and where the next line starts."""
-        plain = _PLAIN_LINE.match(text, position)
+        plain = self._plain_line(text, position)
         if plain is None or not (code := plain[1]).isascii():
             return self._any_line(text, position, base)
         # Most lines are ASCII, with no string, block comment or continuation. This way is twice as fast.
@@ -122,7 +126,7 @@ class Lexer:
 
     def _comment_end(self, text: str, position: int) -> int:
         if not self._nested_comments:
-            found = _COMMENT_END.search(text, position)
+            found = self._block_end.search(text, position)
             return found.end() if found else -1
         depth = 1
         for mark in _COMMENT_MARK.finditer(text, position):
@@ -133,14 +137,14 @@ class Lexer:
 
     def _spliced_line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:
         """A continuation may fall inside a token, so lex the joined line and map the offsets back."""
-        match = _LOGICAL_LINE.match(text, position)
+        match = self._logical_line.match(text, position)
         assert match is not None
         cuts, removed = [0], [0]
-        for splice in _SPLICE.finditer(match[0]):
+        for splice in self._splice.finditer(match[0]):
             cuts.append(splice.start() - removed[-1])
             removed.append(removed[-1] + len(splice[0]))
-        # The space keeps a backslash that the joining brought next to the line break from continuing the line.
-        tokens = self.tokens(_SPLICE.sub("", match[0]).replace("\\\n", "\\ ").replace("\\\r", "\\ "))
+        # With no line break left, a backslash that the joining brought next to one cannot continue the line.
+        tokens = self.tokens(self._splice.sub("", match[0]).replace("\n", " ").replace("\r", " "))
         for token in tokens:
             token.start += position - base + removed[bisect_right(cuts, token.start) - 1]
             token.end += position - base + removed[bisect_right(cuts, token.end - 1) - 1]

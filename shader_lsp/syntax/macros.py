@@ -39,6 +39,7 @@ POSITION_MACROS = {name: Macro(name, None, ()) for name in ("__LINE__", "__FILE_
 # These work only in a language that predefines them, with any body.
 COUNTER = "__COUNTER__"
 HAS_INCLUDE = "__has_include"
+PRAGMA = "_Pragma"  # also the kind of the token that it leaves, whose text is its argument
 _COUNT = "#count"
 
 
@@ -77,6 +78,7 @@ class Expander:
         self._position_value = position_value
         self._active: set[Macro] = set()
         self.produced = 0
+        self.has_pragmas = False
         self._nesting = 0
 
     def lookup(self, name: str) -> Macro | None:
@@ -185,6 +187,11 @@ class Expander:
             count = self._macros.get(_COUNT)
             self._macros.set(_COUNT, count + 1 if isinstance(count, int) else 1)
             stack.append(Token(NUMBER, str(count or 0), name.start, end, NOWHERE))
+            return
+        if macro.name == PRAGMA and macro.span is NOWHERE:
+            self.has_pragmas = True
+            argument = self._expand_argument(next(iter(arguments.values()), []))
+            stack.append(Token(PRAGMA, spell(argument), name.start, end, NOWHERE))
             return
         replacement = self._substitute(macro, name.start, end, arguments)
         self._spend(len(replacement) + 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.conditions import Condition, ConditionError
 from shader_lsp.syntax.definitions import parse_definition
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.macros import HAS_INCLUDE, POSITION_MACROS, Expander, MacroUse
+from shader_lsp.syntax.macros import HAS_INCLUDE, POSITION_MACROS, PRAGMA, Expander, MacroUse
 from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token, spell
 from shader_lsp.syntax.segments import (
     INLINE_STRIDE,
@@ -28,6 +29,7 @@ from shader_lsp.syntax.segments import (
 )
 
 LACKS_CONTEXT = "#lacks-context"
+_PRAGMA_STRING = re.compile(r'(?:L ?)?"((?:\\.|[^"\\])*)"')
 
 
 def once_key(file: SourceFile) -> str:
@@ -64,6 +66,7 @@ class Preprocessor(Reporter):
         self._own = self._input = _Input(file, offset, offset, state)
         self._includers: list[_Input] = []
         self._held: list[Token] | None = None  # a directive that was met while looking for a macro's `(`
+        self._given: list[Token] = []
         self._lines_read = 0
         self._inactive_from: int | None = None
 
@@ -77,7 +80,16 @@ class Preprocessor(Reporter):
         line = self._next_line()
         if line is None or not self.syntax.has_preprocessor:
             return line
-        return self.expander.expand(line, self._line_for_call) if self._is_code(line) else []
+        tokens = self.expander.expand(line, self._line_for_call) if self._is_code(line) else []
+        if self.expander.has_pragmas:
+            return self._without_pragmas(tokens)
+        self._given += tokens
+        return tokens
+
+    def take_given(self) -> list[Token]:
+        """The segment's tokens since the last call. A pragma does not apply to them, though they are parsed later."""
+        given, self._given = self._given, []
+        return given
 
     def finish(self) -> Segment:
         segment = self.segment
@@ -94,9 +106,10 @@ class Preprocessor(Reporter):
         """Whether only comments and blank lines precede the present line."""
         return self._lines_read == 1 and self._first_line() == 0
 
-    def lose_context(self) -> None:
-        """From here on, keep quiet about whatever the thing that we could not read might have declared."""
-        self.environment.set(LACKS_CONTEXT, True)
+    def lose_context(self, unknown: str = "include") -> None:
+        """`unknown` is "include" or "extension": what we could not read, and may explain later errors."""
+        before = self.environment.get(LACKS_CONTEXT)
+        self.environment.set(LACKS_CONTEXT, "include" if before == "include" else unknown)
 
     def expect_end(self, rest: list[Token], directive: Token) -> None:
         if rest:
@@ -147,14 +160,36 @@ class Preprocessor(Reporter):
                 pass
             elif name.text in _DIRECTIVES:
                 _DIRECTIVES[name.text](self, name, arguments)
-            elif name.text == "pragma" and spell(arguments) == "once":
-                self.environment.set(once_key(self._input.file), True)
-            elif self.syntax.directive(name, arguments, self):
-                self.segment.kept_directives.append(line)
-            else:
+            elif not self._run_for_language(line):
                 hint = did_you_mean(closest(name.text, [*_CONDITIONALS, *_DIRECTIVES, "pragma"]))
                 self.report(codes.INVALID_DIRECTIVE, name, f"unknown directive '#{name.text}'{hint}")
         return False
+
+    def _run_for_language(self, line: list[Token]) -> bool:
+        """Runs a `#pragma` or a directive that C lacks. False if the language does not know it either."""
+        name, arguments = line[1], line[2:]
+        if name.text == "pragma" and spell(arguments) == "once":
+            self.environment.set(once_key(self._input.file), True)
+        elif self.syntax.directive(name, arguments, self):
+            self.segment.kept_directives.append(line)
+        else:
+            return False
+        return True
+
+    def _without_pragmas(self, tokens: list[Token]) -> list[Token]:
+        """Runs each `_Pragma("...")` as the `#pragma` line that it stands for."""
+        for token in tokens:
+            if token.kind != PRAGMA:
+                self._given.append(token)
+            elif string := _PRAGMA_STRING.fullmatch(token.text):
+                line = self.syntax.lexer.tokens("#pragma " + re.sub(r'\\(["\\])', r"\1", string[1]))
+                for each in line:
+                    each.spelled = Span(self.anchor, each.start, each.end)
+                    each.start, each.end = token.start, token.end
+                self._run_for_language(line)
+            else:
+                self.report(codes.INVALID_DIRECTIVE, token, f"'{PRAGMA}' needs one string")
+        return [token for token in tokens if token.kind != PRAGMA]
 
     def _state(self) -> FileState:
         if self._input is self._own and self.segment.state_before is None:

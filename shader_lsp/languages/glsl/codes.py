@@ -5,9 +5,11 @@ from shader_lsp.source.problems import Code, Severity
 INVALID_VERSION = Code("invalid-version", "The `#version` line is misplaced, or names no known version.")
 UNKNOWN_EXTENSION = Code(
     "unknown-extension",
-    "shader-lsp does not know the extension, so it keeps quiet about unknown names after it.",
+    "shader-lsp does not know the extension, so it withholds the errors that it could explain.",
     Severity.WARNING,
+    leaves_unchecked=True,
 )
+MISSPELT_EXTENSION = Code("misspelt-extension", "A required extension is a slip for one that exists.")
 UNKNOWN_LAYOUT_QUALIFIER = Code(
     "unknown-layout-qualifier", "A name in `layout(...)` is not a layout qualifier.", needs_full_context=True
 )

@@ -2,16 +2,17 @@
 
 import math
 import re
-import string
 from functools import lru_cache
 
 from shader_lsp.languages.hlsl.type_names import basic_types
 from shader_lsp.semantics import types
 from shader_lsp.semantics.types import Scalar
 from shader_lsp.semantics.values import Number, integer_range, round_float
+from shader_lsp.syntax.conditions import character_value
 
 _INTEGER = re.compile(r"(?:0[xX]([0-9a-fA-F]+)|0[bB]([01]+)|(0[0-7]*)|([1-9][0-9]*))([a-zA-Z]*)")
 _FLOAT = re.compile(r"((?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+)(#INF)?(\w*)")
+_HEX_FLOAT = re.compile(r"(0[xX](?:[0-9a-fA-F]+\.?[0-9a-fA-F]*|\.[0-9a-fA-F]+)[pP][+-]?[0-9]+)()(\w*)")
 # For each suffix, the types to try until one holds the value.
 _INTEGER_SUFFIXES = {
     "": (types.ABSTRACT_INT, types.UINT64),
@@ -22,16 +23,14 @@ _INTEGER_SUFFIXES = {
     **dict.fromkeys(("ull", "llu"), (types.UINT64,)),
 }
 _FLOAT_SUFFIXES = {"f": "float", "h": "half", "l": "double"}
-_ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _LONGEST = 1024
 
 
-def _character(text: str) -> int:
-    if len(text) == 1:
-        return ord(text)
-    if text[1] in string.octdigits:
-        return int(text[1:], 8)
-    return int(text[2:], 16) if len(text) > 2 else ord(_ESCAPES.get(text[1], text[1]))
+def _float(text: str) -> float:
+    try:
+        return float.fromhex(text) if text[1] in "xX" else float(text)
+    except OverflowError:
+        return math.inf
 
 
 @lru_cache(maxsize=4096)
@@ -40,12 +39,12 @@ def read_number(text: str, has_16_bit_types: bool) -> tuple[Scalar, Number] | st
     if len(text) > _LONGEST:
         return f"a number may have at most {_LONGEST} characters"
     if text[0] == "'":
-        return types.UINT, _character(text[1:-1])
-    if match := _FLOAT.fullmatch(text):
+        return types.UINT, character_value(text)
+    if match := _FLOAT.fullmatch(text) or _HEX_FLOAT.fullmatch(text):
         name = _FLOAT_SUFFIXES.get(match[3].lower(), "")
         scalar = basic_types(has_16_bit_types).get(name) if match[3] else types.ABSTRACT_FLOAT
         if isinstance(scalar, Scalar):
-            return scalar, math.inf if match[2] else round_float(scalar, float(match[1]))
+            return scalar, math.inf if match[2] else round_float(scalar, _float(match[1]))
     elif match := _INTEGER.fullmatch(text):
         group = next(group for group in (1, 2, 3, 4) if match[group])
         value = int(match[group], (16, 2, 8, 10)[group - 1])

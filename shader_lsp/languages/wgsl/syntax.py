@@ -50,7 +50,8 @@ class WgslSyntax(Syntax):
         "(){}[].,;:=+-*/%<>!~&|^@",
         name=_NAME,
         blank=r"[ \t\f\v\x85\u200e\u200f\u2028\u2029\ufeff]",
-        continuations=False,
+        continuation=None,
+        comment_ends=r"\v\f\x85\u2028\u2029",
         nested_comments=True,
     )
 
