@@ -10,7 +10,7 @@ from shader_lsp import __version__
 from shader_lsp.features.catalogue import all_codes
 from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.source.phrases import closest, did_you_mean, listed
-from shader_lsp.workspace.files import normal_path
+from shader_lsp.workspace.paths import absolute_path
 from shader_lsp.workspace.settings import MACRO_HEAD, SPIRV_VERSIONS, Level, Settings
 
 _DEFINE = re.compile(rf"({MACRO_HEAD})(?:=(.*))?", re.DOTALL)
@@ -110,6 +110,9 @@ def build_parser() -> argparse.ArgumentParser:
     check = command("check", "report errors and warnings", many=True)
     check.add_argument("--format", choices=["text", "json", "sarif"], default="text")
     check.add_argument("--warnings-as-errors", action="store_true")
+    check.add_argument(
+        "--strict", action="store_true", help="fail on files that are only partly checked, or not at all"
+    )
     check.add_argument("--hints", action="store_true", help="also report unused variables and the like")
     check.add_argument("--jobs", "-j", metavar="N", type=_count, help="how many processes; default: one for each core")
     check.add_argument("--force-exclude", action="store_true", help="apply 'exclude' to files that are named, too")
@@ -127,7 +130,9 @@ def build_parser() -> argparse.ArgumentParser:
     spirv.add_argument("--spirv-version", choices=SPIRV_VERSIONS, help="default: 1.6")
     destination = spirv.add_mutually_exclusive_group()
     destination.add_argument("-o", dest="output", metavar="FILE", help="write the binary here")
-    destination.add_argument("--out-dir", metavar="DIR", help="write each binary as DIR/PATH.spv")
+    destination.add_argument(
+        "--out-dir", metavar="DIR", help="write each binary as DIR/PATH.spv, and each variant as DIR/PATH.VARIANT.spv"
+    )
     command("preprocessed", "print the code after includes and macros", many=False)
     return parser
 
@@ -137,4 +142,4 @@ def settings_of(arguments: argparse.Namespace) -> Settings:
     tables: dict[str, Any] = {
         name: dict(given[name]) for name in ("defines", "virtual_paths", "severities") if name in given
     }
-    return Settings(**given | tables).based_at(normal_path(""))
+    return Settings(**given | tables).based_at(absolute_path(""))

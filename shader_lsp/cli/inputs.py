@@ -16,8 +16,9 @@ from shader_lsp.source.text import Location, SourceFile, decode
 from shader_lsp.syntax.macros import NOWHERE
 from shader_lsp.workspace.clues import UnknownLanguageError, choose_language
 from shader_lsp.workspace.file_names import has_shared_extension, has_version_line, language_from_name
-from shader_lsp.workspace.files import normal_path, walk
+from shader_lsp.workspace.files import walk
 from shader_lsp.workspace.indexes import repository_of
+from shader_lsp.workspace.paths import absolute_path, normal_path, path_below, spelt_like
 from shader_lsp.workspace.plan import Plan
 from shader_lsp.workspace.project import Project
 from shader_lsp.workspace.settings import NO_INCLUDER, Settings
@@ -26,6 +27,8 @@ from shader_lsp.workspace.workspace import Workspace
 
 STDIN = "-"
 FINE, HAS_ERRORS, UNREADABLE = range(3)
+
+_NOT_TEXT = "this file has NUL bytes, so it is not text; UTF-16 is read only with a byte order mark"
 
 
 class UnusableInputError(Exception):
@@ -37,6 +40,7 @@ class Outcome:
     given: str  # the path as the user wrote it
     analysis: Analysis | None
     diagnostics: list[Diagnostic]
+    plan: Plan | None = None
 
     @property
     def status(self) -> int:
@@ -48,6 +52,7 @@ class Outcome:
         """The input as it was given, and another file in the same manner: relative or absolute."""
         if path == normal_path(self.given):
             return self.given
+        path = spelt_like(path, [absolute_path(self.given)])
         try:
             return path if Path(self.given).is_absolute() else Path(os.path.relpath(path)).as_posix()
         except ValueError:  # on another drive
@@ -59,9 +64,12 @@ def is_folder(given: str) -> bool:
 
 
 def workspace_for(paths: Iterable[str]) -> Workspace:
-    """As if an editor had opened the working folder's repository, or else that folder; and the given folders."""
-    workspace, here = Workspace(), Path.cwd()
-    workspace.indexes.folders = (str(repository_of(here) or here), *map(normal_path, filter(is_folder, paths)))
+    """As if an editor had opened the given folders; and, if an input is in it, the working folder's repository."""
+    workspace, here, paths = Workspace(), Path(normal_path("")), list(paths)
+    home = str(repository_of(here) or here)
+    folders = [normal_path(each) for each in paths if is_folder(each)]
+    is_at_home = any(path_below(home, absolute_path(each)) for each in paths)
+    workspace.indexes.folders = (home, *folders) if is_at_home else tuple(folders)
     return workspace
 
 
@@ -74,7 +82,7 @@ def _shaders_in(workspace: Workspace, folder: str) -> Iterator[str]:
     for parent, names in walk(folder):
         for name in filter(language_from_name, names):
             given = os.path.join(parent, name)  # noqa: PTH118 - keeps the folder as it was given
-            if workspace.projects.exclude(path := normal_path(given)):
+            if workspace.projects.exclude(path := workspace.files.reach(given)):
                 continue
             if not has_shared_extension(name) or ((file := workspace.files.get(path)) and has_version_line(file.text)):
                 yield given
@@ -84,15 +92,16 @@ def with_settings_problems(workspace: Workspace, found: Iterable[Outcome]) -> It
     """The faults of a settings file go with the first input that uses it."""
     seen: set[Project] = set()
     for outcome in found:
-        new = [each for each in workspace.projects.of(normal_path(outcome.given)).all if each not in seen]
+        new = [each for each in workspace.projects.of(workspace.files.reach(outcome.given)).all if each not in seen]
         seen.update(new)
         problems = [problem for project in new for problem in settings_diagnostics(project)]
         yield replace(outcome, diagnostics=[*problems, *outcome.diagnostics])
 
 
-def outcomes(paths: Iterable[str], settings: Settings) -> Iterator[Outcome]:
+def outcomes(paths: Iterable[str], settings: Settings, workspace: Workspace | None = None) -> Iterator[Outcome]:
     """In the active variant. A header is put in an includer only if it has errors by itself."""
-    workspace = workspace_for(paths := list(paths))
+    paths = list(paths)
+    workspace = workspace or workspace_for(paths)
 
     def analyze(given: str, file: SourceFile) -> Outcome:
         if settings.includer is None:
@@ -117,22 +126,24 @@ def plan_input(workspace: Workspace, given: str, file: SourceFile, settings: Set
 def _run(workspace: Workspace, given: str, file: SourceFile, settings: Settings) -> Outcome:
     plan = plan_input(workspace, given, file, settings)
     analysis = workspace.run(plan, file)
-    return Outcome(given, analysis, planned_diagnostics(analysis, plan) if analysis else [])
+    return Outcome(given, analysis, planned_diagnostics(analysis, plan) if analysis else [], plan)
 
 
 def guarded(workspace: Workspace, given: str, work: Callable[[str, SourceFile], Outcome]) -> Outcome:
     """Reads the input and works on it. Whatever goes wrong becomes a diagnostic."""
-    path = normal_path(given)
+    path = workspace.files.reach(given)
     if is_folder(given):
         return _failure(given, codes.UNREADABLE_FILE, "there are no shaders in this folder")
     try:
         file = SourceFile(path, decode(sys.stdin.buffer.read())) if given == STDIN else workspace.files.read(path)
         if "\0" in file.text:
-            return _failure(given, codes.UNREADABLE_FILE, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8")
+            return _failure(given, codes.UNREADABLE_FILE, _NOT_TEXT)
         return work(given, file)
     except OSError as error:
         reason = (error.strerror or str(error)).lower()
         return _failure(given, codes.UNREADABLE_FILE, f"cannot read this file: {reason}")
+    except UnicodeDecodeError:
+        return _failure(given, codes.UNREADABLE_FILE, "cannot read this file: it starts as UTF-16, but is damaged")
     except (UnknownLanguageError, UnusableInputError) as error:
         return _failure(given, codes.UNREADABLE_FILE, f"cannot check this file: {error}")
     except Exception as fault:

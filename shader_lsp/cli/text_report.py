@@ -11,12 +11,12 @@ from shader_lsp.source.text import Location
 
 _BOLD, _FAINT = "1", "2"
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.INFORMATION: "1;34", Severity.HINT: "1;36"}
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _CONTEXT = 100  # characters shown on each side of the place, in a very long line
 
 
 def printable(text: str) -> str:
-    """A shader's text must not be able to send commands to the terminal."""
+    """A shader's text must not be able to send commands to the terminal. Bytes that were not UTF-8 go too."""
     return _CONTROL.sub("\ufffd", text)
 
 

@@ -6,12 +6,22 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 
+import webencodings
+
 # Not str.splitlines: editors and compilers do not break lines at form feeds or U+2028.
 LINE_BREAK = re.compile(r"\r\n?|\n")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", errors="replace")
+    """UTF-8, or UTF-16 by its mark. A byte that is not UTF-8 becomes a lone surrogate; broken UTF-16 raises."""
+    text: str = webencodings.decode(data, "utf-8", "surrogateescape")[0]
+    return text.rstrip("\0")  # as saved from a C string
+
+
+def well_formed(text: str) -> str:
+    """For text that leaves the program, where a lone surrogate cannot be encoded or is refused."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 class SourceFile:

@@ -5,44 +5,69 @@ import os
 import stat
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from shader_lsp.source import limits
 from shader_lsp.source.text import SourceFile, decode
+from shader_lsp.workspace.paths import absolute_path, in_any_case, normal_path
 
-
-def normal_path(path: str | Path) -> str:
-    """Absolute, with no `..`. Links are kept, so that a path stays the one that the editor knows."""
-    return os.path.abspath(path)  # noqa: PTH100
+__all__ = ["Files", "folder_of", "joined", "normal_path", "walk"]
 
 
 @lru_cache(maxsize=1024)
 def _read(path: str, *version: int) -> SourceFile:
-    return SourceFile(path, decode(Path(path).read_bytes()))
+    try:
+        return SourceFile(path, decode(Path(path).read_bytes()))
+    except UnicodeDecodeError:
+        raise OSError(errno.EILSEQ, "it starts as UTF-16, but is damaged", path) from None
+
+
+def _from_disk(path: str) -> SourceFile:
+    status = os.stat(path)  # noqa: PTH116 - for every include, where Path is slow
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "not a regular file", path)
+    if status.st_size > limits.FILE_BYTES:
+        raise OSError(errno.EFBIG, f"larger than {limits.FILE_BYTES >> 20} MiB", path)
+    return _read(path, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
 
 
 class Files:
+    """It takes a path in any spelling. The files that it gives, and the keys of its tables, go by `normal_path`."""
+
     def __init__(self) -> None:
         self.buffers: dict[str, SourceFile] = {}
+        self.spellings: dict[str, str] = {}  # of the files that the user reached through a link
+
+    def reach(self, spelt: str) -> str:
+        """The identity of a file that the user names. Its settings and includes are then sought from that place."""
+        spelt, path = absolute_path(spelt), normal_path(spelt)
+        if spelt.lower() == path.lower():
+            self.spellings.pop(path, None)
+        else:
+            self.spellings[path] = spelt
+        return path
+
+    def spelling(self, path: str) -> str:
+        return self.spellings.get(path, path)
 
     def read(self, path: str) -> SourceFile:
         """Raises OSError. An unchanged file gives the same object again, without being read."""
-        if buffer := self.buffers.get(path):
-            return buffer
-        status = os.stat(path)  # noqa: PTH116 - for every include, where Path is slow
-        if not stat.S_ISREG(status.st_mode):
-            raise OSError(errno.EINVAL, "not a regular file", path)
-        if status.st_size > limits.FILE_BYTES:
-            raise OSError(errno.EFBIG, f"larger than {limits.FILE_BYTES >> 20} MiB", path)
-        return _read(path, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+        return self.buffers.get(path) or self.buffers.get(path := normal_path(path)) or _from_disk(path)
+
+    def get(self, path: str) -> SourceFile | None:
+        try:
+            return self.read(path)
+        except (OSError, ValueError):
+            return None
 
     def find(self, name: str, folders: Iterable[str]) -> SourceFile | None:
-        """Names written on Windows, with backslashes or in the wrong case, are found everywhere."""
-        paths = [joined(folder, name) for folder in folders]
-        for path in paths:
-            if file := self.get(path):
-                return file
-        return next((file for path in paths if (file := self.get(_with_real_case(path)))), None)
+        return found[1] if (found := self.locate(name, folders)) else None
+
+    def locate(self, name: str, folders: Iterable[str]) -> tuple[str, SourceFile] | None:
+        """The path as spelt, and the file. Names with backslashes or in the wrong case are found on every system."""
+        paths = [joined(folder, name) for folder in dict.fromkeys(folders)]
+        return next(((path, file) for path in chain(paths, map(in_any_case, paths)) if (file := self.get(path))), None)
 
     def why_unreadable(self, name: str, folders: Iterable[str]) -> str:
         """For a name that `find` gave nothing for. Empty if there is no such file."""
@@ -55,28 +80,11 @@ class Files:
                 return error.strerror or ""
         return ""
 
-    def get(self, path: str) -> SourceFile | None:
-        try:
-            return self.read(path)
-        except (OSError, ValueError):
-            return None
-
 
 @lru_cache(maxsize=4096)
 def joined(folder: str, name: str) -> str:
-    return normal_path(Path(folder, name.replace("\\", "/")))
-
-
-def _with_real_case(path: str) -> str:
-    folder, name = os.path.split(path)
-    try:
-        if not name or os.path.lexists(path):
-            return path
-        folder = _with_real_case(folder)
-        names = sorted(entry.name for entry in os.scandir(folder) if entry.name.lower() == name.lower())
-    except (OSError, ValueError):
-        return path
-    return str(Path(folder, names[0])) if names else path
+    """As spelt: it touches no disk, and is no identity."""
+    return absolute_path(Path(folder, name.replace("\\", "/")))
 
 
 def folder_of(path: str) -> str:

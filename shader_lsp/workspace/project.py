@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import PurePath
 
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.workspace.paths import path_below
 from shader_lsp.workspace.settings import Settings
 
 PROJECT_FILE = "shader-lsp.toml"
@@ -19,6 +19,7 @@ class Project:
     """All paths are absolute."""
 
     file: SourceFile
+    folder: str  # the one that it applies to, even if the file is a link to elsewhere
     settings: Settings = field(default_factory=Settings)
     problems: tuple[Diagnostic, ...] = ()
     overrides: tuple[tuple[Matcher, Settings], ...] = ()
@@ -26,11 +27,8 @@ class Project:
     pipelines: tuple[tuple[str, ...], ...] = ()
     named_codes: tuple[tuple[str, Location], ...] = ()  # the keys of `severities`, which only a later layer can judge
     named_files: tuple[tuple[str, Location], ...] = ()  # those of `pipelines`, which may come and go
+    named_folders: tuple[tuple[str, Location], ...] = ()  # include folders, which may come and go too
     is_outermost: bool = True  # False if the settings files above it count too
-
-    @property
-    def folder(self) -> str:
-        return str(PurePath(self.file.path).parent)
 
     def settings_for(self, path: str) -> Settings:
         result = self.settings
@@ -46,4 +44,4 @@ class Project:
         return any(path in (each.preludes or ()) for each in (self.settings, *(pair[1] for pair in self.overrides)))
 
     def _relative(self, path: str) -> str:
-        return PurePath(path).relative_to(self.folder).as_posix()
+        return path_below(self.folder, path) or ""

@@ -11,7 +11,7 @@ from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace.codes import INVALID_SETTING
-from shader_lsp.workspace.files import normal_path
+from shader_lsp.workspace.paths import normal_path
 from shader_lsp.workspace.project import PROJECT_FILE, Matcher, Project
 from shader_lsp.workspace.setting_types import Json, schema_of
 from shader_lsp.workspace.setting_values import Complaint, Keys, Reader
@@ -22,27 +22,28 @@ _OWN_KEYS = ("format", "overrides", "exclude", "pipelines")
 _STRINGS = tuple[str, ...]
 
 
-def read_project_file(file: SourceFile) -> Project:
+def read_project_file(file: SourceFile, folder: str) -> Project:
     try:
         data = tomllib.loads(file.text, parse_float=Decimal)  # shader model 6.10 is not 6.1
     except tomllib.TOMLDecodeError as error:
-        return Project(file, problems=(_syntax_problem(file, str(error)),))
-    return _ProjectReader(file).project(data)
+        return Project(file, normal_path(folder), problems=(_syntax_problem(file, str(error)),))
+    return _ProjectReader(file, folder).project(data)
 
 
 def _syntax_problem(file: SourceFile, error: str) -> Diagnostic:
     place = re.search(r" \(at line (\d+), column (\d+)\)", error)
     offset = file.offset(int(place[1]) - 1, int(place[2]) - 1) if place else len(file.text.rstrip())
-    reason = "it is not UTF-8 text" if "\0" in file.text else error.rpartition(" (at ")[0] or error
+    reason = error.rpartition(" (at ")[0] or error
     message = f"{PROJECT_FILE} is not valid TOML, so it is ignored: {reason[0].lower()}{reason[1:]}"
     return Diagnostic(INVALID_SETTING.name, Severity.ERROR, message, Location(file, offset, offset))
 
 
 class _ProjectReader(Reader):
-    def __init__(self, file: SourceFile) -> None:
+    def __init__(self, file: SourceFile, folder: str) -> None:
         super().__init__(is_stored=True)
         self._file = file
-        self._folder = str(Path(file.path).parent)
+        self._folder = folder
+        self._named_folders: list[tuple[str, Location]] = []
         self._named_codes: list[tuple[str, Location]] = []
         self._variant_names: set[str] = set()
         self._active_variants: list[tuple[Keys, str]] = []
@@ -66,9 +67,13 @@ class _ProjectReader(Reader):
             Diagnostic(INVALID_SETTING.name, Severity.ERROR, message, self._locate(keys))
             for keys, message in self.complaints
         )
-        named_files = tuple((path, self._locate_name(path)) for paths in pipelines for path in paths)
-        named_codes = tuple(self._named_codes)
-        return Project(self._file, settings, problems, overrides, excluded, pipelines, named_codes, named_files)
+        named_files = tuple(
+            (path, self._locate_text(("pipelines",), Path(path).name)) for paths in pipelines for path in paths
+        )
+        named = tuple(self._named_codes), named_files, tuple(self._named_folders)
+        return Project(
+            self._file, normal_path(self._folder), settings, problems, overrides, excluded, pipelines, *named
+        )
 
     def _settings(self, data: Mapping[str, Any], keys: Keys, other_keys: tuple[str, ...]) -> Settings:
         settings = self.record(Settings, data, keys, other_keys)
@@ -76,7 +81,12 @@ class _ProjectReader(Reader):
         self._variant_names.update(settings.variants or ())
         if settings.variant:
             self._active_variants.append(((*keys, "variant"), settings.variant))
-        return settings.based_at(self._folder)
+        based = settings.based_at(self._folder)
+        for written, folder in zip(settings.include_dirs, based.include_dirs, strict=True):
+            self._named_folders.append((folder, self._locate_text((*keys, "include_dirs"), written)))
+        for start, folder in based.virtual_paths.items():
+            self._named_folders.append((folder, self._locate((*keys, "virtual_paths", start))))
+        return based
 
     def _list(self, data: Mapping[str, Any], key: str, element: type, wanted: str) -> list[Any]:
         value = data.get(key, [])
@@ -109,8 +119,8 @@ class _ProjectReader(Reader):
             self.reject(keys, value, "a list of patterns, as in .gitignore")
             return None
 
-    def _locate_name(self, path: str) -> Location:
-        key, name = self._locate(("pipelines",)), Path(path).name
+    def _locate_text(self, keys: Keys, name: str) -> Location:
+        key = self._locate(keys)
         start = self._file.text.find(name, key.end)
         return key if start < 0 else Location(self._file, start, start + len(name))
 

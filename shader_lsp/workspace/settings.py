@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from shader_lsp.semantics.options import Stage, Target
-from shader_lsp.workspace.files import normal_path
+from shader_lsp.workspace.paths import absolute_path, normal_path
 
 HOSTS = ("shadertoy", "three.js")  # the preludes that we ship
 NO_INCLUDER = "none"
@@ -104,19 +104,26 @@ class Settings:
             given[name] = {**getattr(self, name), **given[name]}
         return replace(self, **given)
 
-    def based_at(self, folder: str) -> Settings:
-        """With every path made absolute."""
+    def based_at(self, folder: str, expand: Callable[[str], str] = str) -> Settings:
+        """With every path made absolute. Files go by their identity; folders stay as spelt, for `..` and messages."""
 
         def absolute(path: str) -> str:
-            return normal_path(Path(folder, os.path.expanduser(path.replace("\\", "/"))))  # noqa: PTH111 - never raises
+            return absolute_path(Path(folder, os.path.expanduser(expand(path).replace("\\", "/"))))  # noqa: PTH111 - never raises
+
+        def file(path: str) -> str:
+            return normal_path(absolute(path))
 
         return replace(
             self,
             include_dirs=tuple(map(absolute, self.include_dirs)),
             virtual_paths={start: absolute(path) for start, path in self.virtual_paths.items()},
-            preludes=self.preludes and tuple(each if each in HOSTS else absolute(each) for each in self.preludes),
-            includer=absolute(self.includer) if self.includer and self.includer != NO_INCLUDER else self.includer,
+            preludes=self.preludes and tuple(each if each in HOSTS else file(each) for each in self.preludes),
+            includer=file(self.includer) if self.includer and self.includer != NO_INCLUDER else self.includer,
         )
+
+    def missing_folders(self) -> list[str]:
+        folders = dict.fromkeys((*self.include_dirs, *self.virtual_paths.values()))
+        return [each for each in folders if not os.path.isdir(each)]  # noqa: PTH112 - never raises
 
     def switches(self) -> tuple[tuple[str, Any], ...]:
         names = (each.name for each in fields(self) if "switch" in each.metadata)

@@ -2,11 +2,11 @@
 
 import json
 import re
-from pathlib import PurePath
 
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace.codes import INVALID_SETTING
+from shader_lsp.workspace.paths import normal_path
 from shader_lsp.workspace.project import SHADER_TOOLS_FILE, Project
 from shader_lsp.workspace.setting_types import typed_fields
 from shader_lsp.workspace.setting_values import Reader
@@ -22,22 +22,22 @@ _STRING = r'("(?:\\.|[^"\\])*")'
 _NOT_JSON = (re.compile(rf"{_STRING}|//.*|/\*[\s\S]*?\*/"), re.compile(rf"{_STRING}|,(?=\s*[}}\]])"))
 
 
-def read_shader_tools_file(file: SourceFile) -> Project:
+def read_shader_tools_file(file: SourceFile, folder: str) -> Project:
     """Its faults are only warnings, as the file is not ours."""
 
     def problem(message: str, start: int, length: int = 0) -> Diagnostic:
         return Diagnostic(INVALID_SETTING.name, Severity.WARNING, message, Location(file, start, start + length))
 
-    text = file.text
+    text, home = file.text, normal_path(folder)
     for pattern in _NOT_JSON:
         text = pattern.sub(lambda match: match[1] or " " * len(match[0]), text)
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
         message = f"{SHADER_TOOLS_FILE} is not valid JSON, so it is ignored: {error.msg.lower()}"
-        return Project(file, problems=(problem(message, error.pos),))
+        return Project(file, home, problems=(problem(message, error.pos),))
     if not isinstance(data, dict):
-        return Project(file, problems=(problem(f"{SHADER_TOOLS_FILE} must hold an object, so it is ignored", 0),))
+        return Project(file, home, problems=(problem(f"{SHADER_TOOLS_FILE} must hold an object, so it is ignored", 0),))
     reader, found = Reader(is_stored=True), {}
     for key, name in _FIELDS.items():
         each, type_ = typed_fields(Settings)[name]
@@ -45,5 +45,5 @@ def read_shader_tools_file(file: SourceFile) -> Project:
             found[name] = value
     keyed = ((str(each.keys[0]), each.message) for each in reader.complaints)
     problems = (problem(message, max(text.find(key), 0), len(key)) for key, message in keyed)
-    settings = Settings(**found).based_at(str(PurePath(file.path).parent))
-    return Project(file, settings, tuple(problems), is_outermost=data.get("root") is True)
+    settings = Settings(**found).based_at(folder)
+    return Project(file, home, settings, tuple(problems), is_outermost=data.get("root") is True)

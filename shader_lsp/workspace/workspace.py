@@ -1,6 +1,7 @@
 """Plans and runs analyses, for the server and the command line alike."""
 
 from collections import OrderedDict, deque
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import PurePath
@@ -16,6 +17,7 @@ from shader_lsp.workspace.files import Files
 from shader_lsp.workspace.includes import Includes
 from shader_lsp.workspace.index import distance
 from shader_lsp.workspace.indexes import Indexes
+from shader_lsp.workspace.paths import path_below
 from shader_lsp.workspace.plan import Plan
 from shader_lsp.workspace.planner import Planner, Trials
 from shader_lsp.workspace.projects import Projects
@@ -34,7 +36,8 @@ class Workspace:
         self.files = Files()
         self.projects = Projects(self.files)
         self.indexes = Indexes(self.files, self.projects)
-        self.defaults = Settings()  # the editor's
+        self.defaults = Settings()  # the editor's, for files outside the folders below
+        self.folder_defaults: Mapping[str, Settings] = {}  # the editor's, by the identity of an opened folder
         self._pause = pause
         self._segments = SegmentCache()
         self._released: deque[str] = deque()
@@ -46,6 +49,15 @@ class Workspace:
         analysis = self.run(self.plan(file, given, editor_language), file)
         assert analysis, "the plan was made for a unit that reads the file"
         return analysis
+
+    def defaults_for(self, path: str) -> Settings:
+        """Those of the innermost opened folder that holds the file. It touches no disk for a file that is no link."""
+        by_folder, spelling = self.folder_defaults, self.files.spelling(path)
+        if spelling == path:
+            holders = [folder for folder in by_folder if PurePath(path).is_relative_to(folder)]
+        else:
+            holders = [folder for folder in by_folder if path_below(folder, spelling)]
+        return by_folder[max(holders, key=len)] if holders else self.defaults
 
     # Plans
 
@@ -88,12 +100,16 @@ class Workspace:
         """The shaders that may read the file, through `#include` or as a prelude; the likeliest first."""
         if (index := self.indexes.of(path)) is None:
             return []
-        found = index.includers(path)
-        if self._is_prelude(path):
-            users = [each for each in index.shaders() if each != path and path in self._preludes_of(each)]
-            # A prelude comes before other preludes too, but only a shader proper sees them all.
-            found += sorted(users, key=lambda each: (self._is_prelude(each), distance(path, each)))
-        return [each for each in dict.fromkeys(found) if not self.projects.exclude(each)]
+        found = dict.fromkeys((*index.includers(path), *self.prelude_users(path)))
+        return [each for each in found if not self.projects.exclude(each)]
+
+    def prelude_users(self, path: str) -> list[str]:
+        """The shaders that have the file as a prelude, excluded ones too."""
+        if not self._is_prelude(path) or (index := self.indexes.of(path)) is None:
+            return []
+        users = [each for each in index.shaders() if each != path and path in self._preludes_of(each)]
+        # A prelude comes before other preludes too, but only a shader proper sees them all.
+        return sorted(users, key=lambda each: (self._is_prelude(each), distance(path, each)))
 
     def includers_naming(self, path: str, name: str) -> list[str]:
         """Just enough of the file's includers to read each file that has the name, in a few contexts."""
@@ -107,13 +123,14 @@ class Workspace:
 
     def _is_prelude(self, path: str) -> bool:
         project = self.projects.of(path).project
-        return path in (self.defaults.preludes or ()) or (project is not None and project.has_prelude(path))
+        is_editors = any(path in (each.preludes or ()) for each in (self.defaults, *self.folder_defaults.values()))
+        return is_editors or (project is not None and project.has_prelude(path))
 
     def _preludes_of(self, path: str) -> tuple[str, ...]:
         return self._planner(SourceFile(path, ""), _NOTHING_GIVEN).settings.preludes or ()
 
     def _planner(self, file: SourceFile, given: Settings) -> Planner:
-        return Planner(file, self.files, self.projects.of(file.path), self.defaults, given)
+        return Planner(file, self.files, self.projects.of(file.path), self.defaults_for(file.path), given)
 
     def _is_whole(self, file: SourceFile, planner: Planner, editor_language: str | None) -> bool:
         chosen = planner.language(editor_language)

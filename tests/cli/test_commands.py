@@ -56,7 +56,7 @@ def test_json_is_the_same_however_the_file_was_saved(run, content):
 
 
 def test_one_bad_input_does_not_stop_the_others(run):
-    files = {"a.frag": BAD, "wide.frag": BAD.encode("utf-16"), "notes.txt": "hello"}
+    files = {"a.frag": BAD, "wide.frag": BAD.encode("utf-16-le"), "notes.txt": "hello"}
     status, output = run("check", "--format", "json", "gone.frag", "wide.frag", "notes.txt", "a.frag", files=files)
     found = [entry["diagnostics"][0] for entry in json.loads(output)]
     assert (status, [each["code"] for each in found]) == (2, [*["unreadable-file"] * 3, "undeclared-name"])

@@ -150,7 +150,7 @@ def test_a_version_may_have_quotes_or_not(folder):
 
 
 def test_a_number_keeps_its_digits():
-    settings = read_project_file(SourceFile(f"/{TOML}", "shader_model = 6.10\ndefines.A = 2.0")).settings
+    settings = read_project_file(SourceFile(f"/{TOML}", "shader_model = 6.10\ndefines.A = 2.0"), "/").settings
     assert (settings.shader_model, settings.defines) == ("6.10", {"A": "2.0"})
 
 

@@ -15,7 +15,7 @@ def test_positions_past_the_end_are_clamped():
 
 
 def test_a_byte_order_mark_is_dropped_and_latin_1_keeps_its_columns():
-    assert decode(b"\xef\xbb\xbf/*\xe9*/x") == "/*\ufffd*/x"
+    assert decode(b"\xef\xbb\xbf/*\xe9*/x") == "/*\udce9*/x"
 
 
 @pytest.mark.parametrize("seed", range(5))

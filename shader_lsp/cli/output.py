@@ -1,0 +1,87 @@
+"""Writes the files that commands make: whole or not at all, and never over a user's source."""
+
+import errno
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from shader_lsp.source.text import decode
+from shader_lsp.workspace.file_names import dialect_from_name, language_from_name
+from shader_lsp.workspace.paths import normal_path
+
+STDOUT = "-"
+_SAMPLE_BYTES = 4096
+
+
+class OutputError(Exception):
+    """The message is for the user."""
+
+
+def write_output(target: str, data: bytes, *, magic: bytes, sources: Iterable[str] = ()) -> None:
+    """`magic` starts every output of this kind. `sources` are the files that it was made from."""
+    if target == STDOUT or _is_standard_output(target):
+        _print(data)
+        return
+    try:
+        if Path(target).exists() and not Path(target).is_file():  # a device or a pipe
+            Path(target).write_bytes(data)
+            return
+        path = Path(normal_path(target))  # a link stays a link
+        if path.exists() and (reason := _why_to_keep(path, target, magic, sources)):
+            raise OutputError(f"will not overwrite {target}: {reason}")
+        _replace(path, data)
+    except OSError as error:
+        raise OutputError(f"cannot write {target}: {(error.strerror or str(error)).lower()}") from None
+
+
+def _is_standard_output(target: str) -> bool:
+    return target in ("/dev/stdout", "/dev/fd/1")
+
+
+def _print(data: bytes) -> None:
+    if sys.stdout.isatty():
+        raise OutputError("will not write a binary to the terminal; redirect it, or give -o a file")
+    sys.stdout.flush()
+    sys.stdout.buffer.write(data)
+
+
+def _why_to_keep(path: Path, target: str, magic: bytes, sources: Iterable[str]) -> str | None:
+    for source in sources:
+        with suppress(OSError, ValueError):
+            if path.samefile(source):
+                return "the output is made from it"
+    with path.open("rb") as file:
+        start = file.read(_SAMPLE_BYTES)
+    if start.startswith(magic):
+        return None
+    if any(language_from_name(name) or dialect_from_name(name) for name in (target, path.name)):
+        return "it is a shader"
+    return "it holds text, and not an earlier output" if start and _is_text(start) else None
+
+
+def _is_text(start: bytes) -> bool:
+    try:
+        return "\0" not in decode(start)
+    except UnicodeDecodeError:  # UTF-16, cut short
+        return True
+
+
+def _replace(path: Path, data: bytes) -> None:
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Not tempfile, whose files only their owner can read.
+    draft = path.with_name(f".shader-lsp-{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+        with suppress(OSError):
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
