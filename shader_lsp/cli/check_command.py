@@ -9,56 +9,86 @@ from dataclasses import replace
 from shader_lsp.cli.arguments import settings_of
 from shader_lsp.cli.checking import Task
 from shader_lsp.cli.data_reports import Json, check_entry, print_json, sarif
-from shader_lsp.cli.inputs import FINE, Outcome, shaders, with_settings_problems, workspace_for
+from shader_lsp.cli.includers import with_includers
+from shader_lsp.cli.inputs import FINE, HAS_ERRORS, Outcome, shaders, with_settings_problems, workspace_for
 from shader_lsp.cli.parallel import check_all
 from shader_lsp.cli.progress import Progress
 from shader_lsp.cli.text_report import TextReport
+from shader_lsp.features.diagnostics import coverage_of
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
-from shader_lsp.source.problems import Severity
-from shader_lsp.workspace.files import normal_path
+from shader_lsp.source.problems import Coverage, Diagnostic, Severity
 
 
 def check(arguments: Namespace) -> int:
-    status, files, report = FINE, 0, TextReport(sys.stdout)
+    status, report = FINE, TextReport(sys.stdout)
     entries: list[Json] = []
     totals: Counter[Severity] = Counter()
+    files: Counter[Coverage] = Counter()
     seen: set[object] = set()
     for outcome in _outcomes(arguments):
         if arguments.warnings_as_errors:
             outcome = _with_warnings_as_errors(outcome)
-        status, files = max(status, outcome.status), files + 1
+        coverage, _ = coverage_of(outcome.diagnostics)
+        files[coverage] += 1
+        status = max(status, outcome.status, HAS_ERRORS if arguments.strict and coverage != Coverage.FULLY else FINE)
         if arguments.format != "json":
             outcome = _without_repeats(outcome, seen)
         totals.update(each.severity for each in outcome.diagnostics if each.code != codes.INCLUDE_ERROR.name)
         if arguments.format == "text":
             report.write(outcome)
         else:
-            entries.append(check_entry(outcome))
+            entries.append({**check_entry(outcome), "checked": coverage})
     if arguments.format == "text":
-        errors, warnings = counted(totals[Severity.ERROR], "error"), counted(totals[Severity.WARNING], "warning")
-        print(f"{counted(files, 'file')} checked: {errors}, {warnings}")
+        print(_summary(files, totals))
     else:
         print_json(sarif(entries) if arguments.format == "sarif" else entries)
     return status
 
 
+def _summary(files: Counter[Coverage], totals: Counter[Severity]) -> str:
+    checked = counted(files[Coverage.FULLY] + files[Coverage.PARTLY], "file")
+    partly = f" ({files[Coverage.PARTLY]} only partly)" if files[Coverage.PARTLY] else ""
+    errors, warnings = counted(totals[Severity.ERROR], "error"), counted(totals[Severity.WARNING], "warning")
+    unchecked = f"; {counted(files[Coverage.NOT], 'file')} not checked" if files[Coverage.NOT] else ""
+    return f"{checked} checked{partly}: {errors}, {warnings}{unchecked}"
+
+
 def _outcomes(arguments: Namespace) -> Iterator[Outcome]:
-    workspace = workspace_for(arguments.paths)
-    inputs = shaders(workspace, arguments.paths)
+    workspace, settings = workspace_for(arguments.paths), settings_of(arguments)
+    inputs = shaders(workspace, arguments.paths, with_dialects=True)
     if arguments.force_exclude:
-        inputs = [each for each in inputs if not workspace.projects.exclude(normal_path(each))]
-    progress = Progress(sys.stderr, len(inputs))
-    found = check_all(inputs, Task(arguments.paths, settings_of(arguments), arguments.hints), arguments.jobs)
+        inputs = [each for each in inputs if not workspace.projects.exclude(workspace.files.reach(each))]
+    work = with_includers(workspace, inputs, arguments.paths, settings)
+    progress = Progress(sys.stderr, len(work))
+    task = Task(arguments.paths, settings, arguments.hints, frozenset(each.path for each in work if each.is_includer))
+    found = zip(work, check_all([each.path for each in work], task, arguments.jobs), strict=True)
+
+    def merged() -> Iterator[Outcome]:
+        """What an includer has goes into the entry of its header, which follows it."""
+        of_includers: list[Diagnostic] = []
+        for done, (each, outcome) in enumerate(found, 1):
+            if each.is_includer:
+                of_includers += outcome.diagnostics
+            else:
+                yield _with_diagnostics(outcome, of_includers)
+                of_includers = []
+            progress.show(done)
+
     try:
         progress.show(0)
-        for done, outcome in enumerate(with_settings_problems(workspace, found), 1):
+        for outcome in with_settings_problems(workspace, merged()):
             if outcome.diagnostics:
                 progress.clear()
             yield outcome
-            progress.show(done)
     finally:
         progress.clear()
+
+
+def _with_diagnostics(outcome: Outcome, more: list[Diagnostic]) -> Outcome:
+    if not more:
+        return outcome
+    return _without_repeats(replace(outcome, diagnostics=[*outcome.diagnostics, *more]), set())
 
 
 def _with_warnings_as_errors(outcome: Outcome) -> Outcome:

@@ -8,9 +8,11 @@ from shader_lsp.cli.inputs import Outcome, guarded, plan_input, workspace_for
 from shader_lsp.features.pipelines.neighbours import Neighbours
 from shader_lsp.features.pipelines.warnings import pipeline_warnings
 from shader_lsp.features.planned_diagnostics import planned_diagnostics
+from shader_lsp.features.written import files_of
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Diagnostic, Related
 from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.files import normal_path
 from shader_lsp.workspace.settings import Settings
 from shader_lsp.workspace.variants import variants_named
 
@@ -19,6 +21,7 @@ class Task(NamedTuple):
     paths: Sequence[str]  # as given, folders too
     settings: Settings
     hints: bool
+    includers: frozenset[str]  # those that are checked only if they read a file that was named
 
 
 class InputChecker:
@@ -27,6 +30,7 @@ class InputChecker:
     def __init__(self, task: Task) -> None:
         self._workspace = workspace_for(task.paths)
         self._task = task
+        self._headers = set(map(normal_path, task.paths))
         self._neighbours = Neighbours(self._workspace)
 
     def check(self, given: str) -> Outcome:
@@ -35,10 +39,14 @@ class InputChecker:
     def _check(self, given: str, file: SourceFile) -> Outcome:
         workspace, settings = self._workspace, self._task.settings
         active = plan_input(workspace, given, file, settings)
+        is_includer = given in self._task.includers
+        if is_includer and active.root != active.path:  # a header in between, which its own includers show
+            return Outcome(given, None, [])
         names = variants_named(active.variants, settings.variant) if settings.variant else active.variants
         found: dict[str | None, list[Diagnostic]] = {}
         for plan in [workspace.variant_plan(active, name, settings, file) for name in names] or [active]:
-            if analysis := workspace.run(plan, file):
+            analysis = workspace.run(plan, file)
+            if analysis and not (is_includer and self._headers.isdisjoint(files_of(analysis))):
                 warnings = pipeline_warnings(analysis, self._neighbours.of(plan, settings))
                 found[plan.variant] = planned_diagnostics(analysis, plan, warnings, hints=self._task.hints)
         return Outcome(given, None, _merged(found))

@@ -10,7 +10,7 @@ from shader_lsp.cli.text_report import TextReport, printable
 from shader_lsp.features.context_report import context_report
 from shader_lsp.source.text import SourceFile
 
-_ROWS = ("language", "stage", "target", "entry", "version", "variant", "variants", "includer", "preludes")
+_ROWS = ("language", "stage", "target", "entry", "version", "variant", "variants", "includer", "preludes", "checked")
 
 
 def context(arguments: Namespace) -> int:
@@ -25,7 +25,7 @@ def context(arguments: Namespace) -> int:
         return outcome
 
     status, report = FINE, TextReport(sys.stderr)
-    found = (guarded(workspace, each, describe) for each in shaders(workspace, arguments.paths))
+    found = (guarded(workspace, each, describe) for each in shaders(workspace, arguments.paths, with_dialects=True))
     for outcome in with_settings_problems(workspace, found):
         status = max(status, outcome.status)
         report.write(outcome)
@@ -44,4 +44,5 @@ def _as_text(entry: Json) -> str:
         if value or reason:
             shown = ", ".join(value) if isinstance(value, list) else value or "-"
             lines.append(f"  {name:9} {shown}" + (f"  ({reason})" if reason else ""))
+    lines += [f"  {'guessed':9} {each['name']} is {each['path']}" for each in entry["guessedIncludes"]]
     return "\n".join([*lines, f"  {'settings':9} {entry['settingsFile']}"] if entry["settingsFile"] else lines)

@@ -11,11 +11,11 @@ from shader_lsp.features.planned_diagnostics import planned_diagnostics, setting
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
 from shader_lsp.source.faults import fault_problem
-from shader_lsp.source.problems import Code, Diagnostic, Severity
+from shader_lsp.source.problems import Code, Coverage, Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile, decode
 from shader_lsp.syntax.macros import NOWHERE
-from shader_lsp.workspace.clues import UnknownLanguageError, choose_language
-from shader_lsp.workspace.file_names import has_shared_extension, has_version_line, language_from_name
+from shader_lsp.workspace.clues import UnknownLanguageError, choose_language, is_shader_text
+from shader_lsp.workspace.file_names import dialect_from_name, has_shared_extension, language_from_name
 from shader_lsp.workspace.files import walk
 from shader_lsp.workspace.indexes import repository_of
 from shader_lsp.workspace.paths import absolute_path, normal_path, path_below, spelt_like
@@ -73,18 +73,22 @@ def workspace_for(paths: Iterable[str]) -> Workspace:
     return workspace
 
 
-def shaders(workspace: Workspace, paths: Iterable[str]) -> list[str]:
+def shaders(workspace: Workspace, paths: Iterable[str], *, with_dialects: bool = False) -> list[str]:
     """A folder with no shaders stays in the list, to be reported."""
-    return [each for given in paths for each in (is_folder(given) and list(_shaders_in(workspace, given))) or [given]]
+    return [
+        each
+        for given in paths
+        for each in (is_folder(given) and list(_shaders_in(workspace, given, with_dialects))) or [given]
+    ]
 
 
-def _shaders_in(workspace: Workspace, folder: str) -> Iterator[str]:
+def _shaders_in(workspace: Workspace, folder: str, with_dialects: bool) -> Iterator[str]:
     for parent, names in walk(folder):
-        for name in filter(language_from_name, names):
+        for name in (each for each in names if language_from_name(each) or (with_dialects and dialect_from_name(each))):
             given = os.path.join(parent, name)  # noqa: PTH118 - keeps the folder as it was given
             if workspace.projects.exclude(path := workspace.files.reach(given)):
                 continue
-            if not has_shared_extension(name) or ((file := workspace.files.get(path)) and has_version_line(file.text)):
+            if not has_shared_extension(name) or ((file := workspace.files.get(path)) and is_shader_text(file)):
                 yield given
 
 
@@ -155,4 +159,4 @@ def guarded(workspace: Workspace, given: str, work: Callable[[str, SourceFile], 
 
 def _failure(given: str, code: Code, message: str) -> Outcome:
     nowhere = Location(SourceFile(normal_path(given), ""), 0, 0)
-    return Outcome(given, None, [Diagnostic(code.name, code.severity, message, nowhere)])
+    return Outcome(given, None, [Diagnostic(code.name, code.severity, message, nowhere, coverage=Coverage.NOT)])

@@ -5,6 +5,9 @@ from pathlib import PurePath
 from typing import Any
 
 from shader_lsp import languages
+from shader_lsp.features.diagnostics import coverage_of
+from shader_lsp.features.guessed_includes import guessed_includes
+from shader_lsp.features.planned_diagnostics import planned_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.symbols import Function, Role
 from shader_lsp.workspace.plan import Plan
@@ -20,6 +23,10 @@ def context_report(
     if not plan.options.stage and (stage or any(stages)):
         reasons["stage"] = "the entry point shows it" if stage else "each entry point has its own"
     reasons.setdefault("target", "it is the one that fits what the code uses")
+    coverage, why_not = coverage_of(planned_diagnostics(analysis, plan))
+    if why_not:
+        reasons["checked"] = why_not
+    guessed = {(each.request.name, each.candidates[0]): None for each in guessed_includes(analysis)}
     # Of the preludes that we make, a host's is named, and the version line has a reason of its own.
     preludes = [show(path) if text is None else PurePath(path).stem for path, text in plan.preludes if path[0] != "<"]
     return {
@@ -35,6 +42,8 @@ def context_report(
         "includers": list(map(show, includers)),
         "preludes": preludes,
         "settingsFile": show(project.file.path) if project else None,
+        "guessedIncludes": [{"name": name, "path": show(path)} for name, path in guessed],
+        "checked": coverage,
         "reasons": reasons,
     }
 

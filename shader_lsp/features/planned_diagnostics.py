@@ -1,4 +1,4 @@
-"""A file's diagnostics as its plan wants them: with the settings' severities, and no flood where context is lacking."""
+"""A file's diagnostics as its plan wants them: with the settings' severities, and with what the plan had to guess."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from shader_lsp.features import hint_codes
 from shader_lsp.features.catalogue import all_codes
-from shader_lsp.features.diagnostics import diagnostics
+from shader_lsp.features.diagnostics import diagnostics, muted
+from shader_lsp.features.foreign_dialect import dialect_diagnostics
+from shader_lsp.features.guessed_includes import guess_diagnostics
 from shader_lsp.features.silencing import is_silenced
-from shader_lsp.features.untaken_branch import without_flood
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Diagnostic, Severity
-from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace import codes
-from shader_lsp.workspace.plan import Dialect, Plan
+from shader_lsp.workspace.plan import Plan
 from shader_lsp.workspace.project import Project
 
 _HINTS = {code.name for code in hint_codes.ALL}
@@ -25,32 +25,26 @@ def planned_diagnostics(
 ) -> list[Diagnostic]:
     """`extra` are those that the analysis cannot know of. Without `hints`, only hints with a set severity show."""
     if plan.dialect:
-        return _ranked([_dialect_note(analysis.file, plan.dialect, is_own=plan.path == plan.root)], plan)
+        return _ranked(dialect_diagnostics(analysis, plan.dialect, is_own=plan.path == plan.root), plan)
     unwanted = set() if hints else _HINTS.difference(plan.settings.severities)
 
     def adjust(found: list[Diagnostic]) -> list[Diagnostic]:
-        heard = (each for each in extra if not is_silenced(each))
+        guesses = guess_diagnostics(analysis, plan, with_fixes=hints)
+        heard = (each for each in (*extra, *guesses) if not is_silenced(each))
         ordered = sorted((*found, *heard), key=lambda each: (each.included_at or each.location).start)
-        return without_flood(analysis, _ranked((each for each in ordered if each.code not in unwanted), plan))
+        return _ranked((each for each in ordered if each.code not in unwanted), plan)
 
-    return diagnostics(analysis, adjust, hints=unwanted != _HINTS)
+    return diagnostics(analysis, adjust, hints=unwanted != _HINTS, may_lack_includer=plan.may_lack_includer)
 
 
 def _ranked(found: Iterable[Diagnostic], plan: Plan) -> list[Diagnostic]:
-    levels, result = plan.settings.severities, []
+    levels, result = plan.settings.severities, list[Diagnostic]()
     for each in found:
-        if plan.may_lack_includer and (code := all_codes().get(each.code)) and code.needs_full_context:
-            continue
-        if (level := levels.get(each.code)) != "off":
+        if (level := levels.get(each.code)) == "off":
+            result += muted(each)
+        else:
             result.append(replace(each, severity=Severity(level)) if level else each)
     return result
-
-
-def _dialect_note(file: SourceFile, dialect: Dialect, *, is_own: bool) -> Diagnostic:
-    line, code = dialect.line if is_own else 0, codes.UNSUPPORTED_DIALECT
-    place = Location(file, file.offset(line, 0), file.offset(line, len(file.text)))
-    message = f"this {'file' if is_own else 'header'} is in {dialect.name}, which shader-lsp does not check yet"
-    return Diagnostic(code.name, code.severity, message, place)
 
 
 def settings_diagnostics(project: Project) -> list[Diagnostic]:
@@ -63,5 +57,7 @@ def settings_diagnostics(project: Project) -> list[Diagnostic]:
     doubts += [
         (f"there is no file '{path}'", place) for path, place in project.named_files if not os.path.lexists(path)
     ]
+    absent = ((path, place) for path, place in project.named_folders if not os.path.isdir(path))  # noqa: PTH112
+    doubts += [(f"there is no include folder '{path}'", place) for path, place in absent]
     warnings = (Diagnostic(codes.INVALID_SETTING.name, Severity.WARNING, *each) for each in doubts)
     return sorted((*project.problems, *warnings), key=lambda each: each.location.start)

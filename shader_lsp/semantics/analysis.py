@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from shader_lsp.semantics.checker import CheckedItem
@@ -11,7 +11,7 @@ from shader_lsp.semantics.language import Language, Module
 from shader_lsp.semantics.options import Options
 from shader_lsp.semantics.symbols import Alias, Block, Function, Role, Symbol, Variable
 from shader_lsp.semantics.types import Member, Struct
-from shader_lsp.source.problems import PREAMBLE, Diagnostic, Edit, Fix, Problem, Related
+from shader_lsp.source.problems import PREAMBLE, Coverage, Diagnostic, Edit, Fix, Problem, Related
 from shader_lsp.source.spans import Declaration, Span
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.unit import Unit
@@ -26,6 +26,8 @@ class Analysis:
     rechecked: list[CheckedItem]  # the items whose earlier results could not be reused
     # What the analysis would be, in the same context, if these files (by path) had other texts.
     with_files: Callable[[Mapping[str, SourceFile]], Analysis]
+    # The includes that only a search of the workspace found: by name and the includer's folder, the chosen file first.
+    guessed_includes: Mapping[tuple[str, str], Sequence[str]] = field(default_factory=dict)
 
     @property
     def file(self) -> SourceFile:
@@ -54,7 +56,10 @@ class Analysis:
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
-        """Those of the file and of its includes, in the order that a reader of the file meets them."""
+        """Those of the file and of its includes, in the order that a reader of the file meets them.
+
+        Nothing is withheld here, so they are not for showing as they are.
+        """
         found = {}
         for problem in self._problems():
             diagnostic = self._place(problem)
@@ -109,7 +114,11 @@ class Analysis:
         related += self._macro_notes(problem.span)
         code, included_at = problem.code, self.unit.including_line(problem.span)
         fix = self._edit(problem.fix) if problem.fix else None
-        return Diagnostic(code.name, code.severity, problem.message, location, tuple(related), fix, included_at)
+        follows = self.unit.unknown_before(problem.span.anchor)
+        coverage = Coverage.PARTLY if code.leaves_unchecked else Coverage.FULLY
+        return Diagnostic(
+            code.name, code.severity, problem.message, location, tuple(related), fix, included_at, follows, coverage
+        )
 
     def _macro_notes(self, span: Span) -> list[Related]:
         """Points at the definition of a macro whose body holds the problem."""

@@ -53,7 +53,7 @@ class Analyzer:
         module = self.language.check(unit, options, run)
         if run.cut_short:  # the rules across items have not seen them all
             module.problems = [run.cut_short]
-        with_files = partial(self._with_files, file, options, resolve, preludes)
+        with_files = partial(self._with_files, file, options, resolve, pause, preludes)
         return Analysis(self.language, options, unit, module, run.rechecked, with_files)
 
     def read(
@@ -80,6 +80,7 @@ class Analyzer:
         file: SourceFile,
         options: Options,
         resolve: IncludeResolver,
+        pause: Pause,
         preludes: Preludes,
         changed: Mapping[str, SourceFile],
     ) -> Analysis:
@@ -87,7 +88,7 @@ class Analyzer:
             found = resolve(request, includer)
             return found and changed.get(found.path, found)
 
-        return self.analyze(changed.get(file.path, file), options, resolve_changed, preludes=preludes)
+        return self.analyze(changed.get(file.path, file), options, resolve_changed, pause, preludes)
 
     def _history(self, initial: Mapping[str, object]) -> History:
         history = next((each for each in self._histories if each.initial == initial), None) or History(initial)

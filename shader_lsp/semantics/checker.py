@@ -97,12 +97,7 @@ class Checker(Reporter):
         }
         return self.item.lost_names - outside
 
-    def _is_silenced(self, code: Code) -> bool:
-        return self.item.lacks_context and code.needs_full_context
-
     def _is_trustworthy(self, problem: Problem) -> bool:
-        if self._is_silenced(problem.code):
-            return False
         span = problem.span
         return problem.code is codes.INTERNAL_ERROR or not any(
             span.start <= end and start <= span.end for start, end in self.item.doubtful
@@ -155,7 +150,8 @@ class Checker(Reporter):
     def report_unknown(self, code: Code, name: Node, message: str, known: Iterable[str]) -> None:
         """Reports a name that is not among `known`, suggesting the nearest that is."""
         if name.text:
-            is_worthwhile = len(self.problems) < _SUGGESTIONS and not self._is_silenced(code)
+            may_be_withheld = self.item.lacks_context and code.needs_full_context
+            is_worthwhile = len(self.problems) < _SUGGESTIONS and not may_be_withheld
             suggestion = closest(name.text, known) if is_worthwhile else None
             fix = Fix(f"Change to '{suggestion}'", self.span(name), name.text, suggestion) if suggestion else None
             self.report(code, name, message + did_you_mean(suggestion), fix=fix)

@@ -43,6 +43,9 @@ class Inference:
     # Languages built on this one, which we do not read. The code is searched with a line break before it, so a
     # pattern can start with that: a search for a literal is many times as fast as one for `^`.
     dialects: ClassVar[Mapping[str, re.Pattern[str]]] = {}
+    # Where its dialects only add to it, so that the rest can be checked: matches a line with such an addition.
+    dialect_syntax: ClassVar[re.Pattern[str] | None] = None
+    has_nested_comments: ClassVar[bool] = False
 
     def is_plausible(self, code: str) -> bool:
         """Whether a file that is named as this language should stay so, whatever signs of another it has."""

@@ -16,6 +16,21 @@ class Severity(StrEnum):
     HINT = "hint"
 
 
+class Coverage(StrEnum):
+    """How much of a file was checked, from most to least."""
+
+    FULLY = "fully"
+    PARTLY = "partly"
+    NOT = "not"
+
+
+class Unknown(StrEnum):
+    """Something that a shader brings in and we could not read. It may explain errors in the code after it."""
+
+    INCLUDE = "include"
+    EXTENSION = "extension"
+
+
 @dataclass(frozen=True, slots=True)
 class Code:
     """A kind of diagnostic. Users filter on `name`, so a released name never changes."""
@@ -23,7 +38,7 @@ class Code:
     name: str
     summary: str
     severity: Severity = Severity.ERROR
-    # True if a missing include or an unknown extension could explain it; it is then kept quiet.
+    # True if a missing include or an unknown extension may explain it. Suppression judges each case.
     needs_full_context: bool = False
     # True if it says that some code went unchecked; the file is then only partly checked.
     leaves_unchecked: bool = False
@@ -97,3 +112,5 @@ class Diagnostic:
     fix: Edit | None = None
     # For one in an included file: the `#include` of the analysed file that leads to it.
     included_at: Location | None = None
+    follows: Unknown | None = None
+    coverage: Coverage = Coverage.FULLY  # less, if it says that code went unchecked

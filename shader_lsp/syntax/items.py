@@ -3,6 +3,7 @@
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.faults import fault_problem
+from shader_lsp.source.problems import Unknown
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.lines import Lines
@@ -10,6 +11,7 @@ from shader_lsp.syntax.nodes import BAD, Node, Token
 from shader_lsp.syntax.preprocessor import LACKS_CONTEXT, Preprocessor
 from shader_lsp.syntax.recovery import repair
 from shader_lsp.syntax.segments import Change, Edited, Item, Segment
+from shader_lsp.syntax.unknown_macros import without_macro_lines
 
 
 def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:
@@ -29,8 +31,8 @@ def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:
     except Exception as fault:
         preprocessor.problems.append(fault_problem(fault, Span(segment.anchor, 0, 1)))
         preprocessor.lose_context()
-    if segment.problems and environment.get(LACKS_CONTEXT):
-        segment.problems[:] = [problem for problem in segment.problems if not problem.code.needs_full_context]
+    if (segment.problems or segment.items) and (unknown := environment.get(LACKS_CONTEXT)):
+        segment.follows = Unknown(str(unknown))
     segment.trace = environment.finish_step()
     return preprocessor.finish()
 
@@ -64,10 +66,12 @@ def _parse_item(tokens: list[Token], lines: Lines, preprocessor: Preprocessor) -
     if tree is not None:
         item = Item(preprocessor.anchor, tokens, tree)
     elif tokens := _without_bad_characters(tokens, preprocessor):
-        repaired = repair(syntax.parser, tokens, lines, preprocessor)
+        lacks_include = environment.get(LACKS_CONTEXT) == Unknown.INCLUDE
+        kept, macro_names = without_macro_lines(tokens, lines) if lacks_include else (tokens, set())
+        repaired = repair(syntax.parser, kept, lines, preprocessor)
         tree = syntax.parser.parse(repaired.tokens) or Node("start", [], 0, 0)
         item = Item(preprocessor.anchor, tokens, tree, is_broken=True)
-        item.doubtful, item.lost_names = repaired.doubtful, repaired.lost_names
+        item.doubtful, item.lost_names = repaired.doubtful, repaired.lost_names | macro_names
     else:
         return None
     _annotate(item, syntax, environment)
@@ -85,7 +89,7 @@ def _without_bad_characters(tokens: list[Token], preprocessor: Preprocessor) -> 
 
 
 def _describe_character(character: str) -> str:
-    if character == "\ufffd":
+    if character == "\ufffd" or "\udc80" <= character <= "\udcff":
         return "this byte is not UTF-8; save the file as UTF-8"
     if character == '"':
         return "this string is never closed"

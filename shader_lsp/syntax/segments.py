@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Trace
-from shader_lsp.source.problems import Problem
+from shader_lsp.source.problems import Problem, Unknown
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.macros import Macro, MacroUse
@@ -105,6 +105,7 @@ class Segment:
         "definitions",
         "expanded",
         "first_line",
+        "follows",
         "hints",
         "inactive",
         "include",
@@ -127,6 +128,7 @@ class Segment:
         self.items: list[Item] = []
         self.problems: list[Problem] = []
         self.hints: frozenset[str] = frozenset()
+        self.follows: Unknown | None = None
         self.definitions: list[Macro] = []
         self.macro_uses: list[MacroUse] = []
         self.inactive: list[tuple[int, int]] = []

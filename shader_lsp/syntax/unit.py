@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment, History
-from shader_lsp.source.problems import Code, Problem
+from shader_lsp.source.problems import Code, Problem, Unknown
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.items import read_segment, reread_segment
@@ -129,6 +129,10 @@ class Unit:
             if line.file.path == self.file.path:
                 outermost = line
         return outermost
+
+    def unknown_before(self, anchor: Anchor) -> Unknown | None:
+        placement = self._by_anchor.get(anchor)
+        return placement[0].follows if placement else None
 
     def macro_uses(self, anchor: Anchor) -> list[MacroUse]:
         placement = self._by_anchor.get(anchor)
@@ -264,5 +268,5 @@ class UnitReader:
 
     def _give_up(self, unit: Unit, code: Code, message: str, request: IncludeRequest) -> None:
         unit.problems.append(Problem(code, message, request.span))
-        self._environment.set(LACKS_CONTEXT, True)
+        self._environment.set(LACKS_CONTEXT, Unknown.INCLUDE)
         self._environment.finish_step()

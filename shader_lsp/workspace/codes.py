@@ -6,6 +6,12 @@ INVALID_SETTING = Code("invalid-setting", "A settings file is malformed, or has 
 UNSUPPORTED_DIALECT = Code(
     "unsupported-dialect", "The file is in a dialect that shader-lsp does not check yet.", Severity.INFORMATION
 )
+GUESSED_INCLUDE = Code(
+    "guessed-include", "An included file was found only by searching the workspace.", Severity.INFORMATION
+)
+AMBIGUOUS_INCLUDE = Code(
+    "ambiguous-include", "That search found several files of the name, and took the nearest.", Severity.WARNING
+)
 UNFED_INPUT = Code("unfed-input", "No output of the stage before feeds this input.", Severity.WARNING)
 INTERFACE_MISMATCH = Code(
     "interface-mismatch", "An output and the input that it feeds differ in type or location.", Severity.WARNING

@@ -35,11 +35,13 @@ _LANGUAGES = {
     **dict.fromkeys(("hlsl", "fx", "compute", "usf", *_HEADERS), "hlsl"),
     "wgsl": "wgsl",
 }
-# Never picked up from a folder. Each is (the nearest language that we read, the dialect's name).
+# Each is (the nearest language that we read, the dialect's name).
 _DIALECTS = {
     "wesl": ("wgsl", "WESL"),
     "shader": ("hlsl", "ShaderLab"),
+    "slang": ("hlsl", "Slang"),
     "gdshader": ("glsl", "Godot's shading language"),
+    "gdshaderinc": ("glsl", "Godot's shading language"),
 }
 _VERSION_LINE = re.compile(r"^[ \t]*#[ \t]*version[ \t]+\d", re.MULTILINE)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")

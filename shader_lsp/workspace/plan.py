@@ -1,5 +1,6 @@
 """All that has been decided about the context of one analysis."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -19,6 +20,7 @@ class Dialect(NamedTuple):
 
     name: str
     line: int = 0
+    own_syntax: re.Pattern[str] | None = None  # if all else is the base language: matches what it adds
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,5 +36,6 @@ class Plan:
     variant: str | None = None
     variants: tuple[str, ...] = ()
     dialect: Dialect | None = None
+    workspace_folder: str | None = None  # where a new settings file would go
     may_lack_includer: bool = False  # the index was not ready
     reasons: Mapping[str, str] = field(default_factory=dict)  # for people, by what they explain

@@ -34,12 +34,15 @@ class Planner:
     def __init__(
         self, file: SourceFile, files: Files, settings_files: SettingsFiles, defaults: Settings, given: Settings
     ) -> None:
-        self._file = file
+        # A link's own name tells its language and stage, whatever the file behind it is called.
+        name = files.spelling(file.path)
+        self._path = file.path
+        self._file = file if name == file.path else SourceFile(name, file.text)
         self._files = files
         self._settings_files = settings_files
         self._given = given
         project = settings_files.project
-        self._stored = project.settings_for(file.path) if project else Settings()
+        self._stored = project.settings_for(name) if project else Settings()
         self._base = defaults.overridden_by(self._stored)
         self.settings = self._base.overridden_by(given)
 
@@ -82,8 +85,8 @@ class Planner:
             reasons["target"] = "the variant says so" if is_variants else self._source_of("target")
         entry = given.entry if is_header_name(path) else settings.entry  # a project's is not meant for its headers
         options = Options(language, stage, settings.target, entry, tuple(settings.defines.items()), settings.switches())
-        plan = Plan(path, path, options, settings, self._settings_files, reasons=reasons)
-        dialect = foreign_dialect(self._file, language)
+        plan = Plan(self._path, self._path, options, settings, self._settings_files, reasons=reasons)
+        dialect = foreign_dialect(self._file, language, heeds_name=not self.settings.language)
         return replace(plan, variant=name or None, variants=tuple(variants) if name else (), dialect=dialect)
 
     def _source_of(self, name: str) -> str:

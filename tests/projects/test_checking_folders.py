@@ -69,7 +69,7 @@ def test_the_hook_takes_the_files_that_are_surely_shaders(name):
 
 
 def test_sarif(folder):
-    folder.write({"my shaders/a.frag": "#version 450\nint é;\nint n;\nint n;\n", "gone.frag": b"\0"})
+    folder.write({"my shaders/a.frag": "#version 450\nint é;\nint n;\nint n;\n", "gone.frag": b"\0a"})
     log = json.loads(folder.run("check", "--format", "sarif", ".")[1])
     (run,) = log["runs"]
     rules = {rule["id"]: rule["shortDescription"]["text"] for rule in run["tool"]["driver"]["rules"]}

@@ -148,7 +148,7 @@ async def test_a_header_in_the_middle_of_a_function(editor):
 
 def test_the_command_line_can_name_the_includer(folder):
     folder.write({"lib.glsl": HEADER, "a.frag": user(), "b.vert": user("const bool SCALE = true;"), "c.vert": ""})
-    assert folder.codes("lib.glsl") == []
+    assert folder.codes("lib.glsl", "--includer", "a.frag") == []
     assert folder.codes("lib.glsl", "--includer", "b.vert") == ["invalid-operands"]
     assert folder.codes("lib.glsl", "--includer", "none") == ["undeclared-name"]
     assert folder.codes("lib.glsl", "--includer", "c.vert") == ["unreadable-file"]

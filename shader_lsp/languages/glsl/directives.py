@@ -1,5 +1,7 @@
 """`#version` and `#extension`, and the macros that GLSL predefines."""
 
+import re
+
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl import extensions
 from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
@@ -8,6 +10,8 @@ from shader_lsp.semantics.options import Options, Stage, Target
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.phrases import closest, did_you_mean
+from shader_lsp.source.problems import Fix, Unknown
+from shader_lsp.source.slips import slips_between
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.preprocessor import Preprocessor
@@ -106,23 +110,41 @@ def extension(directive: Token, arguments: list[Token], preprocessor: Preprocess
     if [token.kind for token in arguments[:3]] != [NAME, ":", NAME] or arguments[2].text not in _BEHAVIOURS:
         message = "'#extension' needs a name, ':' and one of require, enable, warn or disable"
         preprocessor.report(codes.INVALID_DIRECTIVE, (arguments or [directive])[-1], message)
-        preprocessor.lose_context()
+        preprocessor.lose_context(Unknown.EXTENSION)
         return
     preprocessor.expect_end(arguments[3:], directive)
     name, behaviour = arguments[0], arguments[2].text
     if name.text == "all" and behaviour in ("require", "enable"):
         preprocessor.report(codes.INVALID_DIRECTIVE, arguments[2], "'all' can only be given 'warn' or 'disable'")
         return
-    if name.text != "all" and not extensions.is_known(name.text) and behaviour != "disable":
-        message = f"unknown extension '{name.text}', so unknown names are not reported below"
-        hint = did_you_mean(closest(name.text, extensions.names()))
-        preprocessor.report(glsl_codes.UNKNOWN_EXTENSION, name, message + hint)
-        preprocessor.lose_context()
+    meant = name.text
+    if meant != "all" and not extensions.is_known(meant) and behaviour != "disable":
+        meant = _report_unknown(name, behaviour, preprocessor)
     dialect = current_dialect(preprocessor.environment)
-    named = frozenset(extensions.names()) if name.text == "all" else extensions.with_implied(name.text)
+    named = frozenset(extensions.names()) if meant == "all" else extensions.with_implied(meant)
     enabled = dialect.extensions | named
     if behaviour == "disable":  # but what another extension implies stays
         enabled = frozenset().union(*map(extensions.with_implied, dialect.extensions - named))
     preprocessor.environment.set(_DIALECT, dialect._replace(extensions=enabled))
-    if behaviour == "require" and extensions.is_vulkan_only(name.text):
+    if behaviour == "require" and extensions.is_vulkan_only(meant):
         preprocessor.segment.hints |= {VULKAN}
+
+
+def _report_unknown(name: Token, behaviour: str, preprocessor: Preprocessor) -> str:
+    """Returns the extension to go on with."""
+    nearest = closest(name.text, extensions.names())
+    fix = Fix(f"Change to '{nearest}'", preprocessor.span(name), name.text, nearest) if nearest else None
+    if nearest and behaviour == "require" and _is_slip_for(name.text, nearest):
+        message = f"there is no extension '{name.text}'{did_you_mean(nearest)}"
+        preprocessor.report(glsl_codes.MISSPELT_EXTENSION, name, message, fix=fix)
+        return nearest
+    message = f"unknown extension '{name.text}'; errors that it could explain are withheld{did_you_mean(nearest)}"
+    preprocessor.report(glsl_codes.UNKNOWN_EXTENSION, name, message)
+    preprocessor.lose_context(Unknown.EXTENSION)
+    return name.text
+
+
+def _is_slip_for(name: str, known: str) -> bool:
+    """Real extensions differ by their vendor, by a number or by whole words, never by a letter or two."""
+    same_vendor = name.lower().split("_")[:2] == known.lower().split("_")[:2]
+    return same_vendor and re.findall(r"\d+", name) == re.findall(r"\d+", known) and slips_between(name, known) <= 2

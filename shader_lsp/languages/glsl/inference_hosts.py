@@ -6,6 +6,7 @@ from pathlib import Path
 
 from shader_lsp.semantics.inference import Guess, Host, defines_function
 from shader_lsp.semantics.options import Stage
+from shader_lsp.source.slips import slips_between
 from shader_lsp.source.text import SourceFile, decode
 
 _SHADERTOY_ENTRIES = ("mainImage", "mainSound", "mainCubemap", "mainVR")
@@ -15,6 +16,7 @@ _VERSION = re.compile(r"^[ \t]*#[ \t]*version\b", re.MULTILINE)
 _OWN_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"|<[^>\n]*\.)', re.MULTILINE)
 _PRELUDE_DECLARATION = re.compile(r"^(?:uniform|in) \w+ (\w+).*", re.MULTILINE)
 _PRELUDE_OUTPUT = re.compile(r"^.*pc_fragColor.*", re.MULTILINE)
+_GLOBAL = re.compile(r"\b(?:mat|vec)\d\s+(\w+)\s*[;,=]")
 _BODY = re.compile(r"\{[^{}]*\}|\([^()]*\)")
 
 
@@ -26,7 +28,17 @@ def recognised(code: str) -> tuple[str, str] | None:
     if _OWN_INCLUDE.search(code):  # which may declare the names
         return None
     used = (name for name in _THREE_NAMES if name in code and re.search(rf"(?<![.\w]){name}\b", code))
-    return next((("three.js", name) for name in used if not _is_declared(name, code)), None)
+    signs = (name for name in used if not _is_declared(name, code) and not _is_declared_misspelt(name, code))
+    return next((("three.js", name) for name in signs), None)
+
+
+def _is_declared_misspelt(name: str, code: str) -> bool:
+    """By one letter; or by two, if nothing uses that spelling."""
+    for declared in _GLOBAL.findall(code):
+        slips = slips_between(declared, name)
+        if slips < 2 or (slips == 2 and len(re.findall(rf"\b{declared}\b", code)) == 1):
+            return True
+    return False
 
 
 def _is_declared(name: str, code: str) -> bool:
