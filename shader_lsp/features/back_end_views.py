@@ -1,6 +1,7 @@
 """A shader as IR and as SPIR-V. Where there can be neither, the reasons are diagnostics."""
 
 from collections.abc import Callable, Iterable
+from pathlib import PurePath
 from typing import TypeVar
 
 from shader_lsp.features.listing import Listing
@@ -48,11 +49,15 @@ def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
     raise NoOutputError([Diagnostic(code.name, Severity.ERROR, message, location)])
 
 
-def _listing(analysis: Analysis, lines: Iterable[tuple[str, Span | None]]) -> Listing:
+def _listing(analysis: Analysis, lines: Iterable[tuple[str, Span | None, bool]]) -> Listing:
+    """An editor scrolls to the first line that is linked. So code that has steps is linked to those alone."""
+    placed = [(text, span and analysis.unit.locate(span), is_step) for text, span, is_step in lines]
+    with_steps = {(place.file.path, place.line) for _, place, is_step in placed if place and is_step}
     listing = Listing()
-    for text, span in lines:
+    for text, place, is_step in placed:
+        is_linked = place and (is_step or (place.file.path, place.line) not in with_steps)
         for line in text.split("\n"):  # a string may hold a line break
-            listing.add(line, span and analysis.unit.locate(span))
+            listing.add(line, place if is_linked else None)
     return listing
 
 
@@ -62,7 +67,8 @@ def _assembly(analysis: Analysis, version: Version | None = None) -> Assembly:
 
 
 def ir_listing(analysis: Analysis) -> Listing:
-    return _guarded(analysis, lambda: _listing(analysis, lines_of(lower(analysis))))
+    lines = _guarded(analysis, lambda: lines_of(lower(analysis)))
+    return _listing(analysis, ((text, span, not text.endswith(" = var")) for text, span in lines))
 
 
 def spirv_listing(analysis: Analysis) -> Listing:
@@ -85,12 +91,14 @@ def spirv_with_lines(analysis: Analysis, version: Version) -> tuple[bytes, list[
     return _guarded(analysis, marked), [analysis.unit.locate(span) for span in numbers]
 
 
-def explanation(error: NoOutputError, comment: str) -> Listing:
+def explanation(analysis: Analysis, error: NoOutputError, comment: str) -> Listing:
     """What a view shows in place of its code."""
     listing = Listing()
     listing.add(f"{comment} There is no code to show:")
     for diagnostic in error.diagnostics:
-        listing.add(f"{comment} line {diagnostic.location.line + 1}: {diagnostic.message}", diagnostic.location)
+        place = diagnostic.location
+        file = "" if place.file.path == analysis.file.path else f"{PurePath(place.file.path).name}, "
+        listing.add(f"{comment} {file}line {place.line + 1}: {diagnostic.message}", place)
     return listing
 
 
@@ -98,11 +106,11 @@ def ir_view(analysis: Analysis) -> Listing:
     try:
         return ir_listing(analysis)
     except NoOutputError as error:
-        return explanation(error, "//")
+        return explanation(analysis, error, "//")
 
 
 def spirv_view(analysis: Analysis) -> Listing:
     try:
         return spirv_listing(analysis)
     except NoOutputError as error:
-        return explanation(error, ";")
+        return explanation(analysis, error, ";")

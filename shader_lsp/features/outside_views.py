@@ -29,13 +29,20 @@ _PROFILES = {
     Stage.TASK: "as",
     Stage.MESH: "ms",
 }
-# In a listing or a message: "OpLine %1 12 0", glslang's "Line 1 12 0", "#line 12", "shader:12:".
-_LINE = re.compile(rf"\s*(?:Op)?Line\s+\S+\s+(\d+)\s+\d+\s*$|#line (\d+)|.*\b{_INPUT}:(\d+):")
+# In a listing or a message: "OpLine %1 12 0", glslang's "Line 1 12 0", "#line 12", "shader:12:", "0:12 ".
+_LINE = re.compile(rf"\s*(?:Op)?Line\s+\S+\s+(\d+)\s+\d+\s*$|#line (\d+)|.*\b{_INPUT}:(\d+):|(?:; \w+: )?0:(\d+)\b")
 _DEBUG_ONLY = re.compile(r"\s*(?:Op)?(?:Line|NoLine)\b|#line ")
+_VERSION = re.compile(r"^#\s*version\b", re.MULTILINE)
+_LIKELY_VERSIONS = ["100", "120", "300es", "460"]  # of code whose host adds the line
+_Calls = tuple[list[str], list[list[str]]]  # a program's names, and the arguments to try in turn
 
 
 class _ProgramError(Exception):
     """The message is for the user."""
+
+
+class _RejectedError(_ProgramError):
+    """The program ran to its end, and did not take the code."""
 
 
 def _run(names: Sequence[str], arguments: Sequence[str], data: bytes) -> str:
@@ -59,17 +66,25 @@ def _run(names: Sequence[str], arguments: Sequence[str], data: bytes) -> str:
     except OSError as error:
         raise _ProgramError(f"{names[0]} could not be run: {error.strerror}.") from None
     if done.returncode:
-        raise _ProgramError(f"{names[0]} failed:\n{(done.stdout + done.stderr).decode(errors='replace').strip()}")
+        raise _RejectedError(f"{names[0]} failed:\n{(done.stdout + done.stderr).decode(errors='replace').strip()}")
     return done.stdout.decode(errors="replace")
 
 
-def _glslang(options: Options, entry: str | None) -> tuple[list[str], list[str]]:
-    api = ["-G"] if options.target is Target.OPENGL else ["-V", "--target-env", "vulkan1.3"]
-    stage = options.stage or Stage.FRAGMENT
-    return ["glslang", "glslangValidator"], [*api, "--aml", "--amb", "-g", "-H", "-S", stage.value]
+def _glslang(options: Options, entry: str | None, code: str) -> _Calls:
+    """It makes no SPIR-V of older versions, or of what only they have. For those it shows its own tree."""
+    names, stage = ["glslang", "glslangValidator"], ["-S", (options.stage or Stage.FRAGMENT).value]
+    spirv = ["--aml", "--amb", "-g", "-H", *stage]
+    versions: list[list[str]] = [[]]
+    if not _VERSION.search(code):
+        chosen = str(options.switch("default_version") or "").split()
+        given = ["".join(each for each in chosen if each.isdecimal() or each == "es")] if chosen else _LIKELY_VERSIONS
+        versions = [["--glsl-version", each] for each in given]
+    if options.target is not Target.OPENGL:
+        return names, [["-V", "--target-env", "vulkan1.3", *versions[-1], *spirv]]
+    return names, [["-G", *versions[-1], *spirv], *(["-i", *each, *stage] for each in versions)]
 
 
-def _dxc(options: Options, entry: str | None) -> tuple[list[str], list[str]]:
+def _dxc(options: Options, entry: str | None, code: str) -> _Calls:
     profile = _PROFILES.get(options.stage, "lib") if options.stage and entry else "lib"
     model = str(options.switch("shader_model") or "6.6").replace(".", "_")
     arguments = ["-spirv", "-fspv-target-env=vulkan1.3", "-fspv-debug=line", "-T", f"{profile}_{model}"]
@@ -84,10 +99,10 @@ def _dxc(options: Options, entry: str | None) -> tuple[list[str], list[str]]:
         "-Zpr": options.switch("matrix_order") == "row",
         f"-fvk-use-{layout}-layout": layout in ("dx", "gl", "scalar"),
     }
-    return ["dxc"], arguments + [flag for flag, is_set in flags.items() if is_set]
+    return ["dxc"], [arguments + [flag for flag, is_set in flags.items() if is_set]]
 
 
-_COMPILERS: Mapping[str, Callable[[Options, str | None], tuple[list[str], list[str]]]] = {
+_COMPILERS: Mapping[str, Callable[[Options, str | None, str], _Calls]] = {
     "glsl": _glslang,
     "hlsl": _dxc,
 }
@@ -98,14 +113,18 @@ def compiler_view(analysis: Analysis) -> Callable[[], Listing]:
     if (compiler := _COMPILERS.get(analysis.language.name)) is None:
         return lambda: _plain(f"; No outside compiler is known for {analysis.language.name.upper()}.")
     entry = next((each.function.name for each in analysis.module.entry_points), None)
-    names, arguments = compiler(analysis.options, entry)
     code = preprocessed_view(analysis)
+    names, attempts = compiler(analysis.options, entry, code.text)
 
     def finish() -> Listing:
-        try:
-            output = _without_source(_run(names, arguments, f"{code.text}\n".encode()))
-        except _ProgramError as error:
-            output = "\n".join(f"; {line}" for line in str(error).splitlines())
+        for arguments in attempts:
+            try:
+                output = _without_source(_run(names, arguments, f"{code.text}\n".encode()))
+                break
+            except _ProgramError as error:
+                output = "\n".join(f"; {line}" for line in str(error).splitlines())
+                if not isinstance(error, _RejectedError):
+                    break
         return _linked(output, code.sources)
 
     return finish
@@ -124,11 +143,11 @@ def _linked(output: str, sources: Sequence[Location | None]) -> Listing:
     listing, source = Listing(), None
     for line in output.splitlines():
         if match := _LINE.match(line):
-            number = int(match[1] or match[2] or match[3])
+            number = int(match[match.lastindex or 0])
             source = sources[number - 1] if 0 < number <= len(sources) else None
         if not _DEBUG_ONLY.match(line):
             listing.add(line, source)
-        if "FunctionEnd" in line or line.startswith((";", "}")):
+        if "FunctionEnd" in line or line.startswith((";", "}", "0:")):
             source = None
     return listing
 
@@ -142,7 +161,7 @@ def metal_view(analysis: Analysis) -> Callable[[], Listing]:
     try:
         module, sources = spirv_with_lines(analysis, _CROSS_VERSION)
     except NoOutputError as error:
-        reasons = explanation(error, "//")
+        reasons = explanation(analysis, error, "//")
         return lambda: reasons
     entries = [each.function.name for each in analysis.module.entry_points]
     choices = [["--entry", name] for name in entries] if len(entries) > 1 else [[]]

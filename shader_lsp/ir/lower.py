@@ -10,10 +10,12 @@ from shader_lsp.ir.lowering.frame import Frame, Lowering
 from shader_lsp.ir.lowering.places import Place, copy
 from shader_lsp.ir.lowering.variables import Variables, is_override, is_set_at_start
 from shader_lsp.ir.model import Entry, Function, Program, Space, Value
-from shader_lsp.ir.passes.bindings import assign_bindings, assign_override_ids
+from shader_lsp.ir.passes.bindings import assign_bindings, assign_override_ids, separate_bindings
+from shader_lsp.ir.passes.depth_range import convert_depth_range
 from shader_lsp.ir.passes.interfaces import complete_feedback, complete_flags, drop_unused_builtins
 from shader_lsp.ir.passes.locations import assign_locations
 from shader_lsp.ir.passes.stages import fit_to_stages
+from shader_lsp.ir.passes.varyings import Linker, link_varyings
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.options import Stage
@@ -23,19 +25,22 @@ from shader_lsp.semantics.types import VOID, Scalar, Type
 from shader_lsp.source.spans import Anchor
 
 _PASSES = (
+    separate_bindings,
     assign_bindings,
     assign_override_ids,
-    drop_unused_builtins,
     assign_locations,
+    convert_depth_range,
     complete_flags,
     complete_feedback,
     fit_to_stages,
 )
 
 
-def lower(analysis: Analysis) -> Program:
+def lower(analysis: Analysis, linker: Linker | None = None) -> Program:
     """The analysis must have no errors. Raises `UnsupportedError`."""
     program = _Lowering(analysis).run()
+    drop_unused_builtins(program)
+    link_varyings(program, linker)
     for complete in _PASSES:
         complete(program)
     return program

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from shader_lsp.semantics import values
 from shader_lsp.semantics.layout import Layout
-from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.semantics.qualifiers import NO_QUALIFIERS, Qualifiers
 from shader_lsp.semantics.types import Array, Numeric, Scalar, Type
 from shader_lsp.source.spans import Span
@@ -177,6 +177,7 @@ class Program:
     references: dict[str, Ptr] = field(default_factory=dict)  # what each buffer reference type points to
     functions: list[Function] = field(default_factory=list)  # callees first
     entries: list[Entry] = field(default_factory=list)
+    native_api: Target = Target.VULKAN  # whose meaning the source has
     is_precise: bool = False  # operations must not be fused
     needs_memory_model: bool = False  # Vulkan's, in which each access says how it is shared
 

@@ -46,6 +46,7 @@ class Conventions:
     passes_matrices_by_row: bool = False  # between stages, each location holds a row
     infers_image_formats: bool = False  # a storage image that states none has the one of its element type
     assigns_right_first: bool = False  # an assignment evaluates its source before its target
+    checks_bounds: bool = False  # no index or texel coordinate reaches outside what it is applied to
     min_skips_nan: bool = False  # `min` and `max` of a NaN and a number give the number
 
 

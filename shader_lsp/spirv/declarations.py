@@ -213,7 +213,9 @@ class Declarations:
         arrangement = tuple((each.offset, each.layout.matrix_stride, each.layout.is_row_major) for each in placed)
         count, outer = len(self._unique), assembly.source
         assembly.source = struct.span or outer
-        result = self._declare(struct.name or "struct", "OpTypeStruct", *members, variant=(struct, arrangement, block))
+        # By its size too: Metal has no strides, so spirv-cross pads the struct to that of an array of it.
+        variant = struct, arrangement, layout and layout.size, block
+        result = self._declare(struct.name or "struct", "OpTypeStruct", *members, variant=variant)
         if len(self._unique) > count:
             check_offsets(struct, placed)
             assembly.name(result, struct.name)

@@ -6,6 +6,7 @@ from shader_lsp.semantics.types import Type
 from shader_lsp.spirv.assembly import Id, Operand, Section, Word
 from shader_lsp.spirv.declarations import Declarations
 from shader_lsp.spirv.memory_model import Sharing
+from shader_lsp.spirv.nonuniform import nonuniform_values
 
 _SPECIALIZABLE = frozenset(
     """OpSConvert OpUConvert OpFConvert OpSNegate OpNot OpIAdd OpISub OpIMul OpUDiv OpSDiv OpUMod OpSRem OpSelect
@@ -20,7 +21,7 @@ class Emitter:
     def __init__(self, declarations: Declarations, program: Program) -> None:
         self.declarations, self.assembly, self.program = declarations, declarations.assembly, program
         self.stage: Stage | None = None
-        self.nonuniform: set[Value] = set()
+        self.nonuniform = nonuniform_values(program)
         self.sharing = Sharing(self.assembly, program)
         self.is_in_function = False
 

@@ -56,17 +56,19 @@ def _words(operand: Operand, numbers: dict[Id, int]) -> list[int]:
     return [operand & 0xFFFFFFFF]
 
 
-def listing(assembly: Assembly) -> Iterator[tuple[str, Span | None]]:
+def listing(assembly: Assembly) -> Iterator[tuple[str, Span | None, bool]]:
+    """Each line, its source, and whether it is a step that runs."""
     names = _names(assembly)
-    yield "; SPIR-V {}.{} for Vulkan".format(*assembly.version), None
-    yield from ((f"; {note}", None) for note in assembly.notes)
+    yield "; SPIR-V {}.{} for Vulkan".format(*assembly.version), None, False
+    yield from ((f"; {note}", None, False) for note in assembly.notes)
     for section, lines in assembly.sections.items():
         for position, line in enumerate(lines):
             if line.op == "OpFunction" or (position == 0 and section in _STARTS_PARAGRAPH):
-                yield "", None
+                yield "", None, False
             result = f"{names[line.result]} = " if line.result else ""
             operands = [_text(operand, names) for operand in _operands(line) if operand is not line.result]
-            yield " ".join([result.rjust(_RESULT_COLUMN) + line.op, *operands]), line.source
+            is_step = section is Section.FUNCTIONS and line.op != "OpVariable"
+            yield " ".join([result.rjust(_RESULT_COLUMN) + line.op, *operands]), line.source, is_step
 
 
 def _names(assembly: Assembly) -> dict[Id, str]:

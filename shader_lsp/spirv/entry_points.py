@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from shader_lsp.ir.builder import known_integer
 from shader_lsp.ir.model import Entry, Global, Space, interface_of, reachable
+from shader_lsp.ir.passes.interfaces import is_discrete
 from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.types import UINT, vector
+from shader_lsp.semantics.types import UINT, Struct, innermost, vector
 from shader_lsp.spirv.assembly import Id, Section, Word
 from shader_lsp.spirv.declarations import Declarations
 from shader_lsp.spirv.decorations import require_for_builtin
@@ -119,9 +120,19 @@ def write_entry(declarations: Declarations, entry: Entry) -> None:
     if entry.workgroup_size:
         _write_size(declarations, entry, function)
     for variable in variables:
+        if entry.stage is Stage.FRAGMENT and variable.type.space is Space.INPUT and not variable.is_arrayed:
+            _flatten_members(declarations, variable)
         require_for_builtin(assembly, variable.qualifiers.builtin, entry.stage)
         if _is_volatile(declarations, entry, variable.qualifiers.builtin):
             assembly.decorate(declarations.id(variable), "Volatile")
+
+
+def _flatten_members(declarations: Declarations, variable: Global) -> None:
+    """Vulkan interpolates neither integers nor doubles, and wants that said of each member of a block."""
+    if variable.type.is_block and isinstance(block := innermost(variable.type.pointee), Struct):
+        for index, member in enumerate(block.members):
+            if is_discrete(member.type):
+                declarations.assembly.decorate(declarations.type(block, block=Space.INPUT), "Flat", member=index)
 
 
 def _is_volatile(declarations: Declarations, entry: Entry, builtin: str) -> bool:

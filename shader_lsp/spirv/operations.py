@@ -22,6 +22,7 @@ from shader_lsp.semantics.types import (
 from shader_lsp.spirv import cooperative, images, memory
 from shader_lsp.spirv.assembly import Id, Operand, Word
 from shader_lsp.spirv.emitter import Emitter
+from shader_lsp.spirv.nonuniform import is_own_memory
 
 _COLUMNS = (Kind.FLOAT, Kind.INT, Kind.UINT, Kind.BOOL)
 _DEBUG_PRINTF = 1
@@ -57,12 +58,9 @@ def write(e: Emitter, instruction: Instruction) -> Id | None:
     result = _SPECIAL.get(instruction.op, _tabled)(e, instruction)
     if result and e.program.is_precise and instruction.op in _CONTRACTIBLE and scalar_of(instruction.type).is_float:
         e.assembly.decorate(result, "NoContraction")
-    if result and (
-        instruction.op == "nonuniform" or (e.nonuniform and not e.nonuniform.isdisjoint(instruction.operands))
-    ):
-        e.nonuniform.add(instruction)
-        if instruction.op == "nonuniform" or isinstance(instruction.type, Ptr | types.Image | types.Sampler):
-            e.assembly.decorate(result, "NonUniform")
+    is_resource = isinstance(instruction.type, Ptr | types.Image | types.Sampler) and not is_own_memory(instruction)
+    if result and instruction in e.nonuniform and (is_resource or instruction.op == "nonuniform"):
+        e.assembly.decorate(result, "NonUniform")
     return result
 
 

@@ -255,3 +255,8 @@ def test_constants_survive_the_listing():
         }
     """
     check("comp", source, "%float 0x1p+128", "%float -0", "-5000000000", uses="EXT_shader_explicit_arithmetic_types")
+
+
+def test_an_integer_in_a_fragment_input_block_is_flat():
+    source = "#version 450\nlayout(location = 0) in Data { vec2 uv; int id; } data;\nvoid main() {}"
+    check_spirv(source, "OpMemberDecorate %Data 1 Flat", absent=["%Data 0 Flat"])

@@ -336,3 +336,13 @@ def test_16_bit_types(check):
         """,
         enable_16bit_types=True,
     )
+
+
+def test_a_negative_constant_index_is_out_of_bounds(lavapipe):
+    snippet = """
+        StructuredBuffer<float> items : register(t1);
+        float at(StructuredBuffer<float> from, int index) { return from[index]; }
+        ---
+        (lane > 0 ? items[-1] + at(items, -2) : items[5]) => 5.0
+    """
+    check_numbers(lavapipe, HLSL, snippet)

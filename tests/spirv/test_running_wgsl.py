@@ -230,3 +230,34 @@ def test_overrides_follow_the_host(check):
         """,
         overrides={0: struct.pack("i", 5), 1: struct.pack("f", 0.5)},
     )
+
+
+def test_an_index_stays_inside(lavapipe):
+    snippet = """
+        struct Data { first: array<f32, 4>, rest: array<f32> }
+        @group(0) @binding(1) var<storage> data: Data;
+        @group(0) @binding(3) var<storage, read_write> written: array<u32>;
+        override COUNT = 3;
+        var<workgroup> common_room: array<i32, COUNT>;
+        fn at(items: ptr<function, array<i32, 3>>, index: i32) -> i32 { return items[index]; }
+        ---
+        let far = i32(lane) + 9; let known = 7;
+        var items = array(1, 2, 3); var v = vec3(4, 5, 6); var m = mat2x2f(1, 2, 3, 4);
+        items[far] => 3
+        items[-far] => 3
+        items[known] => 3
+        items[far - 8] => 2
+        at(&items, far) => 3
+        array(7, 8)[far] => 8
+        v[far] => 6
+        (v * 2)[far] => 12
+        v.zy[far] => 5
+        m[far][far] => 4.0
+        data.first[far] => 3.0
+        data.rest[far] => 13.0
+        data.rest[far * 9999] => 4095.0
+        items[far] = 30; common_room[far] = 5; written[far * 9999] = 1;
+        items[2] => 30
+        common_room[2] => 5
+    """
+    assert check_numbers(lavapipe, WGSL, snippet)[-4:] == bytes([1, 0, 0, 0])

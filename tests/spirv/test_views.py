@@ -9,6 +9,7 @@ import pytest
 from pytest_lsp import ClientServerConfig
 
 from shader_lsp.features import outside_views
+from shader_lsp.features.back_end_views import ir_view, spirv_view
 from shader_lsp.features.outside_views import compiler_view, metal_view
 from shader_lsp.semantics.options import Stage
 from tests.support.client import SERVER, command, hover_at, open_document, start
@@ -130,3 +131,56 @@ def test_metal():
         True,
         False,
     )
+
+
+def test_metal_of_a_struct_under_two_rules():
+    require_program("spirv-cross")
+    source = """
+        #version 460
+        #extension GL_EXT_scalar_block_layout : require
+        struct Particle { vec3 position; float age; vec3 velocity; };
+        layout(std430, binding = 0) buffer Padded { Particle padded[]; };
+        layout(scalar, binding = 1) buffer Tight { Particle tight[]; };
+        void main() { tight[1] = padded[2]; }
+    """
+    assert "kernel void" in metal_view(open_shader(source, name="a.comp").analysis)().text
+
+
+@pytest.mark.parametrize(
+    ("version", "output"),
+    [
+        ("#version 100", "gl_FragColor"),
+        ("#version 120", "gl_FragColor"),
+        ("#version 330 compatibility", "gl_FragColor"),
+        ("", "gl_FragColor"),
+        ("#version 150", "color"),
+        ("#version 300 es", "color"),
+        ("#version 310 es", "color"),
+    ],
+)
+def test_glslang_takes_every_version(glslang, version, output):
+    declaration = "out highp vec4 color;" * (output == "color")
+    source = f"{version}\n{declaration}\nvoid main() {{\n  {output} = sin(gl_FragCoord);\n}}"
+    shader = open_shader(source)
+    listing = compiler_view(shader.analysis)()
+    assert "failed" not in listing.text
+    assert {*lines_with(" sine ", listing), *lines_with("(Sin)", listing)} == {
+        shader.text.count("\n", 0, shader.text.index("sin("))
+    }
+
+
+@pytest.mark.parametrize(("view", "first"), [(spirv_view, "OpLoad"), (ir_view, "load")])
+def test_the_first_link_of_a_line_is_to_its_steps(view, first):
+    listing = view(open_shader(SHADER.replace("color = ", "float a = color + 2.0; color = a * ")).analysis)
+    linked = [(source.line, line) for line, source in zip(listing.lines, listing.sources, strict=True) if source]
+    assert first in next(line for number, line in linked if number == 4)
+    assert any("color" in line for number, line in linked if number == 1)
+
+
+async def test_an_error_in_a_header_names_it(client, tmp_path):
+    (tmp_path / "light.glsl").write_text("\nfloat light() { return nope; }\n")
+    await start(client)
+    source = SHADER.replace("\n\n", '\n#extension GL_GOOGLE_include_directive : require\n#include "light.glsl"\n')
+    await open_document(client, uri := (tmp_path / "a.frag").as_uri(), source)
+    for view in ("ir", "spirv", "metal"):
+        assert "light.glsl, line 2: 'nope'" in (await command(client, "shaderLsp.view", uri=uri, view=view))["text"]

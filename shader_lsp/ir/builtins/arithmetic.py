@@ -23,7 +23,7 @@ _RENAMED = {
 
 @lowers(
     "radians|degrees|{,a}{sin,cos,tan}{,h}|atan2|pow|{exp,log}{,2}|{,inverse}sqrt|floor|ceil|fract|trunc|round{,Even}",
-    "mod|quantizeToF16|step|smoothstep|isnan|isinf|not|{dFdx,dFdy,fwidth}{,Fine,Coarse}",
+    "mod|quantizeToF16|step|smoothstep|isnan|isinf|not|{dFdx,fwidth}{,Fine,Coarse}",
     *_RENAMED,
 )
 def _componentwise(use: Use) -> Value:

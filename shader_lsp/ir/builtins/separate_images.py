@@ -1,12 +1,15 @@
 """Texture functions that take the image and the sampler apart: WGSL's, and HLSL's `Sample` methods."""
 
-from shader_lsp.ir.builder import constant
+from shader_lsp.ir.builder import constant, known_integer
 from shader_lsp.ir.builtins import images
 from shader_lsp.ir.builtins.use import Use, lowers
+from shader_lsp.ir.lowering.bounds import below
 from shader_lsp.ir.lowering.places import Combined, Place
 from shader_lsp.ir.model import Value
 from shader_lsp.ir.shapes import scalar_of
-from shader_lsp.semantics.types import FLOAT, INT, UINT, ImageUse
+from shader_lsp.semantics.types import BOOL, FLOAT, INT, UINT, ImageUse
+
+_COUNTED = {"lod": "levels", "sample": "samples"}
 
 
 def coordinate(use: Use) -> Value:
@@ -47,18 +50,33 @@ def _gather(use: Use) -> Value | Place | None:
 
 @lowers("textureLoad")
 def _load(use: Use) -> Value:
-    return images.narrowed(use.b, images.read(use.b, use.places[0], coordinate(use), images.operands_of(use)), use.type)
+    """Outside the image, WGSL allows any texel that is inside."""
+    b, image, operands = use.b, use.places[0], images.operands_of(use)
+    for role, query in _COUNTED.items():
+        operands[role] = _within(use, operands[role], query)
+    coord = below(b, coordinate(use), images.size(b, image, operands["lod"], UINT))
+    return images.narrowed(b, images.read(b, image, coord, operands), use.type)
+
+
+def _within(use: Use, index: Value | None, query: str) -> Value | None:
+    if index is None or known_integer(index) == 0:
+        return index
+    return below(use.b, index, use.b.emit(query, UINT, images.bare(use.b, use.places[0])))
 
 
 @lowers("textureStore")
 def _store(use: Use) -> None:
-    images.write(use.b, use.places[0], coordinate(use), use["data"])
+    """Outside the image, nothing is written."""
+    b, image, coord = use.b, use.places[0], coordinate(use)
+    fits = b.apply("lt", b.cast(coord, UINT), images.size(b, image, None, UINT))
+    with b.inside(b.fork(fits if fits.type is BOOL else b.emit("all", BOOL, fits)).blocks[0]):
+        images.write(b, image, coord, use["data"])
 
 
 @lowers("textureDimensions|textureNumLayers")
 def _size(use: Use) -> Value:
     size, count = (
-        images.size(use.b, use.places[0], use.get("lod"), UINT),
+        images.size(use.b, use.places[0], _within(use, use.get("lod"), "levels"), UINT),
         images.size_axes(images.image_type(use.places[0])),
     )
     return use.b.swizzle(size, [count] if use.operation == "textureNumLayers" else range(count))

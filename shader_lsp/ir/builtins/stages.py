@@ -5,6 +5,7 @@ from shader_lsp.ir.builtins import buffer_methods
 from shader_lsp.ir.builtins.arithmetic import any_or_all
 from shader_lsp.ir.builtins.synchronization import Orders, barrier
 from shader_lsp.ir.builtins.use import Use, lowers
+from shader_lsp.ir.lowering.native_inputs import upwards
 from shader_lsp.ir.lowering.places import Memory, Stream, Swizzled
 from shader_lsp.ir.lowering.survey import FIXED_TRANSFORM
 from shader_lsp.ir.model import Scope, Space, Value
@@ -53,6 +54,11 @@ def _emit_tasks(use: Use) -> None:
     use.b.do(use.operation, *use.values, *payloads[:1])
 
 
+@lowers("dFdy{,Fine,Coarse}")
+def _slope_upwards(use: Use) -> Value:
+    return upwards(use.frame.lowering, use.b, use.b.each(use.operation, use.type, *use.values))
+
+
 @lowers("interpolateAt{Centroid,Sample,Offset}|EvaluateAttributeSnapped")
 def _interpolate(use: Use) -> Value:
     place = use.places[0]
@@ -66,6 +72,9 @@ def _interpolate(use: Use) -> Value:
     op, others = use.operation, [use[at] for at in range(1, len(use.places))]
     if op.endswith("Snapped"):  # in sixteenths of a pixel
         op, others = "interpolateAtOffset", [use.b.apply("mul", use.b.cast(others[0], FLOAT), 1 / 16)]
+    elif op.endswith("Offset"):
+        x, y = use.b.parts(others[0])
+        others = [use.b.join(x, upwards(use.frame.lowering, use.b, y))]
     result = use.b.emit(op, whole.type, whole.pointer(use.b), *others)
     return use.b.swizzle(result, place.indices) if isinstance(place, Swizzled) else result
 

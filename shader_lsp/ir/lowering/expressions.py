@@ -4,15 +4,17 @@ from shader_lsp.ir import builtins
 from shader_lsp.ir.builder import constant, zero
 from shader_lsp.ir.builtins.buffers import array_length, nonuniform
 from shader_lsp.ir.builtins.images import Texel
-from shader_lsp.ir.lowering import bit_fields, calls, chains, flattening, operators
+from shader_lsp.ir.lowering import bit_fields, bounds, calls, chains, flattening, operators
 from shader_lsp.ir.lowering.concrete import HEAPS, holds_handle, patch_array
 from shader_lsp.ir.lowering.frame import Frame
+from shader_lsp.ir.lowering.native_inputs import as_native
 from shader_lsp.ir.lowering.places import (
     Adapted,
     Combined,
     HeapEntry,
     Held,
     Memory,
+    Picked,
     Place,
     Split,
     as_base,
@@ -20,9 +22,10 @@ from shader_lsp.ir.lowering.places import (
     line_of,
     swizzled,
 )
-from shader_lsp.ir.model import Constant, Cooperative, SpecializedArray, UnsupportedError, Value
+from shader_lsp.ir.model import Constant, Cooperative, Space, SpecializedArray, UnsupportedError, Value
 from shader_lsp.ir.shapes import part_count
 from shader_lsp.semantics import tree
+from shader_lsp.semantics.qualifiers import Qualifiers
 from shader_lsp.semantics.symbols import Variable
 from shader_lsp.semantics.tree import Expression, Op
 from shader_lsp.semantics.types import (
@@ -85,7 +88,7 @@ def place_of(frame: Frame, node: Expression) -> Place:
         case _ if node.constant is not None:
             pass
         case tree.Field():
-            return bit_fields.member_of(b, frame.place(node.operand).resolved(), node.index)
+            return _member(frame, node)
         case tree.Swizzle():
             return swizzled(b, frame.place(node.operand).resolved(), node.indices)
         case tree.Index(operand=Expression(type=Opaque(name=name))) if name in HEAPS:
@@ -98,8 +101,10 @@ def place_of(frame: Frame, node: Expression) -> Place:
             return as_base(b, frame.place(whole).resolved(), frame.type(base))
         case tree.Dereference() | tree.AddressOf():
             return frame.place(node.operand).resolved()
+        case tree.Call() if node.function.operation:
+            return builtins.lower(frame, node)
         case tree.Call():
-            return builtins.lower(frame, node) if node.function.operation else calls.call(frame, node)
+            return _as_declared(calls.call(frame, node), node.function.result_qualifiers)
         case tree.Comma(operands=[*first, last]):
             for operand in first:
                 frame.place(operand)
@@ -117,10 +122,25 @@ def _starts_with(derived: Type, base: Struct) -> bool:
 
 
 def _variable(frame: Frame, variable: Variable) -> Place:
-    place = frame.locals.get(variable) or frame.lowering.global_place(frame, variable)
-    if "nonuniformEXT" in variable.qualifiers.flags and isinstance(place, Memory) and isinstance(place.type, Numeric):
-        return Adapted(place.type, lambda b: nonuniform(b, place).load(b), place.store)
-    return place
+    return _as_declared(frame.locals.get(variable) or frame.lowering.global_place(frame, variable), variable.qualifiers)
+
+
+def _as_declared(place: Place, qualifiers: Qualifiers | None) -> Place:
+    if not qualifiers or "nonuniformEXT" not in qualifiers.flags or holds_handle(place.type):
+        return place
+    if isinstance(place.type, Array | Struct):
+        return Picked(place.type, lambda b, index: _as_declared(place.part(b, index), qualifiers))
+    return Adapted(place.type, lambda b: nonuniform(b, place).load(b), place.store)
+
+
+def _member(frame: Frame, node: tree.Field) -> Place:
+    place, struct = bit_fields.member_of(frame.b, frame.place(node.operand).resolved(), node.index), node.operand.type
+    if not isinstance(struct, Struct):
+        return place
+    qualifiers = struct.members[node.index].qualifiers
+    if struct.is_block and isinstance(place, Memory) and place.pointer_type.space is Space.INPUT:
+        place = as_native(frame.lowering, place, qualifiers)
+    return _as_declared(place, qualifiers)
 
 
 def _element(frame: Frame, node: tree.Index) -> Place:
@@ -134,6 +154,8 @@ def _element(frame: Frame, node: tree.Index) -> Place:
         if not isinstance(whole.type, Struct):
             raise UnsupportedError(f"an element of {frame.quoted(type_)}")
         whole = whole.part(b, 0)
+    if frame.lowering.conventions.checks_bounds:
+        index = bounds.clamped(b, whole, index)
     if isinstance(whole.type, Matrix):
         return line_of(b, whole, index, node.selects_row)
     if holds_handle(node.type) and isinstance(whole, Split) and not isinstance(index, Constant):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from shader_lsp.ir.builder import Budget, Builder
 from shader_lsp.ir.lowering.concrete import Concrete, holds_handle, is_handle
+from shader_lsp.ir.lowering.native_api import native_api
 from shader_lsp.ir.lowering.places import Memory, Place, Slot, Split
 from shader_lsp.ir.lowering.survey import survey
 from shader_lsp.ir.model import Entry, Function, Global, Program, Ptr, Space, UnsupportedError, Value, globals_used_by
@@ -31,7 +32,9 @@ class Lowering(ABC):
         self.survey = survey(analysis.module)
         self.budget = Budget()
         self.concrete = Concrete(self.specialized, self.survey.lengths, self.budget)
-        self.program = Program(is_precise=self.survey.is_precise)
+        self.program = Program(
+            native_api=native_api(analysis.options, self.survey.declarations), is_precise=self.survey.is_precise
+        )
         self.functions: dict[tree.FunctionDefinition, Function] = {}
         self.being_called: set[tree.FunctionDefinition] = set()
         self.stage: Stage | None = None  # of the entry point being lowered

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from shader_lsp.ir.builder import Builder
 from shader_lsp.ir.lowering.frame import Lowering
+from shader_lsp.ir.lowering.native_inputs import as_native
 from shader_lsp.ir.lowering.places import Adapted, Held, Memory, Picked, Place, Split, Subscript
 from shader_lsp.ir.model import Global, Ptr, Space, UnsupportedError, Value
 from shader_lsp.ir.shapes import part_count, part_type
@@ -185,7 +186,9 @@ class Interface:
             return Split(tree[0], [self.place(b, part, index) for part in tree[1]])
         if tree.variable is None:
             return Held.of(self._linear_index(b, tree.qualifiers.builtin))
-        memory = Memory.at(tree.variable) if index is None else Memory.at(tree.variable).part(b, index)
+        memory: Place = Memory.at(tree.variable) if index is None else Memory.at(tree.variable).part(b, index)
+        if tree.space is Space.INPUT:
+            memory = as_native(self._lowering, memory, tree.qualifiers)
         by_row = self._lowering.conventions.passes_matrices_by_row
         if memory.type == tree.type and not (by_row and _has_matrix(tree.type)):
             return memory

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from shader_lsp.ir.builder import Builder, known_integer
-from shader_lsp.ir.model import Block, Constant, Global, Ptr, UnsupportedError, Value
+from shader_lsp.ir.builder import Builder, known_integer, zero
+from shader_lsp.ir.model import Block, Constant, Global, Ptr, Space, UnsupportedError, Value
 from shader_lsp.ir.shapes import holds_rows, part_count, part_pointer, part_type, scalar_of
 from shader_lsp.semantics.types import (
     INT,
@@ -28,6 +28,7 @@ from shader_lsp.semantics.types import (
 )
 
 Subscript = Value | int
+_LARGEST_INDEX = (1 << 31) - 1
 
 
 @dataclass(eq=False)
@@ -78,6 +79,10 @@ class Memory(Place):
             return self
         pointer = part_pointer(self.pointer_type, _known(index))
         step = Constant(INT, index) if isinstance(index, int) else index
+        if _known(index) < 0 and pointer.space is Space.PHYSICAL:  # a step back from an address means something
+            step = b.emit("add", step.type, step, zero(step.type))
+        elif _known(index) < 0:  # SPIR-V takes no negative constant; this is as far out of bounds
+            step = Constant(INT, _LARGEST_INDEX)
         return Memory(pointer.pointee, pointer, self.root, (*self.path, step))
 
 

@@ -8,7 +8,7 @@ from shader_lsp.semantics.symbols import Variable
 from shader_lsp.semantics.types import Struct, innermost
 
 _QUALIFIERS = re.compile(
-    r"pixel_center_integer|local_size_variable|yuv|noncoherent|bindless_\w+"  # OpenGL's alone
+    r"local_size_variable|yuv|noncoherent|bindless_\w+"  # OpenGL's alone
     r"|descriptor_(heap|stride)|heap_offset|hitobjectshaderrecord\w+|non_coherent_\w+|stencil_ref_\w+"
     r"|perviewNV|taskNV|__explicitInterpAMD|inline-spirv"
 )

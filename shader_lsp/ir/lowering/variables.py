@@ -6,13 +6,14 @@ from shader_lsp.ir.builder import Builder
 from shader_lsp.ir.lowering import operators
 from shader_lsp.ir.lowering.concrete import HEAPS, holds_handle, is_stateful
 from shader_lsp.ir.lowering.frame import Frame, Lowering
+from shader_lsp.ir.lowering.native_inputs import as_native
 from shader_lsp.ir.lowering.places import Adapted, Held, Memory, Place, Slot, Split
 from shader_lsp.ir.lowering.resources import Resources
 from shader_lsp.ir.model import Block, Constant, Global, Override, Ptr, Space, UnsupportedError
 from shader_lsp.ir.shapes import part_count
 from shader_lsp.semantics import tree
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.options import Stage, Target
+from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Phase, Variable
 from shader_lsp.semantics.types import (
     FLOAT,
@@ -170,13 +171,16 @@ class Variables:
             return Adapted(type_, lambda b: b.bitcast(b.swizzle(mask.load(b), (0, 1)), UINT64))
         if qualifiers.builtin in _VULKAN_INDICES and stage is Stage.VERTEX:
             qualifiers = replace(qualifiers, builtin=_VULKAN_INDICES[qualifiers.builtin])
-            lowering.program.note(
-                f"{variable.name} is given as {qualifiers.builtin}, which counts from the draw's base."
-            )
         elif variable.name in _DRAW_BUFFERS:
             second = {"index": 1} if _DRAW_BUFFERS[variable.name] else {}
             qualifiers = replace(qualifiers, layout={"location": 0, **second})
-        inner = innermost(type_)
+        if "pixel_center_integer" in qualifiers.layout and lowering.program.native_api is not Target.OPENGL:
+            raise UnsupportedError("the qualifier 'pixel_center_integer' for Vulkan", variable.span)
+        memory = self._passed(variable, type_, space, qualifiers)
+        return as_native(lowering, memory, qualifiers) if space is Space.INPUT else memory
+
+    def _passed(self, variable: Variable, type_: Type, space: Space, qualifiers: Qualifiers) -> Memory:
+        lowering, inner, stage = self._lowering, innermost(type_), self._lowering.analysis.options.stage
         if (shared := lowering.builtins.get((qualifiers.builtin, space))) and shared.type.pointee == type_:
             return Memory.at(shared)
         pointer = Ptr(type_, space, is_block=isinstance(inner, Struct) and inner.is_block)

@@ -49,7 +49,7 @@ def complete_flags(program: Program) -> None:
                 variable.qualifiers = _with_flag(variable.qualifiers, "invariant")
             # Vulkan interpolates neither integers nor doubles, and wants that said.
             is_plain = space is Space.INPUT and not variable.type.is_block and not variable.is_arrayed
-            if entry.stage is Stage.FRAGMENT and is_plain and contains(variable.type.pointee, _is_discrete):
+            if entry.stage is Stage.FRAGMENT and is_plain and is_discrete(variable.type.pointee):
                 variable.qualifiers = _with_flag(variable.qualifiers, "flat")
 
 
@@ -89,5 +89,7 @@ def _with_flag(qualifiers: Qualifiers, flag: str) -> Qualifiers:
     return replace(qualifiers, flags=qualifiers.flags | {flag})
 
 
-def _is_discrete(type_: Type) -> bool:
-    return isinstance(type_, Numeric) and (type_.scalar.is_integer or type_.scalar.bits == 64)
+def is_discrete(type_: Type) -> bool:
+    return contains(
+        type_, lambda part: isinstance(part, Numeric) and (part.scalar.is_integer or part.scalar.bits == 64)
+    )

@@ -23,7 +23,7 @@ def location_count(type_: Type) -> int:
     return 2 if isinstance(type_, Numeric) and type_.scalar.bits == 64 and type_.components > 2 else 1
 
 
-def _size(variable: Global) -> int:
+def locations_needed(variable: Global) -> int:
     type_ = part_type(variable.type.pointee) if variable.is_arrayed else variable.type.pointee
     if component_count(type_, _MOST_COMPONENTS) > _MOST_COMPONENTS:
         raise UnsupportedError(f"an input or output of more than {_MOST_COMPONENTS:,} components", variable.source)
@@ -34,7 +34,7 @@ def _check_apart(variables: list[Global]) -> None:
     owners: dict[tuple[object, ...], Global] = {}
     for variable in variables:
         layout = variable.qualifiers.layout
-        for location in _claimed(variable) or ():
+        for location in locations_of(variable) or ():
             place = (
                 location,
                 layout.get("component") or 0,
@@ -46,7 +46,7 @@ def _check_apart(variables: list[Global]) -> None:
                 raise UnsupportedError(what, variable.source)
 
 
-def _claimed(variable: Global) -> set[int] | None:
+def locations_of(variable: Global) -> set[int] | None:
     """The locations that it has; None if it still needs some."""
     location, block = variable.qualifiers.layout.get("location"), innermost(variable.type.pointee)
     members = block.members if isinstance(block, Struct) and variable.type.is_block else ()
@@ -55,7 +55,7 @@ def _claimed(variable: Global) -> set[int] | None:
         return set()
     if location is None and not any("location" in member.qualifiers.layout for member in members):
         return None
-    claimed = set() if location is None else set(range(location, location + _size(variable)))
+    claimed = set() if location is None else set(range(location, location + locations_needed(variable)))
     for member in members:
         if (start := member.qualifiers.layout.get("location")) is not None:
             claimed.update(range(start, start + location_count(member.type)))
@@ -79,10 +79,10 @@ def assign_locations(program: Program) -> None:
 
 
 def _assign(program: Program, variables: list[Global]) -> None:
-    taken = {location for variable in variables for location in _claimed(variable) or ()}
+    taken = {location for variable in variables for location in locations_of(variable) or ()}
     for variable in variables:
-        if _claimed(variable) is None:
-            size = _size(variable)
+        if locations_of(variable) is None:
+            size = locations_needed(variable)
             start = next(each for each in count() if taken.isdisjoint(range(each, each + size)))
             taken.update(range(start, start + size))
             variable.qualifiers = replace(variable.qualifiers, layout={**variable.qualifiers.layout, "location": start})

@@ -50,7 +50,13 @@ class Wgsl(Language):
     syntax = WgslSyntax()
     spelling = SPELLING
     layout_rules = (RULES,)
-    conventions = Conventions(zeroes_variables=True, masks_shifts=True, defines_overflow=True, min_skips_nan=True)
+    conventions = Conventions(
+        zeroes_variables=True,
+        masks_shifts=True,
+        defines_overflow=True,
+        checks_bounds=True,
+        min_skips_nan=True,
+    )
 
     def infer(self, unit: Unit, options: Options) -> Options:
         return replace(options, target=Target.WEBGPU)
