@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import PurePath
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from shader_lsp.features.listing import Listing
 from shader_lsp.ir.lower import lower
 from shader_lsp.ir.model import UnsupportedError
+from shader_lsp.ir.passes.varyings import Linker, output_locations
 from shader_lsp.ir.text import lines_of
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.faults import fault_problem
@@ -27,6 +28,23 @@ class NoOutputError(Exception):
     def __init__(self, diagnostics: list[Diagnostic]) -> None:
         super().__init__(diagnostics[0].message)
         self.diagnostics = diagnostics
+
+
+class Compiled(NamedTuple):
+    binary: bytes
+    notes: list[str]  # what was supplied for Vulkan
+
+
+def require_checked(found: Iterable[Diagnostic]) -> None:
+    for each in (each for each in found if each.code == "unsupported-dialect"):
+        raise NoOutputError([Diagnostic(CANNOT_LOWER.name, Severity.ERROR, each.message, each.location)])
+
+
+def require_entry_point(analysis: Analysis) -> None:
+    """Only a library may be given an empty one. Code of a known stage is meant to run."""
+    if (stage := analysis.options.stage) and not analysis.module.entry_points:
+        message = f"cannot lower a {stage.words} shader that has no entry point; name one with --entry"
+        raise NoOutputError([Diagnostic(CANNOT_LOWER.name, Severity.ERROR, message, Location(analysis.file, 0, 0))])
 
 
 def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
@@ -61,22 +79,33 @@ def _listing(analysis: Analysis, lines: Iterable[tuple[str, Span | None, bool]])
     return listing
 
 
-def _assembly(analysis: Analysis, version: Version | None = None) -> Assembly:
+def _assembly(analysis: Analysis, linker: Linker | None, version: Version | None = None) -> Assembly:
     chosen = analysis.options.switch("spirv_version")
-    return write(lower(analysis), version or (parse_version(str(chosen)) if chosen else DEFAULT_VERSION))
+    return write(lower(analysis, linker), version or (parse_version(str(chosen)) if chosen else DEFAULT_VERSION))
 
 
-def ir_listing(analysis: Analysis) -> Listing:
-    lines = _guarded(analysis, lambda: lines_of(lower(analysis)))
+def ir_listing(analysis: Analysis, linker: Linker | None = None) -> Listing:
+    lines = _guarded(analysis, lambda: lines_of(lower(analysis, linker)))
     return _listing(analysis, ((text, span, not text.endswith(" = var")) for text, span in lines))
 
 
-def spirv_listing(analysis: Analysis) -> Listing:
-    return _guarded(analysis, lambda: _listing(analysis, encoding.listing(_assembly(analysis))))
+def spirv_listing(analysis: Analysis, linker: Linker | None = None) -> Listing:
+    return _guarded(analysis, lambda: _listing(analysis, encoding.listing(_assembly(analysis, linker))))
 
 
-def spirv_binary(analysis: Analysis) -> bytes:
-    return _guarded(analysis, lambda: encoding.binary(_assembly(analysis)))
+def spirv_module(analysis: Analysis, linker: Linker | None = None) -> Compiled:
+    def compiled() -> Compiled:
+        assembly = _assembly(analysis, linker)
+        return Compiled(encoding.binary(assembly), assembly.notes)
+
+    module = _guarded(analysis, compiled)
+    require_entry_point(analysis)
+    return module
+
+
+def outputs_of(analysis: Analysis) -> dict[str, set[int]]:
+    """The locations of each output, by its name."""
+    return _guarded(analysis, lambda: output_locations(lower(analysis)))
 
 
 def spirv_with_lines(analysis: Analysis, version: Version) -> tuple[bytes, list[Location | None]]:
@@ -84,7 +113,7 @@ def spirv_with_lines(analysis: Analysis, version: Version) -> tuple[bytes, list[
     numbers: dict[Span, int] = {}
 
     def marked() -> bytes:
-        assembly = _assembly(analysis, version)
+        assembly = _assembly(analysis, None, version)
         assembly.mark_lines(lambda span: numbers.setdefault(span, len(numbers) + 1))
         return encoding.binary(assembly)
 

@@ -7,7 +7,7 @@ from shader_lsp.ir.model import Function, Instruction, Program, Ptr, Space, Valu
 
 
 def nonuniform_values(program: Program) -> set[Value]:
-    """The order of statements is ignored: a needless mark costs a little speed, and a lost one reads another texture."""
+    """The order of statements is ignored: a needless mark costs only a little speed."""
     every = [(function, each) for function in program.functions for each in instructions(function.body)]
     pending: list[Value] = [each for _, each in every if each.op == "nonuniform"]
     followers: defaultdict[Value, list[Value]] = defaultdict(list)

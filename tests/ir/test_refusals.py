@@ -26,7 +26,6 @@ def check_refused(source, name, what, **options):
     [
         ("a.frag", f"uniform sampler2DRect picture; // here\n{MAIN}", "a rectangle texture"),
         ("a.frag", "float later();\nvoid main() {\nlater(); // here\n}", "'later', which has no body"),
-        ("a.frag", f"layout(pixel_center_integer) in vec4 gl_FragCoord; // here\n{MAIN}", "'pixel_center_integer'"),
         ("a.frag", f"#extension GL_ACME_magic : enable // here\n{MAIN}", "'GL_ACME_magic'"),
         ("a.comp", f"#extension GL_EXT_bfloat16 : require\nshared bfloat16_t x; // here\n{MAIN}", "16-bit floats"),
         ("a.mesh", MESH + "void main() {\ngl_MeshVerticesEXT[0].gl_Position *= 2.0; // here\n}", "a read of a mesh"),

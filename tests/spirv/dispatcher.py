@@ -1,12 +1,14 @@
-"""Runs compute modules on the first Vulkan device. It is a process of its own, started by `lavapipe.py`.
+"""Runs modules on the first Vulkan device. It is a process of its own, started by `lavapipe.py`.
 
-It reads pickled (module, buffers, overrides) and answers with the buffers' contents after one work group has run.
+It reads pickled requests. To ("run", module, buffers, overrides) it answers with the buffers' contents after one work
+group has run, and to ("draw", scene) with the pictures.
 """
 
 import pickle
 import sys
 
 import vulkan as vk
+from painter import Painter
 
 STORAGE, UNIFORM = vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
 BINDINGS = (STORAGE, STORAGE, UNIFORM, STORAGE)  # of set 0
@@ -86,6 +88,8 @@ class Dispatcher:
 
 if __name__ == "__main__":
     dispatcher = Dispatcher()
+    actions = {"run": dispatcher.run, "draw": lambda scene: Painter(dispatcher.device, dispatcher.pool).draw(**scene)}
     while sys.stdin.buffer.peek(1):
-        pickle.dump(dispatcher.run(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+        action, *arguments = pickle.load(sys.stdin.buffer)
+        pickle.dump(actions[action](*arguments), sys.stdout.buffer)
         sys.stdout.buffer.flush()

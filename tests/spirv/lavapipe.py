@@ -33,6 +33,13 @@ class Lavapipe:
 
     def run(self, module, buffers, overrides=None):
         """`overrides` has four bytes for each specialization constant's id."""
+        return self._ask("run", module, buffers, overrides or {})
+
+    def draw(self, scene):
+        """`painter.Painter.draw` says what a scene has."""
+        return self._ask("draw", scene)
+
+    def _ask(self, *request):
         if self._process is None:
             command = [sys.executable, Path(__file__).with_name("dispatcher.py")]
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -40,7 +47,7 @@ class Lavapipe:
         watchdog = Timer(_PATIENCE, self._process.kill)
         watchdog.start()
         try:
-            pickle.dump((module, buffers, overrides or {}), self._process.stdin)
+            pickle.dump(request, self._process.stdin)
             self._process.stdin.flush()
             return pickle.load(self._process.stdout)
         except EOFError:

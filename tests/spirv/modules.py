@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from shader_lsp.features.back_end_views import spirv_binary, spirv_listing
+from shader_lsp.features.back_end_views import spirv_listing, spirv_module
 from shader_lsp.ir.lower import lower
 from shader_lsp.ir.verify import complaints
 from tests.support.programs import require_program
@@ -31,7 +31,7 @@ def validate(module):
 def compiled(source, **options):
     """The binary and the listing."""
     analysis = open_shader(source, **options).analysis
-    module, text = spirv_binary(analysis), spirv_listing(analysis).text
+    module, text = spirv_module(analysis).binary, spirv_listing(analysis).text
     assert list(complaints(lower(analysis))) == []
     validate(module)
     assembled = output_of("spirv-as", *environment_of(module), "-o", "-", "-", data=text.encode())

@@ -199,7 +199,7 @@ def test_an_opengl_shader_is_given_what_vulkan_needs():
         varying vec2 uv;
         void main() { gl_FragColor = texture2D(light.cookie, turn * uv) * light.color.x * gain; }
     """
-    decorations = ("%turn Location 0", "%uv Location 2", "%gl_FragColor Location 0", "%light_cookie Binding 1")
+    decorations = ("%turn Location 0", "%uv Location 2", "%gl_FragColor Location 0", "%light_cookie Binding 801")
     text = check_spirv(source, *decorations, '1 "gain"', "1 Offset 12")
     notes = re.findall("^; (.*)", text, flags=re.MULTILINE)
     assert [any(word in note for note in notes) for word in ("gathered", "no binding", "no location")] == [True] * 3

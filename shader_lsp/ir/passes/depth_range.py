@@ -12,17 +12,18 @@ def convert_depth_range(program: Program) -> None:
         return
     for entry in program.entries:
         if entry.stage in (Stage.VERTEX, Stage.TESS_EVALUATION):
-            _convert(entry, entry.function, ("ret",))
+            _convert(program, entry, entry.function, ("ret",))
         elif entry.stage is Stage.GEOMETRY:
             for function in program.functions:
-                _convert(entry, function, ("EmitVertex", "EmitStreamVertex"))
+                _convert(program, entry, function, ("EmitVertex", "EmitStreamVertex"))
 
 
-def _convert(entry: Entry, function: Function, hand_overs: tuple[str, ...]) -> None:
+def _convert(program: Program, entry: Entry, function: Function, hand_overs: tuple[str, ...]) -> None:
     b = Builder(function, Budget())
     blocks: list[Block] = [function.body, *(block for each in instructions(function.body) for block in each.blocks)]
     if not any(each.op in hand_overs for block in blocks for each in block) or not (position := _position(b, entry)):
         return
+    program.note("The depth of gl_Position is brought from OpenGL's range to Vulkan's.")
     for block in blocks:
         old, b.block = block[:], block
         block.clear()
