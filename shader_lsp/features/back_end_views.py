@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterable
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
+from shader_lsp.features.diagnostics import diagnostics
 from shader_lsp.features.listing import Listing
 from shader_lsp.ir.lower import lower
 from shader_lsp.ir.model import UnsupportedError
 from shader_lsp.ir.passes.varyings import Linker, output_locations
 from shader_lsp.ir.text import lines_of
 from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.source.codes import INCLUDE_ERROR
 from shader_lsp.source.faults import fault_problem
-from shader_lsp.source.problems import Code, Diagnostic, Severity
+from shader_lsp.source.problems import Code, Coverage, Diagnostic, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
 from shader_lsp.spirv import encoding
@@ -36,8 +38,18 @@ class Compiled(NamedTuple):
 
 
 def require_checked(found: Iterable[Diagnostic]) -> None:
-    for each in (each for each in found if each.code == "unsupported-dialect"):
-        raise NoOutputError([Diagnostic(CANNOT_LOWER.name, Severity.ERROR, each.message, each.location)])
+    """The checker passes over what it does not know, so a module could lack that."""
+    if refusals := [
+        Diagnostic(
+            CANNOT_LOWER.name,
+            Severity.ERROR,
+            f"cannot lower code that was not fully checked: {each.message}",
+            each.location,
+        )
+        for each in found
+        if each.coverage is not Coverage.FULLY
+    ]:
+        raise NoOutputError(refusals)
 
 
 def require_entry_point(analysis: Analysis) -> None:
@@ -48,14 +60,10 @@ def require_entry_point(analysis: Analysis) -> None:
 
 
 def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
-    if errors := [each for each in analysis.diagnostics if each.severity is Severity.ERROR]:
+    found = diagnostics(analysis)
+    if errors := [each for each in found if each.severity is Severity.ERROR and each.code != INCLUDE_ERROR.name]:
         raise NoOutputError(errors)
-    if unknown := [each for each in analysis.diagnostics if each.code == "unknown-extension"]:
-        # The checker passes over what it may add, so a module could lack that.
-        message = (
-            f"cannot lower code that uses '{unknown[0].location.text}', an extension that shader-lsp does not know"
-        )
-        raise NoOutputError([Diagnostic(CANNOT_LOWER.name, Severity.ERROR, message, unknown[0].location)])
+    require_checked(found)
     try:
         return compute()
     except UnsupportedError as error:

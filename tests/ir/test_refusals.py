@@ -2,7 +2,7 @@
 
 import pytest
 
-from shader_lsp.features.back_end_views import NoOutputError, spirv_binary, spirv_view
+from shader_lsp.features.back_end_views import NoOutputError, spirv_module, spirv_view
 from shader_lsp.ir import builder
 from shader_lsp.semantics.options import Stage, Target
 from tests.support.snippets import open_shader
@@ -15,7 +15,7 @@ MESH = "#extension GL_EXT_mesh_shader : require\nlayout(points, max_vertices = 1
 def check_refused(source, name, what, **options):
     shader = open_shader(source if name.endswith("sl") else f"#version 460\n{source}", name=name, **options)
     with pytest.raises(NoOutputError) as caught:
-        spirv_binary(shader.analysis)
+        spirv_module(shader.analysis)
     (found,) = caught.value.diagnostics
     assert (found.code, what in found.message) == ("cannot-lower", True), found.message
     assert "// here" in shader.text.split("\n")[found.location.line]

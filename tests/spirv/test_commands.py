@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from shader_lsp.cli.main import main
@@ -45,7 +48,7 @@ def test_one_bad_file_does_not_stop_the_others(run, tmp_path):
     ("arguments", "message"),
     [
         ("spirv good.frag deep/good.frag -o out.spv", "use --out-dir"),
-        ("spirv good.frag -o good.frag", "would replace the shader"),
+        ("spirv good.frag -o good.frag", "will not overwrite good.frag"),
         ("spirv good.frag -o deep", "cannot write deep"),
         ("spirv missing.frag", "missing.frag"),
         ("ir deep", "this is a folder"),
@@ -61,3 +64,86 @@ def test_nothing_is_written_outside_the_folder(run, tmp_path, monkeypatch):
     monkeypatch.chdir("deep")
     status, _, errors = run("spirv", "../good.frag", "--out-dir", "out")
     assert (status, "below the working folder" in errors, list(tmp_path.rglob("*.spv"))) == (2, True, [])
+
+
+def write(**files):
+    for name, text in files.items():
+        Path(name.replace("_", ".")).write_text(text)
+
+
+def test_a_binary_on_standard_output(tmp_path, capsysbinary):
+    (tmp_path / "a.frag").write_bytes(GOOD.encode())
+    assert main(["spirv", str(tmp_path / "a.frag"), "-o", "-"]) == 0
+    validate(capsysbinary.readouterr().out)
+
+
+def test_another_shader_is_not_overwritten(run):
+    assert run("spirv", "good.frag", "-o", "deep/good.frag")[0] == 2
+    assert Path("deep/good.frag").read_bytes() == GOOD.encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "options"),
+    [
+        ("a.frag", GOOD.replace("main", "mian"), ()),
+        ("a.hlsl", "float twice(float x) { return 2 * x; }", ("--stage", "vert")),
+        ("a.frag", GOOD.replace("450\n", "450\n#extension GL_ACME_magic : enable\n"), ()),
+        ("a.wgsl", "#import bevy_pbr::forward_io\nfn f() {}", ()),
+    ],
+)
+def test_what_is_not_whole_gives_no_module(run, name, text, options):
+    Path(name).write_text(text)
+    for output in ((), ("-o", "out.spv")):
+        status, listing, errors = run("spirv", name, *options, *output)
+        assert (status, listing, "error" in errors, Path("out.spv").exists()) == (1, "", True, False)
+
+
+def test_a_library_s_entry_point_is_announced(run):
+    write(a_hlsl="float twice(float x) { return 2 * x; }")
+    assert run("spirv", "a.hlsl", "-o", "out.spv") == (
+        0,
+        "",
+        "a.hlsl: note: The file has no entry point, so an empty one is added.\n",
+    )
+
+
+def test_every_variant_is_written(run):
+    write(a_frag=GOOD.replace("// café", "").replace("1.0", "LEVEL"))
+    Path("shader-lsp.toml").write_text(
+        'version = 1\n[variants.low]\ndefines = { LEVEL = "1.0" }\n[variants."../high"]\ndefines = { LEVEL = "2.0" }\n'
+    )
+    assert run("spirv", "a.frag", "--out-dir", "out") == (0, "", "")
+    modules = {each.name: each.read_bytes() for each in Path("out").iterdir()}
+    assert sorted(modules) == ["a.frag...%2Fhigh.spv", "a.frag.low.spv", "a.frag.spv"]
+    assert modules["a.frag.spv"] == modules["a.frag.low.spv"] != modules["a.frag...%2Fhigh.spv"]
+    assert "This is the variant low" in run("spirv", "a.frag", "-o", "out.spv")[2]
+
+
+def vertex(*outputs):
+    return f"#version 330\nout vec2 {', '.join(outputs)};\nvoid main() {{ gl_Position = vec4(0); }}"
+
+
+READER = "#version 330\nin vec2 uv, normal;\nout vec4 color;\nvoid main() { color = vec4(uv, normal); }"
+
+
+def locations(run, *paths):
+    status, output, _ = run("spirv", *paths)
+    assert status == 0
+    return {name: int(at) for name, at in re.findall(r"%(uv|normal) Location (\d+)", output.split("; SPIR-V")[1])}
+
+
+@pytest.mark.parametrize("name", ["lit.vert", "other.vert"])
+def test_stages_compiled_apart_agree(run, name):
+    write(**{name: vertex("normal", "tangent", "color", "uv"), "lit_frag": READER, "flat_vert": vertex("uv")})
+    assert locations(run, "lit.frag") == locations(run, name) == {"normal": 1, "uv": 3}
+
+
+def test_the_partner_may_be_named_or_listed(run):
+    write(a_vert=vertex("uv", "color", "normal"), b_vert=vertex("uv", "normal", "tangent"), lit_frag=READER)
+    assert "No stage before this one was linked" in run("spirv", "lit.frag", "-o", "out.spv")[2]
+    assert locations(run, "lit.frag", "b.vert") == locations(run, "b.vert")
+    Path("shader-lsp.toml").write_text('version = 1\npipelines = [["a.vert", "lit.frag"]]')
+    assert locations(run, "lit.frag") == locations(run, "a.vert")
+    Path("shader-lsp.toml").write_text('version = 1\npipelines = [["a.vert", "lit.frag"], ["b.vert", "lit.frag"]]')
+    status, _, errors = run("spirv", "lit.frag")
+    assert (status, "a.vert and b.vert write at different locations" in errors) == (1, True)

@@ -169,16 +169,17 @@ def in_clip_space(language, x, y):
 
 @in_every_language
 def test_interpolation(draw, language):
-    weights = (1, 2, 4)
-    vertices = [[number * w for number in vertex] for vertex, w in zip(COVER, weights, strict=True)]
-
     def pixel(x, y):
         u, v = in_clip_space(language, x, y)
-        shares = (1 - (u + 1) / 4 - (v + 1) / 4, (u + 1) / 4, (v + 1) / 4)
-        w = 1 / sum(share / weight for share, weight in zip(shares, weights, strict=True))
-        return u * w, v * w, u, v
+        return u * w(u, v), v * w(u, v), u, v
 
-    assert draw(language, "first = vec4(smoothed, linear);", vertices)[0] == picture(pixel)
+    def w(u, v):
+        return 1 / (1 + u / 4 + v / 2)
+
+    corners = [(-1, -1), (1, -1), (-1, 1), (1, -1), (1, 1), (-1, 1)]  # none is clipped, which lavapipe does badly
+    vertices = [(u * w(u, v), v * w(u, v), 0, w(u, v)) for u, v in corners]
+
+    assert draw(language, "first = vec4(smoothed, linear);", vertices, (6, 1, 0, 0))[0] == picture(pixel)
 
 
 @in_every_language
@@ -309,7 +310,9 @@ def test_opengl_s_kinds_of_resource_share_a_binding(draw):
 def test_old_opengl_s_own_varyings(draw):
     files = {
         "a.vert": """#version 120
-            void main() { gl_Position = gl_Vertex; gl_TexCoord[2] = vec4(2); gl_TexCoord[1] = vec4(1); gl_FrontColor = vec4(0.5); }
+            void main() {
+                gl_Position = gl_Vertex; gl_TexCoord[2] = vec4(2); gl_TexCoord[1] = vec4(1); gl_FrontColor = vec4(0.5);
+            }
         """,
         "a.frag": "#version 120\nvoid main() { gl_FragColor = gl_TexCoord[1] + gl_Color; }",
     }

@@ -260,3 +260,12 @@ def test_constants_survive_the_listing():
 def test_an_integer_in_a_fragment_input_block_is_flat():
     source = "#version 450\nlayout(location = 0) in Data { vec2 uv; int id; } data;\nvoid main() {}"
     check_spirv(source, "OpMemberDecorate %Data 1 Flat", absent=["%Data 0 Flat"])
+
+
+def test_arrays_take_their_lengths_from_their_uses():
+    source = """
+        #version 450
+        layout(std140, binding = 0) uniform U { float a[]; float z; float last[]; };
+        void main() { gl_ClipDistance[2] = a[7] + z + last[4]; }
+    """
+    check_spirv(source, "1 Offset 128", "OpTypeArray %float %uint_3", "OpTypeArray %float %uint_5", name="a.vert")

@@ -137,8 +137,9 @@ class Concrete:
         return replace(member, type=self.sized(member, member.type))
 
     def layout(self, struct: Struct, rules: Rules, is_row_major: bool) -> Layout:
-        """With one member for each word of bit-fields."""
-        return layout_of(self.type(struct) if types.contains(struct, _has_bit_fields) else struct, rules, is_row_major)
+        """With one member for each word of bit-fields, and the lengths that uses give to arrays."""
+        differs = types.contains(struct, _has_bit_fields) or any(each in self._lengths for each in struct.members)
+        return layout_of(self.type(struct) if differs else struct, rules, is_row_major)
 
     def constant(self, type_: Type, value: values.Value) -> Constant:
         return Constant(self.type(type_), self._reshaped(type_, value))

@@ -35,6 +35,7 @@ class Survey:
     redeclared: dict[Variable, Variable] = field(default_factory=dict)  # the last declaration of the same name
     written: set[Variable] = field(default_factory=set)
     lengths: dict[object, int] = field(default_factory=dict)
+    last_uniforms: set[Member] = field(default_factory=set)  # the last member of each uniform block
     added_flags: dict[str, frozenset[str]] = field(default_factory=dict)  # by a later line: `invariant color;`
     is_precise: bool = False
     has_nvidia_hit_objects: bool = False
@@ -91,10 +92,11 @@ def _visit(result: Survey, node: tree.TreeNode, anchor: Anchor, is_top: bool) ->
                 result.constants[variable] = Anchored(node, anchor)
             _open_arrays(result, variable)
         case tree.Index(operand=operand, index=index):
+            _visit(result, _root(operand), anchor, False)  # a built-in is declared by its first use, which may be this
             if (owner := _owner(operand)) in result.lengths:
                 if isinstance(index.value, int):
                     result.lengths[owner] = max(result.lengths[owner], index.value + 1)
-                elif isinstance(owner, Variable) and _may_be_unbounded(owner):
+                elif owner in result.last_uniforms or (isinstance(owner, Variable) and _may_be_unbounded(owner)):
                     del result.lengths[owner]
         case tree.Assign(target=target) | tree.Increment(operand=target) | tree.AddressOf(operand=target):
             _mark_written(result, target)
@@ -106,6 +108,12 @@ def _visit(result: Survey, node: tree.TreeNode, anchor: Anchor, is_top: bool) ->
             for parameter, operand in zip(node.function.parameters, node.operands, strict=False):
                 if parameter.is_written:
                     _mark_written(result, operand)
+
+
+def _root(node: tree.Expression) -> tree.Expression:
+    while isinstance(node, tree.Field | tree.Index):
+        node = node.operand
+    return node
 
 
 def _owner(node: tree.Expression) -> Variable | Member | None:
@@ -130,7 +138,9 @@ def _open_arrays(result: Survey, variable: Variable) -> None:
         result.lengths.setdefault(variable, 1)
     if isinstance(inner, Struct):
         result.is_precise |= any("precise" in member.qualifiers.flags for member in inner.members)
-        members = inner.members[:-1] if _may_be_unbounded(variable) else inner.members
+        members = inner.members[:-1] if variable.qualifiers.storage is Storage.BUFFER else inner.members
+        if variable.qualifiers.storage is Storage.UNIFORM:
+            result.last_uniforms.update(members[-1:])
         for member in filter(_is_open, members):
             result.lengths.setdefault(member, 1)
 
