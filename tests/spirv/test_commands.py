@@ -110,7 +110,7 @@ def test_a_library_s_entry_point_is_announced(run):
 def test_every_variant_is_written(run):
     write(a_frag=GOOD.replace("// café", "").replace("1.0", "LEVEL"))
     Path("shader-lsp.toml").write_text(
-        'version = 1\n[variants.low]\ndefines = { LEVEL = "1.0" }\n[variants."../high"]\ndefines = { LEVEL = "2.0" }\n'
+        'format = 1\n[variants.low]\ndefines = { LEVEL = "1.0" }\n[variants."../high"]\ndefines = { LEVEL = "2.0" }\n'
     )
     assert run("spirv", "a.frag", "--out-dir", "out") == (0, "", "")
     modules = {each.name: each.read_bytes() for each in Path("out").iterdir()}
@@ -142,8 +142,8 @@ def test_the_partner_may_be_named_or_listed(run):
     write(a_vert=vertex("uv", "color", "normal"), b_vert=vertex("uv", "normal", "tangent"), lit_frag=READER)
     assert "No stage before this one was linked" in run("spirv", "lit.frag", "-o", "out.spv")[2]
     assert locations(run, "lit.frag", "b.vert") == locations(run, "b.vert")
-    Path("shader-lsp.toml").write_text('version = 1\npipelines = [["a.vert", "lit.frag"]]')
+    Path("shader-lsp.toml").write_text('format = 1\npipelines = [["a.vert", "lit.frag"]]')
     assert locations(run, "lit.frag") == locations(run, "a.vert")
-    Path("shader-lsp.toml").write_text('version = 1\npipelines = [["a.vert", "lit.frag"], ["b.vert", "lit.frag"]]')
+    Path("shader-lsp.toml").write_text('format = 1\npipelines = [["a.vert", "lit.frag"], ["b.vert", "lit.frag"]]')
     status, _, errors = run("spirv", "lit.frag")
     assert (status, "a.vert and b.vert write at different locations" in errors) == (1, True)
