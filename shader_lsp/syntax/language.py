@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,7 @@ class Syntax(ABC):
 
     grammar: str
     lexer: Lexer
+    keywords: Mapping[str, str]  # the kind of each, for error recovery
     cutter: type[Cutter] = Cutter
     has_preprocessor = True
     redefinition_code = codes.MACRO_REDEFINED

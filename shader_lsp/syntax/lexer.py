@@ -11,6 +11,7 @@ C_PUNCTUATION = "(){}[].,;:?=+-*/%<>!~&|^#"
 
 _BREAK = r"(?:\r\n?|\n)"
 _COMMENT_MARK = re.compile(r"/\*|\*/")
+_PADDING = re.compile(r"\0++\s*+\Z")  # some tools end a file with NULs
 _WORDS_KEPT = 20_000
 _NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)
 _KINDS = {_NAME: NAME, _NUMBER: NUMBER}
@@ -58,7 +59,7 @@ class Lexer:
         self._splice = re.compile(splice)
         self._block_end = re.compile(rf"\*(?:{splice})*+/")
         comment = rf"//[^\r\n\\{comment_ends}]*+"
-        self._plain_line = re.compile(rf'((?:[^\r\n\\"/]++|/(?![/*]))*+)(?:{comment})?(?:{_BREAK}|\Z)').match
+        self._plain_line = re.compile(rf'((?:[^\r\n\\"/\0]++|/(?![/*]))*+)(?:{comment})?(?:{_BREAK}|\Z)').match
         self._logical_line = re.compile(
             rf"""(?s:{splice}|//(?:{splice}|[^\r\n])*|/\*.*?(?:\*/|\Z)|"(?:{splice}|\\[^\r\n]|[^"\\\r\n])*"|\\"?"""
             rf"|[^\r\n])*+{_BREAK}?"
@@ -113,6 +114,8 @@ class Lexer:
                     break
                 elif group == _CONTINUATION:
                     return self._spliced_line(text, position, base)
+                elif match[group] == "\0" and text[start - 1] != "\0" and _PADDING.match(text, start):
+                    return tokens, len(text)
                 elif group != _LINE_COMMENT:
                     tokens.append(Token(STRING if group == _STRING else BAD, match[group], start - base, end - base))
 

@@ -2,7 +2,7 @@ import pytest
 
 from shader_lsp.semantics.options import Stage, Target
 from tests.support.hlsl import NAME, check, check_line
-from tests.support.snippets import Shader
+from tests.support.snippets import Shader, open_shader
 
 TYPES = """
     struct V { float4 at : SV_Position; };
@@ -147,3 +147,78 @@ def test_the_shader_model_is_a_setting():
 
 def test_an_entry_point_that_is_named_must_exist():
     assert Shader("void paint() {}", NAME, entry="pain").codes == ["invalid-entry-point"]
+
+
+STRUCTS = """
+struct In { float3 position : POSITION; };
+struct Out { float4 position : SV_Position; float2 uv : TEXCOORD; };
+struct Targets { float4 colour : SV_Target; };
+"""
+
+
+def found(source, **settings):
+    entries = check(STRUCTS + source, **settings).analysis.module.entry_points
+    return {entry.function.name: entry.stage.value for entry in entries}
+
+
+@pytest.mark.parametrize(
+    ("source", "stage"),
+    [
+        ("Out f(In i) { return (Out)0; }", "vert"),
+        ("void f(uint id : SV_VertexID, out float2 uv : TEXCOORD) { uv = 0; }", "vert"),
+        ("float4 f(Out i) : SV_Target { return 0; }", "frag"),
+        ("Targets f(Out i) { return (Targets)0; }", "frag"),
+        ("[earlydepthstencil] void f(Out i) {}", "frag"),
+        ("[numthreads(8, 1, 1)] void f() {}", "comp"),
+        ("groupshared In p; [numthreads(1, 1, 1)] void f() { DispatchMesh(1, 1, 1, p); }", "task"),
+        ('[numthreads(1, 1, 1)] [outputtopology("line")] void f(out vertices Out v[2]) {}', "mesh"),
+        ("[maxvertexcount(1)] void f(point Out i[1], inout PointStream<Out> s) {}", "geom"),
+        ('[domain("tri")] Out f(float3 at : SV_DomainLocation) { return (Out)0; }', "tese"),
+    ],
+)
+def test_an_entry_point_is_found_by_its_semantics_or_attributes(source, stage):
+    assert found(source) == {"f": stage}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "float3 NormalVS(Out i) { return 0; }",
+        "Out make(float3 position) { return (Out)0; }",
+        "Out moved(In i, float4x4 world) { return (Out)0; }",
+        "Out halfway(Out a, Out b) { return a; }",
+        "Out nothing() { return (Out)0; }",
+        "void flip(inout Out o) {}",
+        "float4 shade(float k) : SV_Target { return k; } export void user() { shade(1); }",
+        "float4 shade(float k) : SV_Target { return k; }\n#if 0\nvoid user() { shade(1); }\n#endif",
+    ],
+)
+def test_a_helper_is_no_entry_point(source):
+    assert found(source) == {}
+
+
+def test_the_stage_or_a_named_entry_point_chooses_among_those_found():
+    source = "In VSMain(In i) { return i; } void PSMain(Out i) { clip(i.uv.x); }"
+    assert found(source) == {"VSMain": "vert", "PSMain": "frag"}
+    assert found(source, stage=Stage.FRAGMENT) == {"PSMain": "frag"}
+    assert found(source, stage=Stage.VERTEX, entry="VSMain") == {"VSMain": "vert"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "float4 PSMain(Out i) { return 0; }",
+        "float4 VSMain(float3 position) : SV_Position { return 0; }",
+        "float4 blur(Out i, float radius) : SV_Target { return 0; }",
+        "float4 main(float2 uv : TEXCOORD) { return 0; }",
+    ],
+)
+def test_an_entry_point_that_is_found_needs_its_semantics(line):
+    check_line(line, "invalid-semantic", "needs a semantic", STRUCTS)
+
+
+def test_a_call_that_is_added_takes_back_an_entry_point():
+    shader = open_shader("float4 f(float k) : SV_Target { return k; }\nexport void g() { }", name="test.hlsl")
+    assert shader.codes == ["invalid-semantic"]
+    shader.replace("{ }", "{ f(1); }")
+    assert (shader.codes, shader.rechecked) == ([], ["g"])

@@ -5,7 +5,7 @@ from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.files import normal_path
 from shader_lsp.workspace.settings import Settings
 from shader_lsp.workspace.workspace import Workspace
-from tests.support.hlsl import check, value_of
+from tests.support.hlsl import check, check_line, value_of
 
 
 @pytest.mark.parametrize(
@@ -75,3 +75,24 @@ def test_a_missing_include_silences_what_it_may_have_declared():
         //^ missing-include
         float f(Surface s) { return shade(s) * (Scale)-1; }
     """)
+
+
+def test_the_pragma_operator_acts_as_the_directive():
+    shader = check("""
+        #define ORDER(order) _Pragma(#order)
+        ORDER(pack_matrix(row_major))
+        cbuffer Rows { float2x4 a; float end; }
+    """)
+    assert "row_major" in shader.analysis.blocks[0].struct.members[0].qualifiers.layout
+
+
+def test_the_pragma_operator_needs_a_string():
+    check_line("_Pragma(once)", "invalid-directive", "needs one string")
+
+
+def test_blanks_may_follow_a_continuation():
+    check('#define TWO 1 + \\ \t\n 1\n// a comment \\ \n that goes on\n_Static_assert(TWO == 2, "");')
+
+
+def test_a_condition_takes_characters_and_binary_numbers():
+    check("#if 'a' != 97 || '\\n' != 0b1010\n#error\n#endif")

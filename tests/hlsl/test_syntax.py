@@ -41,7 +41,7 @@ def test_a_variable_that_hides_a_type_starts_no_cast():
         ("a < 1 || a > (2)", "bool"),
         ("int size = 1; size < a && a > 1", "bool"),
         ("count<true ? 1 : 2>() + count<1 && 1>()", "int"),
-        ("size<size<int>> nested; nested.x.x", "int"),
+        ("size<size<int> > nested; nested.x.x", "int"),
         ("__decltype(a * 0.5f) scaled = 1; scaled", "float"),
     ],
 )

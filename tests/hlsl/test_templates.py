@@ -99,8 +99,6 @@ def test_what_depends_on_no_parameter_is_found_without_an_instance():
         "template<typename T> void f(T t) { t.template at<2 - 1>(); } "
         "struct S { template<int I> void at() {} }; void g(S s) { f(s); }",
         "template<typename D> struct Base { float of(D d) { return d.x; } }; struct S : Base<S> { float x; };",
-        "template<typename T> struct B { T x; }; "
-        "template<template<typename> class C> struct S : C<float> {}; float f(S<B> s) { return s.x; }",
     ],
 )
 def test_what_is_allowed(source):

@@ -26,9 +26,10 @@ _MARKER = re.compile(r"\s*//( *)(\^+) ([\w-]+)(?:: (.*))?")
 
 
 class Shader:
-    """An open document. `files` are further open buffers, by name."""
+    """An open document. `files` are further open buffers, by name. A snippet may lack a `main`."""
 
-    def __init__(self, text, name="test.frag", files=None, **settings):
+    def __init__(self, text, name="test.frag", files=None, needs_main=False, **settings):
+        self.needs_main = needs_main
         self.workspace = Workspace()
         self.settings = Settings(**settings)
         self.name = name
@@ -51,7 +52,8 @@ class Shader:
 
     @property
     def diagnostics(self):
-        return diagnostics(self.analysis)
+        found = diagnostics(self.analysis)
+        return [each for each in found if self.needs_main or "the shader has no function 'main'" not in each.message]
 
     @property
     def codes(self):

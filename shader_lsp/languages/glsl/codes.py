@@ -42,6 +42,9 @@ DRIVER_LIMIT = Code(
 MISSING_LAYOUT = Code(
     "missing-layout", "The stage, or something that it uses, needs a `layout(...)` line.", needs_full_context=True
 )
+MISSING_MAIN = Code(
+    "missing-main", "An OpenGL shader has no `main`, so it must be linked with a file that has one.", Severity.WARNING
+)
 ES100_LIMIT = Code(
     "es100-limit", "A loop or index goes beyond what GLSL ES 100 guarantees; WebGL 1 rejects it.", Severity.WARNING
 )

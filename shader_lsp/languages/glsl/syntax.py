@@ -17,6 +17,7 @@ _NUMBER = r"(?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?\w*|\d+[eE][+-]?\d+\w*|\d\w*"
 
 class GlslSyntax(Syntax):
     grammar = "glsl"
+    keywords = token_kinds.keyword_kinds()
     lexer = Lexer(_NUMBER, f"{C_OPERATORS} ^^")
 
     def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:

@@ -24,6 +24,11 @@ def classify(tokens: list[Token], dialect: Dialect) -> None:
         _mark_shader4(tokens)
 
 
+def keyword_kinds() -> dict[str, str]:
+    kinds = {"qualifier": QUALIFIER, "jump": JUMP}
+    return {text: kinds.get(part, text) for text, word in keywords().items() if (part := word.tags["is"]) != "reserved"}
+
+
 def _keyword_kind(word: Word, tokens: list[Token], index: int, dialect: Dialect) -> str:
     """A keyword used as a name is left a name, so that the checker says so once instead of the parser at each use."""
     part = word.tags["is"]

@@ -7,10 +7,12 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from shader_lsp.languages.hlsl.builtins import template_names
+from shader_lsp.languages.hlsl.builtins import template_names, type_names
 from shader_lsp.languages.hlsl.type_names import basic_types
-from shader_lsp.languages.hlsl.words import CAST, CLOSE, DECLTYPE, OPEN, QUALIFIER, RECORD
+from shader_lsp.languages.hlsl.words import CAST, CLOSE, DECLTYPE, OPEN, QUALIFIER, RECORD, UNSIZED, VULKAN_TEMPLATES
+from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
+from shader_lsp.source.problems import Fix, Reporter
 from shader_lsp.syntax.nodes import NAME, NUMBER, STRING, Token
 
 _TYPE = "#type "
@@ -85,6 +87,28 @@ def mark_templates(tokens: list[Token], environment: Environment) -> list[Token]
     return result
 
 
+def with_unsized_arguments(tokens: list[Token]) -> list[Token]:
+    """Makes one token of the `[]` in `Box<float[]>`."""
+    result: list[Token] = []
+    depth = 0
+    for token in tokens:
+        depth += (token.kind == OPEN) - (token.kind == CLOSE)
+        if depth > 0 and token.kind == "]" and result[-1].kind == "[":
+            result[-1] = Token(UNSIZED, "[]", result[-1].start, token.end, token.spelled)
+        else:
+            result.append(token)
+    return result
+
+
+def report_joined_closers(written: list[Token], marked: list[Token], reporter: Reporter) -> None:
+    """`written` are the tokens before `mark_templates`, which replaces each `>>` that closes two templates."""
+    kept = set(marked)
+    for token in written:
+        if token.kind == ">>" and token not in kept:
+            fix = Fix("Change to '> >'", reporter.span(token), ">>", "> >")
+            reporter.report(codes.SYNTAX_ERROR, token, "'>>' cannot close two templates; write '> >'", fix=fix)
+
+
 def _close(result: list[Token], pending: list[_Pending], following: str) -> None:
     closer = result[-1]
     if closer.kind == ">>":
@@ -110,6 +134,8 @@ def _template_role(tokens: list[Token], index: int, environment: Environment, va
         return _HIDDEN if name.text in variables else _OF_TYPE
     if role := environment.get(_TEMPLATE + name.text):
         return _OF_METHOD if before == "." else _HIDDEN if before != "::" and name.text in variables else str(role)
+    if before == "::" and tokens[index - 3].text == "vk" and name.text in VULKAN_TEMPLATES:
+        return _OF_TYPE
     ahead = [token.text for token in tokens[index + 1 : index + 3]]
     if len(ahead) == 2 and ahead[0] in basic_types(True) and ahead[1] in (">", ",", ">>"):
         return _OF_TYPE
@@ -188,8 +214,9 @@ def mark_casts(tokens: list[Token], environment: Environment, parameters: set[st
         elif following not in _EITHER_STARTS or _is_enumerator(tokens, closer - 1, environment):
             is_cast = False
         else:
-            is_type = name.text in parameters or _is_type(name.text, environment)
-            is_cast = following == "(" or (is_type and name.text not in variables)
+            is_type = name.text in parameters or is_type_name(name.text, environment)
+            is_array = tokens[closer - 1].kind == "]" and following == "(" and name.text not in variables
+            is_cast = is_array or (is_type and (following == "(" or name.text not in variables))
         if is_cast:
             tokens[index].kind = CAST
 
@@ -214,7 +241,7 @@ def _is_enumerator(tokens: list[Token], index: int, environment: Environment) ->
     return tokens[index - 1].kind == "::" and bool(environment.get(_ENUM + tokens[index - 2].text))
 
 
-def _is_type(name: str, environment: Environment) -> bool:
-    return (
-        name in basic_types(True) or name in template_names() or name == DECLTYPE or bool(environment.get(_TYPE + name))
-    )
+def is_type_name(name: str, environment: Environment) -> bool:
+    if name in basic_types(True) or name in template_names() or name in type_names() or name == DECLTYPE:
+        return True
+    return bool(environment.get(_TYPE + name))

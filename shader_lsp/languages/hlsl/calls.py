@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from shader_lsp.languages.hlsl import access, builtins, casts, instances, paths, patterns
 from shader_lsp.languages.hlsl.availability import note_call, note_limit
 from shader_lsp.languages.hlsl.context import Context
-from shader_lsp.languages.hlsl.conversions import concrete, converted
+from shader_lsp.languages.hlsl.conversions import concrete, converted, literal_type
 from shader_lsp.languages.hlsl.entities import (
     Defaulted,
     FunctionTemplate,
@@ -18,7 +18,8 @@ from shader_lsp.languages.hlsl.entities import (
     has_object,
 )
 from shader_lsp.languages.hlsl.lvalues import check_shared, check_writable, obstacle
-from shader_lsp.languages.hlsl.promotion import conversion_cost
+from shader_lsp.languages.hlsl.promotion import conversion_cost, literal_bias
+from shader_lsp.languages.hlsl.twins import minimum_parameters
 from shader_lsp.semantics import overloads, tree
 from shader_lsp.semantics.symbols import Function, Parameter, Phase
 from shader_lsp.semantics.tree import Expression, Op
@@ -26,6 +27,8 @@ from shader_lsp.semantics.types import Numeric, Type, innermost, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent, Span
 from shader_lsp.syntax.nodes import Node
+
+_UNWRITABLE = 1 << 64  # outweighs all conversions
 
 
 @dataclass(slots=True)
@@ -68,6 +71,14 @@ def call(context: Context, site: CallSite) -> Expression:
     everything = [*types, *(each for each in site.given or () if isinstance(each, Type))]
     is_doubtful = any(map(is_error, everything))
     tied = [] if is_doubtful and (site.builtin or len(site.own) > 1) else _best(context, site, types)
+    if (
+        len(tied) > 1
+        and len({(each.key[1], _directions(each)) for each in tied}) == 1
+        and any(map(minimum_parameters, tied))
+    ):
+        message = f"which '{site.name.text}' is meant is not checked: they differ only in 'min16' and 16-bit types"
+        context.report(codes.NOT_CHECKED, site.name, message)
+        tied = [min(tied, key=minimum_parameters)]
     if len(tied) == 1:
         return _resolved(context, site, tied[0])
     holder = site.holder.type if site.holder else None
@@ -85,6 +96,10 @@ def call(context: Context, site: CallSite) -> Expression:
     else:
         _report_mismatch(context, site, views, types)
     return context.invalid(site.where, *filter(None, [site.holder]), *site.arguments)
+
+
+def _directions(function: Function) -> tuple[bool, ...]:
+    return tuple(each.is_written for each in function.parameters)
 
 
 def _without_object(function: Function) -> dict[str, str]:
@@ -125,9 +140,20 @@ def _differs_in_size(argument: Type, parameter: Type) -> bool:
 def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Function]:
     """The cheapest fit. On a tie a plain function beats a template, and either beats a built-in."""
     scored: list[tuple[tuple[int, ...], Function]] = []
+    literal_types = (
+        tuple([literal_type(context, each) for each in site.arguments]) if context.literal_choices else types
+    )
+    is_among_plain = (
+        len(site.own) > 1 and not site.builtin and not any(isinstance(each, FunctionTemplate) for each in site.own)
+    )
     for position, function in enumerate(site.own):
         if not isinstance(function, FunctionTemplate):
-            if site.given is None and (cost := _cost(function, types)) is not None:
+            if site.given is None and (cost := _cost(function, literal_types)) is not None:
+                pairs = list(zip(explicit_parameters(function), site.arguments, literal_types, strict=False))
+                if is_among_plain:
+                    cost -= sum(literal_bias(type_, each.type) for each, _, type_ in pairs if not each.is_written)
+                if len(site.own) > 1 and any(each.is_written and obstacle(context, value) for each, value, _ in pairs):
+                    cost += _UNWRITABLE
                 scored.append(((cost, 0, any(map(is_error, function.key[1]))), function))
         elif not any(map(is_error, types)) and _cost(function, types) is not None:
             made = instances.function_instance(context, function, site.given or (), types, site.name)

@@ -13,7 +13,9 @@ FAILED_ASSERTION = Code("failed-assertion", "The condition of a static assertion
 
 IMPLICIT_TRUNCATION = Code("implicit-truncation", "Components are dropped without a cast.", Severity.WARNING)
 IGNORED_ATTRIBUTE = Code("ignored-attribute", "An attribute is unknown, or means nothing here.", Severity.WARNING)
-EFFECT_SYNTAX = Code("effect-syntax", "The syntax of the old effects framework is passed over.", Severity.WARNING)
+EFFECT_SYNTAX = Code(
+    "effect-syntax", "The syntax of the old effects framework is passed over.", Severity.WARNING, leaves_unchecked=True
+)
 IGNORED_DECLARATION = Code("ignored-declaration", "A declaration is allowed, but has no effect.", Severity.WARNING)
 UNSUPPORTED_USE = Code(
     "unsupported-use", "An entry point reaches something that its stage or shader model lacks.", Severity.WARNING

@@ -22,6 +22,7 @@ from shader_lsp.languages.hlsl.entities import (
     Template,
     TemplateArgument,
 )
+from shader_lsp.languages.hlsl.pragmas import MatrixOrders
 from shader_lsp.languages.hlsl.spelling import SPELLING
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import CheckedItem, Checker
@@ -32,7 +33,7 @@ from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Code, Note, Problem
 from shader_lsp.source.spans import Extent, Span
-from shader_lsp.syntax.nodes import Node
+from shader_lsp.syntax.nodes import ABSENT, Node
 from shader_lsp.syntax.segments import Item
 
 NAMESPACES = "#namespaces"  # those that are open: (prefix, where it starts), outermost first
@@ -60,12 +61,22 @@ class Body:
     overruns: list[tree.Index] = field(default_factory=list)  # constant indices past the end
 
 
+class Candidate(NamedTuple):
+    """A function that reads as an entry point, with the problems that it has if it is one."""
+
+    entry_point: EntryPoint
+    span: Span
+    problems: list[Problem]
+
+
 @dataclass(slots=True)
 class Summary:
     """What the rules across items need of one."""
 
     uniforms: list[LooseUniform] = field(default_factory=list)
     entry_points: list[EntryPoint] = field(default_factory=list)
+    candidates: list[Candidate] = field(default_factory=list)
+    is_library: bool = False  # it has a `[shader(...)]`, so all entry points are marked
     # Each entry point whose patch constant function was not declared yet, with that one's name and where it is given.
     patch_names: list[tuple[Function, str, Span]] = field(default_factory=list)
     exports: list[Function] = field(default_factory=list)
@@ -91,6 +102,8 @@ class Context(Checker, ABC):
         self.instances_made = 0
         self.signatures: dict[object, Instance | None] = {}  # what each function template gave for a call's types
         self.limit_problem: Problem | None = None  # once templates have run into a limit
+        # Expressions of literals alone that have no value, as `c ? 1.0 : 0.5`: each as it was before it got a type.
+        self.literal_choices: dict[tree.Expression, tree.Conditional | tree.Binary] = {}
         self.open_instances: set[object] = set()  # the keys of the functions whose bodies have been started
 
     # The three kinds of syntax hold one another. Their modules call each other through these.
@@ -119,7 +132,12 @@ class Context(Checker, ABC):
 
     @property
     def matrix_order(self) -> str:
-        return str(self.item.dialect or ("row_major" if self.dialect.is_row_major else "column_major"))
+        return self.matrix_order_at(ABSENT) or ("row_major" if self.dialect.is_row_major else "column_major")
+
+    def matrix_order_at(self, specifier: Node) -> str:
+        """What a pragma has set where the type is written; empty if none has."""
+        orders = self.item.dialect
+        return orders.at(specifier) if isinstance(orders, MatrixOrders) else ""
 
     @property
     def prefix(self) -> str:

@@ -1,5 +1,7 @@
 """Implicit conversions, as nodes of the typed tree."""
 
+from dataclasses import replace
+
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import objects
 from shader_lsp.languages.hlsl.context import Context
@@ -37,7 +39,24 @@ def to_scalar(context: Context, value: Expression, scalar: Scalar, *, implicit: 
     if implicit and source in DEFAULTS and isinstance(value, tree.Literal) and value.value is not None:
         exact = context.arithmetic.convert(source.scalar, scalar, number(value.value))
         return tree.Literal(value.start, value.end, scalar, phase=Phase.CONSTANT, value=exact)
+    if value in context.literal_choices and source.scalar.is_float and scalar.is_float and scalar not in DEFAULTS:
+        return _retyped(context, value, scalar)
     return context.folded(tree.Convert(value.start, value.end, source.with_scalar(scalar), value, implicit))
+
+
+def literal_type(context: Context, value: Expression) -> Type:
+    """Its type; but for `c ? 1.0 : 0.5` that of a literal, which takes the type of what it meets."""
+    return context.literal_choices.get(value, value).type
+
+
+def _retyped(context: Context, value: Expression, scalar: Scalar) -> Expression:
+    """So that `double d = c ? 0.1 : 0.2` loses no digits on the way through a float."""
+    origin = replace(context.literal_choices[value], start=value.start, end=value.end, type=scalar)
+    if isinstance(origin, tree.Binary):
+        origin.left, origin.right = to_scalar(context, origin.left, scalar), to_scalar(context, origin.right, scalar)
+    else:
+        origin.operands = [origin.operands[0], *(to_scalar(context, each, scalar) for each in origin.operands[1:])]
+    return origin
 
 
 def concrete(context: Context, value: Expression) -> Expression:

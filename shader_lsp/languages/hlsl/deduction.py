@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from shader_lsp.languages.hlsl import objects, paths
+from shader_lsp.languages.hlsl.const_type import ConstType
 from shader_lsp.languages.hlsl.entities import Record, Template, TemplateArgument
-from shader_lsp.semantics.types import Array, Matrix, Scalar, Type, Vector
+from shader_lsp.semantics.types import Array, Image, Matrix, Scalar, Type, Vector
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 
 Bound = dict[str, TemplateArgument]
@@ -22,11 +23,14 @@ class Deduction:
         if pattern.kind == NAME:
             return pattern.text not in self._open or self.bound.setdefault(pattern.text, actual) == actual
         if pattern.kind == "modified":
-            return self.match(pattern.children[1], actual)
+            is_peeled = isinstance(actual, ConstType) and paths.says_const(pattern)
+            return self.match(
+                pattern.children[1], actual.plain if isinstance(actual, ConstType) and is_peeled else actual
+            )
         if isinstance(actual, int):
             return True
-        if pattern.kind == "index":
-            return self.match_array(pattern.children[0], [pattern.children[1]], actual)
+        if pattern.kind in ("index", "unsized"):
+            return self.match_array(pattern.children[0], pattern.children[1:] or [ABSENT], actual)
         if pattern.kind != "instance":
             return True
         pairs = zip(pattern.children[1:], self._arguments(paths.last_name(pattern).text, actual), strict=False)
@@ -55,10 +59,16 @@ class Deduction:
             origins = (each.origin for each in actual.lineage() if each.origin)
             return next((origin.arguments for origin in origins if origin.template.name == name), ())
         row = objects.row_of(actual)
-        return objects.arguments_of(actual) if row and row.name == name else ()
+        if row is None or row.name != name:
+            return ()
+        return (
+            (actual.texel, objects.sample_count(actual)) if isinstance(actual, Image) else objects.arguments_of(actual)
+        )
 
 
 def specificity(pattern: Node, open_names: set[str]) -> int:
     """Of two templates that fit, the one whose syntax says more wins."""
-    own = pattern.kind == "dimension" or (pattern.kind == NAME and pattern.text not in open_names)
+    own = pattern.kind in ("dimension", "unsized", "modified") or (
+        pattern.kind == NAME and pattern.text not in open_names
+    )
     return own + sum(specificity(child, open_names) for child in pattern.children)

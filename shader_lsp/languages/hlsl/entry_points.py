@@ -6,7 +6,8 @@ from typing import cast
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.attributes import Attributes
 from shader_lsp.languages.hlsl.availability import check_limits, stage_name
-from shader_lsp.languages.hlsl.context import Context
+from shader_lsp.languages.hlsl.context import Candidate, Context
+from shader_lsp.languages.hlsl.entry_detection import candidate_stage, evident_stage
 from shader_lsp.languages.hlsl.interfaces import check_interface, semantics_of
 from shader_lsp.languages.hlsl.signatures import Signature
 from shader_lsp.semantics.language import EntryPoint
@@ -58,30 +59,50 @@ def check(context: Context, name: Node, signature: Signature) -> None:
     if "export" in signature.specified.words:
         context.summary.exports.append(function)
     marked = attributes.get("shader")
-    if not marked and function.name != (context.options.entry or "main"):
-        return
-    stated = Stage(marked.word) if marked and marked.word else None if marked else context.options.stage
-    stage = stated or _evident_stage(signature)
-    patch_function = _patch_function(context, function, attributes)
-    context.summary.entry_points.append(EntryPoint(function, stage, _modes(signature, stage), (), patch_function))
+    if marked:
+        context.summary.is_library = True
+        stated = Stage(marked.word) if marked.word else None
+        context.summary.entry_points.append(_entry_point(context, signature, stated))
+        if stated and marked.text != "node":  # a node of a work graph has rules of its own
+            _check_stage(context, name, signature, stated)
+    elif function.name == (context.options.entry or "main"):
+        stage = context.options.stage or evident_stage(context, signature)
+        context.summary.entry_points.append(_entry_point(context, signature, stage))
+        if stage:
+            _check_stage(context, name, signature, stage)
+        elif not context.item.is_broken:
+            check_interface(context, name, signature, None)
+    elif context.options.entry is None and (stage := candidate_stage(context, signature)):
+        with context.changed(problems=[]):
+            entry_point = _entry_point(context, signature, stage)
+            _check_stage(context, name, signature, stage)
+            context.summary.candidates.append(Candidate(entry_point, context.span(name), context.problems))
+
+
+def _entry_point(context: Context, signature: Signature, stage: Stage | None) -> EntryPoint:
     check_limits(context, stage)
-    # A node of a work graph has rules of its own, and a guessed stage must not cause errors.
-    if stated is None or (marked and marked.text == "node") or context.item.is_broken:
+    patch_function = _patch_function(context, signature.function, signature.specified.attributes)
+    return EntryPoint(signature.function, stage, _modes(signature, stage), (), patch_function)
+
+
+def _check_stage(context: Context, name: Node, signature: Signature, stage: Stage) -> None:
+    function, attributes = signature.function, signature.specified.attributes
+    if context.item.is_broken:
         return
-    for word in _REQUIRED.get(stated, ()):
+    for word in _REQUIRED.get(stage, ()):
         if word not in attributes:
             context.report(
-                codes.INVALID_ENTRY_POINT, name, f"a {stage_name(stated)} shader needs the attribute '{word}'"
+                codes.INVALID_ENTRY_POINT, name, f"a {stage_name(stage)} shader needs the attribute '{word}'"
             )
-    if stated not in _WITH_RESULT and function.result not in (VOID, ERROR):
-        context.report(codes.INVALID_ENTRY_POINT, name, f"a {stage_name(stated)} shader must return 'void'")
-    elif stated in _RAY_PARAMETERS:
-        _check_ray_parameters(context, name, signature, stated)
+    if stage not in _WITH_RESULT and function.result not in (VOID, ERROR):
+        context.report(codes.INVALID_ENTRY_POINT, name, f"a {stage_name(stage)} shader must return 'void'")
+    elif stage in _RAY_PARAMETERS:
+        _check_ray_parameters(context, name, signature, stage)
     else:
-        check_interface(context, name, signature, stated)
-    if stated is Stage.GEOMETRY:
+        check_interface(context, name, signature, stage)
+    if stage is Stage.GEOMETRY:
         _check_geometry_parameters(context, signature)
-    _check_group_size(context, attributes, stated)
+    _check_group_size(context, attributes, stage)
 
 
 def _check_ray_parameters(context: Context, name: Node, signature: Signature, stage: Stage) -> None:
@@ -107,19 +128,6 @@ def _check_geometry_parameters(context: Context, signature: Signature) -> None:
                 context.report(codes.INVALID_ENTRY_POINT, where, message)
         if isinstance(type_, Opaque) and type_.name in _STREAM_MODES and not parameter.is_written and node.text:
             context.report(codes.INVALID_ENTRY_POINT, node, "a stream must be 'inout'")
-
-
-def _evident_stage(signature: Signature) -> Stage | None:
-    attributes = signature.specified.attributes
-    if "numthreads" in attributes:
-        return Stage.MESH if "outputtopology" in attributes else None
-    for word, stage in (("maxvertexcount", "geom"), ("patchconstantfunc", "tesc"), ("domain", "tese")):
-        if word in attributes:
-            return Stage(stage)
-    outputs = semantics_of(signature.function, is_output=True)
-    if any(each.startswith(("sv_target", "sv_depth")) for each in outputs):
-        return Stage.FRAGMENT
-    return Stage.VERTEX if "sv_position" in outputs else None
 
 
 def _patch_function(context: Context, entry: Function, attributes: Attributes) -> Function | None:

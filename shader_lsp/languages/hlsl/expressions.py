@@ -135,6 +135,11 @@ def _index(context: Context, node: Node) -> Expression:
     return _indexed(context, node, check_expression(context, inner), check_expression(context, subscript_node))
 
 
+def _unsized(context: Context, node: Node) -> Expression:
+    operand = check_expression(context, node.children[0])
+    return context.reject(codes.SYNTAX_ERROR, node, "expected an index between '[' and ']'", operand)
+
+
 def _indexed(context: Context, node: Node, operand: Expression, subscript: Expression) -> Expression:
     bracket = Span(context.anchor, node.end - 1, node.end)
     return _overloaded(context, node, bracket, "[]", operand, subscript) or access.index(
@@ -144,14 +149,18 @@ def _indexed(context: Context, node: Node, operand: Expression, subscript: Expre
 
 def _call(context: Context, node: Node) -> Expression:
     callee, *rest = node.children
+    while callee.kind == "parenthesized":
+        callee = callee.children[0]
     if callee.kind == "field":
         holder = contents(check_expression(context, callee.children[0]))
-        return _method(context, node, holder, [check_expression(context, each) for each in rest])
+        return _method(context, node, callee, holder, [check_expression(context, each) for each in rest])
     arguments = [check_expression(context, argument) for argument in rest]
     if callee.kind not in paths.PATHS:
         return _call_value(context, node, check_expression(context, callee), arguments)
     found = paths.resolve(context, callee)
     if (type_ := paths.as_type(context, found)) is not None:
+        if callee is not node.children[0] and len(arguments) == 1:  # a cast to a type that the parser did not know
+            return casts.cast(context, node, type_, arguments[0])
         return casts.construct(context, node, type_, arguments)
     if found.meaning is None or isinstance(found.meaning, tuple):
         return calls.call_named(context, node, found, arguments)
@@ -164,9 +173,8 @@ def _call_value(context: Context, node: Node, value: Expression, arguments: list
     return c_rules.reject_call(context, node, value, arguments)
 
 
-def _method(context: Context, node: Node, holder: Expression, arguments: list[Expression]) -> Expression:
-    callee, type_ = node.children[0], holder.type
-    path = callee.children[1]
+def _method(context: Context, node: Node, callee: Node, holder: Expression, arguments: list[Expression]) -> Expression:
+    path, type_ = callee.children[1], holder.type
     name = paths.last_name(path)
     given = [paths.template_argument(context, each) for each in path.children[1:]] if path.kind == "instance" else None
     if isinstance(type_, Struct):
@@ -200,5 +208,6 @@ _CHECKS: dict[str, Callable[[Context, Node], Expression]] = {
     "sizeof": _sizeof,
     "field": _field,
     "index": _index,
+    "unsized": _unsized,
     "call": _call,
 }

@@ -18,6 +18,7 @@ from shader_lsp.languages.hlsl.entities import (
 )
 from shader_lsp.languages.hlsl.flow import can_reach_end, live_nodes
 from shader_lsp.languages.hlsl.signatures import Signature, read_signature
+from shader_lsp.languages.hlsl.twins import Twin, told_apart
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.symbols import Function, Role, Variable
 from shader_lsp.semantics.types import ERROR, VOID, is_error
@@ -53,7 +54,8 @@ def check_function(context: Context, node: Node) -> list[tree.Statement]:
 def _declare(context: Context, node: Node, name: Node) -> None:
     owner = None if context.function else context.owner
     signature = read_signature(context, node, context.prefix + name.text, owner)
-    function = signature.function
+    function = told_apart(context, node, signature.function, context.lookup_innermost(name.text))
+    signature = signature._replace(function=function)
     is_lazy = owner is not None and context.instance_depth > 0
     if is_lazy:
         function = Instance(**parts_of(function), syntax=node, surroundings=context.surroundings())
@@ -88,6 +90,7 @@ def _define_outside(context: Context, node: Node) -> None:
         elif earlier and not has_object(earlier):
             own = replace(signature.function, parameters=explicit_parameters(signature.function), tags={})
             signature = signature._replace(function=own)
+        signature = signature._replace(function=told_apart(context, node, signature.function, declared))
         context.mention(name, signature.function, Role.DEFINITION if has_body(node) else Role.PROTOTYPE)
         if has_body(node):
             check_body(context, node, signature)
@@ -103,7 +106,7 @@ def register(context: Context, name: Node, function: Function) -> None:
     if siblings is not None and not isinstance(siblings, tuple):
         context.report_redeclared(name, siblings)
         return
-    is_comparable = type(function) in (Function, Instance) and not any(map(is_error, function.key[1]))
+    is_comparable = type(function) in (Function, Twin, Instance) and not any(map(is_error, function.key[1]))
     same = (each for each in siblings or () if type(each) is type(function) and each.key == function.key)
     earlier = next(same, None) if is_comparable else None
     if earlier is None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import ClassVar
 
 from shader_lsp.semantics.inference import Inference, defines_function
-from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.syntax.unit import Unit
 
 # Words in the heading of an entry point, in lower case. The first that is there decides.
@@ -24,6 +24,8 @@ _TELLING_WORDS = {
 
 
 class HlslInference(Inference):
+    targets = (Target.D3D, Target.VULKAN)
+    has_unmarked_entries = True
     signs = re.compile(
         r":\s*(?:(?i:SV_)\w+|register(?=\s*\())|\b(?:float|half|u?int)[1-4]?\s+\w+\s*:\s*[A-Z]\w*"
         r"|\bcbuffer\s+\w+|\[\[vk::\w+|\[(?:numthreads|shader)(?=\s*\()"
@@ -31,6 +33,9 @@ class HlslInference(Inference):
     )
     dialects: ClassVar = {
         "ShaderLab": re.compile(r'\A\s*Shader\s+"|^[ \t]*(?:CG|HLSL)(?:PROGRAM|INCLUDE)\b', re.MULTILINE),
+        "Slang": re.compile(
+            r"\n[ \t]*+(?:import|module|implementing|__include|__exported[ \t]+import)[ \t]+[\w.\"/-]+[ \t]*;"
+        ),
     }
 
     def is_whole(self, code: str, entry: str | None) -> bool:

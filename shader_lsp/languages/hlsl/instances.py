@@ -6,6 +6,7 @@ from dataclasses import replace
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import functions, paths
 from shader_lsp.languages.hlsl.availability import definition_of, record_definition
+from shader_lsp.languages.hlsl.const_type import ConstType
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.deduction import Bound, Deduction, specificity
 from shader_lsp.languages.hlsl.entities import (
@@ -18,6 +19,7 @@ from shader_lsp.languages.hlsl.entities import (
     Surroundings,
     Template,
     TemplateArgument,
+    Typedef,
     parameter_name,
 )
 from shader_lsp.languages.hlsl.promotion import without_literal
@@ -60,10 +62,12 @@ def _bind_parameters(context: Context, template: Template, bound: Bound) -> tupl
         default, span = parameter.children[-1], context.span(parameter_name(parameter))
         argument = bound.get(name)
         if argument is None and default is not ABSENT:
-            argument = paths.template_argument(context, default)
+            argument = paths.template_argument(context, default, keeps_const=True)
         if argument is None or argument is ERROR or isinstance(argument, Type) != (parameter.kind == "type_parameter"):
             return None
-        if isinstance(argument, Type):
+        if isinstance(argument, ConstType):
+            scope[name] = Typedef(name, argument.plain, span, is_const=True)
+        elif isinstance(argument, Type):
             scope[name] = Alias(name, argument, span)
         else:
             type_ = read_specifier(context, parameter.children[0]).type
@@ -122,21 +126,21 @@ def _specialization(context: Context, origin: Origin, where: Extent) -> tuple[Te
     fitting = []
     for template in context.state(specializations_key(origin.template.key)):
         names, pattern, bound = set(template.names), template.pattern or [], Bound()
-        if any(map(_is_const, pattern)):  # our types are never `const`
+        if any(map(_is_volatile, pattern)):  # our types never are
             continue
         with context.elsewhere(template.surroundings, where, template.name) as problems:
             if not all(map(Deduction(template, bound, context.lookup_type).match, pattern, origin.arguments)):
                 continue
             is_bound = _bind_parameters(context, template, bound) is not None
-            made = [paths.template_argument(context, node) for node in pattern] if is_bound else None
+            made = [paths.template_argument(context, node, keeps_const=True) for node in pattern] if is_bound else None
             problems.clear()
         if made is not None and tuple(made) == origin.arguments[: len(made)]:
             fitting.append((sum(specificity(node, names) for node in pattern) - len(names), template, bound))
     return max(fitting, key=lambda entry: entry[0])[1:] if fitting else None
 
 
-def _is_const(node: Node) -> bool:
-    return node.kind == "modified" and any(word.text in ("const", "volatile") for word in node.children[0].children)
+def _is_volatile(node: Node) -> bool:
+    return node.kind == "modified" and any(word.text == "volatile" for word in node.children[0].children)
 
 
 # Functions

@@ -56,6 +56,12 @@ def _result(function: Function) -> Iterator[_Value]:
     return islice(_values("", function.result, function.result_qualifiers or Qualifiers()), _MOST_VALUES)
 
 
+def semantics_in(parameter: Parameter) -> Iterator[str]:
+    """Empty for each value that lacks one."""
+    values = islice(_values(parameter.name, parameter.type, parameter.qualifiers), _MOST_VALUES)
+    return (value.qualifiers.semantic for value in values)
+
+
 def semantics_of(function: Function, *, is_output: bool) -> set[str]:
     """In lower case, and without their indices."""
     values = list(_result(function)) if is_output else []
@@ -65,7 +71,8 @@ def semantics_of(function: Function, *, is_output: bool) -> set[str]:
     return {split_semantic(value.qualifiers.semantic)[0] for value in values}
 
 
-def check_interface(context: Context, name: Node, signature: Signature, stage: Stage) -> None:
+def check_interface(context: Context, name: Node, signature: Signature, stage: Stage | None) -> None:
+    """With no stage, only what holds for all."""
     function = signature.function
     # Some rules are those of DXIL's validator, which never sees a `main` that a library does not mark.
     is_chosen = context.options.entry is not None or "shader" in signature.specified.attributes
@@ -81,8 +88,10 @@ def check_interface(context: Context, name: Node, signature: Signature, stage: S
             indices = _rows(value) if is_validated else 1
             if message := _fault(context, value, stage, seen, indices, is_output=is_output):
                 context.report(hlsl_codes.INVALID_SEMANTIC, where, message, *_declared_here(value))
-            elif (is_validated or (is_output and context.dialect.is_vulkan)) and (
-                message := _type_fault(context, value, stage, is_output=is_output)
+            elif (
+                stage
+                and (is_validated or (is_output and context.dialect.is_vulkan))
+                and (message := _type_fault(context, value, stage, is_output=is_output))
             ):
                 context.problems.append(
                     Problem(hlsl_codes.INVALID_SEMANTIC, message, value.span or context.span(where))
@@ -108,7 +117,7 @@ def _declared_here(value: _Value) -> list[Note]:
 
 
 def _fault(
-    context: Context, value: _Value, stage: Stage, seen: set[tuple[str, int]], count: int, *, is_output: bool
+    context: Context, value: _Value, stage: Stage | None, seen: set[tuple[str, int]], count: int, *, is_output: bool
 ) -> str:
     semantic, role = value.qualifiers.semantic, "an output" if is_output else "an input"
     if not semantic:
@@ -129,6 +138,8 @@ def _fault(
     if row is None and key[0].startswith("sv_"):
         known = (each.name for each in rows_by_lower_name("system_values").values())
         return f"'{semantic}' is not a system value{did_you_mean(closest(semantic, known))}"
+    if stage is None:
+        return ""
     if row:
         fits = stage.value in row.listed("out" if is_output else "in")
     else:

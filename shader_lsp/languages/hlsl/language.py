@@ -9,6 +9,7 @@ from shader_lsp.languages.hlsl.availability import defined_key
 from shader_lsp.languages.hlsl.buffers import globals_block
 from shader_lsp.languages.hlsl.context import NAMESPACES, Summary
 from shader_lsp.languages.hlsl.dialect import TARGET_IS_GUESSED, dialect_of, predefined_macros
+from shader_lsp.languages.hlsl.entry_detection import found_entry_points
 from shader_lsp.languages.hlsl.items import check_item
 from shader_lsp.languages.hlsl.spelling import SPELLING
 from shader_lsp.languages.hlsl.syntax import VULKAN, HlslSyntax
@@ -53,7 +54,12 @@ class Hlsl(Language):
         module.entry_points = [entry for summary in summaries for entry in summary.entry_points]
         if options.entry:
             module.entry_points = [entry for entry in module.entry_points if entry.function.name == options.entry]
-        if patch_names := [each for summary in summaries for each in summary.patch_names]:
+        for entry_point, _, problems in found_entry_points(unit, options, module, summaries):
+            module.entry_points.append(entry_point)
+            if LACKS_CONTEXT not in unit.final_state:  # or what is missing may call it
+                module.problems += problems
+        functions = [entry.function for entry in module.entry_points]
+        if patch_names := [each for summary in summaries for each in summary.patch_names if each[0] in functions]:
             _find_patch_functions(module, patch_names, state, is_whole=LACKS_CONTEXT not in unit.final_state)
         if uniforms := tuple(uniform for summary in summaries for uniform in summary.uniforms):
             module.blocks.append(globals_block(uniforms, dialect_of(options)))

@@ -36,8 +36,14 @@ def object_type(row: ObjectRow, arguments: tuple[Type | int, ...] = (), normaliz
         return Opaque(row.name, arguments)
     texel = arguments[0] if arguments and isinstance(arguments[0], Type) else vector(FLOAT, 4)
     use = ImageUse.STORAGE if "writable" in tags else ImageUse.SAMPLED
-    access = " ".join(filter(None, ["ordered" if "ordered" in tags else "", normalization]))
+    samples = f"{arguments[1]}x" if arguments[1:] and arguments[1] else ""
+    access = " ".join(filter(None, [samples, "ordered" if "ordered" in tags else "", normalization]))
     return Image(use, texel, Dimension(tags["image"]), "arrayed" in tags, "multisampled" in tags, access=access)
+
+
+def sample_count(image: Image) -> int:
+    """The 4 of `Texture2DMS<float, 4>`; 0 where it is left open."""
+    return int(image.access.partition("x")[0]) if "x" in image.access else 0
 
 
 def _shape(image: Image) -> tuple[object, ...]:

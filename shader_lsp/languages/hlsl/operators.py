@@ -1,14 +1,35 @@
 """The built-in operators, given their checked operands. All work component by component, on matrices too."""
 
 from shader_lsp.languages.hlsl.context import Context
-from shader_lsp.languages.hlsl.conversions import coerce, concrete, condition, converted, to_numeric, to_scalar
+from shader_lsp.languages.hlsl.conversions import (
+    coerce,
+    concrete,
+    condition,
+    converted,
+    literal_type,
+    to_numeric,
+    to_scalar,
+)
 from shader_lsp.languages.hlsl.entities import Enumeration
 from shader_lsp.languages.hlsl.lvalues import check_writable
 from shader_lsp.languages.hlsl.promotion import DEFAULTS, common_scalar, common_shape, decayed, is_scoped_enum, reshapes
 from shader_lsp.semantics import c_rules, tree
 from shader_lsp.semantics.symbols import Function, Parameter
 from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import BOOL, DOUBLE, INT, UINT, VOID, Numeric, Scalar, Type, is_error, is_opaque
+from shader_lsp.semantics.types import (
+    ABSTRACT_FLOAT,
+    ABSTRACT_INT,
+    BOOL,
+    DOUBLE,
+    INT,
+    UINT,
+    VOID,
+    Numeric,
+    Scalar,
+    Type,
+    is_error,
+    is_opaque,
+)
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
@@ -71,6 +92,29 @@ def _apply(context: Context, where: Extent, symbol: str, left: Expression, right
     scalar, shape = _operand_scalar(symbol, a.scalar, b.scalar), common_shape(a, b)
     if scalar is None or shape is None:
         return None
+    if context.literal_choices and symbol not in _SHIFTS:
+        return _apply_to_choices(context, where, symbol, left, right, scalar, shape)
+    return _applied(context, where, symbol, left, right, scalar, shape)
+
+
+def _apply_to_choices(
+    context: Context, where: Extent, symbol: str, left: Expression, right: Expression, scalar: Scalar, shape: Numeric
+) -> tree.Binary | None:
+    """`(c ? 1.0 : 0.5) * x` has the type of `x`."""
+    a, b = literal_type(context, left), literal_type(context, right)
+    assert isinstance(a, Numeric) and isinstance(b, Numeric)
+    loose = _operand_scalar(symbol, a.scalar, b.scalar) or scalar
+    result = _applied(context, where, symbol, left, right, scalar if loose in DEFAULTS else loose, shape)
+    if result and loose in DEFAULTS and scalar not in DEFAULTS and symbol in _ARITHMETIC and isinstance(shape, Scalar):
+        context.literal_choices[result] = tree.Binary(where.start, where.end, loose, result.op, left, right)
+    return result
+
+
+def _applied(
+    context: Context, where: Extent, symbol: str, left: Expression, right: Expression, scalar: Scalar, shape: Numeric
+) -> tree.Binary | None:
+    b = right.type
+    assert isinstance(b, Numeric)
     if scalar in DEFAULTS and (right.value is None or (symbol in "/%" and not right.value)):
         # Only what has a value may keep a literal's type.
         is_unsigned = symbol in _SHIFTS and b.scalar is UINT
@@ -159,6 +203,8 @@ def select(context: Context, where: Extent, test: Expression, first: Expression,
         test, mask = condition(context, test, "'select'"), None
     if any(is_error(each.type) for each in (test, first, second)):
         return context.invalid(where, test, first, second)
+    literals = [literal_type(context, first), literal_type(context, second)]
+    written = [test, first, second]
     if test.constant is None:
         first, second = _without_literal_type(context, first, second)
     result = _select_type(first.type, second.type, mask)
@@ -167,7 +213,11 @@ def select(context: Context, where: Extent, test: Expression, first: Expression,
         message = f"'?:' cannot choose between {context.quoted(first.type)} and {context.quoted(second.type)}"
         return context.reject(codes.TYPE_MISMATCH, where, message, test, first, second)
     if mask is None:
-        return context.folded(tree.Conditional(where.start, where.end, result, [test, chosen[0], chosen[1]]))
+        choice = context.folded(tree.Conditional(where.start, where.end, result, [test, chosen[0], chosen[1]]))
+        if test.constant is None and all(each in DEFAULTS for each in literals):
+            loose = ABSTRACT_FLOAT if ABSTRACT_FLOAT in literals else ABSTRACT_INT
+            context.literal_choices[choice] = tree.Conditional(where.start, where.end, loose, written)
+        return choice
     assert isinstance(result, Numeric)
     operands = [to_numeric(context, test, result.with_scalar(BOOL)), chosen[0], chosen[1]]
     parameters = tuple(map(Parameter, ("condition", "ifTrue", "ifFalse"), (each.type for each in operands)))

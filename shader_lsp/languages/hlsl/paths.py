@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from shader_lsp.languages.hlsl import access, builtin_templates, builtins, objects
 from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.const_type import ConstType
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.conversions import concrete
 from shader_lsp.languages.hlsl.entities import (
@@ -13,15 +14,16 @@ from shader_lsp.languages.hlsl.entities import (
     Record,
     Template,
     TemplateArgument,
+    Typedef,
 )
 from shader_lsp.languages.hlsl.integers import array_of, integer_value
 from shader_lsp.languages.hlsl.type_names import as_unsigned
-from shader_lsp.languages.hlsl.words import DECLTYPE
+from shader_lsp.languages.hlsl.words import DECLTYPE, VULKAN_TEMPLATES
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.symbols import Alias, ExposedMember, Phase, Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import BOOL, ERROR, Member, Numeric, Type
+from shader_lsp.semantics.types import BOOL, ERROR, Member, Numeric, Type, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Code
 from shader_lsp.source.spans import Extent
@@ -29,11 +31,6 @@ from shader_lsp.syntax.nodes import ABSENT, NAME, Node, Token
 
 PATHS = frozenset((NAME, "qualified", "rooted", "instance", "unsigned"))
 _VULKAN = Namespace(builtins.VULKAN_NAMESPACE)
-# For writing SPIR-V by hand. What is declared with them is not checked.
-_UNCHECKED = frozenset(
-    f"vk::{name}"
-    for name in ("SpirvType", "SpirvOpaqueType", "integral_constant", "Literal", "ext_result_id", "ext_type")
-) | {"vk::BufferPointer", "vk::static_pointer_cast", "vk::reinterpret_pointer_cast"}
 
 
 class Resolved(NamedTuple):
@@ -76,8 +73,10 @@ def resolve(context: Context, node: Node, *, wants_type: bool = False) -> Resolv
         return Resolved(name, ERROR)
     if isinstance(holder, Namespace):
         builtin = holder.prefix + name.text if holder == _VULKAN else ""
-        meaning = ERROR if builtin in _UNCHECKED else context.find_in(holder.prefix, name.text)
-        return Resolved(name, meaning, builtin, None, holder)
+        if builtin and name.text in VULKAN_TEMPLATES:
+            context.report(codes.NOT_CHECKED, name, f"what is built on '{builtin}' is not checked")
+            return Resolved(name, ERROR)
+        return Resolved(name, context.find_in(holder.prefix, name.text), builtin, None, holder)
     meaning = holder.find(name.text) if isinstance(holder, Record) else holder.scope.get(name.text)
     is_doubtful = meaning is None and isinstance(holder, Record) and not holder.is_complete
     return Resolved(name, ERROR if is_doubtful else meaning, "", None, holder)
@@ -135,9 +134,12 @@ def _instance(context: Context, node: Node, *, wants_type: bool) -> Resolved:
     is_builtin = meaning is None and builtin_templates.is_template(found.builtin, context.dialect)
     if not is_builtin and (meaning is None or isinstance(meaning, tuple)):
         return found._replace(arguments=arguments)
+    if isinstance(meaning, Template) and _involves_template_parameter(meaning):
+        message = f"'{found.name.text}' takes a template, so what is built on it is not checked"
+        context.report(codes.NOT_CHECKED, found.name, message)
     if meaning is ERROR or _involves_template_parameter(meaning):
         return Resolved(found.name, ERROR)
-    values = [template_argument(context, each) for each in arguments]
+    values = [template_argument(context, each, keeps_const=not is_builtin) for each in arguments]
     if is_builtin:
         return Resolved(found.name, builtin_templates.instance(context, node, found.builtin, arguments, values))
     if not isinstance(meaning, Template):
@@ -156,11 +158,13 @@ def _involves_template_parameter(meaning: object) -> bool:
     return isinstance(meaning, Alias) and meaning.type is ERROR
 
 
-def _type_of(context: Context, node: Node) -> Type:
+def _type_of(context: Context, node: Node) -> Type | Typedef:
     found = type_or_value(context, node)
     if isinstance(found, Type):
         return found
     context.result.loose_expressions.append(found := concrete(context, found))
+    if isinstance(found, tree.Name) and "const" in found.variable.qualifiers.flags:
+        return Typedef(DECLTYPE, found.type, None, is_const=True)
     return found.type
 
 
@@ -213,28 +217,34 @@ def as_value(context: Context, where: Extent, found: Resolved) -> Expression:
     return context.invalid(where)
 
 
-def type_or_value(context: Context, node: Node) -> Type | Expression:
+def type_or_value(context: Context, node: Node, *, keeps_const: bool = False) -> Type | Expression:
     """For where either may stand: in `sizeof`, and as a template's argument."""
     base = node.children[1] if node.kind == "modified" else node
     sizes: list[Node] = []
-    while base.kind == "index":
-        sizes.insert(0, base.children[1])
+    while base.kind in ("index", "unsized"):
+        sizes.insert(0, base.children[1] if base.kind == "index" else ABSENT)
         base = base.children[0]
     if base.kind not in PATHS or (sizes and base.kind == NAME and not _may_be_type(context, base)):
         return context.expression(node)
     found = resolve(context, base)
     if (type_ := as_type(context, found)) is not None:
-        return array_of(context, type_, sizes)
+        is_const = says_const(node) or (isinstance(found.meaning, Typedef) and found.meaning.is_const)
+        type_ = array_of(context, type_, sizes)
+        return ConstType(type_) if keeps_const and is_const and not is_error(type_) else type_
     return context.expression(node) if sizes else as_value(context, base, found)
+
+
+def says_const(argument: Node) -> bool:
+    return argument.kind == "modified" and any(word.text == "const" for word in argument.children[0].children)
 
 
 def _may_be_type(context: Context, name: Node) -> bool:
     return isinstance(context.lookup(name.text), Type | Alias | None)
 
 
-def template_argument(context: Context, node: Node) -> TemplateArgument:
+def template_argument(context: Context, node: Node, *, keeps_const: bool = False) -> TemplateArgument:
     """`ERROR` if it is not known."""
-    found = type_or_value(context, node)
+    found = type_or_value(context, node, keeps_const=keeps_const)
     if isinstance(found, Type):
         return found
     value = integer_value(context, found, "a template's argument")

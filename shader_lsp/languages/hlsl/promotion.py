@@ -91,6 +91,13 @@ def common_shape(left: Numeric, right: Numeric) -> Numeric | None:
     return left if reshapes(right, left) else right if reshapes(left, right) else None
 
 
+def literal_bias(source: Type, target: Type) -> int:
+    """The part of a cost that gives a tie to the literal's usual type. Among a user's overloads, DXC has none."""
+    if not isinstance(source, Numeric) or not isinstance(target, Numeric) or source.scalar not in DEFAULTS:
+        return 0
+    return 0 if target.scalar in (source.scalar, DEFAULTS[source.scalar]) else _RESPELL
+
+
 def _scalar_cost(source: Scalar, target: Scalar) -> int | None:
     if source is target:
         return 0
@@ -98,8 +105,7 @@ def _scalar_cost(source: Scalar, target: Scalar) -> int | None:
         return None
     extra = _RESPELL if isinstance(source, Enumeration) else 0
     source = decayed(source)
-    if source in DEFAULTS and target is not DEFAULTS[source]:
-        extra += _RESPELL  # DXC finds some such calls ambiguous; here the tie goes to the literal's usual type
+    extra += literal_bias(source, target)
     # A value is thought of as going up to the type that both have in common, and down from there.
     common = common_scalar(source, target)
     return extra + _step_cost(source, common, _SIGN_UP, _CAST_UP) + _step_cost(common, target, _SIGN_DOWN, _CAST_DOWN)
@@ -155,7 +161,8 @@ def conversion_cost(source: Type, target: Type) -> int | None:
 def _stored_alike(source: Type, target: Type) -> bool:
     if isinstance(source, Image) and isinstance(target, Image):
         same_texel = source.texel == target.texel or is_error(source.texel) or is_error(target.texel)
-        return same_texel and objects.row_of(source) is objects.row_of(target)
+        same_samples = objects.sample_count(source) == objects.sample_count(target)
+        return same_texel and same_samples and objects.row_of(source) is objects.row_of(target)
     return source == target
 
 

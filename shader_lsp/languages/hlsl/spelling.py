@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from shader_lsp.languages.hlsl import objects
+from shader_lsp.languages.hlsl.const_type import ConstType
 from shader_lsp.languages.hlsl.entities import (
     Defaulted,
     Dependent,
@@ -56,6 +57,8 @@ class HlslSpelling(Spelling):
         match type_:
             case Enumeration():
                 return type_.name or "enum"
+            case ConstType():
+                return f"const {self.type(type_.plain)}"
             case Scalar():
                 return SCALAR_NAMES.get(type_, type_.flavor)
             case Vector():
@@ -73,6 +76,8 @@ class HlslSpelling(Spelling):
                 return name + ("" if shape == ("*",) else "x".join(shape))
         row, arguments = objects.row_of(type_), objects.arguments_of(type_)
         name = row.name if row else type_.name if isinstance(type_, Opaque) else repr(type_)
+        if isinstance(type_, Image) and (count := objects.sample_count(type_)):
+            arguments = (*arguments, count)
         if isinstance(type_, Image) and "norm" in type_.access:
             return f"{name}<{type_.access.split()[-1]} {self.type(type_.texel)}>"
         return name + self.arguments(arguments) if arguments else name

@@ -2,7 +2,7 @@
 
 from operator import attrgetter
 
-from shader_lsp.languages.hlsl import brackets, words
+from shader_lsp.languages.hlsl import brackets, declarators, pragmas, words
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.cutter import HlslCutter
 from shader_lsp.languages.hlsl.effects import mark_effects
@@ -17,13 +17,13 @@ from shader_lsp.syntax.segments import Item
 
 _TEXT = attrgetter("text")
 VULKAN = "vulkan"  # the hint that an item gives by naming `vk::`
-_MATRIX_ORDER = "#pack_matrix"
 _SPECIAL = words.QUALIFIERS | {*words.KINDS, "unsigned", "operator"}
 _BEFORE_TYPES = frozenset(("(", ",", "unsigned", words.QUALIFIER))
 _DECLARING_TYPES = frozenset(("struct", "class", "interface", "enum", "using", "typedef", "typename"))
 
 _NUMBER = "|".join(
     [
+        r"0[xX][0-9a-fA-F]*(?:\.[0-9a-fA-F]*)?[pP][+-]?\d+\w*",
         r"\d+(?=\.(?:[xyzw]{1,4}|[rgba]{1,4})\b)",  # the 1 of `1.xxx`
         r"(?:\d+\.\d*|\.\d+)(?:#INF|[eE][+-]?\d+)?\w*",
         r"\d+[eE][+-]?\d+\w*",
@@ -35,7 +35,7 @@ _NUMBER = "|".join(
 
 class HlslSyntax(Syntax):
     grammar = "hlsl"
-    lexer = Lexer(_NUMBER, f"{C_OPERATORS} ::")
+    lexer = Lexer(_NUMBER, f"{C_OPERATORS} ::", continuation=r"\\[ \t\f\v]*+")
     cutter = HlslCutter
     redefinition_code = hlsl_codes.MACRO_REDEFINED
 
@@ -49,31 +49,35 @@ class HlslSyntax(Syntax):
                 token.kind = _keyword_kind(tokens, index)
         if ":" in texts:
             tokens = _with_empty_names(tokens)
+        written = tokens
         if "<" in texts:
             tokens = brackets.mark_templates(tokens, environment)
         if "template" in texts:
             # A method may use a template that its struct declares further down.
             brackets.record_templates(tokens, environment)
             tokens = brackets.mark_templates(tokens, environment)
+        if ">>" in texts:
+            brackets.report_joined_closers(written, tokens, reporter)
+        if "<" in texts and "[" in texts:
+            tokens = brackets.with_unsized_arguments(tokens)
         if words.DECLTYPE in texts:
             brackets.mark_decltypes(tokens)
         parameters = set() if texts.isdisjoint(_DECLARING_TYPES) else brackets.record_types(tokens, environment)
+        tokens = declarators.without_parentheses(tokens, environment)
         mark_effects(tokens, reporter)
         brackets.mark_casts(tokens, environment, parameters)
         return tokens
 
     def annotate(self, item: Item, environment: Environment) -> None:
-        """An item's dialect is the matrix order that a pragma has set, or None."""
-        item.dialect = environment.get(_MATRIX_ORDER)
+        item.dialect = pragmas.matrix_orders(item, environment)
         if "vk" in map(_TEXT, item.tokens):
             item.hints = frozenset([VULKAN])
 
     def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
-        texts = [token.text for token in arguments]
         if name.text == "warning":
             preprocessor.report(hlsl_codes.WARNING_DIRECTIVE, name, f"#warning {spell(arguments)}".rstrip())
-        elif texts[:2] == ["pack_matrix", "("] and (order := words.MATRIX_ORDERS.intersection(texts[2:3])):
-            preprocessor.environment.set(_MATRIX_ORDER, min(order))
+        elif name.text == "pragma":
+            pragmas.run(arguments, preprocessor)
         return name.text in ("pragma", "warning") or name.kind == NUMBER  # `# 12 "a.hlsl"`, left by a preprocessor
 
     def undefined_value(self, name: Token, preprocessor: Preprocessor) -> int:

@@ -8,6 +8,7 @@ CAST = "_CAST"
 OPEN = "_OPEN"
 CLOSE = "_CLOSE"
 EFFECT = "_EFFECT"
+UNSIZED = "_UNSIZED"
 DECLTYPE = "__decltype"
 
 
@@ -27,6 +28,11 @@ QUALIFIERS = INTERPOLATIONS | PRIMITIVES | MESH_ROLES | DIRECTIONS | TYPE_QUALIF
 # Qualifiers that are also free for use as names.
 CONTEXTUAL = MESH_ROLES | _words("sample center precise globallycoherent reordercoherent")
 
+# In the namespace `vk`, for writing SPIR-V by hand.
+VULKAN_TEMPLATES = _words(
+    "SpirvType SpirvOpaqueType integral_constant Literal ext_result_id ext_type BufferPointer static_pointer_cast"
+    " reinterpret_pointer_cast"
+)
 TECHNIQUES = _words("technique technique10 technique11 fxgroup")
 STATE_WORDS = _words("sampler_state stateblock_state")
 # The token kind of each word that the grammar knows, qualifiers aside.

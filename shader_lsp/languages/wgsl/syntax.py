@@ -42,6 +42,7 @@ def _is_name(tokens: list[Token], index: int) -> bool:
 
 class WgslSyntax(Syntax):
     grammar = "wgsl"
+    keywords = _KINDS
     cutter = WgslCutter
     has_preprocessor = False
     lexer = Lexer(

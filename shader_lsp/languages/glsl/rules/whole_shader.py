@@ -1,5 +1,6 @@
 """The rules that look across items. They read summaries and lists of calls, never a body."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from shader_lsp.languages.glsl import codes as glsl_codes
@@ -11,9 +12,12 @@ from shader_lsp.languages.glsl.summary import Summary
 from shader_lsp.semantics.calls import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.options import Options, Stage, Target
-from shader_lsp.semantics.symbols import Function
-from shader_lsp.semantics.types import is_error
-from shader_lsp.source.problems import Problem
+from shader_lsp.semantics.symbols import Function, Role
+from shader_lsp.semantics.types import VOID, is_error
+from shader_lsp.source import codes
+from shader_lsp.source.phrases import closest
+from shader_lsp.source.problems import Fix, Problem
+from shader_lsp.source.spans import Span
 from shader_lsp.syntax.unit import Unit
 
 
@@ -37,12 +41,60 @@ def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], 
     if is_whole and options.stage is Stage.FRAGMENT:
         yield from interface.mixed_output_problems(summaries)
     main = next((summary.main for summary in reversed(summaries) if summary.main), None)
+    if is_whole and options.stage and not main and len(items) == len(unit.items):
+        yield from _missing_main(unit, items, options)
     # OpenGL links several files into one stage, and another may have what this one lacks.
     if is_whole and options.target is Target.VULKAN and main:
         lacking = list(_undefined_calls(items, state, early, main[0]))
         lacking += modes.missing_layouts(state, options.stage, main[1]) if options.stage else ()
         if lacking and not any(checked.item.is_broken for checked in items):
             yield from lacking
+
+
+def _missing_main(unit: Unit, items: list[CheckedItem], options: Options) -> Iterator[Problem]:
+    """Only for a file with a `#version` of its own, as a host that adds that line may add `main` too."""
+    entry = options.entry or "main"
+    versions = (
+        Span(segment.anchor, line[0].start, line[-1].end)
+        for segment, inclusion, _ in unit.placements
+        for line in segment.kept_directives
+        if inclusion.via is None and line[1].text == "version"
+    )
+    where = next(versions, None)
+    if where is None or _may_hide(unit, entry):
+        return
+    called = {callee.name for checked in items for _, callee, _ in checked.calls}
+    uncalled = {
+        symbol.name: (Span(checked.item.anchor, start, end), symbol)
+        for checked in items
+        for start, end, symbol, role, is_written in checked.function_mentions
+        if role is Role.DEFINITION and is_written and isinstance(symbol, Function) and symbol.name not in called
+    }
+    if "mainImage" in uncalled:  # Shadertoy and its kin supply the `main` that calls it
+        return
+    stand_ins = [
+        name for name, (_, function) in uncalled.items() if function.result is VOID and not function.parameters
+    ]
+    if not stand_ins and options.target is not Target.VULKAN:  # a library, to be linked
+        return
+    message, fix = f"the shader has no function '{entry}'", None
+    if meant := closest(entry, [name for name, (_, function) in uncalled.items() if not function.parameters]):
+        where, message = uncalled[meant][0], f"{message}; is '{meant}' meant to be it?"
+        fix = Fix(f"Change to '{entry}'", where, meant, entry)
+    code = codes.INVALID_ENTRY_POINT if options.target is Target.VULKAN else glsl_codes.MISSING_MAIN
+    yield Problem(code, message, where, fix=fix)
+
+
+def _may_hide(unit: Unit, name: str) -> bool:
+    """Whether a syntax error or an inactive branch may have cost it the function."""
+    if any(item.is_broken for item in unit.items) or any(each.code.severity == "error" for each in unit.problems):
+        return True
+    definition = re.compile(rf"\b{re.escape(name)}\s*\(")
+    return any(
+        definition.search(inclusion.file.text, base + start, base + end)
+        for segment, inclusion, base in unit.placements
+        for start, end in segment.inactive
+    )
 
 
 def _undefined_calls(

@@ -1,0 +1,49 @@
+"""Overloads whose parameters have the same types: they differ in direction, or in where they say `min16`."""
+
+import re
+from dataclasses import dataclass, fields, replace
+
+from shader_lsp.languages.hlsl.context import Context
+from shader_lsp.languages.hlsl.signatures import parameter_nodes
+from shader_lsp.semantics.symbols import Function
+from shader_lsp.semantics.types import is_error
+from shader_lsp.syntax.nodes import Node
+
+_MINIMUM = re.compile(r"min1[026](?:float|u?int)")
+
+
+@dataclass(frozen=True, slots=True)
+class Twin(Function):
+    """Each such overload but the first. It has a key of its own."""
+
+    number: int = 1
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "key", (self.name + "'" * self.number, tuple(each.type for each in self.parameters)))
+
+    __hash__ = Function.__hash__
+
+
+def minimum_parameters(function: Function) -> str:
+    """The positions of those that are written as `min16` types, where 16-bit types stand in for these."""
+    return function.tags.get("minimum", "")
+
+
+def told_apart(context: Context, node: Node, function: Function, siblings: object) -> Function:
+    """The function, with a key of its own if an earlier overload has its types but is another function."""
+    if context.dialect.has_16_bit_types:
+        written = (each.children[0].children[1].text for each in parameter_nodes(node))
+        if positions := [str(index) for index, text in enumerate(written) if _MINIMUM.match(text)]:
+            function = replace(function, tags={**function.tags, "minimum": ",".join(positions)})
+    if not isinstance(siblings, tuple):
+        return function
+    alike = [each for each in siblings if type(each) in (Function, Twin) and each.key[1] == function.key[1]]
+    variants = [_variant(each) for each in alike]
+    number = variants.index(_variant(function)) if _variant(function) in variants else len(variants)
+    if not number or any(map(is_error, function.key[1])):
+        return function
+    return Twin(**{each.name: getattr(function, each.name) for each in fields(Function) if each.init}, number=number)
+
+
+def _variant(function: Function) -> object:
+    return [each.is_written for each in function.parameters], minimum_parameters(function)
