@@ -1,8 +1,10 @@
 """The command line's grammar."""
 
 import argparse
+import glob
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from typing import Any, get_args
 
@@ -105,6 +107,7 @@ def build_parser() -> argparse.ArgumentParser:
         result = commands.add_parser(name, parents=[context], help=summary, description=summary)
         what = "a file, a folder, or - for standard input" if many else "a file, or - for standard input"
         result.add_argument("paths", metavar="PATH" if many else "FILE", nargs="+" if many else 1, help=what)
+        result.set_defaults(takes_many=many)
         return result
 
     check = command("check", "report errors and warnings", many=True)
@@ -129,12 +132,29 @@ def build_parser() -> argparse.ArgumentParser:
     spirv = command("spirv", "print SPIR-V for Vulkan, or write it as a binary", many=True)
     spirv.add_argument("--spirv-version", choices=SPIRV_VERSIONS, help="default: 1.6")
     destination = spirv.add_mutually_exclusive_group()
-    destination.add_argument("-o", dest="output", metavar="FILE", help="write the binary here")
+    destination.add_argument("-o", dest="output", metavar="FILE", help="write the binary here; - is standard output")
     destination.add_argument(
         "--out-dir", metavar="DIR", help="write each binary as DIR/PATH.spv, and each variant as DIR/PATH.VARIANT.spv"
     )
     command("preprocessed", "print the code after includes and macros", many=False)
     return parser
+
+
+def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = build_parser()
+    arguments = parser.parse_args(argv)
+    if sys.platform == "win32" and "paths" in arguments:  # its shells leave wildcards to the program
+        arguments.paths = [path for pattern in arguments.paths for path in _matches(pattern)]
+        if len(arguments.paths) > 1 and not arguments.takes_many:
+            parser.error(f"'{arguments.command}' takes one file, but {len(arguments.paths)} match")
+    return arguments
+
+
+def _matches(pattern: str) -> list[str]:
+    """Brackets are letters of a name there. A pattern that matches nothing stays, to be reported."""
+    if not any(wildcard in pattern.removeprefix("\\\\?\\") for wildcard in "*?"):
+        return [pattern]
+    return sorted(glob.glob(pattern.replace("[", "[[]"), recursive=True)) or [pattern]  # noqa: PTH207 - keeps the spelling
 
 
 def settings_of(arguments: argparse.Namespace) -> Settings:

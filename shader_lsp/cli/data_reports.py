@@ -1,20 +1,26 @@
 """Diagnostics for programs: our JSON, and SARIF 2.1.0."""
 
 import json
+import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from shader_lsp import __version__
-from shader_lsp.cli.inputs import Outcome
+from shader_lsp.cli.inputs import STDIN, Outcome
 from shader_lsp.features.catalogue import all_codes
 from shader_lsp.source.problems import Diagnostic
-from shader_lsp.source.text import Location
+from shader_lsp.source.text import Location, well_formed
+from shader_lsp.workspace.paths import normal_path, path_below
 
 Json = dict[str, Any]
 
 _SARIF_LEVELS = {"error": "error", "warning": "warning"}
+_REGION = {"startLine": "line", "startColumn": "column", "endLine": "endLine", "endColumn": "endColumn"}
+_LINK = re.compile(r"\[([^\[\]]*)\](?=\()")
+_PACKAGE = normal_path(Path(__file__).parents[1])
 
 
 def print_json(data: object) -> None:
@@ -29,14 +35,14 @@ def _place(outcome: Outcome, location: Location) -> Json:
 
 def _diagnostic(outcome: Outcome, diagnostic: Diagnostic) -> Json:
     related = [
-        {**(_place(outcome, each.location) if each.location else {}), "message": each.message}
+        {**(_place(outcome, each.location) if each.location else {}), "message": well_formed(each.message)}
         for each in diagnostic.related
     ]
     return {
         **_place(outcome, diagnostic.location),
         "severity": diagnostic.severity.value,
         "code": diagnostic.code,
-        "message": diagnostic.message,
+        "message": well_formed(diagnostic.message),
         **({"related": related} if related else {}),
     }
 
@@ -46,47 +52,53 @@ def check_entry(outcome: Outcome) -> Json:
 
 
 def sarif(entries: list[Json]) -> Json:
-    found = [diagnostic for entry in entries for diagnostic in entry["diagnostics"]]
-    rules = list(map(_sarif_rule, sorted({diagnostic["code"] for diagnostic in found})))
+    found = [(entry["path"], diagnostic) for entry in entries for diagnostic in entry["diagnostics"]]
+    rules = list(map(_sarif_rule, sorted({diagnostic["code"] for _, diagnostic in found})))
     run = {
         "tool": {"driver": {"name": "shader-lsp", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
-        "results": list(map(_sarif_result, found)),
+        "results": [_sarif_result(*each) for each in found],
     }
+    if any(entry["path"] == STDIN for entry in entries):
+        run["artifacts"] = [{"description": {"text": "standard input"}}]
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
 
 
 def _sarif_rule(name: str) -> Json:
     code = all_codes().get(name)
-    return {"id": name, "shortDescription": {"text": code.summary}} if code else {"id": name}
+    return {"id": name, "shortDescription": _sarif_message(code.summary)} if code else {"id": name}
 
 
-def _sarif_result(diagnostic: Json) -> Json:
+def _sarif_message(text: str) -> Json:
+    """Braces would be placeholders (SARIF 3.11.5), and `float[2](0)` a link (3.11.6)."""
+    return {"text": _LINK.sub(r"\\[\1\\]", text.replace("{", "{{").replace("}", "}}"))}
+
+
+def _is_users(place: Json) -> bool:
+    """Not in a prelude that we ship or make up, which no reader of the log could open."""
+    path = place.get("path")
+    return path is not None and not Path(path).name.startswith("<") and not path_below(_PACKAGE, normal_path(path))
+
+
+def _sarif_result(given: str, diagnostic: Json) -> Json:
     notes = diagnostic.get("related", [])
+    lines = [diagnostic["message"], *(note["message"] for note in notes if not _is_users(note))]
     return {
         "ruleId": diagnostic["code"],
         "level": _SARIF_LEVELS.get(diagnostic["severity"], "note"),
-        "message": {
-            "text": "\n".join(
-                each["message"] for each in (diagnostic, *notes) if each is diagnostic or "path" not in each
-            )
-        },
-        "locations": [_sarif_location(diagnostic)],
+        "message": _sarif_message("\n".join(lines)),
+        "locations": [_sarif_location(diagnostic if _is_users(diagnostic) else {"path": given})],
         "relatedLocations": [
-            {"id": number, **_sarif_location(note), "message": {"text": note["message"]}}
+            {"id": number, **_sarif_location(note), "message": _sarif_message(note["message"])}
             for number, note in enumerate(notes)
-            if "path" in note
+            if _is_users(note)
         ],
     }
 
 
 def _sarif_location(place: Json) -> Json:
     path = Path(place["path"])
-    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
-    region = {
-        "startLine": place["line"],
-        "startColumn": place["column"],
-        "endLine": place["endLine"],
-        "endColumn": place["endColumn"],
-    }
-    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
+    artifact = {"index": 0} if place["path"] == STDIN else {"uri": uri}
+    region = {name: place.get(key, 1) for name, key in _REGION.items()}
+    return {"physicalLocation": {"artifactLocation": artifact, "region": region}}

@@ -2,9 +2,9 @@
 
 import errno
 import os
-import secrets
 import shutil
 import sys
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +14,7 @@ from shader_lsp.workspace.file_names import dialect_from_name, language_from_nam
 from shader_lsp.workspace.paths import normal_path
 
 STDOUT = "-"
+WRITING = threading.Lock()  # held while a draft exists, so that Ctrl-C leaves none behind
 _SAMPLE_BYTES = 4096
 
 
@@ -23,7 +24,7 @@ class OutputError(Exception):
 
 def write_output(target: str, data: bytes, *, magic: bytes, sources: Iterable[str] = ()) -> None:
     """`magic` starts every output of this kind. `sources` are the files that it was made from."""
-    if target == STDOUT or _is_standard_output(target):
+    if target in (STDOUT, "/dev/stdout", "/dev/fd/1"):
         _print(data)
         return
     try:
@@ -33,13 +34,10 @@ def write_output(target: str, data: bytes, *, magic: bytes, sources: Iterable[st
         path = Path(normal_path(target))  # a link stays a link
         if path.exists() and (reason := _why_to_keep(path, target, magic, sources)):
             raise OutputError(f"will not overwrite {target}: {reason}")
-        _replace(path, data)
+        with WRITING:
+            _replace(path, data)
     except OSError as error:
         raise OutputError(f"cannot write {target}: {(error.strerror or str(error)).lower()}") from None
-
-
-def _is_standard_output(target: str) -> bool:
-    return target in ("/dev/stdout", "/dev/fd/1")
 
 
 def _print(data: bytes) -> None:
@@ -75,7 +73,7 @@ def _replace(path: Path, data: bytes) -> None:
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     path.parent.mkdir(parents=True, exist_ok=True)
     # Not tempfile, whose files only their owner can read.
-    draft = path.with_name(f".shader-lsp-{secrets.token_hex(4)}.tmp")
+    draft = path.with_name(f".shader-lsp-{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             file.write(data)

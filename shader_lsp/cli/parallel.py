@@ -5,31 +5,45 @@ import os
 import signal
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
 
 from shader_lsp.cli.checking import InputChecker, Task
 from shader_lsp.cli.inputs import STDIN, Outcome
+from shader_lsp.source.deep_stack import on_deep_stack
+
+if TYPE_CHECKING:
+    from multiprocessing.synchronize import Semaphore
 
 _LEAST_PER_PROCESS = 8  # with fewer inputs, starting a process and filling its caches costs more than it saves
 _LARGEST_BATCH = 8  # neighbours in a folder share headers and pipelines, so they stay together
 _MOST_PROCESSES = 61  # Windows cannot wait on more
 
-_checker: InputChecker | None = None  # of a worker process
+_worker: "tuple[InputChecker, Semaphore] | None" = None  # in a worker process; the semaphore is raised to stop it
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start_worker(task: Task, thresholds: tuple[int, int, int]) -> None:
-    global _checker
+def _start_worker(task: Task, thresholds: tuple[int, int, int], stop: "Semaphore") -> None:
+    global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     gc.set_threshold(*thresholds)
-    _checker = InputChecker(task)
+    _worker = InputChecker(task), stop
 
 
 def _check(given: str) -> Outcome:
-    assert _checker
-    return _checker.check(given)
+    assert _worker
+    checker, stop = _worker
+
+    def heed_parent() -> None:
+        if stop.acquire(False):
+            stop.release()
+            raise KeyboardInterrupt
+
+    heed_parent()
+    return on_deep_stack(partial(checker.check, given), heed_parent)
 
 
 def check_all(inputs: Sequence[str], task: Task, jobs: int | None) -> Iterator[Outcome]:
@@ -40,16 +54,23 @@ def check_all(inputs: Sequence[str], task: Task, jobs: int | None) -> Iterator[O
         for outcome in _check_in_processes(inputs, task, min(count, _MOST_PROCESSES)):
             yield outcome
             done += 1
-    yield from map(InputChecker(task).check, inputs[done:])
+    checker = InputChecker(task)
+    for given in inputs[done:]:
+        yield on_deep_stack(partial(checker.check, given))
 
 
 def _check_in_processes(inputs: Sequence[str], task: Task, count: int) -> Iterator[Outcome]:
     """Stops early where processes cannot be started, as in some sandboxes, or if one is killed."""
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor  # slow to import
+    from multiprocessing import Semaphore
 
     with suppress(BrokenExecutor, NotImplementedError, OSError):
-        pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(task, gc.get_threshold()))
+        stop = Semaphore(0)
+        pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(task, gc.get_threshold(), stop))
         try:
             yield from pool.map(_check, inputs, chunksize=max(1, min(_LARGEST_BATCH, len(inputs) // (4 * count))))
         finally:
+            # Not by killing them: one that died while sending a result would leave the pool waiting for the rest.
+            for _ in range(count):
+                stop.release()
             pool.shutdown(cancel_futures=True)

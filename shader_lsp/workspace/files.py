@@ -24,7 +24,12 @@ def _read(path: str, *version: int) -> SourceFile:
 
 
 def _from_disk(path: str) -> SourceFile:
-    status = os.stat(path)  # noqa: PTH116 - for every include, where Path is slow
+    try:
+        status = os.stat(path)  # noqa: PTH116 - for every include, where Path is slow
+    except OSError as error:
+        if error.errno in (errno.ENOENT, errno.EINVAL):  # the second is for a name that Windows does not allow
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path) from None
+        raise
     if not stat.S_ISREG(status.st_mode):
         raise OSError(errno.EINVAL, "not a regular file", path)
     if status.st_size > limits.FILE_BYTES:

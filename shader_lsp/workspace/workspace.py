@@ -1,7 +1,7 @@
 """Plans and runs analyses, for the server and the command line alike."""
 
 from collections import OrderedDict, deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import PurePath
@@ -51,13 +51,17 @@ class Workspace:
         return analysis
 
     def defaults_for(self, path: str) -> Settings:
-        """Those of the innermost opened folder that holds the file. It touches no disk for a file that is no link."""
-        by_folder, spelling = self.folder_defaults, self.files.spelling(path)
-        if spelling == path:
-            holders = [folder for folder in by_folder if PurePath(path).is_relative_to(folder)]
+        """Those of the innermost opened folder that holds the file."""
+        by_folder = self.folder_defaults
+        return by_folder[folder] if (folder := self._innermost(by_folder, path)) else self.defaults
+
+    def _innermost(self, folders: Iterable[str], path: str) -> str | None:
+        """It touches no disk for a file that was not reached through a link."""
+        if (spelling := self.files.spelling(path)) == path:
+            holders = (folder for folder in folders if PurePath(path).is_relative_to(folder))
         else:
-            holders = [folder for folder in by_folder if path_below(folder, spelling)]
-        return by_folder[max(holders, key=len)] if holders else self.defaults
+            holders = (folder for folder in folders if path_below(folder, spelling))
+        return max(holders, key=len, default=None)
 
     # Plans
 
@@ -141,7 +145,8 @@ class Workspace:
 
     def _plan_alone(self, file: SourceFile, given: Settings, editor_language: str | None) -> Plan:
         trials = Trials(lambda plan: self._read(plan, file), lambda plan: self.run(plan, file))
-        return self._planner(file, given).plan(editor_language, trials)
+        plan = self._planner(file, given).plan(editor_language, trials)
+        return replace(plan, workspace_folder=self._innermost(self.indexes.folders, file.path))
 
     def _plan_inside(self, path: str, includer: str, given: Settings) -> Plan | None:
         """In the active variant if that reads the file, else in the first that does."""
@@ -165,7 +170,7 @@ class Workspace:
             return None
         analyzer = self._analyzer(plan)
         analysis = analyzer.analyze(root, plan.options, includes.resolve, self._pause, _preludes(plan, root))
-        return analysis.focused_on(plan.path)
+        return replace(analysis, guessed_includes=includes.guesses).focused_on(plan.path)
 
     def forget(self, path: str) -> None:
         """Frees what was kept to make the file's next analysis cheap."""

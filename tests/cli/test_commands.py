@@ -52,7 +52,7 @@ def test_json_is_the_same_however_the_file_was_saved(run, content):
     _, output = run("check", "--format", "json", "./a.frag", files={"a.frag": content})
     place = {"path": "./a.frag", "line": 3, "column": 12, "endLine": 3, "endColumn": 16}
     what = {"severity": "error", "code": "undeclared-name", "message": "'nope' is not declared"}
-    assert json.loads(output) == [{"path": "./a.frag", "diagnostics": [place | what]}]
+    assert json.loads(output) == [{"path": "./a.frag", "checked": "fully", "diagnostics": [place | what]}]
 
 
 def test_one_bad_input_does_not_stop_the_others(run):
@@ -114,3 +114,31 @@ def test_checking_never_imports_the_protocol(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "shader_lsp", "check", tmp_path / "a.frag"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert ("shader_lsp.cli" in imports, "lsprotocol" in imports) == (True, False)
+
+
+def sarif_results(run, *arguments, files=None):
+    return json.loads(run("check", "--format", "sarif", *arguments, files=files)[1])["runs"][0]["results"]
+
+
+def test_sarif_escapes_braces_and_links(run):
+    (result,) = sarif_results(run, "a.frag", files={"a.frag": "#version 450\n#error {0} a[1](2) b[3]\n"})
+    assert "{{0}} a\\[1\\](2) b[3]" in result["message"]["text"]
+
+
+def test_sarif_points_only_to_the_users_files(run):
+    files = {"a.frag": "void mainImage(out vec4 c, vec2 p) { iTime = 1.0; }\n", "b.frag": "#define A 2\n"}
+    arguments = "--prelude", "shadertoy", "a.frag"
+    assert "shadertoy.glsl" in run("check", "--format", "json", *arguments, files=files)[1]
+    results = [*sarif_results(run, *arguments), *sarif_results(run, "-D", "A=1", "b.frag")]
+    places = [place for each in results for place in (*each["locations"], *each["relatedLocations"])]
+    assert {place["physicalLocation"]["artifactLocation"]["uri"] for place in places} == set(files)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["check", "check --format json", "check --format sarif", "layout --emit rust", "tree", "preprocessed", "spirv"],
+)
+def test_bytes_that_are_not_utf_8_never_reach_the_output(run, command):
+    text = BLOCK.encode() + b'// \x83\x65\xe9\n#pragma caf\xe9\n#include "caf\xe9.h"\n#error caf\xe9\nint caf\xe9;\n'
+    status, output = run(*command.split(), "a.frag", files={"a.frag": text})
+    assert (status, "\\udc" in output, "internal-error" in output) == (1, False, False)
