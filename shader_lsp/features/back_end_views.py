@@ -1,6 +1,6 @@
 """A shader as IR and as SPIR-V. Where there can be neither, the reasons are diagnostics."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
@@ -76,8 +76,11 @@ def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
 
 
 def _listing(analysis: Analysis, lines: Iterable[tuple[str, Span | None, bool]]) -> Listing:
+    return linked_by_steps([(text, span and analysis.unit.locate(span), is_step) for text, span, is_step in lines])
+
+
+def linked_by_steps(placed: Sequence[tuple[str, Location | None, bool]]) -> Listing:
     """An editor scrolls to the first line that is linked. So code that has steps is linked to those alone."""
-    placed = [(text, span and analysis.unit.locate(span), is_step) for text, span, is_step in lines]
     with_steps = {(place.file.path, place.line) for _, place, is_step in placed if place and is_step}
     listing = Listing()
     for text, place, is_step in placed:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from shader_lsp.features.back_end_views import NoOutputError, explanation, spirv_with_lines
+from shader_lsp.features.back_end_views import NoOutputError, explanation, linked_by_steps, spirv_with_lines
 from shader_lsp.features.listing import Listing
 from shader_lsp.features.preprocessed_view import preprocessed_view
 from shader_lsp.semantics.analysis import Analysis
@@ -32,6 +32,7 @@ _PROFILES = {
 # In a listing or a message: "OpLine %1 12 0", glslang's "Line 1 12 0", "#line 12", "shader:12:", "0:12 ".
 _LINE = re.compile(rf"\s*(?:Op)?Line\s+\S+\s+(\d+)\s+\d+\s*$|#line (\d+)|.*\b{_INPUT}:(\d+):|(?:; \w+: )?0:(\d+)\b")
 _DEBUG_ONLY = re.compile(r"\s*(?:Op)?(?:Line|NoLine)\b|#line ")
+_DECLARATION = re.compile(r"\b(?:Op)?(?:Variable|Type[A-Z]\w+|(?:Spec)?Constant\w*)\b")
 _VERSION = re.compile(r"^#\s*version\b", re.MULTILINE)
 _LIKELY_VERSIONS = ["100", "120", "300es", "460"]  # of code whose host adds the line
 _Calls = tuple[list[str], list[list[str]]]  # a program's names, and the arguments to try in turn
@@ -140,16 +141,17 @@ def _without_source(output: str) -> str:
 
 
 def _linked(output: str, sources: Sequence[Location | None]) -> Listing:
-    listing, source = Listing(), None
+    placed: list[tuple[str, Location | None, bool]] = []
+    source = None
     for line in output.splitlines():
         if match := _LINE.match(line):
             number = int(match[match.lastindex or 0])
             source = sources[number - 1] if 0 < number <= len(sources) else None
         if not _DEBUG_ONLY.match(line):
-            listing.add(line, source)
+            placed.append((line, source, not _DECLARATION.search(line)))
         if "FunctionEnd" in line or line.startswith((";", "}", "0:")):
             source = None
-    return listing
+    return linked_by_steps(placed)
 
 
 def _plain(text: str) -> Listing:

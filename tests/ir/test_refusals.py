@@ -110,3 +110,10 @@ def test_a_short_text_that_would_grow_without_end(source, monkeypatch):
 
 def test_nesting_that_spirv_does_not_allow():
     check_refused(f"void main() {{ int n; {'while (n > 0) ' * 600} n--; }} // here", "a.comp", "nested more than 500")
+
+
+def test_a_captured_position_of_opengl():
+    source = (
+        "out gl_PerVertex { layout(xfb_offset = 0) vec4 gl_Position; }; // here\nvoid main() { gl_Position = vec4(1); }"
+    )
+    check_refused(f"#version 450\n{source}", "a.vert", "transform feedback", target=Target.OPENGL)

@@ -261,3 +261,28 @@ def test_an_index_stays_inside(lavapipe):
         common_room[2] => 5
     """
     assert check_numbers(lavapipe, WGSL, snippet)[-4:] == bytes([1, 0, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ({}, ("4", "1.0", "false")),
+        ({0: 5}, ("10", "2.5", "true")),
+        ({0: 5, 1: 4, 2: 0, 3: 0}, ("4", "0.0", "false")),
+    ],
+)
+def test_a_default_follows_other_overrides_until_it_is_set(lavapipe, given, expected):
+    snippet = f"""
+        @id(0) override base = 2;
+        @id(1) override twice = base * 2;
+        @id(2) override half = f32(base) / 2;
+        @id(3) override is_large = base > 3;
+        var<workgroup> room: array<i32, twice>;
+        ---
+        room[99] = 1;
+        room[twice - 1] => 1
+        twice => {expected[0]}
+        half => {expected[1]}
+        is_large => {expected[2]}
+    """
+    check_numbers(lavapipe, WGSL, snippet, overrides={id_: each.to_bytes(4, "little") for id_, each in given.items()})

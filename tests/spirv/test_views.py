@@ -184,3 +184,10 @@ async def test_an_error_in_a_header_names_it(client, tmp_path):
     await open_document(client, uri := (tmp_path / "a.frag").as_uri(), source)
     for view in ("ir", "spirv", "metal"):
         assert "light.glsl, line 2: 'nope'" in (await command(client, "shaderLsp.view", uri=uri, view=view))["text"]
+
+
+def test_the_first_link_into_glslang_s_listing_is_to_a_step(glslang):
+    listing = compiler_view(open_shader(SHADER.replace("color = ", "float a = color + 2.0; color = a * ")).analysis)()
+    assert "Load" in next(
+        line for line, source in zip(listing.lines, listing.sources, strict=True) if source and source.line == 4
+    )

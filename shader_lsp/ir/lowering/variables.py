@@ -1,21 +1,23 @@
 """Global variables and constants."""
 
+import math
 from dataclasses import replace
 
-from shader_lsp.ir.builder import Builder
+from shader_lsp.ir.builder import Builder, constant
 from shader_lsp.ir.lowering import operators
 from shader_lsp.ir.lowering.concrete import HEAPS, holds_handle, is_stateful
 from shader_lsp.ir.lowering.frame import Frame, Lowering
 from shader_lsp.ir.lowering.native_inputs import as_native
 from shader_lsp.ir.lowering.places import Adapted, Held, Memory, Place, Slot, Split
 from shader_lsp.ir.lowering.resources import Resources
-from shader_lsp.ir.model import Block, Constant, Global, Override, Ptr, Space, UnsupportedError
-from shader_lsp.ir.shapes import part_count
+from shader_lsp.ir.model import Block, Constant, Global, Override, Ptr, Space, UnsupportedError, Value
+from shader_lsp.ir.shapes import part_count, scalar_of
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Phase, Variable
 from shader_lsp.semantics.types import (
+    BOOL,
     FLOAT,
     UINT,
     UINT64,
@@ -50,6 +52,7 @@ _ARRAYED = {
     Space.INPUT: (Stage.TESS_CONTROL, Stage.TESS_EVALUATION, Stage.GEOMETRY),
     Space.OUTPUT: (Stage.TESS_CONTROL, Stage.MESH),
 }
+_UNSET = 0x8BAD_F00D  # of an integer override: far from any count, mask or limit
 _DRAW_BUFFERS = {"gl_FragColor": 0, "gl_FragData": 0, "gl_SecondaryFragColorEXT": 1, "gl_SecondaryFragDataEXT": 1}
 
 
@@ -58,6 +61,10 @@ def is_override(declaration: tree.Declare) -> bool:
     variable, initializer = declaration.variable, declaration.initializer
     is_root = not initializer or initializer.phase is Phase.CONSTANT or "constant_id" in variable.qualifiers.layout
     return variable.phase is Phase.SPECIALIZED and isinstance(variable.type, Scalar) and is_root
+
+
+def _follows_others(declaration: tree.Declare) -> bool:
+    return bool(declaration.initializer and declaration.initializer.phase is Phase.SPECIALIZED)
 
 
 def is_set_at_start(declaration: tree.Declare) -> bool:
@@ -73,6 +80,7 @@ class Variables:
         self._lowering = lowering
         self._places: dict[Variable, Place] = {}
         self._derived: dict[Variable, tuple[Block, Place]] = {}
+        self._settable: dict[Variable, Override] = {}  # the derived constants that the host can set too
         self.resources = Resources(lowering)
 
     def place(self, frame: Frame, variable: Variable) -> Place:
@@ -88,16 +96,38 @@ class Variables:
         if declared is None and variable.value is None:  # a local whose declaration no path runs through
             return frame.locals.setdefault(variable, frame.temporary(variable.type, variable.name))
         node = declared.node if declared else tree.Declare(0, 0, variable, None)
-        if declared and node.initializer and variable.phase is Phase.SPECIALIZED and not is_override(node):
-            return self._derive(frame.b, variable, self._lowering.frame(frame.b, declared.anchor), node.initializer)
+        is_derived = not is_override(node) or _follows_others(node)
+        if declared and node.initializer and variable.phase is Phase.SPECIALIZED and is_derived:
+            return self._derive(self._lowering.frame(frame.b, declared.anchor), node)
         self._places[variable] = self._declare(node)
         return self._places[variable]
 
-    def _derive(self, b: Builder, variable: Variable, frame: Frame, initializer: tree.Expression) -> Place:
+    def _derive(self, frame: Frame, node: tree.Declare) -> Place:
         """It is worked out again in each block that uses it."""
+        b, variable = frame.b, node.variable
+        assert node.initializer
         if variable not in self._derived or self._derived[variable][0] is not b.block:
-            self._derived[variable] = b.block, Held.of(frame.value(initializer))
+            value = frame.value(node.initializer)
+            self._derived[variable] = (
+                b.block,
+                Held.of(self._unless_set(b, variable, value) if is_override(node) else value),
+            )
         return self._derived[variable][1]
+
+    def _unless_set(self, b: Builder, variable: Variable, derived: Value) -> Value:
+        """A default in SPIR-V is a plain number. So it is one that hosts do not give, and stands for "not set"."""
+        type_, program = scalar_of(derived.type), self._lowering.program
+        unset = constant(UINT if type_ is BOOL else type_, math.nan if type_.is_float else _UNSET)
+        if variable not in self._settable:
+            default, identifier = number(unset.value or 0), variable.qualifiers.layout.get("constant_id")
+            self._settable[variable] = Override(
+                unset.type, default, identifier, name=variable.name, source=variable.span
+            )
+            program.overrides.append(self._settable[variable])
+            program.note(f"While '{variable.name}' is {default}, it follows the overrides that it is worked out from.")
+        given = self._settable[variable]
+        is_unset = b.emit("isnan", BOOL, given) if type_.is_float else b.apply("eq", given, unset)
+        return b.select(is_unset, derived, b.convert(given, type_))
 
     def _declare(self, node: tree.Declare) -> Place:
         lowering, variable = self._lowering, node.variable
@@ -149,8 +179,6 @@ class Variables:
         variable, program = node.variable, self._lowering.program
         if variable.value is None:
             program.note(f"'{variable.name}' has no default that SPIR-V can hold, so it is 0 until the host sets it.")
-        elif node.initializer and node.initializer.phase is Phase.SPECIALIZED:
-            program.note(f"The default of '{variable.name}' does not follow the overrides that it is worked out from.")
         default = self._lowering.concrete.constant(variable.type, variable.value or 0)
         identifier = variable.qualifiers.layout.get("constant_id")
         override = Override(

@@ -2,8 +2,19 @@
 
 from shader_lsp.ir.builder import Budget, Builder
 from shader_lsp.ir.lowering.places import Memory
-from shader_lsp.ir.model import Block, Entry, Function, Program, Space, instructions, interface_of
+from shader_lsp.ir.model import (
+    Block,
+    Entry,
+    Function,
+    Global,
+    Program,
+    Space,
+    UnsupportedError,
+    instructions,
+    interface_of,
+)
 from shader_lsp.semantics.options import Stage, Target
+from shader_lsp.semantics.qualifiers import Qualifiers
 from shader_lsp.semantics.types import Struct
 
 
@@ -41,8 +52,17 @@ def _convert(program: Program, entry: Entry, function: Function, hand_overs: tup
 def _position(b: Builder, entry: Entry) -> Memory | None:
     for variable in (each for each in interface_of(entry) if each.type.space is Space.OUTPUT):
         if variable.qualifiers.builtin == "Position":
+            _check_not_captured(variable.qualifiers, variable)
             return Memory.at(variable)
         members = variable.type.pointee.members if isinstance(variable.type.pointee, Struct) else ()
         for index in (at for at, member in enumerate(members) if member.qualifiers.builtin == "Position"):
+            _check_not_captured(members[index].qualifiers, variable)
             return Memory.at(variable).part(b, index)
     return None
+
+
+def _check_not_captured(qualifiers: Qualifiers, variable: Global) -> None:
+    if "xfb_offset" in qualifiers.layout:
+        raise UnsupportedError(
+            "transform feedback of OpenGL's gl_Position, whose depth Vulkan needs changed", variable.source
+        )
