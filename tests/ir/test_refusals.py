@@ -116,4 +116,4 @@ def test_a_captured_position_of_opengl():
     source = (
         "out gl_PerVertex { layout(xfb_offset = 0) vec4 gl_Position; }; // here\nvoid main() { gl_Position = vec4(1); }"
     )
-    check_refused(f"#version 450\n{source}", "a.vert", "transform feedback", target=Target.OPENGL)
+    check_refused(source, "a.vert", "transform feedback", target=Target.OPENGL)

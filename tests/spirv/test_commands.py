@@ -147,3 +147,12 @@ def test_the_partner_may_be_named_or_listed(run):
     Path("shader-lsp.toml").write_text('format = 1\npipelines = [["a.vert", "lit.frag"], ["b.vert", "lit.frag"]]')
     status, _, errors = run("spirv", "lit.frag")
     assert (status, "a.vert and b.vert write at different locations" in errors) == (1, True)
+
+
+def test_entry_points_under_other_names_are_compiled(run):
+    write(a_hlsl="float4 VSMain(float4 p : P) : SV_Position { return p; }\nfloat4 PSMain() : SV_Target { return 1; }")
+    assert re.findall(r"OpEntryPoint (\w+ %\w+)", run("spirv", "a.hlsl")[1].replace("_1", "")) == [
+        "Vertex %VSMain",
+        "Fragment %PSMain",
+    ]
+    assert re.findall(r"OpEntryPoint (\w+)", run("spirv", "a.hlsl", "--stage", "frag")[1]) == ["Fragment"]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from shader_lsp.ir.builder import constant, zero
-from shader_lsp.ir.lowering import operators
+from shader_lsp.ir.lowering import operators, refusals
 from shader_lsp.ir.lowering.concrete import holds_handle
 from shader_lsp.ir.lowering.frame import Frame, Inlining, Lowering
 from shader_lsp.ir.lowering.places import NOTHING, Held, Memory, Picked, Place, Split, as_base, copy, spill
@@ -19,6 +19,7 @@ _PASSABLE_SPACES = {"function": Space.FUNCTION, "private": Space.PRIVATE}
 
 
 def definition_of(lowering: Lowering, function: symbols.Function) -> Definition:
+    refusals.check_words(function.result_qualifiers.flags if function.result_qualifiers else ())
     if (definition := lowering.survey.definition(function)) is None:
         raise UnsupportedError(f"a call of '{function.name}', which has no body here")
     return definition
