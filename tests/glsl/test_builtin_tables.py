@@ -212,7 +212,7 @@ def test_every_gated_word_and_construct_can_be_had():
     gates = [word.gate for word in (*keywords().values(), *(row for rows in layout_rows().values() for row in rows))]
     gates += [gate for construct in constructs().values() for gate in construct.gates]
     lacking = {name for gate in gates for name in gate.extensions if not extensions.is_known(name)}
-    assert lacking == {"GL_EXT_gpu_shader4", "GL_EXT_YUV_target"}  # their words pass, but we do not check the rest
+    assert lacking == {"GL_EXT_YUV_target"}  # its words pass, but we do not check the rest
 
 
 def test_the_rows_of_a_layout_name_agree():

@@ -111,7 +111,9 @@ def test_functions_as_arguments():
         void main() {
             coopmat<float, gl_ScopeWorkgroup, 8, 8, gl_MatrixUseAccumulator> m, sums;
             tensorLayoutNV<2> shape = setTensorLayoutDimensionNV(createTensorLayoutNV(2), 8, 8);
+            //^ not-checked: parameters
             coopMatReduceNV(sums, m, gl_CooperativeMatrixReduceRowNV, add);
+            //^ not-checked: signature
             coopMatReduceNV(sums, m, gl_CooperativeMatrixReduceRowNV, 1.0);
             //^ no-overload
         }
@@ -227,18 +229,5 @@ def test_descriptor_heaps():
         //^ invalid-binding: a separate texture and sampler
         layout(descriptor_stride = 64) uniform texture2D plain[];
         //^ invalid-binding: needs 'descriptor_heap'
-    """
-    check_diagnostics(source, target=Target.VULKAN)
-
-
-def test_the_syntax_of_spirv_intrinsics_is_passed_over():
-    source = """
-        #version 460
-        #extension GL_EXT_spirv_intrinsics : require
-        //^ unknown-extension
-        spirv_execution_mode(extensions = ["SPV_EXT_shader_stencil_export"], capabilities = [5013], 5027);
-        spirv_instruction(id = 61) float load(spirv_by_reference float pointer);
-        void main() { spirv_type(id = 30) empty; int x = 1.5; }
-        //                                               ^^^ type-mismatch
     """
     check_diagnostics(source, target=Target.VULKAN)

@@ -30,7 +30,7 @@ _TABLE_TYPES = {"string": STRING, "function": CALLBACK, "any": ANY, "coopmatNV":
 # A file may use the families of those before it.
 _TOPICS = """
     math packing textures sparse_textures legacy_textures memory stages subgroups ray_tracing hit_objects cooperative
-    vendors
+    vendors gpu_shader4
 """
 FUNCTIONS = BuiltinTable(
     [Path(__file__).with_name("tables") / f"{topic}.txt" for topic in _TOPICS.split()],

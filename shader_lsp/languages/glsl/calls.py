@@ -8,7 +8,7 @@ from shader_lsp.languages.glsl.conversions import conversion_cost, converted
 from shader_lsp.languages.glsl.dialect import Dialect
 from shader_lsp.languages.glsl.generic_calls import fitted
 from shader_lsp.languages.glsl.lvalues import check_writable, note_not_read
-from shader_lsp.languages.glsl.rules import cooperative_calls
+from shader_lsp.languages.glsl.rules import cooperative_calls, inline_spirv
 from shader_lsp.languages.glsl.rules.arguments import check_call
 from shader_lsp.languages.glsl.type_names import LongVector
 from shader_lsp.languages.glsl.type_traits import is_handle
@@ -88,5 +88,6 @@ def resolved(context: Context, where: Extent, function: Function, arguments: lis
         cooperative_calls.check(context, result)
     if function.operation:
         return context.folded(result)
+    inline_spirv.check_literal_arguments(context, result)
     context.result.calls.append((context.function, function, context.span(where)))
     return result

@@ -42,6 +42,11 @@ DRIVER_LIMIT = Code(
 MISSING_LAYOUT = Code(
     "missing-layout", "The stage, or something that it uses, needs a `layout(...)` line.", needs_full_context=True
 )
+MISSING_FLAT = Code(
+    "missing-flat",
+    "An integer in a fragment input block is not `flat`; glslang allows it, drivers may not.",
+    Severity.WARNING,
+)
 MISSING_MAIN = Code(
     "missing-main", "An OpenGL shader has no `main`, so it must be linked with a file that has one.", Severity.WARNING
 )

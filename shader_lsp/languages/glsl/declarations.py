@@ -140,7 +140,8 @@ def _bind(context: Context, declared: Declared, variable: Variable) -> None:
     """A built-in may be declared again to add qualifiers or a size, and an unsized array to give its size."""
     name = declared.name
     earlier = context.lookup_innermost(name.text)
-    if built_in := context.builtin_variable(name.text) if declared.is_builtin and not context.scopes else None:
+    may_redeclare = declared.is_builtin and not context.scopes and not declared.written.spirv
+    if built_in := context.builtin_variable(name.text) if may_redeclare else None:
         variable.qualifiers = replace(variable.qualifiers, builtin=built_in.qualifiers.builtin)
         if not redeclarations.check_variable(context, declared, built_in, earlier):
             return

@@ -21,6 +21,7 @@ class Written:
     places: dict[str, Node] = field(default_factory=dict)
     layout_places: dict[str, Node] = field(default_factory=dict)
     subroutine: Node | None = None
+    spirv: dict[str, Node] = field(default_factory=dict)  # the token of each `spirv_...` qualifier
     is_complete: bool = True  # False if something was dropped, because it was wrong or unknown
 
     @property

@@ -15,7 +15,7 @@ from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.qualifiers import NO_QUALIFIERS
 from shader_lsp.semantics.symbols import ExposedMember, Function, Parameter, Phase, Variable
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import BOOL, ERROR, FLOAT, INT, INT64, STRING, Array, Type, is_integer_scalar
+from shader_lsp.semantics.types import BOOL, ERROR, FLOAT, INT, INT64, STRING, Array, Struct, Type, is_integer_scalar
 from shader_lsp.source import codes
 from shader_lsp.syntax import nodes
 from shader_lsp.syntax.nodes import NAME, NUMBER, Node
@@ -184,6 +184,9 @@ def _call(context: Context, node: Node) -> Expression:
             return to_scalar(context, length, INT64)
         return length
     name, sizes = split_dimensions(callee)
+    if name.kind == "spirv_type":
+        context.report(codes.NOT_CHECKED, name, "what is built on 'spirv_type' is not checked")
+        return context.invalid(node, *arguments)
     if name.kind == "parameterized":
         return constructors.construct(
             context, node, array_of(context, parameterized_type(context, name), sizes), arguments
@@ -207,11 +210,28 @@ def _call(context: Context, node: Node) -> Expression:
     return c_rules.reject_call(context, node, value, arguments)
 
 
+def _cast(context: Context, node: Node) -> Expression:
+    """It means what the constructor does."""
+    name, value = node.children[-3], check_expression(context, node.children[-1])
+    meaning = context.lookup(name.text)
+    type_ = context.find_type(name, meaning)
+    if type_ is None and meaning is None:
+        context.report_undeclared(name, codes.UNKNOWN_TYPE, f"there is no type '{name.text}'")
+    elif type_ is None:
+        context.report(codes.UNKNOWN_TYPE, name, f"'{name.text}' is not a type", *declared_here(meaning))
+    elif isinstance(type_, Struct):
+        context.report(codes.INVALID_CONSTRUCTOR, name, "nothing can be cast to a struct")
+    else:
+        return constructors.construct(context, node, type_, [value])
+    return context.invalid(node, value)
+
+
 def _function_or_value(context: Context, node: Node) -> Expression:
     functions = context.lookup(node.text) if node.kind == NAME else None
     if not isinstance(functions, tuple):
         return check_expression(context, node)
     context.mention(node, functions[0])
+    context.report(codes.NOT_CHECKED, node, f"the signature of '{node.text}' is not checked against this call")
     context.result.calls.append((context.function, functions[0], context.span(node)))
     return tree.Name(node.start, node.end, CALLBACK, Variable(node.text, CALLBACK, None, NO_QUALIFIERS))
 
@@ -243,6 +263,7 @@ _CHECKS: dict[str, Callable[[Context, Node], Expression]] = {
     "index": _index,
     "unsized": _unsized,
     "call": _call,
-    "foreign_type": lambda context, node: context.invalid(node),
+    "spirv_type": _type_as_value,
+    "cast": _cast,
     "parameterized": _type_as_value,
 }

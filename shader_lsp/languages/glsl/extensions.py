@@ -6,6 +6,8 @@ from pathlib import Path
 
 from shader_lsp.semantics.builtin_table import names_in, parse_tags, table_lines
 
+_OBSOLETE = "GL_EXT_gpu_shader4"
+
 
 @cache
 def _table() -> dict[str, Mapping[str, str]]:
@@ -45,8 +47,8 @@ def macro_names(is_es: bool) -> Sequence[str]:
 
 def best_for(candidates: Sequence[str], is_es: bool) -> str | None:
     """The extension to recommend, of several that bring one thing."""
-    foreign = ("GL_ARB_", "GL_AMD_", "GL_3DL_", "GL_EXT_gpu_shader4", "GL_NV_gpu_shader5") if is_es else ("GL_OES_",)
-    usable = [name for name in candidates if is_known(name) and not name.startswith(foreign)]
+    foreign = ("GL_ARB_", "GL_AMD_", "GL_3DL_", "GL_NV_gpu_shader5") if is_es else ("GL_OES_",)
+    usable = [name for name in candidates if is_known(name) and not name.startswith((*foreign, _OBSOLETE))]
     if not is_es:
         usable = [name for name in usable if _table()[name].get("macro") != "es"]
     return next(iter(usable), None)

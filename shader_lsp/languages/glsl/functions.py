@@ -47,6 +47,11 @@ def declare_function(context: Context, parts: list[Node], role: Role) -> tuple[F
         if written.subroutine:
             subroutines.check_implements(context, function, written.subroutine.children)
         _register(context, name, function, role)
+    if instruction := written.spirv.get("spirv_instruction"):
+        if role is Role.DEFINITION:
+            context.report(codes.INVALID_QUALIFIER, instruction, "a function that is an instruction cannot have a body")
+        else:
+            _record_definition(context, name, function, may_repeat=True)
     return function, [(node.children[2].children or [ABSENT])[0] for node in nodes]
 
 
@@ -123,10 +128,10 @@ def defined_key(name: str) -> str:
     return f"#defined {name}"
 
 
-def _record_definition(context: Context, name: Node, function: Function) -> None:
+def _record_definition(context: Context, name: Node, function: Function, *, may_repeat: bool = False) -> None:
     state = context.environment.get(defined_key(name.text))
     defined = state if isinstance(state, tuple) else ()
-    if any(each.key == function.key for each in defined):
+    if any(each.key == function.key for each in defined) and not may_repeat:
         context.report(codes.CONFLICTING_FUNCTION, name, f"'{name.text}' already has a body with these parameters")
     else:
         context.environment.set(defined_key(name.text), (*defined, function))

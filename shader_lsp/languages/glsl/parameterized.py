@@ -24,6 +24,7 @@ _PARAMETERS = {
     "tensorARM": ("component type", "rank"),
 }
 _KINDS = {"fcoopmatNV": Kind.FLOAT, "icoopmatNV": Kind.INT, "ucoopmatNV": Kind.UINT}
+_NOTED = "#specialized sizes"
 _LONGEST = 1 << 16
 
 
@@ -33,7 +34,8 @@ def instantiate(context: Context, node: Node, evaluate: Evaluate) -> Type:
     if bare is None:
         context.report_undeclared(name, codes.UNKNOWN_TYPE, f"there is no type '{name.text}'")
         return ERROR
-    if (wanted := _PARAMETERS.get(name.text)) is None:  # a tensor layout or view, whose parameters we do not track
+    if (wanted := _PARAMETERS.get(name.text)) is None:
+        context.report(codes.NOT_CHECKED, name, f"the parameters of '{name.text}' are not checked against its uses")
         return ERROR if None in [evaluate(context, each, "a type's parameter") for each in given] else bare
     if len(given) != len(wanted):
         return reject_bare(context, node, name.text)
@@ -54,6 +56,10 @@ def instantiate(context: Context, node: Node, evaluate: Evaluate) -> Type:
             )
             return ERROR
     is_specialized = any(value and value.phase is Phase.SPECIALIZED for value in values)
+    if is_specialized and not context.environment.get(_NOTED):
+        context.environment.set(_NOTED, True)
+        message = "sizes that the host can specialize are checked only at their default values, here and below"
+        context.report(codes.NOT_CHECKED, name, message)
     if wanted[1] != "length":
         return Opaque(name.text, (scalar, *numbers), tuple(values) if is_specialized else ())
     if name.text == "vector" and not is_specialized and 2 <= numbers[0] <= 4:
@@ -68,7 +74,8 @@ def reject_bare(context: Context, where: Extent, name: str) -> Type:
 
 
 def _scalar(context: Context, family: str, node: Node) -> Scalar | None:
-    if node.kind == "foreign_type":
+    if node.kind == "spirv_type":
+        context.report(codes.NOT_CHECKED, node, "what is built on 'spirv_type' is not checked")
         return None
     meaning = context.lookup(node.text) if node.kind == NAME else None
     type_ = context.find_type(node, meaning) if node.kind == NAME else None

@@ -3,12 +3,13 @@
 from functools import cache
 
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl import precisions
+from shader_lsp.languages.glsl import precisions, spirv_intrinsics
 from shader_lsp.languages.glsl.context import Context, defaults_key
 from shader_lsp.languages.glsl.declared import Declared, Place, Written
 from shader_lsp.languages.glsl.expressions import constant_integer
 from shader_lsp.languages.glsl.precisions import PRECISIONS
 from shader_lsp.languages.glsl.rules import qualifier_order
+from shader_lsp.languages.glsl.rules.inline_spirv import INLINE
 from shader_lsp.languages.glsl.words import keywords, layout_group, layout_qualifiers
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
@@ -52,7 +53,9 @@ def read_qualifiers(context: Context, node: Node) -> Written:
         elif child.kind == "subroutine":
             context.require_keyword(child, "subroutine")
             written.subroutine = child
-        elif child.kind == "foreign_qualifier" or not child.text:
+        elif child.kind == "spirv_qualifier":
+            spirv_intrinsics.read_qualifier(context, child, written)
+        elif not child.text:
             written.is_complete = False
         else:
             context.require_keyword(child, child.text)
@@ -65,6 +68,8 @@ def read_qualifiers(context: Context, node: Node) -> Written:
 def resolve(context: Context, declared: Declared) -> Qualifiers:
     written = declared.written
     flags = written.flags - {"const"} if declared.storage is Storage.CONSTANT else written.flags
+    if written.spirv:
+        flags = flags | {INLINE, *written.spirv}
     precision = written.precision or precisions.default_for(context, declared.type, declared.name)
     if not (flags or written.precision or written.layout or declared.storage is Storage.OUTPUT):
         return _plain(declared.storage, precision)

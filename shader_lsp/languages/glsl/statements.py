@@ -101,7 +101,7 @@ def _with_qualifiers(node: Node, count: int) -> list[Node]:
 
 def _is_run_on(context: Context, type_node: Node) -> bool:
     """`f() x = 1;` parses as a declaration. It is two statements and a lost semicolon."""
-    if split_dimensions(type_node)[0].kind in (NAME, "struct", "parameterized", "foreign_type"):
+    if split_dimensions(type_node)[0].kind in (NAME, "struct", "parameterized", "spirv_type"):
         return False
     context.result.loose_expressions.append(check_expression(context, type_node))
     context.report(codes.MISSING_SEMICOLON, Span(context.anchor, type_node.end - 1, type_node.end), "expected ';' here")

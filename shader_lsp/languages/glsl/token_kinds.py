@@ -1,18 +1,26 @@
 """Gives words their part in the grammar, which depends on the version and the extensions."""
 
-from itertools import pairwise
-
 from shader_lsp.languages.glsl.dialect import Dialect
 from shader_lsp.languages.glsl.type_names import PARAMETERIZED, TYPES, gate_of_type
 from shader_lsp.languages.glsl.words import Word, keywords, keywords_of
-from shader_lsp.syntax.nodes import NAME, Token
+from shader_lsp.syntax.nodes import NAME, NUMBER, Token
 
 QUALIFIER = "QUALIFIER"
 JUMP = "JUMP"
+_SPIRV_WORDS = "instruction execution_mode execution_mode_id decorate decorate_id decorate_string storage_class"
+_SPIRV_KINDS = {
+    **{f"spirv_{word}": "SPIRV_QUALIFIER" for word in (*_SPIRV_WORDS.split(), "by_reference", "literal")},
+    "spirv_type": "SPIRV_TYPE",
+}
+_NEVER_BEFORE_CAST = frozenset(
+    (NAME, "]", "_CLOSE_TYPE", "if", "while", "switch", "layout", "subroutine", *_SPIRV_KINDS.values())
+)
 
 
 def classify(tokens: list[Token], dialect: Dialect) -> None:
     words = keywords()
+    if "GL_EXT_gpu_shader4" in dialect.extensions:
+        _respell_shader4(tokens)
     for index, token in enumerate(tokens):
         if token.text in words:
             token.kind = _keyword_kind(words[token.text], tokens, index, dialect)
@@ -20,8 +28,8 @@ def classify(tokens: list[Token], dialect: Dialect) -> None:
             _mark_parameters(tokens, index, dialect)
     if "GL_EXT_spirv_intrinsics" in dialect.extensions:
         _mark_intrinsics(tokens)
-    if "GL_EXT_gpu_shader4" in dialect.extensions:
-        _mark_shader4(tokens)
+    if "GL_NV_explicit_typecast" in dialect.extensions:
+        _mark_casts(tokens)
 
 
 def keyword_kinds() -> dict[str, str]:
@@ -75,19 +83,25 @@ def _mark_parameters(tokens: list[Token], index: int, dialect: Dialect) -> None:
 
 
 def _mark_intrinsics(tokens: list[Token]) -> None:
-    """`spirv_type(...)` is a type; any other `spirv_...`, with or without parentheses, is a qualifier."""
-    depth, follows_word = 0, False
     for token in tokens:
-        if depth or (follows_word and token.kind == "("):
-            depth += (token.kind == "(") - (token.kind == ")")
-            token.kind, follows_word = "_FOREIGN_PART", False
-        elif follows_word := token.text.startswith("spirv_"):
-            token.kind = "FOREIGN_TYPE" if token.text == "spirv_type" else "FOREIGN_QUALIFIER"
+        if token.text in _SPIRV_KINDS:
+            token.kind = _SPIRV_KINDS[token.text]
 
 
-def _mark_shader4(tokens: list[Token]) -> None:
-    for first, second in pairwise(tokens):
+def _mark_casts(tokens: list[Token]) -> None:
+    """`(x) -1` is a cast only if `x` is a built-in type; nothing else can be cast from a number."""
+    for before, opener, name, closer, following in zip(*(tokens[start:] for start in range(5)), strict=False):
+        if (opener.kind, name.kind, closer.kind) == ("(", NAME, ")") and before.kind not in _NEVER_BEFORE_CAST:
+            is_signed = following.kind in ("+", "-", "++", "--") and name.text in TYPES
+            if is_signed or following.kind in (NAME, NUMBER, "(", "!", "~"):
+                opener.kind = "_CAST"
+
+
+def _respell_shader4(tokens: list[Token]) -> None:
+    """`unsigned int` is today's `uint`, and `varying out` is `out`."""
+    for index in range(len(tokens) - 2, -1, -1):
+        first, second = tokens[index : index + 2]
         if (first.text, second.text) == ("unsigned", "int"):
-            first.kind, second.kind = "FOREIGN_TYPE", "_FOREIGN_PART"
+            tokens[index : index + 2] = [Token(NAME, "uint", first.start, second.end, first.spelled)]
         elif first.text == "varying" and second.text in ("in", "out"):
-            first.kind = "FOREIGN_QUALIFIER"
+            del tokens[index]

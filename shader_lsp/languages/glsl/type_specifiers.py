@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from shader_lsp.languages.glsl import spirv_intrinsics
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place, Written
 from shader_lsp.languages.glsl.expressions import array_of, parameterized_type, split_dimensions
@@ -25,9 +26,9 @@ def check_type(context: Context, node: Node) -> Type:
     if node.kind == NAME:
         return _named_type(context, node)
     base, sizes = split_dimensions(node)
-    if base.kind == "foreign_type":
-        return ERROR
-    read = {"struct": _struct, "parameterized": parameterized_type}.get(base.kind, _named_type)
+    read = {"struct": _struct, "parameterized": parameterized_type, "spirv_type": spirv_intrinsics.read_type}.get(
+        base.kind, _named_type
+    )
     return array_of(context, read(context, base), sizes)
 
 

@@ -22,6 +22,17 @@ def _too_large(scalar: Scalar, exact: Number) -> EvaluationError:
     return EvaluationError(f"{exact} does not fit in '{SPELLING.type(scalar)}'")
 
 
+def rounded_to(scalar: Scalar, exact: float) -> float:
+    """WGSL allows either neighbour. For an `f16`, Tint takes the one towards zero."""
+    if scalar is not HALF or not math.isfinite(exact):
+        return round_float(scalar, exact)
+    if abs(exact) > LARGEST[HALF]:
+        return math.copysign(math.inf, exact)
+    single = round_float(FLOAT, exact)
+    unit = math.ldexp(1.0, max(math.frexp(single)[1] - 11, -24))  # of the last place: an f16 has 11 digits
+    return math.copysign(math.trunc(single / unit) * unit, single)
+
+
 def too_far(scalar: Scalar, count: Number) -> str:
     return f"'{SPELLING.type(scalar)}' has {scalar.bits} bits, so it cannot be shifted by {count}"
 
@@ -31,7 +42,7 @@ class StrictArithmetic(Arithmetic):
 
     def fit(self, scalar: Scalar, exact: Number) -> Number:
         if scalar.is_float:
-            rounded = round_float(scalar, exact)
+            rounded = rounded_to(scalar, exact)
             if not math.isfinite(rounded):
                 raise _too_large(scalar, exact)
             return rounded
@@ -66,6 +77,8 @@ class StrictArithmetic(Arithmetic):
     def remainder(self, scalar: Scalar, left: Number, right: Number) -> Number:
         if not right:
             raise EvaluationError(DIVIDES_BY_ZERO)
+        if scalar.is_float:
+            self.fit(scalar, left / right)  # it is worked out from the quotient, which must fit
         return super().remainder(scalar, left, right)
 
     def shift(self, op: Op, scalar: Scalar, value: int, count: int) -> int:

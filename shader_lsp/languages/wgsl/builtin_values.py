@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
+from itertools import permutations
 
 from shader_lsp.languages.wgsl.arithmetic import STRICT
 from shader_lsp.languages.wgsl.context import Context
@@ -19,9 +21,12 @@ from shader_lsp.semantics.values import (
     from_bits,
     integer_range,
     map_components,
+    parts,
     to_bits,
     wrap,
 )
+
+_Fit = Callable[[Number], Number]  # rounds to the type, or raises
 
 
 def _halves(split: Callable[[float], tuple[Number, Number]]) -> Callable[[Value], Value]:
@@ -79,6 +84,54 @@ def fold_call(context: Context, call: tree.Call) -> None:
             context.report_value(call, f"'{call.function.name}' has no value for these arguments: {error}")
 
 
+def _mix_steps(fit: _Fit, *values: Value) -> None:
+    map_components(lambda x, y, amount: fit(x * fit(1 - amount)) + fit(y * amount), *values)
+
+
+def _smoothstep_steps(fit: _Fit, *values: Value) -> None:
+    map_components(lambda low, high, x: fit(x - low) + fit(high - low), *values)
+
+
+def _cross_steps(fit: _Fit, left: Value, right: Value) -> None:
+    for first, second in permutations(range(3), 2):
+        fit(components(left)[first] * components(right)[second])
+
+
+def _dot_steps(fit: _Fit, left: Value, right: Value) -> Number:
+    return fit(sum(fit(a * b) for a, b in zip(components(left), components(right), strict=True)))
+
+
+def _reflect_steps(fit: _Fit, incident: Value, normal: Value) -> None:
+    twice = fit(2 * _dot_steps(fit, incident, normal))
+    map_components(lambda each: fit(twice * each), normal)
+
+
+def _refract_steps(fit: _Fit, incident: Value, normal: Value, eta: float) -> None:
+    cosine = _dot_steps(fit, incident, normal)
+    fit(fit(eta * eta) * fit(1 - fit(cosine * cosine)))
+
+
+def _determinant_steps(fit: _Fit, matrix: Value) -> Number:
+    columns = [components(each) for each in parts(matrix)]
+    if len(columns) == 1:
+        return columns[0][0]
+    minors = (
+        _determinant_steps(fit, tuple(tuple(each[1:]) for each in columns[:at] + columns[at + 1 :]))
+        for at in range(len(columns))
+    )
+    return fit(sum((-1) ** at * fit(columns[at][0] * minor) for at, minor in enumerate(minors)))
+
+
+_STEPS: dict[str, Callable[..., object]] = {
+    "mix": _mix_steps,
+    "smoothstep": _smoothstep_steps,
+    "cross": _cross_steps,
+    "reflect": _reflect_steps,
+    "refract": _refract_steps,
+    "determinant": _determinant_steps,
+}
+
+
 def _try_steps(operation: str, scalar: Scalar, values: list[Value]) -> None:
     """Raises if a step on the way overflows, though the result would fit."""
     if operation == "packHalf2x16":
@@ -87,6 +140,10 @@ def _try_steps(operation: str, scalar: Scalar, values: list[Value]) -> None:
         STRICT.binary(Op.MULTIPLY, scalar, values[0], values[1])
     elif operation == "dot":
         STRICT.dot(scalar, values[0], values[1])
+    elif operation == "faceforward":
+        STRICT.dot(scalar, values[1], values[2])
+    elif operation in _STEPS:
+        _STEPS[operation](partial(STRICT.fit, scalar), *values)
     elif operation in ("length", "normalize", "distance"):
         vector = STRICT.binary(Op.SUBTRACT, scalar, values[0], values[1]) if operation == "distance" else values[0]
         if isinstance(vector, tuple):

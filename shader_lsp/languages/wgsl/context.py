@@ -80,6 +80,7 @@ class Context(Checker):
         self.has_unknown_attribute = False
         self.has_stray_jump = False
         self._reported: set[str] = set()
+        self.is_measured = False  # inside an expression whose depth has been checked
 
     def report_value(self, where: Extent, message: str, code: Code = wgsl_codes.INVALID_CONSTANT) -> None:
         """Reports a fault that only evaluating the expression would meet."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from shader_lsp.languages.wgsl import builtins, calls, operators
+from shader_lsp.languages.wgsl import builtins, calls, limits, operators
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.conversions import concrete
+from shader_lsp.languages.wgsl.depth import check_expression_depth
 from shader_lsp.languages.wgsl.literals import number_literal
 from shader_lsp.languages.wgsl.memory_views import view_of
 from shader_lsp.languages.wgsl.syntax import BOOLEAN
@@ -35,6 +36,12 @@ _MODULE_STORAGES = {Storage.PRIVATE, Storage.WORKGROUP, Storage.UNIFORM, Storage
 
 
 def check_value(context: Context, node: Node) -> Expression:
+    if node.end - node.start > limits.EXPRESSION_NESTING and not context.is_measured:  # no shorter one is too deep
+        check_expression_depth(context, node)
+        context.is_measured = True
+        value = _CHECKS[node.kind](context, node)
+        context.is_measured = False
+        return value
     return _CHECKS[node.kind](context, node)
 
 

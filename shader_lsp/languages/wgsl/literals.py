@@ -4,7 +4,7 @@ import math
 import re
 from functools import lru_cache
 
-from shader_lsp.languages.wgsl.arithmetic import LARGEST
+from shader_lsp.languages.wgsl.arithmetic import LARGEST, rounded_to
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.spelling import SPELLING
 from shader_lsp.languages.wgsl.type_names import SUFFIXES
@@ -43,7 +43,7 @@ def _read(text: str) -> tuple[Scalar, Number] | str:
         return scalar, int(digits, 0)
     if match := _DECIMAL.fullmatch(text):
         scalar, value = _TYPES.get(match[2], ABSTRACT_FLOAT), float(match[1])
-        return _too_large(scalar) if value > LARGEST[scalar] else (scalar, round_float(scalar, value))
+        return _too_large(scalar) if value > LARGEST[scalar] else (scalar, rounded_to(scalar, value))
     match = _HEXADECIMAL.fullmatch(text)
     if not match or (match[2] and "p" not in text.lower()):
         return f"'{text}' is not a number; the suffixes are i, u, f and h"

@@ -8,6 +8,7 @@ from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.address_spaces import check_stored, read_view
 from shader_lsp.languages.wgsl.context import Context, without_parentheses
 from shader_lsp.languages.wgsl.conversions import concrete, settled
+from shader_lsp.languages.wgsl.depth import type_depth
 from shader_lsp.languages.wgsl.type_names import (
     BUFFER,
     GENERATORS,
@@ -40,6 +41,7 @@ from shader_lsp.semantics.types import (
     Type,
     is_integer_scalar,
     matrix,
+    nesting_of,
     vector,
 )
 from shader_lsp.source import codes
@@ -154,7 +156,10 @@ def check_part(context: Context, node: Node, type_: Type, holder: str) -> Type:
     elif isinstance(type_, Struct) and is_runtime_sized(type_):
         reason = ", which ends with a runtime-sized array"
     elif is_plain(type_):
-        return context.member_type(node, type_)
+        if nesting_of(type_) >= limits.TYPE_DEPTH - 2 and type_depth(type_) >= limits.TYPE_DEPTH:
+            context.report(codes.LIMIT_EXCEEDED, node, f"types are nested more than {limits.TYPE_DEPTH} deep here")
+            return ERROR
+        return type_
     else:
         reason = ""
     context.report(codes.INVALID_TYPE, node, f"{holder} cannot hold {context.quoted(type_)}{reason}")

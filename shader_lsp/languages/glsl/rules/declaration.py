@@ -7,6 +7,7 @@ from shader_lsp.languages.glsl.rules import (
     bindings,
     feedback,
     image_formats,
+    inline_spirv,
     interface,
     layout_places,
     locations,
@@ -32,6 +33,10 @@ _RULES = (
 
 def check_declared(context: Context, declared: Declared) -> None:
     written = declared.written
+    if written.spirv:
+        inline_spirv.check_places(context, declared)
+        if "spirv_storage_class" in written.spirv:  # the other rules all depend on the storage
+            return
     if isinstance(declared.type, Numeric) and not written.places and not written.layout:
         if declared.type.scalar.bits < 32 or isinstance(declared.type, LongVector) or declared.storage in _SHARED:
             storage_types.check(context, declared)

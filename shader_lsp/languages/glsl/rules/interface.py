@@ -97,6 +97,11 @@ def _varying_problem(context: Context, declared: Declared) -> str:
         _check_nesting(context, declared)
         if stage is Stage.FRAGMENT:
             _check_flat(context, declared)
+    elif stage is Stage.FRAGMENT:
+        for member in declared.members:
+            if _needs_flat(context, member.type, member.flags | declared.flags) and not member.is_builtin:
+                message = f"{context.quoted(member.type)} cannot be interpolated, so this member should be 'flat'"
+                context.report(glsl_codes.MISSING_FLAT, member.name, message)
     return ""
 
 
@@ -112,10 +117,14 @@ def _check_nesting(context: Context, declared: Declared) -> None:
         context.require(declared.name, "nested-interface", what)
 
 
+def _needs_flat(context: Context, type_: Type, flags: set[str]) -> bool:
+    if flags & {"flat", "__explicitInterpAMD", "perprimitiveEXT", "perprimitiveNV"} or is_per_vertex(flags):
+        return False
+    return context.allows("integer-interface") and _holds(type_, lambda each: each.is_integer or each is DOUBLE)
+
+
 def _check_flat(context: Context, declared: Declared) -> None:
-    if declared.flags & {"flat", "__explicitInterpAMD"} or is_per_vertex(declared.flags):
-        return
-    if context.allows("integer-interface") and _holds(declared.type, lambda each: each.is_integer or each is DOUBLE):
+    if _needs_flat(context, declared.type, declared.flags - {"perprimitiveEXT", "perprimitiveNV"}):
         message = f"{context.quoted(declared.type)} cannot be interpolated, so this input must be 'flat'"
         fix = None
         if is_written(word := declared.written.storage_word) and not declared.written.of_group(

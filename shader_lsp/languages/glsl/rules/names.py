@@ -11,7 +11,7 @@ def check_new_name(context: Context, name: Node) -> None:
     if not text.isascii():
         context.report(codes.INVALID_CHARACTER, name, "a GLSL name may hold only ASCII letters, digits and '_'")
     elif text.startswith("gl_"):
-        if not context.item.lacks_context:
+        if not context.item.lacks_context and not context.has_extension("EXT_spirv_intrinsics"):
             context.report(codes.RESERVED_NAME, name, "names that start with 'gl_' are reserved")
     elif not dialect.is_declared:
         return
