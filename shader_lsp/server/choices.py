@@ -1,7 +1,6 @@
 """What a document is analysed as, and the user's choices for it, as `shaderLsp.context` passes them."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from pygls.exceptions import JsonRpcInvalidParams
@@ -23,8 +22,7 @@ def choose(session: Session, document: Document, choices: Any) -> Document:
     chosen, complaints = read_editor_settings(choices)
     if complaints:
         raise JsonRpcInvalidParams(complaints[0])
-    session.update(document := replace(document, chosen=chosen.based_at(session.root or "")))
-    return document
+    return session.choose(document, chosen.based_at(session.root or ""))
 
 
 def describe_context(session: Session, document: Document, analysis: Analysis) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from shader_lsp.features.block_lines import blocks_at
 from shader_lsp.features.host_code import HOST_LANGUAGES, why_not_expressible
 from shader_lsp.features.quick_fixes import quick_fixes, shares_a_line
 from shader_lsp.features.reorder import reordering
@@ -15,7 +16,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.publishing import to_protocol
 from shader_lsp.server.requests import capability, compute, units_reading, workspace_edit
 from shader_lsp.server.session import Session
-from shader_lsp.server.shown_text import SHOW_HOST_CODE, SHOW_VIEW
+from shader_lsp.server.shown_text import OPEN_HOST_CODE, SHOW_HOST_CODE, SHOW_VIEW
 from shader_lsp.source.text import Location
 
 _Kind = types.CodeActionKind
@@ -44,10 +45,12 @@ def register(server: LanguageServer, session: Session) -> None:
         if not only or _Kind.QuickFix in only:
             actions += await compute(session, lambda: list(_fixes(session, uri, analysis, selection)))
             actions += await _reorderings(session, analysis, selection)
+        if session.initialization_options.get("ownViews") is True:
+            actions += await compute(session, lambda: list(_host_code(uri, analysis, selection, OPEN_HOST_CODE)))
         # Helix serves `window/showDocument` without saying so.
-        if capability(session, "window.show_document.support") or session.initialization_options.get("showDocument"):
-            actions += await compute(session, lambda: list(_host_code(uri, analysis, selection)))
-            actions += [] if session.initialization_options.get("ownViews") is True else _views(uri)
+        elif capability(session, "window.show_document.support") or session.initialization_options.get("showDocument"):
+            actions += await compute(session, lambda: list(_host_code(uri, analysis, selection, SHOW_HOST_CODE)))
+            actions += [] if session.is_host(uri) else _views(uri)
         actions = [each for each in actions if not only or each.kind in only]
         if capability(session, "text_document.code_action.code_action_literal_support"):
             return actions
@@ -83,16 +86,11 @@ async def _reorderings(session: Session, analysis: Analysis, selection: Location
     ]
 
 
-def _host_code(uri: str, analysis: Analysis, selection: Location) -> Iterator[types.CodeAction]:
-    names: dict[str, None] = {}
-    for block in analysis.blocks:
-        places = (analysis.declaration_of(each) for each in (block.struct, block.variable) if each)
-        if any(place and shares_a_line(place, selection) for place in places) and not why_not_expressible(block):
-            names[block.name] = None
-    for name in names:
+def _host_code(uri: str, analysis: Analysis, selection: Location, command: str) -> Iterator[types.CodeAction]:
+    for name in dict.fromkeys(each.name for each in blocks_at(analysis, selection) if not why_not_expressible(each)):
         for key, host in HOST_LANGUAGES.items():
             argument = {"uri": uri, "format": key, "block": name}
-            yield _command_action(f"Show '{name}' as {host.title}", _Kind.Refactor, SHOW_HOST_CODE, argument)
+            yield _command_action(f"Show '{name}' as {host.title}", _Kind.Refactor, command, argument)
 
 
 def _views(uri: str) -> list[types.CodeAction]:

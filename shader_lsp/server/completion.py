@@ -11,7 +11,7 @@ from shader_lsp.features.signatures import Signature, SignatureHelp, signature_h
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.assistance import NameKind
 from shader_lsp.server.hover import markup
-from shader_lsp.server.requests import ask_at, capability, compute
+from shader_lsp.server.requests import ask_shader_at, capability, compute
 from shader_lsp.server.session import Session
 
 _Kind = types.CompletionItemKind
@@ -39,7 +39,9 @@ _TRIGGERS = [".", "#", "@", ":", "(", "[", "<", '"', "/"]
 def register(server: LanguageServer, session: Session) -> None:
     latest: Completions | None = None
 
-    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=_TRIGGERS))
+    options = types.CompletionOptions(trigger_characters=_TRIGGERS, resolve_provider=True)
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     async def on_completion(params: types.CompletionParams) -> object:
         nonlocal latest
         by_sign = params.context is not None and params.context.trigger_character is not None
@@ -47,7 +49,7 @@ def register(server: LanguageServer, session: Session) -> None:
         def complete(analysis: Analysis, offset: int) -> Completions | None:
             return completions(analysis, offset, session.include_folders(analysis), special_only=by_sign)
 
-        found = latest = await ask_at(session, params, complete)
+        found = latest = await ask_shader_at(session, params, complete)
         return found and _list(session, found)
 
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
@@ -60,7 +62,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions(["(", ","], [")"]))
     async def on_signature_help(params: types.SignatureHelpParams) -> types.SignatureHelp | None:
-        found = await ask_at(session, params, signature_help)
+        found = await ask_shader_at(session, params, signature_help)
         return _signature_help(session, found) if found else None
 
 
@@ -97,6 +99,7 @@ def _signature_help(session: Session, found: SignatureHelp) -> types.SignatureHe
             for start, end in signature.parameters
         ]
         text = markup([Prose(signature.documentation)], formats) if signature.documentation else None
-        return types.SignatureInformation(label, text, parameters)
+        # Left unset, it would be sent as null, which says that no parameter is active.
+        return types.SignatureInformation(label, text, parameters, found.argument)
 
     return types.SignatureHelp([*map(information, found.signatures)], found.active, found.argument)

@@ -4,24 +4,67 @@ import asyncio
 import os
 import sys
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any, NoReturn
+from enum import EnumType
+from types import UnionType
+from typing import Any, NoReturn, Union, get_args, get_origin
 
+from cattrs import Converter
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.io_ import StdoutWriter, run_async
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import default_converter
 from pygls.protocol.language_server import LanguageServerProtocol, lsp_method
 
+from shader_lsp.server.edits import OutdatedError
+
 _CHUNK_BYTES = 1 << 20
+_EDITING = (types.TEXT_DOCUMENT_RENAME, types.TEXT_DOCUMENT_CODE_ACTION)
+
+
+def tolerant_converter() -> Converter:
+    """Leaves out the values of an enumeration that a later protocol has added, as LSP asks."""
+
+    def holds_enum(type_: Any, *origins: object) -> bool:
+        held = [each for each in get_args(type_) if each is not type(None)]
+        return get_origin(type_) in origins and len(held) == 1 and isinstance(held[0], EnumType)
+
+    def known(values: Any, type_: Any) -> list[Any]:
+        members = [each.value for each in get_args(type_)[0]]
+        return [get_args(type_)[0](value) for value in values if value in members]
+
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    converter.register_structure_hook_func(lambda type_: holds_enum(type_, Sequence), known)
+    converter.register_structure_hook_func(
+        lambda type_: holds_enum(type_, Union, UnionType), lambda value, type_: next(iter(known([value], type_)), None)
+    )
+    return converter
 
 
 class Protocol(LanguageServerProtocol):
+    def __init__(self, server: LanguageServer, converter: Converter) -> None:
+        super().__init__(server, converter)
+        self._editing: dict[int | str, str] = {}  # the pending requests for an edit, with their documents
+        self._outdated: set[int | str] = set()
+
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> Generator[Any, Any, None]:
         """Keeps pygls from applying edits to a copy of its own, which would only cost time."""
+        for number, uri in self._editing.items():
+            # Its position is one in the old text.
+            if uri == params.text_document.uri and (future := self._request_futures.get(number)) and future.cancel():
+                self._outdated.add(number)
         yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+
+    @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
+    async def lsp_workspace__execute_command(self, params: types.ExecuteCommandParams) -> Any:  # type: ignore[override]
+        """pygls's own goes on with a command that has been cancelled."""
+        if (command := self.fm.commands.get(params.command)) is None:
+            raise JsonRpcInvalidParams(f"there is no command '{params.command}'")
+        return await command(*params.arguments or ())
 
     def structure_message(self, data: dict[str, Any]) -> Any:
         """pygls leaves a malformed request unanswered, and the editor would wait for ever."""
@@ -30,13 +73,41 @@ class Protocol(LanguageServerProtocol):
         except JsonRpcException:
             if "id" not in data or "method" not in data:
                 raise
-            error = JsonRpcInvalidParams(f"the parameters of '{data['method']}' are malformed")
+            malformed = JsonRpcInvalidParams(f"the parameters of '{data['method']}' are malformed")
+            error = self._untimely(data["method"]) or malformed
             self._send_response(data["id"], error=error.to_response_error())
             return None
 
     def handle_message(self, message: Any) -> None:
-        if message is not None:
+        method = getattr(message, "method", None)
+        if method and (error := self._untimely(method)):
+            if hasattr(message, "id"):
+                self._send_response(message.id, error=error.to_response_error())
+        elif message is not None:
+            if method in _EDITING and hasattr(message, "id"):
+                self._editing[message.id] = message.params.text_document.uri
             super().handle_message(message)
+
+    def _untimely(self, method: object) -> JsonRpcException | None:
+        if method == types.EXIT:
+            return None
+        if self._shutdown:
+            return JsonRpcInvalidRequest("the server has been shut down")
+        if method == types.INITIALIZE:
+            return JsonRpcInvalidRequest("the server is already initialized") if self._workspace else None
+        if self._workspace is None:
+            return JsonRpcException("'initialize' must come first", types.ErrorCodes.ServerNotInitialized)
+        return None
+
+    def _send_handler_result(self, future: "Future[Any]", *, msg_id: int | str) -> None:
+        """pygls would log each refusal with a traceback, as if it were a fault."""
+        self._editing.pop(msg_id, None)
+        error = OutdatedError() if msg_id in self._outdated else None if future.cancelled() else future.exception()
+        self._outdated.discard(msg_id)
+        if isinstance(error, JsonRpcException):
+            self._send_response(msg_id, error=error.to_response_error())
+        else:
+            super()._send_handler_result(future, msg_id=msg_id)
 
     def _execute_handler(self, msg_id: int | str, *arguments: Any, **keywords: Any) -> None:
         """pygls never drops the future of a notification, which costs 2 kB for each keystroke."""

@@ -1,19 +1,24 @@
 """The plan and latest analysis of each open document. All of it belongs to the analysis thread."""
 
 from dataclasses import dataclass, field
+from os.path import isabs
 
 from shader_lsp.features.pipelines.neighbours import Neighbours, Pipelines
 from shader_lsp.features.pipelines.warnings import pipeline_warnings
 from shader_lsp.features.planned_diagnostics import planned_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
+from shader_lsp.server.host_headers import HostHeaders, NotIncludedError
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.clues import choose_language
+from shader_lsp.workspace.file_names import language_from_name
 from shader_lsp.workspace.includes import Includes
 from shader_lsp.workspace.plan import Plan
 from shader_lsp.workspace.settings import Settings
 from shader_lsp.workspace.workspace import Workspace
+
+_INCLUDERS_WATCHED = 8
 
 
 @dataclass(slots=True)
@@ -37,6 +42,8 @@ class Contexts:
         self._workspace = workspace
         self._neighbours = Neighbours(workspace)
         self._by_uri: dict[str, Context] = {}
+        self._host_headers = HostHeaders(workspace)
+        self._not_included: dict[str, object] = {}  # by URI, what that was concluded from
 
     def plan(self, document: Document) -> Plan:
         return self._context(document).plan
@@ -49,6 +56,8 @@ class Contexts:
         while analysis is None:  # the includer no longer reads this header; a new plan finds one that does, or none
             context = self._by_uri[document.uri] = self._planned(document)
             analysis = self._workspace.run(context.plan, document.file, context.includes)
+        if analysis.file is not document.file:  # the includer read a newer version, or another tab of this file
+            analysis = analysis.with_files({document.file.path: document.file})
         context.latest = document.file, analysis
         return analysis
 
@@ -69,8 +78,19 @@ class Contexts:
         """As the files are now."""
         return self._neighbours.of(self.plan(document), document.chosen)
 
+    def host_headers(self) -> set[str]:
+        """The included files that are not named as shaders: those of the workspace, and of the open documents."""
+        units = (context.latest[1].unit for context in self._by_uri.values() if context.latest)
+        read = (file.path for unit in units for _, file in unit.includes if file)
+        return {*self._host_headers.indexed(), *(path for path in read if isabs(path) and not language_from_name(path))}
+
+    def includer_plan(self, file: SourceFile, given: Settings, last_root: str | None = None) -> Plan:
+        """For a file in a host's language. Raises NotIncludedError."""
+        return self._host_headers.plan(file, given, self._readers(file.path), last_root)
+
     def forget(self, uri: str) -> None:
         self._by_uri.pop(uri, None)
+        self._not_included.pop(uri, None)
 
     def outdate_users_of(self, path: str) -> list[str]:
         """Drops the analyses of the other documents that read the file, and returns their URIs."""
@@ -83,8 +103,15 @@ class Contexts:
 
     def review_plan(self, document: Document) -> bool:
         """Whether its context has changed."""
-        if (old := self._by_uri.get(document.uri)) is None:
-            return False
+        was_planned = document.uri in self._by_uri
+        try:
+            if was_planned:
+                return self._review(document, self._by_uri[document.uri])
+            return document.is_host and bool(self._context(document))
+        except NotIncludedError:
+            return was_planned
+
+    def _review(self, document: Document, old: Context) -> bool:
         is_stale = old.includes.is_stale()
         if not is_stale and old.planned_for is document and old.grounds == self._grounds(old.plan):
             return False
@@ -116,12 +143,38 @@ class Contexts:
     def _planned(self, document: Document) -> Context:
         self._workspace.projects.look_again()
         old, defaults = self._by_uri.get(document.uri), self._workspace.defaults
-        # The editor has asked us about it, so it is a shader even if nothing says so.
-        language = document.language or (None if choose_language(document.file, None) else "glsl")
-        plan = self._workspace.plan(document.file, document.chosen, language, old.plan.root if old else None)
+        if document.is_host:
+            plan = self._host_plan(document, old.plan.root if old else None)
+        else:
+            # The editor has asked us about it, so it is a shader even if nothing says so.
+            language = document.language or (None if choose_language(document.file, None) else "glsl")
+            plan = self._workspace.plan(document.file, document.chosen, language, old.plan.root if old else None)
         context = Context(plan, self._workspace.includes_for(plan), document, defaults, self._grounds(plan))
         context.warnings, context.pipelines = (old.warnings, old.pipelines) if old else ([], ())
         return context
+
+    def _host_plan(self, document: Document, last_root: str | None) -> Plan:
+        """A failure is remembered, so that typing in C++ costs no analysis."""
+        workspace, path = self._workspace, document.file.path
+        readers = self._readers(path)
+        includers = workspace.includers(path) if path in self._host_headers.indexed() else []
+        texts = [*map(workspace.files.get, includers[:_INCLUDERS_WATCHED])]
+        grounds = readers, includers, texts, document.chosen, workspace.defaults, workspace.projects.of(path)
+        try:
+            if self._not_included.get(document.uri) == grounds:
+                raise NotIncludedError
+            plan = self._host_headers.plan(document.file, document.chosen, readers, last_root)
+        except NotIncludedError:
+            self._by_uri.pop(document.uri, None)
+            self._not_included[document.uri] = grounds
+            raise
+        self._not_included.pop(document.uri, None)
+        return plan
+
+    def _readers(self, path: str) -> list[str]:
+        """The open shaders that read the file. The index may not know them, as a macro can name a header."""
+        contexts = (each for each in self._by_uri.values() if not each.planned_for.is_host)
+        return [each.plan.root for each in contexts if each.plan.root != path and each.includes.has_read(path)]
 
     def _grounds(self, plan: Plan) -> tuple[object, ...]:
         workspace = self._workspace

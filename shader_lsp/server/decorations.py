@@ -46,7 +46,7 @@ def register(server: LanguageServer, session: Session) -> None:
         def answer(analysis: Analysis) -> object:
             return _encoded(session, analysis.file, semantic_tokens(analysis))
 
-        return await session.ask(params.text_document.uri, answer)
+        return await session.ask_shader(params.text_document.uri, answer)
 
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND)
     async def on_tokens_in_range(params: types.SemanticTokensRangeParams) -> object:
@@ -55,7 +55,7 @@ def register(server: LanguageServer, session: Session) -> None:
             inside = (each for each in semantic_tokens(analysis) if start < each.end and each.start < end)
             return _encoded(session, analysis.file, inside)
 
-        return await session.ask(params.text_document.uri, answer)
+        return await session.ask_shader(params.text_document.uri, answer)
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def on_inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
@@ -67,6 +67,8 @@ def register(server: LanguageServer, session: Session) -> None:
             InlayKind.PARAMETER: settings.inlay_parameters,
         }
         kinds = [kind for kind, is_on in switches.items() if is_on is not False]
+        if session.is_host(params.text_document.uri):  # its own server gives the others
+            kinds = [kind for kind in kinds if kind is InlayKind.OFFSET]
 
         def answer(analysis: Analysis) -> list[types.InlayHint]:
             found = inlay_hints(analysis, *offsets(analysis, params.range), kinds)

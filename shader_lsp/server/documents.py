@@ -4,20 +4,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from lsprotocol import types
-from pygls import uris
 
 from shader_lsp.server.positions import Positions
+from shader_lsp.server.uris import path_of
 from shader_lsp.source.text import SourceFile
-from shader_lsp.workspace.files import normal_path
+from shader_lsp.workspace.file_names import (
+    dialect_from_name,
+    has_shared_extension,
+    has_version_line,
+    language_from_name,
+)
 from shader_lsp.workspace.settings import Settings
 
+__all__ = ["Document", "path_of"]
+
 _LANGUAGE_IDS = ("glsl", "hlsl", "wgsl")
+_HOST_IDS = ("c", "cpp", "objective-c", "objective-cpp", "objc", "objcpp", "cuda", "cuda-cpp", "csharp", "cs", "fsharp")
 
 
-def path_of(uri: str) -> str:
-    """A document that is not a file, such as `untitled:1`, goes by its URI."""
-    path = uris.to_fs_path(uri) if uri.startswith("file:") else None
-    return normal_path(path) if path else uri
+def _is_host(language_id: str, file: SourceFile) -> bool:
+    """Editors have many ids for shaders, and take some of their extensions for other languages."""
+    if not language_id or any(word in language_id for word in (*_LANGUAGE_IDS, "shader")):
+        return False
+    is_named = language_from_name(file.path) or dialect_from_name(file.path) or language_from_name(f"_.{language_id}")
+    if language_id in _HOST_IDS:
+        is_named = language_from_name(file.path) and not has_shared_extension(file.path)
+    return not is_named and not has_version_line(file.text.lstrip().partition("\n")[0])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -28,12 +40,17 @@ class Document:
     version: int
     file: SourceFile
     language: str | None  # as the editor says
+    is_host: bool = False  # in another language, such as C++: ours only as far as a shader includes it
     chosen: Settings = field(default_factory=Settings)  # by the user, for this document alone
 
     @staticmethod
     def opened(item: types.TextDocumentItem) -> "Document":
-        language = next((name for name in _LANGUAGE_IDS if name == item.language_id), None)
-        return Document(item.uri, item.version, SourceFile(path_of(item.uri), item.text), language)
+        file, language_id = (
+            SourceFile(path_of(item.uri), item.text),
+            getattr(item.language_id, "value", item.language_id),
+        )
+        language = next((name for name in _LANGUAGE_IDS if name == language_id), None)
+        return Document(item.uri, item.version, file, language, _is_host(str(language_id).lower(), file))
 
     def changed(
         self, version: int, changes: Sequence[types.TextDocumentContentChangeEvent], positions: Positions

@@ -5,7 +5,7 @@ from pygls.lsp.server import LanguageServer
 
 from shader_lsp.features.hover import hover
 from shader_lsp.features.markup import Part, as_markdown, as_plain_text
-from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.requests import ask_at, capability
 from shader_lsp.server.session import Session
 
 
@@ -19,12 +19,7 @@ def markup(parts: list[Part], formats: object) -> types.MarkupContent:
 def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def on_hover(params: types.HoverParams) -> types.Hover | None:
-        def answer(analysis: Analysis) -> types.Hover | None:
-            found = hover(analysis, session.positions.offset(analysis.file, params.position))
-            if found is None:
-                return None
-            text_document = session.capabilities.text_document
-            formats = text_document.hover.content_format if text_document and text_document.hover else None
-            return types.Hover(markup(found.parts, formats), session.positions.range(found.location))
-
-        return await session.ask(params.text_document.uri, answer)
+        if (found := await ask_at(session, params, hover)) is None:
+            return None
+        formats = capability(session, "text_document.hover.content_format")
+        return types.Hover(markup(found.parts, formats), session.positions.range(found.location))

@@ -36,8 +36,7 @@ def register(server: LanguageServer, session: Session) -> None:
         upkeep.after_review = publisher.publish_settings_faults
         session.capabilities = params.capabilities
         session.positions = Positions(server.workspace.position_encoding or "utf-16")
-        roots = [folder.uri for folder in params.workspace_folders or ()] or [params.root_uri or ""]
-        session.workspace.indexes.folders = tuple(path_of(uri) for uri in roots if uri.startswith("file:"))
+        session.set_folders([folder.uri for folder in params.workspace_folders or ()] or [params.root_uri or ""])
         if isinstance(params.initialization_options, Mapping):
             session.initialization_options = params.initialization_options
         settings.start()
@@ -57,9 +56,9 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def did_change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
-        indexes, removed = session.workspace.indexes, {path_of(folder.uri) for folder in params.event.removed}
-        added = (path_of(folder.uri) for folder in params.event.added if folder.uri.startswith("file:"))
-        indexes.folders = (*(folder for folder in indexes.folders if folder not in removed), *added)
+        removed = {path_of(folder.uri) for folder in params.event.removed}
+        kept = [uri for path, uri in session.folders.items() if path not in removed]
+        session.set_folders([*kept, *(folder.uri for folder in params.event.added)])
         upkeep.note_disk_change()
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
@@ -68,12 +67,11 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
-        session.update(Document.opened(params.text_document))
+        session.open(Document.opened(params.text_document))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
-        uri = params.text_document.uri
-        if document := session.documents.get(uri) or session.settings_documents.get(uri):
+        if document := session.opened(params.text_document.uri):
             session.update(document.changed(params.text_document.version, params.content_changes, session.positions))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)

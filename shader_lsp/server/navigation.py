@@ -11,7 +11,7 @@ from shader_lsp.features.references import highlights, references, shared_paths
 from shader_lsp.features.subjects import Subject, subject_at
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import path_of
-from shader_lsp.server.requests import AtPosition, ask_at, compute, units_reading
+from shader_lsp.server.requests import AtPosition, ask_at, ask_shader_at, compute, units_reading
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import Location
 
@@ -48,11 +48,11 @@ def register(server: LanguageServer, session: Session) -> None:
                 for each in (highlights(subject) if subject else ())
             ]
 
-        return await ask_at(session, params, answer)
+        return await ask_shader_at(session, params, answer)
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
     async def on_links(params: types.DocumentLinkParams) -> list[types.DocumentLink]:
-        links = await session.ask(params.text_document.uri, navigation.include_links) or ()
+        links = await session.ask_shader(params.text_document.uri, navigation.include_links) or ()
         return [types.DocumentLink(session.positions.range(place), session.uri_of(file.path)) for place, file in links]
 
 
@@ -81,7 +81,7 @@ def _register_calls(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
     async def on_prepare(params: types.CallHierarchyPrepareParams) -> list[types.CallHierarchyItem] | None:
-        subject = await ask_at(session, params, subject_at)
+        subject = await ask_shader_at(session, params, subject_at)
         node = call_node_of(subject) if subject else None
         return [item(node)] if node else None
 

@@ -10,6 +10,7 @@ from shader_lsp.features.hint_codes import UNNECESSARY
 from shader_lsp.features.planned_diagnostics import settings_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
+from shader_lsp.server.host_headers import NotIncludedError
 from shader_lsp.server.session import Session
 from shader_lsp.source import codes
 from shader_lsp.source.faults import fault_problem
@@ -36,6 +37,8 @@ class Publisher:
         self._send = send
         self._in_headers: dict[str, dict[str, list[Diagnostic]]] = {}  # by document, then by the header's path
         self._in_settings: dict[str, list[Diagnostic]] = {}  # by the settings file's path
+        self._open: set[str] = set()  # the documents that have been sent their own
+        self._closed: dict[str, str] = {}  # by path, the URI under which a closed header has been sent some
 
     def __call__(self, document: Document, result: Analysis | Exception | None) -> None:
         by_path: dict[str, list[Diagnostic]] = defaultdict(list)
@@ -45,18 +48,29 @@ class Publisher:
         affected = {*self._in_headers.pop(document.uri, {}), *by_path}
         if by_path:
             self._in_headers[document.uri] = by_path
-        if result is None:
-            self._publish(document.uri, None, self._caused_in(document.file.path))
-        else:
-            self._publish(document.uri, document.version, own)
-        for path in sorted(affected.difference(self._session.workspace.files.buffers.copy())):
-            self._publish(self._session.uri_of(path), None, self._caused_in(path))
+        if result is not None and not isinstance(result, NotIncludedError):
+            self._publish_open(document, own)
+        elif document.uri in self._open:
+            self._open.remove(document.uri)
+            self._publish(document.uri, None, [])
+        if result is None and self._caused_in(document.file.path):
+            affected.add(document.file.path)
+        for path in sorted(affected):
+            if self._session.document_at(path) is None:
+                self._closed[path] = uri = self._closed.get(path) or self._session.uri_of(path)
+                self._publish(uri, None, self._caused_in(path))
+
+    def _publish_open(self, document: Document, found: list[Diagnostic]) -> None:
+        if (earlier := self._closed.pop(document.file.path, document.uri)) != document.uri:
+            self._publish(earlier, None, [])
+        self._open.add(document.uri)
+        self._publish(document.uri, document.version, found)
 
     def publish_settings_faults(self) -> None:
         """Those of the settings files that apply to an open file or folder, where they have changed."""
         session, workspace = self._session, self._session.workspace
         paths = [
-            *workspace.files.buffers.copy(),
+            *(each.file.path for each in session.all_documents() if not each.is_host),
             *(str(PurePath(each, PROJECT_FILE)) for each in workspace.indexes.folders),
         ]
         projects = {project for path in paths for project in workspace.projects.of(path).all}
@@ -77,6 +91,8 @@ class Publisher:
     def _diagnostics(self, document: Document, result: Analysis | Exception | None) -> list[Diagnostic]:
         if not isinstance(result, Exception):
             return self._session.contexts.diagnostics(document) if result else []
+        if isinstance(result, NotIncludedError):
+            return []
         start = Location(document.file, 0, 0)
         if isinstance(result, UnknownLanguageError):
             return [Diagnostic(codes.UNREADABLE_FILE.name, Severity.INFORMATION, str(result), start)]

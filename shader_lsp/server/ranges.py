@@ -18,8 +18,9 @@ _FOLD_KINDS = {
 
 def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
-    async def on_folding(params: types.FoldingRangeParams) -> list[types.FoldingRange]:
-        found = await session.ask(params.text_document.uri, folds) or []
+    async def on_folding(params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
+        if (found := await session.ask_shader(params.text_document.uri, folds)) is None:
+            return None  # an empty list would keep the editor from folding by indentation
         wanted = found[: capability(session, "text_document.folding_range.range_limit")]
         return [types.FoldingRange(each.first, each.last, kind=_FOLD_KINDS.get(each.kind)) for each in wanted]
 
@@ -32,4 +33,5 @@ def register(server: LanguageServer, session: Session) -> None:
                 result = types.SelectionRange(session.positions.range(location), result)
             return result
 
-        return await session.ask(params.text_document.uri, lambda found: [chain(found, at) for at in params.positions])
+        uri = params.text_document.uri
+        return await session.ask_shader(uri, lambda analysis: [chain(analysis, at) for at in params.positions])

@@ -19,7 +19,7 @@ from shader_lsp.server import (
     shown_text,
     symbols,
 )
-from shader_lsp.server.connection import Protocol, run_on_stdio
+from shader_lsp.server.connection import Protocol, run_on_stdio, tolerant_converter
 from shader_lsp.server.session import Session
 
 _HANDLERS = (
@@ -39,7 +39,7 @@ _HANDLERS = (
 
 
 def build_server() -> LanguageServer:
-    server = LanguageServer("shader-lsp", __version__, protocol_cls=Protocol)
+    server = LanguageServer("shader-lsp", __version__, protocol_cls=Protocol, converter_factory=tolerant_converter)
     session = Session()
     for module in _HANDLERS:
         module.register(server, session)
@@ -47,4 +47,4 @@ def build_server() -> LanguageServer:
 
 
 def serve() -> NoReturn:
-    run_on_stdio(build_server(), shown_text.remove_shown_files)
+    run_on_stdio(build_server(), shown_text.SHOWN_FILES.remove)

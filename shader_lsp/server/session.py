@@ -1,21 +1,25 @@
 """What the server knows of one editor: its documents, its settings, and the analyses of both."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, TypeVar
 
 from lsprotocol import types
-from pygls import uris
 
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.contexts import Contexts
 from shader_lsp.server.documents import Document
+from shader_lsp.server.host_headers import NotIncludedError
 from shader_lsp.server.positions import Positions
+from shader_lsp.server.uris import is_file, path_of, uri_under
 from shader_lsp.server.worker import Worker
-from shader_lsp.source.text import Location
+from shader_lsp.source.text import LINE_BREAK, Location, SourceFile
 from shader_lsp.workspace.clues import UnknownLanguageError
-from shader_lsp.workspace.files import normal_path
+from shader_lsp.workspace.file_names import language_from_name
+from shader_lsp.workspace.files import Files, normal_path
 from shader_lsp.workspace.index import Index
 from shader_lsp.workspace.projects import is_settings_file
 from shader_lsp.workspace.settings import Settings
@@ -36,7 +40,7 @@ class Session:
         self.capabilities = types.ClientCapabilities()
         self.initialization_options: Mapping[str, Any] = {}
         self.decorations: set[Literal["inlay hints", "semantic tokens"]] = set()  # those that the editor has asked for
-        self.documents: dict[str, Document] = {}  # the shaders; an open settings file is only a buffer
+        self.documents: dict[str, Document] = {}  # shaders and host code; a settings file is only a buffer
         self.settings_documents: dict[str, Document] = {}
         self.worker = Worker()
         self.workspace = Workspace(self.worker.pause)
@@ -44,6 +48,11 @@ class Session:
         self.contexts = Contexts(self.workspace)
         self.listeners: list[Listener] = []
         self.on_change: Callable[[], None] = lambda: None  # of a document or the settings
+        self.folders: dict[str, str] = {}  # the workspace's: by path, the editor's URI
+        self._seen_folders: dict[str, str] = {}  # the same for the folders of documents
+        self._choices: dict[str, Settings] = {}  # by path; they outlast the document
+        self._saved: dict[str, SourceFile] = {}  # by URI, the last version that was seen to equal the disk
+        self._disk = Files()
 
     @property
     def settings(self) -> Settings:
@@ -54,10 +63,38 @@ class Session:
     def root(self) -> str | None:
         return next(iter(self.workspace.indexes.folders), None)
 
-    def update(self, document: Document) -> None:
+    def set_folders(self, uris: Iterable[str]) -> None:
+        self.folders = {path_of(uri): uri for uri in uris if is_file(uri)}
+        self.workspace.indexes.folders = tuple(self.folders)
+
+    def opened(self, uri: str) -> Document | None:
+        return self.documents.get(uri) or self.settings_documents.get(uri)
+
+    def is_host(self, uri: str) -> bool:
+        return (document := self.documents.get(uri)) is not None and document.is_host
+
+    def open(self, document: Document) -> None:
+        self.close(document.uri)  # an editor may open it again in another language
+        uri, path = document.uri, document.file.path
+        if is_file(uri):
+            self._seen_folders[path_of(folder := uri.rpartition("/")[0] + "/")] = folder
+        twin = self.workspace.files.buffers.get(path)
+        # A second tab of a file shows the disk, and must not hide what is unsaved in the first.
+        takes_over = twin is None or twin.text == document.file.text
+        self.update(replace(document, chosen=self._choices.get(path, document.chosen)), is_buffer=takes_over)
+        self._note_if_saved(document)
+
+    def choose(self, document: Document, chosen: Settings) -> Document:
+        if is_file(document.uri):  # the name of an untitled document is soon given to another
+            self._choices[document.file.path] = chosen
+        self.update(document := replace(document, chosen=chosen), is_buffer=False)
+        return document
+
+    def update(self, document: Document, *, is_buffer: bool = True) -> None:
         """Takes a new version, and reanalyses it and then the open documents that include it."""
         path = document.file.path
-        self.workspace.files.buffers[path] = document.file
+        if is_buffer:
+            self.workspace.files.buffers[path] = document.file
         if document.uri not in self.documents and is_settings_file(path):
             self.settings_documents[document.uri] = document
         else:
@@ -72,7 +109,11 @@ class Session:
         if (document := self.documents.pop(uri, None) or self.settings_documents.pop(uri, None)) is None:
             return
         path = document.file.path
-        self.workspace.files.buffers.pop(path, None)
+        self._saved.pop(uri, None)
+        if twin := self.document_at(path):
+            self.workspace.files.buffers[path] = twin.file
+        else:
+            self.workspace.files.buffers.pop(path, None)
 
         def forget() -> None:
             self.contexts.forget(uri)
@@ -83,6 +124,23 @@ class Session:
 
         self.worker.request(forget)
         self.on_change()
+
+    def review_buffers(self) -> None:
+        """An unchanged tab does not keep a removed file alive for its includers, as a build would not find it."""
+        buffers = self.workspace.files.buffers
+        for document in self.all_documents():
+            self._note_if_saved(document)
+            path = document.file.path
+            if self._saved.get(document.uri) is not document.file or os.path.lexists(path):
+                buffers.setdefault(path, document.file)
+            elif buffers.get(path) is document.file:
+                del buffers[path]
+
+    def _note_if_saved(self, document: Document) -> None:
+        if self._saved.get(document.uri) is not document.file and is_file(document.uri):
+            on_disk = self._disk.get(document.file.path)
+            if on_disk and _lines(on_disk.text) == _lines(document.file.text):
+                self._saved[document.uri] = document.file
 
     def configure(self, settings: Settings) -> None:
         """Paths are taken from the workspace's root."""
@@ -99,12 +157,24 @@ class Session:
         """Runs a feature on the document's newest analysis. None if it is not open, or in no language of ours."""
 
         def run() -> _T | None:
+            if (document := self.documents.get(uri)) is None:
+                return None
+            for index in self.workspace.indexes.of_opened_folders() if document.is_host else ():
+                self.finish_index(index)  # only it can tell whether the file is ours
             try:
-                return compute(self.contexts.analysis(document)) if (document := self.documents.get(uri)) else None
+                return compute(self.contexts.analysis(document))
             except UnknownLanguageError:
                 return None
 
+        if document := self.documents.get(uri):
+            buffer = self.workspace.files.buffers.get(document.file.path)
+            if buffer and buffer is not document.file and buffer.text == document.file.text:
+                self.update(document)  # of two tabs of one file, answers name the one in use
         return await asyncio.wrap_future(self.worker.request(run))
+
+    async def ask_shader(self, uri: str, compute: Callable[[Analysis], _T]) -> _T | None:
+        """For a feature that, in a host's file, is left to the server of that language."""
+        return None if self.is_host(uri) else await self.ask(uri, compute)
 
     async def when_idle(self, compute: Callable[[], _T]) -> _T:
         """For bulk work, which gives way to typing. It may be started more than once."""
@@ -117,59 +187,87 @@ class Session:
         """
 
         def roots() -> list[str]:
-            self._finish(self.workspace.indexes.of(path))
+            self.finish_index(self.workspace.indexes.of(path))
             workspace = self.workspace
             return [path, *(workspace.includers_naming(path, naming) if naming else workspace.includers(path))]
 
         results: list[_T] = []
         for root in await self.when_idle(roots):
-            results += await self.when_idle(partial(self._ask_variants, root, path, compute))
+            results += await self.when_idle(partial(self.ask_variants, root, path, compute))
         return results
 
     async def ask_file(self, path: str, compute: Callable[[Analysis], _T]) -> _T | None:
-        """Runs a feature on a file by itself, open or not."""
-        return next(iter(await self.when_idle(partial(self._ask_variants, path, path, compute, 1))), None)
+        """Runs a feature on a file, open or not: by itself, or in an includer if it is no shader."""
+
+        def run() -> _T | None:
+            document = self.document_at(path)
+            if not (document.is_host if document else language_from_name(path) is None):
+                return next(iter(self.ask_variants(path, path, compute, 1)), None)
+            try:
+                plan = self.contexts.includer_plan(self.workspace.files.read(path), Settings())
+            except (OSError, NotIncludedError):
+                return None
+            analysis = self.workspace.run(plan)
+            return compute(analysis) if analysis else None
+
+        return await self.when_idle(run)
 
     async def shader_paths(self) -> list[str]:
-        """The shaders and headers of the workspace, and the open documents."""
+        """The open documents, and then the other shaders and headers of the workspace."""
 
         def run() -> list[str]:
-            found = {document.file.path for document in list(self.documents.values())}
+            found = set()
             for index in self.workspace.indexes.of_opened_folders():
-                self._finish(index)
-                found.update(path for path in index.shaders() if not self.workspace.projects.exclude(path))
-            return sorted(found)
+                self.finish_index(index)
+                found.update(index.shaders())
+            documents, headers = list(self.documents.values()), self.contexts.host_headers()
+            found -= {each.file.path for each in documents}
+            opened = [each.file.path for each in documents if not each.is_host or each.file.path in headers]
+            others = sorted(path for path in found | headers if not self.workspace.projects.exclude(path))
+            return list(dict.fromkeys([*opened, *others]))
 
         return await self.when_idle(run)
 
     def uri_of(self, path: str) -> str:
-        """The editor's own spelling, if it has the file open."""
-        document = self._document_at(path)
-        return document.uri if document else uris.from_fs_path(path) or path
+        """The editor's own spelling: that of the file's tab, or else of a folder that holds it."""
+        if document := self.document_at(path):
+            return document.uri
+        return uri_under(path, (*self.folders.items(), *self._seen_folders.copy().items()))
 
     def location(self, location: Location) -> types.Location:
-        return types.Location(self.uri_of(location.file.path), self.positions.range(location))
+        document = self.document_with(location.file)
+        uri = document.uri if document else self.uri_of(location.file.path)
+        return types.Location(uri, self.positions.range(location))
 
-    def _document_at(self, path: str) -> Document | None:
-        documents = (*list(self.documents.values()), *list(self.settings_documents.values()))
-        return next((document for document in documents if document.file.path == path), None)
+    def document_at(self, path: str) -> Document | None:
+        """Of two tabs of one file, the one whose text counts."""
+        found = [each for each in self.all_documents() if each.file.path == path]
+        buffer = self.workspace.files.buffers.get(path)
+        return next((each for each in found if each.file is buffer), found[0] if found else None)
+
+    def document_with(self, file: SourceFile) -> Document | None:
+        """The tab that the text came from, or else any of that file."""
+        return next((each for each in self.all_documents() if each.file is file), None) or self.document_at(file.path)
+
+    def all_documents(self) -> list[Document]:
+        return [*list(self.documents.values()), *list(self.settings_documents.values())]
 
     # The analysis thread
 
     def include_folders(self, analysis: Analysis) -> tuple[str, ...]:
         """The configured ones, for an open document's analysis."""
-        document = self._document_at(analysis.file.path)
+        document = self.document_at(analysis.file.path)
         return self.contexts.plan(document).settings.include_dirs if document else ()
 
-    def _finish(self, index: Index | None) -> None:
+    def finish_index(self, index: Index | None) -> None:
         while index and not index.is_read:
             index.step()
             self.worker.pause()
 
-    def _ask_variants(
+    def ask_variants(
         self, root: str, path: str, compute: Callable[[Analysis], _T], most: int | None = None
     ) -> list[_T]:
-        document = self._document_at(root)
+        document = self.document_at(root)
         given, language = (document.chosen, document.language) if document else (Settings(), None)
         plans = self.workspace.plans_of(root, given, language)[:most]
         analyses = (analysis.focused_on(path) for plan in plans if (analysis := self.workspace.run(plan)))
@@ -191,3 +289,8 @@ class Session:
     def _announce(self, document: Document, result: Analysis | Exception | None) -> None:
         for listener in self.listeners:
             listener(document, result)
+
+
+def _lines(text: str) -> list[str]:
+    """Editors make line breaks uniform, and some add one at the end."""
+    return LINE_BREAK.split(text.lstrip("\ufeff").rstrip("\r\n"))

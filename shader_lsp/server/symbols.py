@@ -21,6 +21,7 @@ _KINDS = {
     NameKind.CONSTANT: _Kind.Constant,
     NameKind.MEMBER: _Kind.Field,
     NameKind.MACRO: _Kind.Constant,
+    NameKind.NAMESPACE: _Kind.Namespace,
 }
 _ENOUGH = 200  # an editor asks again as the query grows
 
@@ -51,7 +52,7 @@ def register(server: LanguageServer, session: Session) -> None:
     async def on_document(
         params: types.DocumentSymbolParams,
     ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-        entries = await session.ask(params.text_document.uri, outline) or []
+        entries = await session.ask_shader(params.text_document.uri, outline) or []
         if capability(session, "text_document.document_symbol.hierarchical_document_symbol_support"):
             return [*map(nested, entries)]
         return flat(flattened(entries), "text_document.document_symbol")
@@ -67,8 +68,7 @@ def register(server: LanguageServer, session: Session) -> None:
                 return None
             return file if pattern.search(file.text) else None
 
-        opened = [document.file.path for document in session.documents.values()]
-        for path in dict.fromkeys([*opened, *await session.shader_paths()]):
+        for path in await session.shader_paths():
             if (file := await compute(session, partial(if_promising, path))) is None:
                 continue
             if path not in outlines or outlines[path][0] is not file:

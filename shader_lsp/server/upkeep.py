@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -14,6 +15,9 @@ from pygls.lsp.server import LanguageServer
 from shader_lsp.server.session import Session
 from shader_lsp.workspace.index import Index
 
+INCLUDED_FILES = "shaderLsp/includedFiles"
+
+_T = TypeVar("_T")
 _REST = 0.2  # seconds with no edit
 _POLL = 1.0  # seconds between looks at the disk, as many editors do not tell us of changes
 _BATCH = 0.1  # seconds of indexing between reports of progress
@@ -42,6 +46,7 @@ class Upkeep:
         self._rescan = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
         self._next_scan: dict[Index, float] = {}
+        self._included: set[str] = set()
 
     def start(self) -> None:
         self._tasks = [asyncio.create_task(self._keep_reviewing()), asyncio.create_task(self._keep_indexing())]
@@ -64,6 +69,7 @@ class Upkeep:
         while True:
             await _wait(self._wake)
             await self._rested()
+            session.review_buffers()
             await session.when_idle(session.workspace.projects.look_again)
             is_changed = False
             for uri in list(session.documents):
@@ -73,8 +79,15 @@ class Upkeep:
             if is_changed:
                 refresh_decorations(self._server, session)
             await self._guarded(self.after_review)
+            if session.initialization_options.get("includedFiles") is True:
+                self._announce_included(await self._guarded(session.contexts.host_headers))
 
-    async def _guarded(self, work: Callable[[], object]) -> object:
+    def _announce_included(self, paths: set[str] | None) -> None:
+        if paths is not None and paths != self._included:
+            self._included = paths
+            self._server.protocol.notify(INCLUDED_FILES, {"uris": [*map(self._session.uri_of, sorted(paths))]})
+
+    async def _guarded(self, work: Callable[[], _T]) -> _T | None:
         try:
             return await self._session.when_idle(work)
         except Exception:
@@ -85,7 +98,8 @@ class Upkeep:
         session = self._session
         if (document := session.documents.get(uri)) is None:
             return False
-        if index := session.workspace.indexes.of(document.file.path):
+        # A host's file, such as a system header, is no reason to index its folder.
+        if not document.is_host and (index := session.workspace.indexes.of(document.file.path)):
             index.update(document.file.path)
         if is_changed := session.contexts.review_plan(document):
             session.schedule(uri)

@@ -6,12 +6,13 @@ import threading
 import time
 from collections import OrderedDict, deque
 from collections.abc import Callable
-from concurrent.futures import Future
-from functools import partial
-from typing import TypeVar
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
 
 _T = TypeVar("_T")
 _LEAST_WORK = 0.01  # seconds that a job may always have: one that is nearly done is better finished
+_LONG_REQUEST = 0.25  # seconds after which a request gives way to others, as idle work does
 _SWITCH_INTERVAL = 0.0005  # seconds that a message waits for this thread, at each of its steps between threads
 _STACK_BYTES = 128 << 20  # Windows refuses 256 MiB
 
@@ -22,31 +23,45 @@ class _Superseded(BaseException):
     """Not an Exception, so that the guards against our own faults let it through."""
 
 
-def _fulfil(future: "Future[_T]", compute: Callable[[], _T]) -> None:
-    if future.running() or future.set_running_or_notify_cancel():
-        try:
-            future.set_result(compute())
-        except Exception as error:
-            future.set_exception(error)
+class _Task(NamedTuple):
+    """Its future is never marked as running, since it could then no longer be cancelled."""
+
+    future: "Future[Any]"
+    compute: Callable[[], object]
+
+    def __call__(self) -> None:
+        if self.future.cancelled():
+            return
+        with suppress(InvalidStateError):  # it was cancelled after its last pause
+            try:
+                result = self.compute()
+            except Exception as error:
+                self.future.set_exception(error)
+            else:
+                self.future.set_result(result)
 
 
 class Worker:
-    """Requests come first, in order; then jobs, which are keyed, so that asking twice adds no work; then idle work."""
+    """Requests come first, in order; then jobs, which are keyed, so that asking twice adds no work; then idle work.
+
+    Cancelling a future stops its work at the next `pause`.
+    """
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._requests: deque[Callable[[], None]] = deque()
+        self._requests: deque[_Task] = deque()
         self._jobs: OrderedDict[str, Callable[[], None]] = OrderedDict()
-        self._idle: deque[Callable[[], None]] = deque()
+        self._idle: deque[_Task] = deque()
         self._running_job: str | None = None
-        self._is_idle = False
-        self._started = 0.0
+        self._running_task: _Task | None = None
+        self._gives_way_at = 0.0
         sys.setswitchinterval(_SWITCH_INTERVAL)
         previous = threading.stack_size(_STACK_BYTES)
         threading.Thread(target=self._run, name="analysis", daemon=True).start()
         threading.stack_size(previous)
 
     def request(self, compute: Callable[[], _T]) -> "Future[_T]":
+        """One that takes long while others wait becomes idle work."""
         return self._enqueue(self._requests, compute)
 
     def when_idle(self, compute: Callable[[], _T]) -> "Future[_T]":
@@ -61,40 +76,43 @@ class Worker:
             self._changed.notify()
 
     def pause(self) -> None:
-        """Call between pieces of work. A job that is put aside starts again later, and finds its work so far cached."""
-        if self._is_idle and (self._requests or self._jobs):
+        """Call between pieces of work. Work that is put aside starts again later, and finds what it did cached."""
+        task = self._running_task
+        if task and task.future.cancelled():
             raise _Superseded
-        is_wanted_elsewhere = self._running_job is not None and (self._requests or self._running_job in self._jobs)
-        if is_wanted_elsewhere and time.monotonic() > self._started + _LEAST_WORK:
+        is_wanted_elsewhere = self._requests or (self._jobs if task else self._running_job in self._jobs)
+        if is_wanted_elsewhere and time.monotonic() >= self._gives_way_at:
             raise _Superseded
 
-    def _enqueue(self, queue: deque[Callable[[], None]], compute: Callable[[], _T]) -> "Future[_T]":
+    def _enqueue(self, queue: deque[_Task], compute: Callable[[], _T]) -> "Future[_T]":
         future: Future[_T] = Future()
         with self._changed:
-            queue.append(partial(_fulfil, future, compute))
+            queue.append(_Task(future, compute))
             self._changed.notify()
         return future
 
     def _take(self) -> Callable[[], None]:
         with self._changed:
+            self._running_job = self._running_task = None
             self._changed.wait_for(lambda: self._requests or self._jobs or self._idle)
-            self._running_job, self._is_idle = None, not (self._requests or self._jobs)
-            if self._requests or self._is_idle:
-                return (self._requests or self._idle).popleft()
-            self._running_job, work = self._jobs.popitem(last=False)
-            return work
+            if self._jobs and not self._requests:
+                self._gives_way_at = time.monotonic() + _LEAST_WORK
+                self._running_job, job = self._jobs.popitem(last=False)
+                return job
+            self._gives_way_at = time.monotonic() + (_LONG_REQUEST if self._requests else 0)
+            self._running_task = (self._requests or self._idle).popleft()
+            return self._running_task
 
     def _run(self) -> None:
         while True:
             work = self._take()
-            self._started = time.monotonic()
             try:
                 work()
             except _Superseded:
                 with self._changed:
-                    if self._running_job is None:
-                        self._idle.appendleft(work)
-                    else:
+                    if self._running_task:
+                        self._idle.appendleft(self._running_task)
+                    elif self._running_job is not None:
                         self._jobs.setdefault(self._running_job, work)
             except Exception:
                 _log.exception("a background job failed")

@@ -1,0 +1,50 @@
+"""Included files that are not named as shaders, such as a `.h` that C++ shares. They are read only in an includer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.clues import UnknownLanguageError
+from shader_lsp.workspace.file_names import language_from_name
+from shader_lsp.workspace.plan import Plan
+from shader_lsp.workspace.settings import NO_INCLUDER, Settings
+from shader_lsp.workspace.workspace import Workspace
+
+
+class NotIncludedError(UnknownLanguageError):
+    """No shader reads the file, so it is the host's code alone."""
+
+
+class HostHeaders:
+    """It belongs to the analysis thread."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._versions: list[object] = []
+        self._indexed: frozenset[str] = frozenset()
+
+    def indexed(self) -> frozenset[str]:
+        """Those that the shaders of the workspace may include."""
+        indexes = self._workspace.indexes.in_use()
+        if (versions := [(each, each.version) for each in indexes]) != self._versions:
+            paths = (path for index in indexes for path in index.paths() if not language_from_name(path))
+            self._indexed = frozenset(filter(self._workspace.includers, list(paths)))
+            self._versions = [*versions]
+        return self._indexed
+
+    def plan(self, file: SourceFile, given: Settings, readers: Sequence[str], last_root: str | None = None) -> Plan:
+        """`readers` are shaders that are known to read it. Raises NotIncludedError."""
+        workspace = self._workspace
+        if given.includer == NO_INCLUDER:
+            given = replace(given, includer=None)
+        includers = [*readers, *workspace.includers(file.path)] if readers or file.path in self.indexed() else []
+        # The second try is for a header that looks whole, or whose includer the index does not know.
+        for includer in dict.fromkeys((given.includer, includers[0])) if includers else ():
+            try:
+                plan = workspace.plan(file, replace(given, includer=includer), None, last_root)
+            except UnknownLanguageError:
+                continue
+            if plan.root != file.path:
+                found = {} if includer == given.includer else {"includer": "it reads this file"}
+                return replace(plan, reasons={**plan.reasons, **found})
+        raise NotIncludedError
