@@ -13,10 +13,11 @@ from shader_lsp.features.smaller_order import savings
 from shader_lsp.features.trial import Replacement
 from shader_lsp.features.views import VIEWS
 from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.edits import can_edit
 from shader_lsp.server.publishing import to_protocol
 from shader_lsp.server.requests import capability, compute, units_reading, workspace_edit
 from shader_lsp.server.session import Session
-from shader_lsp.server.shown_text import OPEN_HOST_CODE, SHOW_HOST_CODE, SHOW_VIEW
+from shader_lsp.server.shown_text import SHOW_HOST_CODE, SHOW_VIEW
 from shader_lsp.source.text import Location
 
 _Kind = types.CodeActionKind
@@ -41,18 +42,19 @@ def register(server: LanguageServer, session: Session) -> None:
         start, end = sorted(
             session.positions.offset(analysis.file, at) for at in (params.range.start, params.range.end)
         )
+        takes_edits = capability(session, "text_document.code_action.code_action_literal_support")
         selection, actions = Location(analysis.file, start, end), []
-        if not only or _Kind.QuickFix in only:
+        if (not only or _Kind.QuickFix in only) and takes_edits:
             actions += await compute(session, lambda: list(_fixes(session, uri, analysis, selection)))
             actions += await _reorderings(session, analysis, selection)
-        if session.initialization_options.get("ownViews") is True:
-            actions += await compute(session, lambda: list(_host_code(uri, analysis, selection, OPEN_HOST_CODE)))
+        options = session.initialization_options
+        has_own_views = options.get("ownViews") is True
         # Helix serves `window/showDocument` without saying so.
-        elif capability(session, "window.show_document.support") or session.initialization_options.get("showDocument"):
-            actions += await compute(session, lambda: list(_host_code(uri, analysis, selection, SHOW_HOST_CODE)))
-            actions += [] if session.is_host(uri) else _views(uri)
+        if has_own_views or capability(session, "window.show_document.support") or options.get("showDocument"):
+            actions += await compute(session, lambda: list(_host_code(uri, analysis, selection)))
+            actions += [] if has_own_views or session.is_host(uri) else _views(uri)
         actions = [each for each in actions if not only or each.kind in only]
-        if capability(session, "text_document.code_action.code_action_literal_support"):
+        if takes_edits:
             return actions
         return [each.command for each in actions if each.command]
 
@@ -62,6 +64,8 @@ def _fixes(session: Session, uri: str, analysis: Analysis, selection: Location) 
     found = session.contexts.diagnostics(document) if document and document.file is analysis.file else []
     marks_preferred = capability(session, "text_document.code_action.is_preferred_support")
     for edit, diagnostic, is_preferred in quick_fixes(analysis, found, selection):
+        if not can_edit(session, edit.location.file):
+            continue
         yield types.CodeAction(
             edit.title,
             _Kind.QuickFix,
@@ -86,11 +90,11 @@ async def _reorderings(session: Session, analysis: Analysis, selection: Location
     ]
 
 
-def _host_code(uri: str, analysis: Analysis, selection: Location, command: str) -> Iterator[types.CodeAction]:
+def _host_code(uri: str, analysis: Analysis, selection: Location) -> Iterator[types.CodeAction]:
     for name in dict.fromkeys(each.name for each in blocks_at(analysis, selection) if not why_not_expressible(each)):
         for key, host in HOST_LANGUAGES.items():
             argument = {"uri": uri, "format": key, "block": name}
-            yield _command_action(f"Show '{name}' as {host.title}", _Kind.Refactor, command, argument)
+            yield _command_action(f"Show '{name}' as {host.title}", _Kind.Refactor, SHOW_HOST_CODE, argument)
 
 
 def _views(uri: str) -> list[types.CodeAction]:

@@ -1,6 +1,7 @@
 """The connection to the editor: pygls's, with what a server that runs for days and answers keystrokes needs."""
 
 import asyncio
+import json
 import os
 import sys
 import threading
@@ -20,6 +21,7 @@ from pygls.protocol import default_converter
 from pygls.protocol.language_server import LanguageServerProtocol, lsp_method
 
 from shader_lsp.server.edits import OutdatedError
+from shader_lsp.source.text import well_formed
 
 _CHUNK_BYTES = 1 << 20
 _EDITING = (types.TEXT_DOCUMENT_RENAME, types.TEXT_DOCUMENT_CODE_ACTION)
@@ -116,6 +118,13 @@ class Protocol(LanguageServerProtocol):
             future.add_done_callback(lambda _: self._request_futures.pop(msg_id, None))
 
 
+class _Writer(StdoutWriter):
+    def write(self, data: bytes) -> None:
+        if b"\\ud" in data:  # perhaps a byte that was no text, for which Neovim would refuse the whole message
+            data = well_formed(json.dumps(json.loads(data), ensure_ascii=False)).encode()
+        super().write(b"Content-Length: %d\r\n\r\n%s" % (len(data), data))
+
+
 def run_on_stdio(server: LanguageServer, clean_up: Callable[[], None]) -> NoReturn:
     """Until `exit`, or the end of the input. Messages that came together are handled in one go."""
 
@@ -132,7 +141,7 @@ def run_on_stdio(server: LanguageServer, clean_up: Callable[[], None]) -> NoRetu
         # The analysis thread may be anywhere in its work. Waiting for it, or tearing Python down under it, could hang.
         os._exit(status)
 
-    server.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    server.protocol.set_writer(_Writer(sys.stdout.buffer), include_headers=False)
     asyncio.run(run())
 
 

@@ -1,7 +1,7 @@
 """The plan and latest analysis of each open document. All of it belongs to the analysis thread."""
 
 from dataclasses import dataclass, field
-from os.path import isabs
+from pathlib import PurePath
 
 from shader_lsp.features.pipelines.neighbours import Neighbours, Pipelines
 from shader_lsp.features.pipelines.warnings import pipeline_warnings
@@ -26,7 +26,7 @@ class Context:
     plan: Plan
     includes: Includes
     planned_for: Document
-    defaults: Settings
+    defaults: object  # the editor's settings
     grounds: tuple[object, ...]  # what else the plan was made from
     latest: tuple[SourceFile, Analysis] | None = None
     includers: list[str] | None = None
@@ -82,7 +82,8 @@ class Contexts:
         """The included files that are not named as shaders: those of the workspace, and of the open documents."""
         units = (context.latest[1].unit for context in self._by_uri.values() if context.latest)
         read = (file.path for unit in units for _, file in unit.includes if file)
-        return {*self._host_headers.indexed(), *(path for path in read if isabs(path) and not language_from_name(path))}
+        unnamed = {path for path in set(read) if PurePath(path).is_absolute() and not language_from_name(path)}
+        return unnamed | self._host_headers.indexed()
 
     def includer_plan(self, file: SourceFile, given: Settings, last_root: str | None = None) -> Plan:
         """For a file in a host's language. Raises NotIncludedError."""
@@ -135,14 +136,13 @@ class Contexts:
 
     def _context(self, document: Document) -> Context:
         context = self._by_uri.get(document.uri)
-        defaults = self._workspace.defaults
-        if not (context and context.planned_for.chosen is document.chosen and context.defaults is defaults):
+        if not (context and context.planned_for.chosen is document.chosen and context.defaults == self._defaults()):
             context = self._by_uri[document.uri] = self._planned(document)
         return context
 
     def _planned(self, document: Document) -> Context:
         self._workspace.projects.look_again()
-        old, defaults = self._by_uri.get(document.uri), self._workspace.defaults
+        old, defaults = self._by_uri.get(document.uri), self._defaults()
         if document.is_host:
             plan = self._host_plan(document, old.plan.root if old else None)
         else:
@@ -159,7 +159,7 @@ class Contexts:
         readers = self._readers(path)
         includers = workspace.includers(path) if path in self._host_headers.indexed() else []
         texts = [*map(workspace.files.get, includers[:_INCLUDERS_WATCHED])]
-        grounds = readers, includers, texts, document.chosen, workspace.defaults, workspace.projects.of(path)
+        grounds = readers, includers, texts, document.chosen, self._defaults(), workspace.projects.of(path)
         try:
             if self._not_included.get(document.uri) == grounds:
                 raise NotIncludedError
@@ -175,6 +175,9 @@ class Contexts:
         """The open shaders that read the file. The index may not know them, as a macro can name a header."""
         contexts = (each for each in self._by_uri.values() if not each.planned_for.is_host)
         return [each.plan.root for each in contexts if each.plan.root != path and each.includes.has_read(path)]
+
+    def _defaults(self) -> object:
+        return self._workspace.defaults, self._workspace.folder_defaults
 
     def _grounds(self, plan: Plan) -> tuple[object, ...]:
         workspace = self._workspace

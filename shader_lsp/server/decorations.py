@@ -12,6 +12,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.assistance import NameKind
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.settings import Settings
 
 _TOKEN_TYPES = {
     None: "comment",  # every theme dims that
@@ -60,7 +61,8 @@ def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def on_inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
         session.decorations.add("inlay hints")
-        settings = session.settings
+        document = session.documents.get(params.text_document.uri)
+        settings = session.workspace.defaults_for(document.file.path) if document else Settings()
         switches = {
             InlayKind.OFFSET: settings.inlay_offsets,
             InlayKind.TYPE: settings.inlay_types,

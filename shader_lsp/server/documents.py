@@ -26,9 +26,10 @@ def _is_host(language_id: str, file: SourceFile) -> bool:
     """Editors have many ids for shaders, and take some of their extensions for other languages."""
     if not language_id or any(word in language_id for word in (*_LANGUAGE_IDS, "shader")):
         return False
-    is_named = language_from_name(file.path) or dialect_from_name(file.path) or language_from_name(f"_.{language_id}")
     if language_id in _HOST_IDS:
-        is_named = language_from_name(file.path) and not has_shared_extension(file.path)
+        is_named = bool(language_from_name(file.path)) and not has_shared_extension(file.path)
+    else:
+        is_named = any(map(language_from_name, (file.path, f"_.{language_id}"))) or bool(dialect_from_name(file.path))
     return not is_named and not has_version_line(file.text.lstrip().partition("\n")[0])
 
 

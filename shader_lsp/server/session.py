@@ -14,12 +14,12 @@ from shader_lsp.server.contexts import Contexts
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError
 from shader_lsp.server.positions import Positions
-from shader_lsp.server.uris import is_file, path_of, uri_under
+from shader_lsp.server.uris import is_file, linked_folders, path_of, spelt_path, uri_under
 from shader_lsp.server.worker import Worker
 from shader_lsp.source.text import LINE_BREAK, Location, SourceFile
 from shader_lsp.workspace.clues import UnknownLanguageError
 from shader_lsp.workspace.file_names import language_from_name
-from shader_lsp.workspace.files import Files, normal_path
+from shader_lsp.workspace.files import Files
 from shader_lsp.workspace.index import Index
 from shader_lsp.workspace.projects import is_settings_file
 from shader_lsp.workspace.settings import Settings
@@ -49,15 +49,10 @@ class Session:
         self.listeners: list[Listener] = []
         self.on_change: Callable[[], None] = lambda: None  # of a document or the settings
         self.folders: dict[str, str] = {}  # the workspace's: by path, the editor's URI
-        self._seen_folders: dict[str, str] = {}  # the same for the folders of documents
+        self._seen_folders: dict[str, str] = {}  # the same for the folders that documents were reached through
         self._choices: dict[str, Settings] = {}  # by path; they outlast the document
         self._saved: dict[str, SourceFile] = {}  # by URI, the last version that was seen to equal the disk
         self._disk = Files()
-
-    @property
-    def settings(self) -> Settings:
-        """The editor's."""
-        return self.workspace.defaults
 
     @property
     def root(self) -> str | None:
@@ -76,8 +71,9 @@ class Session:
     def open(self, document: Document) -> None:
         self.close(document.uri)  # an editor may open it again in another language
         uri, path = document.uri, document.file.path
-        if is_file(uri):
-            self._seen_folders[path_of(folder := uri.rpartition("/")[0] + "/")] = folder
+        if spelt := spelt_path(uri):
+            self.workspace.files.reach(spelt)
+            self._seen_folders.update(linked_folders(uri))
         twin = self.workspace.files.buffers.get(path)
         # A second tab of a file shows the disk, and must not hide what is unsaved in the first.
         takes_over = twin is None or twin.text == document.file.text
@@ -142,9 +138,8 @@ class Session:
             if on_disk and _lines(on_disk.text) == _lines(document.file.text):
                 self._saved[document.uri] = document.file
 
-    def configure(self, settings: Settings) -> None:
-        """Paths are taken from the workspace's root."""
-        self.workspace.defaults = settings.based_at(normal_path(self.root or ""))
+    def configure(self, defaults: Settings, by_folder: Mapping[str, Settings]) -> None:
+        self.workspace.defaults, self.workspace.folder_defaults = defaults, by_folder
         for uri in self.documents:
             self.schedule(uri)
         self.on_change()

@@ -21,7 +21,6 @@ from shader_lsp.source.text import Location
 
 SHOW_VIEW = "shaderLsp.showView"
 SHOW_HOST_CODE = "shaderLsp.showHostCode"
-OPEN_HOST_CODE = "shader-lsp.openHostCode"  # the client's own
 
 SHOWN_FILES = ShownFiles()
 _FAILED = types.LSPErrorCodes.RequestFailed

@@ -46,7 +46,7 @@ class Upkeep:
         self._rescan = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
         self._next_scan: dict[Index, float] = {}
-        self._included: set[str] = set()
+        self._included: set[str] | None = None
 
     def start(self) -> None:
         self._tasks = [asyncio.create_task(self._keep_reviewing()), asyncio.create_task(self._keep_indexing())]

@@ -1,22 +1,31 @@
 """Between URIs and paths. A path is a file's one identity; a URI is one of the editor's spellings of it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from pygls import uris
 
-from shader_lsp.workspace.files import normal_path
+from shader_lsp.workspace.paths import normal_path
 
 
 def is_file(uri: str) -> bool:
     return uri.startswith("file:")
 
 
+def spelt_path(uri: str) -> str | None:
+    return uris.to_fs_path(uri) if is_file(uri) else None
+
+
 def path_of(uri: str) -> str:
     """A document that is not a file, such as `untitled:1`, goes by its URI."""
-    path = uris.to_fs_path(uri) if is_file(uri) else None
-    return normal_path(path) if path else uri
+    return normal_path(spelt) if (spelt := spelt_path(uri)) else uri
+
+
+def linked_folders(uri: str) -> Iterator[tuple[str, str]]:
+    """The folders above a file whose spelling is not their path, the innermost first."""
+    while (uri := uri.rpartition("/")[0]).count("/") > 2 and (path := path_of(uri + "/")) != spelt_path(uri):
+        yield path, uri
 
 
 def uri_under(path: str, folders: Iterable[tuple[str, str]]) -> str:

@@ -29,7 +29,7 @@ class _Task(NamedTuple):
     future: "Future[Any]"
     compute: Callable[[], object]
 
-    def __call__(self) -> None:
+    def run(self) -> None:
         if self.future.cancelled():
             return
         with suppress(InvalidStateError):  # it was cancelled after its last pause
@@ -101,7 +101,7 @@ class Worker:
                 return job
             self._gives_way_at = time.monotonic() + (_LONG_REQUEST if self._requests else 0)
             self._running_task = (self._requests or self._idle).popleft()
-            return self._running_task
+            return self._running_task.run
 
     def _run(self) -> None:
         while True:

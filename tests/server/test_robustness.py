@@ -1,10 +1,9 @@
 """Whatever an editor sends, and whatever happens on disk, the server goes on serving."""
 
+import gc
 import io
-import json
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,71 +12,15 @@ from pygls.io_ import StdoutWriter
 from pygls.uris import to_fs_path
 
 from shader_lsp.server.server import build_server
+from tests.server.raw_editor import RawEditor, change, hover, opening
 
 URI = "file:///project/a.frag"
 
 
-def framed(message):
-    body = message if isinstance(message, bytes) else json.dumps({"jsonrpc": "2.0", **message}).encode()
-    return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
-
-
-def opening(uri, text):
-    item = {"uri": uri, "languageId": "glsl", "version": 0, "text": text}
-    return {"method": "textDocument/didOpen", "params": {"textDocument": item}}
-
-
-def change(uri, version, text):
-    params = {"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": text}]}
-    return {"method": "textDocument/didChange", "params": params}
-
-
-def hover(uri, line=0, character=7):
-    params = {"textDocument": {"uri": uri}, "position": {"line": line, "character": character}}
-    return {"method": "textDocument/hover", "params": params}
-
-
-class RawEditor:
-    """pytest-lsp can send only what is well formed."""
-
-    def __init__(self, root, environment=None):
-        command = [sys.executable, "-m", "shader_lsp", "serve"]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
-        self.received = []
-        self.ask({"method": "initialize", "params": {"capabilities": {}, "rootUri": root.as_uri()}})
-        self.send({"method": "initialized", "params": {}})
-
-    def send(self, *messages):
-        os.write(self.process.stdin.fileno(), b"".join(map(framed, messages)))
-
-    def wait(self, is_wanted):
-        while True:
-            headers = b"".join(iter(lambda: self.process.stdout.readline().strip(), b""))
-            assert headers, "the server has ended"
-            self.received.append(json.loads(self.process.stdout.read(int(headers[15:].partition(b"Content")[0]))))
-            if is_wanted(self.received[-1]):
-                return self.received[-1]
-
-    def ask(self, message):
-        number = len(self.received) + 1
-        self.send({"id": number, **message})
-        return self.wait(lambda answer: answer.get("id") == number)
-
-    def codes(self, uri, version=0):
-        wanted = {"uri": uri, "version": version}.items()
-        found = self.wait(lambda message: wanted <= message.get("params", {}).items())
-        return [each["code"] for each in found["params"]["diagnostics"]]
-
-    def serves(self, uri):
-        self.send(opening(uri, "float gain = nope;"))
-        return self.codes(uri) == ["undeclared-name"] and "float gain" in str(self.ask(hover(uri)))
-
-
 @pytest.fixture
-def editor(tmp_path):
-    editor = RawEditor(tmp_path)
-    with editor.process:
-        yield editor
+def editor(raw, tmp_path):
+    raw.start(tmp_path)
+    return raw
 
 
 def test_malformed_messages(editor):
@@ -127,8 +70,8 @@ def test_a_deleted_folder(editor, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, no variable moves the cache folder")
 def test_a_damaged_cache(tmp_path):
     for _ in range(2):
-        editor = RawEditor(tmp_path, {**os.environ, "XDG_CACHE_HOME": str(tmp_path)})
-        with editor.process:
+        with RawEditor({**os.environ, "XDG_CACHE_HOME": str(tmp_path)}) as editor:
+            editor.start(tmp_path)
             assert editor.serves(URI)
         (cached,) = (tmp_path / "shader-lsp").iterdir()
         cached.write_bytes(cached.read_bytes()[:1000])
@@ -163,5 +106,7 @@ def test_shown_files_go_with_the_server(editor):
 async def test_a_notification_leaves_nothing_behind():
     protocol = build_server().protocol
     protocol.set_writer(StdoutWriter(io.BytesIO()))
-    protocol.handle_message(protocol.structure_message({"jsonrpc": "2.0", **change(URI, 1, "")}))
+    for message in {"id": 1, "method": "initialize", "params": {"capabilities": {}}}, change(URI, 1, ""):
+        protocol.handle_message(protocol.structure_message({"jsonrpc": "2.0", **message}))
+    gc.unfreeze()
     assert protocol._request_futures == {}
