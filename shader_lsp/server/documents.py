@@ -41,8 +41,8 @@ class Document:
     version: int
     file: SourceFile
     language: str | None  # as the editor says
-    is_host: bool = False  # in another language, such as C++: ours only as far as a shader includes it
     chosen: Settings = field(default_factory=Settings)  # by the user, for this document alone
+    is_host: bool = False  # in another language, such as C++: ours only as far as a shader includes it
 
     @staticmethod
     def opened(item: types.TextDocumentItem) -> "Document":
@@ -51,7 +51,7 @@ class Document:
             getattr(item.language_id, "value", item.language_id),
         )
         language = next((name for name in _LANGUAGE_IDS if name == language_id), None)
-        return Document(item.uri, item.version, file, language, _is_host(str(language_id).lower(), file))
+        return Document(item.uri, item.version, file, language, is_host=_is_host(str(language_id).lower(), file))
 
     def changed(
         self, version: int, changes: Sequence[types.TextDocumentContentChangeEvent], positions: Positions
