@@ -1,21 +1,21 @@
-"""The quick fix for a missing conversion. It guesses from the typed tree, and keeps the guesses that mend the error."""
+"""What an author may have meant where types do not fit. It guesses from the typed tree; `quick_fixes` tries that out.
+
+A conversion that loses something is proposed only towards a type that the author wrote down, and says what it loses.
+"""
 
 from collections.abc import Iterator
-from itertools import islice
+from typing import NamedTuple
 
-from shader_lsp import languages
 from shader_lsp.features.cursor import Cursor
-from shader_lsp.features.rough_types import operand_before
+from shader_lsp.features.rewrites import Proposal, Rewriter, loss_of, unwrapped
 from shader_lsp.features.scope import Scope
 from shader_lsp.features.symbol_facts import definitions_in
-from shader_lsp.features.trial import Replacement, after_edits, new_error
 from shader_lsp.semantics import overloads, tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.symbols import Function
-from shader_lsp.semantics.types import BOOL, ERROR, INT, Matrix, Numeric, Scalar, Type
+from shader_lsp.semantics.types import BOOL, ERROR, FLOAT, INT, UINT, Kind, Matrix, Numeric, Scalar, Type
 from shader_lsp.source import codes
-from shader_lsp.source.problems import Diagnostic, Edit, Severity
-from shader_lsp.source.spans import Span
+from shader_lsp.source.problems import Diagnostic, Severity
 
 _CODES = frozenset(
     each.name
@@ -27,113 +27,118 @@ _CODES = frozenset(
         codes.INVALID_INDEX,
     )
 )
-_MOST_TRIED = 4
+_ARITHMETIC = ("+", "-", "*", "+=", "-=", "*=")
+_SAME_FOR_SMALL_NUMBERS = (*_ARITHMETIC, "=", "==", "!=", "<", "<=", ">", ">=")
 
-_Guess = tuple[tree.Expression, Type]
+
+class _Guess(NamedTuple):
+    value: tree.Expression
+    wanted: Type
+    may_lose: bool = True
 
 
-def conversion_fixes(analysis: Analysis, error: Diagnostic) -> Iterator[Edit]:
+def conversion_fixes(analysis: Analysis, error: Diagnostic) -> Iterator[Proposal]:
+    """The likeliest first. Nothing here analyses any text again."""
     cursor = Cursor.at(analysis, error.location.start)
-    if cursor is None or (error.code not in _CODES and error.severity is not Severity.WARNING):
+    if cursor is None or error.severity is Severity.HINT:
         return
-    spelling, assistance = analysis.language.spelling, languages.assistance_for(analysis.language.name)
-    guesses = dict.fromkeys(
-        (value.start, value.end, wanted)
-        for value, wanted in _guesses(cursor, error.location.end - cursor.base)
-        if isinstance(wanted, Numeric) and _can_convert(value.type, wanted)
-    )
-    for start, end, wanted in islice(guesses, _MOST_TRIED):
-        location = analysis.unit.locate(Span(cursor.segment.anchor, start, end))
-        if location is None or location.file.path != analysis.file.path:
-            continue
-        tokens = analysis.language.syntax.lexer.tokens(location.text)
-        is_operand = len(operand_before(tokens, len(tokens))) == len(tokens) and not _has_macro(cursor, start, end)
-        text = assistance.converted(location.text, spelling.type(wanted), is_operand=is_operand)
-        replacement = Replacement(location, text)
-        tried = after_edits(analysis, [replacement])
-        if _count(tried, error.code) < _count(analysis, error.code) and new_error(analysis, tried) is None:
-            what = f"'{location.text}' " if len(location.text) < 24 and "\n" not in location.text else ""
-            yield Edit(f"Convert {what}to '{spelling.type(wanted)}'", *replacement)
+    rewriter, end = Rewriter(cursor), error.location.end - cursor.base
+    if error.severity is Severity.ERROR and (chain := rewriter.chained_comparison(end)) is not None:
+        yield from chain
+    elif error.code in _CODES or error.severity is Severity.WARNING:
+        for value, wanted, may_lose in _guesses(rewriter, end):
+            if not isinstance(wanted, Numeric) or not isinstance(value.type, Numeric) or value.type is wanted:
+                continue
+            if wanted is BOOL:
+                yield from rewriter.as_condition(value)
+            elif _has_shape_for(value.type, wanted) and (may_lose or not loss_of(value, wanted)):
+                yield from rewriter.converted(value, wanted)
 
 
-def _has_macro(cursor: Cursor, start: int, end: int) -> bool:
-    return any(start <= use.name.start < end for use in cursor.segment.macro_uses)
-
-
-def _count(analysis: Analysis, code: str) -> int:
-    return sum(each.code == code for each in analysis.diagnostics)
-
-
-def _can_convert(source: Type, wanted: Numeric) -> bool:
-    if not isinstance(source, Numeric) or source is wanted or wanted.scalar.flavor == "abstract":
+def _has_shape_for(source: Numeric, wanted: Numeric) -> bool:
+    if wanted.scalar.flavor == "abstract":
         return False
-    if isinstance(source, Scalar):
-        return not isinstance(wanted, Matrix)
-    return isinstance(source, Matrix) == isinstance(wanted, Matrix) and wanted.components <= source.components
+    if isinstance(source, Matrix) and isinstance(wanted, Matrix):
+        return wanted.rows <= source.rows and wanted.columns <= source.columns
+    if isinstance(source, Matrix) or isinstance(wanted, Matrix):
+        return False
+    return isinstance(source, Scalar) or wanted.components <= source.components
 
 
-def _unwrapped(node: tree.Expression) -> tree.Expression:
-    """As it is written: without the nodes that mark it as wrong or convert it implicitly."""
-    while len(parts := node.children()) == 1 and (parts[0].start, parts[0].end) == (node.start, node.end):
-        node = parts[0]
-    return node
-
-
-def _guesses(cursor: Cursor, end: int) -> Iterator[_Guess]:
+def _guesses(rewriter: Rewriter, end: int) -> Iterator[_Guess]:
     """From the innermost node around the error outwards."""
+    cursor = rewriter.cursor
     for checked in cursor.items:
         result = next((each.function.result for each in definitions_in(checked) if cursor.covers(each)), ERROR)
-        nodes = [
-            node for root in checked.nodes for node in tree.walk(root) if node.start < end and cursor.offset < node.end
-        ]
+        pending: list[tree.TreeNode] = list(checked.nodes)
+        nodes = []
+        while pending:
+            if (node := pending.pop()).start < end and cursor.offset < node.end:
+                nodes.append(node)
+                pending += node.children()
+            elif isinstance(node, tree.Declare):  # it may lie at its name alone
+                pending += node.children()
         for node in reversed(nodes):
-            yield from ((_unwrapped(value), wanted) for value, wanted in _needs(cursor, node, result))
+            yield from (each._replace(value=unwrapped(each.value)) for each in _needs(rewriter, node, result))
 
 
-def _needs(cursor: Cursor, node: tree.TreeNode, result: Type) -> Iterator[_Guess]:
+def _needs(rewriter: Rewriter, node: tree.TreeNode, result: Type) -> Iterator[_Guess]:
     match node:
         case tree.Declare(initializer=tree.Expression() as value):
-            yield value, node.variable.type
+            yield _Guess(value, node.variable.type)
         case tree.Jump(result=tree.Expression() as value):
-            yield value, result
-        case tree.If(condition=value) | tree.Loop(condition=tree.Expression() as value):
-            yield value, BOOL
+            yield _Guess(value, result)
+        case tree.If(condition=value) | tree.Conditional(operands=[value, *_]):
+            yield _Guess(value, BOOL)
+        case tree.Loop():
+            yield from (_Guess(each, BOOL) for each in (node.condition, node.repeat) if each)
         case tree.Assign():
-            yield node.source, node.target.type
+            yield _Guess(node.source, node.target.type)
         case tree.Index():
-            yield node.index, INT
-        case tree.Binary():
-            yield from ((each, each.type) for each in node.children())
+            yield _Guess(node.index, INT)
+        case tree.Binary():  # a warning of what the compiler does anyway
+            yield from (_Guess(each, each.type) for each in node.children())
         case tree.Call():
-            yield from zip(node.operands, node.function.key[1], strict=False)
+            yield from map(_Guess, node.operands, node.function.key[1])
         case tree.Invalid():
-            yield from _arguments(cursor, node) or _operands(node.operands[-2:])
+            yield from (
+                _operands(node.operands, sign) if (sign := rewriter.sign_of(node)) else _arguments(rewriter, node)
+            )
 
 
-def _arguments(cursor: Cursor, call: tree.Invalid) -> list[_Guess]:
+def _arguments(rewriter: Rewriter, call: tree.Invalid) -> Iterator[_Guess]:
+    """Which version of a function was meant is a guess, so nothing may be lost to fit one of several."""
+    if not call.operands or call.operands[0].start <= call.start:
+        return
+    cursor = rewriter.cursor
     scope = Scope(cursor.analysis, cursor.base + call.start)
     name = next((each.text for item in cursor.segment.items for each in item.tokens if each.start == call.start), "")
-    is_call = bool(call.operands) and call.operands[0].start > call.start
-    functions = [each for each in scope.lookup(name) if isinstance(each, Function)] if is_call else []
+    functions = [each for each in scope.lookup(name) if isinstance(each, Function)]
     cost, types = scope.assistance.conversion_cost(scope.situation), [each.type for each in call.operands]
-    return [
-        (argument, parameter.type)
-        for function in overloads.nearest(functions, types, cost)[:2]
-        for argument, parameter in zip(call.operands, function.parameters, strict=False)
-        if cost(argument.type, parameter.type) is None
-    ]
+    for function in overloads.nearest(functions, types, cost)[:8]:
+        for argument, parameter in zip(call.operands, function.parameters, strict=False):
+            if cost(argument.type, parameter.type) is None and not parameter.is_written:
+                yield _Guess(argument, parameter.type, len(functions) == 1 and not function.operation)
 
 
-def _operands(operands: list[tree.Expression]) -> list[_Guess]:
-    """Either side to the other's scalar type, an integer to a float first; or the right side to the left's type."""
-    if len(operands) != 2 or not isinstance(left := operands[0].type, Numeric):
-        return []
-    if not isinstance(right := operands[1].type, Numeric):
-        return []
-    guesses: list[_Guess] = [
-        (operands[1], right.with_scalar(left.scalar)),
-        (operands[0], left.with_scalar(right.scalar)),
-    ]
-    if right.scalar.is_float and not left.scalar.is_float:
-        guesses.reverse()
-    return [*guesses, (operands[1], left)] if left.components < right.components else guesses
+def _operands(operands: list[tree.Expression], sign: str) -> Iterator[_Guess]:
+    """One side is raised to the other's kind of number. Neither is cut down to fit."""
+    for value, other in (operands[::-1], operands):
+        own, kind = value.type, other.type.scalar if isinstance(other.type, Numeric) else None
+        if not isinstance(own, Numeric) or kind is None:
+            return
+        is_right = value is operands[1]
+        if sign in ("&&", "||"):
+            if value.constant is None:  # `a == 1 || 2` was not meant to be always true
+                yield _Guess(value, BOOL)
+        elif sign.startswith(("<<", ">>")):
+            if is_right and own.scalar.is_integer:
+                yield _Guess(value, own.with_scalar(UINT))
+        elif kind is not BOOL and (own.scalar is not BOOL or sign in _ARITHMETIC):
+            changes_sign = (own.scalar.kind, kind.kind) == (Kind.UINT, Kind.INT) and value.constant is None
+            if changes_sign and sign not in _SAME_FOR_SMALL_NUMBERS:
+                continue
+            is_literal_float = kind.is_float and kind.flavor == "abstract"
+            yield _Guess(value, own.with_scalar(FLOAT if is_literal_float else kind), may_lose=False)
+            if isinstance(own, Scalar) and isinstance(other.type, Numeric):
+                yield _Guess(value, other.type, may_lose=False)

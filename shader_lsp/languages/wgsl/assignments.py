@@ -1,5 +1,8 @@
 """The statements that have no control flow of their own: assignments, increments, calls and assertions."""
 
+from bisect import bisect_left
+from operator import attrgetter
+
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl import operators
 from shader_lsp.languages.wgsl.address_spaces import check_value_size
@@ -12,10 +15,11 @@ from shader_lsp.languages.wgsl.spelling import declaring_word
 from shader_lsp.languages.wgsl.type_traits import has_atomic, is_constructible, is_handle
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import declared_here
-from shader_lsp.semantics.symbols import Phase
+from shader_lsp.semantics.symbols import Phase, Variable
 from shader_lsp.semantics.tree import Expression, Op
 from shader_lsp.semantics.types import BOOL, ERROR, Pointer, is_integer_scalar
 from shader_lsp.source import codes
+from shader_lsp.source.problems import Fix
 from shader_lsp.syntax.nodes import Node
 
 
@@ -44,8 +48,19 @@ def _is_writable(context: Context, target: Expression) -> bool:
         message = "this swizzle names a component twice, and cannot be assigned"
     else:
         return True
-    context.report(codes.NOT_ASSIGNABLE, target, message, *declared_here(variable))
+    fix = _var_for_let(context, variable) if view is None and variable else None
+    context.report(codes.NOT_ASSIGNABLE, target, message, *declared_here(variable), fix=fix)
     return False
+
+
+def _var_for_let(context: Context, variable: Variable) -> Fix | None:
+    span, tokens = variable.span, context.item.tokens
+    if span is None or span.anchor is not context.anchor or not is_constructible(variable.type):
+        return None
+    word = tokens[bisect_left(tokens, span.start, key=attrgetter("start")) - 1]
+    return (
+        Fix(f"Declare '{variable.name}' with 'var'", context.span(word), "let", "var") if word.kind == "let" else None
+    )
 
 
 def _components(swizzle: tree.Swizzle) -> list[int]:
