@@ -73,6 +73,14 @@ class Environment:
         else:
             self.table[name] = value
 
+    def take_back_writes(self) -> dict[str, object]:
+        """Undoes the step's writes so far, and returns them. What it has read still counts."""
+        writes = {name: self.table.get(name) for name in self._overwritten}
+        for name, value in self._overwritten.items():
+            self.set(name, value)
+        self._overwritten = {}
+        return writes
+
     def finish_step(self) -> Trace:
         table, before = self.table, self._overwritten
         names = tuple(self._reads)

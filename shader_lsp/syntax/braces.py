@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from shader_lsp.syntax.lines import Lines
 from shader_lsp.syntax.nodes import Token
+from shader_lsp.syntax.seams import reads_as_statement
 
 
 def surplus_brace(tokens: list[Token], lines: Lines) -> Token | None:
@@ -22,15 +23,44 @@ def surplus_brace(tokens: list[Token], lines: Lines) -> Token | None:
 
 def unclosed_brace(tokens: list[Token], lines: Lines) -> Token | None:
     """If there are more `{` than `}`: the first whose `}` is indented less, else the last one left open."""
-    openers = [token for token in tokens if token.kind == "{"]
+    openers = {token: index for index, token in enumerate(tokens) if token.kind == "{"}
     pairs = [(opener, index) for opener, index in _pairs(tokens) if opener is not None]
     if len(pairs) == len(openers):
         return None
     for opener, index in pairs:
-        if lines.starts_line(tokens, index) and lines.indentation(tokens[index]) < lines.indentation(opener):
+        heading = _heading(tokens, openers[opener], lines)
+        if lines.starts_line(tokens, index) and lines.indentation(tokens[index]) < lines.indentation(heading):
             return opener
     closed = {opener for opener, _ in pairs}
     return next(opener for opener in reversed(openers) if opener not in closed)
+
+
+def block_end(tokens: list[Token], opener: Token, lines: Lines) -> int | None:
+    """Where the `}` of an unclosed block belongs: before the first line that is not indented as its content."""
+    start = tokens.index(opener)
+    is_list = start > 0 and tokens[start - 1].kind in ("=", ",", "(")  # recovery closes it, unless it can take a `}`
+    heading = _heading(tokens, start, lines)
+    margin, depth = lines.indentation(heading), 0
+    for index in range(start + 1, len(tokens)):
+        token = tokens[index]
+        if depth == 0 and lines.starts_line(tokens, index) and reads_as_statement(tokens, index):
+            is_label = token.kind in ("case", "default") and heading.kind in ("switch", "{")
+            is_body = token.kind == "{" and tokens[index - 1].kind not in ("{", "}", ";")
+            if lines.indentation(token) + is_label <= margin and not is_body:
+                return None if is_list and token.kind != "}" else index
+        depth += (token.kind == "{") - (token.kind == "}")
+    return None
+
+
+def _heading(tokens: list[Token], brace: int, lines: Lines) -> Token:
+    """The token whose line the block is indented from. A condition may span lines, and so may parameters."""
+    index, depth = brace, 0
+    while (
+        index > 0 and tokens[index - 1].kind not in ("{", "}") and (depth > 0 or not lines.starts_line(tokens, index))
+    ):
+        index -= 1
+        depth += (tokens[index].kind == ")") - (tokens[index].kind in ("(", "_CAST"))
+    return tokens[index]
 
 
 def _pairs(tokens: list[Token]) -> Iterator[tuple[Token | None, int]]:

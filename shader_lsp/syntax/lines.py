@@ -1,5 +1,9 @@
 """Where tokens lie on their lines: the hints that people give, and that error recovery takes."""
 
+from bisect import bisect_left
+from collections.abc import Iterator
+from operator import attrgetter
+
 from shader_lsp.source.text import LINE_BREAK
 from shader_lsp.syntax.nodes import Token
 
@@ -21,6 +25,14 @@ class Lines:
         while not self.starts_line(tokens, index):
             index -= 1
         return index
+
+    def line_starts(self, tokens: list[Token]) -> Iterator[int]:
+        """The indices of the tokens that start a line, but for the first. It takes a step per line, not per token."""
+        index, key = 0, attrgetter("start")
+        while index < len(tokens) and (found := LINE_BREAK.search(self._text, self._base + tokens[index].end)):
+            index = bisect_left(tokens, found.end() - self._base, index + 1, key=key)
+            if index < len(tokens):
+                yield index
 
     def indentation(self, token: Token) -> int:
         offset = self._base + token.start

@@ -1,30 +1,34 @@
 """Edits a token list with syntax errors until it parses, reporting one error for each edit.
 
-At an error, the cheapest edit that lets the parser go on is taken: inserting a few tokens, either at the error or at
-the end of the line before, or dropping one. Failing that, the statement is replaced by one SKIPPED token, which a
+At an error, a half-typed line is looked for first, and ended where it stops (see `seams.py`); then a misspelt keyword.
+Otherwise the cheapest edit that lets the parser go on is taken: inserting a few tokens, either at the error or at the
+end of the line before, or dropping one. Failing that, the statement is replaced by one SKIPPED token, which a
 grammar must accept wherever a statement, a member or a declaration may stand.
 """
 
 from bisect import insort
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import repeat
 from operator import attrgetter
 from typing import NamedTuple
 
 from shader_lsp.source import codes, limits
-from shader_lsp.source.problems import Fix, Reporter
-from shader_lsp.source.spans import Span
-from shader_lsp.syntax.braces import surplus_brace, unclosed_brace
+from shader_lsp.source.problems import Problem, Reporter
+from shader_lsp.syntax.braces import block_end, surplus_brace, unclosed_brace
 from shader_lsp.syntax.lines import Lines
-from shader_lsp.syntax.nodes import END, NAME, NUMBER, SKIPPED, Token, is_written
+from shader_lsp.syntax.near_keywords import QUALIFIER, respellings
+from shader_lsp.syntax.nodes import END, NAME, NUMBER, SKIPPED, Token
 from shader_lsp.syntax.parser import Parser
+from shader_lsp.syntax.seams import is_seam, reads_as_statement
+from shader_lsp.syntax.syntax_errors import ends_in_arguments, report_missing, report_misspelt, report_unexpected
 
 _INSERTED = (";", ")", "]", "}", NAME, ",", ":", "(", "@", "->", "fn")
 _CLOSING = ("}", ")", "]", ";", ":", NAME, "{", "(")
 _LONGEST_INSERTION = 4
 _FAR_ENOUGH = 10  # tokens parsed after an edit that make it convincing
 _BARELY_ENOUGH = 3
+_LOOK_BACK = 200  # tokens before an error among which its cause is sought
 
 
 @dataclass(slots=True)
@@ -34,6 +38,8 @@ class Repaired:
     doubtful: list[tuple[int, int]] = field(default_factory=list)
     # Names in dropped text, which may have declared them.
     lost_names: set[str] = field(default_factory=set)
+    # What was reported for ending a statement at `stop`. None if none was open there.
+    at_stop: list[Problem] | None = None
 
 
 class _Edit(NamedTuple):
@@ -45,8 +51,17 @@ class _Edit(NamedTuple):
 _Trials = list[tuple[_Edit, list[int]]]
 
 
-def repair(parser: Parser, tokens: list[Token], lines: Lines, reporter: Reporter) -> Repaired:
-    return _Recovery(parser, tokens, lines, reporter).run()
+def repair(
+    parser: Parser,
+    tokens: list[Token],
+    lines: Lines,
+    reporter: Reporter,
+    keywords: Mapping[str, str] | None = None,
+    *,
+    stop: Token | None = None,
+) -> Repaired:
+    """`keywords` gives the kind of each. No statement goes on into the line that `stop` starts."""
+    return _Recovery(parser, tokens, lines, reporter, keywords or {}).run(stop)
 
 
 def _all_skipped(tokens: list[Token]) -> Repaired:
@@ -55,8 +70,11 @@ def _all_skipped(tokens: list[Token]) -> Repaired:
 
 
 class _Recovery:
-    def __init__(self, parser: Parser, tokens: list[Token], lines: Lines, reporter: Reporter) -> None:
+    def __init__(
+        self, parser: Parser, tokens: list[Token], lines: Lines, reporter: Reporter, keywords: Mapping[str, str]
+    ) -> None:
         self.parser = parser
+        self.keywords = keywords
         self.lines = lines
         self.reporter = reporter
         self.result = Repaired()
@@ -70,18 +88,51 @@ class _Recovery:
         # A `}` too many, which is kept out of the input unless the `{` that it closes turns out to be missing.
         self.surplus = surplus_brace(tokens, lines)
 
-    def run(self) -> Repaired:
+    def run(self, stop: Token | None) -> Repaired:
         whole = list(self.input)
         if self.surplus:
             self.input.remove(self.surplus)
-        repaired = self._repair(whole)
+        self._restore_keywords()
+        line = self._close_block()
+        problems, count = self.reporter.problems, len(self.reporter.problems)
+        repaired = self._repair(whole, stop.start if stop else -1)
+        if line:
+            problems[count:] = [each for each in problems[count:] if not line[0] <= each.span.start <= line[1]]
         if self.surplus:
             self.reporter.report(codes.UNBALANCED_BRACE, self.surplus, "this '}' closes nothing")
         return repaired
 
-    def _repair(self, whole: list[Token]) -> Repaired:
+    def _restore_keywords(self) -> None:
+        """A keyword is taken for a name after the likes of `.`, but a half-typed line above is no reason."""
+        tokens = self.input
+        for index in self.lines.line_starts(tokens):
+            token, before = tokens[index], tokens[index - 1]
+            if token.kind == NAME and (kind := self.keywords.get(token.text)) and before.kind not in (";", "{", "}"):
+                after = tokens[index + 1].kind if index + 1 < len(tokens) else END
+                if kind != QUALIFIER or (before.kind, after) == (".", NAME):
+                    tokens[index] = Token(kind, token.text, token.start, token.end, token.spelled)
+
+    def _close_block(self) -> tuple[int, int] | None:
+        """Keeps the code below an unclosed `{` in its own scope. Returns its extent, if it is one half-typed line."""
+        tokens = self.input
+        if (opener := unclosed_brace(tokens, self.lines)) and (end := block_end(tokens, opener, self.lines)):
+            is_outermost = next(each for each in tokens if each.kind == "{") is opener
+            closed = [*tokens[:end], Token("}", "", tokens[end - 1].end, tokens[end - 1].end), *tokens[end:]]
+            if not is_outermost or self.parser.parse(tokens[end:]):  # or it is a body with no indentation
+                self.reporter.report(codes.UNBALANCED_BRACE, opener, "this '{' is never closed")
+                self.input = closed
+                if tokens[self.lines.line_start(tokens, end - 1)].start <= opener.start:
+                    return opener.start, closed[end].end
+        return None
+
+    def _repair(self, whole: list[Token], stop: int) -> Repaired:
         for _ in range(limits.SYNTAX_ERRORS_PER_ITEM):
-            while self.next < len(self.input) and self._push(self.input[self.next]):
+            while self.next < len(self.input):
+                if self.input[self.next].start == stop:
+                    stop = -1
+                    self._stop()
+                if not self._push(self.input[self.next]):
+                    break
                 self.next += 1
                 self.untouched += 1
                 if len(self.stacks[-1]) > limits.RECOVERY_DEPTH:
@@ -92,10 +143,11 @@ class _Recovery:
                 if self._close():
                     return self.result
                 break
-            if edit := self._best_edit():
-                self._apply(edit)
-            else:
-                self._skip_statement()
+            if not (self._end_line_above() or self._respell() or self._mend_sign() or self._end_this_line()):
+                if edit := self._best_edit():
+                    self._apply(edit)
+                else:
+                    self._skip_statement()
             self.untouched = 0
         return _all_skipped(whole)
 
@@ -115,6 +167,147 @@ class _Recovery:
         taken = self.result.tokens[keep:]
         del self.result.tokens[keep:], self.stacks[keep + 1 :]
         return taken
+
+    # Half-typed lines
+
+    def _is_between_statements(self, stack: list[int]) -> bool:
+        return bool(self._after(stack, SKIPPED) and (self._after(stack, "}") or self._after(stack, END)))
+
+    def _statement_start(self, end: int, *, innermost: bool = False) -> int:
+        """The index in the result at which the statement that is open at `end` starts. A branch is an inner one."""
+        depth = 0
+        for index in range(end - 1, 0, -1):
+            kind, stack = self.result.tokens[index].kind, self.stacks[index]
+            depth += (kind == "}") - (kind == "{")
+            if depth <= 0 and (self._after(stack, SKIPPED) if innermost else self._is_between_statements(stack)):
+                return index
+        return 0
+
+    def _can_resume(self, end: int, index: int) -> bool:
+        """Whether the input is sound from the index on, if the statement that is open at `end` stops before it."""
+        start, token = self._statement_start(end), self.input[index]
+        kinds = [each.kind for each in (*self.result.tokens[start:end], *self.input[self.next : index])]
+        if (token.kind == "}" and kinds.count("{") > kinds.count("}")) or (token.kind == "{" and index >= self.next):
+            return False
+        first = max(index, self.next)
+        reach = self._reach(self._after(self.stacks[start], SKIPPED) or [], index)
+        return reach >= _FAR_ENOUGH or any(each.kind == ";" for each in self.input[first : first + max(reach, 0)])
+
+    def _is_seam(self, end: int, index: int) -> bool:
+        if not self.lines.starts_line(self.input, index):
+            return False
+        tokens = self.result.tokens
+        first = tokens[self._statement_start(end, innermost=True)] if end else self.input[self.next]
+        return is_seam(self.input, index, first, self.lines)
+
+    def _end_line_above(self) -> bool:
+        """Ends the statement at the first seam that explains the error."""
+        count = len(self.result.tokens)
+        most = min(self.untouched, count - self._statement_start(count) - 1, _LOOK_BACK)
+        for behind in range(most, -1, -1):
+            end, index = count - behind, self.next - behind
+            is_open = self.lines.starts_line(self.input, index) and not self._is_between_statements(self.stacks[end])
+            if is_open and self._is_seam(end, index) and self._can_resume(end, index):
+                self._take_back(behind)
+                self.next = index
+                self._end_statement()
+                return True
+        return False
+
+    def _end_this_line(self) -> bool:
+        """For an error within a line that stops at a seam, as the brackets that an editor closes make it."""
+        tokens, count = self.input, len(self.result.tokens)
+        later = range(self.next + 1, min(len(tokens), self.next + _LOOK_BACK))
+        end = next((index for index in later if self.lines.starts_line(tokens, index)), None)
+        if end is None or tokens[end - 1].kind in (";", "{") or self._is_between_statements(self.stacks[-1]):
+            return False
+        kinds = [each.kind for each in (*self.result.tokens[self._statement_start(count) :], *tokens[self.next : end])]
+        if kinds.count("{") != kinds.count("}") or not (self._is_seam(count, end) and self._can_resume(count, end)):
+            return False
+        for edit, stack in self._edits():
+            rest = [each.kind for each in tokens[edit.at + edit.dropped : end]]
+            stack = stack.copy()
+            if edit.at == self.next and all(self.parser.advance(stack, kind) for kind in rest):
+                self._apply(edit, end)
+                while self.next < end:
+                    self._push(tokens[self.next])
+                    self.next += 1
+                if self._reach(stack, end) < _FAR_ENOUGH or not self._ends_attribute():
+                    self._end_statement()
+                return True
+        report_unexpected(self.reporter, tokens[self.next])
+        self._skip(count - self._statement_start(count), end)
+        return True
+
+    def _ends_attribute(self) -> bool:
+        tokens = self.result.tokens
+        return tokens[self._statement_start(len(tokens))].kind in ("@", "[", "layout")
+
+    def _stop(self) -> None:
+        if self.result.tokens and not self._is_between_statements(self.stacks[-1]):
+            count = len(self.reporter.problems)
+            self._end_statement()
+            self.result.at_stop, self.untouched = self.reporter.problems[count:], 0
+
+    def _end_statement(self) -> None:
+        """Completes the open statement, so that what it declares is kept; or else skips it."""
+        stack, tokens, problems = self.stacks[-1], self.result.tokens, self.reporter.problems
+        if self._is_between_statements(stack):
+            return
+        start, count = self._statement_start(len(tokens)), len(problems)
+        line = self.input[self.lines.line_start(self.input, self.next - 1)]
+        is_reported = any(each.span.start >= line.start for each in problems[-1:] if each.span.end <= tokens[-1].end)
+        enough = self._reach(self._after(self.stacks[start], SKIPPED) or [], self.next)
+        endings = (
+            edit
+            for trials in self._insertions(self.next, stack)
+            for edit, after in trials
+            if self._is_between_statements(after) and self._reach(after, self.next) >= enough
+        )
+        if edit := next(endings, None):
+            self._apply(edit)
+        else:
+            self._report_missing(next((kind for kind in _CLOSING if self._after(stack, kind)), ""), self.end)
+            self._skip(len(tokens) - start, self.next)
+        if is_reported:
+            del problems[count:]
+
+    # Slips within a line
+
+    def _respell(self) -> bool:
+        count = len(self.result.tokens)
+        for behind in range(min(self.untouched, count - self._statement_start(count), _LOOK_BACK), -1, -1):
+            index = self.next - behind
+            for keyword in respellings(found := self.input[index], self.keywords):
+                stack = self._after(self.stacks[count - behind], keyword.kind)
+                if stack and self._reach(stack, index + 1) >= _FAR_ENOUGH:
+                    report_misspelt(self.reporter, found, keyword.text)
+                    self._take_back(behind)
+                    self._push(keyword)
+                    self.next = index + 1
+                    return True
+        return False
+
+    def _mend_sign(self) -> bool:
+        """In a language whose conditions take no `=`, and whose members end with `,`."""
+        found, tokens = self.input[self.next], self.result.tokens
+        if found.kind not in ("=", ";") or not tokens:
+            return False
+        first = tokens[self._statement_start(len(tokens), innermost=True)]
+        meant = "==" if found.kind == "=" else ","
+        stack = self._after(self.stacks[-1], meant)
+        if stack is None or self._reach(stack, self.next + 1) < _BARELY_ENOUGH:
+            return False
+        is_condition = first.kind in ("if", "else", "while") and self._reach(stack, self.next + 1) >= _FAR_ENOUGH
+        if not (is_condition and not self._has_comma_operator() if meant == "==" else self._after(stack, SKIPPED)):
+            return False
+        report_unexpected(self.reporter, found, meant)
+        self._push(Token(meant, meant, found.start, found.end))
+        self.next += 1
+        return True
+
+    def _has_comma_operator(self) -> bool:
+        return any(rule.kind == "comma" for rule in self.parser.tables.rules)
 
     def _best_edit(self) -> _Edit | None:
         best, best_reach = None, _BARELY_ENOUGH - 1
@@ -168,33 +361,40 @@ class _Recovery:
                 return position - first
         return _FAR_ENOUGH
 
-    def _apply(self, edit: _Edit) -> None:
+    def _apply(self, edit: _Edit, line_end: int | None = None) -> None:
         self._take_back(self.next - edit.at)
         self.next = edit.at
         found = self.input[edit.at]
         if edit.dropped:
-            self._report_unexpected(found)
+            report_unexpected(self.reporter, found)
             self._lose(self.input[edit.at : edit.at + 1])
         else:
-            self._report_missing(edit.inserted[0], found)
+            self._report_missing(edit.inserted[0], found, is_all=len(edit.inserted) == 1)
         at_line_end = not edit.dropped and self.lines.starts_line(self.input, edit.at)
-        if not (at_line_end and edit.inserted == (";",)):
-            self._doubt(found, to_statement_end=not at_line_end)
+        if not (at_line_end and edit.inserted == (";",)) or self._is_barely_begun():
+            self._doubt(found, None if at_line_end else line_end or self._statement_end())
         self._insert(edit.inserted)
         self.next += edit.dropped
         if self.surplus and "{" in edit.inserted:
             insort(self.input, self.surplus, lo=self.next, key=attrgetter("start"))
             self.surplus = None
 
+    def _is_barely_begun(self) -> bool:
+        """Whether the open statement is only a name or qualifiers, which a `;` would complete in form alone."""
+        tokens = self.result.tokens
+        kind = tokens[-1].kind if tokens else ""
+        return kind == QUALIFIER or (kind == NAME and self._statement_length() == 1)
+
     def _insert(self, kinds: tuple[str, ...]) -> None:
         offset = self.result.tokens[-1].end if self.result.tokens else self.input[0].start
         for kind in kinds:
             self._push(Token(kind, "", offset, offset))
 
-    def _doubt(self, found: Token, *, to_statement_end: bool) -> None:
+    def _doubt(self, found: Token, end: int | None) -> None:
+        """Of the statement so far, and of the input up to `end`."""
         statement = self.result.tokens[len(self.result.tokens) - self._statement_length() :]
-        if to_statement_end:
-            statement = statement + self.input[self.next : self._statement_end()]
+        if end is not None:
+            statement = statement + self.input[self.next : end]
             self._lose(statement)
         if statement := statement or [found]:
             self.result.doubtful.append((statement[0].start, statement[-1].end))
@@ -220,19 +420,21 @@ class _Recovery:
 
     def _skip_statement(self) -> None:
         found, stop = self.input[self.next], self._statement_end()
-        self._report_unexpected(found)
-        skipped = self._take_back(self._statement_length())
-        if stop == self.next and not skipped:
+        report_unexpected(self.reporter, found)
+        behind = self._statement_length()
+        if stop == self.next and not behind:
             stop += 1
-        stop = next(self._sound_lines(stop), stop)
-        skipped += self.input[self.next : stop]
+        self._skip(behind, next(self._sound_lines(self.stacks[-behind - 1], stop), stop))
+
+    def _skip(self, behind: int, stop: int) -> None:
+        skipped = self._take_back(behind) + self.input[self.next : stop]
         self._lose(skipped)
         self._push(Token(SKIPPED, "", skipped[0].start, skipped[-1].end))
         self.next = stop
 
-    def _sound_lines(self, stop: int) -> Iterator[int]:
+    def _sound_lines(self, before: list[int], stop: int) -> Iterator[int]:
         """Later lines of a broken statement that read as the start of a new one, as after a macro that we lack."""
-        stack = self._after(self.stacks[-1], SKIPPED) or []
+        stack = self._after(before, SKIPPED) or []
         for index in range(self.next + 1, stop):
             if self.input[index - 1].kind == "{":
                 return
@@ -249,9 +451,9 @@ class _Recovery:
             if count == 0 and kind == "}" and opener:
                 self.reporter.report(codes.UNBALANCED_BRACE, opener, "this '{' is never closed")
             elif count == 0:
-                self._report_missing(kind or ";", self.end)
+                self._report_missing(kind or ";", self.end, is_all=True)
                 if kind != ";":
-                    self._doubt(self.end, to_statement_end=False)
+                    self._doubt(self.end, None)
             if kind is None:
                 break
             self._insert((kind,))
@@ -259,20 +461,23 @@ class _Recovery:
                 return True
         return False
 
-    def _report_unexpected(self, found: Token) -> None:
-        self.reporter.report(codes.SYNTAX_ERROR, found, f"unexpected '{found.text}'")
-
-    def _report_missing(self, kind: str, found: Token) -> None:
-        wanted = f"'{kind}'"
+    def _report_missing(self, kind: str, found: Token, *, is_all: bool = False) -> None:
+        """`is_all` says that nothing else is missing there."""
+        stack, tokens = self.stacks[-1], self.result.tokens
+        wanted = f"'{kind}'" if kind else "more"
         if kind == NAME:
-            wanted = "an expression" if self._after(self.stacks[-1], NUMBER) else "a name"
-        previous = self.result.tokens[-1] if self.result.tokens else None
-        if previous is None or not previous.text or not self.lines.starts_line(self.input, self.next):
-            before = f"before '{found.text}'" if found.text else "here"
-            self.reporter.report(codes.SYNTAX_ERROR, found, f"expected {wanted} {before}")
-        elif kind == ";":
-            place = Span(self.reporter.anchor, previous.start, previous.end)
-            fix = Fix("Add ';'", place, previous.text, f"{previous.text};") if is_written(previous) else None
-            self.reporter.report(codes.MISSING_SEMICOLON, previous, f"expected ';' after '{previous.text}'", fix=fix)
+            wanted = "an expression" if self._after(stack, NUMBER) else "a name"
+        elif kind == ";" and self._after(stack, SKIPPED):
+            wanted = "a statement"
+        previous = next((each for each in reversed(tokens) if each.text), None)
+        ends_line = previous is not None and self.lines.starts_line(self.input, self.next)
+        is_safe = is_all and previous is not None and previous is tokens[-1]
+        if wanted == "';'":
+            is_safe = is_safe and ends_line and not (self._continues_statement() or self._is_barely_begun())
         else:
-            self.reporter.report(codes.SYNTAX_ERROR, previous, f"expected {wanted} after '{previous.text}'")
+            is_safe = is_safe and kind == "," and (ends_in_arguments(tokens) or not self._has_comma_operator())
+        report_missing(self.reporter, wanted, previous, None if ends_line else found, mend=kind if is_safe else "")
+
+    def _continues_statement(self) -> bool:
+        """Whether the next line is an operand, which a `;` before it would silently cut off."""
+        return self.next < len(self.input) and not reads_as_statement(self.input, self.next)

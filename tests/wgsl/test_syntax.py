@@ -153,4 +153,4 @@ def test_line_ends_and_a_byte_order_mark_change_nothing():
 
 def test_functions_that_a_syntax_error_joins_can_both_be_called():
     text = "fn a() {.\nfn b() {}\n@compute @workgroup_size(1) fn main() { a(); b(); }\n"
-    assert Shader(text, "a.wgsl").codes == ["syntax-error"]
+    assert Shader(text, "a.wgsl").codes == ["unbalanced-brace"]

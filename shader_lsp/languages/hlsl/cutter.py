@@ -50,7 +50,10 @@ class HlslCutter(Cutter):
 
     def ends_at_brace(self) -> bool:
         brace = len(self.pending) - 1
-        return self._function_name(brace) is not None or not _ENDING_AT_BRACE.isdisjoint(self._head(brace))
+        if self._function_name(brace) is not None:
+            return True
+        head = self._head(brace)
+        return not _ENDING_AT_BRACE.isdisjoint(head) and "struct" not in head  # below a half-typed `cbuffer`
 
     def next_item_start(self) -> int | None:
         """A function that is indented like the one still open. A deeper one was meant to be nested."""
@@ -64,6 +67,8 @@ class HlslCutter(Cutter):
         if self.lines.indentation(tokens[start]) > self.lines.indentation(self._opener) or self._is_member(brace):
             return None
         first = brace - len(self._head(brace))
+        while tokens[start - 1].kind == "]" and tokens[above := self.lines.line_start(tokens, start - 1)].kind == "[":
+            start = above
         return first if tokens[first].text in ("[", "template") else start
 
     def _head(self, brace: int) -> list[str]:

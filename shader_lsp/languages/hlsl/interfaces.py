@@ -5,19 +5,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl import objects
+from shader_lsp.languages.hlsl import objects, unknown_semantics
 from shader_lsp.languages.hlsl.annotations import split_semantic, system_value
 from shader_lsp.languages.hlsl.availability import stage_name
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.promotion import holds_numbers
-from shader_lsp.languages.hlsl.rows import rows_by_lower_name
 from shader_lsp.languages.hlsl.signatures import Signature
 from shader_lsp.languages.hlsl.type_names import basic_types
 from shader_lsp.semantics.options import Stage
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Function, Parameter
 from shader_lsp.semantics.types import Array, Matrix, Numeric, Struct, Type, innermost
-from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Note, Problem
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import ABSENT, Node
@@ -86,7 +84,9 @@ def check_interface(context: Context, name: Node, signature: Signature, stage: S
         seen: set[tuple[str, int]] = set()
         for where, value in placed:
             indices = _rows(value) if is_validated else 1
-            if message := _fault(context, value, stage, seen, indices, is_output=is_output):
+            if unknown_semantics.is_unknown(value.qualifiers.semantic) and not value.qualifiers.builtin:
+                unknown_semantics.report(context, value.qualifiers.semantic, value.span or context.span(where))
+            elif message := _fault(context, value, stage, seen, indices, is_output=is_output):
                 context.report(hlsl_codes.INVALID_SEMANTIC, where, message, *_declared_here(value))
             elif (
                 stage
@@ -135,9 +135,6 @@ def _fault(
             else f"'{semantic}' takes {count} indices, of which one is in use"
         )
     seen.update(keys)
-    if row is None and key[0].startswith("sv_"):
-        known = (each.name for each in rows_by_lower_name("system_values").values())
-        return f"'{semantic}' is not a system value{did_you_mean(closest(semantic, known))}"
     if stage is None:
         return ""
     if row:

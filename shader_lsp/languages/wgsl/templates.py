@@ -6,6 +6,7 @@ OPEN, CLOSE = "_OPEN", "_CLOSE"
 
 _STARTS_WITH_GREATER = frozenset((">", ">>", ">=", ">>="))
 _ENDS_EXPRESSION = frozenset((";", "{", ":", "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<="))
+_ENDS_EXPRESSION |= {"if", "while", "switch", "return", "const_assert"}  # below a half-typed `a <`
 _SIGNIFICANT = _STARTS_WITH_GREATER | _ENDS_EXPRESSION | {"<", "(", "[", ")", "]", "&&", "||"}
 
 

@@ -1,0 +1,120 @@
+"""Checks an item with errors again as its author may have meant it, where the grammar read it in another way.
+
+`sky.` above `color = x;` parses as one assignment, and `retrun x;` as a declaration. Only their errors tell.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from shader_lsp.semantics import tree
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.language import CheckRun
+from shader_lsp.semantics.types import VOID
+from shader_lsp.source import codes
+from shader_lsp.source.environment import Environment, History
+from shader_lsp.source.problems import Problem, Reporter, Severity
+from shader_lsp.source.spans import Span
+from shader_lsp.syntax.language import Syntax
+from shader_lsp.syntax.lines import Lines
+from shader_lsp.syntax.near_keywords import QUALIFIER, respellings
+from shader_lsp.syntax.nodes import Token
+from shader_lsp.syntax.recovery import repair
+from shader_lsp.syntax.seams import seams
+from shader_lsp.syntax.segments import Item
+from shader_lsp.syntax.syntax_errors import report_misspelt
+from shader_lsp.syntax.unit import Unit
+
+_CheckItem = Callable[[Item, Environment], CheckedItem]
+_SEAMS_TRIED = 2
+_UNKNOWN = (codes.UNDECLARED_NAME, codes.UNKNOWN_TYPE)
+
+
+def _errors(checked: CheckedItem) -> list[Problem]:
+    return [each for each in checked.problems if each.code.severity is Severity.ERROR]
+
+
+def _errors_below(checked: CheckedItem, seam: Token) -> int:
+    """A `return` that the line above has swallowed is missed at the function's name."""
+    lacks_return = codes.MISSING_RETURN if seam.text == "return" else None
+    return sum(each.span.start >= seam.start or each.code is lacks_return for each in _errors(checked))
+
+
+def _is_idle(checked: CheckedItem, seam: Token) -> bool:
+    """Whether the later line only works out a value, and so was an operand after all."""
+    nodes = (node for root in checked.nodes for node in tree.walk(root))
+    statement = next((node for node in nodes if isinstance(node, tree.Evaluate) and node.start == seam.start), None)
+    if statement is None:
+        return False
+    if isinstance(value := statement.expression, tree.Call):
+        return bool(operation := value.function.operation) and value.type is not VOID and "tomic" not in operation
+    return not isinstance(value, tree.Assign | tree.Increment | tree.Invalid | tree.Comma)
+
+
+class RereadingRun(CheckRun):
+    """The choice depends only on the item's own text and on what the checks look up, so it can be reused too."""
+
+    def __init__(self, history: History, pause: Callable[[], None], syntax: Syntax, unit: Unit) -> None:
+        super().__init__(history, pause)
+        self._syntax = syntax
+        self._unit = unit
+
+    def check_all(self, items: Iterable[Item], check_item: _CheckItem) -> list[CheckedItem]:
+        return super().check_all(items, partial(self._best_reading, check_item))
+
+    def _best_reading(self, check_item: _CheckItem, item: Item, environment: Environment) -> CheckedItem:
+        checked = check_item(item, environment)
+        if not checked.problems or not _errors(checked):
+            return checked
+        for other, problems, seam in (*self._split(checked), *self._respelt(checked)):
+            writes = environment.take_back_writes()
+            tried = check_item(other, environment)
+            if seam:
+                is_better = _errors_below(tried, seam) < _errors_below(checked, seam) and not _is_idle(tried, seam)
+            else:
+                is_better = len(_errors(tried)) < len(_errors(checked))
+            if is_better:
+                tried.problems += problems
+                return tried
+            environment.take_back_writes()
+            for name, value in writes.items():
+                environment.set(name, value)
+        return checked
+
+    def _split(self, checked: CheckedItem) -> Iterator[tuple[Item, list[Problem], Token | None]]:
+        """With a statement ended at a seam, for the seams that lie closest above an error."""
+        item, syntax = checked.item, self._syntax
+        origin = self._unit.locate(Span(item.anchor, 0, 0))
+        if origin is None or (item.is_broken and item.lacks_context):  # unknown macros may be all that is wrong
+            return
+        lines, starts = Lines(origin.file.text, origin.start), [each.span.start for each in _errors(checked)]
+        found = [item.tokens[index] for index in seams(item.tokens, lines, syntax.keywords)]
+        found = [seam for seam in found if _errors_below(checked, seam)]
+        found.sort(key=lambda seam: min((start - seam.start for start in starts if start >= seam.start), default=0))
+        for seam in found[:_SEAMS_TRIED]:
+            repaired = repair(syntax.parser, item.tokens, lines, Reporter(item.anchor), syntax.keywords, stop=seam)
+            if repaired.at_stop is not None and (parsed := syntax.parser.parse(repaired.tokens)):
+                other = replace(item, tree=parsed, is_broken=True, checks=[])
+                other.doubtful, other.lost_names = repaired.doubtful, repaired.lost_names
+                yield other, repaired.at_stop, seam
+
+    def _respelt(self, checked: CheckedItem) -> Iterator[tuple[Item, list[Problem], Token | None]]:
+        """With keywords in place of the unknown names that are nearest to one."""
+        item, keywords = checked.item, self._syntax.keywords
+        unknown = {
+            each.span.start
+            for each in checked.problems
+            if each.code in _UNKNOWN and (each.fix is None or each.fix.new in keywords)
+        }
+        if not unknown or item.is_broken:
+            return
+        names = {token.text for token in item.tokens if token.start in unknown}
+        tokens, reporter = list(item.tokens), Reporter(item.anchor)
+        for index, token in enumerate(item.tokens):
+            if token.text in names and tokens[index - 1].kind in (";", "{", "}", ")", "]", ":", "else"):
+                meant = (each for each in respellings(token, keywords) if each.kind != QUALIFIER)
+                if keyword := next(meant, None):
+                    tokens[index] = keyword
+                    report_misspelt(reporter, token, keyword.text)
+        if reporter.problems and (parsed := self._syntax.parser.parse(tokens)):
+            yield replace(item, tree=parsed, is_broken=True, checks=[]), reporter.problems, None
