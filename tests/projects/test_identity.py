@@ -141,3 +141,17 @@ def test_includes_that_only_a_search_found_are_recorded():
     assert not includes.is_stale()
     Path("y/far.h").unlink()
     assert includes.is_stale()
+
+
+def test_a_linked_shader_has_the_stage_and_overrides_of_the_links_name(check):
+    write({"store/1234": "#version 450\nvoid main() { discard; float x = GAIN; }\n"})
+    write({"game/shader-lsp.toml": '[[overrides]]\nfiles = ["a.*"]\ndefines.GAIN = 2.0\n'})
+    link("game/a.frag", "store/1234")
+    link("game/a.vert", "store/1234")
+    assert [path for path, _ in check("game")] == ["game/a.vert"]
+
+
+def test_a_missing_include_folder_is_a_warning_in_the_settings_file(capsys):
+    write({"a.frag": shader(body=""), "inc/b.h": "", "shader-lsp.toml": 'include_dirs = ["inc", "gone"]\n'})
+    assert main(["check", "a.frag"]) == 0
+    assert "shader-lsp.toml:1:25: warning: there is no include folder" in capsys.readouterr().out
