@@ -53,6 +53,13 @@ class Files:
             self.spellings[path] = spelt
         return path
 
+    def meet(self, spelt: str) -> str:
+        """As `reach`, for a file that we come upon: how the user spelt it, if they did, still holds."""
+        if spelt in self.buffers:
+            return spelt
+        path = normal_path(spelt)
+        return path if path in self.buffers or path in self.spellings else self.reach(spelt)
+
     def spelling(self, path: str) -> str:
         return self.spellings.get(path, path)
 

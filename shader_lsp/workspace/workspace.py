@@ -95,7 +95,7 @@ class Workspace:
     def plans_of(self, root: str, given: Settings = _NOTHING_GIVEN, language: str | None = None) -> list[Plan]:
         """The file by itself, in each variant, the active one first. Empty if it is unreadable, or no shader."""
         try:
-            plan = self._plan_alone(self.files.read(root), given, language)
+            plan = self._plan_alone(self.files.read(self.files.meet(root)), given, language)
             return [plan, *(self.variant_plan(plan, name, given) for name in plan.variants if name != plan.variant)]
         except (OSError, ValueError, UnknownLanguageError):
             return []
@@ -140,7 +140,7 @@ class Workspace:
         chosen = planner.language(editor_language)
         if chosen is None or self._is_prelude(file.path):
             return False
-        entry = None if is_header_name(file.path) else planner.settings.entry or "main"
+        entry = None if is_header_name(self.files.spelling(file.path)) else planner.settings.entry or "main"
         return languages.inference_named(chosen[0]).is_whole(code_of(file), entry)
 
     def _plan_alone(self, file: SourceFile, given: Settings, editor_language: str | None) -> Plan:
