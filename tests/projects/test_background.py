@@ -55,7 +55,8 @@ def test_a_header_gets_no_flood_while_the_index_is_not_ready(folder):
     workspace.indexes.patience = 0
     file = workspace.files.read(str(folder.root / "lib.glsl"))
     plan = workspace.plan(file, Settings())
-    assert [each.code for each in planned_diagnostics(workspace.run(plan), plan)] == ["type-mismatch"]
+    found = [(each.code, each.severity) for each in planned_diagnostics(workspace.run(plan), plan)]
+    assert found == [("not-checked", "hint"), ("type-mismatch", "error")]
     while workspace.indexes.of(file.path).step():
         pass
     assert (plan.root, workspace.plan(file, Settings()).root) == (file.path, str(folder.root / "a.frag"))

@@ -67,9 +67,9 @@ async def test_changes_on_disk_are_noticed_with_no_watcher(editor):
     await editor.open("a.frag")
     await editor.expect("a.frag", "missing-include")
     editor.folder.write({"far/away/lib.glsl": HEADER})
-    await editor.expect("a.frag")
+    await editor.expect("a.frag", "guessed-include")
     editor.folder.write({"far/away/lib.glsl": HEADER.replace("SCALE", "nope")})
-    await editor.expect("a.frag", "include-error")
+    await editor.expect("a.frag", "include-error", "guessed-include")
     await editor.expect("far/away/lib.glsl", "undeclared-name")
     (editor.folder.root / "far/away/lib.glsl").unlink()
     await editor.expect("a.frag", "missing-include")
@@ -108,7 +108,7 @@ def test_the_nearest_file_in_the_workspace_is_taken(folder):
     wrong = "#error the wrong file\n"
     files = {"game/a/b/c/common/lib.glsl": HEADER, "game/lib.glsl": wrong, "common/lib.glsl": wrong}
     folder.write({**files, "game/fx/a.frag": user(include="<common/lib.glsl>")})
-    assert folder.codes("game/fx/a.frag") == []
+    assert folder.codes("game/fx/a.frag") == ["ambiguous-include"]
 
 
 def test_the_includer_may_be_several_headers_away(folder):
