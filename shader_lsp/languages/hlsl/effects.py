@@ -1,8 +1,9 @@
 """Marks what is left of the old effects framework, so that the parser passes over it."""
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl.words import BUFFER, CLOSE, EFFECT, STATE_WORDS, TECHNIQUES
+from shader_lsp.languages.hlsl.words import BUFFER, CLOSE, EFFECT, KINDS, STATE_WORDS, TECHNIQUES
 from shader_lsp.source.problems import Reporter
+from shader_lsp.syntax.near_keywords import respellings
 from shader_lsp.syntax.nodes import NAME, Token
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -21,7 +22,8 @@ def mark_effects(tokens: list[Token], reporter: Reporter) -> None:
         if before.text in TECHNIQUES and before.kind == NAME and (index == 1 or tokens[index - 2].kind in (";", "}")):
             _mark_technique(tokens, index - 1, reporter)
         elif token.kind == NAME and tokens[index + 1].kind in _AFTER_NAME and before.kind in (NAME, CLOSE, BUFFER):
-            _mark_declarator(tokens, index + 1, reporter, has_state=before.kind != BUFFER)
+            is_block = tokens[index + 1].kind in ("{", ":") and any(respellings(before, KINDS))  # after `stuct`
+            _mark_declarator(tokens, index + 1, reporter, has_state=before.kind != BUFFER and not is_block)
 
 
 def _kind(tokens: list[Token], index: int) -> str:

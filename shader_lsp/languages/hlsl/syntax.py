@@ -35,6 +35,7 @@ _NUMBER = "|".join(
 
 class HlslSyntax(Syntax):
     grammar = "hlsl"
+    keywords = dict.fromkeys(sorted(words.QUALIFIERS), words.QUALIFIER) | words.KINDS
     lexer = Lexer(_NUMBER, f"{C_OPERATORS} ::", continuation=r"\\[ \t\f\v]*+")
     cutter = HlslCutter
     redefinition_code = hlsl_codes.MACRO_REDEFINED
