@@ -27,6 +27,12 @@ class Saving(NamedTuple):
     size: int
     smaller_size: int
 
+    @property
+    def indices(self) -> list[int]:
+        """The order, by each member's present index."""
+        index_of = {member: index for index, member in enumerate(self.use.struct.members)}
+        return [index_of[member] for member in self.order]
+
 
 def savings(analysis: Analysis) -> Iterator[tuple[Saving, Location]]:
     """For the structs and blocks that the analysed file declares, each with the place of its name."""
@@ -49,10 +55,10 @@ def order_hints(analysis: Analysis) -> Iterator[Diagnostic]:
 @per_item
 def _savings(checked: CheckedItem) -> list[Saving]:
     uses = (use for block in checked.blocks if not block.remark for use in structs_in(block))
-    return [saving for use in uses if _is_free(use) and (saving := smaller_order(use))]
+    return [saving for use in uses if is_free(use) and (saving := smaller_order(use))]
 
 
-def _is_free(use: LaidOut) -> bool:
+def is_free(use: LaidOut) -> bool:
     """Whether the order alone decides the offsets."""
     struct = use.struct
     is_pinned = any(each.cause is Cause.EXPLICIT_OFFSET for each in use.layout.members)
@@ -82,7 +88,7 @@ def smaller_order(use: LaidOut) -> Saving | None:
     @cache
     def padding(member: Member, start: int) -> int:
         filler = Member("", UINT8, None, Qualifiers(layout={"size": period + start}))
-        return _laid_out(use, (filler, member)).members[1].padding
+        return in_order(use, (filler, member)).members[1].padding
 
     models = {key: group[0] for key, group in alike.items()}
     order, end = [], 0
@@ -98,7 +104,7 @@ def smaller_order(use: LaidOut) -> Saving | None:
         if not alike[key]:
             del alike[key]
     result = (*order, *tail)
-    smaller = footprint(use.struct, _laid_out(use, result))
+    smaller = footprint(use.struct, in_order(use, result))
     return Saving(use, result, size, smaller) if smaller < size else None
 
 
@@ -107,5 +113,6 @@ def footprint(struct: Struct, layout: Layout) -> int:
     return layout.size if is_runtime_sized(struct) else round_up(layout.size, layout.align)
 
 
-def _laid_out(use: LaidOut, members: tuple[Member, ...]) -> Layout:
+def in_order(use: LaidOut, members: tuple[Member, ...]) -> Layout:
+    """The layout that the struct would have with these members."""
     return layout_of(replace(use.struct, members=members), use.block.rules, use.is_row_major)

@@ -1,13 +1,28 @@
 """Tries edits out, so that none is offered which would damage the code."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Iterable
+from pathlib import PurePath
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from shader_lsp.features.written import files_of
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile
+
+_T = TypeVar("_T")
+
+# Long work, which yields wherever its caller may do something else, or give up. A generator cannot be interrupted and
+# started again, so it yields any work that may be (all that calls `pause`), for the caller to do before going on.
+Steps: TypeAlias = Generator[Callable[[], None] | None, None, _T]
+
+
+class RefusalError(Exception):
+    """An edit cannot be shown to be complete and right. The message tells the user why."""
+
+
+def where(location: Location | None) -> str:
+    return f"in {PurePath(location.file.path).name}, line {location.line + 1}" if location else "in the settings"
 
 
 class Replacement(NamedTuple):
@@ -24,12 +39,14 @@ def applied(text: str, replacements: Iterable[Replacement]) -> str:
 
 
 def after_edits(analysis: Analysis, replacements: Iterable[Replacement]) -> Analysis:
+    files = files_of(analysis)
     by_path: dict[str, list[Replacement]] = {}
     for each in replacements:
-        by_path.setdefault(each.location.file.path, []).append(each)
-    files = (file for path, file in files_of(analysis).items() if path in by_path)
+        place, file = each.location, files.get(each.location.file.path)
+        if file and file.text[place.start : place.end] == place.text:  # not in a condition that has been forced
+            by_path.setdefault(file.path, []).append(each)
     return analysis.with_files(
-        {each.path: SourceFile(each.path, applied(each.text, by_path[each.path])) for each in files}
+        {path: SourceFile(path, applied(files[path].text, own)) for path, own in by_path.items()}
     )
 
 

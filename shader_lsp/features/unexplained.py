@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from shader_lsp import languages
-from shader_lsp.features.branches import inactive_ranges
+from shader_lsp.features.branches import inactive_ranges, is_for_host
 from shader_lsp.features.subjects import Place, macro_parameters, mentions_named, place_of, spellings
 from shader_lsp.features.symbol_facts import is_in_body
 from shader_lsp.features.written import Line, directive_of, is_within, written_names
@@ -34,7 +34,7 @@ def unexplained_names(
                 or any(each.text == name for each in macro_parameters(line))
                 or (index > 0 and line[index - 1].text == "." and not members)
             )
-            if place_of(location) not in explained and not is_beside_the_point:
+            if place_of(location) not in explained and not is_beside_the_point and not is_for_host(analysis, location):
                 yield location, line, _cause(analysis, location, directive)
 
 

@@ -1,18 +1,17 @@
 """`textDocument/prepareRename` and `textDocument/rename`. A refusal is an error, whose message the editor shows."""
 
 import logging
-from functools import partial
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from shader_lsp.features.pipelines.namesakes import namesakes
-from shader_lsp.features.rename import RenameError, check_renamable, edited_paths, rename
-from shader_lsp.features.subjects import Subject, place_of, subject_at
-from shader_lsp.features.trial import Replacement
-from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.server.requests import AtPosition, ask_at, compute, units_reading, workspace_edit
+from shader_lsp.features.rename import check_renamable
+from shader_lsp.features.subjects import Subject, subject_at
+from shader_lsp.features.trial import RefusalError
+from shader_lsp.features.workspace_rename import rename_everywhere
+from shader_lsp.server.edit_steps import finished, readers_for
+from shader_lsp.server.requests import AtPosition, ask_at, compute, workspace_edit
 from shader_lsp.server.session import Session
 
 
@@ -25,50 +24,35 @@ def _is_no_refusal(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], _RefusalError))
 
 
-async def _renamed(session: Session, subject: Subject, new_name: str) -> list[Replacement]:
-    units: list[Analysis] = []
-    paths: set[str] = set()
-    while more := await compute(session, partial(edited_paths, subject, units)) - paths:
-        paths |= more
-        units += await units_reading(session, more)
-    return await compute(session, lambda: rename(subject, new_name, units))
-
-
-async def _in_other_stages(session: Session, uri: str, subject: Subject) -> list[Subject]:
-    if (document := session.documents.get(uri)) is None:
-        return []
-    found = []
-    for place in await compute(session, lambda: namesakes(subject, session.contexts.pipelines(document))):
-        for unit in (await units_reading(session, [place.file.path]))[:1]:
-            if other := await compute(session, partial(subject_at, unit, place.start)):
-                found.append(other)
-    return found
-
-
 def register(server: LanguageServer, session: Session) -> None:
     # pygls would log each refusal with a traceback, as if it were a fault.
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
 
-    async def renamable(params: AtPosition) -> Subject:
+    async def renamable(params: AtPosition) -> Subject | None:
+        """None leaves a name in a shared header to the C++ server."""
+        subject = await ask_at(session, params, subject_at)
         try:
-            subject = await ask_at(session, params, subject_at)
             return await compute(session, lambda: check_renamable(subject))
-        except RenameError as error:
+        except RefusalError as error:
             raise _RefusalError(error) from None
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
-    async def on_prepare(params: types.PrepareRenameParams) -> types.Range:
-        return session.positions.range((await renamable(params)).location)
+    async def on_prepare(params: types.PrepareRenameParams) -> types.Range | None:
+        subject = await renamable(params)
+        return session.positions.range(subject.location) if subject else None
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
-    async def on_rename(params: types.RenameParams) -> types.WorkspaceEdit:
+    async def on_rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
         texts = {uri: document.file for uri, document in session.documents.items()}
-        subject = await renamable(params)
+        if (subject := await renamable(params)) is None:
+            return None
         try:
-            subjects = [subject, *await _in_other_stages(session, params.text_document.uri, subject)]
-            found = [edit for each in subjects for edit in await _renamed(session, each, params.new_name)]
-        except RenameError as error:
+            renaming = await finished(session, rename_everywhere(subject, params.new_name, readers_for(session)))
+        except RefusalError as error:
             raise _RefusalError(error) from None
         if any(texts.get(uri, each.file) is not each.file for uri, each in session.documents.items()):
             raise _RefusalError("a file was edited meanwhile")
-        return workspace_edit(session, {place_of(each.location): each for each in found}.values())
+        edit = workspace_edit(session, renaming.replacements)
+        if renaming.warning:
+            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, renaming.warning))
+        return edit

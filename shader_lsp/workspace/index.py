@@ -1,44 +1,35 @@
-"""The files under one folder, and which includes which. It goes by `#include` lines alone, so it is cheap."""
+"""The files under some folders, and which includes which. It goes by directives alone, so it is cheap."""
 
 import os
 import re
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
-from itertools import islice, takewhile
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from operator import eq
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from shader_lsp.source import limits
-from shader_lsp.source.text import decode
-from shader_lsp.workspace.file_names import has_shared_extension, has_version_line, is_header_name, language_from_name
-from shader_lsp.workspace.files import Files, folder_of, joined, walk
+from shader_lsp.source.text import SourceFile, decode
+from shader_lsp.workspace.clues import is_shader_text
+from shader_lsp.workspace.file_names import has_shared_extension, is_header_name, language_from_name
+from shader_lsp.workspace.files import Files, folder_of, joined
+from shader_lsp.workspace.listing import Listing, base_name
+from shader_lsp.workspace.paths import in_any_case, normal_path
 
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n\0]+)', re.MULTILINE)
-_MOST_FILES = 200_000
-_NAMES_PER_STEP = 200
+# A macro that is defined as a file's name counts, as `#include MACRO` may follow.
+_INCLUDE = re.compile(
+    r'#[ \t]*(?:include[ \t]*["<]|define[ \t]+\w+[ \t]+["<](?=[^">\r\n]*\.\w+[">]))([^">\r\n\0]+)',
+)
+_COMPUTED_INCLUDE = re.compile(r'#[ \t]*include\b[ \t]*[^ \t"<]')
 
 
 class _Entry(NamedTuple):
     stamp: object
     includes: frozenset[str]
     is_shader: bool
-
-
-def _base_name(name: str) -> str:
-    return name.replace("\\", "/").rpartition("/")[2].lower()
-
-
-def _tail(name: str) -> str:
-    """The end of the path of any file that an included name could stand for."""
-    parts = [part for part in name.replace("\\", "/").lower().split("/") if part not in ("", ".", "..")]
-    # The first part of "/Engine/Private/Common.ush" is virtual.
-    return "/" + "/".join(parts[1:] if name.startswith("/") and len(parts) > 1 else parts)
-
-
-def _ends_with(path: str, tail: str) -> bool:
-    return path.replace("\\", "/").lower().endswith(tail)
+    has_computed_include: bool
 
 
 def distance(start: str, end: str) -> tuple[int, int]:
@@ -48,37 +39,56 @@ def distance(start: str, end: str) -> tuple[int, int]:
     return len(first) - shared, len(second) - shared
 
 
-class Index:
-    """Built in small steps. A question takes steps itself until `patience` seconds have gone into it."""
+def _closure(start: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> dict[str, int]:
+    """All that can be reached, each with its number of steps."""
+    depths = dict.fromkeys(start, 0)
+    pending = deque(depths)
+    while pending:
+        for each in neighbours(current := pending.popleft()):
+            if each not in depths:
+                depths[each] = depths[current] + 1
+                pending.append(each)
+    return depths
 
-    def __init__(self, files: Files, folder: str, *, is_deep: bool, patience: float) -> None:
-        self.folder = folder
+
+class Index:
+    """Built in small steps. A question takes steps itself until `patience` seconds have gone into it.
+
+    Paths are file identities. A file outside the folders is known if a link or a relative include leads to it.
+    """
+
+    def __init__(self, files: Files, folders: tuple[str, ...], *, is_deep: bool, patience: float) -> None:
         self.version = 0  # changes whenever an answer might
         self.is_read = False
         self.progress = (0, 0)  # files read, and files to read
         self.seconds_spent = 0.0
+        self.listing = Listing(folders, is_deep=is_deep)
         self._is_listed = False
         self._files = files
-        self._is_deep = is_deep
         self._patience = patience
-        self._by_name: dict[str, list[str]] = {}
         self._entries: dict[str, _Entry] = {}
         self._users: dict[str, set[str]] = defaultdict(set)  # by base name, the files that include such a name
+        self._beside: dict[tuple[str, str], str | None] = {}  # by folder and included name
         self._steps: Iterator[None] | None = None
 
     def step(self) -> bool:
-        """Does a little of a pass over the folder. False when the pass is over; the next step starts another."""
+        """Does a little of a pass over the folders. False when the pass is over; the next step starts another."""
         started, self._steps = time.monotonic(), self._steps or self._scan()
         if next(self._steps, "over"):
             self._steps = None
         self.seconds_spent += time.monotonic() - started
         return self._steps is not None
 
+    def rescan(self) -> Iterator[None]:
+        """The steps of a whole new pass, for a caller that must miss nothing that is on disk now."""
+        self._steps = None
+        yield from self._scan()
+        self._steps = None  # one that was started meanwhile has nothing to add
+
     def find(self, name: str, near: str) -> list[str]:
         """The files that an included name could stand for, the nearest first."""
         self._work_until(lambda: self._is_listed)
-        tail = _tail(name)
-        paths = (path for path in self._by_name.get(_base_name(name), ()) if _ends_with(path, tail))
+        paths = {path for path in self.listing.named(name) if self.listing.may_be_called(path, name)}
         return sorted(paths, key=lambda path: (distance(near, path), path))
 
     def shaders(self) -> list[str]:
@@ -90,17 +100,25 @@ class Index:
         self._read_all()
         return list(self._entries)
 
+    def included_files(self) -> list[str]:
+        """Those that a shader may include, and that are not named as shaders: `.h`, `.inc` and the like."""
+        return sorted(path for path in self.included_by(self.shaders()) if language_from_name(path) is None)
+
+    def included_by(self, paths: Iterable[str]) -> list[str]:
+        """The files themselves, and all that they may include."""
+        return list(_closure(paths, self._direct_includes))
+
     def includers(self, path: str) -> list[str]:
         """The files that may include it, directly or not. Those likeliest to give it its whole context come first."""
         self._read_all()
-        depths, included, pending = {path: 0}, set(), deque([path])
-        while pending:
-            current = pending.popleft()
-            for user in self._direct_includers(current):
-                included.add(current)
-                if user not in depths:
-                    depths[user] = depths[current] + 1
-                    pending.append(user)
+        included = set()
+
+        def users(each: str) -> list[str]:
+            if found := self._direct_includers(each):
+                included.add(each)
+            return found
+
+        depths = _closure([path], users)
         shaders = (each for each in depths if each != path and self._entries[each].is_shader)
 
         def rank(each: str) -> tuple[object, ...]:
@@ -108,6 +126,33 @@ class Index:
             return is_header_name(each), each in included, up, depths[each], down, each
 
         return sorted(shaders, key=rank)
+
+    def reaches(self, path: str) -> bool:
+        """Whether a file that may lie outside the folders is included from within them, as far as is known yet."""
+        names = self._names_like(path)
+        return path in self._entries or any(
+            self._is_unknown(name, user) and self.listing.may_be_called(path, name) for name, user in names
+        )
+
+    def possible_includers(self, paths: Iterable[str]) -> list[str]:
+        """The files themselves, and every file that could include one of them, whatever the settings say."""
+        self._read_all()
+
+        def users(path: str) -> Iterator[str]:
+            for name, user in self._names_like(path):
+                if self._found_beside(name, user) in (None, path) or self._may_look_elsewhere(user, name):
+                    yield user
+
+        return list(_closure(paths, users))
+
+    def with_computed_includes(self) -> list[str]:
+        """The files that have an `#include MACRO`."""
+        return [path for path, entry in self._entries.items() if entry.has_computed_include]
+
+    def with_unknown_includes(self) -> list[str]:
+        """The files that include one which is not in the index, and which might include anything in turn."""
+        entries = self._entries.items()
+        return [path for path, entry in entries if any(self._is_unknown(name, path) for name in entry.includes)]
 
     def update(self, path: str) -> None:
         """Reads the file again if it has changed."""
@@ -118,13 +163,13 @@ class Index:
         if (entry and entry[1:]) != (before and before[1:]):
             self.version += 1
         for name in before.includes if before else ():
-            self._users[_base_name(name)].discard(path)
+            self._users[base_name(name)].discard(path)
         if entry is None:
             del self._entries[path]
             return
         self._entries[path] = entry
         for name in entry.includes:
-            self._users[_base_name(name)].add(path)
+            self._users[base_name(name)].add(path)
 
     def _entry(self, path: str, before: _Entry | None) -> _Entry | None:
         buffer = self._files.buffers.get(path)
@@ -138,29 +183,57 @@ class Index:
             text = buffer.text if buffer else decode(Path(path).read_bytes())
         except (OSError, ValueError):
             return None
-        is_named = language_from_name(path) is not None
-        is_shader = is_named and (bool(buffer) or not has_shared_extension(path) or has_version_line(text))
-        return _Entry(stamp, frozenset(_INCLUDE.findall(text)), is_shader)
+        name = next(filter(language_from_name, self.listing.spellings(path)), None)
+        is_shader = name is not None and (
+            bool(buffer) or not has_shared_extension(name) or is_shader_text(SourceFile(path, text))
+        )
+        names = (each[1] for each in _INCLUDE.finditer(text) if _starts_line(each))
+        return _Entry(stamp, frozenset(names), is_shader, any(map(_starts_line, _COMPUTED_INCLUDE.finditer(text))))
+
+    def _found_beside(self, name: str, user: str) -> str | None:
+        for key in ((folder_of(each), name) for each in (self._files.spelling(user), user)):
+            if key not in self._beside:
+                path = in_any_case(joined(*key))
+                self._beside[key] = normal_path(path) if os.path.isfile(path) else None  # noqa: PTH113 - never raises
+            if self._beside[key]:
+                return self._beside[key]
+        return None
+
+    def _may_look_elsewhere(self, user: str, name: str) -> bool:
+        """Before it looks beside itself: in the include folders for `<name>`, or beside a link to it."""
+        file = self._files.get(user)
+        return len(self.listing.spellings(user)) > 1 or (file is not None and f"<{name}>" in file.text)
+
+    def _is_unknown(self, name: str, user: str) -> bool:
+        is_listed = any(self.listing.may_be_called(path, name) for path in self.listing.named(name))
+        return not is_listed and self._found_beside(name, user) is None
+
+    def _names_like(self, path: str) -> Iterator[tuple[str, str]]:
+        """Each included name that ends as one of the file's does, with the file that includes it."""
+        for base in set(map(base_name, self.listing.spellings(path))):
+            for user in self._users.get(base, ()):
+                yield from ((name, user) for name in self._entries[user].includes if base_name(name) == base)
+
+    def _may_mean(self, name: str, user: str, path: str) -> bool:
+        if beside := self._found_beside(name, user):
+            return beside == path
+        return name.startswith("/") or self.listing.may_be_called(path, name)
 
     def _direct_includers(self, path: str) -> list[str]:
-        base = _base_name(path)
+        return [user for name, user in self._names_like(path) if self._may_mean(name, user, path)]
 
-        def may_mean(name: str, user: str) -> bool:
-            beside = joined(folder_of(user), name)
-            if beside == path or beside in self._by_name.get(base, ()):
-                return beside == path
-            return name.startswith("/") or _ends_with(path, _tail(name))
-
-        return [
-            user
-            for user in self._users.get(base, ())
-            if any(_base_name(name) == base and may_mean(name, user) for name in self._entries[user].includes)
-        ]
+    def _direct_includes(self, user: str) -> Iterator[str]:
+        for name in entry.includes if (entry := self._entries.get(user)) else ():
+            if beside := self._found_beside(name, user):
+                yield beside
+            else:
+                yield from (path for path in self.listing.named(name) if self._may_mean(name, user, path))
 
     def _read_all(self) -> None:
         self._work_until(lambda: self.is_read)
         for path in list(self._files.buffers):
-            if PurePath(path).is_relative_to(self.folder):
+            # An open C++ file that no shader includes is none of our business.
+            if path in self._entries or (language_from_name(path) and self.listing.covers(path)):
                 self.update(path)
 
     def _work_until(self, is_done: Callable[[], bool]) -> None:
@@ -168,30 +241,30 @@ class Index:
             self.step()
 
     def _scan(self) -> Iterator[None]:
-        by_name: dict[str, list[str]] = {}
-        pending, count = deque[str](), 0
-        for parent, names in islice(walk(self.folder), None if self._is_deep else 1):
-            for name in names[: _MOST_FILES - count]:
-                path = os.path.join(parent, name)  # noqa: PTH118 - for every file, where Path is slow
-                by_name.setdefault(name.lower(), []).append(path)
-                if language_from_name(name):
-                    pending.append(path)
-                if (count := count + 1) % _NAMES_PER_STEP == 0:
-                    yield
-            if count >= _MOST_FILES:
-                break
-            yield
-        self.version += by_name != self._by_name
-        self._by_name, self._is_listed = by_name, True
-        pending += self._entries.keys() - set(pending)  # those that have gone, and headers with other extensions
+        listing = Listing(self.listing.folders, is_deep=self.listing.is_deep)
+        yield from listing.read()
+        self.version += listing != self.listing
+        self.listing, self._is_listed, self._beside = listing, True, {}
+        # The old entries too: those that have gone, and headers with other extensions.
+        pending = deque(dict.fromkeys([*listing.shaders, *self._entries]))
         seen = set(pending)
         while pending:
             self.progress = len(seen) - len(pending), len(seen)
             yield
             self.update(path := pending.popleft())
+            if spelling := listing.through_link(path):  # its settings are those above the link
+                self._files.spellings.setdefault(path, spelling)
             for name in entry.includes if (entry := self._entries.get(path)) else ():
-                others = [each for each in by_name.get(_base_name(name), ()) if each not in seen]
-                seen.update(others)
-                pending += others
+                for other in (*listing.named(name), self._found_beside(name, path)):
+                    if other and other not in seen:
+                        seen.add(other)
+                        pending.append(other)
         self.version += not self.is_read
         self.is_read = True
+
+
+def _starts_line(directive: re.Match[str]) -> bool:
+    text, start = directive.string, directive.start()
+    while start and text[start - 1] in " \t":
+        start -= 1
+    return start == 0 or text.endswith(("\n", "\r", "*/"), 0, start)

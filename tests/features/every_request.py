@@ -21,17 +21,19 @@ from shader_lsp.features.inlay_hints import InlayKind, inlay_hints
 from shader_lsp.features.outline import flattened, outline
 from shader_lsp.features.quick_fixes import quick_fixes
 from shader_lsp.features.references import highlights, references
-from shader_lsp.features.rename import RenameError, rename
+from shader_lsp.features.rename import rename
 from shader_lsp.features.reorder import reordering
 from shader_lsp.features.selection import selection_ranges
 from shader_lsp.features.semantic_tokens import semantic_tokens
 from shader_lsp.features.signatures import signature_help
 from shader_lsp.features.smaller_order import savings
 from shader_lsp.features.subjects import subject_at
+from shader_lsp.features.trial import RefusalError
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace.files import normal_path
 from shader_lsp.workspace.settings import Settings
 from shader_lsp.workspace.workspace import Workspace
+from tests.support.steps import finished, no_readers
 
 
 def ask_of_file(analysis, tally):
@@ -66,8 +68,10 @@ def ask_at(analysis, offset, tally):
         if call_node_of(subject):
             incoming_calls(subject)
             outgoing_calls(subject)
-        with suppress(RenameError):
-            assert all(each.location.text == subject.name for each in rename(subject, "quite_fresh"))
+        with suppress(RefusalError):
+            assert all(
+                each.location.text == subject.name for each in finished(rename(subject, "quite_fresh", no_readers))
+            )
             tally["renames"] += 1
 
 

@@ -1,8 +1,18 @@
 import pytest
 
-from shader_lsp.features.rename import RenameError, check_renamable, edited_paths, rename
+from shader_lsp.features.readers import Readers
+from shader_lsp.features.rename import check_renamable
+from shader_lsp.features.trial import RefusalError
+from shader_lsp.features.workspace_rename import rename_everywhere
 from tests.features.markers import Marked
 from tests.support.snippets import tidy
+from tests.support.steps import finished
+
+
+def rename(shader, new_name):
+    return finished(
+        rename_everywhere(check_renamable(shader.subject), new_name, Readers(shader.workspace))
+    ).replacements
 
 
 def c_like(cases):
@@ -28,6 +38,8 @@ def c_like(cases):
                 "float «$0old»; float f() {\n#ifdef OFF\nreturn «old»;\n#else\nreturn -«old»;\n#endif\n}",
                 "float «old»; void f() {\n#if 0\n«$0old» = 1.0;\n#endif\n}",
                 "#define «$0old» 1\n#define K «old»\n#ifndef «old»\nint b = «old»;\n#endif\nint a = K;",
+                "float «$0old»;\n#define SQUARE(a) (a * a)\nfloat f() { return SQUARE(«old»); }",
+                "float «$0old»;\n#ifdef __cplusplus\ninline auto get() -> float { return ::old; }\n#endif",
                 "#define M(«old», b) («$0old» + b)\nfloat old = M(1.0, 2.0);",
                 "float f() {\r\n  /* é */ float «$0old» = 1.0;\r\n  return «old»;\r\n}",
             ]
@@ -52,7 +64,7 @@ def c_like(cases):
 def test_rename_changes_the_marked_names_and_leaves_no_error(language, source):
     shader = Marked(language, source)
     assert shader.errors == []
-    shader.apply(rename(shader.subject, "fresh"))
+    shader.apply(rename(shader, "fresh"))
     pieces = tidy(source).replace("$0", "").replace("«", "»").split("»")
     pieces[1::2] = ["fresh"] * len(pieces[1::2])
     assert shader.text == "".join(pieces)
@@ -118,6 +130,19 @@ def test_rename_changes_the_marked_names_and_leaves_no_error(language, source):
         ("glsl", "struct S { int $0a; };", "length", "built-in method"),
         ("glsl", "struct $0S { int a; }; layout(location = 0) in float x;", "location", "would collide"),
         ("hlsl", "struct $0S { int a; }; void f() { S made = (S)0; }", "made", "would collide"),
+        *(
+            (language, f"struct S {{ float $0r; }};\n{macro}\nfloat f(S s, {vector} v) {{ {body} }}", new, "")
+            for language, vector in (("glsl", "vec4"), ("hlsl", "float4"))
+            for new in ("g", "x", "red")
+            for macro, body in (
+                ("#define FIRST(v) v.r", "return FIRST(s) + FIRST(v);"),
+                ("#define BOTH(a, b) (a.r + b.r)", "return BOTH(s, v);"),
+                ("#define BOTH(m) (s.m + v.m)", "return BOTH(r);"),
+                ("#define FIRST(v) v.r", f"return FIRST(s) + FIRST({vector}(1, 2, 3, 4));"),
+                ("#define FIRST(v) v.r\n#define A FIRST\n#define B A(v)", "\n#if X\nB;\n#endif\nreturn FIRST(s);"),
+            )
+        ),
+        ("glsl", "float f(vec2 v) { return v.x; }\n#define $0x 1", "y", "also a swizzle"),
         ("glsl", "float $0a;", "gl_a", "reserved"),
         ("glsl", "void $0main() {}", "start", "entry point"),
         ("glsl", "out float $0gl_FragDepth;", "depth", "built in"),
@@ -130,8 +155,8 @@ def test_rename_changes_the_marked_names_and_leaves_no_error(language, source):
     ],
 )
 def test_rename_refuses_with_the_reason(language, source, new, reason):
-    with pytest.raises(RenameError, match=reason or None):
-        rename(check_renamable(Marked(language, source).subject), new)
+    with pytest.raises(RefusalError, match=reason or None):
+        rename(Marked(language, source), new)
 
 
 @pytest.mark.parametrize("language", ["glsl", "hlsl"])
@@ -146,8 +171,7 @@ class TestAcrossFiles:
 
     def test_every_includer_follows(self, language):
         shader, other = self.units(language, "float g() { return old(); }")
-        assert len(edited_paths(shader.subject, [other])) == 3
-        shader.apply(rename(shader.subject, "fresh", [other]))
+        shader.apply(rename(shader, "fresh"))
         buffers = shader.workspace.files.buffers
         assert all("fresh()" in file.text and "old" not in file.text for file in buffers.values())
         assert shader.errors == []
@@ -157,9 +181,13 @@ class TestAcrossFiles:
     def test_a_file_that_only_an_inactive_branch_includes_follows(self, language, declaration):
         source = f'{declaration}\n#ifdef EXTRA\n#include "b.h"\n#endif'
         shader = Marked(language, source, files={"b.h": "float g() { return old; }"})
-        assert rename(shader.subject, "fresh")[0].location.file.path.endswith("b.h")
+        assert rename(shader, "fresh")[0].location.file.path.endswith("b.h")
+
+    def test_a_macro_is_renamed_in_the_condition_of_an_inactive_include(self, language):
+        shader = Marked(language, '#define $0old\n#ifndef old\n#include "b.h"\n#endif', files={"b.h": ""})
+        assert len(rename(shader, "fresh")) == 2
 
     def test_a_collision_in_another_includer_is_refused(self, language):
-        shader, other = self.units(language, "float fresh;")
-        with pytest.raises(RenameError, match=r"collide with the declaration in other\."):
-            rename(shader.subject, "fresh", [other])
+        shader, _ = self.units(language, "float fresh;")
+        with pytest.raises(RefusalError, match=r"collide with the declaration in other\."):
+            rename(shader, "fresh")

@@ -5,18 +5,26 @@ from itertools import permutations
 import pytest
 
 from shader_lsp.features.laid_out import structs_in
-from shader_lsp.features.reorder import reordering
+from shader_lsp.features.readers import Readers
 from shader_lsp.features.smaller_order import footprint, savings, smaller_order
+from shader_lsp.features.trial import RefusalError
+from shader_lsp.features.workspace_reorder import reorder_everywhere
 from shader_lsp.semantics.layout import layout_of
 from tests.features.markers import Marked
 from tests.support.snippets import tidy
+from tests.support.steps import finished
 
 WASTEFUL = "struct S { float a; vec4 b; float c; };\nlayout(std430) buffer B { S all_[]; };\n"
 WGSL_USE = "\n@group(0) @binding(0) var<storage> s: S;"
 
 
-def edits(shader, units=()):
-    return [edit for each in savings(shader.analysis) if (edit := reordering(shader.analysis, *each, units))]
+HLSL = "struct S { float a; float4 b; float c; }; ConstantBuffer<S> buffer;\n"
+SIX = "{1, 2, 2, 2, 2, 3}"
+
+
+def edits(shader):
+    _, name = next(savings(shader.analysis))
+    return finished(reorder_everywhere(shader.analysis, name.start, Readers(shader.workspace)))
 
 
 @pytest.mark.parametrize(
@@ -113,20 +121,57 @@ def test_no_hint(language, source):
         ("glsl", WASTEFUL.replace("vec4 b;", "\n#if 1\nvec4 b;\n#endif\n")),
         ("glsl", "#define MEMBERS vec4 b; float c;\nlayout(std140) uniform U { float a; MEMBERS };"),
         ("hlsl", "struct S { float a; float4 b; float c; }; ConstantBuffer<S> c; static S s = {1, 2, 2, 2, 2, 3};"),
+        *(
+            ("hlsl", HLSL + known + wrapper.replace("CODE", code))
+            for wrapper in ("CODE", "\n#ifdef OFF\nCODE\n#endif", "\n#if 0\n#if 0\nCODE\n#endif\n#endif")
+            for known, code in (
+                ("struct D : S { };", f"static D d = {SIX};"),
+                ("struct D : S { int d; };", "static D d = {1, 2, 2, 2, 2, 3, 4};"),
+                ("struct O { S s; };", f"static O o = {SIX};"),
+                ("struct O { S s[1]; }; typedef O T;", f"static T o = {SIX};"),
+                ("struct O { S s; };\n#define T O\n", f"static T o = {SIX};"),
+                ("static S s;", "static float six[6] = { s };"),
+                ("struct O { S s; }; static float six[6];", "O f() { return (O)six; }"),
+                ("", f"struct D : S {{ }}; static D d = {SIX};"),
+                (f"template<class T> T make() {{ T t = {SIX}; return t; }}", "S f() { return make<S>(); }"),
+                ("template<class T> struct Box { T t; };", f"static Box<S> box = {SIX};"),
+            )
+        ),
+        ("hlsl", HLSL + f"struct D : S {{ }};\n#define MAKE(name) D name = {SIX}"),
+        ("glsl", WASTEFUL + "struct O { S s; };\n#if 0\nO o = {{1.0, vec4(0), 2.0}};\n#endif"),
+        (
+            "glsl",
+            WASTEFUL
+            + "struct O { S s; };\n#if A\nstruct P { O o; };\n#endif\n#if B\nP p = {{{1, vec4(0), 2}}};\n#endif",
+        ),
         ("wgsl", "struct S { a: f32, b: vec4f, c: f32 } const k = S(1, vec4f(), 2);" + WGSL_USE),
     ],
 )
 def test_no_action_where_the_order_matters(language, source):
     shader = Marked(language, source)
-    assert list(savings(shader.analysis))
-    assert edits(shader) == []
+    with pytest.raises(RefusalError, match=r"in test\.\w+, line"):
+        edits(shader)
+
+
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [
+        ("glsl", WASTEFUL + "#if 0\nfloat f() { S s = all_[0]; return s.a; }\n#endif"),
+        ("glsl", WASTEFUL + "struct O { S s; int i; }; O f() { return O(all_[0], 1); }"),
+        ("glsl", WASTEFUL + "#ifdef __cplusplus\ninline S make() { return S{}; }\n#endif"),
+        ("hlsl", HLSL + "struct D : S { int d; }; static D d = (D)0;"),
+    ],
+)
+def test_uses_that_go_by_name_are_no_obstacle(language, source):
+    assert len(edits(Marked(language, source))) == 1
 
 
 def test_no_action_where_another_includer_constructs_it():
     shader = Marked("glsl", WASTEFUL, name="a.glsl")
     assert edits(shader)
-    other = shader.write("b.frag", '#include "a.glsl"\nS s = S(1.0, vec4(0), 2.0);')
-    assert edits(shader, [shader.workspace.analyze(other, shader.settings)]) == []
+    shader.write("b.frag", '#include "a.glsl"\nS s = S(1.0, vec4(0), 2.0);')
+    with pytest.raises(RefusalError, match=r"by their order in b\.frag, line 2"):
+        edits(shader)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from shader_lsp.semantics.options import Stage
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.file_names import language_from_name, pipeline_stem, stage_from_name, stage_from_stem
 from shader_lsp.workspace.files import folder_of
+from shader_lsp.workspace.paths import normal_path
 from shader_lsp.workspace.plan import Plan
 from shader_lsp.workspace.settings import Settings
 from shader_lsp.workspace.variants import without_stage
@@ -72,6 +73,24 @@ def _go_betweens(folder: str) -> list[str]:
     return sorted(found)[:_MOST_GO_BETWEENS]
 
 
+def _listed(plan: Plan) -> list[tuple[str, ...]]:
+    project = plan.settings_files.project
+    return [paths for paths in project.pipelines if plan.root in paths] if project else []
+
+
+def _with_same_stem(path: str, workspace: Workspace) -> tuple[str, ...]:
+    if (stem := _stem(path)) is None:
+        return ()
+    folder = folder_of(path)
+    found = {each for each in list(workspace.files.buffers) if (folder_of(each), _stem(each)) == (folder, stem)}
+    return tuple(sorted(found.union(map(normal_path, _paths_by_stem(folder).get(stem, ())))))
+
+
+def pipeline_files(plan: Plan, workspace: Workspace) -> list[tuple[str, ...]]:
+    """For each pipeline that the shader is in, all its files."""
+    return _listed(plan) or [_with_same_stem(plan.root, workspace) or (plan.root,)]
+
+
 class Neighbours:
     """Gives the same objects again while their files are unchanged."""
 
@@ -82,8 +101,6 @@ class Neighbours:
     def of(self, plan: Plan, given: Settings) -> Pipelines:
         if plan.path != plan.root or not _may_draw(plan):
             return ()
-        project = plan.settings_files.project
-        listed = [paths for paths in project.pipelines if plan.root in paths] if project else []
         # What is given for this file says nothing of another's stage.
         shared = Settings(
             language=given.language,
@@ -97,19 +114,10 @@ class Neighbours:
             plans = (other for path in dict.fromkeys(paths) for other in self._plans(path, plan, shared))
             return tuple(interface for other in plans for interface in self._interfaces(other))
 
-        if listed:
+        if listed := _listed(plan):
             return tuple(Pipeline(interfaces_in(plan.root, *paths)) for paths in listed)
-        others = interfaces_in(plan.root, *self._with_same_stem(plan.root))
+        others = interfaces_in(plan.root, *_with_same_stem(plan.root, self._workspace))
         return (Pipeline(others, interfaces_in(*_go_betweens(folder_of(plan.root))) if others else ()),)
-
-    def _with_same_stem(self, path: str) -> tuple[str, ...]:
-        if (stem := _stem(path)) is None:
-            return ()
-        folder = folder_of(path)
-        found = {
-            each for each in list(self._workspace.files.buffers) if (folder_of(each), _stem(each)) == (folder, stem)
-        }
-        return tuple(sorted(found.union(_paths_by_stem(folder).get(stem, ()))))
 
     def _plans(self, path: str, own: Plan, given: Settings) -> list[Plan]:
         """For each stage that the file holds, the variant that goes with our own."""
