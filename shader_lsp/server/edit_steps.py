@@ -17,8 +17,8 @@ _SLICE = 0.02  # seconds; most steps are far shorter, and a change of thread is 
 
 def readers_for(session: Session) -> Readers:
     def chosen(path: str) -> tuple[Settings, str | None] | None:
-        document = next((each for each in list(session.documents.values()) if each.file.path == path), None)
-        return (document.chosen, document.language) if document else None
+        document = session.document_at(path)
+        return (document.chosen, document.language) if document and not document.is_host else None
 
     return Readers(session.workspace, chosen)
 

@@ -1,7 +1,5 @@
 """`textDocument/prepareRename` and `textDocument/rename`. A refusal is an error, whose message the editor shows."""
 
-import logging
-
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
@@ -11,7 +9,8 @@ from shader_lsp.features.subjects import Subject, subject_at
 from shader_lsp.features.trial import RefusalError
 from shader_lsp.features.workspace_rename import rename_everywhere
 from shader_lsp.server.edit_steps import finished, readers_for
-from shader_lsp.server.requests import AtPosition, ask_at, compute, workspace_edit
+from shader_lsp.server.edits import workspace_edit
+from shader_lsp.server.requests import AtPosition, ask_at, compute
 from shader_lsp.server.session import Session
 
 
@@ -20,17 +19,12 @@ class _RefusalError(JsonRpcException):
         super().__init__(f"Cannot rename: {reason}.", types.LSPErrorCodes.RequestFailed)
 
 
-def _is_no_refusal(record: logging.LogRecord) -> bool:
-    return not (record.exc_info and isinstance(record.exc_info[1], _RefusalError))
-
-
 def register(server: LanguageServer, session: Session) -> None:
-    # pygls would log each refusal with a traceback, as if it were a fault.
-    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
-
     async def renamable(params: AtPosition) -> Subject | None:
         """None leaves a name in a shared header to the C++ server."""
         subject = await ask_at(session, params, subject_at)
+        if subject is None and session.is_host(params.text_document.uri):
+            return None
         try:
             return await compute(session, lambda: check_renamable(subject))
         except RefusalError as error:

@@ -11,7 +11,6 @@ from shader_lsp.semantics.options import Stage
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.file_names import language_from_name, pipeline_stem, stage_from_name, stage_from_stem
 from shader_lsp.workspace.files import folder_of
-from shader_lsp.workspace.paths import normal_path
 from shader_lsp.workspace.plan import Plan
 from shader_lsp.workspace.settings import Settings
 from shader_lsp.workspace.variants import without_stage
@@ -79,11 +78,12 @@ def _listed(plan: Plan) -> list[tuple[str, ...]]:
 
 
 def _with_same_stem(path: str, workspace: Workspace) -> tuple[str, ...]:
+    path = workspace.files.spelling(path)
     if (stem := _stem(path)) is None:
         return ()
     folder = folder_of(path)
     found = {each for each in list(workspace.files.buffers) if (folder_of(each), _stem(each)) == (folder, stem)}
-    return tuple(sorted(found.union(map(normal_path, _paths_by_stem(folder).get(stem, ())))))
+    return tuple(sorted(found.union(map(workspace.files.meet, _paths_by_stem(folder).get(stem, ())))))
 
 
 def pipeline_files(plan: Plan, workspace: Workspace) -> list[tuple[str, ...]]:
@@ -116,11 +116,13 @@ class Neighbours:
 
         if listed := _listed(plan):
             return tuple(Pipeline(interfaces_in(plan.root, *paths)) for paths in listed)
+        spelt = self._workspace.files.spelling(plan.root)
         others = interfaces_in(plan.root, *_with_same_stem(plan.root, self._workspace))
-        return (Pipeline(others, interfaces_in(*_go_betweens(folder_of(plan.root))) if others else ()),)
+        return (Pipeline(others, interfaces_in(*_go_betweens(folder_of(spelt))) if others else ()),)
 
     def _plans(self, path: str, own: Plan, given: Settings) -> list[Plan]:
         """For each stage that the file holds, the variant that goes with our own."""
+        path = self._workspace.files.meet(path)
         if path == own.root and not own.variants:
             return []
         chosen: dict[object, Plan] = {}
