@@ -17,7 +17,7 @@ from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import Token
 
-_CONTAINERS = (NameKind.STRUCT, NameKind.BLOCK, NameKind.TYPE)
+_CONTAINERS = (NameKind.STRUCT, NameKind.BLOCK, NameKind.TYPE, NameKind.NAMESPACE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,8 @@ class Entry:
 def outline(analysis: Analysis) -> list[Entry]:
     top: list[Entry] = []
     holders: list[Entry] = []
-    for entry in sorted(_entries(analysis), key=lambda each: (each.location.start, each.kind not in _CONTAINERS)):
+    entries = (*_namespaces(analysis), *_entries(analysis))
+    for entry in sorted(entries, key=lambda each: (each.location.start, each.kind not in _CONTAINERS)):
         while holders and not holders[-1].whole.start <= entry.whole.start <= entry.whole.end <= holders[-1].whole.end:
             holders.pop()
         (holders[-1].children if holders else top).append(entry)
@@ -53,6 +54,31 @@ def query_pattern(query: str) -> re.Pattern[str]:
     """Finds a word that has the query's letters in order, in a name or in a file's whole text."""
     first, *rest = map(re.escape, "".join(query.split()) or [""])
     return re.compile(first + "".join(rf"[^\W{letter}]*+{letter}" for letter in rest), re.IGNORECASE)
+
+
+def _namespaces(analysis: Analysis) -> Iterator[Entry]:
+    """Each end of a namespace is an item of its own. One that is not closed reaches to the end of the file."""
+    file = analysis.file
+    opened: list[tuple[str, int, Location]] = []
+
+    def entry(word: str, start: int, name: Location, end: int) -> Entry:
+        label = "(anonymous namespace)" if word == "namespace" else word
+        return Entry(label, NameKind.NAMESPACE, "", name, Location(file, start, max(end, name.end)))
+
+    def place(checked: CheckedItem, token: Token) -> Location | None:
+        found = analysis.unit.locate(Span(checked.item.anchor, token.start, token.end))
+        return found if found and found.file.path == file.path else None
+
+    for checked, _ in own_items(analysis):
+        tokens = checked.item.tokens
+        if len(tokens) == 1 and tokens[0].text == "}" and opened:
+            if end := place(checked, tokens[0]):
+                yield entry(*opened.pop(), end.end)
+        elif len(tokens) > 1 and tokens[-1].text == "{" and any(each.text == "namespace" for each in tokens[-3:]):
+            first, name = place(checked, tokens[0]), place(checked, tokens[-2])
+            if first and name:
+                opened.append((tokens[-2].text, min(first.start, name.start), name))
+    yield from (entry(*each, len(file.text)) for each in opened)
 
 
 def _entries(analysis: Analysis) -> Iterator[Entry]:

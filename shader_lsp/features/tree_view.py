@@ -1,8 +1,12 @@
 """The typed tree as text, in the shape of `glslang -i`. It prints for a file with errors too."""
 
+from pathlib import PurePath
+
 from shader_lsp.features import tree_words as words
 from shader_lsp.features.layout_table import block_layout, variable_layouts
 from shader_lsp.features.listing import Listing
+from shader_lsp.features.trial import errors_of
+from shader_lsp.features.written import is_within
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.layout import Layout
@@ -11,6 +15,7 @@ from shader_lsp.semantics.symbols import Function, Phase, Variable
 from shader_lsp.semantics.tree import Expression, Op, TreeNode
 from shader_lsp.semantics.types import INT, UINT, Numeric, Struct, Type, innermost, is_error
 from shader_lsp.semantics.values import Value, typed_components
+from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import Location
 
@@ -20,6 +25,10 @@ _DEEPEST_INDENT = 200
 
 def tree_view(analysis: Analysis) -> Listing:
     return _Printer(analysis).run()
+
+
+def _one_line(message: str) -> str:
+    return " ".join(message.split())
 
 
 class _Printer:
@@ -32,9 +41,17 @@ class _Printer:
         self.layouts = variable_layouts(analysis.blocks)
         self.anonymous: dict[Variable, str] = {}
         self.precisions: dict[Expression, str] = {}
+        whole = analysis.focused_on(analysis.unit.root.path) or analysis  # the tree is the whole unit's
+        self.errors = errors_of(whole)
+        self.errors_by_line: dict[tuple[str, int], list[Diagnostic]] = {}
+        for error in self.errors:
+            self.errors_by_line.setdefault((error.location.file.path, error.location.line), []).append(error)
 
     def run(self) -> Listing:
         module = self.analysis.module
+        for error in self.errors:
+            where = f"{PurePath(error.location.file.path).name}:{error.location.line + 1}"
+            self.listing.add(f"ERROR: {where}: {_one_line(error.message)}", error.location)
         modes = (mode for entry in module.entry_points for mode in entry.modes.items())
         for line in (*module.heading, *(name if value is None else f"{name} = {value}" for name, value in modes)):
             self.listing.add(line)
@@ -195,7 +212,21 @@ class _Printer:
             return f"Function Call: {self.signature(node.function)}"
         if isinstance(node, tree.StringLiteral):
             return f"Constant: {node.text}"
-        return f"{self.action(node)} ({self.full_type(node)})"
+        heading = f"{self.action(node)} ({self.full_type(node)})"
+        if isinstance(node, tree.Invalid) and (error := self.error_of(node)):
+            return f"{heading}: {_one_line(error.message)}"
+        return heading
+
+    def error_of(self, node: tree.Invalid) -> Diagnostic | None:
+        """The one that lies in the node, but in no wrong part of it. None if it only passes an error on."""
+        if (place := self.locate(node)) is None:
+            return None
+        parts = [self.locate(each) for each in node.children() if is_error(each.type)]
+        for line in range(place.line, place.file.line_of(place.end) + 1):
+            for error in self.errors_by_line.get((place.file.path, line), ()):
+                if is_within(error.location, place) and not any(is_within(error.location, each) for each in parts):
+                    return error
+        return None
 
     def action(self, node: Expression) -> str:
         match node:

@@ -10,11 +10,12 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
+from shader_lsp.source.deep_stack import start_deep_thread
+
 _T = TypeVar("_T")
 _LEAST_WORK = 0.01  # seconds that a job may always have: one that is nearly done is better finished
 _LONG_REQUEST = 0.25  # seconds after which a request gives way to others, as idle work does
 _SWITCH_INTERVAL = 0.0005  # seconds that a message waits for this thread, at each of its steps between threads
-_STACK_BYTES = 128 << 20  # Windows refuses 256 MiB
 
 _log = logging.getLogger(__name__)
 
@@ -56,9 +57,7 @@ class Worker:
         self._running_task: _Task | None = None
         self._gives_way_at = 0.0
         sys.setswitchinterval(_SWITCH_INTERVAL)
-        previous = threading.stack_size(_STACK_BYTES)
-        threading.Thread(target=self._run, name="analysis", daemon=True).start()
-        threading.stack_size(previous)
+        start_deep_thread(self._run, "analysis")
 
     def request(self, compute: Callable[[], _T]) -> "Future[_T]":
         """One that takes long while others wait becomes idle work."""

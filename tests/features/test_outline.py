@@ -33,6 +33,15 @@ def test_enumerators_lie_in_their_enum_and_template_parameters_are_left_out():
     assert described(outline(shader.analysis)) == expected
 
 
+def test_namespaces_hold_their_declarations():
+    source = "«namespace A { «namespace B { «int f() { return 1; }» }» «static int v;» }»\n«namespace Open { «int w;»»"
+    shader = Marked("hlsl", source)
+    entries = outline(shader.analysis)
+    inner = [("B", "namespace", [("f", "function")]), ("v", "variable")]
+    assert described(entries) == [("A", "namespace", inner), ("Open", "namespace", [("w", "variable")])]
+    shader.assert_marks(each.whole for each, _ in flattened(entries))
+
+
 def test_blocks_and_macros_but_nothing_from_includes():
     source = '#include "a.h"\n#define M 1\nuniform U { float a; } u;\nvoid f() { broken( }'
     shader = Marked("glsl", source, files={"a.h": "float other;"})

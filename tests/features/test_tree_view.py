@@ -45,6 +45,15 @@ def test_a_file_with_errors_still_has_a_tree():
     assert "Function Definition: later(" in text
 
 
+def test_an_error_is_given_with_its_file_and_its_message():
+    source = '#include "lib.glsl"\nvoid main() { vec2 v; v.z + 1.0; }'
+    listing = tree_view(Shader(source, files={"lib.glsl": "\nfloat f() { return nope; }"}).analysis)
+    assert listing.lines[0] == "ERROR: lib.glsl:2: 'nope' is not declared"
+    assert listing.sources[0].text == "nope"
+    nodes = [line.partition("): ")[2] for line in listing.lines if "ERROR (" in line]
+    assert [each for each in nodes if each] == ["'nope' is not declared", "'vec2' has no component 'z'"]
+
+
 EVERY_KIND = """#version 450
 in vec3 n; out vec4 color; uniform sampler2D image; uniform mat3 turn;
 struct Pair { vec3 v; float w[2]; };
