@@ -1,5 +1,6 @@
 """The plan and latest analysis of each open document. All of it belongs to the analysis thread."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -103,14 +104,17 @@ class Contexts:
         return uris
 
     def review_plan(self, document: Document) -> bool:
-        """Whether its context has changed."""
-        was_planned = document.uri in self._by_uri
-        try:
-            if was_planned:
-                return self._review(document, self._by_uri[document.uri])
-            return document.is_host and bool(self._context(document))
-        except NotIncludedError:
-            return was_planned
+        """Whether its context has changed. A host's file may also gain or lose one: see `is_planned`."""
+        old = self._by_uri.get(document.uri)
+        with suppress(NotIncludedError):
+            if old:
+                return self._review(document, old)
+            if document.is_host:
+                self._context(document)
+        return False
+
+    def is_planned(self, document: Document) -> bool:
+        return document.uri in self._by_uri
 
     def _review(self, document: Document, old: Context) -> bool:
         is_stale = old.includes.is_stale()

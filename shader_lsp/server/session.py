@@ -53,6 +53,7 @@ class Session:
         self._choices: dict[str, Settings] = {}  # by path; they outlast the document
         self._saved: dict[str, SourceFile] = {}  # by URI, the last version that was seen to equal the disk
         self._disk = Files()
+        self._analysed: set[str] = set()  # the documents that had a plan when the listeners were last told
 
     @property
     def root(self) -> str | None:
@@ -254,6 +255,13 @@ class Session:
         document = self.document_at(analysis.file.path)
         return self.contexts.plan(document).settings.include_dirs if document else ()
 
+    def review_plan(self, document: Document) -> bool:
+        """Whether the document's context is no longer the one that the listeners were told of."""
+        is_changed = self.contexts.review_plan(document)
+        return is_changed or (
+            document.is_host and self.contexts.is_planned(document) != (document.uri in self._analysed)
+        )
+
     def finish_index(self, index: Index | None) -> None:
         while index and not index.is_read:
             index.step()
@@ -282,6 +290,10 @@ class Session:
                 self._announce(document, failure)
 
     def _announce(self, document: Document, result: Analysis | Exception | None) -> None:
+        if self.contexts.is_planned(document):
+            self._analysed.add(document.uri)
+        else:
+            self._analysed.discard(document.uri)
         for listener in self.listeners:
             listener(document, result)
 

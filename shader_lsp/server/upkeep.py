@@ -101,7 +101,7 @@ class Upkeep:
         # A host's file, such as a system header, is no reason to index its folder.
         if not document.is_host and (index := session.workspace.indexes.of(document.file.path)):
             index.update(document.file.path)
-        if is_changed := session.contexts.review_plan(document):
+        if is_changed := session.review_plan(document):
             session.schedule(uri)
         return is_changed
 

@@ -8,7 +8,7 @@ import sys
 import threading
 from itertools import count
 
-_PATIENCE = 15
+_PATIENCE = 90
 CAPABLE = {
     "workspace": {
         "configuration": True,

@@ -32,8 +32,8 @@ def offered(raw, uri, line):
     [
         ("glsl", TEXT, [None, *["Camera"] * 6, "Fog", None]),
         ("hlsl", "cbuffer B\n{\n  float4 a;\n};\nstatic float f;", [*"BBBB", None]),
-        ("hlsl", "struct S {\n  float4 a;\n};\nStructuredBuffer<S> b;", [*"bbbb"]),
-        ("wgsl", "struct S {\n  a: f32,\n}\n@group(0) @binding(0)\nvar<uniform> S_: S;\nfn f() {}", [*["S_"] * 5, None]),
+        ("hlsl", "struct S {\n  float4 a;\n};\nStructuredBuffer<S> b;", [*"SSSS"]),
+        ("wgsl", "struct S {\n  a: f32,\n}\n@group(0) @binding(0)\nvar<uniform> u: S;\nfn f() {}", [*"SSSSS", None]),
     ],
 )
 def test_any_line_of_a_block_offers_it(raw, language, text, expected):

@@ -44,7 +44,10 @@ def test_unknown_values_in_capabilities_are_ignored(raw, tmp_path):
             "publishDiagnostics": {"tagSupport": numbers},
             "rename": {"prepareSupportDefaultBehavior": 9},
             "foldingRange": {"foldingRangeKind": {"valueSet": ["novel"]}},
-            "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["novel"]}}, "tagSupport": numbers},
+            "codeAction": {
+                "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["novel"]}},
+                "tagSupport": numbers,
+            },
             "semanticTokens": {"requests": {}, "tokenTypes": ["x"], "tokenModifiers": [], "formats": ["absolute"]},
         },
     }
@@ -92,7 +95,8 @@ def test_a_request_can_be_cancelled(raw, tmp_path, request_):
 @pytest.mark.parametrize("request_", [actions(URI, 0), at("rename", URI, 0, 5, newName="loss")])
 def test_no_edit_is_made_for_a_text_that_has_changed(raw, tmp_path, request_):
     raw.start(tmp_path, capabilities=CAPABLE)
-    raw.send(opening(URI, "int gain = 0.5;"), {"id": "old", **request_}, change(URI, 1, "int other, gain = 0.5;"))
+    text = "int gain = 1, x = gian;"
+    raw.send(opening(URI, text), {"id": "old", **request_}, change(URI, 1, text.replace("int", "int other = 1,")))
     assert raw.answer("old")["error"]["code"] == -32801
     assert "'version': 1" in str(raw.result(request_))
 
