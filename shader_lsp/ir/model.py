@@ -177,6 +177,7 @@ class Program:
     references: dict[str, Ptr] = field(default_factory=dict)  # what each buffer reference type points to
     functions: list[Function] = field(default_factory=list)  # callees first
     entries: list[Entry] = field(default_factory=list)
+    target: Target | None = None  # stated or guessed
     native_api: Target = Target.VULKAN  # whose meaning the source has
     is_precise: bool = False  # operations must not be fused
     needs_memory_model: bool = False  # Vulkan's, in which each access says how it is shared

@@ -152,3 +152,14 @@ def test_a_file_with_no_entry_point():
         uint first(Tree tree) { return tree.nodes.Load(0); }
     """
     check(source, "%first = OpFunction", "; Global variables stand in")
+
+
+def test_entry_points_that_are_compiled_apart_agree_on_registers():
+    source = """
+        cbuffer Scene : register(b0) { float4 shift; };
+        Texture2D picture : register(t0);
+        float4 place(float4 p : P) : SV_Position { return p + shift; }
+        float4 shade() : SV_Target { return picture.Load(0); }
+    """
+    for entry in ("place", "shade"):
+        check_spirv(source, "%picture Binding 100", name="a.hlsl", entry=entry)

@@ -14,8 +14,8 @@ def choices(count):
 
 def test_long_chains():
     sums = " + ".join(["n"] * 3 * LINKS)
-    compiled(f"#version 460\nint f(int n, int total) {{ {else_ifs(LINKS)} return {sums}; }}", name="a.comp")
-    compiled(f"#version 460\nint f(int n) {{ return {choices(LINKS)}; }}", name="a.comp")
+    compiled(f"#version 460\nint f(int n, int total) {{ {else_ifs(LINKS)} return {sums}; }}", name="a.glsl")
+    compiled(f"#version 460\nint f(int n) {{ return {choices(LINKS)}; }}", name="a.glsl")
 
 
 def test_a_chain_that_is_cut_into_runs_keeps_its_meaning(lavapipe):

@@ -33,7 +33,9 @@ class Lowering(ABC):
         self.budget = Budget()
         self.concrete = Concrete(self.specialized, self.survey.lengths, self.budget)
         self.program = Program(
-            native_api=native_api(analysis.options, self.survey.declarations), is_precise=self.survey.is_precise
+            target=analysis.options.target,
+            native_api=native_api(analysis.options, self.survey.declarations),
+            is_precise=self.survey.is_precise,
         )
         self.functions: dict[tree.FunctionDefinition, Function] = {}
         self.being_called: set[tree.FunctionDefinition] = set()

@@ -25,6 +25,8 @@ def separate_bindings(program: Program) -> None:
     kind_of = {each: _opengl_kind(each) if is_opengl else _register(each) for each in numbered}
     if program.native_api is Target.VULKAN:  # DXC keeps the numbers; a texture and a sampler at one are a combined one
         used = {each for entry in program.entries for each in globals_used_by(entry.function)}
+        if program.target is not Target.VULKAN:  # the file's other entry points may be compiled apart
+            used.update(kind_of)
         must_move = bool(_clash({each: kind.replace("s", "t") for each, kind in kind_of.items() if each in used}))
     else:
         must_move = bool(_drawing_stage(program) or _clash(kind_of))
