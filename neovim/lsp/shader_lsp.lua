@@ -5,5 +5,11 @@ return {
   cmd = { require('shader_lsp.server').program(), '--stdio' },
   filetypes = { 'glsl', 'hlsl', 'wgsl' },
   root_markers = { 'shader-lsp.toml', '.git' },
-  init_options = { ownViews = true },
+  init_options = { ownViews = true, includedFiles = true },
+  handlers = { ['shaderLsp/includedFiles'] = require('shader_lsp.included').on_list },
+  commands = {
+    ['shader-lsp.openHostCode'] = function(command, context)
+      require('shader_lsp.host_code').open(context.bufnr, command.arguments[1])
+    end,
+  },
 }

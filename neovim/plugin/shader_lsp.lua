@@ -4,6 +4,7 @@ end
 vim.g.loaded_shader_lsp = true
 
 require('shader_lsp.filetypes').add()
+require('shader_lsp.included').watch()
 
 --- A command of one of our modules, which has `run` and `candidates`.
 local function command(name, module, nargs, description)
@@ -21,4 +22,5 @@ local function command(name, module, nargs, description)
 end
 
 command('ShaderView', 'shader_lsp.view', '?', 'Show a view of this shader in a split')
+command('ShaderHostCode', 'shader_lsp.host_code', '*', 'Show a block as a declaration for the host program')
 command('ShaderContext', 'shader_lsp.context', '*', "Show or change this shader's language, stage and target")

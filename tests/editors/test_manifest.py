@@ -10,6 +10,7 @@ from typing import Literal, get_args, get_origin, get_type_hints
 import pytest
 
 from shader_lsp import __version__
+from shader_lsp.features.host_code import HOST_LANGUAGES
 from shader_lsp.features.views import OUTSIDE_VIEWS, VIEWS
 from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.workspace.editor_settings import read_editor_settings
@@ -62,6 +63,15 @@ def test_a_setting_is_described_and_offers_each_value(name):
     assert schema["markdownDescription"].endswith(".")
     if schema["type"] != "object" and (values := allowed_values(get_type_hints(Settings)[name])):
         assert schema["enum"] == ["auto", *values]
+
+
+def test_each_workspace_folder_can_have_its_own_settings():
+    assert {schema.get("scope") for schema in SERVER_SETTINGS.values()} == {"resource"}
+
+
+def test_neovim_offers_every_host_language():
+    formats = re.search(r"FORMATS = \{(.*)\}", read("neovim/lua/shader_lsp/host_code.lua"))[1]
+    assert set(re.findall(r"[\w-]+", formats)) == set(HOST_LANGUAGES)
 
 
 def test_the_defaults_set_nothing():

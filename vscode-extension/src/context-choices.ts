@@ -1,10 +1,15 @@
 // What the status bar says of a document's context, and what it offers to change.
 
-/** The answer of `shaderLsp.context`. */
+/** The answer of `shaderLsp.context`. The server on PATH may be an older one, without the optional parts. */
 export interface ShaderContext {
   language: string;
   stage: string | null;
   target: string | null;
+  targets?: string[];
+  entry: string | null;
+  entries?: string[];
+  checked?: "fully" | "partly" | "not";
+  guessedIncludes?: { name: string; path: string }[];
   includer: string | null;
   includers: string[];
   variant: string | null;
@@ -14,7 +19,7 @@ export interface ShaderContext {
   chosen: Chosen;
 }
 
-type Key = "language" | "stage" | "target" | "includer" | "variant";
+type Key = "language" | "stage" | "target" | "entry" | "includer" | "variant";
 export type Chosen = Partial<Record<Key, string>>;
 
 export interface Aspect {
@@ -54,11 +59,18 @@ export function aspectsOf(context: ShaderContext, nameOf: (uri: string) => strin
     return { key, title, current: value ? (options.get(value) ?? value) : unset, reason, options };
   }
 
+  const targets = Object.entries(TARGETS).filter(([target]) => context.targets?.includes(target) ?? true);
   const aspects = [
     aspect("language", "Language", "", Object.entries(LANGUAGES)),
     aspect("stage", "Stage", "any stage", Object.entries(STAGES)),
-    aspect("target", "Target", "any target", Object.entries(TARGETS)),
+    aspect("target", "Target", "any target", targets),
   ];
+  // GLSL's `main` leaves nothing to choose.
+  const entries = context.entries ?? [];
+  if (context.entry || entries.some((name) => name !== "main")) {
+    const names = entries.map((name): [string, string] => [name, name]);
+    aspects.push(aspect("entry", "Entry point", "those that the code shows", names));
+  }
   if (context.includers.length) {
     const files = context.includers.map((uri): [string, string] => [uri, nameOf(uri)]);
     aspects.push(aspect("includer", "Checked as part of", "no other file", [...files, ["none", "no other file"]]));

@@ -1,24 +1,22 @@
 // The status bar item: a shader's language, stage and target, and the menus that change them.
 
 import * as vscode from "vscode";
-import { type Aspect, aspectsOf, type Chosen, type ShaderContext } from "./context-choices.ts";
-import { fileName, isShader } from "./documents.ts";
+import { type Aspect, aspectsOf, type ShaderContext } from "./context-choices.ts";
+import { fileName, hasShaderCode, isShader } from "./documents.ts";
+import { messageOf } from "./messages.ts";
 import { refresher } from "./refresher.ts";
-import { messageOf, type Server, withoutLinks } from "./server.ts";
+import { CONTEXT, type Server } from "./server.ts";
 
-const COMMAND = "shaderLsp.context";
+const CHECKED = { partly: "partly checked", not: "not checked" };
 
 export class ContextStatus {
   private readonly item = vscode.window.createStatusBarItem("context", vscode.StatusBarAlignment.Right, 101);
-  /** Choices, by URI. The server forgets them when it restarts or the file is closed. */
-  private readonly saved: vscode.Memento;
   private readonly firstLanguages = new Map<string, string>();
 
   constructor(
     context: vscode.ExtensionContext,
     private readonly server: Server,
   ) {
-    this.saved = context.workspaceState;
     this.item.name = "Shader Context";
     const refresh = refresher(() => this.update());
     context.subscriptions.push(
@@ -29,51 +27,36 @@ export class ContextStatus {
   }
 
   async choose(uri: vscode.Uri): Promise<void> {
-    try {
-      const context = await this.read(uri);
-      const aspect = await pickAspect(aspectsOf(context, shortName), uri);
-      const option = aspect && (await pickOption(aspect, context.chosen[aspect.key]));
-      if (aspect && option) {
-        await this.apply(uri, { ...context.chosen, [aspect.key]: option.value });
-        if (aspect.key === "language") {
-          await this.setEditorLanguage(uri, option.value);
-        }
+    const context = await this.server.ask<ShaderContext>(CONTEXT, uri);
+    const aspect = await pickAspect(aspectsOf(context, shortName), uri);
+    const option = aspect && (await pickOption(aspect, context.chosen[aspect.key]));
+    if (aspect && option) {
+      await this.server.choose(uri, { ...context.chosen, [aspect.key]: option.value });
+      if (aspect.key === "language") {
+        await this.setEditorLanguage(uri, option.value);
       }
-    } catch (error) {
-      void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
     }
   }
 
   /** With no language, goes back to the one that the editor had at first. */
   private async setEditorLanguage(uri: vscode.Uri, language: string | undefined): Promise<void> {
     const document = await vscode.workspace.openTextDocument(uri);
+    if (!isShader(document)) {
+      return; // a header stays C++
+    }
     const first = this.firstLanguages.get(uri.toString()) ?? document.languageId;
     this.firstLanguages.set(uri.toString(), first);
     await vscode.languages.setTextDocumentLanguage(document, language ?? first);
   }
 
-  private async read(uri: vscode.Uri): Promise<ShaderContext> {
-    const context = await this.server.ask<ShaderContext>(COMMAND, uri);
-    const saved = this.saved.get<Chosen>(uri.toString());
-    // What was chosen may be gone by now, such as a variant.
-    return saved && isEmpty(context.chosen) ? this.apply(uri, saved).catch(() => context) : context;
-  }
-
-  private async apply(uri: vscode.Uri, choose: Chosen): Promise<ShaderContext> {
-    void this.saved.update(uri.toString(), undefined);
-    const context = await this.server.ask<ShaderContext>(COMMAND, uri, { choose });
-    await this.saved.update(uri.toString(), isEmpty(context.chosen) ? undefined : context.chosen);
-    return context;
-  }
-
   private async update(): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;
-    if (!document || !isShader(document)) {
+    if (!document || !hasShaderCode(document)) {
       this.item.hide();
       return;
     }
     try {
-      this.describe(await this.read(document.uri));
+      this.describe(await this.server.ask<ShaderContext>(CONTEXT, document.uri));
     } catch (error) {
       this.item.text = "$(warning) Shader LSP";
       this.item.tooltip = messageOf(error);
@@ -87,9 +70,21 @@ export class ContextStatus {
     const words = aspects
       .filter(({ key }) => context[key])
       .map(({ key, current }) => (key === "includer" ? `in ${current.split("/").at(-1)}` : current));
-    this.item.text = withoutIcons(words.join(" · "));
+    const unchecked = context.checked && context.checked !== "fully" ? CHECKED[context.checked] : "";
+    const guesses = (context.guessedIncludes ?? []).map(({ name, path }) => ({
+      title: "Guessed include",
+      current: `${name} is ${shortName(path)}`,
+      reason: "",
+    }));
+    const caveats = [
+      unchecked,
+      guesses.length > 0 && `${guesses.length} include${guesses.length > 1 ? "s" : ""} guessed`,
+    ];
+    const text = [...words, ...caveats.filter(Boolean)].join(" · ");
+    this.item.text = (unchecked ? "$(warning) " : "") + withoutIcons(text);
+    const checked = { title: "Checked", current: context.checked, reason: context.reasons.checked };
     const preludes = { title: "Preludes", current: context.preludes.join(", "), reason: context.reasons.preludes };
-    this.item.tooltip = [...aspects, preludes]
+    this.item.tooltip = [...aspects, preludes, checked, ...guesses]
       .filter(({ current }) => current)
       .map(({ title, current, reason }) => `${title}: ${current}${reason ? ` (${reason})` : ""}`)
       .join("\n");
@@ -123,8 +118,4 @@ function shortName(uri: string): string {
 /** VS Code draws `$(name)` as an icon. */
 function withoutIcons(text: string): string {
   return text.replace(/\$\([\w~-]+\)/g, "\\$&");
-}
-
-function isEmpty(chosen: Chosen): boolean {
-  return Object.keys(chosen).length === 0;
 }

@@ -9,13 +9,38 @@ export const SHADERS = ["glsl", "hlsl", "wgsl"].flatMap((language) =>
 
 const SHARED_EXTENSION = /\.(vs|fs|gs|tcs|tes|cs)$/i;
 const VERSION_LINE = /^[ \t]*#[ \t]*version[ \t]+\d/m;
+const HEADER_EXTENSION = /\.(h|hh|hpp|hxx|cuh|inc|inl)$/i;
+const SHADER_FILES = "**/*.{glsl,vert,frag,comp,geom,tesc,tese,mesh,rgen,rchit,vsh,fsh,hlsl,fx,usf,compute}";
+/** Looked for once: a C++ project without shaders opens many headers. */
+let workspaceShaders: Thenable<vscode.Uri[]> | undefined;
 
 export function isShader(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SHADERS, document) > 0;
 }
 
+/** The open documents that a shader includes, though they have another language, such as C++. */
+export const includedDocuments = new Set<vscode.TextDocument>();
+
+export function hasShaderCode(document: vscode.TextDocument): boolean {
+  return isShader(document) || includedDocuments.has(document);
+}
+
+export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
+}
+
 export function openShader(uri: vscode.Uri): vscode.TextDocument | undefined {
-  return vscode.workspace.textDocuments.find((each) => each.uri.toString() === uri.toString() && isShader(each));
+  const document = openDocument(uri);
+  return document && hasShaderCode(document) ? document : undefined;
+}
+
+/** Whether a shader may include the document, by its name and by there being a shader in the workspace. */
+export async function mayBeShaderHeader({ uri }: vscode.TextDocument): Promise<boolean> {
+  if (uri.scheme !== "file" || !HEADER_EXTENSION.test(uri.path)) {
+    return false;
+  }
+  workspaceShaders ??= vscode.workspace.findFiles(SHADER_FILES, "**/node_modules", 1);
+  return (await workspaceShaders).length > 0;
 }
 
 export function fileName(uri: vscode.Uri): string {

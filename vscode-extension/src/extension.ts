@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
 import { ContextStatus } from "./context-status.ts";
 import { claimSharedExtensions, openShader } from "./documents.ts";
+import { type HostCode, pickHostCode } from "./host-code.ts";
 import { linkLines } from "./line-links.ts";
+import { messageOf, withoutLinks } from "./messages.ts";
 import { PicturePanel } from "./picture-panel.ts";
 import { Server } from "./server.ts";
 import { sourceOfView, VIEWS, Views } from "./views.ts";
@@ -19,7 +21,14 @@ export function activate(context: vscode.ExtensionContext): void {
 
   // The server's own commands start with "shaderLsp.", and the client registers those.
   function register(name: string, run: (argument?: unknown) => unknown): void {
-    context.subscriptions.push(vscode.commands.registerCommand(`shader-lsp.${name}`, run));
+    const command = vscode.commands.registerCommand(`shader-lsp.${name}`, async (argument) => {
+      try {
+        await run(argument);
+      } catch (error) {
+        void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+      }
+    });
+    context.subscriptions.push(command);
   }
 
   for (const [name, { command }] of Object.entries(VIEWS)) {
@@ -36,6 +45,18 @@ export function activate(context: vscode.ExtensionContext): void {
     "chooseContext",
     onShader((shader) => status.choose(shader)),
   );
+  register(
+    "showHostCode",
+    onShader(async (shader) => {
+      const hostCode = await pickHostCode(server, shader);
+      return hostCode && views.showHostCode(shader, hostCode);
+    }),
+  );
+  // The server's code actions name this one.
+  register("openHostCode", (argument) => {
+    const { uri, block, format } = argument as HostCode & { uri: string };
+    return views.showHostCode(vscode.Uri.parse(uri), { block, format });
+  });
   register("restart", server.restart);
   register("showLog", () => server.log.show());
 }

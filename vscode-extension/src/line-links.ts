@@ -16,9 +16,8 @@ export function linkLines(context: vscode.ExtensionContext, views: Views): void 
       const lines = active && active !== editor ? matchingLines(views, active, editor.document.uri) : [];
       const ranges = lines.map((line) => new vscode.Range(line, 0, line, 0));
       editor.setDecorations(highlight, ranges);
-      const isInSight = ranges.some((range) => editor.visibleRanges.some((visible) => visible.intersection(range)));
-      if (ranges[0] && !isInSight) {
-        editor.revealRange(ranges[0], vscode.TextEditorRevealType.InCenter);
+      if (ranges[0]) {
+        editor.revealRange(ranges[0], vscode.TextEditorRevealType.InCenterIfOutsideViewport);
       }
     }
   }

@@ -1,10 +1,8 @@
 // Decides which program is the server. Knows nothing of VS Code, so that it can be tested without it.
 
-import { execFile } from "node:child_process";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
-import { promisify } from "node:util";
-import which from "which";
+import { isAbsolute, resolve } from "node:path";
+import { isBatchFile, type Launch, launchOf, outputOf, programAt, programsOnPath } from "./programs.ts";
 
 export interface Search {
   serverSetting: string;
@@ -13,30 +11,31 @@ export interface Search {
   trustedFolder: string | undefined;
   /** The PATH variable. */
   path: string;
+  /** Also the working folder: version managers such as pyenv choose the program by the files there. */
   bundle: string;
-}
-
-export interface Launch {
-  command: string;
-  args: string[];
+  onPassedOver(program: string): void;
 }
 
 export class NoServerError extends Error {}
 
 const PYTHONS = ["python3", "python", "py", "python3.15", "python3.14", "python3.13", "python3.12", "python3.11"];
-const VERSION_TEST = "import sys; sys.exit(sys.version_info < (3, 11))";
 // Keeps the working folder, PYTHONPATH and the user's own packages off the import path.
 const ISOLATED = "-I";
 
 export async function locateServer(search: Search): Promise<Launch> {
-  if (search.serverSetting) {
-    return { command: await fromSetting("shaderLsp.server.path", search.serverSetting, search), args: ["--stdio"] };
+  const { serverSetting, bundle } = search;
+  if (serverSetting) {
+    return launchOf(await fromSetting("shaderLsp.server.path", serverSetting, search), ["--stdio"], bundle);
   }
-  const [installed] = await onPath("shader-lsp", search);
-  if (installed) {
-    return { command: installed, args: ["--stdio"] };
+  for (const installed of await programsOnPath("shader-lsp", search.path)) {
+    // A version manager's shim outlives the package that it stands for.
+    if ((await versionOf(installed, search)) !== undefined) {
+      return launchOf(installed, ["--stdio"], bundle);
+    }
+    search.onPassedOver(installed);
   }
-  return { command: await findPython(search), args: [ISOLATED, search.bundle, "--stdio"] };
+  const python = await findPython(search);
+  return launchOf(python, [ISOLATED, isBatchFile(python) ? "." : bundle, "--stdio"], bundle);
 }
 
 async function findPython(search: Search): Promise<string> {
@@ -50,10 +49,11 @@ async function findPython(search: Search): Promise<string> {
     return python;
   }
   for (const name of PYTHONS) {
-    for (const python of await onPath(name, search)) {
+    for (const python of await programsOnPath(name, search.path)) {
       if (await isSuitable(python, search)) {
         return python;
       }
+      search.onPassedOver(python);
     }
   }
   throw new NoServerError(
@@ -62,24 +62,23 @@ async function findPython(search: Search): Promise<string> {
   );
 }
 
-async function isSuitable(python: string, { bundle }: Search): Promise<boolean> {
-  try {
-    await promisify(execFile)(python, [ISOLATED, "-c", VERSION_TEST], { cwd: bundle, timeout: 60_000 });
-    return true;
-  } catch {
-    return false;
-  }
+function versionOf(program: string, { bundle }: Search): Promise<string | undefined> {
+  return outputOf(launchOf(program, ["--version"], bundle));
+}
+
+async function isSuitable(python: string, search: Search): Promise<boolean> {
+  return Number((await versionOf(python, search))?.match(/^Python 3\.(\d+)/m)?.[1]) >= 11;
 }
 
 async function fromSetting(name: string, value: string, search: Search): Promise<string> {
   const given = value.replace(/^~(?=[/\\])/, homedir).replace(/^\$\{workspaceFolder\}/, ".");
-  let found: string | null | undefined;
+  let found: string | undefined;
   if (isAbsolute(given)) {
-    found = await which(given, { nothrow: true });
+    found = await programAt(given);
   } else if (!/[/\\]/.test(given)) {
-    [found] = await onPath(given, search);
+    [found] = await programsOnPath(given, search.path);
   } else if (search.trustedFolder) {
-    found = await which(resolve(search.trustedFolder, given), { nothrow: true });
+    found = await programAt(resolve(search.trustedFolder, given));
   } else {
     throw new NoServerError(`The setting ${name} is a relative path, which needs an open folder that you trust.`);
   }
@@ -87,11 +86,4 @@ async function fromSetting(name: string, value: string, search: Search): Promise
     throw new NoServerError(`The setting ${name} names ${value}, and there is no such program.`);
   }
   return found;
-}
-
-/** Folder by folder, since `which` alone would also search the working folder: on Windows, or for "." on PATH. */
-async function onPath(name: string, { path }: Search): Promise<string[]> {
-  const folders = path.split(delimiter).filter((folder) => isAbsolute(folder));
-  const found = await Promise.all(folders.map((folder) => which(join(folder, name), { nothrow: true })));
-  return found.filter((each) => each !== null);
 }

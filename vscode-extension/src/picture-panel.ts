@@ -2,10 +2,11 @@
 
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient";
-import { columnOf, fileName, isShader } from "./documents.ts";
+import { columnOf, fileName, hasShaderCode } from "./documents.ts";
+import { messageOf } from "./messages.ts";
 import type { FromPage, PageState, Picture, ToPage } from "./picture-data.ts";
 import { refresher } from "./refresher.ts";
-import { messageOf, type Server } from "./server.ts";
+import type { Server } from "./server.ts";
 
 const VIEW_TYPE = "shaderLsp.memoryLayout";
 
@@ -25,7 +26,7 @@ export class PicturePanel implements vscode.WebviewPanelSerializer<PageState | u
       server.onDidChange(this.refresh),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.sendCursor(textEditor)),
       vscode.window.onDidChangeActiveTextEditor((editor) => {
-        if (editor && isShader(editor.document) && editor.document.uri.toString() !== this.visited) {
+        if (editor && hasShaderCode(editor.document) && editor.document.uri.toString() !== this.visited) {
           this.follow(editor.document.uri);
         }
       }),

@@ -1,19 +1,16 @@
 // Starts, restarts and talks to the language server.
 
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
-import { fileName, isShader, onEachDocument, openShader, SHADERS } from "./documents.ts";
+import { ExecuteCommandRequest, LanguageClient, ShowMessageNotification, State } from "vscode-languageclient/node";
+import type { Chosen, ShaderContext } from "./context-choices.ts";
+import { fileName, isShader, mayBeShaderHeader, onEachDocument, openShader, SHADERS } from "./documents.ts";
+import { IncludedFiles } from "./included-files.ts";
 import { locateServer, NoServerError } from "./locate.ts";
+import { messageOf, showMessage, withoutLinks } from "./messages.ts";
 import { refresher } from "./refresher.ts";
+import { refuseStaleEdits } from "./stale-edits.ts";
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-/** A notification turns `[text](command:...)` into a link, and the text may come from a workspace's settings. */
-export function withoutLinks(text: string): string {
-  return text.replaceAll("](", "] (");
-}
+export const CONTEXT = "shaderLsp.context";
 
 export class Server {
   readonly log = vscode.window.createOutputChannel("Shader LSP", { log: true });
@@ -26,6 +23,7 @@ export class Server {
   });
   private starting: Promise<void> | undefined;
   private client: LanguageClient | undefined;
+  private included: IncludedFiles | undefined;
   /** The documents that the server has been sent. An editor can become active before its document is among them. */
   private readonly opened = new Set<string>();
   private failure = "The shader language server is not running.";
@@ -35,13 +33,8 @@ export class Server {
     context.subscriptions.push(
       this.log,
       this.changed,
-      onEachDocument((document) => isShader(document) && !this.starting && this.restart()),
-      vscode.workspace.onDidCloseTextDocument((document) => {
-        if (isShader(document)) {
-          this.opened.delete(document.uri.toString());
-          this.changed.fire();
-        }
-      }),
+      onEachDocument((document) => this.startFor(document)),
+      vscode.workspace.onDidCloseTextDocument((document) => isShader(document) && this.didClose(document)),
       vscode.workspace.onDidGrantWorkspaceTrust(restartIfStarted),
       vscode.workspace.onDidChangeConfiguration(
         (change) => change.affectsConfiguration("shaderLsp.server") && restartIfStarted(),
@@ -51,9 +44,40 @@ export class Server {
 
   /** Runs one of the server's commands on a document. */
   async ask<T>(command: string, uri: vscode.Uri, more: object = {}): Promise<T> {
-    const client = await this.clientThatHas(uri);
-    const argument = { uri: client.code2ProtocolConverter.asUri(uri), ...more };
-    return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+    return execute(await this.clientThatHas(uri), command, uri, more);
+  }
+
+  /** Replaces the user's choices for a document. The workspace stores them, by its URI. */
+  async choose(uri: vscode.Uri, choose: Chosen): Promise<void> {
+    const { chosen } = await this.ask<ShaderContext>(CONTEXT, uri, { choose });
+    await this.context.workspaceState.update(uri.toString(), Object.keys(chosen).length > 0 ? chosen : undefined);
+    this.changed.fire();
+  }
+
+  /** A server that has just started lacks the choices, and gets them before any question. */
+  private async didOpen(client: LanguageClient, document: vscode.TextDocument): Promise<void> {
+    const { uri } = document;
+    const choose = this.context.workspaceState.get<Chosen>(uri.toString());
+    if (choose) {
+      await execute(client, CONTEXT, uri, { choose }).catch((error) =>
+        this.log.warn(`The choices for ${fileName(uri)} were not restored: ${messageOf(error)}`),
+      );
+    }
+    if (!document.isClosed && client.state !== State.Stopped) {
+      this.opened.add(uri.toString());
+    }
+    this.changed.fire();
+  }
+
+  private didClose({ uri }: vscode.TextDocument): void {
+    this.opened.delete(uri.toString());
+    this.changed.fire();
+  }
+
+  private async startFor(document: vscode.TextDocument): Promise<void> {
+    if (!this.starting && (isShader(document) || (await mayBeShaderHeader(document))) && !this.starting) {
+      await this.restart();
+    }
   }
 
   private async clientThatHas(uri: vscode.Uri): Promise<LanguageClient> {
@@ -75,6 +99,7 @@ export class Server {
   async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;
+    this.included?.dispose();
     await client?.dispose().catch((error) => this.log.warn(`The server did not stop cleanly: ${messageOf(error)}`));
   }
 
@@ -104,31 +129,31 @@ export class Server {
       trustedFolder,
       path: process.env.PATH ?? "",
       bundle,
+      onPassedOver: (program) => this.log.info(`Passed over ${program}, which does not run or is too old`),
     });
-    this.log.info(`Starting ${[launch.command, ...launch.args].join(" ")}`);
-    // Not in the workspace: version managers such as pyenv choose the program by files in the working folder.
-    const client = new LanguageClient(
-      "shaderLsp",
-      "Shader LSP",
-      { ...launch, options: { cwd: bundle } },
-      {
-        documentSelector: SHADERS,
-        outputChannel: this.log,
-        initializationOptions: { ownViews: true },
-        synchronize: { configurationSection: "shaderLsp" },
-        middleware: {
-          didOpen: async (document, next) => {
-            await next(document);
-            this.opened.add(document.uri.toString());
-            this.changed.fire();
-          },
-          handleDiagnostics: (uri, diagnostics, next) => {
-            next(uri, diagnostics);
-            this.changed.fire();
-          },
+    this.log.info(`Starting ${launch.description}`);
+    const client: LanguageClient = new LanguageClient("shaderLsp", "Shader LSP", launch, {
+      documentSelector: SHADERS,
+      outputChannel: this.log,
+      initializationOptions: { ownViews: true, includedFiles: true },
+      synchronize: { configurationSection: "shaderLsp" },
+      middleware: {
+        didOpen: async (document, next) => {
+          await next(document);
+          void this.didOpen(client, document);
         },
+        handleDiagnostics: (uri, diagnostics, next) => {
+          next(uri, diagnostics);
+          this.changed.fire();
+        },
+        sendRequest: refuseStaleEdits,
       },
-    );
+    });
+    client.onNotification(ShowMessageNotification.type, showMessage);
+    this.included = new IncludedFiles(client, {
+      didAttach: (document) => void this.didOpen(client, document),
+      didDetach: (document) => this.didClose(document),
+    });
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) {
         this.opened.clear();
@@ -137,6 +162,11 @@ export class Server {
     });
     return client;
   }
+}
+
+function execute<T>(client: LanguageClient, command: string, uri: vscode.Uri, more: object): Promise<T> {
+  const argument = { uri: client.code2ProtocolConverter.asUri(uri), ...more };
+  return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
 }
 
 function nextEvent(event: vscode.Event<void>): Promise<void> {

@@ -2,10 +2,13 @@
 
 import * as vscode from "vscode";
 import { columnOf, fileName, openShader } from "./documents.ts";
+import type { HostCode } from "./host-code.ts";
+import { messageOf } from "./messages.ts";
 import { refresher } from "./refresher.ts";
-import { messageOf, type Server } from "./server.ts";
+import type { Server } from "./server.ts";
 
 const SCHEME = "shader-lsp";
+const HOST_CODE = "shaderLsp.hostCode";
 
 /** By the server's name for each. A view with no language has that of its source. */
 export const VIEWS: Record<string, { command: string; language?: string }> = {
@@ -25,6 +28,17 @@ export interface Listing {
 
 function viewUri(source: vscode.Uri, name: string): vscode.Uri {
   return vscode.Uri.from({ scheme: SCHEME, path: `/${fileName(source)}.${name}`, query: source.toString() });
+}
+
+/** One for each block and format. Its suffix gives it the host's language. */
+function hostCodeUri(source: vscode.Uri, { block, format }: HostCode, suffix: string): vscode.Uri {
+  const path = `/${fileName(source)}/${block}${suffix}`;
+  return vscode.Uri.from({ scheme: SCHEME, path, query: source.toString(), fragment: `${format}:${block}` });
+}
+
+function hostCodeOf(uri: vscode.Uri): HostCode | undefined {
+  const [, format, block] = uri.fragment.match(/^([^:]+):(.+)$/) ?? [];
+  return format && block ? { format, block } : undefined;
 }
 
 export function sourceOfView(uri: vscode.Uri): vscode.Uri | undefined {
@@ -60,7 +74,15 @@ export class Views implements vscode.TextDocumentContentProvider {
   }
 
   async show(source: vscode.Uri, name: string): Promise<void> {
-    const uri = viewUri(source, name);
+    await this.showBeside(source, viewUri(source, name));
+  }
+
+  async showHostCode(source: vscode.Uri, hostCode: HostCode): Promise<void> {
+    const { suffix } = await this.server.ask<{ suffix: string }>(HOST_CODE, source, hostCode);
+    await this.showBeside(source, hostCodeUri(source, hostCode, suffix));
+  }
+
+  private async showBeside(source: vscode.Uri, uri: vscode.Uri): Promise<void> {
     const viewColumn = columnOf(uri) ?? (columnOf(source) ?? vscode.ViewColumn.One) + 1;
     await vscode.window.showTextDocument(uri, { viewColumn, preserveFocus: true, preview: false });
   }
@@ -102,7 +124,10 @@ export class Views implements vscode.TextDocumentContentProvider {
     let listing: Listing;
     try {
       const source = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri.query));
-      listing = await this.server.ask<Listing>("shaderLsp.view", source.uri, { view: nameOfView(uri) });
+      const hostCode = hostCodeOf(uri);
+      listing = hostCode
+        ? { ...(await this.server.ask<{ text: string }>(HOST_CODE, source.uri, hostCode)), sources: [] }
+        : await this.server.ask<Listing>("shaderLsp.view", source.uri, { view: nameOfView(uri) });
     } catch (error) {
       listing = { text: messageOf(error), sources: [] };
     }
@@ -118,7 +143,7 @@ export class Views implements vscode.TextDocumentContentProvider {
 async function setLanguage(view: vscode.TextDocument): Promise<void> {
   const source = openShader(vscode.Uri.parse(view.uri.query));
   const language = VIEWS[nameOfView(view.uri)]?.language ?? source?.languageId;
-  if (language && language !== view.languageId && !view.isClosed) {
+  if (language && language !== view.languageId && !view.isClosed && !hostCodeOf(view.uri)) {
     await vscode.languages.setTextDocumentLanguage(view, language);
   }
 }

@@ -24,6 +24,14 @@ before(() =>
       ),
       "lit/sky.glsl": "#ifdef NIGHT\nfloat moon = missing;\n#endif\n",
       ".vscode/settings.json": "{}",
+      "called.frag": "#version 450\nfloat blend(float low, float high) { return low; }\nvoid main() {\n\n}\n",
+      "blocks.frag":
+        "#version 450\nlayout(std140) uniform A {\n  float a;\n};\nlayout(std140) uniform B { vec3 b; };\nvoid main() {}\n",
+      "wasteful.frag":
+        "#version 450\nlayout(std140) uniform W {\n  float a;\n  vec4 b;\n  float c;\n};\nvoid main() {}\n",
+      "entries.hlsl": "float4 Sky() : SV_Target { return 0; }\nfloat4 Sea() : SV_Target { return 1; }\n",
+      "far/away/noise.hlsli": "float noise();\n",
+      "sky/guessing.hlsl": '#include "noise.hlsli"\n#include "missing.hlsli"\n',
       "staged.frag": "#version 450\nfloat depth() { return gl_FragCoord.z; }\nvoid main() {}\n",
     },
   }),
@@ -90,6 +98,69 @@ for (const [title, view, store] of [
       .waitFor();
   });
 }
+
+test("the SPIR-V view scrolls to the instructions of a line", async () => {
+  await editor.open("lighting.frag");
+  await editor.command("Shader: Show SPIR-V");
+  await editor.expectLine("lighting.frag.spirv", /OpCapability/);
+  await editor.moveTo(editor.read("lighting.frag").split("smoothstep")[0]?.split("\n").length ?? 0, 1);
+  await eventually(async () => assert.match((await linked("lighting.frag.spirv")).join("\n"), /SmoothStep/));
+});
+
+test("signature help marks the argument being typed", async () => {
+  await editor.open("called.frag");
+  await editor.moveTo(4, 1);
+  await editor.page.keyboard.type("blend(1.0,");
+  await editor.page.locator(".parameter-hints-widget .parameter.active").getByText("float high").waitFor();
+});
+
+test("host code opens read-only, for each block, from a code action and from the palette", async () => {
+  await editor.open("blocks.frag");
+  await editor.moveTo(3, 3);
+  await editor.codeAction("Show 'A' as Rust");
+  await editor.expectLine("A.rs", /struct A/);
+  await editor.insertAt(3, 1, "float added;");
+  await editor.expectLine("A.rs", /added/);
+  await editor.moveTo(1, 1);
+  await editor.command("Shader: Show Block as Host Code");
+  await editor.entry("B").click();
+  await editor.entry("Rust").click();
+  await editor.expectLine("B.rs", /struct B/);
+  await editor.page.locator(".tab").getByText("A.rs").waitFor();
+  await editor
+    .pane("B.rs")
+    .locator(".view-line", { hasText: /struct\sB/ })
+    .click();
+  await editor.page.locator('[id="status.editor.mode"]').getByText("Rust").waitFor();
+  await editor.page.keyboard.type("x");
+  await editor.page.getByText("Cannot edit in read-only editor").first().waitFor();
+});
+
+test("reordering a block changes it", async () => {
+  await editor.open("wasteful.frag");
+  await editor.moveTo(2, 24);
+  await editor.codeAction("Reorder 'W'");
+  await editor.expectLine("wasteful.frag", /vec4 b;\s+float a;\s+float c;/);
+});
+
+test("the status bar offers the language's targets, and the entry points", async () => {
+  await editor.open("entries.hlsl");
+  await editor.status.getByText("HLSL").click();
+  await editor.entry("Target").click();
+  await editor.entry("Vulkan").waitFor();
+  assert.equal(await editor.entry("WebGPU").count(), 0);
+  await editor.entry("Vulkan").click();
+  await editor.status.getByText("Vulkan").click();
+  await editor.entry("Entry point").click();
+  await editor.entry("Sea").click();
+  await editor.status.getByText("Vulkan · Sea").waitFor();
+});
+
+test("the status bar says what was not checked, and what was guessed", async () => {
+  await editor.open("guessing.hlsl");
+  await editor.status.getByText("partly checked · 1 include guessed").hover();
+  await editor.page.getByText("noise.hlsli is far/away/noise.hlsli").waitFor();
+});
 
 test("a change of settings reaches the server and its views", async () => {
   await editor.open("sized.frag");
@@ -166,7 +237,7 @@ test("the log opens, and holds no error", async () => {
 test("a wrong server setting is reported, and mending it brings the server back", async () => {
   await editor.open("lighting.frag");
   editor.write(".vscode/settings.json", '{ "shaderLsp.server.python": "no-such-python" }');
-  await editor.page.locator(".notifications-toasts").getByText("names no-such-python").waitFor();
+  await editor.notices.getByText("names no-such-python").waitFor();
   await editor.status.getByText("Shader LSP").waitFor();
   editor.write(".vscode/settings.json", "{}");
   await editor.status.getByText("GLSL").waitFor();

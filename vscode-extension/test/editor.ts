@@ -39,6 +39,8 @@ export interface Setup {
   settings?: object;
   /** Whether the folder starts out untrusted. */
   isUntrusted?: boolean;
+  /** The roots of a multi-root workspace, by their paths in the folder. */
+  roots?: string[];
   size?: { width: number; height: number };
   scale?: number;
 }
@@ -76,7 +78,12 @@ export class Editor {
     const viewport = setup.size ?? { width: 1500, height: 1000 };
     this.page = await this.browser.newPage({ viewport, deviceScaleFactor: setup.scale });
     this.page.setDefaultTimeout(PATIENCE);
-    await this.page.goto(`http://${address}/?${new URLSearchParams({ folder: this.folder })}`);
+    const workspace = join(this.folder, "all.code-workspace");
+    if (setup.roots) {
+      writeFileSync(workspace, JSON.stringify({ folders: setup.roots.map((path) => ({ path })) }));
+    }
+    const query = new URLSearchParams(setup.roots ? { workspace } : { folder: this.folder });
+    await this.page.goto(`http://${address}/?${query}`);
     await this.page.locator(".explorer-folders-view").getByText(firstFile, { exact: true }).dblclick();
     await this.status.filter({ hasText: "·" }).waitFor();
   }
@@ -100,6 +107,10 @@ export class Editor {
     writeFileSync(join(this.folder, name), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
   }
 
+  read(name: string): string {
+    return readFileSync(join(this.folder, name), "utf8");
+  }
+
   /** The extension's log channel. */
   get log(): string {
     const files = globSync(join(this.home, "data/logs/**/Shader LSP.log"));
@@ -108,6 +119,10 @@ export class Editor {
 
   get status(): Locator {
     return this.page.locator('[id="shader-lsp.shader-lsp.context"]');
+  }
+
+  get notices(): Locator {
+    return this.page.locator(".notifications-toasts");
   }
 
   get picture(): FrameLocator {
@@ -145,6 +160,10 @@ export class Editor {
     await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
     await this.command("View: Close All Editor Groups");
     await this.page.locator(".tab").first().waitFor({ state: "detached" });
+    await this.switchTo(name);
+  }
+
+  async switchTo(name: string): Promise<void> {
     await this.quickOpen(name, name);
     await this.pane(name).locator(".view-line").first().waitFor();
   }
@@ -182,6 +201,25 @@ export class Editor {
     await this.moveTo(line, column);
     await this.command("Show or Focus Hover");
     return this.page.locator(".monaco-editor .monaco-hover:visible");
+  }
+
+  async renameAt(line: number, column: number, name: string): Promise<void> {
+    await this.moveTo(line, column);
+    await this.page.keyboard.press("F2");
+    await this.page.locator(".rename-box input:visible").fill(name);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Runs a code action at the cursor. The list takes no click before the pointer has moved over it. */
+  async codeAction(title: string | RegExp): Promise<void> {
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+.");
+      await row.waitFor({ timeout: PATIENCE / 12 });
+    });
+    await row.hover({ force: true });
+    await row.click();
   }
 
   private async startServer({ isUntrusted }: Setup): Promise<string> {

@@ -13,6 +13,17 @@ before(() =>
     files: {
       "small.frag": SMALL,
       "edited.frag": SMALL,
+      "long.frag": `#version 450
+layout(std140) uniform Shadows {
+  float cascadeShadowSplitDistanceNear;
+  float cascadeShadowSplitDistanceFar;
+  float screen_space_reflection_roughness;
+  vec3 directionalLightWorldDirection;
+  mat3 previousFrameNormalMatrix;
+};
+void main() {}
+`,
+      "aimed.hlsl": "cbuffer U { float2 a; float3x2 m; float b[2]; float c; };",
       "small.hlsl": "cbuffer U { float a; float3 b; };",
       "small.wgsl": "struct U { a: f32, b: vec3f }\n@group(0) @binding(0) var<uniform> u: U;",
     },
@@ -104,6 +115,36 @@ test("HLSL and WGSL blocks are drawn under their own rules", async () => {
   await showLayoutOf("small.wgsl");
   await column(0).waitFor();
   assert.deepEqual(await measure(column(0)), ["0: a 0-4, /// 4-16", "16: b 0-12, /// 12-16"]);
+});
+
+test("long names are shown whole", async () => {
+  await showLayoutOf("long.frag");
+  await column(1).waitFor();
+  const clipped = await editor.picture.locator(".data").evaluateAll((cells) =>
+    cells.filter((cell) => {
+      const name = cell.querySelector(".name") ?? cell;
+      return name.scrollWidth > name.clientWidth || cell.scrollHeight > cell.clientHeight + 1;
+    }),
+  );
+  assert.equal(clipped.length, 0);
+});
+
+test("a chosen target outlasts the source's tab, and a restart without it", async () => {
+  await showLayoutOf("aimed.hlsl");
+  const rule = () => column(0).locator(".rule").innerText();
+  const before = await rule();
+  await editor.status.click();
+  await editor.entry("Target").click();
+  await editor.entry("Vulkan").click();
+  await eventually(async () => assert.notEqual(await rule(), before));
+  const chosen = await rule();
+  await editor.page.locator(".tab", { hasText: /^aimed\.hlsl/ }).click({ button: "middle" });
+  await editor.pane("aimed.hlsl").waitFor({ state: "detached" });
+  await editor.command("Shader: Restart Server");
+  await eventually(() => assert.equal(editor.log.match(/Starting/g)?.length, 2));
+  editor.write("aimed.hlsl", editor.read("aimed.hlsl").replace("float c;", "float c, later;"));
+  await column(0).getByText("later").waitFor();
+  assert.equal(await rule(), chosen);
 });
 
 test("names stay text", async () => {

@@ -1,7 +1,7 @@
 // One block: its heading, its own layout, and another beside it.
 
 import type { Block, Layout } from "../src/picture-data.ts";
-import { button, element } from "./dom.ts";
+import { button, element, withVariables } from "./dom.ts";
 import { drawGrid } from "./grid.ts";
 
 export interface BlockActions {
@@ -35,11 +35,23 @@ export function drawBlock(
     heading.append(ruleChooser(others, beside, actions));
   }
   const remarks = block.remarks.map((remark) => element("p", "remark", remark));
-  const section = element("section", "block", heading, ...remarks, element("div", "layouts", ...columns));
+  const layouts = withVariables(element("div", "layouts", ...columns), {
+    rows: Math.max(own.rows.length, beside?.rows.length ?? 0),
+    letters: lettersPerRow(block, rowBytes),
+  });
+  const section = element("section", "block", heading, ...remarks, layouts);
   section.addEventListener("pointerover", (event) => markTwins(section, event.target));
   section.addEventListener("focusin", (event) => markTwins(section, event.target));
   section.addEventListener("pointerleave", () => markTwins(section, null));
   return section;
+}
+
+/** How many letters a row must hold for each member's name to fit in its cell, on two lines. */
+function lettersPerRow({ members, layouts }: Block, rowBytes: number): number {
+  const needs = layouts[0].pieces.map(
+    ({ member, size }) => ((members[member]?.name.length ?? 0) / 2) * Math.max(1, rowBytes / Math.max(size, 1)),
+  );
+  return Math.ceil(Math.max(0, ...needs));
 }
 
 function ruleChooser(others: Layout[], beside: Layout | undefined, actions: BlockActions): HTMLElement {

@@ -4,35 +4,54 @@ local server = require('shader_lsp.server')
 local M = {}
 
 local COMMAND = 'shaderLsp.context'
-local KEYS = { 'language', 'stage', 'target', 'includer', 'variant' }
+local KEYS = { 'language', 'stage', 'target', 'entry', 'includer', 'variant' }
 local VALUES = {
   language = 'auto glsl hlsl wgsl',
   stage = 'auto vert tesc tese geom frag comp task mesh rgen rint rahit rchit rmiss rcall',
   target = 'auto opengl vulkan d3d webgpu',
+  entry = 'auto',
   includer = 'auto none',
   variant = 'auto',
 }
+local PATIENCE_MS = 1000
+
+local function short_name(uri)
+  return vim.fn.fnamemodify(vim.uri_to_fname(uri), ':.')
+end
 
 local function report(failure, context)
   if failure then
     return server.complain(failure)
   end
   local lines = {}
-  for _, key in ipairs(KEYS) do
+  for _, key in ipairs(vim.list_extend(vim.list_slice(KEYS), { 'checked' })) do
     local value = context[key]
     if type(value) == 'string' then
       local reason = context.chosen[key] and 'you chose it' or context.reasons[key]
-      value = key == 'includer' and vim.fn.fnamemodify(vim.uri_to_fname(value), ':.') or value
+      value = key == 'includer' and short_name(value) or value
       table.insert(lines, ('%s: %s%s'):format(key, value, reason and (' (%s)'):format(reason) or ''))
     end
+  end
+  for _, guess in ipairs(context.guessedIncludes or {}) do
+    table.insert(lines, ('guessed include: %s is %s'):format(guess.name, short_name(guess.path)))
   end
   vim.notify(table.concat(lines, '\n'))
 end
 
+--- The targets, entry points and variants are this shader's own, if the server answers in time.
 function M.candidates()
+  local context
+  server.ask(vim.api.nvim_get_current_buf(), COMMAND, {}, function(_, answer)
+    context = answer or {}
+  end)
+  vim.wait(PATIENCE_MS, function()
+    return context ~= nil
+  end)
+  context = context or {}
+  local own = { target = context.targets, entry = context.entries, variant = context.variants }
   local candidates = {}
   for _, key in ipairs(KEYS) do
-    for value in VALUES[key]:gmatch('%S+') do
+    for _, value in ipairs(own[key] and { 'auto', unpack(own[key]) } or vim.split(VALUES[key], ' ')) do
       table.insert(candidates, key .. '=' .. value)
     end
   end

@@ -7,6 +7,12 @@ function M.filetypes()
   return vim.lsp.config[M.NAME].filetypes
 end
 
+--- A shader, or a file that one includes.
+function M.has_shader_code(buffer)
+  return vim.list_contains(M.filetypes(), vim.bo[buffer].filetype)
+    or #vim.lsp.get_clients({ bufnr = buffer, name = M.NAME }) > 0
+end
+
 --- The one on PATH; failing that, the one in the `.venv` of the clone that holds this plugin.
 function M.program()
   if vim.fn.executable('shader-lsp') == 0 then

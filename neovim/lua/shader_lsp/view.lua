@@ -154,7 +154,7 @@ function M.run(call)
   local source = views[current] and views[current].source or current
   if not SYNTAXES[name] then
     return server.complain(("there is no view '%s'; use one of %s"):format(name, table.concat(M.candidates(), ', ')))
-  elseif not api.nvim_buf_is_loaded(source) or not vim.list_contains(server.filetypes(), vim.bo[source].filetype) then
+  elseif not api.nvim_buf_is_loaded(source) or not server.has_shader_code(source) then
     return server.complain('this buffer is not a GLSL, HLSL or WGSL file')
   end
   local view = vim.iter(vim.tbl_values(views)):find(function(each)

@@ -116,6 +116,158 @@ cases['HLSL and WGSL are checked and laid out'] = function(editor)
   editor.expect(editor.hover, '**offset 16**')
 end
 
+local HEADER = table.concat({
+  '#ifdef __cplusplus',
+  '#include <glm/glm.hpp>',
+  'using vec3 = glm::vec3;',
+  '#endif',
+  'struct Lamp {',
+  '  float power;',
+  '  vec3 tint;',
+  '};',
+}, '\n')
+local INCLUDER = table.concat({
+  '#version 450',
+  '#extension GL_GOOGLE_include_directive : require',
+  '#include "host_device.h"',
+  'layout(std140, binding = 0) uniform Lit { Lamp lamp; };',
+  'layout(location = 0) out vec4 color;',
+  'void main() { color = vec4(lamp.tint, lamp.power); }',
+}, '\n')
+
+local function write_engine(editor)
+  editor.write('shader-lsp.toml', '')
+  editor.write('host_device.h', HEADER)
+  editor.write('lit.frag', INCLUDER)
+end
+
+local function expect_renamed_header(editor)
+  editor.expect(editor.text('lit.frag'), 'vec4(lamp.shade, lamp.power)')
+  equal(editor.text('host_device.h')(), '// unsaved\n' .. HEADER:gsub('tint', 'shade'))
+end
+
+cases['a rename is right in a C++ header with an unsaved line'] = function(editor)
+  write_engine(editor)
+  editor.write('main.cpp', '#include "host_device.h"\nvec3 tint_of(Lamp lamp) { return lamp.tint; }')
+  editor.open('lit.frag')
+  editor.open('host_device.h')
+  equal(editor.lua('return vim.bo.filetype'), 'cpp')
+  editor.keys('ggO// unsaved<Esc>:buffer lit.frag<CR>/tint<CR>:lua vim.lsp.buf.rename("shade")<CR>')
+  expect_renamed_header(editor)
+  editor.expect(editor.notices, 'main.cpp')
+end
+
+cases['a rename is right in an unsaved header that the server is not attached to'] = function(editor)
+  write_engine(editor)
+  editor.open('lit.frag')
+  editor.open('host_device.h')
+  editor.lua('vim.lsp.buf_detach_client(0, vim.lsp.get_clients()[1].id)')
+  editor.keys('ggO// unsaved<Esc>:buffer lit.frag<CR>/tint<CR>:lua vim.lsp.buf.rename("shade")<CR>')
+  expect_renamed_header(editor)
+end
+
+cases['a rename is refused if a file changes before the answer comes'] = function(editor)
+  write_engine(editor)
+  editor.open('host_device.h')
+  editor.open('lit.frag')
+  editor.lua([[
+    vim.fn.search('tint')
+    local client = vim.lsp.get_clients()[1]
+    local params = vim.tbl_extend('error', vim.lsp.util.make_position_params(0, 'utf-8'), { newName = 'shade' })
+    vim.lsp.buf_detach_client(vim.fn.bufnr('host_device.h'), client.id)
+    client:request('textDocument/rename', params, vim.lsp.handlers['textDocument/rename'], 0)
+    vim.fn.appendbufline('host_device.h', 0, '// unsaved')]])
+  editor.expect(editor.notices, 'host_device.h changed meanwhile')
+  equal(editor.text('host_device.h')(), '// unsaved\n' .. HEADER)
+  equal(editor.text('lit.frag')(), INCLUDER)
+end
+
+cases['a C++ header that is opened first has offsets, references, symbols and rename'] = function(editor)
+  write_engine(editor)
+  editor.open('host_device.h')
+  editor.keys('ggO// unsaved<Esc>/tint<CR>K')
+  editor.expect(editor.hover, 'offset 16')
+  editor.keys('grr')
+  editor.expect(editor.quickfix, 'host_device.h:8', 'lit.frag:6')
+  editor.keys(':cclose<CR>:lua vim.lsp.buf.workspace_symbol("Lamp")<CR>')
+  editor.expect(editor.quickfix, 'host_device.h:6')
+  editor.keys(':cclose<CR>:lua vim.lsp.buf.rename("shade")<CR>')
+  expect_renamed_header(editor)
+  equal(editor.diagnostics(), '')
+end
+
+cases['other C++ files and projects are left alone'] = function(editor)
+  write_engine(editor)
+  editor.write('../tool/.git/HEAD', '')
+  editor.write('../tool/tool.h', 'class Tool {};')
+  editor.write('window.h', 'class Window {};')
+  editor.lua("vim.cmd.edit('../tool/tool.h') vim.cmd.edit('window.h')")
+  editor.open('host_device.h')
+  equal(editor.lua('return #vim.lsp.get_clients({ _uninitialized = true })'), 1)
+  equal(editor.lua('return vim.tbl_count(vim.lsp.get_clients()[1].attached_buffers)'), 1)
+end
+
+cases['signature help marks the argument being typed'] = function(editor)
+  editor.write('a.frag', '#version 450\nfloat blend(float low, float high) { return low; }\nvoid main() {\n}')
+  editor.open('a.frag')
+  editor.keys('3Goblend(1.0, <C-s>')
+  editor.expect(editor.marked_argument, '<float high>')
+end
+
+cases['host code opens read-only, in a buffer for each block'] = function(editor)
+  editor.write('a.frag', '#version 450\nlayout(std140) uniform A {\n  float a;\n};\nlayout(std140) uniform B { vec3 b; };')
+  editor.open('a.frag')
+  editor.lua([[
+    vim.fn.cursor(3, 1)
+    vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.title == "Show 'A' as Rust" end })]])
+  editor.expect(editor.window(2), 'struct A')
+  editor.keys('G:ShaderHostCode rust<CR>')
+  editor.expect(editor.window(2), 'struct B')
+  editor.expect(editor.window(3), 'struct A')
+  local options = 'local of = vim.bo[vim.fn.winbufnr(2)] return { of.modifiable, of.buftype, of.syntax }'
+  equal(editor.lua(options), { false, 'nofile', 'rust' })
+  editor.keys(':ShaderHostCode c Missing<CR>')
+  editor.expect(editor.notices, "no block 'Missing'")
+end
+
+cases['the SPIR-V view goes to the instructions of a line'] = function(editor)
+  editor.open('lighting.frag')
+  editor.keys(':ShaderView spirv<CR>/smoothstep<CR>')
+  editor.expect(editor.linked_lines(2), 'SmoothStep')
+  local code = [[
+    return vim.api.nvim_win_call(vim.fn.win_getid(2), function()
+      return { vim.fn.search('= OpFunction ', 'bnW') > 0, vim.fn.getline('.'):find('OpVariable') == nil }
+    end)]]
+  equal(editor.lua(code), { true, true })
+end
+
+cases[':ShaderContext offers what this shader has, and a choice outlasts its buffer'] = function(editor)
+  editor.write('a.hlsl', 'float4 Sky() : SV_Target { return 0; }\nfloat4 Sea() : SV_Target { return 1; }')
+  editor.open('a.hlsl')
+  local function completions()
+    return table.concat(editor.lua('return vim.fn.getcompletion("ShaderContext ", "cmdline")'), ' ')
+  end
+  editor.expect(completions, 'entry=Sky entry=Sea')
+  assert(not completions():find('target=webgpu'))
+  editor.keys(':ShaderContext target=vulkan entry=Sea<CR>')
+  editor.expect(editor.notices, 'entry: Sea (you chose it)')
+  editor.lua('_G.notices = {} vim.cmd.bwipeout()')
+  editor.open('a.hlsl')
+  editor.keys(':ShaderContext<CR>')
+  editor.expect(editor.notices, 'target: vulkan (you chose it)', 'checked: fully')
+end
+
+cases[':ShaderContext says what was not checked, and what was guessed'] = function(editor)
+  editor.write('shader-lsp.toml', '')
+  editor.write('far/away/noise.hlsli', 'float noise();')
+  editor.write('sky/a.hlsl', '#include "noise.hlsli"\n#include "missing.hlsli"')
+  editor.open('sky/a.hlsl')
+  editor.expect(function()
+    editor.keys(':ShaderContext<CR>')
+    return editor.notices()
+  end, 'checked: partly (', 'guessed include: noise.hlsli is far/away/noise.hlsli')
+end
+
 cases['settings reach the server'] = function(editor)
   editor.write('a.frag', '#version 450\nlayout(std140) uniform U { vec4 v[COUNT]; };\nvoid main() {}')
   editor.lua("vim.lsp.config('shader_lsp', { settings = { shaderLsp = { defines = { COUNT = 5 } } } })")

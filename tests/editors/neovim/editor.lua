@@ -47,6 +47,10 @@ return function(channel, folder, root)
     return reader('return vim.fn.getbufline(vim.fn.winbufnr(...), 1, "$")', number)
   end
 
+  function editor.text(name)
+    return reader('return vim.fn.getbufline(..., 1, "$")', name)
+  end
+
   function editor.linked_lines(number)
     local code = [[
       local buffer, lines = vim.fn.winbufnr(...), {}
@@ -64,6 +68,19 @@ return function(channel, folder, root)
       return ('%d [%s] %s'):format(each.lnum + 1, text, each.code)
     end, vim.diagnostic.get(0))]])
   editor.hover = reader('return vim.fn.getbufline(vim.fn.winbufnr(vim.b.lsp_floating_preview or -1), 1, "$")')
+  editor.marked_argument = reader([[
+    local buffer, marked = vim.fn.winbufnr(vim.b.lsp_floating_preview or -1), {}
+    for _, mark in ipairs(buffer > 0 and vim.api.nvim_buf_get_extmarks(buffer, -1, 0, -1, { details = true }) or {}) do
+      local _, row, column, details = unpack(mark)
+      if details.hl_group == 'LspSignatureActiveParameter' then
+        marked = vim.api.nvim_buf_get_text(buffer, row, column, details.end_row, details.end_col, {})
+      end
+    end
+    return { '<' .. table.concat(marked) .. '>' }]])
+  editor.quickfix = reader([[
+    return vim.tbl_map(function(item)
+      return ('%s:%d'):format(vim.fn.bufname(item.bufnr), item.lnum)
+    end, vim.fn.getqflist())]])
   editor.cursor = reader("return { ('%s:%d;'):format(vim.fn.expand('%:t'), vim.fn.line('.')) }")
   editor.notices = reader('return _G.notices')
   editor.lua('_G.notices = {} vim.notify = function(text) table.insert(_G.notices, text) end')
