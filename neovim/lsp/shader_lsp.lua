@@ -8,7 +8,8 @@ return {
   init_options = { ownViews = true, includedFiles = true },
   handlers = { ['shaderLsp/includedFiles'] = require('shader_lsp.included').on_list },
   commands = {
-    ['shader-lsp.openHostCode'] = function(command, context)
+    -- The server's own would open a temporary file.
+    ['shaderLsp.showHostCode'] = function(command, context)
       require('shader_lsp.host_code').open(context.bufnr, command.arguments[1])
     end,
   },

@@ -52,7 +52,7 @@ export function activate(context: vscode.ExtensionContext): void {
       return hostCode && views.showHostCode(shader, hostCode);
     }),
   );
-  // The server's code actions name this one.
+  // For the server's code actions, which name the block and the format.
   register("openHostCode", (argument) => {
     const { uri, block, format } = argument as HostCode & { uri: string };
     return views.showHostCode(vscode.Uri.parse(uri), { block, format });

@@ -146,6 +146,11 @@ export class Server {
           next(uri, diagnostics);
           this.changed.fire();
         },
+        // The server's own would open a temporary file.
+        executeCommand: (command, args, next) =>
+          command === "shaderLsp.showHostCode"
+            ? vscode.commands.executeCommand("shader-lsp.openHostCode", ...args)
+            : next(command, args),
         sendRequest: refuseStaleEdits,
       },
     });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs, { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join, relative } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { afterEach, beforeEach, test } from "node:test";
 import { locateServer, type Search } from "../src/locate.ts";
 import { outputOf } from "../src/programs.ts";
@@ -78,7 +78,7 @@ test("a Python on which stat fails is found, as the Microsoft Store's must be", 
 });
 
 test("a path with spaces and a shell's characters stays text", async () => {
-  const launch = await locate({ serverSetting: program("R&D (x86) é!;/server", "ours") });
+  const launch = await locate({ serverSetting: program("R&D (x86) é!;^%PATH%/server", "ours") });
   assert.deepEqual((await outputOf(launch))?.trim().split(/\s+/), ["ours", "--stdio"]);
 });
 
@@ -102,6 +102,11 @@ test("a path into the workspace needs trust", async () => {
 });
 
 test("relative folders on PATH are not searched", async () => {
-  const path = relative(process.cwd(), dirname(program("first/shader-lsp")));
-  await assert.rejects(locate({ path }), /needs Python/);
+  const before = process.cwd();
+  process.chdir(dirname(program("first/shader-lsp")));
+  try {
+    await assert.rejects(locate({ path: [".", "", "../first"].join(delimiter) }), /needs Python/);
+  } finally {
+    process.chdir(before);
+  }
 });
