@@ -3,6 +3,7 @@
 import type { Block, Layout } from "../src/picture-data.ts";
 import { button, element, withVariables } from "./dom.ts";
 import { drawGrid } from "./grid.ts";
+import { lettersPerRow } from "./names.ts";
 
 export interface BlockActions {
   /** With no member, the block itself. */
@@ -44,14 +45,6 @@ export function drawBlock(
   section.addEventListener("focusin", (event) => markTwins(section, event.target));
   section.addEventListener("pointerleave", () => markTwins(section, null));
   return section;
-}
-
-/** How many letters a row must hold for each member's name to fit in its cell, on two lines. */
-function lettersPerRow({ members, layouts }: Block, rowBytes: number): number {
-  const needs = layouts[0].pieces.map(
-    ({ member, size }) => ((members[member]?.name.length ?? 0) / 2) * Math.max(1, rowBytes / Math.max(size, 1)),
-  );
-  return Math.ceil(Math.max(0, ...needs));
 }
 
 function ruleChooser(others: Layout[], beside: Layout | undefined, actions: BlockActions): HTMLElement {

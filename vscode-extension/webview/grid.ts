@@ -2,6 +2,7 @@
 
 import type { Block, Cell, Layout, Piece, Row } from "../src/picture-data.ts";
 import { button, bytes, element, withVariables } from "./dom.ts";
+import { drawName } from "./names.ts";
 import { attachTooltip, describePiece } from "./tooltip.ts";
 
 // Neighbours lie far apart on the wheel.
@@ -43,7 +44,7 @@ export function drawGrid(drawing: Drawing): HTMLElement {
 }
 
 function drawPiece({ block, layout, coloured, reveal }: Drawing, piece: Piece, cell: Cell): HTMLElement {
-  const name = element("span", "name", ...breakable(block.members[piece.member]?.name ?? ""));
+  const name = drawName(block.members[piece.member]?.name ?? "");
   const drawn = button("cell data", () => reveal(piece.member), name, element("span", "caption", piece.caption));
   drawn.classList.toggle("continued", cell.offset > piece.offset);
   drawn.classList.toggle("continues", cell.offset + cell.size < piece.offset + piece.size);
@@ -55,12 +56,6 @@ function drawPiece({ block, layout, coloured, reveal }: Drawing, piece: Piece, c
   attachTooltip(drawn, () => [...describePiece(piece, layout, block.layouts), ...warning]);
   const hue = HUES[coloured.indexOf(piece.member) % HUES.length] ?? 0;
   return withVariables(drawn, { hue, components: Math.max(1, cell.size / piece.componentSize) });
-}
-
-/** A name that is too long for its cell wraps between its words. */
-function breakable(name: string): (Node | string)[] {
-  const words = name.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[^_]_)(?=[^_])/);
-  return words.flatMap((word, index) => (index ? [document.createElement("wbr"), word] : [word]));
 }
 
 function drawPadding({ offset, size }: Cell): HTMLElement {
