@@ -136,10 +136,11 @@ test("host code opens read-only, for each block, from a code action and from the
   await editor.page.getByText("Cannot edit in read-only editor").first().waitFor();
 });
 
-test("reordering a block changes it", async () => {
+test("the preview of a reordering opens ticked, so that Apply changes the block", async () => {
   await editor.open("wasteful.frag");
   await editor.moveTo(2, 24);
   await editor.codeAction("Reorder 'W'");
+  await editor.page.locator(".part.panel").getByRole("button", { name: "Apply" }).click();
   await editor.expectLine("wasteful.frag", /vec4 b;\s+float a;\s+float c;/);
 });
 
