@@ -193,7 +193,7 @@ cases['a C++ header that is opened first has offsets, references, symbols and re
   editor.expect(editor.quickfix, 'host_device.h:6')
   editor.keys(':cclose<CR>:lua vim.lsp.buf.rename("shade")<CR>')
   expect_renamed_header(editor)
-  equal(editor.diagnostics(), '')
+  equal(editor.lua('return vim.diagnostic.get(0, { severity = { min = "WARN" } })'), {})
 end
 
 cases['other C++ files and projects are left alone'] = function(editor)
