@@ -231,3 +231,24 @@ def test_descriptor_heaps():
         //^ invalid-binding: needs 'descriptor_heap'
     """
     check_diagnostics(source, target=Target.VULKAN)
+
+
+def test_two_specialization_constants_make_two_matrix_types():
+    source = """
+        #version 450
+        #extension GL_KHR_cooperative_matrix : require
+        #extension GL_KHR_memory_scope_semantics : require
+        layout(constant_id = 0) const int M = 8;
+        layout(constant_id = 1) const int N = 8;
+        #define Rows(n) coopmat<float, gl_ScopeSubgroup, n, 8, gl_MatrixUseAccumulator>
+        void f(Rows(M) m) {}
+        void f(Rows(N) n) {}
+        void main() {
+            Rows(M) a, b;
+            Rows(N) c;
+            a = a + b + Rows(M)(c);
+            a = c;
+            //  ^ type-mismatch: not sized by the same specialization constants
+        }
+    """
+    check_diagnostics(source, name="test.comp", target=Target.VULKAN)

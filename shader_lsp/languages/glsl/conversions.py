@@ -8,7 +8,7 @@ from shader_lsp.languages.glsl.type_names import LongVector
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.overloads import Cost
 from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import INT, UINT, Array, Kind, Numeric, Scalar, Type, is_error
+from shader_lsp.semantics.types import INT, UINT, Array, Kind, Numeric, Opaque, Scalar, Type, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 
@@ -87,6 +87,8 @@ def coerce(context: Context, value: Expression, target: Type, purpose: str, *not
 
 def missing_conversion(context: Context, source: Type, target: Type) -> str:
     """Says so if a conversion fails only because of the version, which surprises people."""
+    if isinstance(source, Opaque) and isinstance(target, Opaque) and source.arguments == target.arguments != ():
+        return "; they are not sized by the same specialization constants" * (source.name == target.name)
     if conversion_cost(Dialect())(source, target) is None:
         return ""
     return (

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from shader_lsp.languages.glsl.context import Context
-from shader_lsp.languages.glsl.type_names import MATRIX_TYPES, long_vector
+from shader_lsp.languages.glsl.type_names import MATRIX_TYPES, SpecializedType, long_vector
 from shader_lsp.semantics import types
 from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression
+from shader_lsp.semantics.tree import Expression, Name
 from shader_lsp.semantics.types import BOOL, ERROR, Kind, Opaque, Scalar, Type, vector
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed
@@ -24,7 +24,6 @@ _PARAMETERS = {
     "tensorARM": ("component type", "rank"),
 }
 _KINDS = {"fcoopmatNV": Kind.FLOAT, "icoopmatNV": Kind.INT, "ucoopmatNV": Kind.UINT}
-_NOTED = "#specialized sizes"
 _LONGEST = 1 << 16
 
 
@@ -56,12 +55,13 @@ def instantiate(context: Context, node: Node, evaluate: Evaluate) -> Type:
             )
             return ERROR
     is_specialized = any(value and value.phase is Phase.SPECIALIZED for value in values)
-    if is_specialized and not context.environment.get(_NOTED):
-        context.environment.set(_NOTED, True)
-        message = "sizes that the host can specialize are checked only at their default values, here and below"
-        context.report(codes.NOT_CHECKED, name, message)
     if wanted[1] != "length":
-        return Opaque(name.text, (scalar, *numbers), tuple(values) if is_specialized else ())
+        if not is_specialized:
+            return Opaque(name.text, (scalar, *numbers))
+        constants = tuple(
+            each.variable if isinstance(each, Name) and each.phase is Phase.SPECIALIZED else None for each in values
+        )
+        return SpecializedType(name.text, (scalar, *numbers), tuple(values), constants)
     if name.text == "vector" and not is_specialized and 2 <= numbers[0] <= 4:
         return vector(scalar, numbers[0])
     return long_vector(scalar, min(max(numbers[0], 1), _LONGEST), name.text, is_specialized)

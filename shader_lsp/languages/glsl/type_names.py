@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -42,6 +43,13 @@ MATRIX_TYPES = ("coopmat", "fcoopmatNV", "icoopmatNV", "ucoopmatNV")
 PARAMETERIZED = frozenset((*MATRIX_TYPES, "vector", "coopvecNV", "tensorARM", "tensorLayoutNV", "tensorViewNV"))
 # The `Opaque` types that are values, and so can be assigned and returned.
 VALUE_TYPES = (*MATRIX_TYPES, "tensorLayoutNV", "tensorViewNV")
+
+
+@dataclass(frozen=True, slots=True)
+class SpecializedType(Opaque):
+    """One with sizes that the host can override. Two constants make two types, though their defaults are equal."""
+
+    constants: tuple[object, ...] = ()
 
 
 class LongVector(Vector):
