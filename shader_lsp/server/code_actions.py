@@ -7,20 +7,21 @@ from pygls.lsp.server import LanguageServer
 
 from shader_lsp.features.block_lines import blocks_at
 from shader_lsp.features.host_code import HOST_LANGUAGES, why_not_expressible
-from shader_lsp.features.quick_fixes import quick_fixes, shares_a_line
-from shader_lsp.features.reorder import reordering
-from shader_lsp.features.smaller_order import savings
+from shader_lsp.features.quick_fixes import quick_fixes
 from shader_lsp.features.trial import Replacement
 from shader_lsp.features.views import VIEWS
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.server.edits import can_edit
+from shader_lsp.server.documents import Document
+from shader_lsp.server.edits import can_edit, workspace_edit
 from shader_lsp.server.publishing import to_protocol
-from shader_lsp.server.requests import capability, compute, units_reading, workspace_edit
+from shader_lsp.server.reorder_actions import reorder_actions
+from shader_lsp.server.requests import capability, compute
 from shader_lsp.server.session import Session
 from shader_lsp.server.shown_text import SHOW_HOST_CODE, SHOW_VIEW
 from shader_lsp.source.text import Location
 
 _Kind = types.CodeActionKind
+_Trigger = types.CodeActionTriggerKind
 _VIEW_TITLES = {
     "tree": "Intermediate Tree",
     "ir": "IR",
@@ -28,16 +29,18 @@ _VIEW_TITLES = {
     "preprocessed": "Preprocessed Source",
     "layout": "Memory Layout",
 }
-_HOST_WARNING = "Offsets will change: the host's code must follow."
 
 
 def register(server: LanguageServer, session: Session) -> None:
     kinds = [_Kind.QuickFix, _Kind.Refactor, _Kind.Source]
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=kinds))
+    @server.feature(
+        types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=kinds, resolve_provider=True)
+    )
     async def on_code_action(params: types.CodeActionParams) -> list[types.CodeAction] | list[types.Command]:
         uri, only = params.text_document.uri, params.context.only
-        if (analysis := await session.ask(uri, lambda analysis: analysis)) is None:
+        document, is_invoked = session.documents.get(uri), params.context.trigger_kind != _Trigger.Automatic
+        if document is None or (analysis := await session.ask(uri, lambda analysis: analysis)) is None:
             return list[types.Command]()
         start, end = sorted(
             session.positions.offset(analysis.file, at) for at in (params.range.start, params.range.end)
@@ -45,8 +48,8 @@ def register(server: LanguageServer, session: Session) -> None:
         takes_edits = capability(session, "text_document.code_action.code_action_literal_support")
         selection, actions = Location(analysis.file, start, end), []
         if (not only or _Kind.QuickFix in only) and takes_edits:
-            actions += await compute(session, lambda: list(_fixes(session, uri, analysis, selection)))
-            actions += await _reorderings(session, analysis, selection)
+            actions += await compute(session, lambda: list(_fixes(session, document, analysis, selection)))
+            actions += await reorder_actions(session, document, analysis, selection, is_invoked=is_invoked)
         options = session.initialization_options
         has_own_views = options.get("ownViews") is True
         # Helix serves `window/showDocument` without saying so.
@@ -59,9 +62,8 @@ def register(server: LanguageServer, session: Session) -> None:
         return [each.command for each in actions if each.command]
 
 
-def _fixes(session: Session, uri: str, analysis: Analysis, selection: Location) -> Iterator[types.CodeAction]:
-    document = session.documents.get(uri)
-    found = session.contexts.diagnostics(document) if document and document.file is analysis.file else []
+def _fixes(session: Session, document: Document, analysis: Analysis, selection: Location) -> Iterator[types.CodeAction]:
+    found = session.contexts.diagnostics(document) if document.file is analysis.file else []
     marks_preferred = capability(session, "text_document.code_action.is_preferred_support")
     for edit, diagnostic, is_preferred in quick_fixes(analysis, found, selection):
         if not can_edit(session, edit.location.file):
@@ -73,21 +75,6 @@ def _fixes(session: Session, uri: str, analysis: Analysis, selection: Location) 
             is_preferred=is_preferred if marks_preferred else None,
             edit=workspace_edit(session, [Replacement(edit.location, edit.text)]),
         )
-
-
-async def _reorderings(session: Session, analysis: Analysis, selection: Location) -> list[types.CodeAction]:
-    found = await compute(session, lambda: [each for each in savings(analysis) if shares_a_line(each[1], selection)])
-    units = await units_reading(session, [analysis.file.path] if found else [])
-    edits = await compute(session, lambda: [reordering(analysis, *each, units) for each in found])
-    return [
-        types.CodeAction(
-            f"Reorder '{name.text}' from {saving.size} to {saving.smaller_size} bytes (host code must follow)",
-            _Kind.QuickFix,
-            edit=workspace_edit(session, [edit], _HOST_WARNING),
-        )
-        for (saving, name), edit in zip(found, edits, strict=True)
-        if edit
-    ]
 
 
 def _host_code(uri: str, analysis: Analysis, selection: Location) -> Iterator[types.CodeAction]:

@@ -41,9 +41,7 @@ def workspace_edit(session: Session, replacements: Iterable[Replacement], warnin
     created: dict[str, types.CreateFile] = {}
     for location, text in replacements:
         now, place = _text_now(session, location.file), session.location(location)
-        if (now.line_starts if now else [0]) != location.file.line_starts or (
-            now and len(now.text) != len(location.file.text)
-        ):
+        if (now.text if now else "") != location.file.text:
             raise OutdatedError
         if now is None:
             created[place.uri] = types.CreateFile(place.uri)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.clues import UnknownLanguageError
-from shader_lsp.workspace.file_names import language_from_name
 from shader_lsp.workspace.plan import Plan
 from shader_lsp.workspace.settings import NO_INCLUDER, Settings
 from shader_lsp.workspace.workspace import Workspace
@@ -27,8 +26,7 @@ class HostHeaders:
         """Those that the shaders of the workspace may include."""
         indexes = self._workspace.indexes.in_use()
         if (versions := [(each, each.version) for each in indexes]) != self._versions:
-            paths = (path for index in indexes for path in index.paths() if not language_from_name(path))
-            self._indexed = frozenset(filter(self._workspace.includers, list(paths)))
+            self._indexed = frozenset(path for index in indexes for path in index.included_files())
             self._versions = [*versions]
         return self._indexed
 

@@ -16,6 +16,7 @@ from shader_lsp.server import (
     navigation,
     ranges,
     rename,
+    reorder_actions,
     shown_text,
     symbols,
 )
@@ -32,6 +33,7 @@ _HANDLERS = (
     decorations,
     ranges,
     code_actions,
+    reorder_actions,
     commands,
     shown_text,
     layout_picture,
