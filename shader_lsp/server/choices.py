@@ -7,8 +7,9 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from shader_lsp.features.context_report import context_report
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.server.documents import Document, path_of
+from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
+from shader_lsp.server.uris import path_of
 from shader_lsp.workspace.editor_settings import read_editor_settings
 from shader_lsp.workspace.settings import NO_INCLUDER
 

@@ -48,7 +48,9 @@ def register(server: LanguageServer, session: Session) -> None:
         takes_edits = capability(session, "text_document.code_action.code_action_literal_support")
         selection, actions = Location(analysis.file, start, end), []
         if (not only or _Kind.QuickFix in only) and takes_edits:
-            actions += await compute(session, lambda: list(_fixes(session, document, analysis, selection)))
+            actions += await compute(
+                session, lambda: list(_fixes(session, document, analysis, selection)), is_repeatable=True
+            )
             actions += await reorder_actions(session, document, analysis, selection, is_invoked=is_invoked)
         options = session.initialization_options
         has_own_views = options.get("ownViews") is True

@@ -16,8 +16,6 @@ from shader_lsp.workspace.file_names import (
 )
 from shader_lsp.workspace.settings import Settings
 
-__all__ = ["Document", "path_of"]
-
 _LANGUAGE_IDS = ("glsl", "hlsl", "wgsl")
 _HOST_IDS = ("c", "cpp", "objective-c", "objective-cpp", "objc", "objcpp", "cuda", "cuda-cpp", "csharp", "cs", "fsharp")
 

@@ -10,9 +10,9 @@ from shader_lsp.features.call_hierarchy import CallNode, Calls, call_node_of, in
 from shader_lsp.features.references import highlights, references, shared_paths
 from shader_lsp.features.subjects import Subject, subject_at
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.server.documents import path_of
 from shader_lsp.server.requests import AtPosition, ask_at, ask_shader_at, compute, units_reading
 from shader_lsp.server.session import Session
+from shader_lsp.server.uris import path_of
 from shader_lsp.source.text import Location
 
 _JUMPS: dict[str, Callable[[Analysis, int], list[Location]]] = {
@@ -32,7 +32,7 @@ def register(server: LanguageServer, session: Session) -> None:
         if (subject := await ask_at(session, params, subject_at)) is None:
             return None
         units = await units_reading(session, shared_paths(subject), subject.name)
-        found = await compute(session, lambda: references(subject, units))
+        found = await compute(session, lambda: references(subject, units), is_repeatable=True)
         wanted = (each for each in found if params.context.include_declaration or not each.is_declaration)
         return [session.location(each.location) for each in wanted]
 

@@ -9,10 +9,7 @@ from lsprotocol import types
 
 from shader_lsp.features.branches import inactive_ranges
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.server.edits import workspace_edit
 from shader_lsp.server.session import Session
-
-__all__ = ["AtPosition", "ask_at", "ask_shader_at", "capability", "compute", "units_reading", "workspace_edit"]
 
 _T = TypeVar("_T")
 
@@ -27,9 +24,9 @@ def capability(session: Session, path: str) -> Any:
     return reduce(lambda holder, name: getattr(holder, name, None), path.split("."), cast(Any, session.capabilities))
 
 
-async def compute(session: Session, work: Callable[[], _T]) -> _T:
-    """On the analysis thread, which alone may touch what analyses have cached."""
-    return await asyncio.wrap_future(session.worker.request(work))
+async def compute(session: Session, work: Callable[[], _T], *, is_repeatable: bool = False) -> _T:
+    """On the analysis thread, which alone may touch what analyses have cached. See `Worker.request`."""
+    return await asyncio.wrap_future(session.worker.request(work, is_repeatable=is_repeatable))
 
 
 async def ask_at(session: Session, params: AtPosition, feature: Callable[[Analysis, int], _T]) -> _T | None:

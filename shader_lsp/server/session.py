@@ -166,7 +166,7 @@ class Session:
             buffer = self.workspace.files.buffers.get(document.file.path)
             if buffer and buffer is not document.file and buffer.text == document.file.text:
                 self.update(document)  # of two tabs of one file, answers name the one in use
-        return await asyncio.wrap_future(self.worker.request(run))
+        return await asyncio.wrap_future(self.worker.request(run, is_repeatable=True))
 
     async def ask_shader(self, uri: str, compute: Callable[[Analysis], _T]) -> _T | None:
         """For a feature that, in a host's file, is left to the server of that language."""

@@ -1,6 +1,7 @@
 """The one thread that analyses. The event loop stays free to read edits, and work that they outdate is dropped."""
 
 import logging
+import math
 import sys
 import threading
 import time
@@ -29,6 +30,7 @@ class _Task(NamedTuple):
 
     future: "Future[Any]"
     compute: Callable[[], object]
+    patience: float  # seconds until it gives way
 
     def run(self) -> None:
         if self.future.cancelled():
@@ -59,13 +61,13 @@ class Worker:
         sys.setswitchinterval(_SWITCH_INTERVAL)
         start_deep_thread(self._run, "analysis")
 
-    def request(self, compute: Callable[[], _T]) -> "Future[_T]":
-        """One that takes long while others wait becomes idle work."""
-        return self._enqueue(self._requests, compute)
+    def request(self, compute: Callable[[], _T], *, is_repeatable: bool = False) -> "Future[_T]":
+        """One that can start again becomes idle work if it takes long while others wait."""
+        return self._enqueue(self._requests, compute, _LONG_REQUEST if is_repeatable else math.inf)
 
     def when_idle(self, compute: Callable[[], _T]) -> "Future[_T]":
         """It gives way at each `pause`, and then starts again from the top."""
-        return self._enqueue(self._idle, compute)
+        return self._enqueue(self._idle, compute, 0)
 
     def schedule(self, key: str, job: Callable[[], None], *, urgent: bool = False) -> None:
         with self._changed:
@@ -83,10 +85,10 @@ class Worker:
         if is_wanted_elsewhere and time.monotonic() >= self._gives_way_at:
             raise _Superseded
 
-    def _enqueue(self, queue: deque[_Task], compute: Callable[[], _T]) -> "Future[_T]":
+    def _enqueue(self, queue: deque[_Task], compute: Callable[[], _T], patience: float) -> "Future[_T]":
         future: Future[_T] = Future()
         with self._changed:
-            queue.append(_Task(future, compute))
+            queue.append(_Task(future, compute, patience))
             self._changed.notify()
         return future
 
@@ -98,8 +100,8 @@ class Worker:
                 self._gives_way_at = time.monotonic() + _LEAST_WORK
                 self._running_job, job = self._jobs.popitem(last=False)
                 return job
-            self._gives_way_at = time.monotonic() + (_LONG_REQUEST if self._requests else 0)
             self._running_task = (self._requests or self._idle).popleft()
+            self._gives_way_at = time.monotonic() + self._running_task.patience
             return self._running_task.run
 
     def _run(self) -> None:
@@ -110,7 +112,7 @@ class Worker:
             except _Superseded:
                 with self._changed:
                     if self._running_task:
-                        self._idle.appendleft(self._running_task)
+                        self._idle.appendleft(self._running_task._replace(patience=0))
                     elif self._running_job is not None:
                         self._jobs.setdefault(self._running_job, work)
             except Exception:

@@ -6,7 +6,7 @@ import pytest
 
 from tests.server.raw_editor import CAPABLE, actions, change
 
-BLOCK = "layout(std140) uniform Scene{0} {{ float near{0}; vec4 tint{0}; float far{0}; }};\n"
+BLOCK = "layout(std140) uniform Scene{0} {{ float near{0}; vec4 tint{0}[{0} + 1]; float far{0}; }};\n"
 SHADER = "#version 450\n" + "".join(map(BLOCK.format, range(4))) + "void main() {}\n"
 RESOLVING = deepcopy(CAPABLE)
 RESOLVING["textDocument"]["codeAction"] |= {

@@ -131,7 +131,17 @@ def test_cancelling_stops_the_work():
 
 def test_a_long_request_gives_way_and_then_finishes():
     worker, started, done = Worker(), threading.Event(), []
-    long = worker.request(endless(worker, started, done))
+    long = worker.request(endless(worker, started, done), is_repeatable=True)
     assert started.wait(60)
     worker.request(lambda: done.append("hover"))
     assert long.result(60) == ["hover"]
+
+
+def test_work_that_cannot_start_again_is_never_put_aside(monkeypatch):
+    monkeypatch.setattr("shader_lsp.server.worker._LONG_REQUEST", 0)
+    worker, waiting = Worker(), threading.Event()
+    steps = (worker.pause() or "whole" for _ in [0] if waiting.wait(60))
+    first = worker.request(lambda: next(steps, "lost"))
+    worker.request(lambda: None)
+    waiting.set()
+    assert first.result(60) == "whole"
