@@ -34,11 +34,11 @@ def test_enumerators_lie_in_their_enum_and_template_parameters_are_left_out():
 
 
 def test_namespaces_hold_their_declarations():
-    source = "«namespace A { «namespace B { «int f() { return 1; }» }» «static int v;» }»\n«namespace Open { «static int w;»»"
+    source = "«namespace A { «namespace B { «void f() {}» }» «static int v;» }»\n«namespace Z { «static int w;»»"
     shader = Marked("hlsl", source)
     entries = outline(shader.analysis)
     inner = [("B", "namespace", [("f", "function")]), ("v", "variable")]
-    assert described(entries) == [("A", "namespace", inner), ("Open", "namespace", [("w", "variable")])]
+    assert described(entries) == [("A", "namespace", inner), ("Z", "namespace", [("w", "variable")])]
     shader.assert_marks(each.whole for each, _ in flattened(entries))
 
 
