@@ -23,11 +23,13 @@ def test_hexadecimal_floats(text, value):
         ("(s.method)()", "int"),
         ("(image.Load)(0)", "float4"),
         ("(S)(0)", "S"),
+        ("(same<int>)(x)", "int"),
         ("(RayDesc)(0)", "RayDesc"),
     ],
 )
 def test_a_callee_in_parentheses(call, type_):
     before = "uint none() { return 0; } struct S { int a; int method() { return 1; } }; Texture2D image;"
+    before += "template<typename T> T same(T v) { return v; }"
     assert type_of(call, before, "float x, S s") == type_
 
 
@@ -36,6 +38,7 @@ def test_a_declared_name_in_parentheses():
         static float (a) = 1, (b)[2], (c[2]);
         struct S { float (m); void S2(int x) {} };
         float (twice)(float (x), S (s)) { float (y) = x; float (z); z = y + b[1] + c[1] + s.m; return z + a; }
+        void loop() { for (int (i) = 0; i < 2; i++) {} }
         export float user(int n) { float list[] = { float(n), float(n), (n) }; return twice(float(n), (S)0) + list[2]; }
     """)
 
@@ -107,8 +110,14 @@ def test_a_choice_between_literals_takes_the_type_that_it_meets():
     "line",
     [
         "vk::SpirvType<21, 4, 4> value;",
+        "static Box<volatile float> box;",
+        "template<typename T> struct S { static T v; }; template<typename T> T S<T>::v = 1;",
         "template<template<typename> class C> struct S : C<float> {}; float f(S<Box> s) { return s.x; }",
     ],
 )
 def test_what_cannot_be_checked_says_so(line):
     check_line(line, "not-checked", before="template<typename T> struct Box {};")
+
+
+def test_the_values_in_an_attribute_are_checked():
+    check_line("[maxtessfactor(MOST)] export void f() {}", "undeclared-name")

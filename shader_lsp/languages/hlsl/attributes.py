@@ -63,6 +63,9 @@ def _value(context: Context, row: Row, kind: str, node: Node) -> int | str | Non
     if kind.endswith("any"):
         return None
     value = context.expression(node)
+    if kind.endswith("value"):
+        context.result.loose_expressions.append(value)
+        return None
     if kind.endswith("int"):
         if "on" not in row.tags:
             return integer_value(context, value, f"an argument of '{row.name}'")

@@ -20,7 +20,7 @@ _TEMPLATE = "#template "
 _ENUM = "#enum "
 # What a `<` may open. Unless that is a type, what follows the `>` must fit too.
 _OF_TYPE, _OF_FUNCTION, _OF_METHOD, _UNKNOWN, _HIDDEN = "type", "function", "method", "unknown", "hidden"
-_FOLLOWERS = {_OF_FUNCTION: ("(",), _OF_METHOD: ("(",), _UNKNOWN: (NAME,), _HIDDEN: (NAME, "(", "::")}
+_FOLLOWERS = {_OF_FUNCTION: ("(", ")"), _OF_METHOD: ("(",), _UNKNOWN: (NAME,), _HIDDEN: (NAME, "(", "::")}
 _TEMPLATE_FUNCTIONS = frozenset(("Load", "Store", "RawBufferLoad", "RawBufferStore"))
 _ANGLE_EVENTS = frozenset(("<", ">", ">>", "(", ")", "[", "]", ";", "{", "}", "&&", "||", "?", "="))
 _AFTER_VARIABLE = frozenset(";=,):[")

@@ -47,7 +47,9 @@ def _declares(before: list[Token], following: str, environment: Environment) -> 
     if name < 0 or before[name].kind != NAME:
         return False
     text, previous = before[name].text, before[name - 1].kind if name else ""
-    if previous in ("(", ","):
+    if previous == "(" and before[name - 2].kind == "for":
+        is_declaration = following == "="
+    elif previous in ("(", ","):
         start = _list_start(before, name) - 1
         is_heading = start > 1 and before[start].kind == "(" and before[start - 1].kind == NAME
         is_declaration = is_heading and before[start - 2].kind in _TYPE_ENDS

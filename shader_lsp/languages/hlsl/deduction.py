@@ -23,7 +23,7 @@ class Deduction:
         if pattern.kind == NAME:
             return pattern.text not in self._open or self.bound.setdefault(pattern.text, actual) == actual
         if pattern.kind == "modified":
-            is_peeled = isinstance(actual, ConstType) and paths.says_const(pattern)
+            is_peeled = isinstance(actual, ConstType) and paths.says(pattern, "const")
             return self.match(
                 pattern.children[1], actual.plain if isinstance(actual, ConstType) and is_peeled else actual
             )

@@ -126,7 +126,7 @@ def _specialization(context: Context, origin: Origin, where: Extent) -> tuple[Te
     fitting = []
     for template in context.state(specializations_key(origin.template.key)):
         names, pattern, bound = set(template.names), template.pattern or [], Bound()
-        if any(map(_is_volatile, pattern)):  # our types never are
+        if any(paths.says(each, "volatile") for each in pattern):  # our types never are
             continue
         with context.elsewhere(template.surroundings, where, template.name) as problems:
             if not all(map(Deduction(template, bound, context.lookup_type).match, pattern, origin.arguments)):
@@ -137,10 +137,6 @@ def _specialization(context: Context, origin: Origin, where: Extent) -> tuple[Te
         if made is not None and tuple(made) == origin.arguments[: len(made)]:
             fitting.append((sum(specificity(node, names) for node in pattern) - len(names), template, bound))
     return max(fitting, key=lambda entry: entry[0])[1:] if fitting else None
-
-
-def _is_volatile(node: Node) -> bool:
-    return node.kind == "modified" and any(word.text == "volatile" for word in node.children[0].children)
 
 
 # Functions

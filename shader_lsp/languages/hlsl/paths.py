@@ -137,6 +137,9 @@ def _instance(context: Context, node: Node, *, wants_type: bool) -> Resolved:
     if isinstance(meaning, Template) and _involves_template_parameter(meaning):
         message = f"'{found.name.text}' takes a template, so what is built on it is not checked"
         context.report(codes.NOT_CHECKED, found.name, message)
+    elif isinstance(meaning, Template) and any(says(each, "volatile") for each in arguments):
+        context.report(codes.NOT_CHECKED, found.name, "what is built on a 'volatile' argument is not checked")
+        meaning = ERROR
     if meaning is ERROR or _involves_template_parameter(meaning):
         return Resolved(found.name, ERROR)
     values = [template_argument(context, each, keeps_const=not is_builtin) for each in arguments]
@@ -228,14 +231,14 @@ def type_or_value(context: Context, node: Node, *, keeps_const: bool = False) ->
         return context.expression(node)
     found = resolve(context, base)
     if (type_ := as_type(context, found)) is not None:
-        is_const = says_const(node) or (isinstance(found.meaning, Typedef) and found.meaning.is_const)
+        is_const = says(node, "const") or (isinstance(found.meaning, Typedef) and found.meaning.is_const)
         type_ = array_of(context, type_, sizes)
         return ConstType(type_) if keeps_const and is_const and not is_error(type_) else type_
     return context.expression(node) if sizes else as_value(context, base, found)
 
 
-def says_const(argument: Node) -> bool:
-    return argument.kind == "modified" and any(word.text == "const" for word in argument.children[0].children)
+def says(argument: Node, qualifier: str) -> bool:
+    return argument.kind == "modified" and any(word.text == qualifier for word in argument.children[0].children)
 
 
 def _may_be_type(context: Context, name: Node) -> bool:

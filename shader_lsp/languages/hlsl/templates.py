@@ -13,6 +13,7 @@ from shader_lsp.languages.hlsl.specifiers import read_specifier
 from shader_lsp.semantics.symbols import Alias, Phase, Role, Variable
 from shader_lsp.semantics.tree import Statement
 from shader_lsp.semantics.types import ERROR, Struct
+from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node, spell
 
 
@@ -85,6 +86,7 @@ def _declare_other(context: Context, parameters: list[Node], declaration: Node, 
     """A struct, an alias or a variable."""
     template, name = _template(context, parameters, declaration, path), paths.last_name(path)
     if path.kind == "qualified":
+        context.report(codes.NOT_CHECKED, name, "a member that is defined outside its template is not checked")
         return
     if template.pattern is not None:
         if key := _primary_key(context, template, path):
