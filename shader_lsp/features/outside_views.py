@@ -120,7 +120,7 @@ def compiler_view(analysis: Analysis) -> Callable[[], Listing]:
     def finish() -> Listing:
         for arguments in attempts:
             try:
-                output = _without_source(_run(names, arguments, f"{code.text}\n".encode()))
+                output = _without_source(_run(names, arguments, f"{code.text}\n".encode(errors="replace")))
                 break
             except _ProgramError as error:
                 output = "\n".join(f"; {line}" for line in str(error).splitlines())
