@@ -29,7 +29,7 @@ def layout(arguments: Namespace) -> int:
         chosen = [
             each for each in (analysis.blocks if analysis else ()) if each.name in (arguments.block or [each.name])
         ]
-        blocks = [under_rule(each, rules or each.rules) for each in chosen]
+        blocks = [under_rule(each, rules) if rules else each for each in chosen]
         spelled = [(block, analysis.language.spelling) for block in blocks] if analysis else []
         found += spelled
         if arguments.format == "json":
@@ -54,7 +54,8 @@ def _emit(host: str, blocks: list[tuple[Block, Spelling]]) -> int:
             _complain(f"cannot write '{block.name}' for the host: {reason}")
         else:
             usable.append((block, spelling))
-    print(printable(HOST_LANGUAGES[host].write(usable)), end="")
+    if usable or not blocks:
+        print(printable(HOST_LANGUAGES[host].write(usable)), end="")
     return FINE if len(usable) == len(blocks) else HAS_ERRORS
 
 

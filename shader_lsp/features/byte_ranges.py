@@ -95,7 +95,7 @@ class _Window:
             for index in range(count):
                 yield Piece(step, line, offset + index * stride, size, f"{word} {index}")
         elif width := step.placed.member.qualifiers.layout.get("bits"):
-            first = step.placed.member.qualifiers.layout.get("bit_offset") or 0
+            first = step.placed.bit_offset
             bits = f"bit {first}" if width == 1 else f"bits {first} to {first + width - 1}"
             yield Piece(step, type_, offset, layout.size, bits)
         else:

@@ -1,10 +1,11 @@
 """The part of a hover that says how a block, struct or member lies in memory, and why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
-from shader_lsp.features.layout_table import block_layout, caveats, rows_of, size_phrase, table_lines
+from shader_lsp.features.layout_table import block_layout, caveats, narrow_table_lines, rows_of, size_phrase
 from shader_lsp.features.markup import Code, Part, Sentence, quote
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.analysis import Analysis
@@ -15,6 +16,7 @@ from shader_lsp.semantics.types import Array, Matrix, Member, Struct, Type, cont
 from shader_lsp.source.phrases import counted, listed, with_article
 
 _ROWS_SHOWN = 120
+_WIDTH = 64  # columns that fit in a hover of VS Code
 _PLACES_SHOWN = 4
 _MEMBERS_SEARCHED = 20_000
 
@@ -31,7 +33,9 @@ def struct_parts(analysis: Analysis, struct: Struct, through: Symbol | None = No
     spelling = analysis.language.spelling
     parts: list[Part] = []
     uses: dict[tuple[Rules, Layout], list[Block]] = {}
-    for block in [each for each in analysis.blocks if through and each.variable is through] or analysis.blocks:
+    chosen = [each for each in analysis.blocks if through and each.variable is through] or analysis.blocks
+    struct = next((each.struct for each in chosen if each.lays_out(struct)), struct)
+    for block in _for_both_targets(chosen):
         if block.struct is struct:
             uses.setdefault((block.rules, block_layout(block)), []).append(block)
         for placed in _members_of(block, struct):
@@ -40,12 +44,20 @@ def struct_parts(analysis: Analysis, struct: Struct, through: Symbol | None = No
     for (rules, layout), blocks in uses.items():
         own = next((block for block in blocks if block.struct is struct), None)
         names = list(dict.fromkeys(quote(block.name) for block in blocks))
-        where = own.kind.capitalize() if own else f"In {listed(names, 'and')}"
+        where = own.kind[0].upper() + own.kind[1:] if own else f"In {listed(names, 'and')}"
         aligned = "" if own else f", aligned to {layout.align}"
         parts.append(Sentence(f"{where}: **{rules.name}**, {size_phrase(struct, layout, quote)}{aligned}"))
         parts.append(_table(layout, spelling))
         parts += map(Sentence, dict.fromkeys(block.remark for block in blocks if block.remark))
     return [*parts, *map(Sentence, caveats(struct))] if parts else []
+
+
+def _for_both_targets(blocks: Iterable[Block]) -> Iterator[Block]:
+    """A block whose offsets depend on a guessed target is followed by what the other target makes of it."""
+    for block in blocks:
+        yield block
+        if (other := block.other_target) and other.rules:
+            yield replace(block, rules=other.rules, kind=f"{block.kind} on {other.name}", remark="", other_target=None)
 
 
 def _members_of(block: Block, holder: Struct) -> Iterator[Placed]:
@@ -55,7 +67,7 @@ def _members_of(block: Block, holder: Struct) -> Iterator[Placed]:
 
 def _table(layout: Layout, spelling: Spelling) -> Code:
     rows = rows_of(layout)
-    lines = table_lines(rows[:_ROWS_SHOWN], spelling)
+    lines = narrow_table_lines(rows[:_ROWS_SHOWN], spelling, _WIDTH)
     if len(rows) > _ROWS_SHOWN:
         lines.append(f"... and {counted(len(rows) - _ROWS_SHOWN, 'more row')} in the layout view")
     return Code("\n".join(lines), "shader-layout")  # the VS Code extension colours it; others show plain text
@@ -74,10 +86,10 @@ def member_parts(analysis: Analysis, member: Member, access: tree.Expression | N
 
 
 def _all_places(analysis: Analysis, member: Member) -> Iterator[_Place]:
-    for block in analysis.blocks:
+    for block in _for_both_targets(analysis.blocks):
         for path, placed in islice(descend(block_layout(block)), _MEMBERS_SEARCHED):
-            if placed.member is member:
-                label = "".join(f"{step.name}{'[0]' * _rank(step.type)}." for step in path) + member.name
+            if placed.member is block.resized.get(member, member):
+                label = "".join(f"{step.name}{'[0]' * _rank(step.type)}." for step in path if step.name) + member.name
                 yield _Place(block, label, placed, placed.offset)
 
 
@@ -91,7 +103,7 @@ def _accessed_places(analysis: Analysis, member: Member, access: tree.Expression
     while isinstance(access, tree.Field | tree.Index):
         steps.insert(0, access)
         access = access.operand
-    for block in analysis.blocks if access else ():
+    for block in _for_both_targets(analysis.blocks) if access else ():
         layout, offset, label, placed, rest = block_layout(block), 0, "", None, steps
         variable = access.variable if isinstance(access, tree.Name) else None
         if variable and variable in block.member_variables:
@@ -100,7 +112,7 @@ def _accessed_places(analysis: Analysis, member: Member, access: tree.Expression
         elif isinstance(access, tree.Dereference) or (variable and variable is block.variable):
             # In an array of blocks, each is a buffer of its own.
             rest = list(dropwhile(lambda step: isinstance(step, tree.Index), steps))
-            if not (rest and rest[0].operand.type is block.struct):
+            if not (rest and block.lays_out(rest[0].operand.type)):
                 continue
         else:
             continue
@@ -108,11 +120,12 @@ def _accessed_places(analysis: Analysis, member: Member, access: tree.Expression
             if isinstance(step, tree.Field):
                 placed = layout.members[step.index]
                 layout, offset, label = placed.layout, offset + placed.offset, f"{label}.{placed.member.name}"
+                label = label.removesuffix(".")
             else:
                 index = step.index.constant if isinstance(step.index.constant, int) else 0
                 offset += index * (layout.array_stride or 0)
                 layout, label = layout.element or layout, f"{label}[{index}]"
-        if placed and placed.member is member:
+        if placed and placed.member is block.resized.get(member, member):
             yield _Place(block, label[1:], placed, offset)
 
 

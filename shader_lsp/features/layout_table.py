@@ -11,6 +11,7 @@ from shader_lsp.semantics.types import ERROR, Array, Atomic, Member, Numeric, St
 from shader_lsp.source.phrases import counted
 
 _HEADINGS = ("member", "type", "offset", "size", "stride")
+_LONGEST_TYPE = 24
 _MOST_ROWS = 10_000  # structs that hold structs can describe billions
 
 
@@ -35,7 +36,7 @@ def variable_layouts(blocks: list[Block]) -> dict[Variable, Layout]:
     layouts = {}
     for block in blocks:
         layout = block_layout(block)
-        if block.variable and innermost(block.variable.type) is block.struct:
+        if block.variable and block.lays_out(innermost(block.variable.type)):
             layouts[block.variable] = layout
         layouts.update(zip(block.member_variables, (placed.layout for placed in layout.members), strict=False))
     return layouts
@@ -95,7 +96,28 @@ def caveats(struct: Struct) -> list[str]:
 
 def table_lines(rows: list[Row], spelling: Spelling) -> list[str]:
     """A heading, and then one line for each row."""
+    return _aligned([_HEADINGS, *(_cells(row, spelling) for row in rows)])
+
+
+def narrow_table_lines(rows: list[Row], spelling: Spelling, width: int) -> list[str]:
+    """A name that would make the table too wide gets a line of its own, above its numbers."""
     cells = [_HEADINGS, *(_cells(row, spelling) for row in rows)]
+    cells = [(name, _shortened(type_, _LONGEST_TYPE), *numbers) for name, type_, *numbers in cells]
+    room = width - max(map(len, _aligned([("", *rest) for _, *rest in cells])))
+    room = max(room, len("(padding)"))
+    lines = _aligned([(name if len(name) <= room else "", *rest) for name, *rest in cells])
+    return [
+        part
+        for (name, *_), line in zip(cells, lines, strict=True)
+        for part in ([line] if len(name) <= room else [_shortened(name, width), line])
+    ]
+
+
+def _shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[len(text) - (width - 1) // 2 :]}"
+
+
+def _aligned(cells: list[tuple[str, ...]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     aligns = "<<>>>" if any(each[-1] for each in cells[1:]) else "<<>>"
     return [
@@ -118,4 +140,4 @@ def _cells(row: Row, spelling: Spelling) -> tuple[str, ...]:
         strides.append(layout.matrix_stride)
     is_open = isinstance(member.type, Array) and member.type.length is None
     type_name, size = spelling.type(member.type) + order, "..." if is_open else str(row.size)
-    return indent + member.name, type_name, str(row.offset), size, ", ".join(map(str, strides))
+    return indent + (member.name or "(unnamed)"), type_name, str(row.offset), size, ", ".join(map(str, strides))

@@ -13,6 +13,14 @@ def known_rules() -> dict[str, Rules]:
 
 
 def under_rule(block: Block, rules: Rules) -> Block:
-    if rules == block.rules:
-        return block
-    return replace(block, rules=rules, remark=f"As declared, it follows {block.rules.name}.")
+    """Naming the rule settles what a guessed target or the driver left open."""
+    if block.driver_layout:
+        remark = f"As declared, its layout on OpenGL is '{block.driver_layout}', which the driver decides."
+        return replace(block, rules=rules, remark=remark, other_target=None, driver_layout="")
+    if rules.name == block.rules.name:
+        return replace(block, other_target=None)
+    theirs = block.other_target and block.other_target.rules
+    rules = theirs if theirs and theirs.name == rules.name else rules
+    return replace(
+        block, rules=rules, remark=f"As declared, it follows {block.rules.name}.", other_target=None, defect=""
+    )

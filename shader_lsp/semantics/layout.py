@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import lru_cache
-from typing import Literal
 
 from shader_lsp.semantics.types import (
-    FLOAT,
     Array,
     Atomic,
     BufferReference,
@@ -19,7 +17,6 @@ from shader_lsp.semantics.types import (
     Struct,
     Type,
     Vector,
-    scalar_or_vector,
 )
 
 
@@ -34,14 +31,12 @@ class Rules:
     pads_tails: bool = True
     # A member that is a vector aligns only to its scalar, but moves on if it would cross a 16-byte boundary.
     packs_vectors: bool = False
-    # Which matrices lie like vectors: those stored as "one line", or all "thin" ones, with one row or one column.
-    vector_matrices: Literal["", "one line", "thin"] = ""
-    # Whether a matrix of 16-bit numbers takes as much room as one of 32-bit numbers.
-    widens_matrices: bool = False
     # The keys of a member's `layout` that can give its offset; the first that is present counts.
     offset_keys: tuple[str, ...] = ("offset",)
-    # Whether members with no declared offset come after all that have one.
-    places_declared_first: bool = False
+    # Given a member, its first bit and the next member: the bit where that one starts, if they share a word.
+    packs_bits: Callable[[Member, int, Member], int | None] | None = field(default=None, repr=False)
+    # Where a compiler goes its own way. It takes the arguments of `layout_of`, and gives None for the usual layout.
+    departure: Callable[[Type, Rules, bool], Layout | None] | None = field(default=None, repr=False)
 
 
 STD140 = Rules("std140", aggregate_align=16)
@@ -59,6 +54,8 @@ class Cause(Enum):
     PACKED = "in {rule}, a vector aligns only to its scalar, {align}, as long as it crosses no 16-byte boundary"
     STRADDLE = "in {rule}, it moves on so as not to cross a 16-byte boundary"
     IN_TAIL = "in {rule}, it fits in the last 16 bytes of the member before it"
+    PRECISION = "in {rule}, a `min16` type or a bool matrix shares its 16 bytes with no member of full precision"
+    EMPTY = "it is empty, and takes no room"
     AFTER_BASE = "it follows the base struct, which is padded to a multiple of its alignment"
     SHARED_WORD = "it is a bit-field that shares its word with the one before"
     EXPLICIT_ALIGN = "it is declared to align to {align}"
@@ -94,6 +91,7 @@ class Placed:
     align: int
     padding: int
     cause: Cause
+    bit_offset: int = 0
 
 
 def round_up(offset: int, align: int) -> int:
@@ -102,6 +100,11 @@ def round_up(offset: int, align: int) -> int:
 
 @lru_cache(maxsize=4096)
 def layout_of(type_: Type, rules: Rules, is_row_major: bool = False) -> Layout:
+    own = rules.departure(type_, rules, is_row_major) if rules.departure else None
+    return own or usual_layout(type_, rules, is_row_major)
+
+
+def usual_layout(type_: Type, rules: Rules, is_row_major: bool) -> Layout:
     """The rule numbers are those of the OpenGL specification, section 7.6.2.2."""
     match type_:
         case Scalar(bits=bits) | Atomic(scalar=Scalar(bits=bits)):  # rule 1
@@ -111,11 +114,6 @@ def layout_of(type_: Type, rules: Rules, is_row_major: bool = False) -> Layout:
         case Vector(scalar=scalar, components=count):  # rules 2 and 3
             each = scalar.bits // 8
             return Layout(each * count, each * min(4 if count == 3 else count, 4) if rules.aligns_vectors else each)
-        case Matrix(scalar=Scalar(bits=16)) if rules.widens_matrices:
-            narrow = layout_of(type_, replace(rules, widens_matrices=False), is_row_major)
-            return replace(narrow, size=layout_of(type_.with_scalar(FLOAT), rules, is_row_major).size)
-        case Matrix() if _lies_like_vector(type_, rules, is_row_major):
-            return layout_of(scalar_or_vector(type_.scalar, type_.components), rules)
         case Matrix():  # rules 5 and 7: an array of its columns, or of its rows
             line, count = (type_.row, type_.rows) if is_row_major else (type_.column, type_.columns)
             lines = _repeated(layout_of(line, rules), count, rules)
@@ -124,14 +122,8 @@ def layout_of(type_: Type, rules: Rules, is_row_major: bool = False) -> Layout:
         case Array(element=element, length=length):  # rules 4, 6, 8 and 10
             return _repeated(layout_of(element, rules, is_row_major), length or 0, rules)
         case Struct():  # rule 9
-            return _struct(type_, rules, is_row_major)
+            return struct_layout(type_, rules, is_row_major)
     return Layout(0, 1)  # an error, or a type that no buffer can hold
-
-
-def _lies_like_vector(type_: Matrix, rules: Rules, is_row_major: bool) -> bool:
-    if rules.vector_matrices == "one line":
-        return (type_.rows if is_row_major else type_.columns) == 1
-    return rules.vector_matrices == "thin" and 1 in (type_.rows, type_.columns)
 
 
 def _repeated(element: Layout, count: int, rules: Rules) -> Layout:
@@ -142,22 +134,51 @@ def _repeated(element: Layout, count: int, rules: Rules) -> Layout:
     return replace(element, size=size, align=align, array_stride=stride, is_raised=is_raised, element=element)
 
 
-def _struct(struct: Struct, rules: Rules, is_row_major: bool) -> Layout:
-    """A member's `layout` may also hold "bit_offset", for a bit-field, and "after_base", for the first own member."""
+def member_layout(member: Member, rules: Rules, is_row_major: bool) -> Layout:
+    given = member.qualifiers.layout
+    return layout_of(member.type, rules, "row_major" in given or (is_row_major and "column_major" not in given))
+
+
+def declared_offset(member: Member, rules: Rules) -> int | None:
+    given = member.qualifiers.layout
+    return next((given[key] for key in rules.offset_keys if key in given), None)
+
+
+def place(member: Member, end: int, rules: Rules, is_row_major: bool) -> Placed:
+    """Behind members that end at `end`."""
+    given, type_, layout = member.qualifiers.layout, member.type, member_layout(member, rules, is_row_major)
+    align, cause = layout.align, Cause.RAISED if layout.is_raised else Cause.TYPE
+    start = end
+    if rules.packs_vectors and isinstance(type_, Vector | Matrix) and layout.matrix_stride is None:
+        if type_.scalar.bits <= 32 or not rules.aligns_vectors:
+            align, cause = type_.scalar.bits // 8, Cause.PACKED
+        if (into := round_up(end, align) % REGISTER) and into + layout.size > REGISTER:
+            start, cause = round_up(end, REGISTER), Cause.STRADDLE
+    if (explicit_align := given.get("align") or 0) > align:
+        align, cause = explicit_align, Cause.EXPLICIT_ALIGN
+    offset = round_up(start, align)
+    if (explicit_offset := declared_offset(member, rules)) is not None:
+        offset = round_up(explicit_offset, explicit_align or 1)
+        cause = Cause.EXPLICIT_OFFSET if offset == explicit_offset else Cause.EXPLICIT_ALIGN
+    return Placed(member, layout, offset, max(layout.size, given.get("size") or 0), align, offset - end, cause)
+
+
+def struct_layout(
+    struct: Struct, rules: Rules, is_row_major: bool, placer: Callable[[Member, int, Rules, bool], Placed] = place
+) -> Layout:
+    """The first member that is not inherited has "after_base" in its `layout`."""
     members: list[Placed] = []
     end = extent = 0
     natural = 1
-    declared_end = _declared_end(struct, rules, is_row_major) if rules.places_declared_first else 0
     for member in struct.members:
         given = member.qualifiers.layout
-        if given.get("bit_offset") and members:
-            members.append(replace(members[-1], member=member, padding=0, cause=Cause.SHARED_WORD))
+        if members and "bits" in given and (bit := _shared_bit(members[-1], member, rules)) is not None:
+            members.append(replace(members[-1], member=member, padding=0, cause=Cause.SHARED_WORD, bit_offset=bit))
             continue
-        start = max(end, declared_end)
-        if "after_base" in given and rules.pads_tails:
-            start = round_up(start, max(natural, rules.aggregate_align))
-        placed = _place(member, start, rules, is_row_major)
-        if placed.offset == start > end and "after_base" in given:
+        is_padded = "after_base" in given and rules.pads_tails
+        start = round_up(end, max(natural, rules.aggregate_align)) if is_padded else end
+        placed = placer(member, start, rules, is_row_major)
+        if placed.offset == start > end:
             placed = replace(placed, cause=Cause.AFTER_BASE)
         elif members and _is_in_tail(placed, members[-1], rules):
             placed = replace(placed, cause=Cause.IN_TAIL)
@@ -169,38 +190,28 @@ def _struct(struct: Struct, rules: Rules, is_row_major: bool) -> Layout:
     return Layout(size, align, members=tuple(members), is_raised=align > natural)
 
 
-def _declared_offset(member: Member, rules: Rules) -> int | None:
+def _shared_bit(previous: Placed, member: Member, rules: Rules) -> int | None:
+    """Under a rule that knows no bit-fields, they stay as the shader's own target packs them."""
     given = member.qualifiers.layout
-    return next((given[key] for key in rules.offset_keys if key in given), None)
-
-
-def _declared_end(struct: Struct, rules: Rules, is_row_major: bool) -> int:
-    declared = (member for member in struct.members if _declared_offset(member, rules) is not None)
-    return max((each.offset + each.size for each in (_place(m, 0, rules, is_row_major) for m in declared)), default=0)
+    if rules.packs_bits is None:
+        return given["bit_offset"] if "shares_word" in given else None
+    return None if "after_base" in given else rules.packs_bits(previous.member, previous.bit_offset, member)
 
 
 def _is_in_tail(placed: Placed, previous: Placed, rules: Rules) -> bool:
-    follows_aggregate = previous.layout.is_raised and rules.aggregate_align == REGISTER
+    follows_aggregate = previous.layout.is_raised and previous.size > 0 and rules.aggregate_align == REGISTER
     return follows_aggregate and placed.offset % REGISTER > 0 and placed.cause in (Cause.TYPE, Cause.PACKED)
 
 
-def _place(member: Member, end: int, rules: Rules, is_row_major: bool) -> Placed:
-    given, type_ = member.qualifiers.layout, member.type
-    layout = layout_of(type_, rules, "row_major" in given or (is_row_major and "column_major" not in given))
-    align, cause = layout.align, Cause.RAISED if layout.is_raised else Cause.TYPE
-    start = end
-    if rules.packs_vectors and isinstance(type_, Vector | Matrix) and layout.matrix_stride is None:
-        if type_.scalar.bits <= 32 or not rules.aligns_vectors:
-            align, cause = type_.scalar.bits // 8, Cause.PACKED
-        if (into := round_up(end, align) % REGISTER) and into + layout.size > REGISTER:
-            start, cause = round_up(end, REGISTER), Cause.STRADDLE
-    if (explicit_align := given.get("align") or 0) > align:
-        align, cause = explicit_align, Cause.EXPLICIT_ALIGN
-    offset = round_up(start, align)
-    if (explicit_offset := _declared_offset(member, rules)) is not None:
-        offset = round_up(explicit_offset, explicit_align or 1)
-        cause = Cause.EXPLICIT_OFFSET if offset == explicit_offset else Cause.EXPLICIT_ALIGN
-    return Placed(member, layout, offset, max(layout.size, given.get("size") or 0), align, offset - end, cause)
+def by_words(layout: Layout, known: dict[int, Layout] | None = None) -> Layout:
+    """With only the first of the bit-fields that share a word, at any depth."""
+    known = {} if known is None else known
+    if id(layout) not in known:
+        element = layout.element and by_words(layout.element, known)
+        kept = (each for each in layout.members if each.cause is not Cause.SHARED_WORD)
+        members = tuple(replace(each, layout=by_words(each.layout, known)) for each in kept)
+        known[id(layout)] = replace(layout, element=element, members=members)
+    return known[id(layout)]
 
 
 def is_runtime_sized(type_: Type) -> bool:

@@ -86,6 +86,11 @@ class Function(Declaration):
         return hash(self.name)
 
 
+class OtherTarget(NamedTuple):
+    name: str
+    rules: Rules | None  # None if the driver decides
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Block:
     """A struct as it lies in a buffer."""
@@ -98,6 +103,14 @@ class Block:
     is_row_major: bool = False  # for matrices whose members do not say
     remark: str = ""  # a sentence to show with the layout
     gathered: tuple[Variable, ...] = ()  # in place of `variable`: the loose uniform that each member stands for
+    other_target: OtherTarget | None = None  # if the target is a guess, and the offsets depend on it
+    driver_layout: str = ""  # "shared" or "packed", if the driver decides the offsets; `rules` then only stands in
+    defect: str = ""  # why no host can fill it, if the compiler's code disagrees with the compiler's layout
+    # If `struct` is a copy with the arrays sized by their uses: for each declared struct and member, its counterpart.
+    resized: Mapping[object, Struct | Member] = field(default_factory=dict)
+
+    def lays_out(self, type_: Type) -> bool:
+        return self.resized.get(type_, type_) is self.struct
 
     @property
     def member_variables(self) -> tuple[Variable, ...]:

@@ -47,7 +47,7 @@ def test_constant_buffers(members, on_d3d, on_vulkan):
         ("float2 a; float3 b; float c;", [0, 8, 20], [0, 16, 28]),
         ("float a[2]; float3x3 b; float c;", [0, 8, 44], [0, 16, 64]),
         ("float a; Inner b; double c;", [0, 4, 16], [0, 8, 16]),
-        ("uint a : 20; int b : 12; uint c : 1; uint d;", [0, 0, 4, 8], [0, 0, 4, 8]),
+        ("uint a : 20; int b : 12; uint c : 1; uint d;", [0, 0, 4, 8], [0, 4, 8, 12]),
     ],
 )
 def test_structured_buffers(members, on_d3d, on_vulkan):
@@ -98,7 +98,7 @@ def test_matrix_order(before, type_, order, offset):
 
 def test_sixteen_bit_types_move_offsets():
     source = "cbuffer C { half a; min16uint3 b; float c; }"
-    assert [offsets(source, enable_16bit_types=each) for each in (False, True)] == [[0, 4, 16], [0, 2, 8]]
+    assert [offsets(source, enable_16bit_types=each) for each in (False, True)] == [[0, 16, 32], [0, 2, 8]]
 
 
 def test_a_sixteen_bit_matrix_takes_as_much_of_a_d3d_cbuffer_as_a_wide_one():

@@ -41,7 +41,7 @@ def test_offsets_and_then_size(members, std140, std430, scalar):
         ("layout(scalar) buffer; layout(binding = 0) buffer", "vulkan", "scalar", False),
         ("layout(std140, std430) buffer", "opengl", "std430", False),
         ("uniform", "opengl", "std140", True),
-        ("layout(packed) buffer", "opengl", "std140", True),
+        ("layout(packed) buffer", "opengl", "std430", True),
     ],
 )
 def test_the_rule(start, target, rule, is_up_to_the_driver):

@@ -2,21 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from shader_lsp.features.host_code.c_names import RESERVED
 from shader_lsp.features.host_code.records import Field, Record, RuntimeArray, definitions
 from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Block
 from shader_lsp.semantics.types import Scalar
 
-_WORDS = """
-    alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char char8_t char16_t char32_t class
-    co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default
-    delete do double dynamic_cast else enum errno explicit export extern false float for friend goto if inline int linux
-    long max_align_t mutable namespace new noexcept not not_eq NULL nullptr offsetof operator or or_eq private protected
-    ptrdiff_t public register reinterpret_cast requires restrict return short signed size_t sizeof static static_assert
-    static_cast std struct switch template this thread_local throw true try typedef typeid typename typeof union unix
-    unsigned using virtual void volatile wchar_t while xor xor_eq
-"""
-_RESERVED = frozenset([*_WORDS.split(), *(f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64))])
 _FLOATS = {16: "uint16_t", 32: "float", 64: "double"}  # neither language has a portable half
 
 
@@ -31,7 +22,7 @@ def write_cpp(blocks: Sequence[tuple[Block, Spelling]]) -> str:
 def _write(blocks: Sequence[tuple[Block, Spelling]], heading: list[str], *, is_cpp: bool) -> str:
     parts = (
         _record(each, is_cpp) if isinstance(each, Record) else _runtime_array(each, is_cpp)
-        for each in definitions(blocks, _RESERVED)
+        for each in definitions(blocks, RESERVED)
     )
     return "\n\n".join("\n".join(lines) for lines in (heading, *parts)) + "\n"
 

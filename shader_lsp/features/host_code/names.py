@@ -9,7 +9,7 @@ _FOREIGN = re.compile(r"[^A-Za-z0-9_]+")
 class Names:
     """One namespace, in which no identifier is given twice."""
 
-    def __init__(self, reserved: Container[str]) -> None:
+    def __init__(self, *reserved: Container[str]) -> None:
         self._reserved = reserved
         self._taken: set[str] = set()
 
@@ -18,7 +18,7 @@ class Names:
         # C keeps these for the compiler, Python mangles them, and `_` alone is a pattern in Rust.
         if re.match(r"\d|__|_[A-Z]|_$", stem):
             stem = f"X{stem}" if stem.isupper() else f"x{stem}"
-        if stem in self._reserved:
+        if any(stem in each for each in self._reserved):
             stem += "_"
         name, count = stem, 1
         while name in self._taken:

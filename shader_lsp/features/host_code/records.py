@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import prod
 
 from shader_lsp.features.host_code.names import Names
 from shader_lsp.features.laid_out import is_reliable, structs_in
-from shader_lsp.features.layout_table import block_layout, caveats
-from shader_lsp.semantics.layout import Layout, Placed, is_runtime_sized
+from shader_lsp.features.layout_table import block_layout, caveats, used_bytes
+from shader_lsp.semantics.layout import Cause, Layout, Placed, is_runtime_sized
 from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Block
 from shader_lsp.semantics.types import (
+    HALF,
     UINT8,
     UINT64,
     Array,
@@ -78,24 +79,30 @@ Definition = Record | RuntimeArray
 def why_not_expressible(block: Block) -> str | None:
     if not is_reliable(block.struct):
         return "a member has an error"
+    if block.other_target:
+        other = block.other_target.name
+        return f"no target is set, and its offsets may differ on {other}; give --target or --rule, or set 'target'"
+    if block.driver_layout:
+        return f"the driver decides the offsets of a '{block.driver_layout}' block; declare it 'std140' or 'std430'"
+    if block.defect:
+        return block.defect
     for struct, layout, *_ in structs_in(block):
         for placed in layout.members:
             is_tail = struct is block.struct and placed is layout.members[-1] and isinstance(placed.member.type, Array)
             if not isinstance(innermost(placed.member.type), Numeric | Atomic | BufferReference | Struct):
                 return f"'{placed.member.name}' has no form in memory"
-            if (is_runtime_sized(placed.member.type) and not is_tail) or not (
-                placed.size or placed.layout.array_stride
-            ):
+            if is_runtime_sized(placed.member.type) and not (is_tail and placed.layout.array_stride):
                 return f"'{placed.member.name}' has no size"
         for first, second in pairwise(_stored(layout)):
             if first.offset + first.size > second.offset:
                 return f"'{first.member.name}' and '{second.member.name}' overlap"
-    return None if block.struct.members else "it has no members"
+    return None if used_bytes(block.struct) or is_runtime_sized(block.struct) else "it holds nothing"
 
 
 def _stored(layout: Layout) -> list[Placed]:
-    """By offset. Bit-fields that share a word go by the first one."""
-    own = (each for each in layout.members if not each.member.qualifiers.layout.get("bit_offset"))
+    """By offset. Bit-fields that share a word go by the first one, and what holds nothing is left out."""
+    own = (each for each in layout.members if each.cause is not Cause.SHARED_WORD and each.size)
+    own = (each for each in own if used_bytes(each.member.type))
     return sorted(own, key=lambda each: each.offset)
 
 
@@ -105,7 +112,7 @@ def block_remarks(block: Block) -> tuple[str, ...]:
     )
 
 
-def definitions(blocks: Sequence[tuple[Block, Spelling]], reserved: Collection[str]) -> list[Definition]:
+def definitions(blocks: Sequence[tuple[Block, Spelling]], reserved: Container[str]) -> list[Definition]:
     """Each comes after those that it uses."""
     builder = _Builder(reserved)
     for block, spelling in blocks:
@@ -117,7 +124,7 @@ class _Builder:
     _spelling: Spelling
     _rule: str
 
-    def __init__(self, reserved: Collection[str]) -> None:
+    def __init__(self, reserved: Container[str]) -> None:
         self.made: dict[object, Definition] = {}
         self._reserved = reserved
         self._names = Names(reserved)
@@ -127,7 +134,7 @@ class _Builder:
     def add(self, block: Block, spelling: Spelling) -> None:
         self._spelling, self._rule = spelling, block.rules.name
         layout, last = block_layout(block), block.struct.members[-1]
-        if layout.size:
+        if _stored(layout):
             self._struct(block.name, layout, block_remarks(block))
         if isinstance(last.type, Array) and last.type.length is None:
             placed = layout.members[-1]
@@ -140,7 +147,7 @@ class _Builder:
                 self.made[key] = RuntimeArray(element, next(constants), next(constants), remark)
 
     def _struct(self, name: str, layout: Layout, remarks: tuple[str, ...] = ()) -> Record:
-        members = [each for each in _stored(layout) if each.size]
+        members = _stored(layout)
         ends = [*(each.offset for each in members[1:]), layout.size]
         fields = [
             field
@@ -153,9 +160,7 @@ class _Builder:
         key = name, size, *fields
         if not isinstance(record := self.made.get(key), Record):
             # In C++, a field cannot take the name of a type that the record uses.
-            names = Names(
-                {*(each.element.name for each in fields if isinstance(each.element, Record)), *self._reserved}
-            )
+            names = Names(self._reserved, {each.element.name for each in fields if isinstance(each.element, Record)})
             fields = [replace(each, name=names.new(each.name)) for each in fields]
             align = max(each.align for each in fields)
             is_packed = size % align > 0 or any(each.offset % each.align for each in fields)
@@ -196,7 +201,8 @@ class _Builder:
         if not isinstance(type_, Numeric | Atomic):
             return Field("", 0, UINT64)  # a buffer's address
         kind, bits = type_.scalar.kind, type_.scalar.bits
-        part = Field("", 0, scalar(Kind.UINT if kind is Kind.BOOL else kind, bits))
+        is_foreign = bits < 32 and type_.scalar.is_float and type_.scalar is not HALF  # no host has the format
+        part = Field("", 0, scalar(Kind.UINT if kind is Kind.BOOL or is_foreign else kind, bits))
         if isinstance(type_, Matrix) and layout.matrix_stride:
             count = type_.rows if layout.is_row_major else type_.columns
             return replace(part, shape=(count, layout.matrix_stride // part.size))

@@ -5,6 +5,8 @@ from dataclasses import replace
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context, Layout, defaults_key
 from shader_lsp.languages.glsl.declared import Declared, Place, Written
+from shader_lsp.languages.glsl.dialect import TARGET_IS_GUESSED
+from shader_lsp.languages.glsl.implicit_sizes import add_block
 from shader_lsp.languages.glsl.qualifiers import override, read_qualifiers, resolve
 from shader_lsp.languages.glsl.references import block_key
 from shader_lsp.languages.glsl.rules import layout_places, offsets, redeclarations
@@ -13,9 +15,9 @@ from shader_lsp.languages.glsl.rules.names import block_name_key, check_global_n
 from shader_lsp.languages.glsl.type_specifiers import declared_type, is_intact, member_declarations
 from shader_lsp.languages.glsl.words import constructs, layout_group
 from shader_lsp.semantics import tree
-from shader_lsp.semantics.layout import SCALAR, STD140, STD430, layout_of
+from shader_lsp.semantics.layout import SCALAR, STD140, STD430
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Alias, Block, ExposedMember, Role, Variable
+from shader_lsp.semantics.symbols import Alias, Block, ExposedMember, OtherTarget, Role, Variable
 from shader_lsp.semantics.types import (
     ERROR,
     Array,
@@ -72,9 +74,8 @@ def check_block(context: Context, node: Node) -> list[tree.Statement]:
             context, declared, declarator, Qualifiers(Storage.PRIVATE) if is_reference else block_qualifiers
         )
     if storage in _IN_MEMORY:
-        block = _laid_out(struct, storage, layout, None if is_reference else variable)
-        offsets.check(context, block, declared)
-        context.result.blocks.append(block)
+        block = _laid_out(context, struct, declared, layout, None if is_reference else variable)
+        offsets.check(context, add_block(context, block, storage), declared)
         if is_reference:
             context.environment.set(block_key(name.text), block)
     declared.members.clear()  # they refer back to it
@@ -142,10 +143,6 @@ def _member(context: Context, declared: Declared, block_layout: Layout, builtin:
     layout = {key: value for key, value in block_layout.items() if key in _INHERITED}
     for key, value in written.layout.items():
         override(layout, key, value)
-    if isinstance(type_ := declared.type, Array) and type_.length is None and declared is not block.members[-1]:
-        # Its size follows from the highest index used, which is not known here; it has at least one element.
-        rules = _RULES.get(_packing_in(block_layout) or "", STD140)
-        layout["size"] = layout_of(Array(type_.element, 1), rules, "row_major" in layout).size
     own = resolve(context, declared)
     qualifiers = replace(own, flags=(own.flags | declared.flags) - {"const"}, layout=layout, builtin=builtin)
     member = Member(name.text, declared.type, context.span(name), qualifiers, block.name.text)
@@ -191,10 +188,16 @@ def _instance(context: Context, block: Declared, declarator: Node, qualifiers: Q
     return variable
 
 
-def _laid_out(struct: Struct, storage: Storage, layout: Layout, variable: Variable | None) -> Block:
-    packing = _packing_in(layout) or "shared"
+def _laid_out(context: Context, struct: Struct, declared: Declared, layout: Layout, variable: Variable | None) -> Block:
+    packing, storage = _packing_in(layout) or "shared", declared.storage
     kind = next((kind for key, kind in _SPECIAL_KINDS.items() if key in layout), _IN_MEMORY[storage])
-    remark = ""
-    if packing not in _RULES:
-        remark = f"The layout is '{packing}', so the driver decides the offsets. These are what 'std140' would give."
-    return Block(struct.name, struct, _RULES.get(packing, STD140), kind, variable, "row_major" in layout, remark)
+    rules = _RULES.get(packing, STD140 if storage is Storage.UNIFORM else STD430)  # as glslang has it for SPIR-V
+    block = Block(struct.name, struct, rules, kind, variable, "row_major" in layout)
+    if packing in _RULES:
+        return block
+    decides = f"layout is '{packing}', so the driver decides the offsets."
+    is_stated = _packing_in({**context.layout_state(defaults_key(storage)), **declared.written.layout})
+    if is_stated or not context.options.switch(TARGET_IS_GUESSED):
+        return replace(block, remark=f"The {decides} These are what '{rules.name}' would give.", driver_layout=packing)
+    remark = f"These are the offsets on Vulkan. On OpenGL, the {decides}"
+    return replace(block, remark=remark, driver_layout=packing, other_target=OtherTarget("OpenGL", None))

@@ -8,6 +8,7 @@ from shader_lsp.languages.glsl.context import MODES, Context, layout_in
 from shader_lsp.languages.glsl.dialect import TARGET_IS_GUESSED
 from shader_lsp.languages.glsl.functions import defined_key
 from shader_lsp.languages.glsl.hints import VULKAN
+from shader_lsp.languages.glsl.implicit_sizes import sized_blocks
 from shader_lsp.languages.glsl.lvalues import report_reads
 from shader_lsp.languages.glsl.rules import whole_shader
 from shader_lsp.languages.glsl.spelling import SPELLING
@@ -58,7 +59,7 @@ class Glsl(Language):
         heading = [f"Shader version: {dialect.version}"] if dialect.is_declared else []
         heading += [f"Requested {name}" for name in sorted(dialect.extensions)]
         problems = list(whole_shader.problems(unit, items, state, options))
-        return Module(items, problems, entry_points, heading, preamble=_preamble(unit))
+        return Module(items, problems, entry_points, heading, sized_blocks(items, state), preamble=_preamble(unit))
 
     def documentation(self, symbol: Symbol) -> str:
         return builtins.documentation(symbol)

@@ -54,12 +54,23 @@ def use_member(context: Context, where: Extent, name: Node, member: Member, hold
     """`holder` is None for a bare name, which needs a `this`."""
     holder = holder or this_object(context, where)
     context.mention(name, member)
-    if holder and isinstance(holder.type, Struct) and member in holder.type.members:
-        index = holder.type.members.index(member)
-        return context.folded(tree.Field(where.start, where.end, member.type, holder, index))
+    if holder and (route := _route(holder.type, member)):
+        for index, step in route:
+            holder = context.folded(tree.Field(where.start, where.end, step.type, holder, index))
+        return holder
     return context.reject(
         codes.NOT_A_VALUE, name, f"'{name.text}' is a member of '{member.owner}', and needs an object"
     )
+
+
+def _route(holder: Type, member: Member) -> list[tuple[int, Member]]:
+    """The member with its index, after the unnamed structs that lead to it. Empty if the type does not hold it."""
+    for index, each in enumerate(holder.members if isinstance(holder, Struct) else ()):
+        if each is member:
+            return [(index, each)]
+        if not each.name and (rest := _route(each.type, member)):
+            return [(index, each), *rest]
+    return []
 
 
 def member_named(context: Context, struct: Struct, name: Node) -> object:

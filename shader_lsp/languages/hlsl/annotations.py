@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl import objects
+from shader_lsp.languages.hlsl import objects, unknown_semantics
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.rows import Row, rows_by_lower_name
 from shader_lsp.semantics.layout import REGISTER
@@ -45,6 +45,7 @@ def read_annotations(context: Context, node: Node) -> Annotations:
         word = each.children[0].text.lower() if each.kind == "call" else ""
         if each.kind == NAME:
             result.semantic = each
+            unknown_semantics.note(context, each)
         elif word == "register":
             _read_register(context, each, result)
         elif word == "packoffset":

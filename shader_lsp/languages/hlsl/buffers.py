@@ -18,6 +18,7 @@ from shader_lsp.languages.hlsl.specifiers import (
     read_modifiers,
     read_variable_specifier,
 )
+from shader_lsp.languages.hlsl.vulkan_layout import GLOBALS
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import REGISTER, layout_of
 from shader_lsp.semantics.qualifiers import Storage
@@ -117,5 +118,5 @@ def _check_offsets(context: Context, struct: Struct, packoffsets: dict[Member, N
 
 @lru_cache(maxsize=16)
 def globals_block(uniforms: tuple[LooseUniform, ...], dialect: Dialect) -> Block:
-    struct = Struct(declarations.GLOBALS, tuple(each.member for each in uniforms), uniforms[0].span, is_block=True)
+    struct = Struct(GLOBALS, tuple(each.member for each in uniforms), uniforms[0].span, is_block=True)
     return replace(block_of(dialect, struct.name, struct, "constant buffer", None), gathered=uniforms)

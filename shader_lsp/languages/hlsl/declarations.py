@@ -18,6 +18,7 @@ from shader_lsp.languages.hlsl.specifiers import (
     with_dimensions,
 )
 from shader_lsp.languages.hlsl.vulkan import check_vulkan_variable
+from shader_lsp.languages.hlsl.vulkan_layout import GLOBALS
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import REGISTER
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
@@ -28,7 +29,6 @@ from shader_lsp.semantics.types import (
     STRING,
     VOID,
     Array,
-    Matrix,
     Member,
     Numeric,
     Struct,
@@ -41,8 +41,6 @@ from shader_lsp.semantics.types import (
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node
 
-GLOBALS = "$Globals"
-
 
 def check_declaration(context: Context, node: Node) -> list[Statement]:
     specifier, declarators = node.children
@@ -51,6 +49,9 @@ def check_declaration(context: Context, node: Node) -> list[Statement]:
 
 def declare_all(context: Context, specified: Specified, declarators: list[Node]) -> list[Statement]:
     if "typedef" in specified.words:
+        if context.owner and not context.function:
+            message = "a struct cannot hold a typedef; write 'using Name = Type;'"
+            context.report(hlsl_codes.INVALID_DECLARATION, specified.words["typedef"], message)
         for name, dimensions, _, value in (each.children for each in declarators):
             declare_typedef(context, specified, paths.last_name(name), dimensions)
             if value is not ABSENT:
@@ -160,8 +161,10 @@ def _new_variable(
     if not contains(type_, is_opaque):
         check_register(context, annotations, type_, "cbi")
     layout = {key: value for key, value in qualifiers.layout.items() if key not in ("binding", "set", "register")}
-    if annotations.letter == "c":
-        layout["offset"] = (annotations.layout["register"] or 0) * REGISTER
+    if annotations.letter:  # on D3D, Direct3D 9's `b` and `i` registers place it too
+        layout["offset" if annotations.letter == "c" else "d3d_offset"] = (
+            annotations.layout["register"] or 0
+        ) * REGISTER
     qualifiers = replace(qualifiers, layout=layout)
     return LooseUniform(name.text, type_, span, qualifiers, member=Member(name.text, type_, span, qualifiers, GLOBALS))
 
@@ -215,8 +218,7 @@ def _add_block(context: Context, variable: Variable) -> None:
     if not memory or element is None or context.is_generic:
         return
     if not isinstance(element, Struct):
-        order = {context.matrix_order: None} if isinstance(innermost(element), Matrix) else {}
-        member = Member("element", element, variable.span, Qualifiers(layout=order))
+        member = Member("element", element, variable.span)
         element = Struct(context.spelling.type(element), (member,), variable.span)
     is_texture = objects.tag_of(holder, "register") == "t"
     kind = buffer_kind(context, variable.qualifiers, is_texture=is_texture)

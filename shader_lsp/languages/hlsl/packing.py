@@ -1,31 +1,38 @@
 """The layout rules of HLSL's buffers, for each target and each of DXC's flags."""
 
 from dataclasses import replace
-from itertools import islice
+from functools import partial
 
+from shader_lsp.languages.hlsl import bit_fields
+from shader_lsp.languages.hlsl.d3d_layout import cbuffer_departure, misreading, structured_departure
 from shader_lsp.languages.hlsl.dialect import Dialect
-from shader_lsp.semantics.layout import REGISTER, SCALAR, STD140, STD430, Layout, Rules, descend, layout_of
+from shader_lsp.languages.hlsl.vulkan_layout import dx_cbuffer_departure, vulkan_departure
+from shader_lsp.semantics.layout import REGISTER, SCALAR, STD140, STD430, Rules
+from shader_lsp.semantics.other_target import with_other_target
 from shader_lsp.semantics.symbols import Block, Variable
 from shader_lsp.semantics.types import Struct
-from shader_lsp.source.phrases import counted
 
-CBUFFER = Rules(
-    "D3D cbuffer",
-    aligns_vectors=False,
+STRUCTURED = Rules("D3D structured", aligns_vectors=False, packs_bits=bit_fields.on_d3d, departure=structured_departure)
+CBUFFER = replace(
+    STRUCTURED,
+    name="D3D cbuffer",
     aggregate_align=REGISTER,
     pads_tails=False,
     packs_vectors=True,
-    vector_matrices="one line",
-    widens_matrices=True,
-    places_declared_first=True,
+    offset_keys=("offset", "d3d_offset"),
+    departure=partial(cbuffer_departure, has_16_bit_types=False),
 )
-STRUCTURED = Rules("D3D structured", aligns_vectors=False)
-_VULKAN_OFFSETS = ("vulkan_offset", "offset")
+_CBUFFER_WITH_16_BIT_TYPES = replace(CBUFFER, departure=partial(cbuffer_departure, has_16_bit_types=True))
 
 
 def _for_vulkan(rules: Rules, name: str = "", *, is_relaxed: bool = False) -> Rules:
     return replace(
-        rules, name=name or rules.name, packs_vectors=is_relaxed, vector_matrices="thin", offset_keys=_VULKAN_OFFSETS
+        rules,
+        name=name or rules.name,
+        packs_vectors=is_relaxed,
+        offset_keys=("vulkan_offset", "offset"),
+        packs_bits=bit_fields.on_vulkan,
+        departure=vulkan_departure,
     )
 
 
@@ -36,7 +43,7 @@ _VULKAN = {
         _for_vulkan(STD430, "relaxed std430", is_relaxed=True),
     ),
     "gl": (_for_vulkan(STD140), _for_vulkan(STD430)),
-    "dx": (replace(CBUFFER, widens_matrices=False, offset_keys=_VULKAN_OFFSETS), _for_vulkan(STRUCTURED)),
+    "dx": (replace(_for_vulkan(CBUFFER, is_relaxed=True), departure=dx_cbuffer_departure), _for_vulkan(STRUCTURED)),
     "scalar": (_for_vulkan(SCALAR), _for_vulkan(SCALAR)),
 }
 RULES = (CBUFFER, STRUCTURED, *_VULKAN["relaxed"])
@@ -48,34 +55,17 @@ _IS_CONSTANT = {
     "shader record": (True, False),
     "structured buffer": (False, False),
 }
-_MEMBERS_COMPARED = 2000
 
 
 def block_of(dialect: Dialect, name: str, struct: Struct, kind: str, variable: Variable | None) -> Block:
     on_d3d, on_vulkan = _IS_CONSTANT[kind]
-    choices = {"D3D": CBUFFER if on_d3d else STRUCTURED, "Vulkan": _VULKAN[dialect.vulkan_layout][not on_vulkan]}
+    on_vulkan |= kind == "texture buffer" and dialect.vulkan_layout == "dx"
+    cbuffer = _CBUFFER_WITH_16_BIT_TYPES if dialect.has_16_bit_types else CBUFFER
+    choices = {"D3D": cbuffer if on_d3d else STRUCTURED, "Vulkan": _VULKAN[dialect.vulkan_layout][not on_vulkan]}
     shown, other = ("Vulkan", "D3D") if dialect.is_vulkan else ("D3D", "Vulkan")
-    remark = "" if dialect.is_target_known else _difference(struct, choices[shown], choices[other], other, kind)
-    return Block(name, struct, choices[shown], kind, variable, remark=remark and f"This is for {shown}. {remark}")
-
-
-def _difference(struct: Struct, shown: Rules, other: Rules, target: str, kind: str) -> str:
-    """Where the other target first puts something elsewhere; empty if it never does."""
-    ours, theirs = layout_of(struct, shown), layout_of(struct, other)
-    differences = []
-    for (path, here), (_, there) in islice(zip(descend(ours), descend(theirs), strict=True), _MEMBERS_COMPARED):
-        name = ".".join(member.name for member in (*path, here.member))
-        if here.offset != there.offset:
-            differences.append(f"'{name}' is at offset {there.offset}, not {here.offset}")
-        elif _strides(here.layout) != _strides(there.layout):
-            differences.append(f"'{name}' has another stride, and takes {there.size} bytes, not {here.size}")
-    if kind == "structured buffer" and ours.size != theirs.size:
-        differences.append(f"an element takes {theirs.size} bytes, not {ours.size}")
-    if not differences:
-        return ""
-    more = f", and there {'is' if len(differences) == 2 else 'are'} {counted(len(differences) - 1, 'more difference')}"
-    return f"On {target}, {differences[0]}{more if len(differences) > 1 else ''}."
-
-
-def _strides(layout: Layout) -> tuple[int | None, int | None]:
-    return layout.array_stride, layout.matrix_stride
+    block = Block(name, struct, choices[shown], kind, variable, dialect.is_row_major)
+    if not dialect.is_target_known:
+        block = with_other_target(block, shown, other, choices[other])
+    if block.rules is cbuffer and (defect := misreading(struct, cbuffer, dialect.is_row_major)):
+        return replace(block, remark=f"{block.remark} No layout is safe: {defect}.".lstrip(), defect=defect)
+    return block

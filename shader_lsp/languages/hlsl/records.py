@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from shader_lsp.languages.hlsl import bit_fields, declarations, paths
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl import declarations, paths
 from shader_lsp.languages.hlsl.annotations import read_annotations, refuse
 from shader_lsp.languages.hlsl.context import Body, Context
 from shader_lsp.languages.hlsl.entities import Origin, Record
@@ -16,11 +16,11 @@ from shader_lsp.languages.hlsl.specifiers import (
     read_modifiers,
     read_variable_specifier,
 )
-from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.symbols import Alias, Role
 from shader_lsp.semantics.types import ERROR, Array, Member, Scalar, Type, innermost, is_error
 from shader_lsp.source import codes
-from shader_lsp.syntax.nodes import ABSENT, SKIPPED, Node
+from shader_lsp.syntax.nodes import ABSENT, NAME, SKIPPED, Node, Token
 
 # Stands in for a base that is in error, or that depends on a template's parameters.
 _UNKNOWN_BASE = Record("", (), None, is_complete=False)
@@ -84,6 +84,8 @@ def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
 def _has_gap(context: Context, body: Node) -> bool:
     """Whether a syntax error may have cost the struct a member."""
     doubtful = any(start <= body.end and body.start <= end for start, end in context.item.doubtful)
+    # A half-typed member has a `;` of no width, and may lack its semantic.
+    doubtful |= any(each.kind == "declaration" and each.end == each.children[-1].end for each in body.children)
     return doubtful or bool(context.item.lost_names) or any(child.kind == SKIPPED for child in body.children)
 
 
@@ -119,19 +121,34 @@ def _members(context: Context, record: Record, members: list[Member], body: Node
             if "static" not in specified.words and "typedef" not in specified.words:
                 check_place(context, specified, "a member")
                 for declarator in declarators:
-                    members += _member(context, record, specified, declarator, members, inherited)
+                    members.append(_member(context, record, specified, declarator, members, inherited))
                 continue
             statements = declarations.declare_all(context, specified, declarators)
+        elif child.kind == "tag" and child.children[1].kind == "anonymous_record":
+            members.append(_unnamed_member(context, record, child, is_after_base=0 < inherited == len(members)))
+            continue
         else:
             statements = context.statement(child)
         context.add_global_nodes(statements)
     return members
 
 
+def _unnamed_member(context: Context, record: Record, tag: Node, *, is_after_base: bool) -> Member:
+    """`struct { ... };`, whose members are named as if they were those of the struct around it."""
+    modifiers, node = tag.children
+    read_modifiers(context, modifiers)
+    inner = context.tag_type(node)
+    assert isinstance(inner, Record)
+    for name, member in inner.scope.items():
+        if isinstance(member, Member) and member.span and name:
+            context.declare(Token(NAME, name, member.span.start, member.span.end), member)
+    qualifiers = Qualifiers(layout={"after_base": None} if is_after_base else {})
+    return Member("", context.member_type(node.children[0], inner), inner.span, qualifiers, record.name)
+
+
 def _member(
     context: Context, record: Record, specified: Specified, declarator: Node, before: list[Member], inherited: int
-) -> list[Member]:
-    """Empty for a bit-field with no bits."""
+) -> Member:
     path, dimensions, annotations_node, value = declarator.children
     name, annotations = paths.last_name(path), read_annotations(context, annotations_node)
     type_ = _member_type(context, record, name, declarations.declared_type(context, specified, name, dimensions))
@@ -143,15 +160,13 @@ def _member(
     is_first = len(before) == inherited
     if annotations.width is not ABSENT:
         annotations.layout |= _bit_field(context, name, annotations.width, type_, None if is_first else before[-1])
-        if annotations.layout.get("bits") == 0:
-            return []
     if is_first and inherited:
         annotations.layout["after_base"] = None
     qualifiers = qualifiers_of(context, specified, annotations, Storage.LOCAL)
     member = Member(name.text, type_, context.span(name), qualifiers, record.name)
     context.declare(name, member)
     context.mention(name, member, Role.DEFINITION)
-    return [member]
+    return member
 
 
 def _member_type(context: Context, record: Record, name: Node, type_: Type) -> Type:
@@ -168,8 +183,7 @@ def _encloses(outer: Record, inner: Record) -> bool:
     return not outer.is_complete and not outer.members and inner.prefix.startswith(outer.prefix)
 
 
-def _bit_field(context: Context, name: Node, node: Node, type_: Type, previous: Member | None) -> dict[str, int]:
-    """It shares the word of the one before if that has the same type and room enough."""
+def _bit_field(context: Context, name: Node, node: Node, type_: Type, previous: Member | None) -> dict[str, int | None]:
     context.require_2021(node, "a bit-field")
     width = integer_value(context, context.expression(node), "the width of a bit-field")
     if width is None or is_error(type_):
@@ -182,9 +196,7 @@ def _bit_field(context: Context, name: Node, node: Node, type_: Type, previous: 
     if not bool(name.text) <= width <= type_.bits:
         context.report(hlsl_codes.INVALID_BIT_FIELD, node, f"this bit-field needs from 1 to {type_.bits} bits")
         return {}
-    earlier = previous.qualifiers.layout if previous else {}
-    used = (earlier.get("bit_offset") or 0) + (earlier.get("bits") or 0)
-    is_alike = previous and isinstance(previous.type, Scalar) and previous.type.bits == type_.bits
-    if width == 0 and used and is_alike:  # it ends the word
-        width = type_.bits - used
-    return {"bits": width, "bit_offset": used if is_alike and used + width <= type_.bits else 0}
+    field = Member("", type_, None, Qualifiers(layout={"bits": width}))
+    pack = bit_fields.on_vulkan if context.dialect.is_vulkan else bit_fields.on_d3d
+    start = previous and pack(previous, previous.qualifiers.layout.get("bit_offset") or 0, field)
+    return {"bits": width, "bit_offset": start or 0, **({} if start is None else {"shares_word": None})}

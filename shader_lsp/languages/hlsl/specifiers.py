@@ -11,7 +11,7 @@ from shader_lsp.languages.hlsl.integers import array_of
 from shader_lsp.languages.hlsl.spelling import FLAGS
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import ExposedMember, Variable
+from shader_lsp.semantics.symbols import Alias, ExposedMember, Variable
 from shader_lsp.semantics.types import ERROR, Matrix, Member, Numeric, Type, innermost, is_error, is_opaque
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
@@ -43,7 +43,7 @@ class Specified:
     words: dict[str, Node] = field(default_factory=dict)
     attributes: Attributes = field(default_factory=dict)
     type: Type = ERROR
-    order: str = ""  # of matrices, where it is written here or in a typedef
+    order: str = ""  # of matrices, where a word, a typedef or a pragma gives it
     written: str = ""  # the type's text, if it depends on a template's parameters
 
 
@@ -68,11 +68,13 @@ def read_specifier(context: Context, node: Node) -> Specified:
     for word in trailing.children:
         if word.text not in ("const", "volatile", "static", "typedef", "inline", "extern"):
             context.report(codes.INVALID_QUALIFIER, word, f"'{word.text}' must come before the type")
+    is_parameter = False
     if type_node.kind in paths.PATHS:
         found = paths.resolve(context, type_node, wants_type=True)
         result.type = named_type(context, found)
         if context.is_generic and result.type is ERROR:
             result.written = paths.spelled(type_node)
+        is_parameter = bool(context.instance_depth) and type(found.meaning) is Alias
         if isinstance(found.meaning, Typedef):
             result.order = found.meaning.order
             if found.meaning.is_const:
@@ -81,6 +83,9 @@ def read_specifier(context: Context, node: Node) -> Specified:
         result.type = context.tag_type(type_node)
     if result.words:
         _check_type_words(context, result)
+    # A pragma does not reach into a typedef's array, nor into what a template's parameter stands for.
+    if isinstance(result.type, Matrix) and not result.order and not is_parameter:
+        result.order = context.matrix_order_at(node)
     return result
 
 
@@ -144,7 +149,7 @@ def qualifiers_of(context: Context, specified: Specified, annotations: Annotatio
     flags = frozenset(FLAGS[word] for word in specified.words if word in FLAGS)
     layout, semantic, builtin = dict(annotations.layout), annotations.semantic.text, ""
     if isinstance(innermost(specified.type), Matrix):
-        layout[specified.order or context.matrix_order] = None
+        layout[specified.order or ("row_major" if context.dialect.is_row_major else "column_major")] = None
     if semantic and (row := system_value(semantic)):
         builtin = row.tags.get("builtin", "")
         if row.name == "SV_Target":

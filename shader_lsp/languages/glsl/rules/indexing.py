@@ -1,6 +1,7 @@
 """Which arrays may be indexed by a variable, and what an index says about an array that has no size."""
 
 from shader_lsp.languages.glsl.context import Context
+from shader_lsp.languages.glsl.implicit_sizes import index_key, sizes_last_member
 from shader_lsp.languages.glsl.places import member_in, qualifiers_of, storage_of, variable_in
 from shader_lsp.languages.glsl.rules import redeclarations
 from shader_lsp.languages.glsl.type_traits import is_handle
@@ -45,9 +46,8 @@ def check_length(context: Context, where: Extent, array: Expression) -> None:
 def is_runtime_sized(context: Context, array: Expression) -> bool:
     if not (isinstance(array, tree.Field) and isinstance(block := array.operand.type, Struct)):
         return False
-    storage, is_last = storage_of(array), array.index == len(block.members) - 1
-    is_open_uniform = storage is Storage.UNIFORM and context.has_extension("EXT_uniform_buffer_unsized_array")
-    return not block.is_complete or (is_last and (storage is Storage.BUFFER or is_open_uniform))
+    is_last = array.index == len(block.members) - 1
+    return not block.is_complete or (is_last and sizes_last_member(context, storage_of(array)))
 
 
 def _is_sized_elsewhere(context: Context, array: Expression) -> bool:
@@ -67,6 +67,9 @@ def _name_of(array: Expression) -> str:
 def _note_index(context: Context, array: Expression, where: Expression, index: int) -> None:
     name = _name_of(array)
     redeclarations.check_length(context, where, name, index + 1)
-    if isinstance(array, tree.Name) and array.variable.qualifiers.storage is not Storage.LOCAL:
-        highest = context.summary.highest_indices
-        highest[name] = max(index, highest.get(name, 0))
+    if isinstance(array, tree.Field) and isinstance(block := array.operand.type, Struct):
+        name = index_key(block.members[array.index])
+    elif not isinstance(array, tree.Name) or array.variable.qualifiers.storage is Storage.LOCAL:
+        return
+    highest = context.summary.highest_indices
+    highest[name] = max(index, highest.get(name, 0))

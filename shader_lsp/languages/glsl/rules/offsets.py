@@ -10,7 +10,7 @@ from shader_lsp.source.problems import Note
 
 
 def check(context: Context, block: Block, declared: Declared) -> None:
-    if block.remark and not context.is_vulkan:
+    if block.driver_layout and not context.is_vulkan:
         for each in (declared, *declared.members):
             for key in filter(each.layout.__contains__, ("offset", "align")):
                 message = f"'{key}' needs a block that is 'std140', 'std430' or 'scalar'"
