@@ -21,7 +21,7 @@ class _Word(Member):
 def in_words(members: Sequence[Member]) -> tuple[Member, ...]:
     groups: list[list[Member]] = []
     for member in members:
-        if member.qualifiers.layout.get("bit_offset"):
+        if "shares_word" in member.qualifiers.layout:
             groups[-1].append(member)
         else:
             groups.append([member])

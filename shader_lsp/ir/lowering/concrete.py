@@ -8,7 +8,7 @@ from shader_lsp.ir.lowering.bit_fields import in_words, packed_constant
 from shader_lsp.ir.model import Constant, SpecializedArray, UnsupportedError, Value, cooperative
 from shader_lsp.semantics import types, values
 from shader_lsp.semantics.arithmetic import WRAPPING
-from shader_lsp.semantics.layout import Layout, Rules, layout_of
+from shader_lsp.semantics.layout import Layout, Rules, by_words, layout_of
 from shader_lsp.semantics.tree import Expression
 from shader_lsp.semantics.types import (
     Array,
@@ -138,8 +138,9 @@ class Concrete:
 
     def layout(self, struct: Struct, rules: Rules, is_row_major: bool) -> Layout:
         """With one member for each word of bit-fields, and the lengths that uses give to arrays."""
-        differs = types.contains(struct, _has_bit_fields) or any(each in self._lengths for each in struct.members)
-        return layout_of(self.type(struct) if differs else struct, rules, is_row_major)
+        is_open = any(each in self._lengths for each in struct.members)
+        layout = layout_of(self.type(struct) if is_open else struct, rules, is_row_major)
+        return by_words(layout) if types.contains(struct, _has_bit_fields) else layout
 
     def constant(self, type_: Type, value: values.Value) -> Constant:
         return Constant(self.type(type_), self._reshaped(type_, value))

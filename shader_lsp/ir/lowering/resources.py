@@ -89,6 +89,7 @@ class Resources:
             self._lowering.program.note("Vulkan has no atomic counters, so each is a storage buffer.")
             counter = replace(variable, type=with_innermost(variable.type, UINT), qualifiers=Qualifiers(Storage.BUFFER))
             return self._buffer(counter, STD430, False)
+        _check_sound(block)
         rules = block.rules if block else self._rules_of_structured_buffers
         return self._buffer(variable, rules, bool(block and block.is_row_major), block)
 
@@ -203,6 +204,7 @@ class Resources:
         else:
             members = [Member(_path_name(each, path), type_, each.span, _placing(each)) for each, path, type_ in leaves]
             struct = Struct(given.name if given else "DefaultUniforms", tuple(members), None, is_block=True)
+        _check_sound(given)
         rules = given.rules if given else STD140
         lowering.program.note(f"The uniforms outside blocks are gathered in '{struct.name}', laid out as {rules.name}.")
         if any(lowering.survey.declarations[each].node.initializer for each, _, _ in leaves):
@@ -213,6 +215,11 @@ class Resources:
         memory = self._buffer(variable, rules, bool(given and given.is_row_major))
         assert isinstance(memory, Memory)
         return memory, {(each, path): index for index, (each, path, _) in enumerate(leaves)}
+
+
+def _check_sound(block: Block | None) -> None:
+    if block and block.defect:
+        raise UnsupportedError(f"'{block.name}' by Direct3D's rules: {block.defect}")
 
 
 def _element_of(type_: Opaque) -> Type:
