@@ -32,7 +32,7 @@ def layout_picture(analysis: Analysis, place: Callable[[Location], object]) -> J
 
     def describe(block: Block) -> Json:
         numbers: dict[Member, int] = {}
-        others = [rules for rules in analysis.language.layout_rules if rules != block.rules]
+        others = [rules for rules in analysis.language.layout_rules if rules.name != block.rules.name]
         all_rules = [block.rules, *(others or _YARDSTICKS)]
         layouts = [_picture(block, rules, analysis.language.spelling, numbers) for rules in all_rules]
         return {
@@ -41,7 +41,8 @@ def layout_picture(analysis: Analysis, place: Callable[[Location], object]) -> J
             "remarks": [remark for remark in (block.remark, *caveats(block.struct)) if remark],
             "location": declaration(analysis.declaration_of(block.struct)),
             "members": [
-                {"name": each.name, "location": declaration(analysis.declaration_of(each))} for each in numbers
+                {"name": each.name or "(unnamed)", "location": declaration(analysis.declaration_of(each))}
+                for each in numbers
             ],
             "layouts": layouts,
         }

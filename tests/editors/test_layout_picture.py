@@ -152,3 +152,9 @@ def test_cells_and_folds_cover_each_byte_once_and_agree_with_the_layout(seed):
         data = sum(part["size"] for part in parts if "piece" in part)
         folded = sum(part["size"] for part in parts if "fold" in part)
         assert data <= used_bytes(struct) <= data + folded
+
+
+def test_a_rule_is_drawn_once_though_16_bit_types_vary_it():
+    shader = open_shader("cbuffer U { half a; min16float b; };", name="a.hlsl", enable_16bit_types=True)
+    rules = [layout["rule"] for layout in layout_picture(shader.analysis, str)["blocks"][0]["layouts"]]
+    assert rules.count("D3D cbuffer") == 1
