@@ -19,7 +19,7 @@ from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.lines import Lines
 from shader_lsp.syntax.near_keywords import QUALIFIER, respellings
 from shader_lsp.syntax.nodes import Token
-from shader_lsp.syntax.recovery import repair
+from shader_lsp.syntax.recovery import Stop, repair
 from shader_lsp.syntax.seams import seams
 from shader_lsp.syntax.segments import Item
 from shader_lsp.syntax.syntax_errors import report_misspelt
@@ -27,6 +27,7 @@ from shader_lsp.syntax.unit import Unit
 
 _CheckItem = Callable[[Item, Environment], CheckedItem]
 _SEAMS_TRIED = 2
+_INFERRING = ("let", "var", "const")
 _UNKNOWN = (codes.UNDECLARED_NAME, codes.UNKNOWN_TYPE)
 
 
@@ -92,11 +93,20 @@ class RereadingRun(CheckRun):
         found = [seam for seam in found if _errors_below(checked, seam)]
         found.sort(key=lambda seam: min((start - seam.start for start in starts if start >= seam.start), default=0))
         for seam in found[:_SEAMS_TRIED]:
-            repaired = repair(syntax.parser, item.tokens, lines, Reporter(item.anchor), syntax.keywords, stop=seam)
+            index = item.tokens.index(seam)
+            is_ended = item.is_broken and self._is_reported(item, item.tokens[index - 1])
+            # What is typed so far gives a variable its type, which need not be the one that it will have.
+            if is_ended and item.tokens[lines.line_start(item.tokens, index - 1)].kind not in _INFERRING:
+                continue
+            stop = Stop(seam, skips=is_ended)
+            repaired = repair(syntax.parser, item.tokens, lines, Reporter(item.anchor), syntax.keywords, stop=stop)
             if repaired.at_stop is not None and (parsed := syntax.parser.parse(repaired.tokens)):
                 other = replace(item, tree=parsed, is_broken=True, checks=[])
                 other.doubtful, other.lost_names = repaired.doubtful, repaired.lost_names
                 yield other, repaired.at_stop, seam
+
+    def _is_reported(self, item: Item, token: Token) -> bool:
+        return any(each.span == (item.anchor, token.start, token.end) for each in self._unit.problems)
 
     def _respelt(self, checked: CheckedItem) -> Iterator[tuple[Item, list[Problem], Token | None]]:
         """With keywords in place of the unknown names that are nearest to one."""

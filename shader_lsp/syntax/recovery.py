@@ -42,6 +42,13 @@ class Repaired:
     at_stop: list[Problem] | None = None
 
 
+class Stop(NamedTuple):
+    """No statement goes on into the line that the token starts. The one that is open is completed, or skipped."""
+
+    token: Token
+    skips: bool = False
+
+
 class _Edit(NamedTuple):
     at: int
     inserted: tuple[str, ...]
@@ -58,9 +65,9 @@ def repair(
     reporter: Reporter,
     keywords: Mapping[str, str] | None = None,
     *,
-    stop: Token | None = None,
+    stop: Stop | None = None,
 ) -> Repaired:
-    """`keywords` gives the kind of each. No statement goes on into the line that `stop` starts."""
+    """`keywords` gives the kind of each."""
     return _Recovery(parser, tokens, lines, reporter, keywords or {}).run(stop)
 
 
@@ -85,17 +92,18 @@ class _Recovery:
         self.stacks = [[parser.tables.start]]
         # How many of the latest result tokens are input that no edit has touched, and so may be taken back.
         self.untouched = 0
+        self.starts: dict[tuple[int, bool], int] = {}  # of statements, which can be long
         # A `}` too many, which is kept out of the input unless the `{` that it closes turns out to be missing.
         self.surplus = surplus_brace(tokens, lines)
 
-    def run(self, stop: Token | None) -> Repaired:
+    def run(self, stop: Stop | None) -> Repaired:
         whole = list(self.input)
         if self.surplus:
             self.input.remove(self.surplus)
         self._restore_keywords()
         line = self._close_block()
         problems, count = self.reporter.problems, len(self.reporter.problems)
-        repaired = self._repair(whole, stop.start if stop else -1)
+        repaired = self._repair(whole, stop)
         if line:
             problems[count:] = [each for each in problems[count:] if not line[0] <= each.span.start <= line[1]]
         if self.surplus:
@@ -125,12 +133,12 @@ class _Recovery:
                     return opener.start, closed[end].end
         return None
 
-    def _repair(self, whole: list[Token], stop: int) -> Repaired:
+    def _repair(self, whole: list[Token], stop: Stop | None) -> Repaired:
         for _ in range(limits.SYNTAX_ERRORS_PER_ITEM):
             while self.next < len(self.input):
-                if self.input[self.next].start == stop:
-                    stop = -1
-                    self._stop()
+                if stop and self.input[self.next].start == stop.token.start:
+                    self._stop(skips=stop.skips)
+                    stop = None
                 if not self._push(self.input[self.next]):
                     break
                 self.next += 1
@@ -166,6 +174,7 @@ class _Recovery:
         keep = len(self.result.tokens) - count
         taken = self.result.tokens[keep:]
         del self.result.tokens[keep:], self.stacks[keep + 1 :]
+        self.starts.clear()
         return taken
 
     # Half-typed lines
@@ -175,6 +184,11 @@ class _Recovery:
 
     def _statement_start(self, end: int, *, innermost: bool = False) -> int:
         """The index in the result at which the statement that is open at `end` starts. A branch is an inner one."""
+        if (end, innermost) not in self.starts:
+            self.starts[end, innermost] = self._find_start(end, innermost=innermost)
+        return self.starts[end, innermost]
+
+    def _find_start(self, end: int, *, innermost: bool) -> int:
         depth = 0
         for index in range(end - 1, 0, -1):
             kind, stack = self.result.tokens[index].kind, self.stacks[index]
@@ -194,7 +208,7 @@ class _Recovery:
         return reach >= _FAR_ENOUGH or any(each.kind == ";" for each in self.input[first : first + max(reach, 0)])
 
     def _is_seam(self, end: int, index: int) -> bool:
-        if not self.lines.starts_line(self.input, index):
+        if not reads_as_statement(self.input, index):
             return False
         tokens = self.result.tokens
         first = tokens[self._statement_start(end, innermost=True)] if end else self.input[self.next]
@@ -243,10 +257,13 @@ class _Recovery:
         tokens = self.result.tokens
         return tokens[self._statement_start(len(tokens))].kind in ("@", "[", "layout")
 
-    def _stop(self) -> None:
+    def _stop(self, *, skips: bool) -> None:
         if self.result.tokens and not self._is_between_statements(self.stacks[-1]):
-            count = len(self.reporter.problems)
-            self._end_statement()
+            count, end = len(self.reporter.problems), len(self.result.tokens)
+            if skips:
+                self._skip(end - self._statement_start(end), self.next)
+            else:
+                self._end_statement()
             self.result.at_stop, self.untouched = self.reporter.problems[count:], 0
 
     def _end_statement(self) -> None:
@@ -334,7 +351,8 @@ class _Recovery:
                 earlier = repeat([])
         for length, (before, trials) in enumerate(zip(earlier, self._insertions(here, stack), strict=False), 1):
             yield from before + trials
-            if length == 1 and self.input[here].kind not in ("{", "}"):
+            is_below_branch = self.input[here].kind == "else" and self.input[here - 1].kind not in (";", "}")
+            if length == 1 and self.input[here].kind not in ("{", "}") and not is_below_branch:
                 yield _Edit(here, (), 1), stack
                 yield from ((edit._replace(dropped=1), after) for edit, after in trials)
 

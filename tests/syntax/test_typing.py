@@ -295,6 +295,18 @@ def test_a_half_typed_line_gets_one_error(typed, below, message):
     assert [(each.location.line, each.message[: len(message)], each.fix) for each in found] == [(1, message, None)]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("test.wgsl", "fn f(grid: vec3u) -> u32 {\n    let y = grid\n    return y;\n}"),
+        ("test.hlsl", "struct V {\n    float4 at\n};\nfloat4 main(V v) : SV_Position { return v.at; }"),
+        ("test.frag", "void f(float d) {\n    if (d\n    else\n    {\n        d = 1.0;\n    }\n}"),
+    ],
+)
+def test_what_a_line_still_lacks_is_not_missed_further_down(name, text):
+    assert [each.location.line for each in Shader(text, name).diagnostics] == [1]
+
+
 def test_valid_code_that_spans_lines_needs_no_indentation():
     check_diagnostics("""
         struct S { float t; };
