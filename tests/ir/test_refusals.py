@@ -117,3 +117,8 @@ def test_a_captured_position_of_opengl():
         "out gl_PerVertex { layout(xfb_offset = 0) vec4 gl_Position; }; // here\nvoid main() { gl_Position = vec4(1); }"
     )
     check_refused(source, "a.vert", "transform feedback", target=Target.OPENGL)
+
+
+def test_a_matrix_that_dxc_misreads():
+    source = "cbuffer Data { double4x4 turns[2]; }; // here\n[numthreads(1, 1, 1)] void main() {}"
+    check_refused(source, "a.hlsl", "by Direct3D's rules", target=Target.D3D)

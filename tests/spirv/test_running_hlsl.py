@@ -323,7 +323,18 @@ def test_bit_fields_and_base_structs(check):
         (Packed)d = known;
         float4(d.middle, d.high, d.after, d.own) => -2.0, 3.0, 4.0, 7.0
     """)
-    assert struct.unpack_from("2if", written) == (0xF70, 2, 0.5)
+    assert struct.unpack_from("3if", written) == (0, 0xF7, 2, 0.5)  # on Vulkan, only fields of one type share a word
+
+
+def test_bit_fields_of_one_type_share_words(check):
+    written = check("""
+        struct Packed { uint low : 4; uint middle : 8; uint high : 21; uint top : 3; float after; };
+        RWStructuredBuffer<Packed> kept : register(u3);
+        ---
+        Packed packed = { 1, 0xF7, 2, 1, 0.5 }; kept[0] = packed;
+        kept[0].middle => 0xF7
+    """)
+    assert struct.unpack_from("2if", written) == (0xF71, 2 | 1 << 21, 0.5)
 
 
 def test_16_bit_types(check):
