@@ -96,3 +96,12 @@ def test_blanks_may_follow_a_continuation():
 
 def test_a_condition_takes_characters_and_binary_numbers():
     check("#if 'a' != 97 || '\\n' != 0b1010\n#error\n#endif")
+
+
+def test_a_pragma_holds_from_its_own_place_within_a_declaration():
+    shader = check("""
+        #define BY_ROWS(member) _Pragma("pack_matrix(row_major)") member; _Pragma("pack_matrix(column_major)")
+        cbuffer Mixed { float2x4 a; BY_ROWS(float2x4 b) float2x4 c; }
+    """)
+    members = shader.analysis.blocks[0].struct.members
+    assert ["row_major" in member.qualifiers.layout for member in members] == [False, True, False]

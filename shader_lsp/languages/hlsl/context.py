@@ -33,7 +33,7 @@ from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Code, Note, Problem
 from shader_lsp.source.spans import Extent, Span
-from shader_lsp.syntax.nodes import ABSENT, Node
+from shader_lsp.syntax.nodes import Node
 from shader_lsp.syntax.segments import Item
 
 NAMESPACES = "#namespaces"  # those that are open: (prefix, where it starts), outermost first
@@ -129,10 +129,6 @@ class Context(Checker, ABC):
 
     def append_state(self, key: str, entry: object) -> None:
         self.environment.set(key, (*self.state(key), entry))
-
-    @property
-    def matrix_order(self) -> str:
-        return self.matrix_order_at(ABSENT) or ("row_major" if self.dialect.is_row_major else "column_major")
 
     def matrix_order_at(self, specifier: Node) -> str:
         """What a pragma has set where the type is written; empty if none has."""
