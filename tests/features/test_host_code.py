@@ -1,6 +1,7 @@
 """The emitted code is compiled or run, and must report the offsets that `layout_of` gives."""
 
 import json
+import re
 import subprocess
 from math import prod
 
@@ -9,6 +10,7 @@ import pytest
 from shader_lsp.features.host_code import HOST_LANGUAGES, why_not_expressible
 from shader_lsp.features.layout_table import block_layout
 from shader_lsp.features.other_rules import known_rules, under_rule
+from shader_lsp.semantics.options import Target
 from shader_lsp.semantics.types import Array, Matrix, Struct
 from tests.features.markers import Marked
 from tests.support.programs import require_program
@@ -37,7 +39,7 @@ SHADERS = {
 
 
 def blocks_of(language, source):
-    shader = Marked(language, source)
+    shader = Marked(language, source, target=Target.D3D if language == "hlsl" else None)
     return [(block, shader.analysis.language.spelling) for block in shader.analysis.blocks]
 
 
@@ -169,6 +171,41 @@ def test_awkward_names_and_runtime_arrays_in_numpy():
     assert (names["lambda_"].itemsize, names["lambda_rest"].itemsize, names["OnlyArray_items"].itemsize) == (48, 16, 32)
 
 
+SMALL_FLOATS = """
+    #extension GL_EXT_bfloat16 : require
+    #extension GL_EXT_float_e4m3 : require
+    #extension GL_EXT_float_e5m2 : require
+    layout(std430) buffer B { floate4m3_t a; fe5m2vec2 b; bfloat16_t c; };
+"""
+
+
+def test_floats_that_no_host_has_are_their_bits(tmp_path):
+    blocks, names = blocks_of("glsl", SMALL_FLOATS), {}
+    exec(emitted("numpy", blocks), names)
+    assert [names["B"][name].base.name for name in "abc"] == ["uint8", "uint8", "uint16"]
+    compiled("c", emitted("c", blocks) + "int main(void) {}\n", tmp_path)
+    compiled("rust", emitted("rust", blocks) + "fn main() {}\n", tmp_path)
+
+
+HEADERS = "assert ctype errno float limits locale math signal stdbool stddef stdint stdio stdlib string time"
+# What windows.h defines these as.
+WINDOWS = "#define near\n#define far\n#define small char\n#define interface struct\n#define IN\n#define OPAQUE 2\n"
+
+
+@pytest.mark.parametrize("host", ["c", "cpp"])
+def test_members_named_like_macros_compile_after_the_usual_headers(host, tmp_path):
+    heading = "".join(f"#include <{name}.h>\n" for name in HEADERS.split()) + WINDOWS
+    (header := tmp_path / "usual.h").write_text(heading)
+    defined = run(require_program("cc"), "-std=c11", "-dM", "-E", header)
+    macros = set(re.findall(r"#define ([a-zA-Z]\w*)(?: |$)", defined, re.MULTILINE)) - {"bool", "true", "false"}
+    assert {"near", "INT32_MAX", "EDOM"} < macros
+    members = " ".join(f"{name}: f32," for name in sorted(macros - {"interface", "static_assert", "NULL", "alignas"}))
+    source = f"struct S {{ {members} }} @group(0) @binding(0) var<storage> s: S;"
+    text = emitted(host, blocks_of("wgsl", source)[:1])
+    assert "float near_;" in text
+    compiled(host, f"{heading}{text}int main(void) {{}}\n", tmp_path)
+
+
 def test_typescript_offsets(tmp_path):
     text = emitted("typescript", blocks_of("glsl", AWKWARD)).replace(" as const;", ";")
     (tmp_path / "main.mjs").write_text(f"{text}console.log(JSON.stringify(lambdaLayout));")
@@ -182,7 +219,7 @@ def test_typescript_offsets(tmp_path):
     [
         ("Missing a;", "has an error"),
         ("vec4 a; layout(offset = 4) float b;", "'a' and 'b' overlap"),
-        ("float a[]; float b;", "'a' has no size"),
+        ("float a[]; layout(offset = 0) float b;", "'a' and 'b' overlap"),
     ],
 )
 def test_what_no_host_struct_can_say(members, reason):

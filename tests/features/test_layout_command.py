@@ -50,3 +50,39 @@ def test_what_cannot_be_done_is_said(layout, flags, text, status, message):
     found, _, errors = layout(*flags, texts=[text])
     assert found == status
     assert message in errors
+
+
+OPEN = "#version 450\nlayout(binding = 0) buffer B { float v[]; };\nvoid main() {}\n"
+DIFFERING = "cbuffer C { float a[2]; float b; }"
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "message"),
+    [
+        (OPEN, [], "give --target or --rule"),
+        (OPEN, ["--target", "opengl"], "the driver decides"),
+        (OPEN.replace("binding", "packed, binding"), [], "the driver decides"),
+        (DIFFERING, ["--language", "hlsl"], "give --target or --rule"),
+        ("cbuffer C { double2x2 m; }", ["--language", "hlsl", "--target", "d3d"], "its code reads 48"),
+    ],
+)
+def test_offsets_that_are_not_certain_are_not_emitted(layout, text, flags, message):
+    status, out, errors = layout("--emit", "c", *flags, texts=[text])
+    assert (status, out) == (1, "")
+    assert message in errors
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "expected"),
+    [
+        (OPEN, ["--target", "vulkan"], "B_V_STRIDE = 4"),
+        (OPEN, ["--rule", "std140"], "B_V_STRIDE = 16"),
+        (DIFFERING, ["--language", "hlsl", "--rule", "D3D cbuffer"], "offsetof(C, b) == 20"),
+        (DIFFERING, ["--language", "hlsl", "--target", "vulkan"], "offsetof(C, b) == 32"),
+        ("cbuffer C { float3 a; float b; }", ["--language", "hlsl"], "offsetof(C, b) == 12"),
+        ("struct E {}; cbuffer C { float a; E e; float b; }", ["--language", "hlsl"], "offsetof(C, b) == 4"),
+    ],
+)
+def test_a_target_or_a_rule_settles_them(layout, text, flags, expected):
+    status, out, _ = layout("--emit", "c", *flags, texts=[text])
+    assert (status, expected in out) == (0, True)

@@ -1,5 +1,6 @@
 import pytest
 
+from shader_lsp.features.layout_table import block_layout
 from shader_lsp.features.layout_view import block_data
 from shader_lsp.semantics.options import Target
 from tests.support.hlsl import NAME, check, check_line
@@ -163,3 +164,87 @@ def test_it_is_silent_if_a_target_is_set_or_they_agree(source, settings):
 @pytest.mark.parametrize("source", ["float a; float4 $0tint;", "float a; float4 tint; float4 f() { return $0tint; }"])
 def test_the_hover_of_a_loose_uniform(source):
     check_hover(source, "float4 tint", "offset 16", "Globals", name=NAME)
+
+
+# The numbers below are those that code from DXC 1.8 loads from.
+@pytest.mark.parametrize(
+    ("source", "on_d3d", "on_vulkan"),
+    [
+        ("cbuffer C { min16float a; min16int b; float c; }", [0, 4, 16], [0, 4, 8]),
+        ("cbuffer C { row_major bool2x2 a; float b; }", [0, 32], [0, 32]),
+        ("struct S { min16float a; float b; }; ConstantBuffer<S> c;", [0, 4], [0, 4]),
+        ("float a; float3 b : register(c4); float c;", [76, 64, 80], [76, 64, 80]),
+        ("float a : register(c2); float b : register(c1); float c;", [32, 16, 36], [32, 16, 36]),
+        ("bool a : register(b2); float b;", [32, 36], [0, 4]),
+        ("cbuffer C { float a : packoffset(c1); float b; float c : packoffset(c3); }", [16, 52, 48], [16, 20, 48]),
+        ("struct E {}; cbuffer C { float a; E b; float c; }", [0, 4, 4], [0, 4, 4]),
+        ("struct E {}; struct S { float a; E b; float c; }; ConstantBuffer<S> d;", [0, 16, 16], [0, 4, 4]),
+        ("struct S { float a; struct { float b; }; float c; }; ConstantBuffer<S> d;", [0, 16, 20], [0, 16, 32]),
+        ("struct S { uint a : 3; uint : 0; uint b : 3; }; StructuredBuffer<S> c;", [0, 0, 4], [0, 0, 0]),
+        ("struct S { float a; row_major float1x2 b; float c; }; ConstantBuffer<S> d;", [0, 16, 24], [0, 4, 12]),
+    ],
+)
+def test_the_corners_of_each_target(source, on_d3d, on_vulkan):
+    found = [block_layout(check(source, **target).analysis.blocks[0]).members for target in (D3D, VULKAN)]
+    assert [[placed.offset for placed in members] for members in found] == [on_d3d, on_vulkan]
+
+
+ROWS, COLUMNS = "\n#pragma pack_matrix(row_major)\n", "\n#pragma pack_matrix(column_major)\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "offset"),
+    [
+        (f"{ROWS} typedef float2x4 M; {COLUMNS} cbuffer C {{ M m; float after; }}", 32),
+        (f"typedef float2x4 M; {ROWS} cbuffer C {{ M m; float after; }}", 32),
+        (f"typedef float2x4 M[1]; {ROWS} cbuffer C {{ M m; float after; }}", 56),
+        (f"cbuffer C {{ float2x4 m; {ROWS} float after; }}", 56),
+        ('cbuffer C { _Pragma("pack_matrix(row_major)") float2x4 m; float after; }', 32),
+        ("#define ORDER row_major\n#pragma pack_matrix(ORDER)\ncbuffer C { float2x4 m; float after; }", 32),
+        (f"{ROWS} template<typename T> struct S {{ T m; float after; }}; ConstantBuffer<S<float2x4> > c;", 56),
+    ],
+)
+def test_how_far_a_pragma_reaches(source, offset):
+    assert offsets(source, **D3D) == [0, offset]
+
+
+def test_the_other_vulkan_layouts_keep_the_quirks_of_dxc():
+    assert offsets("cbuffer C { double3x3 a; float b; }", vulkan_layout="dx", **VULKAN) == [0, 56]
+    assert offsets("tbuffer C { float a[2]; float b; }", vulkan_layout="dx", **VULKAN) == [0, 20]
+    source = "struct S { double x; float y; }; cbuffer C { S a[2]; float b; }"
+    assert offsets(source, vulkan_layout="scalar", **VULKAN) == [0, 24]
+
+
+@pytest.mark.parametrize(
+    ("members", "remark"),
+    [
+        ("float a; float3x1 m;", "places 'm' at 4, but its code reads it from 0"),
+        ("double2x2 m;", "gives 'm' 32 bytes, but its code reads 48"),
+        ("double4x4 m[2];", "the elements of 'm' so that they overlap"),
+        ("double4x4 m; float3x1 n;", ""),
+    ],
+)
+def test_a_matrix_that_dxc_misreads_is_pointed_out(members, remark):
+    remarks = blocks(f"cbuffer C {{ {members} }}", **D3D)[0].get("remarks", [])
+    assert [remark in each for each in remarks] == [True] * bool(remark)
+
+
+def test_the_members_of_an_unnamed_struct_belong_to_the_one_around_it():
+    before = "struct S { float a; struct { struct { float b; }; }; float sum() { return a + b; } };"
+    check_hover(f"{before} cbuffer C {{ S s; }} float f() {{ return s.$0b; }}", "`s.b`", "offset 16", name=NAME, **D3D)
+    check(f"{before} float f() {{ S s = {{ 1, 2 }}; s.b += 1; return s.sum(); }}")
+    check_line("struct S { float a; struct { float a; }; };", "redeclared-name")
+
+
+def test_the_hover_has_a_table_for_each_target_that_it_may_be():
+    text = hover_text("cbuffer $0C { float a[2]; float b; }", name=NAME)
+    assert "Constant buffer: **D3D cbuffer**, 24 bytes" in text
+    assert "Constant buffer on Vulkan: **relaxed std140**, 48 bytes" in text
+
+
+def test_a_long_name_does_not_widen_the_table_of_a_hover():
+    name = "previousViewProjectionWithoutJitterForMotionVectors"
+    text = hover_text(f"cbuffer $0C {{ float a; float4x4 {name}; }}", name=NAME, **D3D)
+    table = text.split("```shader-layout\n")[1].split("\n```")[0].split("\n")
+    assert max(map(len, table)) <= 64
+    assert table[table.index(name) + 1].split() == ["float4x4", "16", "64", "16"]

@@ -185,11 +185,14 @@ class RandomShader:
             self._member(placing.format((index + 1) * 300 + self.rng.randint(0, 1)) if self._chance(share) else "")
             for index in range(self.rng.randint(2, 8))
         ]
+        if "packoffset" in placing and self._chance(0.3):
+            name, component = self._name("m"), self.rng.choice("yzw")
+            members.append(Shape(f"float {name} : packoffset(c3000.{component});", [(name,)]))
         self.reads += [Read("", None, path) for each in members for path in each.paths]
         return " ".join(each.text for each in members)
 
     def _globals(self) -> None:
-        self.lines.append(self._loose(" : register(c{})"))
+        self.lines.append(self._loose(f" : register({self.rng.choice('cccbi')}{{}})"))
 
     def _cbuffer(self) -> None:
         keyword = "tbuffer" if self.vulkan_layout and self._chance(0.2) else "cbuffer"
@@ -198,7 +201,9 @@ class RandomShader:
 
     def _constant(self) -> None:
         name, shape = self._name("b"), self._struct()
-        self.lines.append(f"ConstantBuffer<{shape.text}> {name};")
+        is_pushed = self.vulkan_layout and self.blocks == 3 and self._chance(0.4)  # a shader can have only one
+        type_ = f"[[vk::push_constant]] {shape.text}" if is_pushed else f"ConstantBuffer<{shape.text}>"
+        self.lines.append(f"{type_} {name};")
         self.reads += [Read(name, None, path) for path in shape.paths]
 
     def _structured(self) -> None:
