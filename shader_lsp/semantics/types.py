@@ -264,3 +264,9 @@ def contains(type_: Type, test: Callable[[Type], bool]) -> bool:
             seen.add(part)
             pending += [member.type for member in part.members]
     return False
+
+
+def named_members(type_: Type) -> list[Member]:
+    """What can follow a `.`: an unnamed struct's members stand in its place."""
+    members = type_.members if isinstance(type_, Struct) else ()
+    return [each for member in members for each in ([member] if member.name else named_members(member.type))]

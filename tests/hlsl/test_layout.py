@@ -3,6 +3,7 @@ import pytest
 from shader_lsp.features.layout_table import block_layout
 from shader_lsp.features.layout_view import block_data
 from shader_lsp.semantics.options import Target
+from shader_lsp.semantics.types import named_members
 from tests.support.hlsl import NAME, check, check_line
 from tests.support.snippets import check_hover, hover_text
 
@@ -248,3 +249,8 @@ def test_a_long_name_does_not_widen_the_table_of_a_hover():
     table = text.split("```shader-layout\n")[1].split("\n```")[0].split("\n")
     assert max(map(len, table)) <= 64
     assert table[table.index(name) + 1].split() == ["float4x4", "16", "64", "16"]
+
+
+def test_an_unnamed_struct_lends_its_names():
+    source = "struct S { float a; struct { float b; uint : 2; }; }; ConstantBuffer<S> s;"
+    assert [each.name for each in named_members(check(source).analysis.blocks[0].struct)] == ["a", "b"]
