@@ -12,7 +12,7 @@ from shader_lsp.features.trial import Replacement
 from shader_lsp.features.views import VIEWS
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
-from shader_lsp.server.edits import can_edit, workspace_edit
+from shader_lsp.server.edits import OutdatedError, can_edit, workspace_edit
 from shader_lsp.server.publishing import to_protocol
 from shader_lsp.server.reorder_actions import reorder_actions
 from shader_lsp.server.requests import capability, compute
@@ -70,12 +70,16 @@ def _fixes(session: Session, document: Document, analysis: Analysis, selection: 
     for edit, diagnostic, is_preferred in quick_fixes(analysis, found, selection):
         if not can_edit(session, edit.location.file):
             continue
+        try:
+            changes = workspace_edit(session, [Replacement(edit.location, edit.text)])
+        except OutdatedError:  # one in a file that has just changed is no reason to lose the others
+            continue
         yield types.CodeAction(
             edit.title,
             _Kind.QuickFix,
             [to_protocol(session, diagnostic)],
             is_preferred=is_preferred if marks_preferred else None,
-            edit=workspace_edit(session, [Replacement(edit.location, edit.text)]),
+            edit=changes,
         )
 
 

@@ -1,17 +1,29 @@
 """Included files that are not named as shaders, such as a `.h` that C++ shares. They are read only in an includer."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.clues import UnknownLanguageError
 from shader_lsp.workspace.plan import Plan
 from shader_lsp.workspace.settings import NO_INCLUDER, Settings
 from shader_lsp.workspace.workspace import Workspace
 
+_CPP = re.compile(
+    r"#\s*include\s*<|\w::\w|\b(?:alignas|class|constexpr|enum|extern|namespace|static_assert|template|typedef|using)\b"
+)
+
 
 class NotIncludedError(UnknownLanguageError):
     """No shader reads the file, so it is the host's code alone."""
+
+
+def has_errors_in_cpp(found: Sequence[Diagnostic]) -> bool:
+    """Whether the shader has strayed into the host's part, as when the build defines a macro that we do not know of."""
+    places = (each.location for each in found if each.severity is Severity.ERROR)
+    return any(_CPP.search(place.file.line_text(place.line).partition("//")[0]) for place in places)
 
 
 class HostHeaders:

@@ -10,7 +10,7 @@ from shader_lsp.features.hint_codes import UNNECESSARY
 from shader_lsp.features.planned_diagnostics import settings_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
-from shader_lsp.server.host_headers import NotIncludedError
+from shader_lsp.server.host_headers import NotIncludedError, has_errors_in_cpp
 from shader_lsp.server.session import Session
 from shader_lsp.source import codes
 from shader_lsp.source.faults import fault_problem
@@ -18,6 +18,7 @@ from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.macros import NOWHERE
 from shader_lsp.workspace.clues import UnknownLanguageError
+from shader_lsp.workspace.file_names import language_from_name
 from shader_lsp.workspace.project import PROJECT_FILE
 
 _SEVERITIES = {
@@ -44,6 +45,10 @@ class Publisher:
         by_path: dict[str, list[Diagnostic]] = defaultdict(list)
         for diagnostic in self._diagnostics(document, result):
             by_path[diagnostic.location.file.path].append(diagnostic)
+        for path, found in by_path.items():
+            tab = self._session.document_at(path)
+            if (tab.is_host if tab else not language_from_name(path)) and has_errors_in_cpp(found):
+                found.clear()  # the includer's `#include` line still shows them
         own = by_path.pop(document.file.path, [])
         affected = {*self._in_headers.pop(document.uri, {}), *by_path}
         if by_path:

@@ -78,6 +78,18 @@ def test_includers_follow_the_unsaved_text(raw, tmp_path, header):
     raw.expect(uri)
 
 
+def test_cpp_that_a_shader_strays_into_gets_no_errors(raw, tmp_path, header):
+    header.write_bytes(
+        HEADER.replace("ifdef __cplusplus", "ifndef SET_BY_THE_BUILD").replace("#include", "//").encode()
+    )
+    raw.start(tmp_path)
+    shader = raw.open(tmp_path / "main.frag")
+    raw.expect(shader, "include-error")
+    uri = raw.open(header, "cpp")
+    assert raw.codes(uri) == []
+    assert not any(each["diagnostics"] for each in raw.sent("textDocument/publishDiagnostics") if each["uri"] == uri)
+
+
 @pytest.mark.parametrize(("name", "language"), [("app.h", "cpp"), ("app.cs", "csharp"), ("app.py", "python")])
 def test_a_file_that_no_shader_includes_is_only_a_buffer(raw, tmp_path, write, name, language):
     raw.start(tmp_path, capabilities=CAPABLE)
