@@ -185,7 +185,9 @@ class Session:
         def roots() -> list[str]:
             self.finish_index(self.workspace.indexes.of(path))
             workspace = self.workspace
-            return [path, *(workspace.includers_naming(path, naming) if naming else workspace.includers(path))]
+            includers = workspace.includers_naming(path, naming) if naming else workspace.includers(path)
+            document = self.document_at(path)
+            return includers if document and document.is_host else [path, *includers]
 
         results: list[_T] = []
         for root in await self.when_idle(roots):

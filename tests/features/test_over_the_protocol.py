@@ -202,7 +202,9 @@ async def test_hints_and_their_actions(editor):
 
 async def test_a_quick_fix(editor):
     await editor.start(text="int f(float x) { return x; }\n")
-    assert await editor.codes_after((await editor.actions("return "))["Convert 'x' to 'int'"].edit) == []
+    [fix] = (await editor.actions("return ", only=["quickfix"])).values()
+    assert fix.title.startswith("Convert 'x' to 'int'")
+    assert await editor.codes_after(fix.edit) == []
 
 
 OTHER_LANGUAGES = {
