@@ -7,8 +7,9 @@ from functools import lru_cache, partial
 
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import OPTIONS
-from shader_lsp.semantics.language import CheckRun, Language
+from shader_lsp.semantics.language import Language
 from shader_lsp.semantics.options import Options
+from shader_lsp.semantics.rereading import RereadingRun
 from shader_lsp.source import limits
 from shader_lsp.source.environment import History
 from shader_lsp.source.text import SourceFile
@@ -49,7 +50,7 @@ class Analyzer:
         preludes: Preludes = NO_PRELUDES,
     ) -> Analysis:
         unit, options = self.read(file, options, resolve, pause, preludes)
-        run = CheckRun(self._history({OPTIONS: replace(options, defines=())}), pause)
+        run = RereadingRun(self._history({OPTIONS: replace(options, defines=())}), pause, self.language.syntax, unit)
         module = self.language.check(unit, options, run)
         if run.cut_short:  # the rules across items have not seen them all
             module.problems = [run.cut_short]

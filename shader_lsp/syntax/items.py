@@ -68,7 +68,7 @@ def _parse_item(tokens: list[Token], lines: Lines, preprocessor: Preprocessor) -
     elif tokens := _without_bad_characters(tokens, preprocessor):
         lacks_include = environment.get(LACKS_CONTEXT) == Unknown.INCLUDE
         kept, macro_names = without_macro_lines(tokens, lines) if lacks_include else (tokens, set())
-        repaired = repair(syntax.parser, kept, lines, preprocessor)
+        repaired = repair(syntax.parser, kept, lines, preprocessor, syntax.keywords)
         tree = syntax.parser.parse(repaired.tokens) or Node("start", [], 0, 0)
         item = Item(preprocessor.anchor, tokens, tree, is_broken=True)
         item.doubtful, item.lost_names = repaired.doubtful, repaired.lost_names | macro_names
