@@ -9,7 +9,7 @@ from dataclasses import replace
 from shader_lsp.cli.arguments import settings_of
 from shader_lsp.cli.checking import Task
 from shader_lsp.cli.data_reports import Json, check_entry, print_json, sarif
-from shader_lsp.cli.includers import with_includers
+from shader_lsp.cli.includers import further_includers
 from shader_lsp.cli.inputs import FINE, HAS_ERRORS, Outcome, shaders, with_settings_problems, workspace_for
 from shader_lsp.cli.parallel import check_all
 from shader_lsp.cli.progress import Progress
@@ -17,7 +17,7 @@ from shader_lsp.cli.text_report import TextReport
 from shader_lsp.features.diagnostics import coverage_of
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
-from shader_lsp.source.problems import Coverage, Diagnostic, Severity
+from shader_lsp.source.problems import Coverage, Severity
 
 
 def check(arguments: Namespace) -> int:
@@ -59,36 +59,20 @@ def _outcomes(arguments: Namespace) -> Iterator[Outcome]:
     inputs = shaders(workspace, arguments.paths, with_dialects=True)
     if arguments.force_exclude:
         inputs = [each for each in inputs if not workspace.projects.exclude(workspace.files.reach(each))]
-    work = with_includers(workspace, inputs, arguments.paths, settings)
-    progress = Progress(sys.stderr, len(work))
-    task = Task(arguments.paths, settings, arguments.hints, frozenset(each.path for each in work if each.is_includer))
-    found = zip(work, check_all([each.path for each in work], task, arguments.jobs), strict=True)
-
-    def merged() -> Iterator[Outcome]:
-        """What an includer has goes into the entry of its header, which follows it."""
-        of_includers: list[Diagnostic] = []
-        for done, (each, outcome) in enumerate(found, 1):
-            if each.is_includer:
-                of_includers += outcome.diagnostics
-            else:
-                yield _with_diagnostics(outcome, of_includers)
-                of_includers = []
-            progress.show(done)
-
+    includers = further_includers(workspace, inputs, arguments.paths, settings)
+    progress = Progress(sys.stderr, len(inputs) + len(includers))
+    task = Task(arguments.paths, settings, arguments.hints, frozenset(includers))
+    found = check_all([*inputs, *includers], task, arguments.jobs)
     try:
         progress.show(0)
-        for outcome in with_settings_problems(workspace, merged()):
+        for done, outcome in enumerate(with_settings_problems(workspace, found), 1):
             if outcome.diagnostics:
                 progress.clear()
-            yield outcome
+            if outcome.is_wanted:
+                yield outcome
+            progress.show(done)
     finally:
         progress.clear()
-
-
-def _with_diagnostics(outcome: Outcome, more: list[Diagnostic]) -> Outcome:
-    if not more:
-        return outcome
-    return _without_repeats(replace(outcome, diagnostics=[*outcome.diagnostics, *more]), set())
 
 
 def _with_warnings_as_errors(outcome: Outcome) -> Outcome:

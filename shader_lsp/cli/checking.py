@@ -41,7 +41,7 @@ class InputChecker:
         active = plan_input(workspace, given, file, settings)
         is_includer = given in self._task.includers
         if is_includer and active.root != active.path:  # a header in between, which its own includers show
-            return Outcome(given, None, [])
+            return Outcome(given, None, [], is_wanted=False)
         names = variants_named(active.variants, settings.variant) if settings.variant else active.variants
         found: dict[str | None, list[Diagnostic]] = {}
         for plan in [workspace.variant_plan(active, name, settings, file) for name in names] or [active]:
@@ -49,7 +49,7 @@ class InputChecker:
             if analysis and not (is_includer and self._headers.isdisjoint(files_of(analysis))):
                 warnings = pipeline_warnings(analysis, self._neighbours.of(plan, settings))
                 found[plan.variant] = planned_diagnostics(analysis, plan, warnings, hints=self._task.hints)
-        return Outcome(given, None, _merged(found))
+        return Outcome(given, None, _merged(found), is_wanted=bool(found) or not is_includer)
 
 
 def _merged(by_variant: dict[str | None, list[Diagnostic]]) -> list[Diagnostic]:

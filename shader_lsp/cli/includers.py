@@ -1,23 +1,20 @@
 """Naming a header checks the shaders that include it, as a change to it may break any of them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from shader_lsp.cli.inputs import Outcome
 from shader_lsp.workspace.file_names import is_header_name, stage_from_name
 from shader_lsp.workspace.files import normal_path
 from shader_lsp.workspace.settings import Settings
 from shader_lsp.workspace.workspace import Workspace
 
 
-class Work(NamedTuple):
-    path: str
-    is_includer: bool = False  # checked only for the sake of the next input
-
-
-def with_includers(workspace: Workspace, inputs: Sequence[str], named: Sequence[str], settings: Settings) -> list[Work]:
-    """Each includer comes once, right before the first named header that it may read."""
+def further_includers(
+    workspace: Workspace, inputs: Sequence[str], named: Sequence[str], settings: Settings
+) -> list[str]:
+    """The shaders that may read a named file and are no inputs themselves, spelt in the manner of that file."""
     if settings.includer or settings.stage or settings.entry:  # these say how to read the file, so it has one context
-        return [*map(Work, inputs)]
+        return []
     known, wanted, result = set(map(normal_path, inputs)), set(named), []
     for given in inputs:
         path = normal_path(given)
@@ -25,6 +22,5 @@ def with_includers(workspace: Workspace, inputs: Sequence[str], named: Sequence[
         for includer in workspace.includers(path) if may_be_header else ():
             if includer not in known and not is_header_name(includer):
                 known.add(includer)
-                result.append(Work(includer, is_includer=True))
-        result.append(Work(given))
+                result.append(Outcome(given, None, []).shown_path(includer))
     return result

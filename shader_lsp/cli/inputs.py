@@ -41,6 +41,7 @@ class Outcome:
     analysis: Analysis | None
     diagnostics: list[Diagnostic]
     plan: Plan | None = None
+    is_wanted: bool = True  # False for a possible includer that turned out to read no named file
 
     @property
     def status(self) -> int:

@@ -12,7 +12,7 @@ from itertools import chain
 
 from shader_lsp import languages
 from shader_lsp.features.catalogue import all_codes
-from shader_lsp.features.symbol_facts import name_of
+from shader_lsp.features.symbol_facts import definitions_in, name_of
 from shader_lsp.features.written import Line, directive_of, partner, written_lines
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.assistance import Situation
@@ -42,7 +42,7 @@ class Suppression:
         if unknown is Unknown.EXTENSION and code == codes.UNDECLARED_NAME.name:
             tokens, index = self._tokens_at(place)
             is_variable = not any(each.kind in ("(", "<", NAME) for each in tokens[index + 1 : index + 2])
-            return not is_variable or _EXTENSION_WORD.fullmatch(place.text) is not None
+            return not is_variable or bool(_EXTENSION_WORD.fullmatch(place.text)) or place.text in self._unparsed
         if unknown is Unknown.EXTENSION and code == codes.NO_OVERLOAD.name:
             return not any(each.location for each in diagnostic.related)  # only the user's functions have a place
         return code in all_codes() and all_codes()[code].needs_full_context
@@ -90,6 +90,12 @@ class Suppression:
             if not any(start <= each.start <= end for start, end in checked.item.doubtful)
         }
         return used.union(*(checked.declared for checked in items))
+
+    @cached_property
+    def _unparsed(self) -> set[str]:
+        """The words of declarations that did not parse, which an extension's own syntax may declare."""
+        broken = (checked for checked in self._analysis.module.items if checked.item.is_broken)
+        return {token.text for each in broken if not definitions_in(each) for token in each.item.tokens}
 
     def _tokens_at(self, place: Location) -> tuple[list[Token], int]:
         """The file's code without its directives, and the index of the token at the place."""

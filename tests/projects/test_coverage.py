@@ -46,6 +46,7 @@ def test_what_nothing_unknown_could_explain_is_reported(folder, start, code, wan
         ("void main() { float x = glitter(gl_GlitterACME); }", []),
         ("glitterACME uniform float x;\nvoid main() {}", []),
         ("#ifndef GL_ACME_glitter\n#error lacking\n#endif\nvoid main() {}", []),
+        ("layout(binding = 0) glitterheap Heap { float x; } heap;\nvoid main() { float y = heap.x; }", []),
         ("void main() { float x = colour; }", ["undeclared-name"]),
         ("float f(float x) { return x; }\nvoid main() { f(1.0, 2.0); }", ["no-overload"]),
         ("#ifndef LAMPS\n#error lacking\n#endif\nvoid main() {}", ["error-directive"]),
@@ -174,8 +175,8 @@ def test_naming_a_header_checks_all_its_includers(folder, jobs):
     }
     folder.write(files)
     status, text = folder.run("check", "-j", jobs, "--format", "json", "h.glsl")
-    (found,) = json.loads(text)
-    assert (status, [(each["path"], each["line"]) for each in found["diagnostics"]]) == (1, [("b.frag", 3)])
+    found = [(each["path"], [error["line"] for error in each["diagnostics"]]) for each in json.loads(text)]
+    assert (status, found) == (1, [("h.glsl", []), ("a.frag", []), ("b.frag", [3])])
 
 
 GUESSING = {"src/a.frag": '#version 450\n#include "lib/h.glsl"\nvoid main() {}\n', "far/lib/h.glsl": "float x;\n"}
