@@ -55,14 +55,16 @@ class Readers:
 
         `name` is what the edit is about. With `is_local`, only the function that declares it can name it.
         """
-        indexes = yield from self.indexes(path)
+        indexes = self.workspace.indexes.all_for(path)
+        if not (is_local and all(index.is_read for index in indexes)):
+            yield from self.indexes(path)
         leads = self._possible_includers(indexes, [path])
         own = yield from self.alone(path)
         is_closed = is_local or any(not each.language.syntax.has_preprocessor for each in own)
         is_whole = any(each.module.entry_points for each in own)
         if not (is_closed or is_whole or all(index.listing.is_whole for index in indexes)):
             raise RefusalError(f"the workspace has over {MOST_FILES:,} files, too many to find every includer")
-        opaque = [] if is_closed else self._with_opaque_includes(indexes, path, name)
+        opaque = [] if is_closed else self._with_opaque_includes(indexes, path, name, is_whole=is_whole)
         found: list[Analysis] = []
         for root in dict.fromkeys([*leads, *opaque]):
             if root == path or language_from_name(root) or self._chosen(root):
@@ -115,12 +117,12 @@ class Readers:
             found |= dict.fromkeys(user for each in fresh for user in self.workspace.prelude_users(each))
         return list(found)
 
-    def _with_opaque_includes(self, indexes: list[Index], path: str, name: str) -> list[str]:
+    def _with_opaque_includes(self, indexes: list[Index], path: str, name: str, *, is_whole: bool) -> list[str]:
         """The files that may reach the path by a way that no index can see."""
         found = []
         for index in indexes:
             unknown = index.possible_includers(index.with_unknown_includes())
-            if index.listing.lists(path) and unknown:
+            if (is_whole or index.listing.lists(path)) and unknown:
                 # Headers from outside seldom include ours, so it takes a sign: the name itself.
                 files = map(self.workspace.files.get, index.included_by(unknown))
                 word = re.compile(rf"\b{re.escape(name)}\b")

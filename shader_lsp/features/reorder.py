@@ -5,9 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from shader_lsp.features.order_uses import OrderUses
-from shader_lsp.features.smaller_order import Saving
-from shader_lsp.features.subjects import place_of
 from shader_lsp.features.trial import RefusalError, Replacement, where
 from shader_lsp.features.written import indentation, line_break_of, member_end, partner, written_lines
 from shader_lsp.semantics.analysis import Analysis
@@ -25,17 +22,6 @@ class _Written:
     above: str  # comments, and the blank space between them and the code
     code: str
     beside: str  # comments on the line where it ends
-
-
-def reordering(
-    analysis: Analysis, saving: Saving, name: Location, units: Sequence[Analysis] = ()
-) -> Replacement | None:
-    try:
-        for unit in (analysis, *units):
-            OrderUses(unit, [place_of(name)]).check_none()
-        return rewritten(analysis, saving.use.struct, name, saving.indices)
-    except RefusalError:
-        return None
 
 
 def rewritten(analysis: Analysis, struct: Struct, name: Location, order: Sequence[int]) -> Replacement:

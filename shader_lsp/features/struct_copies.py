@@ -92,7 +92,9 @@ def _must_follow(own: Copy, saving: Saving, other: Copy, uses: list[LaidOut]) ->
                 raise RefusalError(f"its copy {copy} lies under another rule, and would no longer agree")
         return True
     is_near = folder_of(own.name.file.path) == folder_of(other.name.file.path)
-    if same_names or (same_types and (is_namesake or is_near)) or _shares_moved(saving, other, uses, is_near):
+    # One shader has no need to describe the same memory twice.
+    is_twin = is_near and not any(place_of(each) == place_of(other.name) for _, each in declared_structs(own.analysis))
+    if same_names or (same_types and (is_namesake or is_twin)) or _shares_moved(saving, other, uses, is_near):
         raise RefusalError(f"{copy} is much like it and may describe the same memory; make the two the same first")
     return False
 

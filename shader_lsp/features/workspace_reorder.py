@@ -15,7 +15,7 @@ from shader_lsp.features.subjects import place_of
 from shader_lsp.features.trial import RefusalError, Replacement, Steps, after_edits, new_error, where
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.layout import descend, is_runtime_sized
-from shader_lsp.semantics.options import Target
+from shader_lsp.semantics.options import Stage, Target
 from shader_lsp.semantics.symbols import Block
 from shader_lsp.semantics.types import Struct, innermost
 from shader_lsp.source.text import Location
@@ -91,6 +91,8 @@ def _check_bindings(own: Analysis, after: Analysis, other: Analysis, replacement
     """Whatever its names, a block at the same binding in another stage must find the same values where it looks."""
     if other.unit.root.path == own.unit.root.path or own.options.target is Target.D3D:
         return  # Direct3D gives each stage its own registers
+    if Stage.COMPUTE in (own.options.stage, other.options.stage):
+        return  # it is a pipeline by itself, whatever its file's name
     for old, new in zip(own.blocks, after.blocks, strict=False):
         binding = _binding(own, old)
         twins = [index for index, each in enumerate(other.blocks) if binding and _binding(other, each) == binding]

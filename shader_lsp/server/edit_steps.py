@@ -26,7 +26,7 @@ def readers_for(session: Session) -> Readers:
 async def finished(session: Session, steps: Steps[_T]) -> _T:
     while not isinstance(work := await compute(session, partial(_advance, steps)), StopIteration):
         if work:
-            await compute(session, work)
+            await compute(session, work, is_repeatable=True)
     return cast(_T, work.value)
 
 

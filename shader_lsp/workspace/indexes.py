@@ -50,7 +50,10 @@ class Indexes:
     def _of_workspace(self) -> Index | None:
         if (folders := self.folders) != self._opened[0]:
             roots = tuple(each for each in map(normal_path, folders) if not is_too_wide(PurePath(each)))
-            self._opened = folders, Index(self._files, roots, is_deep=True, patience=self.patience) if roots else None
+            index = Index(self._files, roots, is_deep=True, patience=self.patience) if roots else None
+            if index and (old := self._opened[1]):
+                index.version = old.version + 1
+            self._opened = folders, index
         return self._opened[1]
 
     def _around(self, path: str) -> Index:

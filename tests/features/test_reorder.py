@@ -160,6 +160,7 @@ def test_no_action_where_the_order_matters(language, source):
         ("glsl", WASTEFUL + "struct O { S s; int i; }; O f() { return O(all_[0], 1); }"),
         ("glsl", WASTEFUL + "#ifdef __cplusplus\ninline S make() { return S{}; }\n#endif"),
         ("hlsl", HLSL + "struct D : S { int d; }; static D d = (D)0;"),
+        ("hlsl", HLSL + "cbuffer Other { float x; float4 y; float z; };"),
     ],
 )
 def test_uses_that_go_by_name_are_no_obstacle(language, source):
