@@ -94,8 +94,13 @@ class Suppression:
     @cached_property
     def _unparsed(self) -> set[str]:
         """The words of declarations that did not parse, which an extension's own syntax may declare."""
-        broken = (checked for checked in self._analysis.module.items if checked.item.is_broken)
-        return {token.text for each in broken if not definitions_in(each) for token in each.item.tokens}
+        return {
+            token.text
+            for checked in self._analysis.module.items
+            if checked.item.is_broken
+            for token in checked.item.tokens
+            if not any(each.body.start <= token.start < each.body.end for each in definitions_in(checked))
+        }
 
     def _tokens_at(self, place: Location) -> tuple[list[Token], int]:
         """The file's code without its directives, and the index of the token at the place."""
