@@ -69,13 +69,13 @@ test("a header that is opened first stays C++, and has offsets, references and s
 
 test("a rename is right in a header with an unsaved line, and says that host code names the member", async () => {
   await editor.open("host_device.h");
-  await editor.insertAt(1, 1, "// unsaved\n");
+  await editor.insertAt(1, 1, "#pragma once\n");
   await editor.switchTo("lit.frag");
   await editor.renameAt(6, 34, "shade");
   await editor.expectLine("lit.frag", /lamp\.shade/);
   await editor.notices.getByText("main.cpp").waitFor();
   await editor.open("host_device.h");
-  assert.equal(editor.read("engine/host_device.h"), `// unsaved\n${HEADER.replace("tint", "shade")}`);
+  assert.equal(editor.read("engine/host_device.h"), `#pragma once\n${HEADER.replace("tint", "shade")}`);
 
   await editor.renameAt(7, 10, "watts");
   await eventually(() => assert.match(editor.read("engine/lit.frag"), /lamp\.shade, lamp\.watts/));
