@@ -22,7 +22,7 @@ from shader_lsp.semantics.assistance import NameKind, Offer
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.spelling import Spelling
 from shader_lsp.semantics.symbols import Alias
-from shader_lsp.semantics.types import Struct, Type, Vector, scalar_or_vector
+from shader_lsp.semantics.types import Type, Vector, named_members, scalar_or_vector
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import NAME, Token
@@ -182,10 +182,10 @@ def _macros(scope: Scope) -> list[Offer]:
 
 def _members(scope: Scope, type_: Type, typed: str) -> Groups:
     spelling = scope.analysis.language.spelling
-    members = type_.members if isinstance(type_, Struct) else ()
+    members = named_members(type_)
     swizzles = _swizzles(type_, typed, scope.assistance.swizzle_letters, spelling) if isinstance(type_, Vector) else []
     return [
-        _offers(scope, {member.name: [member] for member in members if member.name}),
+        _offers(scope, {member.name: [member] for member in members}),
         *swizzles,
         scope.assistance.components(type_),
         [Offer(name_of(each), NameKind.METHOD) for each in scope.methods(type_)],

@@ -21,9 +21,9 @@ from shader_lsp.semantics.types import (
     Numeric,
     Opaque,
     Pointer,
-    Struct,
     Type,
     Vector,
+    named_members,
     scalar_or_vector,
 )
 from shader_lsp.syntax.nodes import NAME, NUMBER, Token
@@ -90,7 +90,7 @@ def symbols_named(scope: Scope, tokens: Sequence[Token], index: int) -> Sequence
     if index == 0 or tokens[index - 1].text != ".":
         return scope.lookup("".join(each.text for each in qualifier_before(tokens, index)) + name)
     owner = accessed_type(scope, type_of(scope, operand_before(tokens, index - 1)))
-    reached: list[Symbol] = [*(owner.members if isinstance(owner, Struct) else ()), *scope.methods(owner)]
+    reached: list[Symbol] = [*named_members(owner), *scope.methods(owner)]
     return [each for each in reached if name_of(each) == name]
 
 

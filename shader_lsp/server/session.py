@@ -76,10 +76,10 @@ class Session:
             self.workspace.files.reach(spelt)
             self._seen_folders.update(linked_folders(uri))
         twin = self.workspace.files.buffers.get(path)
-        # A second tab of a file shows the disk, and must not hide what is unsaved in the first.
-        takes_over = twin is None or twin.text == document.file.text
-        self.update(replace(document, chosen=self._choices.get(path, document.chosen)), is_buffer=takes_over)
         self._note_if_saved(document)
+        # A second tab that only shows the disk must not hide what is unsaved in the first.
+        takes_over = twin is None or twin.text == document.file.text or uri not in self._saved
+        self.update(replace(document, chosen=self._choices.get(path, document.chosen)), is_buffer=takes_over)
 
     def choose(self, document: Document, chosen: Settings) -> Document:
         if is_file(document.uri):  # the name of an untitled document is soon given to another

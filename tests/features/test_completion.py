@@ -242,3 +242,9 @@ def test_only_types_where_a_type_must_come(source):
 
 def test_the_colon_of_a_case_asks_for_no_type():
     assert "abs" in Marked("wgsl", "fn f() { switch 1 { case 1: { $0 } default: {} } }").offered()
+
+
+def test_an_unnamed_structs_members_stand_in_its_place():
+    start = "struct S { float a; struct { float2 b; }; };\nvoid f(S s) { "
+    assert Marked("hlsl", start + "s.$0 }").offered() == ["a", "b"]
+    assert "xy" in Marked("hlsl", start + "s.b.$0 }").offered()

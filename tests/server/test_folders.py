@@ -69,6 +69,9 @@ def test_a_second_tab_of_a_file_does_not_hide_what_is_unsaved(raw, tmp_path, wri
     assert raw.result(at("definition", user, 1, 11)) == [found]
     raw.send(closing(first))
     raw.expect(user, "undeclared-name")
+    raw.open(header)
+    raw.open(alias, text="float gain; // restored with the session\n")
+    raw.expect(user)
 
 
 @pytest.mark.parametrize(("name", "language"), [("lib.glsl", "glsl"), ("lib.h", "cpp")])
