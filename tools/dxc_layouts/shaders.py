@@ -163,12 +163,14 @@ class RandomShader:
                 members.append(self._member())
         return Shape(" ".join(each.text for each in members), [path for each in members for path in each.paths])
 
-    def _struct(self, *, may_be_empty: bool = False) -> Shape:
+    def _struct(self, *, may_be_empty: bool = False, may_have_base: bool = True) -> Shape:
         name = self._name("S")
         # For Vulkan, DXC reads the wrong member of a base that has bit-fields.
         bases = [each for each in self._structs if not (self.vulkan_layout and each.text in self._with_bit_fields)]
         base = self.rng.choice(bases) if bases and self._chance(0.2) else Shape("", [])
         body = self._body(0 if may_be_empty and self._chance(0.15) else self.rng.randint(1, 3 if may_be_empty else 6))
+        if not may_have_base or (self.vulkan_layout and not body.paths and may_be_empty):
+            base = Shape("", [])  # DXC takes a struct with no data of its own for a resource, and fails
         if not may_be_empty:
             last = self._name("m")
             body = Shape(f"{body.text} float {last};", [*body.paths, (last,)])
@@ -200,8 +202,8 @@ class RandomShader:
         self.lines.append(f"{keyword} {self._name('C')} {{ {self._loose(placing)} }};")
 
     def _constant(self) -> None:
-        name, shape = self._name("b"), self._struct()
         is_pushed = self.vulkan_layout and self.blocks == 3 and self._chance(0.4)  # a shader can have only one
+        name, shape = self._name("b"), self._struct(may_have_base=not is_pushed)  # DXC would lose the base
         type_ = f"[[vk::push_constant]] {shape.text}" if is_pushed else f"ConstantBuffer<{shape.text}>"
         self.lines.append(f"{type_} {name};")
         self.reads += [Read(name, None, path) for path in shape.paths]
