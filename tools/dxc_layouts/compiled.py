@@ -96,8 +96,10 @@ class _Module:
                 offset += index * member[_MATRIX_STRIDE]
             elif opcode == _TYPE_VECTOR:
                 offset += index * (component_stride or self._scalar_size(type_))
+            elif (stride := self._decorations[type_,].get(_ARRAY_STRIDE)) is not None:
+                offset += index * stride
             else:
-                offset += index * self._decorations[type_,][_ARRAY_STRIDE]
+                return None
             type_ = parts[index if opcode == _TYPE_STRUCT else 0]
         return offset
 

@@ -148,12 +148,12 @@ class RandomShader:
             paths += [(name,)] if name else []
         return Shape(" ".join(texts), paths)
 
-    def _body(self, count: int) -> Shape:
+    def _body(self, count: int, *, may_be_unnamed: bool = True) -> Shape:
         members = []
         for index in range(count):
             if self._chance(0.1):
                 members.append(self._bit_fields())
-            elif self._chance(0.05):
+            elif self._chance(0.05) and may_be_unnamed:
                 inner = self._body(self.rng.randint(1, 2))
                 members.append(Shape(f"struct {{ {inner.text} }};", inner.paths))
             elif self._chance(0.02):
@@ -163,19 +163,22 @@ class RandomShader:
                 members.append(self._member())
         return Shape(" ".join(each.text for each in members), [path for each in members for path in each.paths])
 
-    def _struct(self, *, may_be_empty: bool = False, may_have_base: bool = True) -> Shape:
+    def _struct(self, *, may_be_empty: bool = False, is_pushed: bool = False) -> Shape:
         name = self._name("S")
         # For Vulkan, DXC reads the wrong member of a base that has bit-fields.
         bases = [each for each in self._structs if not (self.vulkan_layout and each.text in self._with_bit_fields)]
         base = self.rng.choice(bases) if bases and self._chance(0.2) else Shape("", [])
-        body = self._body(0 if may_be_empty and self._chance(0.15) else self.rng.randint(1, 3 if may_be_empty else 6))
-        if not may_have_base or (self.vulkan_layout and not body.paths and may_be_empty):
-            base = Shape("", [])  # DXC takes a struct with no data of its own for a resource, and fails
+        count = 0 if may_be_empty and self._chance(0.15) else self.rng.randint(1, 3 if may_be_empty else 6)
+        body = self._body(count, may_be_unnamed=not is_pushed)
+        # DXC loses the base and the unnamed structs of push constants, and takes a struct with no data of its own for
+        # a resource.
+        if is_pushed or (self.vulkan_layout and not body.paths and may_be_empty):
+            base = Shape("", [])
         if not may_be_empty:
             last = self._name("m")
             body = Shape(f"{body.text} float {last};", [*body.paths, (last,)])
         self.lines.append(f"struct {name}{base.text and ' : '}{base.text} {{ {body.text} }};")
-        if " : " in body.text:
+        if " : " in body.text or self._with_bit_fields.intersection(body.text.split()):
             self._with_bit_fields.add(name)
         paths = base.paths + body.paths
         return Shape(name, self.rng.sample(paths, _MOST_READS) if may_be_empty and len(paths) > _MOST_READS else paths)
@@ -203,7 +206,7 @@ class RandomShader:
 
     def _constant(self) -> None:
         is_pushed = self.vulkan_layout and self.blocks == 3 and self._chance(0.4)  # a shader can have only one
-        name, shape = self._name("b"), self._struct(may_have_base=not is_pushed)  # DXC would lose the base
+        name, shape = self._name("b"), self._struct(is_pushed=bool(is_pushed))
         type_ = f"[[vk::push_constant]] {shape.text}" if is_pushed else f"ConstantBuffer<{shape.text}>"
         self.lines.append(f"{type_} {name};")
         self.reads += [Read(name, None, path) for path in shape.paths]

@@ -23,6 +23,6 @@ class Names:
         name, count = stem, 1
         while name in self._taken:
             count += 1
-            name = f"{stem}_{count}"
+            name = f"{stem.removesuffix('_')}_{count}"
         self._taken.add(name)
         return name

@@ -43,7 +43,11 @@ def sized_blocks(items: Iterable[CheckedItem], state: Mapping[str, object]) -> l
     for checked in items:
         for key, index in checked.summary.highest_indices.items() if isinstance(checked.summary, Summary) else ():
             lengths[key] = max(lengths.get(key, 1), index + 1)
-    return [_sized(block, {each: lengths.get(index_key(each), 1) for each in unsized}) for block, unsized in waiting]
+    # In a buffer reference, which has no variable, glslang leaves room for one element whatever the indices are.
+    return [
+        _sized(block, {each: lengths.get(index_key(each), 1) if block.variable else 1 for each in unsized})
+        for block, unsized in waiting
+    ]
 
 
 def _sized(block: Block, lengths: Mapping[Member, int]) -> Block:
