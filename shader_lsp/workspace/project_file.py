@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
@@ -34,6 +35,8 @@ def _syntax_problem(file: SourceFile, error: str) -> Diagnostic:
     place = re.search(r" \(at line (\d+), column (\d+)\)", error)
     offset = file.offset(int(place[1]) - 1, int(place[2]) - 1) if place else len(file.text.rstrip())
     reason = error.rpartition(" (at ")[0] or error
+    if not (found := file.text[offset : offset + 1]).isascii():  # as pasted from a web page, and hard to see
+        reason += f", at U+{ord(found):04X} ({unicodedata.name(found, 'not UTF-8').lower()})"
     message = f"{PROJECT_FILE} is not valid TOML, so it is ignored: {reason[0].lower()}{reason[1:]}"
     return Diagnostic(INVALID_SETTING.name, Severity.ERROR, message, Location(file, offset, offset))
 

@@ -155,3 +155,8 @@ def test_a_missing_include_folder_is_a_warning_in_the_settings_file(capsys):
     write({"a.frag": shader(body=""), "inc/b.h": "", "shader-lsp.toml": 'include_dirs = ["inc", "gone"]\n'})
     assert main(["check", "a.frag"]) == 0
     assert "shader-lsp.toml:1:25: warning: there is no include folder" in capsys.readouterr().out
+
+
+def test_a_character_that_breaks_the_settings_file_is_named(capsys):
+    write({"a.frag": shader(body=""), "shader-lsp.toml": "entry =\xa0'main'\n"})
+    assert (main(["check", "a.frag"]), "U+00A0 (no-break space)" in capsys.readouterr().out) == (1, True)
