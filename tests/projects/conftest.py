@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 
 import pytest
 import pytest_lsp
@@ -28,9 +29,10 @@ class Folder:
         return main(arguments), self._capsys.readouterr().out
 
     def check(self, *arguments):
-        """The diagnostics of all inputs."""
+        """The diagnostics of all inputs, whose paths have slashes on Windows too."""
         entries = json.loads(self.run("check", "--format", "json", *arguments)[1])
-        return [diagnostic for entry in entries for diagnostic in entry["diagnostics"]]
+        found = (diagnostic for entry in entries for diagnostic in entry["diagnostics"])
+        return [{**each, "path": each["path"].replace(os.sep, "/")} for each in found]
 
     def codes(self, *arguments):
         return [diagnostic["code"] for diagnostic in self.check(*arguments)]
@@ -55,7 +57,7 @@ class Editor:
         await start(self.client, root=self.folder.root, **options)
 
     async def open(self, name, language="glsl"):
-        await open_document(self.client, self.uri(name), (self.folder.root / name).read_text(), language)
+        await open_document(self.client, self.uri(name), (self.folder.root / name).read_text("utf-8"), language)
 
     def type(self, name, text):
         """Replaces the buffer's text, and does not save it."""
