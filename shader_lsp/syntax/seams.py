@@ -52,6 +52,8 @@ def seams(tokens: list[Token], lines: Lines, keywords: Container[str]) -> Iterat
             continue
         first = next((at for at in range(index - 1, done, -1) if _starts_statement(tokens, at, lines)), first)
         done = index - 1
+        if tokens[index - 1].kind == "]" and tokens[lines.line_start(tokens, index - 1)].kind == "[":
+            continue  # a line of attributes, whatever stands above it
         is_keyword = tokens[index - 1].kind == "." and tokens[index].text in keywords  # it was taken for a member
         if is_keyword or (is_seam(tokens, index, tokens[first], lines) and not _is_usual(tokens, first, index)):
             yield index

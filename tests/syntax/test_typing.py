@@ -300,6 +300,7 @@ def test_a_half_typed_line_gets_one_error(typed, below, message):
     [
         ("test.wgsl", "fn f(grid: vec3u) -> u32 {\n    let y = grid\n    return y;\n}"),
         ("test.hlsl", "struct V {\n    float4 at\n};\nfloat4 main(V v) : SV_Position { return v.at; }"),
+        ("test.hlsl", "\nstruct\n[numthreads(8, 8, 1)]\nvoid main() {}"),
         ("test.frag", "void f(float d) {\n    if (d\n    else\n    {\n        d = 1.0;\n    }\n}"),
     ],
 )
