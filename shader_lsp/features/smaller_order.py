@@ -65,6 +65,7 @@ def is_free(use: LaidOut) -> bool:
     if (
         is_pinned
         or not is_reliable(struct)
+        or not all(each.name for each in struct.members)
         or any(_PINNING.intersection(each.qualifiers.layout) for each in struct.members)
     ):
         return False

@@ -218,6 +218,20 @@ async def test_rename_follows_what_the_linker_ties_by_name(project):
     assert "rename 'normal' there: lone.frag:2." in await project.warning()
 
 
+async def test_rename_takes_an_open_file_as_the_editor_has_it(project):
+    header = "struct Light { float power; float range; };\n"
+    user = shader('#include "shared.h"\nfloat f(Light lamp) { return /* 光 */ lamp.power; }\n')
+    await project.start({"shared.h": header, "a.frag": user.replace("光", ""), "b.frag": user.encode("shift_jis")})
+    for name, text, language in (("shared.h", f"// Unsaved.\n{header}", "cpp"), ("b.frag", user, "glsl")):
+        item = types.TextDocumentItem(project.editor.uri(name), language, 7, text)
+        project.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+    edit = await project.client.text_document_rename_async(
+        types.RenameParams(*await project.at("a.frag", "power"), "w")
+    )
+    found = [(each.text_document.version, each.edits[0].range.start) for each in edit.document_changes]
+    assert found == [(1, types.Position(2, 41)), (7, types.Position(2, 42)), (7, types.Position(1, 21))]
+
+
 async def test_reorder_changes_every_copy(project):
     files = {
         "a.vert": shader(BLOCK),
