@@ -121,3 +121,64 @@ def test_what_cannot_be_checked_says_so(line):
 
 def test_the_values_in_an_attribute_are_checked():
     check_line("[maxtessfactor(MOST)] export void f() {}", "undeclared-name")
+
+
+WRITER, READER = "int f(out T v) { v = 1; return 1; }", "float2 f(T v) { return 1; }"
+TEMPLATE, PLAIN = "template<typename T>", "typedef float T;"
+
+
+def test_methods_of_a_template_overload_by_direction():
+    check(f"{TEMPLATE} struct S {{ {WRITER} {READER} }}; template struct S<float>;")
+
+
+@pytest.mark.parametrize("argument", ["x", "x + 1", "i", "v"])
+@pytest.mark.parametrize(
+    ("before", "callee"),
+    [
+        (f"{TEMPLATE} struct S {{ {WRITER} {READER} }}; static S<float> s;", "s.f"),
+        (f"{PLAIN} struct S {{ {WRITER} {READER} }}; static S s;", "s.f"),
+        (f"{PLAIN} struct S {{ static {WRITER} static {READER} }};", "S::f"),
+    ],
+)
+def test_no_argument_chooses_between_methods_by_direction(before, callee, argument):
+    check_line(f"export void g(float x, int i, float3 v) {{ {callee}({argument}); }}", "ambiguous-call", before=before)
+
+
+@pytest.mark.parametrize("reader", [f"{TEMPLATE} {READER}", READER.replace("T", "float")])
+def test_templates_overload_by_direction(reader):
+    before = f"{TEMPLATE} {WRITER} {reader}"
+    assert type_of("f(x + 1)", before, "float x") == "float2"
+    check_line("export void g(float x) { f(x); }", "ambiguous-call", before=before)
+
+
+@pytest.mark.parametrize(("direction", "type_"), [("out", "int"), ("inout", "float2")])
+def test_inout_pays_for_both_conversions(direction, type_):
+    assert type_of("f(i)", f"{PLAIN} {WRITER.replace('out', direction)} {READER}", "int i") == type_
+
+
+@pytest.mark.parametrize(
+    "attribute",
+    ["decorate(1, 2.5, true, 3, 4, 5, 6)", "decorate_id(1, changing)", 'decorate_string(1, "a", "b")', "decorate(1)"],
+)
+def test_operands_of_inline_spirv(attribute):
+    check(f"static int changing; [[vk::ext_{attribute}]] static float x;")
+
+
+@pytest.mark.parametrize(
+    ("attribute", "code"),
+    [
+        ("decorate(1, MISSING)", "undeclared-name"),
+        ("decorate_id(1, MISSING)", "undeclared-name"),
+        ("decorate(1, changing)", "not-constant"),
+        ('decorate(1, "a")', "type-mismatch"),
+        ("decorate_string(1, 2)", "invalid-attribute"),
+        ("instruction(1, 2)", "invalid-attribute"),
+        ("type_def(1)", "invalid-attribute"),
+    ],
+)
+def test_wrong_operands_of_inline_spirv(attribute, code):
+    check_line(f"[[vk::ext_{attribute}]] void f();", code, before="static int changing;")
+
+
+def test_an_operand_of_inline_spirv_cannot_depend_on_a_template():
+    check_line("template<int N> struct S { [[vk::ext_decorate(1, N)]] float a; };", "not-constant")

@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.context import Context
+from shader_lsp.languages.hlsl.conversions import concrete
 from shader_lsp.languages.hlsl.integers import integer_value
 from shader_lsp.languages.hlsl.paths import spelled
 from shader_lsp.languages.hlsl.rows import Row, rows_by_lower_name
 from shader_lsp.semantics import tree
-from shader_lsp.semantics.types import ERROR
+from shader_lsp.semantics.symbols import Phase
+from shader_lsp.semantics.types import ERROR, Scalar
+from shader_lsp.source import codes
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
 from shader_lsp.syntax.nodes import Node
 
@@ -52,8 +55,11 @@ def read_attribute(context: Context, node: Node) -> Attribute | None:
         return None
     kinds = row.parameters
     required = sum(not kind.startswith("?") for kind in kinds)
+    if "variadic" in row.tags:
+        kinds += kinds[-1:] * (len(arguments) - len(kinds))
     if not required <= len(arguments) <= len(kinds):
         wanted = f"{required} to " * (required < len(kinds)) + counted(len(kinds), "argument")
+        wanted = f"at least {counted(required, 'argument')}" if "variadic" in row.tags else wanted
         context.report(hlsl_codes.INVALID_ATTRIBUTE, node, f"'{name}' takes {wanted}, not {len(arguments)}")
         return Attribute(node, row, [])
     return Attribute(node, row, [_value(context, row, *pair) for pair in zip(kinds, arguments, strict=False)])
@@ -66,7 +72,17 @@ def _value(context: Context, row: Row, kind: str, node: Node) -> int | str | Non
     if kind.endswith("value"):
         context.result.loose_expressions.append(value)
         return None
-    if kind.endswith("int"):
+    if row.name.startswith("vk::ext_") and context.is_generic and _is_dependent(value):
+        context.report(codes.NOT_CONSTANT, node, f"an argument of '{row.name}' cannot depend on a template's parameter")
+    if (
+        kind.endswith("number")
+        and isinstance(value.type, Scalar)
+        and value.type.is_float
+        and value.constant is not None
+    ):
+        context.result.loose_expressions.append(concrete(context, value))
+        return None
+    if kind.endswith(("int", "number")):
         if "on" not in row.tags:
             return integer_value(context, value, f"an argument of '{row.name}'")
         context.result.loose_expressions.append(value)  # a statement's attribute is only a hint
@@ -80,6 +96,10 @@ def _value(context: Context, row: Row, kind: str, node: Node) -> int | str | Non
         allowed = listed(f'"{each}"' for each in choices)
         context.report(hlsl_codes.INVALID_ATTRIBUTE, node, f"'{row.name}' needs {allowed}")
     return text
+
+
+def _is_dependent(value: tree.Expression) -> bool:
+    return value.phase is Phase.CONSTANT and value.constant is None and isinstance(value.type, Scalar)
 
 
 def vulkan_layout(attributes: Attributes) -> dict[str, int | None]:

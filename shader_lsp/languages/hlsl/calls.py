@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 
 from shader_lsp.languages.hlsl import access, builtins, casts, instances, paths, patterns
 from shader_lsp.languages.hlsl.availability import note_call, note_limit
+from shader_lsp.languages.hlsl.const_type import ConstType
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.conversions import concrete, converted, literal_type
 from shader_lsp.languages.hlsl.entities import (
@@ -21,6 +22,7 @@ from shader_lsp.languages.hlsl.lvalues import check_shared, check_writable, obst
 from shader_lsp.languages.hlsl.promotion import conversion_cost, literal_bias
 from shader_lsp.languages.hlsl.twins import minimum_parameters
 from shader_lsp.semantics import overloads, tree
+from shader_lsp.semantics.qualifiers import Storage
 from shader_lsp.semantics.symbols import Function, Parameter, Phase
 from shader_lsp.semantics.tree import Expression, Op
 from shader_lsp.semantics.types import Numeric, Type, innermost, is_error
@@ -40,6 +42,7 @@ class CallSite:
     builtin: str = ""  # the name of the built-in function or method, if there is one
     holder: Expression | None = None  # the object before the `.`
     given: Sequence[TemplateArgument] | None = None  # what stands in `<>`
+    is_in_struct: bool = False  # whether the overloads are methods, though no object is written
 
 
 def call_named(context: Context, where: Extent, found: paths.Resolved, arguments: list[Expression]) -> Expression:
@@ -47,9 +50,11 @@ def call_named(context: Context, where: Extent, found: paths.Resolved, arguments
     if found.holder is None:
         own += _by_argument(context, name.text, own, arguments)
     builtin = found.builtin if builtins.functions_named(found.builtin, context.dialect) else ""
-    given = None if found.arguments is None else [paths.template_argument(context, each) for each in found.arguments]
+    given = None if found.arguments is None else paths.template_arguments(context, found.arguments)
     if own or builtin:
-        return call(context, CallSite(where, name, arguments, own, builtin, None, given))
+        struct = found.holder or context.owner
+        is_in_struct = isinstance(struct, Record) and struct.find(name.text) is found.meaning
+        return call(context, CallSite(where, name, arguments, own, builtin, None, given, is_in_struct))
     # A template may call what is declared between it and its use.
     if not (context.is_generic and any(casts.is_unknown(each.type) for each in arguments)):
         paths.report_unknown(context, found, codes.UNDECLARED_NAME, f"there is no function or type '{name.text}'")
@@ -128,6 +133,8 @@ def _cost(function: Function, types: tuple[Type, ...]) -> int | None:
         if cost is None or (parameter.is_written and _differs_in_size(type_, parameter.type)):
             return None
         total += cost
+        if parameter.qualifiers.storage is Storage.INOUT_PARAMETER:  # it is converted on the way in, too
+            total += conversion_cost(type_, parameter.type) or 0
     return total
 
 
@@ -152,20 +159,45 @@ def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Fun
                 pairs = list(zip(explicit_parameters(function), site.arguments, literal_types, strict=False))
                 if is_among_plain:
                     cost -= sum(literal_bias(type_, each.type) for each, _, type_ in pairs if not each.is_written)
-                if len(site.own) > 1 and any(each.is_written and obstacle(context, value) for each, value, _ in pairs):
-                    cost += _UNWRITABLE
+                cost += _unwritable_cost(context, site, function)
                 scored.append(((cost, 0, any(map(is_error, function.key[1]))), function))
         elif not any(map(is_error, types)) and _cost(function, types) is not None:
             made = instances.function_instance(context, function, site.given or (), types, site.name)
             if made and (cost := _cost(made, types)) is not None:
+                cost += _unwritable_cost(context, site, made)
                 scored.append(((cost, 1, *(-each for each in instances.rank(function)), position), made))
     if site.builtin:
         given = next((each for each in site.given or () if isinstance(each, Type)), None)
+        given = given.plain if isinstance(given, ConstType) else given
         holder = site.holder.type if site.holder else None
         if fit := patterns.best_builtin(site.builtin, holder, given, types, context.dialect):
             scored.append(((fit[1], 2), fit[0]))
     lowest = min((score for score, _ in scored), default=None)
-    return [function for score, function in scored if score == lowest]
+    best = [function for score, function in scored if score == lowest]
+    if lowest is None or len(best) > 1 or len(site.own) < 2:
+        return best
+    # Nothing but the cost decides between overloads by direction, and between methods not even that.
+    rivals = [function for score, function in scored if score[0] == lowest[0] or _is_of_methods(site)]
+    if _is_of_methods(site) and site.given is None:
+        rivals += [each for each in site.own if each not in rivals and not isinstance(each, FunctionTemplate)]
+    return best + [each for each in rivals if _differ_in_direction(each, best[0])]
+
+
+def _is_of_methods(site: CallSite) -> bool:
+    return site.holder is not None or site.is_in_struct
+
+
+def _differ_in_direction(first: Function, second: Function) -> bool:
+    is_own = not first.operation and not second.operation
+    return is_own and first.key[1] == second.key[1] and _directions(first) != _directions(second)
+
+
+def _unwritable_cost(context: Context, site: CallSite, function: Function) -> int:
+    """DXC passes over a function whose result would have nowhere to go, but not over such a method."""
+    if len(site.own) < 2 or _is_of_methods(site):
+        return 0
+    pairs = zip(explicit_parameters(function), site.arguments, strict=False)
+    return _UNWRITABLE * any(each.is_written and obstacle(context, value) for each, value in pairs)
 
 
 def _declared(function: Function) -> Function:

@@ -176,7 +176,7 @@ def _call_value(context: Context, node: Node, value: Expression, arguments: list
 def _method(context: Context, node: Node, callee: Node, holder: Expression, arguments: list[Expression]) -> Expression:
     path, type_ = callee.children[1], holder.type
     name = paths.last_name(path)
-    given = [paths.template_argument(context, each) for each in path.children[1:]] if path.kind == "instance" else None
+    given = paths.template_arguments(context, path.children[1:]) if path.kind == "instance" else None
     if isinstance(type_, Struct):
         is_qualified = path.kind == "qualified"
         found = paths.resolve(context, path).meaning if is_qualified else None

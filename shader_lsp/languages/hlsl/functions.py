@@ -10,7 +10,6 @@ from shader_lsp.languages.hlsl.access import report_overrun
 from shader_lsp.languages.hlsl.availability import definition_of, record_definition
 from shader_lsp.languages.hlsl.context import Body, Context
 from shader_lsp.languages.hlsl.entities import (
-    Instance,
     Namespace,
     Record,
     explicit_parameters,
@@ -18,7 +17,7 @@ from shader_lsp.languages.hlsl.entities import (
 )
 from shader_lsp.languages.hlsl.flow import can_reach_end, live_nodes
 from shader_lsp.languages.hlsl.signatures import Signature, read_signature
-from shader_lsp.languages.hlsl.twins import Twin, told_apart
+from shader_lsp.languages.hlsl.twins import Twin, TwinInstance, told_apart
 from shader_lsp.semantics import tree
 from shader_lsp.semantics.symbols import Function, Role, Variable
 from shader_lsp.semantics.types import ERROR, VOID, is_error
@@ -58,7 +57,7 @@ def _declare(context: Context, node: Node, name: Node) -> None:
     signature = signature._replace(function=function)
     is_lazy = owner is not None and context.instance_depth > 0
     if is_lazy:
-        function = Instance(**parts_of(function), syntax=node, surroundings=context.surroundings())
+        function = TwinInstance(**parts_of(function), syntax=node, surroundings=context.surroundings())
     elif context.is_generic:
         context.generic[node] = function
     context.mention(name, function, Role.DEFINITION if has_body(node) else Role.PROTOTYPE)
@@ -106,7 +105,7 @@ def register(context: Context, name: Node, function: Function) -> None:
     if siblings is not None and not isinstance(siblings, tuple):
         context.report_redeclared(name, siblings)
         return
-    is_comparable = type(function) in (Function, Twin, Instance) and not any(map(is_error, function.key[1]))
+    is_comparable = type(function) in (Function, Twin, TwinInstance) and not any(map(is_error, function.key[1]))
     same = (each for each in siblings or () if type(each) is type(function) and each.key == function.key)
     earlier = next(same, None) if is_comparable else None
     if earlier is None:

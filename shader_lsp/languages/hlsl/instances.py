@@ -27,6 +27,7 @@ from shader_lsp.languages.hlsl.signatures import parameter_nodes, read_signature
 from shader_lsp.languages.hlsl.specifiers import read_specifier
 from shader_lsp.languages.hlsl.spelling import SPELLING
 from shader_lsp.languages.hlsl.templates import outside_key, specializations_key
+from shader_lsp.languages.hlsl.twins import TwinInstance, written_parameters
 from shader_lsp.semantics.symbols import Alias, Phase, Variable
 from shader_lsp.semantics.types import ERROR, INT, Scalar, Type, is_error
 from shader_lsp.source import codes
@@ -160,8 +161,7 @@ def _deduced(
         return None
     with context.elsewhere(template.surroundings, where, template.name) as problems:
         deduction = Deduction(template, dict(zip(template.names, given, strict=False)), context.lookup_type)
-        pairs = zip(parameter_nodes(template.declaration), types, strict=False)
-        if not all(deduction.match_array(*_written_type(node), without_literal(type_)) for node, type_ in pairs):
+        if not match_parameters(deduction, template, types):
             return None
         arguments = _bind_parameters(context, template, deduction.bound)
         made = None if arguments is None else _signature(context, template, SPELLING.arguments(arguments))
@@ -170,6 +170,11 @@ def _deduced(
     if made is None or arguments is None or not is_sound:
         return None
     return _specialized(context, template, made, arguments, where) or made
+
+
+def match_parameters(deduction: Deduction, template: Template, types: Sequence[Type]) -> bool:
+    pairs = zip(parameter_nodes(template.declaration), types, strict=False)
+    return all(deduction.match_array(*_written_type(node), without_literal(type_)) for node, type_ in pairs)
 
 
 def _written_type(parameter: Node) -> tuple[Node, list[Node]]:
@@ -181,7 +186,9 @@ def _written_type(parameter: Node) -> tuple[Node, list[Node]]:
 
 def _signature(context: Context, template: Template, suffix: str) -> Instance:
     function = read_signature(context, template.declaration, template.key + suffix, context.owner).function
-    return Instance(**functions.parts_of(function), syntax=template.declaration, surroundings=context.surroundings())
+    return TwinInstance(
+        **functions.parts_of(function), syntax=template.declaration, surroundings=context.surroundings()
+    )
 
 
 def _specialized(
@@ -190,7 +197,7 @@ def _specialized(
     for template in context.state(specializations_key(primary.key)):
         place = replace(template.surroundings, owner=primary.surroundings.owner, scopes=primary.surroundings.scopes)
         with context.elsewhere(place, where, template.name) as problems:
-            given = tuple(paths.template_argument(context, node) for node in template.pattern or ())
+            given = tuple(paths.template_argument(context, node, keeps_const=True) for node in template.pattern or ())
             special = _signature(context, replace(template, key=primary.key), SPELLING.arguments(arguments))
             problems.clear()
         if given == arguments[: len(given)] and (special.key, special.result) == (made.key, made.result):
@@ -213,7 +220,7 @@ def define(context: Context, function: Instance, where: Extent) -> None:
     if place.is_generic or definition_of(context, function) is not None or function.key in context.open_instances:
         return
     if not functions.has_body(node):
-        node, place = _body_elsewhere(context, function, place) or (node, place)
+        node, place = body_elsewhere(context, function, place) or (node, place)
     if not functions.has_body(node) or not _may_go_on(context, where):
         record_definition(context, function, ())
         return
@@ -223,14 +230,14 @@ def define(context: Context, function: Instance, where: Extent) -> None:
         functions.check_body(context, node, signature._replace(function=function))
 
 
-def _body_elsewhere(context: Context, function: Instance, place: Surroundings) -> tuple[Node, Surroundings] | None:
+def body_elsewhere(context: Context, function: Instance, place: Surroundings) -> tuple[Node, Surroundings] | None:
     """For a method that is defined after its struct: `template<typename T> T Box<T>::get() { ... }`."""
     owner = place.owner
     if not isinstance(owner, Record) or owner.origin is None or function.syntax is None:
         return None
-    count, name = len(parameter_nodes(function.syntax)), paths.last_name(function.syntax.children[1]).text
+    directions, name = written_parameters(function.syntax), paths.last_name(function.syntax.children[1]).text
     for template in context.state(outside_key(owner.origin.template.key, name)):
-        if len(parameter_nodes(template.declaration)) == count:
+        if written_parameters(template.declaration) == directions:
             pairs = zip(template.names, owner.origin.template.names, strict=False)
             renamed = {new: scope[old] for new, old in pairs for scope in place.scopes if old in scope}
             return template.declaration, replace(

@@ -10,6 +10,7 @@ from shader_lsp.languages.hlsl.conversions import condition
 from shader_lsp.languages.hlsl.entities import Origin, Template, TemplateArgument
 from shader_lsp.languages.hlsl.enumerations import declare_enumeration
 from shader_lsp.languages.hlsl.expressions import check_expression
+from shader_lsp.languages.hlsl.instantiations import check_instantiation
 from shader_lsp.languages.hlsl.specifiers import read_modifiers
 from shader_lsp.languages.hlsl.templates import check_template
 from shader_lsp.semantics.calls import call_graph, recursion_problems
@@ -81,11 +82,12 @@ _CHECKS: dict[str, Callable[[Context, Node], list[Statement]]] = {
     "alias": declarations.check_alias,
     "buffer": buffers.check_buffer,
     "template": check_template,
+    "instantiation": check_instantiation,
     "namespace": namespaces.open_namespace,
     "namespace_end": namespaces.close_namespace,
     "using_namespace": namespaces.use_namespace,
     "using": namespaces.use_name,
     "tag": _tag,
     "assertion": _assertion,
-    **dict.fromkeys(("empty", "effect", "instantiation", SKIPPED), lambda context, node: []),
+    **dict.fromkeys(("empty", "effect", SKIPPED), lambda context, node: []),
 }

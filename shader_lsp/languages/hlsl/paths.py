@@ -252,3 +252,8 @@ def template_argument(context: Context, node: Node, *, keeps_const: bool = False
         return found
     value = integer_value(context, found, "a template's argument")
     return ERROR if value is None else value
+
+
+def template_arguments(context: Context, nodes: list[Node]) -> list[TemplateArgument]:
+    """Those in the `<>` of a function."""
+    return [template_argument(context, each, keeps_const=True) for each in nodes]

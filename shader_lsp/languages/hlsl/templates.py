@@ -91,19 +91,19 @@ def _declare_other(context: Context, parameters: list[Node], declaration: Node, 
     if template.pattern is not None:
         if key := _primary_key(context, template, path):
             context.append_state(specializations_key(key), template)
-    elif isinstance(earlier := context.lookup_innermost(name.text), Template) and _is_forward(earlier):
+    elif isinstance(earlier := context.lookup_innermost(name.text), Template) and is_forward(earlier):
         template.parameters = _with_defaults(earlier.parameters, parameters)
         context.bind(name.text, template)
-    elif not (isinstance(earlier, Template) and _is_forward(template)):
+    elif not (isinstance(earlier, Template) and is_forward(template)):
         context.declare(name, template)
-    if not context.instance_depth and not _is_forward(template):
+    if not context.instance_depth and not is_forward(template):
         with _unknown_parameters(context, parameters) as scope:
             context.add_global_nodes(context.statement(declaration))
             symbol = scope.get(name.text)
         template.symbol = symbol if isinstance(symbol, Struct | Alias | Variable) else None
 
 
-def _is_forward(template: Template) -> bool:
+def is_forward(template: Template) -> bool:
     declaration = template.declaration
     return declaration.kind == "tag" and declaration.children[1].kind == "elaborated"
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, fields, replace
 
 from shader_lsp.languages.hlsl.context import Context
+from shader_lsp.languages.hlsl.entities import Instance, explicit_parameters
 from shader_lsp.languages.hlsl.signatures import parameter_nodes
 from shader_lsp.semantics.symbols import Function
 from shader_lsp.semantics.types import is_error
@@ -22,6 +23,23 @@ class Twin(Function):
         object.__setattr__(self, "key", (self.name + "'" * self.number, tuple(each.type for each in self.parameters)))
 
     __hash__ = Function.__hash__
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class TwinInstance(Instance):
+    """Instances are made in any order and cannot be numbered, so the key says what may tell them apart."""
+
+    def __post_init__(self) -> None:
+        marks = "".join(f"'{index}" for index, each in enumerate(explicit_parameters(self)) if each.is_written)
+        minimum = minimum_parameters(self)
+        name = self.name + marks + (minimum and f"~{minimum}")
+        object.__setattr__(self, "key", (name, tuple(each.type for each in self.parameters)))
+
+
+def written_parameters(node: Node) -> list[bool]:
+    """For each parameter in a function's syntax, whether it is `out` or `inout`."""
+    modifiers = (each.children[0].children[0].children for each in parameter_nodes(node))
+    return [any(word.text in ("out", "inout") for word in words) for words in modifiers]
 
 
 def minimum_parameters(function: Function) -> str:
