@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path, PurePath
 
+_DEEPEST = 100  # folders; the work grows with the square of the depth, and no real path comes near
+
 
 def absolute_path(path: str | Path) -> str:
     """With no `..`, but still as it was spelt. It touches no disk."""
@@ -15,6 +17,8 @@ def absolute_path(path: str | Path) -> str:
 def normal_path(path: str | Path) -> str:
     """The file's identity: absolute, with links followed, and in the letter case that it has on disk."""
     path = absolute_path(path)
+    if path.count(os.sep) > _DEEPEST:
+        return path
     folder, name = os.path.split(path)
     try:
         if os.name == "nt" or os.path.islink(path):  # Windows also has junctions, and short names
@@ -31,6 +35,8 @@ def forget_folders() -> None:
 
 @lru_cache(maxsize=4096)
 def _normal_folder(folder: str) -> str:
+    if folder.count(os.sep) > _DEEPEST or "\0" in folder:
+        return folder
     parent, name = os.path.split(os.path.realpath(folder))
     if name:
         return _in_own_case(_normal_folder(parent), name)

@@ -40,7 +40,7 @@ def test_odd_uris(editor):
         "file:///my project/é.frag",
         "file:///c%3A/Users/A/a.frag",
         "file:///C:/Users/A/b.frag",
-        "file://server/share/a.frag",
+        *["file://server/share/a.frag"] * (sys.platform != "win32"),  # Windows would ask the network for it
         "file:///nul%00.frag",
         "file:///" + "long/" * 2000 + "a.frag",
         "file:",
