@@ -18,7 +18,7 @@ from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.lines import Lines
 from shader_lsp.syntax.near_keywords import QUALIFIER, respellings
-from shader_lsp.syntax.nodes import Token
+from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.recovery import Stop, repair
 from shader_lsp.syntax.seams import seams
 from shader_lsp.syntax.segments import Item
@@ -43,6 +43,9 @@ def _errors_below(checked: CheckedItem, seam: Token) -> int:
 
 def _is_idle(checked: CheckedItem, seam: Token) -> bool:
     """Whether the later line only works out a value, and so was an operand after all."""
+    tokens = checked.item.tokens
+    if tokens[tokens.index(seam) - 1].kind == NAME:  # no operand can follow a name
+        return False
     nodes = (node for root in checked.nodes for node in tree.walk(root))
     statement = next((node for node in nodes if isinstance(node, tree.Evaluate) and node.start == seam.start), None)
     if statement is None:

@@ -286,6 +286,7 @@ def places_of(shader):
         ("vec3 q =", "t = 1.0;", "expected an expression after '='"),
         ("vec3 q =", "float d = 1.0;", "expected an expression after '='"),
         ("if (t > 0.0)", "float d = 1.0; t = d;", "expected a statement after ')'"),
+        ("mix", "length(sky);", "expected"),
         ("const", "float d = 1.0; d++;", "expected"),
         ("max(t,)", "t = 1.0;", "expected an expression before ')'"),
     ],
