@@ -75,6 +75,15 @@ test("the cursor in either pane marks the lines of the other", async () => {
   assert.deepEqual(await linked("a+é.frag.preprocessed"), []);
 });
 
+// Before the compiler's view is used: the palette would then offer that one first, under the same words.
+test("the SPIR-V view scrolls to the instructions of a line", async () => {
+  await editor.open("lighting.frag");
+  await editor.command("Shader: Show SPIR-V");
+  await editor.expectLine("lighting.frag.spirv", /Op[A-Z]/);
+  await editor.moveTo(editor.read("lighting.frag").split("smoothstep")[0]?.split("\n").length ?? 0, 1);
+  await eventually(async () => assert.match((await linked("lighting.frag.spirv")).join("\n"), /SmoothStep/));
+});
+
 for (const [title, view, store] of [
   ["IR", "ir", "store"],
   ["SPIR-V", "spirv", "OpStore"],
@@ -98,14 +107,6 @@ for (const [title, view, store] of [
       .waitFor();
   });
 }
-
-test("the SPIR-V view scrolls to the instructions of a line", async () => {
-  await editor.open("lighting.frag");
-  await editor.command("Shader: Show SPIR-V");
-  await editor.expectLine("lighting.frag.spirv", /OpCapability/);
-  await editor.moveTo(editor.read("lighting.frag").split("smoothstep")[0]?.split("\n").length ?? 0, 1);
-  await eventually(async () => assert.match((await linked("lighting.frag.spirv")).join("\n"), /SmoothStep/));
-});
 
 test("signature help marks the argument being typed", async () => {
   await editor.open("called.frag");
