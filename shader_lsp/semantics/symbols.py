@@ -88,7 +88,7 @@ class Function(Declaration):
 
 class OtherTarget(NamedTuple):
     name: str
-    rules: Rules | None  # None if the driver decides
+    rules: Rules | None  # None if no rule describes it, as when the driver decides
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -254,3 +254,16 @@ def test_a_long_name_does_not_widen_the_table_of_a_hover():
 def test_an_unnamed_struct_lends_its_names():
     source = "struct S { float a; struct { float b; uint : 2; }; }; ConstantBuffer<S> s;"
     assert [each.name for each in named_members(check(source).analysis.blocks[0].struct)] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "StructuredBuffer<row_major float3x4> b;",
+        f"{ROWS} StructuredBuffer<float3x4> b;",
+        f"{ROWS} typedef float3x4 M; {COLUMNS} StructuredBuffer<M> b;",
+    ],
+)
+def test_only_vulkan_heeds_the_order_of_a_buffer_of_matrices(source):
+    assert ["rowMajor" in blocks(source, **target)[0]["members"][0] for target in (D3D, VULKAN)] == [False, True]
+    assert "On Vulkan, the matrices are stored by rows" in blocks(source)[0]["remarks"][0]

@@ -7,7 +7,7 @@ from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.annotations import Annotations, check_register, read_annotations, refuse
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.entities import LooseUniform, Namespace, Record, Typedef
-from shader_lsp.languages.hlsl.packing import block_of
+from shader_lsp.languages.hlsl.packing import block_of, with_element_order
 from shader_lsp.languages.hlsl.promotion import holds_numbers
 from shader_lsp.languages.hlsl.specifiers import (
     Specified,
@@ -29,6 +29,7 @@ from shader_lsp.semantics.types import (
     STRING,
     VOID,
     Array,
+    Matrix,
     Member,
     Numeric,
     Struct,
@@ -128,7 +129,7 @@ def declare_variable(
     if isinstance(variable, LooseUniform):
         context.summary.uniforms.append(variable)
     else:
-        _add_block(context, variable)
+        _add_block(context, variable, specified.element_order)
     return _finish(context, name, variable, value)
 
 
@@ -210,20 +211,22 @@ def buffer_kind(context: Context, qualifiers: Qualifiers, *, is_texture: bool) -
     return special or ("texture buffer" if is_texture else "constant buffer")
 
 
-def _add_block(context: Context, variable: Variable) -> None:
+def _add_block(context: Context, variable: Variable, element_order: str) -> None:
     holder = innermost(variable.type)
     memory, element = objects.tag_of(holder, "memory"), objects.element_of(holder)
     if isinstance(holder, Struct) and context.dialect.is_vulkan and _vulkan_kind(variable.qualifiers):
         memory, element = "constant", holder
     if not memory or element is None or context.is_generic:
         return
+    order = element_order if isinstance(element, Matrix) and 1 not in (element.rows, element.columns) else ""
     if not isinstance(element, Struct):
         member = Member("element", element, variable.span)
         element = Struct(context.spelling.type(element), (member,), variable.span)
     is_texture = objects.tag_of(holder, "register") == "t"
     kind = buffer_kind(context, variable.qualifiers, is_texture=is_texture)
     kind = "structured buffer" if memory == "structured" else kind
-    context.result.blocks.append(block_of(context.dialect, element.name, element, kind, variable))
+    block = block_of(context.dialect, element.name, element, kind, variable)
+    context.result.blocks.append(with_element_order(context.dialect, block, order))
 
 
 def check_alias(context: Context, node: Node) -> list[Statement]:

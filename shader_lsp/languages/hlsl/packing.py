@@ -9,7 +9,7 @@ from shader_lsp.languages.hlsl.dialect import Dialect
 from shader_lsp.languages.hlsl.vulkan_layout import dx_cbuffer_departure, vulkan_departure
 from shader_lsp.semantics.layout import REGISTER, SCALAR, STD140, STD430, Rules
 from shader_lsp.semantics.other_target import with_other_target
-from shader_lsp.semantics.symbols import Block, Variable
+from shader_lsp.semantics.symbols import Block, OtherTarget, Variable
 from shader_lsp.semantics.types import Struct
 
 STRUCTURED = Rules("D3D structured", aligns_vectors=False, packs_bits=bit_fields.on_d3d, departure=structured_departure)
@@ -69,3 +69,17 @@ def block_of(dialect: Dialect, name: str, struct: Struct, kind: str, variable: V
     if block.rules is cbuffer and (defect := misreading(struct, cbuffer, dialect.is_row_major)):
         return replace(block, remark=f"{block.remark} No layout is safe: {defect}.".lstrip(), defect=defect)
     return block
+
+
+def with_element_order(dialect: Dialect, block: Block, order: str) -> Block:
+    """For a structured buffer of matrices. Only Vulkan heeds the order that a word, a typedef or a pragma gives."""
+    if not order or (order == "row_major") == block.is_row_major:
+        return block
+    if dialect.is_vulkan:
+        block = replace(block, is_row_major=not block.is_row_major)
+    if dialect.is_target_known:
+        return block
+    shown, other = ("Vulkan", "D3D") if dialect.is_vulkan else ("D3D", "Vulkan")
+    lines = "columns" if block.is_row_major else "rows"
+    remark = f"This is for {shown}. On {other}, the matrices are stored by {lines}."
+    return replace(block, remark=remark, other_target=OtherTarget(other, None))

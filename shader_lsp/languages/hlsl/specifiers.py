@@ -44,6 +44,7 @@ class Specified:
     attributes: Attributes = field(default_factory=dict)
     type: Type = ERROR
     order: str = ""  # of matrices, where a word, a typedef or a pragma gives it
+    element_order: str = ""  # the same, of the matrices in a structured buffer
     written: str = ""  # the type's text, if it depends on a template's parameters
 
 
@@ -86,7 +87,16 @@ def read_specifier(context: Context, node: Node) -> Specified:
     # A pragma does not reach into a typedef's array, nor into what a template's parameter stands for.
     if isinstance(result.type, Matrix) and not result.order and not is_parameter:
         result.order = context.matrix_order_at(node)
+    if type_node.kind == "instance" and type_node.children[1:] and is_opaque(result.type):
+        result.element_order = _written_order(context, type_node.children[1]) or context.matrix_order_at(node)
     return result
+
+
+def _written_order(context: Context, argument: Node) -> str:
+    if argument.kind == "modified":
+        return next((word.text for word in argument.children[0].children if word.text in words.MATRIX_ORDERS), "")
+    meaning = context.lookup(argument.text) if argument.kind == NAME else None
+    return meaning.order if isinstance(meaning, Typedef) else ""
 
 
 def read_variable_specifier(context: Context, node: Node) -> Specified:
