@@ -5,6 +5,7 @@
 FOLDER is a set of GLSL shaders with a `cases.jsonl`, which gives each shader's `file` and `args`. It is copied first.
 The headers that a shader includes are open as C++, with unsaved lines. After each edit, whatever compiled or linked
 before must still do so, and after a rename, Vulkan's SPIR-V must be the same but for names. The status is 1 otherwise.
+Real blocks seldom have a smaller order, so for the reorders each is first given a `float` at both ends.
 """
 
 import argparse
@@ -99,6 +100,18 @@ def glslang(shaders: tuple[Shader, ...]) -> bytes | None:
             name.unlink(missing_ok=True)
 
 
+def loosen(path: Path) -> None:
+    """Copies of a block stay alike, as all are padded in the same way."""
+
+    def padded(match: re.Match[str]) -> str:
+        head, name, body = match.groups()
+        is_fixed = "[]" in body or "offset" in body
+        return match[0] if is_fixed else f"{head} float head{name};{body} float tail{name}; }}"
+
+    text = re.sub(rf"({STRUCT.pattern})([^{{}}]*)\}}", padded, original(path))
+    path.write_bytes(text.encode("utf-8", "surrogateescape"))
+
+
 def position(text: str, offset: int) -> types.Position:
     lines = LINE_BREAK.split(text[:offset])
     return types.Position(len(lines) - 1, len(lines[-1]))
@@ -141,6 +154,8 @@ class Sweep:
                 await self._try("rename", f"{path}: {old} to {new}", self._client.text_document_rename_async(params))
 
     async def reorders(self, count: int) -> None:
+        if not count:
+            return
         done, seen = 0, set()
         for shader in self._chance.sample(self._shaders, len(self._shaders)):
             if not any(STRUCT.search(original(each)) for each in self._reads[shader] if each not in seen):
@@ -161,7 +176,9 @@ class Sweep:
     async def _resolved(self, action: Any) -> Any:
         if action.disabled:
             raise JsonRpcException(action.disabled.reason, types.LSPErrorCodes.RequestFailed)
-        return action.edit or (await self._client.code_action_resolve_async(action)).edit
+        if edit := action.edit or (await self._client.code_action_resolve_async(action)).edit:
+            return edit
+        raise JsonRpcException("see the message above", types.LSPErrorCodes.RequestFailed)
 
     def _open(self, shader: Shader) -> None:
         for path in self._buffers:
@@ -231,8 +248,9 @@ async def run(root: Path, renames: int, reorders: int, seed: int) -> Counter[str
     shaders = read_cases(root)
     (root / "shader-lsp.toml").write_text(settings_for(root, shaders), "utf-8")
     client = LanguageClient("sweep", "1")
-    for method in (types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, types.WINDOW_SHOW_MESSAGE, types.WINDOW_LOG_MESSAGE):
+    for method in (types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, types.WINDOW_LOG_MESSAGE):
         client.feature(method)(lambda params: None)
+    client.feature(types.WINDOW_SHOW_MESSAGE)(lambda params: print(params.message, flush=True))
     await client.start_io(sys.executable, "-m", "shader_lsp", "serve")
     echo = asyncio.create_task(echo_errors(client))
     actions = types.CodeActionClientCapabilities(
@@ -272,7 +290,12 @@ def main() -> int:
         for path in filter(Path.is_file, given.folder.rglob("*")):  # without the modes, which may forbid writing
             (copy := root / path.relative_to(given.folder)).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy)
-        counts = asyncio.run(run(root, given.renames, given.reorders, given.seed))
+        counts = asyncio.run(run(root, given.renames, 0, given.seed)) if given.renames else Counter()
+        if given.reorders:
+            for path in {path for shader in read_cases(root) for path in files_read(shader.path)}:
+                loosen(path)
+            original.cache_clear()
+            counts += asyncio.run(run(root, 0, given.reorders, given.seed))
     print(f"{given.folder.name}: " + ", ".join(f"{count} {what}" for what, count in sorted(counts.items()) if count))
     return any("BROKEN" in what for what in counts)
 
