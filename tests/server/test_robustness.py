@@ -5,6 +5,7 @@ import io
 import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -62,7 +63,12 @@ def test_a_deleted_folder(editor, tmp_path):
     uri = (tmp_path / "a.frag").as_uri()
     editor.send(opening(uri, '#include "lib.glsl"\nfloat x = gain;'))
     assert editor.codes(uri) == []
-    shutil.rmtree(tmp_path)
+    for _ in range(100):  # Windows refuses while the server happens to be looking at a file
+        shutil.rmtree(tmp_path, ignore_errors=True)
+        if not tmp_path.exists():
+            break
+        time.sleep(0.1)
+    assert not tmp_path.exists()
     assert editor.codes(uri) == ["missing-include"]
     assert editor.serves((tmp_path / "b.frag").as_uri())
 
