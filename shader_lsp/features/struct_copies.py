@@ -82,6 +82,9 @@ def _must_follow(own: Copy, saving: Saving, other: Copy, uses: list[LaidOut]) ->
     same_names = len(ours) == len(theirs) and all(one.name == two.name for one, two in pairs)
     same_types = len(ours) == len(theirs) and all(are_alike(one.type, two.type) for one, two in pairs)
     copy = f"'{other.struct.name}' {where(other.name)}"
+    is_near = folder_of(own.name.file.path) == folder_of(other.name.file.path)
+    if not is_near:  # a copy's file often has the same name, too
+        copy += f" (in {folder_of(other.name.file.path)})"
     if same_names and same_types:
         for use in uses:
             if not is_free(use):
@@ -91,7 +94,6 @@ def _must_follow(own: Copy, saving: Saving, other: Copy, uses: list[LaidOut]) ->
             if agreed and _offsets(after) != _offsets(in_order(saving.use, saving.order)):
                 raise RefusalError(f"its copy {copy} lies under another rule, and would no longer agree")
         return True
-    is_near = folder_of(own.name.file.path) == folder_of(other.name.file.path)
     # One shader has no need to describe the same memory twice.
     is_twin = is_near and not any(place_of(each) == place_of(other.name) for _, each in declared_structs(own.analysis))
     if same_names or (same_types and (is_namesake or is_twin)) or _shares_moved(saving, other, uses, is_near):
