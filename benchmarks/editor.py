@@ -11,7 +11,7 @@ from typing import Any, Self
 import psutil
 
 from benchmarks.measures import SHADER_LSP
-from shader_lsp.workspace.file_names import language_from_name
+from shader_lsp.workspace.files.names import language_from_name
 
 Message = dict[str, Any]
 

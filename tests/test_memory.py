@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from shader_lsp.features.diagnostics import diagnostics
+from shader_lsp.ide.diagnostics.collect import diagnostics
 from tests.support.snippets import Shader
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

@@ -9,11 +9,11 @@ from dataclasses import fields
 from typing import Any, get_args
 
 from shader_lsp import __version__
-from shader_lsp.features.catalogue import all_codes
-from shader_lsp.semantics.options import Stage, Target
+from shader_lsp.ide.diagnostics.catalogue import all_codes
+from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.source.phrases import closest, did_you_mean, listed
-from shader_lsp.workspace.paths import absolute_path
-from shader_lsp.workspace.settings import MACRO_HEAD, SPIRV_VERSIONS, Level, Settings
+from shader_lsp.workspace.files.paths import absolute_path
+from shader_lsp.workspace.settings.model import MACRO_HEAD, SPIRV_VERSIONS, Level, Settings
 
 _DEFINE = re.compile(rf"({MACRO_HEAD})(?:=(.*))?", re.DOTALL)
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from shader_lsp.cli.inputs import Outcome, guarded, plan_input, workspace_for
-from shader_lsp.features.pipelines.neighbours import Neighbours
-from shader_lsp.features.pipelines.warnings import pipeline_warnings
-from shader_lsp.features.planned_diagnostics import planned_diagnostics
-from shader_lsp.features.written import files_of
+from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics
+from shader_lsp.ide.pipelines.neighbours import Neighbours
+from shader_lsp.ide.pipelines.warnings import pipeline_warnings
+from shader_lsp.ide.raw_tokens import files_of
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Diagnostic, Related
 from shader_lsp.source.text import SourceFile
-from shader_lsp.workspace.files import normal_path
-from shader_lsp.workspace.settings import Settings
-from shader_lsp.workspace.variants import variants_named
+from shader_lsp.workspace.files.store import normal_path
+from shader_lsp.workspace.planning.variants import variants_named
+from shader_lsp.workspace.settings.model import Settings
 
 
 class Task(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from shader_lsp.cli.inputs import Outcome
-from shader_lsp.workspace.file_names import is_header_name, stage_from_name
-from shader_lsp.workspace.files import normal_path
-from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.files.names import is_header_name, stage_from_name
+from shader_lsp.workspace.files.store import normal_path
+from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
 
 

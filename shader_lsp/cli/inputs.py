@@ -7,22 +7,22 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from shader_lsp.features.planned_diagnostics import planned_diagnostics, settings_diagnostics
+from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics, settings_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
-from shader_lsp.source.faults import fault_problem
+from shader_lsp.source.internal_errors import fault_problem
 from shader_lsp.source.problems import Code, Coverage, Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile, decode
-from shader_lsp.syntax.macros import NOWHERE
-from shader_lsp.workspace.clues import UnknownLanguageError, choose_language, is_shader_text
-from shader_lsp.workspace.file_names import dialect_from_name, has_shared_extension, language_from_name
-from shader_lsp.workspace.files import walk
-from shader_lsp.workspace.indexes import repository_of
-from shader_lsp.workspace.paths import absolute_path, normal_path, path_below, spelt_like
-from shader_lsp.workspace.plan import Plan
-from shader_lsp.workspace.project import Project
-from shader_lsp.workspace.settings import NO_INCLUDER, Settings
-from shader_lsp.workspace.variants import variants_named
+from shader_lsp.syntax.preprocessing.macros import NOWHERE
+from shader_lsp.workspace.files.indexes import repository_of
+from shader_lsp.workspace.files.names import dialect_from_name, has_shared_extension, language_from_name
+from shader_lsp.workspace.files.paths import absolute_path, normal_path, path_below, spelt_like
+from shader_lsp.workspace.files.store import walk
+from shader_lsp.workspace.planning.language_detection import UnknownLanguageError, choose_language, is_shader_text
+from shader_lsp.workspace.planning.plan import Plan
+from shader_lsp.workspace.planning.variants import variants_named
+from shader_lsp.workspace.settings.model import NO_INCLUDER, Settings
+from shader_lsp.workspace.settings.project import Project
 from shader_lsp.workspace.workspace import Workspace
 
 STDIN = "-"

@@ -5,15 +5,15 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
-from shader_lsp.features.back_end_views import NoOutputError, outputs_of
-from shader_lsp.features.pipelines.interfaces import ORDER
-from shader_lsp.ir.model import UnsupportedError
-from shader_lsp.ir.passes.varyings import Linker, Outputs
-from shader_lsp.semantics.options import Stage, Target
-from shader_lsp.workspace.file_names import language_from_name, pipeline_stem, stage_from_name, stage_from_stem
-from shader_lsp.workspace.plan import Plan
-from shader_lsp.workspace.settings import Settings
-from shader_lsp.workspace.variants import without_stage
+from shader_lsp.backend.ir.model import UnsupportedError
+from shader_lsp.backend.ir.passes.varyings import Linker, Outputs
+from shader_lsp.ide.pipelines.interfaces import ORDER
+from shader_lsp.ide.views.backend import NoOutputError, outputs_of
+from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.workspace.files.names import language_from_name, pipeline_stem, stage_from_name, stage_from_stem
+from shader_lsp.workspace.planning.plan import Plan
+from shader_lsp.workspace.planning.variants import without_stage
+from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
 
 _Writer = tuple[Stage, Outputs]

@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Namespace) -> int:
-    from shader_lsp.cli.commands import COMMANDS
+    from shader_lsp.cli.commands.registry import COMMANDS
 
     try:
         Path.cwd()

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from shader_lsp.source.text import decode
-from shader_lsp.workspace.file_names import dialect_from_name, language_from_name
-from shader_lsp.workspace.paths import normal_path
+from shader_lsp.workspace.files.names import dialect_from_name, language_from_name
+from shader_lsp.workspace.files.paths import normal_path
 
 STDOUT = "-"
 WRITING = threading.Lock()  # held while a draft exists, so that Ctrl-C leaves none behind

@@ -8,8 +8,8 @@ from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from shader_lsp.semantics.assistance import Assistance
-    from shader_lsp.semantics.inference import Inference
+    from shader_lsp.semantics.detection import Inference
+    from shader_lsp.semantics.ide_support import Assistance
 from shader_lsp.semantics.language import Language
 
 NAMES = tuple(module.name for module in iter_modules(__path__) if module.ispkg)
@@ -23,12 +23,12 @@ def language_named(name: str) -> Language:
 
 @cache
 def assistance_for(name: str) -> Assistance:
-    assistance: Assistance = import_module(f"{__name__}.{name}.assistance").ASSISTANCE
+    assistance: Assistance = import_module(f"{__name__}.{name}.ide_support").ASSISTANCE
     return assistance
 
 
 @cache
 def inference_named(name: str) -> Inference:
     """Cheap: it does not load the front end."""
-    inference: Inference = import_module(f"{__name__}.{name}.inference").INFERENCE
+    inference: Inference = import_module(f"{__name__}.{name}.detection").INFERENCE
     return inference

@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import Checker
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Numeric, Struct, scalar_or_vector
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Numeric, Struct, scalar_or_vector
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent, Span
 from shader_lsp.syntax.nodes import Node, is_written

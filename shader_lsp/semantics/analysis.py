@@ -8,13 +8,13 @@ from functools import cached_property
 
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.language import Language, Module
-from shader_lsp.semantics.options import Options
-from shader_lsp.semantics.symbols import Alias, Block, Function, Role, Symbol, Variable
-from shader_lsp.semantics.types import Member, Struct
+from shader_lsp.semantics.model.options import Options
+from shader_lsp.semantics.model.symbols import Alias, Block, Function, Role, Symbol, Variable
+from shader_lsp.semantics.model.types import Member, Struct
 from shader_lsp.source.problems import PREAMBLE, Coverage, Diagnostic, Edit, Fix, Problem, Related
 from shader_lsp.source.spans import Declaration, Span
 from shader_lsp.source.text import Location, SourceFile
-from shader_lsp.syntax.unit import Unit
+from shader_lsp.syntax.translation_unit import Unit
 
 
 @dataclass(frozen=True)

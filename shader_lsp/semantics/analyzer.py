@@ -8,15 +8,15 @@ from functools import lru_cache, partial
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import OPTIONS
 from shader_lsp.semantics.language import Language
-from shader_lsp.semantics.options import Options
+from shader_lsp.semantics.model.options import Options
 from shader_lsp.semantics.rereading import RereadingRun
 from shader_lsp.source import limits
 from shader_lsp.source.environment import History
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import predefine
-from shader_lsp.syntax.macros import POSITION_MACROS
+from shader_lsp.syntax.preprocessing.macros import POSITION_MACROS
 from shader_lsp.syntax.segments import IncludeRequest, IncludeResolver
-from shader_lsp.syntax.unit import NO_PRELUDES, Preludes, SegmentCache, Unit, UnitReader
+from shader_lsp.syntax.translation_unit import NO_PRELUDES, Preludes, SegmentCache, Unit, UnitReader
 
 Pause = Callable[[], None]
 

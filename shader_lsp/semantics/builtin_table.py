@@ -24,9 +24,9 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import IN, Function, Parameter
-from shader_lsp.semantics.types import Array, Scalar, Type, matrix, scalar_or_vector
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import IN, Function, Parameter
+from shader_lsp.semantics.model.types import Array, Scalar, Type, matrix, scalar_or_vector
 
 _HEAD = re.compile(r"([\w.|{,}]+)([(:])")
 _BRACES = re.compile(r"\{(.*?)\}")

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import Checker
-from shader_lsp.semantics.tree import Expression, JumpKind, Statement
-from shader_lsp.semantics.types import ERROR, VOID, Type, is_error
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.tree import Expression, JumpKind, Statement
+from shader_lsp.semantics.model.types import ERROR, VOID, Type, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 from shader_lsp.source.spans import Extent

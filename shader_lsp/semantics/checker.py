@@ -8,14 +8,25 @@ from functools import cached_property
 from itertools import chain
 from typing import TypeVar
 
-from shader_lsp.semantics import overloads, tree
-from shader_lsp.semantics.arithmetic import WRAPPING, EvaluationError
-from shader_lsp.semantics.folding import fold
-from shader_lsp.semantics.options import Options
-from shader_lsp.semantics.spelling import Spelling
-from shader_lsp.semantics.symbols import Alias, Block, ExposedMember, Function, Mention, Phase, Role, Symbol, Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import ERROR, Struct, Type, nesting_of
+from shader_lsp.semantics import overloads
+from shader_lsp.semantics.constants.arithmetic import WRAPPING, EvaluationError
+from shader_lsp.semantics.constants.folding import fold
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Options
+from shader_lsp.semantics.model.symbols import (
+    Alias,
+    Block,
+    ExposedMember,
+    Function,
+    Mention,
+    Phase,
+    Role,
+    Symbol,
+    Variable,
+)
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import ERROR, Struct, Type, nesting_of
+from shader_lsp.semantics.type_printer import Spelling
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from shader_lsp.semantics.assistance import NameKind, Offer
 from shader_lsp.semantics.builtin_table import names_in, table_lines
+from shader_lsp.semantics.ide_support import NameKind, Offer
 
 
 @cache

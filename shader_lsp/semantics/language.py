@@ -9,18 +9,18 @@ from typing import Any
 
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.layout import STD140, STD430, Rules
-from shader_lsp.semantics.options import Options, Stage
-from shader_lsp.semantics.spelling import Spelling
-from shader_lsp.semantics.symbols import Block, Function, Symbol
-from shader_lsp.semantics.tree import Expression
+from shader_lsp.semantics.model.options import Options, Stage
+from shader_lsp.semantics.model.symbols import Block, Function, Symbol
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.type_printer import Spelling
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment, History
-from shader_lsp.source.faults import fault_problem
+from shader_lsp.source.internal_errors import fault_problem
 from shader_lsp.source.problems import Problem, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.segments import VARIANTS_KEPT, Item
-from shader_lsp.syntax.unit import Unit
+from shader_lsp.syntax.translation_unit import Unit
 
 
 @dataclass(frozen=True, slots=True)

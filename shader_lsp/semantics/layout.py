@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import lru_cache
 
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.types import (
     Array,
     Atomic,
     BufferReference,

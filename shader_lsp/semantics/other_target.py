@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import islice
 
 from shader_lsp.semantics.layout import Layout, Rules, descend, layout_of
-from shader_lsp.semantics.symbols import Block, OtherTarget
+from shader_lsp.semantics.model.symbols import Block, OtherTarget
 from shader_lsp.source.phrases import counted
 
 _MEMBERS_COMPARED = 2000

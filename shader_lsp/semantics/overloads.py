@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Function, Parameter
-from shader_lsp.semantics.types import Numeric, Type
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Function, Parameter
+from shader_lsp.semantics.model.types import Numeric, Type
 
 # (from, to) -> what the implicit conversion costs: 0 for none, None if there is no such conversion
 Cost = Callable[[Type, Type], int | None]

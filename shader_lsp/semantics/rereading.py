@@ -7,23 +7,23 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.language import CheckRun
-from shader_lsp.semantics.types import VOID
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.types import VOID
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment, History
 from shader_lsp.source.problems import Problem, Reporter, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.lines import Lines
-from shader_lsp.syntax.near_keywords import QUALIFIER, respellings
 from shader_lsp.syntax.nodes import NAME, Token
-from shader_lsp.syntax.recovery import Stop, repair
-from shader_lsp.syntax.seams import seams
+from shader_lsp.syntax.parsing.line_breaks import seams
+from shader_lsp.syntax.parsing.lines import Lines
+from shader_lsp.syntax.parsing.near_keywords import QUALIFIER, respellings
+from shader_lsp.syntax.parsing.recovery import Stop, repair
+from shader_lsp.syntax.parsing.syntax_errors import report_misspelt
 from shader_lsp.syntax.segments import Item
-from shader_lsp.syntax.syntax_errors import report_misspelt
-from shader_lsp.syntax.unit import Unit
+from shader_lsp.syntax.translation_unit import Unit
 
 _CheckItem = Callable[[Item, Environment], CheckedItem]
 _SEAMS_TRIED = 2

@@ -4,19 +4,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from shader_lsp.features.pipelines.neighbours import Neighbours, Pipelines
-from shader_lsp.features.pipelines.warnings import pipeline_warnings
-from shader_lsp.features.planned_diagnostics import planned_diagnostics
+from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics
+from shader_lsp.ide.pipelines.neighbours import Neighbours, Pipelines
+from shader_lsp.ide.pipelines.warnings import pipeline_warnings
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import HostHeaders, NotIncludedError
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import SourceFile
-from shader_lsp.workspace.clues import choose_language
-from shader_lsp.workspace.file_names import language_from_name
-from shader_lsp.workspace.includes import Includes
-from shader_lsp.workspace.plan import Plan
-from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.files.includes import Includes
+from shader_lsp.workspace.files.names import language_from_name
+from shader_lsp.workspace.planning.language_detection import choose_language
+from shader_lsp.workspace.planning.plan import Plan
+from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
 
 _INCLUDERS_WATCHED = 8

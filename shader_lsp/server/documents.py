@@ -8,13 +8,13 @@ from lsprotocol import types
 from shader_lsp.server.positions import Positions
 from shader_lsp.server.uris import path_of
 from shader_lsp.source.text import SourceFile
-from shader_lsp.workspace.file_names import (
+from shader_lsp.workspace.files.names import (
     dialect_from_name,
     has_shared_extension,
     has_version_line,
     language_from_name,
 )
-from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.settings.model import Settings
 
 _LANGUAGE_IDS = ("glsl", "hlsl", "wgsl")
 _HOST_IDS = ("c", "cpp", "objective-c", "objective-cpp", "objc", "objcpp", "cuda", "cuda-cpp", "csharp", "cs", "fsharp")

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar, cast
 
-from shader_lsp.features.readers import Readers
-from shader_lsp.features.trial import Steps
+from shader_lsp.ide.refactoring.affected_shaders import Readers
+from shader_lsp.ide.refactoring.speculative_edits import Steps
 from shader_lsp.server.requests import compute
 from shader_lsp.server.session import Session
-from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.settings.model import Settings
 
 _T = TypeVar("_T")
 _SLICE = 0.02  # seconds; most steps are far shorter, and a change of thread is not free

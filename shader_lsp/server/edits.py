@@ -6,7 +6,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from shader_lsp.features.trial import Replacement
+from shader_lsp.ide.refactoring.speculative_edits import Replacement
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import SourceFile
 

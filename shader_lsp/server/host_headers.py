@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import SourceFile
-from shader_lsp.workspace.clues import UnknownLanguageError
-from shader_lsp.workspace.plan import Plan
-from shader_lsp.workspace.settings import NO_INCLUDER, Settings
+from shader_lsp.workspace.planning.language_detection import UnknownLanguageError
+from shader_lsp.workspace.planning.plan import Plan
+from shader_lsp.workspace.settings.model import NO_INCLUDER, Settings
 from shader_lsp.workspace.workspace import Workspace
 
 _CPP = re.compile(

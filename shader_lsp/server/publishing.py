@@ -6,20 +6,20 @@ from pathlib import PurePath
 
 from lsprotocol import types
 
-from shader_lsp.features.hint_codes import UNNECESSARY
-from shader_lsp.features.planned_diagnostics import settings_diagnostics
+from shader_lsp.ide.diagnostics.hint_codes import UNNECESSARY
+from shader_lsp.ide.diagnostics.planned_diagnostics import settings_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError, has_errors_in_cpp
 from shader_lsp.server.session import Session
 from shader_lsp.source import codes
-from shader_lsp.source.faults import fault_problem
+from shader_lsp.source.internal_errors import fault_problem
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location
-from shader_lsp.syntax.macros import NOWHERE
-from shader_lsp.workspace.clues import UnknownLanguageError
-from shader_lsp.workspace.file_names import language_from_name
-from shader_lsp.workspace.project import PROJECT_FILE
+from shader_lsp.syntax.preprocessing.macros import NOWHERE
+from shader_lsp.workspace.files.names import language_from_name
+from shader_lsp.workspace.planning.language_detection import UnknownLanguageError
+from shader_lsp.workspace.settings.project import PROJECT_FILE
 
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,

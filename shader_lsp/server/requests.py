@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar, cast
 
 from lsprotocol import types
 
-from shader_lsp.features.branches import inactive_ranges
+from shader_lsp.ide.inactive_branches import inactive_ranges
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.session import Session
 

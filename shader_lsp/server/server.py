@@ -5,7 +5,7 @@ from typing import NoReturn
 from pygls.lsp.server import LanguageServer
 
 from shader_lsp import __version__
-from shader_lsp.server import (
+from shader_lsp.server.handlers import (
     code_actions,
     commands,
     completion,
@@ -17,11 +17,11 @@ from shader_lsp.server import (
     ranges,
     rename,
     reorder_actions,
-    shown_text,
     symbols,
+    temp_documents,
 )
-from shader_lsp.server.connection import Protocol, run_on_stdio, tolerant_converter
 from shader_lsp.server.session import Session
+from shader_lsp.server.transport import Protocol, run_on_stdio, tolerant_converter
 
 _HANDLERS = (
     lifecycle,
@@ -35,7 +35,7 @@ _HANDLERS = (
     code_actions,
     reorder_actions,
     commands,
-    shown_text,
+    temp_documents,
     layout_picture,
 )
 
@@ -49,4 +49,4 @@ def build_server() -> LanguageServer:
 
 
 def serve() -> NoReturn:
-    run_on_stdio(build_server(), shown_text.SHOWN_FILES.remove)
+    run_on_stdio(build_server(), temp_documents.SHOWN_FILES.remove)

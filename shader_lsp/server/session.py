@@ -14,15 +14,15 @@ from shader_lsp.server.contexts import Contexts
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError
 from shader_lsp.server.positions import Positions
+from shader_lsp.server.scheduler import Worker
 from shader_lsp.server.uris import is_file, linked_folders, path_of, spelt_path, uri_under
-from shader_lsp.server.worker import Worker
 from shader_lsp.source.text import LINE_BREAK, Location, SourceFile
-from shader_lsp.workspace.clues import UnknownLanguageError
-from shader_lsp.workspace.file_names import language_from_name
-from shader_lsp.workspace.files import Files
-from shader_lsp.workspace.index import Index
-from shader_lsp.workspace.projects import is_settings_file
-from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.files.index import Index
+from shader_lsp.workspace.files.names import language_from_name
+from shader_lsp.workspace.files.store import Files
+from shader_lsp.workspace.planning.language_detection import UnknownLanguageError
+from shader_lsp.workspace.settings.model import Settings
+from shader_lsp.workspace.settings.projects import is_settings_file
 from shader_lsp.workspace.workspace import Workspace
 
 _T = TypeVar("_T")

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from pygls import uris
 
-from shader_lsp.workspace.paths import normal_path
+from shader_lsp.workspace.files.paths import normal_path
 
 
 def is_file(uri: str) -> bool:

@@ -2,16 +2,16 @@
 
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
-from shader_lsp.source.faults import fault_problem
+from shader_lsp.source.internal_errors import fault_problem
 from shader_lsp.source.problems import Unknown
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.lines import Lines
 from shader_lsp.syntax.nodes import BAD, Node, Token
-from shader_lsp.syntax.preprocessor import LACKS_CONTEXT, Preprocessor
-from shader_lsp.syntax.recovery import repair
+from shader_lsp.syntax.parsing.lines import Lines
+from shader_lsp.syntax.parsing.recovery import repair
+from shader_lsp.syntax.parsing.unknown_macros import without_macro_lines
+from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT, Preprocessor
 from shader_lsp.syntax.segments import Change, Edited, Item, Segment
-from shader_lsp.syntax.unknown_macros import without_macro_lines
 
 
 def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:

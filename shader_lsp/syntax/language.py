@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
-from shader_lsp.syntax.cutter import Cutter
+from shader_lsp.syntax.item_splitter import Cutter
 from shader_lsp.syntax.lexer import Lexer
-from shader_lsp.syntax.macros import Macro
 from shader_lsp.syntax.nodes import Node, Token
-from shader_lsp.syntax.parser import Parser
+from shader_lsp.syntax.parsing.parser import Parser
+from shader_lsp.syntax.parsing.tables import load_tables
+from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.segments import Change, Item
-from shader_lsp.syntax.tables import load_tables
 
 if TYPE_CHECKING:
-    from shader_lsp.syntax.preprocessor import Preprocessor
+    from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 
 
 class Syntax(ABC):

@@ -11,8 +11,8 @@ from shader_lsp.source.environment import Trace
 from shader_lsp.source.problems import Problem, Unknown
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import SourceFile
-from shader_lsp.syntax.macros import Macro, MacroUse
 from shader_lsp.syntax.nodes import Node, Token
+from shader_lsp.syntax.preprocessing.macros import Macro, MacroUse
 
 # The tokens of the nth file that is included in the middle of an item have offsets from n * INLINE_STRIDE.
 INLINE_STRIDE = 1 << 32

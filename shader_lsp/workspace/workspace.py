@@ -10,18 +10,18 @@ from shader_lsp import languages
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.analyzer import Analyzer, Pause
 from shader_lsp.source.text import SourceFile
-from shader_lsp.syntax.unit import NO_PRELUDES, Preludes, SegmentCache, Unit
-from shader_lsp.workspace.clues import UnknownLanguageError, code_of
-from shader_lsp.workspace.file_names import is_header_name
-from shader_lsp.workspace.files import Files
-from shader_lsp.workspace.includes import Includes
-from shader_lsp.workspace.index import distance
-from shader_lsp.workspace.indexes import Indexes
-from shader_lsp.workspace.paths import path_below
-from shader_lsp.workspace.plan import Plan
-from shader_lsp.workspace.planner import Planner, Trials
-from shader_lsp.workspace.projects import Projects
-from shader_lsp.workspace.settings import NO_INCLUDER, Settings
+from shader_lsp.syntax.translation_unit import NO_PRELUDES, Preludes, SegmentCache, Unit
+from shader_lsp.workspace.files.includes import Includes
+from shader_lsp.workspace.files.index import distance
+from shader_lsp.workspace.files.indexes import Indexes
+from shader_lsp.workspace.files.names import is_header_name
+from shader_lsp.workspace.files.paths import path_below
+from shader_lsp.workspace.files.store import Files
+from shader_lsp.workspace.planning.language_detection import UnknownLanguageError, code_of
+from shader_lsp.workspace.planning.plan import Plan
+from shader_lsp.workspace.planning.planner import Planner, Trials
+from shader_lsp.workspace.settings.model import NO_INCLUDER, Settings
+from shader_lsp.workspace.settings.projects import Projects
 
 _ANALYZERS_KEPT = 64
 _INCLUDERS_TRIED = 8  # an `#include` may be inactive, or find another file of the same name

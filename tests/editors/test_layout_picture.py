@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from shader_lsp.features.layout_picture import MOST_PIECES, layout_picture
-from shader_lsp.features.layout_table import used_bytes
+from shader_lsp.ide.layout.picture import MOST_PIECES, layout_picture
+from shader_lsp.ide.layout.table import used_bytes
 from shader_lsp.semantics.layout import descend, layout_of
 from tests.support.snippets import open_shader
 

@@ -10,12 +10,12 @@ from typing import Literal, get_args, get_origin, get_type_hints
 import pytest
 
 from shader_lsp import __version__
-from shader_lsp.features.host_code import HOST_LANGUAGES
-from shader_lsp.features.views import OUTSIDE_VIEWS, VIEWS
-from shader_lsp.semantics.options import Stage, Target
-from shader_lsp.workspace.editor_settings import read_editor_settings
-from shader_lsp.workspace.file_names import language_from_name
-from shader_lsp.workspace.settings import Settings, editor_key
+from shader_lsp.ide.layout.host_code import HOST_LANGUAGES
+from shader_lsp.ide.views.registry import OUTSIDE_VIEWS, VIEWS
+from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.workspace.files.names import language_from_name
+from shader_lsp.workspace.settings.editor import read_editor_settings
+from shader_lsp.workspace.settings.model import Settings, editor_key
 
 ROOT = Path(__file__).parents[2]
 

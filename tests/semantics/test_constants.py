@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from shader_lsp.features.tree_view import tree_view
+from shader_lsp.ide.views.tree import tree_view
 from tests.support.snippets import Shader, check_diagnostics
 
 PRELUDE = """#version 460

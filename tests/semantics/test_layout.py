@@ -1,7 +1,7 @@
 import pytest
 
-from shader_lsp.features.layout_view import block_data
-from shader_lsp.semantics.options import Target
+from shader_lsp.ide.views.layout import block_data
+from shader_lsp.semantics.model.options import Target
 from tests.support.snippets import Shader, check_diagnostics
 
 PRELUDE = "#version 460\n#extension GL_EXT_scalar_block_layout : enable\n"

@@ -7,9 +7,9 @@ from collections import defaultdict
 
 import pytest
 
-from shader_lsp.features.layout_table import block_layout
+from shader_lsp.ide.layout.table import block_layout
 from shader_lsp.semantics.layout import round_up
-from shader_lsp.semantics.options import Target
+from shader_lsp.semantics.model.options import Target
 from tests.support.programs import require_program
 from tests.support.snippets import Shader
 

@@ -6,8 +6,8 @@ from concurrent.futures import CancelledError
 import pytest
 from lsprotocol import types
 
+from shader_lsp.server.scheduler import Worker
 from shader_lsp.server.server import build_server
-from shader_lsp.server.worker import Worker
 from tests.server.raw_editor import CAPABLE, actions, at, change, command, hover, opening
 
 URI = "file:///project/a.frag"
@@ -138,7 +138,7 @@ def test_a_long_request_gives_way_and_then_finishes():
 
 
 def test_work_that_cannot_start_again_is_never_put_aside(monkeypatch):
-    monkeypatch.setattr("shader_lsp.server.worker._LONG_REQUEST", 0)
+    monkeypatch.setattr("shader_lsp.server.scheduler._LONG_REQUEST", 0)
     worker, waiting = Worker(), threading.Event()
     steps = (worker.pause() or "whole" for _ in [0] if waiting.wait(60))
     first = worker.request(lambda: next(steps, "lost"))

@@ -6,7 +6,7 @@ import re
 import lark
 
 from shader_lsp.syntax.nodes import ABSENT, Token
-from shader_lsp.syntax.tables import build_lark, grammar_text, token_kinds
+from shader_lsp.syntax.parsing.tables import build_lark, grammar_text, token_kinds
 
 
 def shift_reduce_conflicts(grammar, caplog):

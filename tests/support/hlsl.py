@@ -1,6 +1,6 @@
 """Marker tests for HLSL; see snippets.py."""
 
-from shader_lsp.semantics import tree
+from shader_lsp.semantics.model import tree
 from tests.support.snippets import check_diagnostics, tidy
 
 NAME = "test.hlsl"

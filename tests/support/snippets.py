@@ -13,12 +13,12 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
-from shader_lsp.features.diagnostics import diagnostics
-from shader_lsp.features.hover import hover
-from shader_lsp.features.markup import as_markdown
+from shader_lsp.ide.diagnostics.collect import diagnostics
+from shader_lsp.ide.hover.describe import hover
+from shader_lsp.ide.markup import as_markdown
 from shader_lsp.source.text import SourceFile
-from shader_lsp.workspace.files import normal_path
-from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.files.store import normal_path
+from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
 
 ROOT = Path(normal_path("/project"))

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from shader_lsp.semantics.options import Target
+from shader_lsp.semantics.model.options import Target
 from shader_lsp.source import limits
 from tests.support.snippets import Shader
 

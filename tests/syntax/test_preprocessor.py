@@ -1,6 +1,6 @@
 import pytest
 
-from shader_lsp.features.preprocessed_view import preprocessed_view
+from shader_lsp.ide.views.preprocessed import preprocessed_view
 from tests.support.snippets import Shader, check_diagnostics, open_shader
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from shader_lsp.syntax import tables
+from shader_lsp.syntax.parsing import tables
 
 
 @pytest.fixture

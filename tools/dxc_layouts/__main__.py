@@ -13,14 +13,14 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from shader_lsp.features.layout_table import block_layout
+from shader_lsp.ide.layout.table import block_layout
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.layout import REGISTER, Layout, Placed
-from shader_lsp.semantics.options import Stage, Target
-from shader_lsp.semantics.types import Array, Matrix, Struct, Type, Vector
+from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.semantics.model.types import Array, Matrix, Struct, Type, Vector
 from shader_lsp.source.problems import Severity
 from shader_lsp.source.text import SourceFile
-from shader_lsp.workspace.settings import Settings
+from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
 from tools.dxc_layouts.compiled import dxil_offsets, spirv_offsets
 from tools.dxc_layouts.shaders import RandomShader, Read

@@ -8,11 +8,11 @@ from shader_lsp.languages.glsl.rules import indexing
 from shader_lsp.languages.glsl.type_names import LongVector
 from shader_lsp.languages.glsl.type_traits import is_cooperative
 from shader_lsp.languages.glsl.variables import note_member_use
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.access import member_of, swizzle_of
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression, Op
+from shader_lsp.semantics.model.types import (
     ERROR,
     INT,
     Array,

@@ -14,17 +14,11 @@ from shader_lsp.languages.glsl.rules.declaration import check_declared
 from shader_lsp.languages.glsl.rules.names import block_name_key, check_global_name, check_new_name
 from shader_lsp.languages.glsl.type_specifiers import declared_type, is_intact, member_declarations
 from shader_lsp.languages.glsl.words import constructs, layout_group
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import SCALAR, STD140, STD430
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Alias, Block, ExposedMember, OtherTarget, Role, Variable
-from shader_lsp.semantics.types import (
-    ERROR,
-    Array,
-    BufferReference,
-    Member,
-    Struct,
-)
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Alias, Block, ExposedMember, OtherTarget, Role, Variable
+from shader_lsp.semantics.model.types import ERROR, Array, BufferReference, Member, Struct
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 from shader_lsp.syntax.nodes import ABSENT, Node

@@ -1,7 +1,7 @@
 """A sentence about each built-in type."""
 
 from shader_lsp.languages.glsl.type_names import MATRIX_TYPES
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.types import (
     VOID,
     Dimension,
     Image,

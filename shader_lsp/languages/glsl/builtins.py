@@ -22,9 +22,9 @@ from shader_lsp.languages.glsl.variable_table import (
     variable_rows,
 )
 from shader_lsp.semantics.builtin_table import BuiltinTable
-from shader_lsp.semantics.options import Stage, Target
-from shader_lsp.semantics.symbols import IN, Function, Symbol, Variable
-from shader_lsp.semantics.types import STRING, Member, Opaque, Struct, Type
+from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.semantics.model.symbols import IN, Function, Symbol, Variable
+from shader_lsp.semantics.model.types import STRING, Member, Opaque, Struct, Type
 
 _TABLE_TYPES = {"string": STRING, "function": CALLBACK, "any": ANY, "coopmatNV": Opaque("coopmatNV")}
 # A file may use the families of those before it.

@@ -12,12 +12,13 @@ from shader_lsp.languages.glsl.rules import cooperative_calls, inline_spirv
 from shader_lsp.languages.glsl.rules.arguments import check_call
 from shader_lsp.languages.glsl.type_names import LongVector
 from shader_lsp.languages.glsl.type_traits import is_handle
-from shader_lsp.semantics import overloads, tree
-from shader_lsp.semantics.options import Stage, Target
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Function
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Type, innermost, is_error
+from shader_lsp.semantics import overloads
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Function
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Type, innermost, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node

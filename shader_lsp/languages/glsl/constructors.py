@@ -7,9 +7,9 @@ from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.conversions import coerce, to_scalar
 from shader_lsp.languages.glsl.type_names import LongVector
 from shader_lsp.languages.glsl.type_traits import is_cooperative, is_handle
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import (
     BOOL,
     INT,
     UINT,

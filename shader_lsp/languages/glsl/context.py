@@ -11,12 +11,12 @@ from shader_lsp.languages.glsl.refusals import Refusal, extension_fix, refusal
 from shader_lsp.languages.glsl.spelling import SPELLING
 from shader_lsp.languages.glsl.summary import Summary
 from shader_lsp.languages.glsl.words import constructs, keywords, keywords_of
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import Checker
-from shader_lsp.semantics.options import Stage, Target
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Alias
-from shader_lsp.semantics.types import ERROR, Member, Type
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Alias
+from shader_lsp.semantics.model.types import ERROR, Member, Type
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Code

@@ -5,10 +5,10 @@ from functools import lru_cache
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.dialect import Dialect
 from shader_lsp.languages.glsl.type_names import LongVector
-from shader_lsp.semantics import tree
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import INT, UINT, Array, Kind, Numeric, Opaque, Scalar, Type, is_error
 from shader_lsp.semantics.overloads import Cost
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import INT, UINT, Array, Kind, Numeric, Opaque, Scalar, Type, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 

@@ -4,9 +4,9 @@ from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.conversions import to_scalar
 from shader_lsp.languages.glsl.type_names import MATRIX_TYPES
 from shader_lsp.languages.glsl.type_traits import is_cooperative
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Opaque, Scalar, Type
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Opaque, Scalar, Type
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 

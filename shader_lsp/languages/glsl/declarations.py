@@ -16,16 +16,11 @@ from shader_lsp.languages.glsl.summary import Redeclaration
 from shader_lsp.languages.glsl.type_names import ATOMIC_COUNTER
 from shader_lsp.languages.glsl.type_specifiers import check_type, declared_type
 from shader_lsp.languages.glsl.type_traits import has_open_size
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Phase, Role, Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import (
-    Array,
-    Scalar,
-    Type,
-    is_error,
-)
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Phase, Role, Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Array, Scalar, Type, is_error
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from shader_lsp.languages.glsl.words import keywords
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import Type
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.types import Type
 from shader_lsp.syntax.nodes import ABSENT, Node
 
 

@@ -12,8 +12,8 @@ from shader_lsp.languages.glsl.summary import Redeclaration
 from shader_lsp.languages.glsl.type_names import ATOMIC_COUNTER
 from shader_lsp.languages.glsl.type_specifiers import check_type
 from shader_lsp.languages.glsl.words import layout_qualifiers
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import ERROR, FLOAT, INT, VOID, is_opaque
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.types import ERROR, FLOAT, INT, VOID, is_opaque
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import NAME, Node
 

@@ -6,7 +6,7 @@ from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl import extensions
 from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
 from shader_lsp.languages.glsl.hints import VULKAN
-from shader_lsp.semantics.options import Options, Stage, Target
+from shader_lsp.semantics.model.options import Options, Stage, Target
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.phrases import closest, did_you_mean
@@ -14,7 +14,7 @@ from shader_lsp.source.problems import Fix, Unknown
 from shader_lsp.source.slips import slips_between
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.nodes import NAME, Token
-from shader_lsp.syntax.preprocessor import Preprocessor
+from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 
 INVARIANT_ALL = "#invariant all"
 _DIALECT = "#dialect"

@@ -10,12 +10,24 @@ from shader_lsp.languages.glsl.rules import small_types
 from shader_lsp.languages.glsl.rules.arguments import check_not_combined
 from shader_lsp.languages.glsl.type_names import CALLBACK, NAME_OF, gate_of_type
 from shader_lsp.languages.glsl.variables import use_member, use_variable
-from shader_lsp.semantics import c_rules, tree
+from shader_lsp.semantics import c_rules
 from shader_lsp.semantics.checker import declared_here
-from shader_lsp.semantics.qualifiers import NO_QUALIFIERS
-from shader_lsp.semantics.symbols import ExposedMember, Function, Parameter, Phase, Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import BOOL, ERROR, FLOAT, INT, INT64, STRING, Array, Struct, Type, is_integer_scalar
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import NO_QUALIFIERS
+from shader_lsp.semantics.model.symbols import ExposedMember, Function, Parameter, Phase, Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import (
+    BOOL,
+    ERROR,
+    FLOAT,
+    INT,
+    INT64,
+    STRING,
+    Array,
+    Struct,
+    Type,
+    is_integer_scalar,
+)
 from shader_lsp.source import codes
 from shader_lsp.syntax import nodes
 from shader_lsp.syntax.nodes import NAME, NUMBER, Node

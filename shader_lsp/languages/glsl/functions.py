@@ -10,9 +10,9 @@ from shader_lsp.languages.glsl.rules.names import check_global_name, check_new_n
 from shader_lsp.languages.glsl.type_specifiers import check_type, declared_type
 from shader_lsp.languages.glsl.type_traits import has_open_size
 from shader_lsp.languages.glsl.words import constructs
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Function, Parameter, Role
-from shader_lsp.semantics.types import ERROR, VOID, is_error
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Function, Parameter, Role
+from shader_lsp.semantics.model.types import ERROR, VOID, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 from shader_lsp.syntax.nodes import ABSENT, Node

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from shader_lsp.languages.glsl.type_names import ANY, LongVector
-from shader_lsp.semantics.symbols import Function
-from shader_lsp.semantics.types import Array, Numeric, Opaque, Type, Vector
+from shader_lsp.semantics.model.symbols import Function
+from shader_lsp.semantics.model.types import Array, Numeric, Opaque, Type, Vector
 
 _FOR_COOPERATIVE_VECTORS = ("atan", "clamp", "exp", "fma", "log", "max", "min", "step", "tanh")
 _STAND_IN = 4  # a function takes a long vector wherever it takes a vector of this length

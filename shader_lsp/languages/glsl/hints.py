@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl.type_names import TYPES
 from shader_lsp.languages.glsl.words import keywords, layout_qualifiers
-from shader_lsp.semantics.options import Target
-from shader_lsp.semantics.types import Dimension, Image, ImageUse, Sampler, Type
+from shader_lsp.semantics.model.options import Target
+from shader_lsp.semantics.model.types import Dimension, Image, ImageUse, Sampler, Type
 from shader_lsp.syntax.nodes import NAME, Token
 
 VULKAN = "vulkan"

@@ -6,9 +6,9 @@ from dataclasses import replace
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.summary import Summary
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Block
-from shader_lsp.semantics.types import Array, Member, Struct
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Block
+from shader_lsp.semantics.model.types import Array, Member, Struct
 
 _WAITING = "#blocks with implicit sizes"
 

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from shader_lsp.semantics.inference import Guess, Host, defines_function
-from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.detection import Guess, Host, defines_function
+from shader_lsp.semantics.model.options import Stage
 from shader_lsp.source.slips import slips_between
 from shader_lsp.source.text import SourceFile, decode
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl.dialect import Gate
 from shader_lsp.languages.glsl.words import keywords, layout_rows
-from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.model.options import Stage
 from shader_lsp.syntax.nodes import NAME
-from shader_lsp.syntax.unit import Unit
+from shader_lsp.syntax.translation_unit import Unit
 
 _ALL = frozenset(Stage)
 # A shader of these stages must declare its primitives or patches, so one that does not is of another stage.

@@ -4,9 +4,9 @@ from shader_lsp.languages.glsl.constructors import aggregate, completed, part_co
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.conversions import coerce
 from shader_lsp.languages.glsl.expressions import check_expression
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import ERROR, Array, Matrix, Struct, Type, Vector, is_error
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import ERROR, Array, Matrix, Struct, Type, Vector, is_error
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import Node
 

@@ -18,12 +18,12 @@ from shader_lsp.languages.glsl.syntax import GlslSyntax
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.language import CheckRun, EntryPoint, Language, Module
 from shader_lsp.semantics.layout import SCALAR, STD140, STD430
-from shader_lsp.semantics.options import Options, Stage, Target
-from shader_lsp.semantics.symbols import Function, Role, Symbol
+from shader_lsp.semantics.model.options import Options, Stage, Target
+from shader_lsp.semantics.model.symbols import Function, Role, Symbol
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.segments import Item
-from shader_lsp.syntax.unit import Unit
+from shader_lsp.syntax.translation_unit import Unit
 
 _VULKAN_STAGES = frozenset(stage for stage in Stage if stage.value.startswith("r"))
 

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from shader_lsp.semantics import types
-from shader_lsp.semantics.types import Scalar
-from shader_lsp.semantics.values import Number, round_float, wrap
+from shader_lsp.semantics.model import types
+from shader_lsp.semantics.model.types import Scalar
+from shader_lsp.semantics.model.values import Number, round_float, wrap
 
 _INTEGER = re.compile(r"(?:0[xX]([0-9a-fA-F]+)|(0[0-7]*)|([1-9][0-9]*))([a-zA-Z]*)")
 _FLOAT = re.compile(r"((?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+)(\w*)")

@@ -5,13 +5,13 @@ from shader_lsp.languages.glsl.context import MODES, Context
 from shader_lsp.languages.glsl.places import member_in, path_of
 from shader_lsp.languages.glsl.type_traits import is_handle
 from shader_lsp.languages.glsl.vertex_arrays import sizing_of_variable
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import declared_here
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import ERROR, Member, Numeric, contains, innermost
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import ERROR, Member, Numeric, contains, innermost
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 

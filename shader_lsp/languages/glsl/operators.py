@@ -6,9 +6,10 @@ from shader_lsp.languages.glsl.conversions import coerce, common_scalar, convert
 from shader_lsp.languages.glsl.lvalues import check_writable, note_not_read
 from shader_lsp.languages.glsl.rules import small_types
 from shader_lsp.languages.glsl.type_traits import has_open_size, holds_array, is_handle
-from shader_lsp.semantics import c_rules, tree
-from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics import c_rules
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.tree import Expression, Op
+from shader_lsp.semantics.model.types import (
     BOOL,
     UINT64,
     VOID,

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.type_names import MATRIX_TYPES, SpecializedType, long_vector
-from shader_lsp.semantics import types
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression, Name
-from shader_lsp.semantics.types import BOOL, ERROR, Kind, Opaque, Scalar, Type, vector
+from shader_lsp.semantics.model import types
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression, Name
+from shader_lsp.semantics.model.types import BOOL, ERROR, Kind, Opaque, Scalar, Type, vector
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.spans import Extent

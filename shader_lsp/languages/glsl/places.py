@@ -1,10 +1,10 @@
 """Follows an expression such as `a.b[i].x` back to the variable that it is a part of."""
 
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Member, Struct
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Member, Struct
 
 _Part = tree.Swizzle | tree.Index | tree.Field
 

@@ -3,8 +3,8 @@
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.type_names import TYPES
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.types import BOOL, Image, Numeric, Type, innermost
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.types import BOOL, Image, Numeric, Type, innermost
 from shader_lsp.syntax.nodes import Node
 
 PRECISIONS = ("lowp", "mediump", "highp")

@@ -11,8 +11,8 @@ from shader_lsp.languages.glsl.precisions import PRECISIONS
 from shader_lsp.languages.glsl.rules import qualifier_order
 from shader_lsp.languages.glsl.rules.inline_spirv import INLINE
 from shader_lsp.languages.glsl.words import keywords, layout_group, layout_qualifiers
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, NUMBER, Node
 

@@ -2,11 +2,11 @@
 
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.conversions import to_scalar
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import is_runtime_sized, layout_of, round_up
-from shader_lsp.semantics.symbols import Block, Phase
-from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import INT64, UINT, UINT64, BufferReference, Scalar, Type, vector
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Block, Phase
+from shader_lsp.semantics.model.tree import Expression, Op
+from shader_lsp.semantics.model.types import INT64, UINT, UINT64, BufferReference, Scalar, Type, vector
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from shader_lsp.languages.glsl import extensions
 from shader_lsp.languages.glsl.dialect import Dialect, Gate
-from shader_lsp.semantics.options import Stage, Target
+from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import PREAMBLE, Fix
 

@@ -2,10 +2,20 @@
 
 from shader_lsp.languages.glsl.type_names import NAME_OF, PARAMETERIZED, LongVector
 from shader_lsp.languages.glsl.words import layout_qualifiers
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.spelling import Spelling, dimensions_of
-from shader_lsp.semantics.symbols import Alias, Function, Parameter, Variable
-from shader_lsp.semantics.types import Array, BufferReference, Member, Opaque, Scalar, Special, Struct, Type, innermost
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Alias, Function, Parameter, Variable
+from shader_lsp.semantics.model.types import (
+    Array,
+    BufferReference,
+    Member,
+    Opaque,
+    Scalar,
+    Special,
+    Struct,
+    Type,
+    innermost,
+)
+from shader_lsp.semantics.type_printer import Spelling, dimensions_of
 
 _STORAGE_WORDS = {
     Storage.LOCAL: "",

@@ -4,8 +4,8 @@ from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Place, Written
 from shader_lsp.languages.glsl.expressions import check_expression, constant_integer, split_dimensions
 from shader_lsp.languages.glsl.rules.inline_spirv import PLACES
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.types import ERROR, STRING, Type
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.types import ERROR, STRING, Type
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed
 from shader_lsp.syntax.nodes import NAME, Node

@@ -12,11 +12,12 @@ from shader_lsp.languages.glsl.functions import declare_function
 from shader_lsp.languages.glsl.qualifiers import read_qualifiers
 from shader_lsp.languages.glsl.rules import attributes, es100_limits
 from shader_lsp.languages.glsl.type_specifiers import check_type
-from shader_lsp.semantics import c_rules, tree
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Role, Variable
-from shader_lsp.semantics.tree import Expression, JumpKind, Statement
-from shader_lsp.semantics.types import BOOL, ERROR, VOID, is_integer_scalar
+from shader_lsp.semantics import c_rules
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Role, Variable
+from shader_lsp.semantics.model.tree import Expression, JumpKind, Statement
+from shader_lsp.semantics.model.types import BOOL, ERROR, VOID, is_integer_scalar
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import ABSENT, NAME, SKIPPED, Node

@@ -5,9 +5,9 @@ from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.conversions import conversion_cost
 from shader_lsp.semantics import overloads
 from shader_lsp.semantics.checker import declared_here
-from shader_lsp.semantics.symbols import Alias, Function, Role
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Opaque, is_error
+from shader_lsp.semantics.model.symbols import Alias, Function, Role
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Opaque, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from shader_lsp.semantics.symbols import Function
+from shader_lsp.semantics.model.symbols import Function
 from shader_lsp.source.spans import Span
 
 

@@ -8,7 +8,7 @@ from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.lexer import C_OPERATORS, Lexer
 from shader_lsp.syntax.nodes import Token
-from shader_lsp.syntax.preprocessor import Preprocessor
+from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import Item
 
 # Suffixes are taken as they come, and judged by the checker.

@@ -8,9 +8,20 @@ from itertools import product
 from pathlib import Path
 
 from shader_lsp.languages.glsl.dialect import Gate
-from shader_lsp.semantics import types
 from shader_lsp.semantics.builtin_table import parse_tags, table_lines
-from shader_lsp.semantics.types import Dimension, Image, ImageUse, Opaque, Sampler, Scalar, Type, Vector, matrix, vector
+from shader_lsp.semantics.model import types
+from shader_lsp.semantics.model.types import (
+    Dimension,
+    Image,
+    ImageUse,
+    Opaque,
+    Sampler,
+    Scalar,
+    Type,
+    Vector,
+    matrix,
+    vector,
+)
 
 # Each scalar's name, and the prefix of its vectors and matrices. The first spelling of a type is the one we show.
 _SCALARS = [

@@ -13,9 +13,9 @@ from shader_lsp.languages.glsl.rules.names import check_global_name, check_new_n
 from shader_lsp.languages.glsl.type_names import PARAMETERIZED
 from shader_lsp.languages.glsl.type_traits import has_open_size
 from shader_lsp.semantics.checker import declared_here
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Role
-from shader_lsp.semantics.types import ERROR, VOID, Member, Struct, Type, innermost
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Role
+from shader_lsp.semantics.model.types import ERROR, VOID, Member, Struct, Type, innermost
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 from shader_lsp.source.spans import Span

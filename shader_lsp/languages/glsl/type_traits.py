@@ -1,7 +1,7 @@
 """Questions about types that several rules ask."""
 
 from shader_lsp.languages.glsl.type_names import MATRIX_TYPES, VALUE_TYPES
-from shader_lsp.semantics.types import Array, Dimension, Image, ImageUse, Opaque, Type, contains, is_opaque
+from shader_lsp.semantics.model.types import Array, Dimension, Image, ImageUse, Opaque, Type, contains, is_opaque
 
 
 def has_open_size(type_: Type) -> bool:

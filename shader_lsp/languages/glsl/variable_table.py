@@ -21,10 +21,10 @@ from typing import NamedTuple
 from shader_lsp.languages.glsl.dialect import Gate
 from shader_lsp.languages.glsl.type_names import TYPES
 from shader_lsp.semantics.builtin_table import BuiltinTable, names_in, parse_tags, table_lines
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Phase, Variable
-from shader_lsp.semantics.types import BOOL, Member, Struct
-from shader_lsp.semantics.values import Value
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Phase, Variable
+from shader_lsp.semantics.model.types import BOOL, Member, Struct
+from shader_lsp.semantics.model.values import Value
 
 _FILES = ("variables.txt", "legacy_variables.txt", "constants.txt")
 _PRECISIONS = ("lowp", "mediump", "highp")

@@ -6,11 +6,11 @@ from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import MODES, Context
 from shader_lsp.languages.glsl.rules import redeclarations
 from shader_lsp.languages.glsl.vertex_arrays import expected_length, sizing_of_variable
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import ExposedMember, Phase, Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Array, Member, innermost, is_opaque
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import ExposedMember, Phase, Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Array, Member, innermost, is_opaque
 from shader_lsp.syntax.nodes import Node
 
 

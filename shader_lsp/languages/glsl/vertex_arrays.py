@@ -4,9 +4,9 @@ from collections.abc import Iterable, Set
 
 from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl.context import MODES, Context
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Variable
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Variable
 
 PRIMITIVE_VERTICES = {"points": 1, "lines": 2, "lines_adjacency": 4, "triangles": 3, "triangles_adjacency": 6}
 

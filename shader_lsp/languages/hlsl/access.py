@@ -7,11 +7,11 @@ from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.conversions import coerce, concrete, contents, to_numeric
 from shader_lsp.languages.hlsl.entities import LooseUniform, Record
 from shader_lsp.languages.hlsl.promotion import decayed, is_scoped_enum
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.access import swizzle_of
-from shader_lsp.semantics.symbols import ExposedMember, Function, Parameter, Phase, Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import ExposedMember, Function, Parameter, Phase, Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import (
     INT,
     UINT,
     Array,

@@ -8,7 +8,7 @@ from shader_lsp.languages.hlsl import objects, unknown_semantics
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.rows import Row, rows_by_lower_name
 from shader_lsp.semantics.layout import REGISTER
-from shader_lsp.semantics.types import Type, innermost, is_error
+from shader_lsp.semantics.model.types import Type, innermost, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node

@@ -8,9 +8,9 @@ from shader_lsp.languages.hlsl.conversions import concrete
 from shader_lsp.languages.hlsl.integers import integer_value
 from shader_lsp.languages.hlsl.paths import spelled
 from shader_lsp.languages.hlsl.rows import Row, rows_by_lower_name
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.types import ERROR, Scalar
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.types import ERROR, Scalar
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
 from shader_lsp.syntax.nodes import Node

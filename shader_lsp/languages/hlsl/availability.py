@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.context import Context, Limit
 from shader_lsp.languages.hlsl.dialect import shader_model
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.symbols import Function
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.symbols import Function
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.spans import Extent
 

@@ -1,6 +1,6 @@
 """Which bit-fields share a word. Each rule gives the bit where `field` starts in the word of `previous`, or None."""
 
-from shader_lsp.semantics.types import Kind, Member, Scalar
+from shader_lsp.semantics.model.types import Kind, Member, Scalar
 
 
 def width_of(member: Member) -> int | None:

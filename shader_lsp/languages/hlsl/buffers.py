@@ -19,12 +19,12 @@ from shader_lsp.languages.hlsl.specifiers import (
     read_variable_specifier,
 )
 from shader_lsp.languages.hlsl.vulkan_layout import GLOBALS
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import REGISTER, layout_of
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Block, ExposedMember, Role, Variable
-from shader_lsp.semantics.tree import Statement
-from shader_lsp.semantics.types import ERROR, Array, Member, Struct
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Block, ExposedMember, Role, Variable
+from shader_lsp.semantics.model.tree import Statement
+from shader_lsp.semantics.model.types import ERROR, Array, Member, Struct
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 from shader_lsp.syntax.nodes import ABSENT, Node

@@ -7,7 +7,7 @@ from shader_lsp.languages.hlsl.dialect import Dialect
 from shader_lsp.languages.hlsl.entities import Enumeration, TemplateArgument
 from shader_lsp.languages.hlsl.packing import STRUCTURED
 from shader_lsp.semantics.layout import layout_of
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.types import (
     ERROR,
     FLOAT,
     VOID,

@@ -11,9 +11,9 @@ from shader_lsp.languages.hlsl.objects import object_rows
 from shader_lsp.languages.hlsl.rows import TABLES, Row, read_rows
 from shader_lsp.languages.hlsl.type_names import basic_types
 from shader_lsp.semantics.builtin_table import BuiltinTable, parse_tags, table_lines
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Function, Phase, Symbol, Variable
-from shader_lsp.semantics.types import UINT, Kind, Matrix, Member, Numeric, Scalar, Struct, Type, Vector
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Function, Phase, Symbol, Variable
+from shader_lsp.semantics.model.types import UINT, Kind, Matrix, Member, Numeric, Scalar, Struct, Type, Vector
 from shader_lsp.source.phrases import counted
 
 VULKAN_NAMESPACE = "vk::"

@@ -21,11 +21,12 @@ from shader_lsp.languages.hlsl.entities import (
 from shader_lsp.languages.hlsl.lvalues import check_shared, check_writable, obstacle
 from shader_lsp.languages.hlsl.promotion import conversion_cost, literal_bias
 from shader_lsp.languages.hlsl.twins import minimum_parameters
-from shader_lsp.semantics import overloads, tree
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Function, Parameter, Phase
-from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import Numeric, Type, innermost, is_error
+from shader_lsp.semantics import overloads
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Function, Parameter, Phase
+from shader_lsp.semantics.model.tree import Expression, Op
+from shader_lsp.semantics.model.types import Numeric, Type, innermost, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent, Span
 from shader_lsp.syntax.nodes import Node

@@ -12,10 +12,10 @@ from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.conversions import coerce, concrete, contents, converted, to_numeric, to_scalar
 from shader_lsp.languages.hlsl.entities import Enumeration
 from shader_lsp.languages.hlsl.promotion import conversion_cost, holds_numbers, reshapes
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import (
     ERROR,
     STRING,
     VOID,
@@ -29,7 +29,7 @@ from shader_lsp.semantics.types import (
     innermost,
     is_opaque,
 )
-from shader_lsp.semantics.values import part_types
+from shader_lsp.semantics.model.values import part_types
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.problems import Code

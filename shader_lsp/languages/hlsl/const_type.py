@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from shader_lsp.semantics.types import Type
+from shader_lsp.semantics.model.types import Type
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,11 +24,11 @@ from shader_lsp.languages.hlsl.entities import (
 )
 from shader_lsp.languages.hlsl.pragmas import MatrixOrders
 from shader_lsp.languages.hlsl.spelling import SPELLING
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import CheckedItem, Checker
 from shader_lsp.semantics.language import EntryPoint
-from shader_lsp.semantics.symbols import Alias, Function, Variable
-from shader_lsp.semantics.types import Struct, Type
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Alias, Function, Variable
+from shader_lsp.semantics.model.types import Struct, Type
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Code, Note, Problem

@@ -6,10 +6,10 @@ from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import objects
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.promotion import DEFAULTS, conversion_cost
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import (
     ABSTRACT_INT,
     BOOL,
     INT,
@@ -26,7 +26,7 @@ from shader_lsp.semantics.types import (
     is_error,
     is_opaque,
 )
-from shader_lsp.semantics.values import components, integer_range, number
+from shader_lsp.semantics.model.values import components, integer_range, number
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 

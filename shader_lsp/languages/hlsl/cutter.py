@@ -2,7 +2,7 @@
 
 from shader_lsp.languages.hlsl.effects import opens_annotations
 from shader_lsp.languages.hlsl.words import KINDS, TECHNIQUES
-from shader_lsp.syntax.cutter import Cutter
+from shader_lsp.syntax.item_splitter import Cutter
 from shader_lsp.syntax.nodes import NAME, Token
 
 _BOUNDARIES = frozenset("{};")

@@ -20,7 +20,18 @@ from shader_lsp.semantics.layout import (
     struct_layout,
     usual_layout,
 )
-from shader_lsp.semantics.types import BOOL, FLOAT, Array, Matrix, Member, Numeric, Struct, Type, contains, innermost
+from shader_lsp.semantics.model.types import (
+    BOOL,
+    FLOAT,
+    Array,
+    Matrix,
+    Member,
+    Numeric,
+    Struct,
+    Type,
+    contains,
+    innermost,
+)
 
 _MEMBERS_SEARCHED = 2000
 

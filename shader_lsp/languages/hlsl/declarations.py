@@ -19,12 +19,12 @@ from shader_lsp.languages.hlsl.specifiers import (
 )
 from shader_lsp.languages.hlsl.vulkan import check_vulkan_variable
 from shader_lsp.languages.hlsl.vulkan_layout import GLOBALS
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import REGISTER
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Alias, Phase, Role, Variable
-from shader_lsp.semantics.tree import Expression, Statement
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Alias, Phase, Role, Variable
+from shader_lsp.semantics.model.tree import Expression, Statement
+from shader_lsp.semantics.model.types import (
     ERROR,
     STRING,
     VOID,

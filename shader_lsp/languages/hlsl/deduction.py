@@ -5,7 +5,7 @@ from collections.abc import Callable
 from shader_lsp.languages.hlsl import objects, paths
 from shader_lsp.languages.hlsl.const_type import ConstType
 from shader_lsp.languages.hlsl.entities import Record, Template, TemplateArgument
-from shader_lsp.semantics.types import Array, Image, Matrix, Scalar, Type, Vector
+from shader_lsp.semantics.model.types import Array, Image, Matrix, Scalar, Type, Vector
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 
 Bound = dict[str, TemplateArgument]

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from shader_lsp.semantics.options import Options, Stage, Target
-from shader_lsp.syntax.macros import COUNTER, HAS_INCLUDE
+from shader_lsp.semantics.model.options import Options, Stage, Target
+from shader_lsp.syntax.preprocessing.macros import COUNTER, HAS_INCLUDE
 
 LATEST_MODEL = (6, 8)
 # A switch that `infer` adds when it has chosen the target, so that what either target accepts is accepted.

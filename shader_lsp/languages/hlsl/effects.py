@@ -3,8 +3,8 @@
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.words import BUFFER, CLOSE, EFFECT, KINDS, STATE_WORDS, TECHNIQUES
 from shader_lsp.source.problems import Reporter
-from shader_lsp.syntax.near_keywords import respellings
 from shader_lsp.syntax.nodes import NAME, Token
+from shader_lsp.syntax.parsing.near_keywords import respellings
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _AFTER_NAME = frozenset("[:<{=")

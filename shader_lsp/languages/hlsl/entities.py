@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Alias, Function, Parameter, Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Member, Scalar, Struct, Type
-from shader_lsp.semantics.values import Value
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Alias, Function, Parameter, Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Member, Scalar, Struct, Type
+from shader_lsp.semantics.model.values import Value
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import Node
 from shader_lsp.syntax.segments import Item

@@ -8,9 +8,9 @@ from shader_lsp.languages.hlsl.context import Candidate, Context, Summary
 from shader_lsp.languages.hlsl.interfaces import semantics_in, semantics_of
 from shader_lsp.languages.hlsl.signatures import Signature
 from shader_lsp.semantics.language import Module
-from shader_lsp.semantics.options import Options, Stage
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.syntax.unit import Unit
+from shader_lsp.semantics.model.options import Options, Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.syntax.translation_unit import Unit
 
 _ATTRIBUTE_STAGES = {
     "maxvertexcount": Stage.GEOMETRY,

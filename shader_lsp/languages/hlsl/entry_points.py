@@ -11,10 +11,10 @@ from shader_lsp.languages.hlsl.entry_detection import candidate_stage, evident_s
 from shader_lsp.languages.hlsl.interfaces import check_interface, semantics_of
 from shader_lsp.languages.hlsl.signatures import Signature
 from shader_lsp.semantics.language import EntryPoint
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Function
-from shader_lsp.semantics.types import ERROR, VOID, Array, Opaque, Struct, is_error
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Function
+from shader_lsp.semantics.model.types import ERROR, VOID, Array, Opaque, Struct, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed
 from shader_lsp.syntax.nodes import Node

@@ -5,9 +5,9 @@ from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.entities import CONSTANT, Enumeration
 from shader_lsp.languages.hlsl.integers import integer_value
 from shader_lsp.languages.hlsl.specifiers import named_type
-from shader_lsp.semantics.symbols import Alias, Phase, Role, Variable
-from shader_lsp.semantics.types import BOOL, ERROR, INT, Scalar, Type
-from shader_lsp.semantics.values import wrap
+from shader_lsp.semantics.model.symbols import Alias, Phase, Role, Variable
+from shader_lsp.semantics.model.types import BOOL, ERROR, INT, Scalar, Type
+from shader_lsp.semantics.model.values import wrap
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node
 

@@ -9,11 +9,12 @@ from shader_lsp.languages.hlsl.entities import Record
 from shader_lsp.languages.hlsl.literals import read_number
 from shader_lsp.languages.hlsl.packing import STRUCTURED
 from shader_lsp.languages.hlsl.specifiers import check_place, read_specifier, with_dimensions
-from shader_lsp.semantics import c_rules, tree
+from shader_lsp.semantics import c_rules
 from shader_lsp.semantics.layout import layout_of
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import STRING, UINT, VOID, Struct, Type, contains, is_error, is_opaque
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import STRING, UINT, VOID, Struct, Type, contains, is_error, is_opaque
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent, Span
 from shader_lsp.syntax.nodes import NAME, NUMBER, Node, Token

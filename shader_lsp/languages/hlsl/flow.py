@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from shader_lsp.languages.hlsl.entities import Enumeration
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase, Variable
-from shader_lsp.semantics.tree import Expression, JumpKind, Op, Statement
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase, Variable
+from shader_lsp.semantics.model.tree import Expression, JumpKind, Op, Statement
 
 _Exits = set[JumpKind | None]  # None stands for going on to what follows
 

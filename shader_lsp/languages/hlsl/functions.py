@@ -18,9 +18,9 @@ from shader_lsp.languages.hlsl.entities import (
 from shader_lsp.languages.hlsl.flow import can_reach_end, live_nodes
 from shader_lsp.languages.hlsl.signatures import Signature, read_signature
 from shader_lsp.languages.hlsl.twins import Twin, TwinInstance, told_apart
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Function, Role, Variable
-from shader_lsp.semantics.types import ERROR, VOID, is_error
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Function, Role, Variable
+from shader_lsp.semantics.model.types import ERROR, VOID, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 from shader_lsp.source.spans import Span

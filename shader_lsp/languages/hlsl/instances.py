@@ -28,8 +28,8 @@ from shader_lsp.languages.hlsl.specifiers import read_specifier
 from shader_lsp.languages.hlsl.spelling import SPELLING
 from shader_lsp.languages.hlsl.templates import outside_key, specializations_key
 from shader_lsp.languages.hlsl.twins import TwinInstance, written_parameters
-from shader_lsp.semantics.symbols import Alias, Phase, Variable
-from shader_lsp.semantics.types import ERROR, INT, Scalar, Type, is_error
+from shader_lsp.semantics.model.symbols import Alias, Phase, Variable
+from shader_lsp.semantics.model.types import ERROR, INT, Scalar, Type, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.limits import INSTANCES_PER_ITEM, TEMPLATE_ARGUMENT_CHARACTERS, TEMPLATE_DEPTH
 from shader_lsp.source.phrases import counted

@@ -18,9 +18,9 @@ from shader_lsp.languages.hlsl.entities import (
 from shader_lsp.languages.hlsl.records import record_name
 from shader_lsp.languages.hlsl.signatures import read_signature
 from shader_lsp.languages.hlsl.templates import is_forward, specializations_key
-from shader_lsp.semantics.symbols import Function
-from shader_lsp.semantics.tree import Statement
-from shader_lsp.semantics.types import ERROR, is_error
+from shader_lsp.semantics.model.symbols import Function
+from shader_lsp.semantics.model.tree import Statement
+from shader_lsp.semantics.model.types import ERROR, is_error
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import Node
 

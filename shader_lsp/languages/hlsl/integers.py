@@ -3,10 +3,10 @@
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.conversions import concrete
 from shader_lsp.languages.hlsl.entities import LooseUniform
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import ERROR, VOID, Array, Scalar, Type
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import ERROR, VOID, Array, Scalar, Type
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node
 

@@ -12,10 +12,10 @@ from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.promotion import holds_numbers
 from shader_lsp.languages.hlsl.signatures import Signature
 from shader_lsp.languages.hlsl.type_names import basic_types
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Function, Parameter
-from shader_lsp.semantics.types import Array, Matrix, Numeric, Struct, Type, innermost
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Function, Parameter
+from shader_lsp.semantics.model.types import Array, Matrix, Numeric, Struct, Type, innermost
 from shader_lsp.source.problems import Note, Problem
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import ABSENT, Node

@@ -13,11 +13,11 @@ from shader_lsp.languages.hlsl.expressions import check_expression
 from shader_lsp.languages.hlsl.instantiations import check_instantiation
 from shader_lsp.languages.hlsl.specifiers import read_modifiers
 from shader_lsp.languages.hlsl.templates import check_template
-from shader_lsp.semantics.calls import call_graph, recursion_problems
+from shader_lsp.semantics.call_graph import call_graph, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression, Statement
-from shader_lsp.semantics.types import Type
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression, Statement
+from shader_lsp.semantics.model.types import Type
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.syntax.nodes import SKIPPED, Node

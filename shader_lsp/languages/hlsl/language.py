@@ -13,16 +13,16 @@ from shader_lsp.languages.hlsl.entry_detection import found_entry_points
 from shader_lsp.languages.hlsl.items import check_item
 from shader_lsp.languages.hlsl.spelling import SPELLING
 from shader_lsp.languages.hlsl.syntax import VULKAN, HlslSyntax
-from shader_lsp.semantics.calls import bodiless_calls, call_graph, recursion_problems
+from shader_lsp.semantics.call_graph import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
-from shader_lsp.semantics.options import Options, Target
-from shader_lsp.semantics.symbols import Function, Symbol
-from shader_lsp.semantics.types import is_error
+from shader_lsp.semantics.model.options import Options, Target
+from shader_lsp.semantics.model.symbols import Function, Symbol
+from shader_lsp.semantics.model.types import is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Span
-from shader_lsp.syntax.preprocessor import LACKS_CONTEXT
-from shader_lsp.syntax.unit import Unit
+from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT
+from shader_lsp.syntax.translation_unit import Unit
 
 
 class Hlsl(Language):

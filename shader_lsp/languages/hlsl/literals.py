@@ -5,10 +5,10 @@ import re
 from functools import lru_cache
 
 from shader_lsp.languages.hlsl.type_names import basic_types
-from shader_lsp.semantics import types
-from shader_lsp.semantics.types import Scalar
-from shader_lsp.semantics.values import Number, integer_range, round_float
-from shader_lsp.syntax.conditions import character_value
+from shader_lsp.semantics.model import types
+from shader_lsp.semantics.model.types import Scalar
+from shader_lsp.semantics.model.values import Number, integer_range, round_float
+from shader_lsp.syntax.preprocessing.conditions import character_value
 
 _INTEGER = re.compile(r"(?:0[xX]([0-9a-fA-F]+)|0[bB]([01]+)|(0[0-7]*)|([1-9][0-9]*))([a-zA-Z]*)")
 _FLOAT = re.compile(r"((?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+)(#INF)?(\w*)")

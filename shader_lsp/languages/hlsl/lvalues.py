@@ -4,10 +4,10 @@ from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl import objects
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.entities import Record
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Member, Struct, is_opaque
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Member, Struct, is_opaque
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 from shader_lsp.source.spans import Span

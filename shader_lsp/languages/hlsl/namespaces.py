@@ -3,8 +3,8 @@
 from shader_lsp.languages.hlsl import paths
 from shader_lsp.languages.hlsl.context import NAMESPACES, Context
 from shader_lsp.languages.hlsl.entities import Namespace
-from shader_lsp.semantics.tree import Statement
-from shader_lsp.semantics.types import ERROR
+from shader_lsp.semantics.model.tree import Statement
+from shader_lsp.semantics.model.types import ERROR
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import Node

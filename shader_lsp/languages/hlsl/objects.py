@@ -3,7 +3,7 @@
 from functools import cache
 
 from shader_lsp.languages.hlsl.rows import Row, read_rows
-from shader_lsp.semantics.types import FLOAT, Dimension, Image, ImageUse, Opaque, Sampler, Type, vector
+from shader_lsp.semantics.model.types import FLOAT, Dimension, Image, ImageUse, Opaque, Sampler, Type, vector
 
 # What `ResourceDescriptorHeap[i]` and `SamplerDescriptorHeap[i]` are, until they are converted.
 HEAP_RESOURCE = Opaque("heap resource")

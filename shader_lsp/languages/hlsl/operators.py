@@ -13,10 +13,11 @@ from shader_lsp.languages.hlsl.conversions import (
 from shader_lsp.languages.hlsl.entities import Enumeration
 from shader_lsp.languages.hlsl.lvalues import check_writable
 from shader_lsp.languages.hlsl.promotion import DEFAULTS, common_scalar, common_shape, decayed, is_scoped_enum, reshapes
-from shader_lsp.semantics import c_rules, tree
-from shader_lsp.semantics.symbols import Function, Parameter
-from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics import c_rules
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Function, Parameter
+from shader_lsp.semantics.model.tree import Expression, Op
+from shader_lsp.semantics.model.types import (
     ABSTRACT_FLOAT,
     ABSTRACT_INT,
     BOOL,

@@ -8,9 +8,9 @@ from shader_lsp.languages.hlsl.d3d_layout import cbuffer_departure, misreading, 
 from shader_lsp.languages.hlsl.dialect import Dialect
 from shader_lsp.languages.hlsl.vulkan_layout import dx_cbuffer_departure, vulkan_departure
 from shader_lsp.semantics.layout import REGISTER, SCALAR, STD140, STD430, Rules
+from shader_lsp.semantics.model.symbols import Block, OtherTarget, Variable
+from shader_lsp.semantics.model.types import Struct
 from shader_lsp.semantics.other_target import with_other_target
-from shader_lsp.semantics.symbols import Block, OtherTarget, Variable
-from shader_lsp.semantics.types import Struct
 
 STRUCTURED = Rules("D3D structured", aligns_vectors=False, packs_bits=bit_fields.on_d3d, departure=structured_departure)
 CBUFFER = replace(

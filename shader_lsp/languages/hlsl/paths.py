@@ -19,11 +19,11 @@ from shader_lsp.languages.hlsl.entities import (
 from shader_lsp.languages.hlsl.integers import array_of, integer_value
 from shader_lsp.languages.hlsl.type_names import as_unsigned
 from shader_lsp.languages.hlsl.words import DECLTYPE, VULKAN_TEMPLATES
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import declared_here
-from shader_lsp.semantics.symbols import Alias, ExposedMember, Phase, Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import BOOL, ERROR, Member, Numeric, Type, is_error
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Alias, ExposedMember, Phase, Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import BOOL, ERROR, Member, Numeric, Type, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Code
 from shader_lsp.source.spans import Extent

@@ -22,9 +22,9 @@ from shader_lsp.languages.hlsl.promotion import (
     without_literal,
 )
 from shader_lsp.semantics import overloads
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Function, Parameter
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Function, Parameter
+from shader_lsp.semantics.model.types import (
     BOOL,
     DOUBLE,
     FLOAT,

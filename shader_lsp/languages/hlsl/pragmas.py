@@ -8,7 +8,7 @@ from shader_lsp.languages.hlsl.words import MATRIX_ORDERS
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.spans import Anchor
 from shader_lsp.syntax.nodes import Node, Token
-from shader_lsp.syntax.preprocessor import Preprocessor
+from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import Item
 
 _ORDER = "#pack_matrix"

@@ -7,7 +7,7 @@ from operator import itemgetter
 from shader_lsp.languages.hlsl import objects
 from shader_lsp.languages.hlsl.entities import Enumeration, Record
 from shader_lsp.languages.hlsl.type_names import as_unsigned, precision
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.types import (
     ABSTRACT_FLOAT,
     ABSTRACT_INT,
     BOOL,

@@ -16,9 +16,9 @@ from shader_lsp.languages.hlsl.specifiers import (
     read_modifiers,
     read_variable_specifier,
 )
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Alias, Role
-from shader_lsp.semantics.types import ERROR, Array, Member, Scalar, Type, innermost, is_error
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Alias, Role
+from shader_lsp.semantics.model.types import ERROR, Array, Member, Scalar, Type, innermost, is_error
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, NAME, SKIPPED, Node, Token
 

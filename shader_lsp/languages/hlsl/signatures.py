@@ -8,9 +8,9 @@ from shader_lsp.languages.hlsl.annotations import read_annotations, refuse
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.entities import METHOD, THIS, Defaulted, Record
 from shader_lsp.languages.hlsl.specifiers import Specified, check_place, qualifiers_of, read_specifier, with_dimensions
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Function, Parameter
-from shader_lsp.semantics.types import ERROR, VOID
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Function, Parameter
+from shader_lsp.semantics.model.types import ERROR, VOID
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node
 

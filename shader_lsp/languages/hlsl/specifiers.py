@@ -10,9 +10,9 @@ from shader_lsp.languages.hlsl.entities import Dependent, Typedef
 from shader_lsp.languages.hlsl.integers import array_of
 from shader_lsp.languages.hlsl.spelling import FLAGS
 from shader_lsp.semantics.checker import declared_here
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Alias, ExposedMember, Variable
-from shader_lsp.semantics.types import ERROR, Matrix, Member, Numeric, Type, innermost, is_error, is_opaque
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Alias, ExposedMember, Variable
+from shader_lsp.semantics.model.types import ERROR, Matrix, Member, Numeric, Type, innermost, is_error, is_opaque
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 

@@ -14,12 +14,11 @@ from shader_lsp.languages.hlsl.entities import (
     explicit_parameters,
 )
 from shader_lsp.languages.hlsl.type_names import SCALAR_NAMES
-from shader_lsp.semantics.arithmetic import transposed
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.spelling import Spelling, dimensions_of
-from shader_lsp.semantics.symbols import Alias, Function, Parameter, Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.constants.arithmetic import transposed
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Alias, Function, Parameter, Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import (
     ERROR,
     Array,
     Image,
@@ -33,7 +32,8 @@ from shader_lsp.semantics.types import (
     Vector,
     innermost,
 )
-from shader_lsp.semantics.values import Number, Value
+from shader_lsp.semantics.model.values import Number, Value
+from shader_lsp.semantics.type_printer import Spelling, dimensions_of
 
 _STORAGE_WORDS = {
     Storage.PRIVATE: "static",

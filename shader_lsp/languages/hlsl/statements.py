@@ -12,9 +12,10 @@ from shader_lsp.languages.hlsl.declarations import declare_variable
 from shader_lsp.languages.hlsl.integers import integer_value
 from shader_lsp.languages.hlsl.promotion import decayed, is_scoped_enum
 from shader_lsp.languages.hlsl.specifiers import read_modifiers, read_specifier
-from shader_lsp.semantics import c_rules, tree
-from shader_lsp.semantics.tree import Expression, JumpKind, Statement
-from shader_lsp.semantics.types import INT, VOID, Numeric, is_error
+from shader_lsp.semantics import c_rules
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.tree import Expression, JumpKind, Statement
+from shader_lsp.semantics.model.types import INT, VOID, Numeric, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 from shader_lsp.syntax.nodes import ABSENT, Node

@@ -10,9 +10,9 @@ from shader_lsp.languages.hlsl.entities import CONSTANT, FunctionTemplate, Scope
 from shader_lsp.languages.hlsl.records import record_name
 from shader_lsp.languages.hlsl.signatures import read_signature
 from shader_lsp.languages.hlsl.specifiers import read_specifier
-from shader_lsp.semantics.symbols import Alias, Phase, Role, Variable
-from shader_lsp.semantics.tree import Statement
-from shader_lsp.semantics.types import ERROR, Struct
+from shader_lsp.semantics.model.symbols import Alias, Phase, Role, Variable
+from shader_lsp.semantics.model.tree import Statement
+from shader_lsp.semantics.model.types import ERROR, Struct
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node, spell
 

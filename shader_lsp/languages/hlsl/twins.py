@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields, replace
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.entities import Instance, explicit_parameters
 from shader_lsp.languages.hlsl.signatures import parameter_nodes
-from shader_lsp.semantics.symbols import Function
-from shader_lsp.semantics.types import is_error
+from shader_lsp.semantics.model.symbols import Function
+from shader_lsp.semantics.model.types import is_error
 from shader_lsp.syntax.nodes import Node
 
 _MINIMUM = re.compile(r"min1[026](?:float|u?int)")

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from shader_lsp.semantics import types
-from shader_lsp.semantics.types import Kind, Scalar, Type, matrix, scalar, vector
+from shader_lsp.semantics.model import types
+from shader_lsp.semantics.model.types import Kind, Scalar, Type, matrix, scalar, vector
 
 # Without 16-bit types these take 32 bits, yet differ from `float` and `int` when overloads are chosen.
 _NARROW = {

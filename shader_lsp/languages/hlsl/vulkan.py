@@ -5,8 +5,8 @@ from shader_lsp.languages.hlsl import objects
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.entities import LooseUniform
 from shader_lsp.languages.hlsl.specifiers import Specified
-from shader_lsp.semantics.symbols import Variable
-from shader_lsp.semantics.types import Scalar, Struct, contains, is_error, is_opaque
+from shader_lsp.semantics.model.symbols import Variable
+from shader_lsp.semantics.model.types import Scalar, Struct, contains, is_error, is_opaque
 
 
 def check_vulkan_variable(context: Context, specified: Specified, variable: Variable, *, has_value: bool) -> None:

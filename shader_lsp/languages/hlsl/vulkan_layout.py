@@ -5,7 +5,7 @@ from math import inf
 
 from shader_lsp.languages.hlsl import bit_fields
 from shader_lsp.semantics.layout import REGISTER, STD430, Cause, Layout, Placed, Rules, layout_of, usual_layout
-from shader_lsp.semantics.types import Array, Matrix, Struct, Type, contains, scalar_or_vector
+from shader_lsp.semantics.model.types import Array, Matrix, Struct, Type, contains, scalar_or_vector
 
 GLOBALS = "$Globals"
 

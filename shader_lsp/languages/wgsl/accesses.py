@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from shader_lsp.languages.wgsl.memory_views import Origin, origin_of, view_of
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Variable
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Variable
 from shader_lsp.source.spans import Anchor, Span
 
 

@@ -7,7 +7,18 @@ from shader_lsp.languages.wgsl.memory_views import View, default_access
 from shader_lsp.languages.wgsl.type_names import BUFFER, WIDE_ATOMIC, OverrideArray
 from shader_lsp.languages.wgsl.type_traits import buffer_size, has_atomic, has_bool, is_buffer, is_handle
 from shader_lsp.semantics.layout import is_runtime_sized
-from shader_lsp.semantics.types import Array, Matrix, Member, Pointer, Scalar, Struct, Type, Vector, contains, innermost
+from shader_lsp.semantics.model.types import (
+    Array,
+    Matrix,
+    Member,
+    Pointer,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+    contains,
+    innermost,
+)
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note, Problem
 from shader_lsp.source.spans import Extent

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.accesses import Access, note_access
 from shader_lsp.languages.wgsl.summary import PointerArgument, Summary
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Function, Variable
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Function, Variable
 from shader_lsp.source.problems import Note, Problem
 
 Accesses = dict[Variable, Access]

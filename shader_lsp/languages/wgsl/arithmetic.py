@@ -4,10 +4,10 @@ import math
 import sys
 
 from shader_lsp.languages.wgsl.spelling import SPELLING
-from shader_lsp.semantics.arithmetic import Arithmetic, EvaluationError
-from shader_lsp.semantics.tree import Op
-from shader_lsp.semantics.types import ABSTRACT_FLOAT, ABSTRACT_INT, FLOAT, HALF, INT, UINT, Kind, Scalar
-from shader_lsp.semantics.values import Number, Value, integer_range, map_components, round_float, wrap
+from shader_lsp.semantics.constants.arithmetic import Arithmetic, EvaluationError
+from shader_lsp.semantics.model.tree import Op
+from shader_lsp.semantics.model.types import ABSTRACT_FLOAT, ABSTRACT_INT, FLOAT, HALF, INT, UINT, Kind, Scalar
+from shader_lsp.semantics.model.values import Number, Value, integer_range, map_components, round_float, wrap
 
 LARGEST = {HALF: 65504.0, FLOAT: float.fromhex("0x1.fffffep127"), ABSTRACT_FLOAT: sys.float_info.max}
 DIVIDES_BY_ZERO = "this divides by zero"

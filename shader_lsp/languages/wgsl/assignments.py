@@ -13,11 +13,11 @@ from shader_lsp.languages.wgsl.expressions import check_value
 from shader_lsp.languages.wgsl.memory_views import view_of, whole_of
 from shader_lsp.languages.wgsl.spelling import declaring_word
 from shader_lsp.languages.wgsl.type_traits import has_atomic, is_constructible, is_handle
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import declared_here
-from shader_lsp.semantics.symbols import Phase, Variable
-from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import BOOL, ERROR, Pointer, is_integer_scalar
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase, Variable
+from shader_lsp.semantics.model.tree import Expression, Op
+from shader_lsp.semantics.model.types import BOOL, ERROR, Pointer, is_integer_scalar
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Fix
 from shader_lsp.syntax.nodes import Node

@@ -8,9 +8,9 @@ from shader_lsp.languages.wgsl.conversions import concrete, settled
 from shader_lsp.languages.wgsl.directives import read_filter
 from shader_lsp.languages.wgsl.expressions import check_value
 from shader_lsp.languages.wgsl.words import attribute_rules
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import ERROR, is_integer_scalar
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import ERROR, is_integer_scalar
 from shader_lsp.source.phrases import counted, listed
 from shader_lsp.syntax.nodes import ABSENT, Node
 

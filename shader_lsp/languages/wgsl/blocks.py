@@ -3,8 +3,8 @@
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.type_traits import RULES, is_plain, layout
 from shader_lsp.semantics.layout import round_up
-from shader_lsp.semantics.symbols import Block, Variable
-from shader_lsp.semantics.types import ERROR, Array, Member, Struct, Type, contains, innermost
+from shader_lsp.semantics.model.symbols import Block, Variable
+from shader_lsp.semantics.model.types import ERROR, Array, Member, Struct, Type, contains, innermost
 
 _KINDS = {"uniform": "uniform buffer", "storage": "storage buffer", "immediate": "immediate data"}
 

@@ -9,10 +9,10 @@ from shader_lsp.languages.wgsl.memory_views import origin_of
 from shader_lsp.languages.wgsl.summary import Summary
 from shader_lsp.languages.wgsl.type_names import BUFFER, OverrideArray
 from shader_lsp.languages.wgsl.type_traits import buffer_size, has_atomic, has_bool, is_buffer, is_plain, layout
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import is_runtime_sized
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Pointer, Type
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Pointer, Type
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Problem
 

@@ -4,11 +4,11 @@ from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.conversions import settled
 from shader_lsp.languages.wgsl.words import inclusive_range
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import FLOAT, HALF, Numeric
-from shader_lsp.semantics.values import Number, components
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import FLOAT, HALF, Numeric
+from shader_lsp.semantics.model.values import Number, components
 
 _LARGEST_EXPONENTS = {HALF: 16, FLOAT: 128}
 _LARGEST_ABSTRACT_EXPONENT = 1024

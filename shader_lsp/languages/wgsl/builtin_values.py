@@ -8,13 +8,13 @@ from itertools import permutations
 from shader_lsp.languages.wgsl.arithmetic import STRICT
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.conversions import is_abstract
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.arithmetic import EvaluationError
-from shader_lsp.semantics.builtin_values import evaluate_builtin
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Op
-from shader_lsp.semantics.types import ABSTRACT_INT, FLOAT, HALF, INT, INT8, UINT, UINT8, Numeric, Scalar
-from shader_lsp.semantics.values import (
+from shader_lsp.semantics.constants.arithmetic import EvaluationError
+from shader_lsp.semantics.constants.builtin_values import evaluate_builtin
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Op
+from shader_lsp.semantics.model.types import ABSTRACT_INT, FLOAT, HALF, INT, INT8, UINT, UINT8, Numeric, Scalar
+from shader_lsp.semantics.model.values import (
     Number,
     Value,
     components,

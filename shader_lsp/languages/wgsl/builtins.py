@@ -24,8 +24,8 @@ from shader_lsp.languages.wgsl.type_wording import describe_type
 from shader_lsp.languages.wgsl.words import TABLES
 from shader_lsp.semantics import overloads
 from shader_lsp.semantics.builtin_table import BuiltinTable
-from shader_lsp.semantics.symbols import Function, Symbol
-from shader_lsp.semantics.types import VOID, Atomic, Image, Opaque, Pointer, Scalar, Type, scalar_or_vector
+from shader_lsp.semantics.model.symbols import Function, Symbol
+from shader_lsp.semantics.model.types import VOID, Atomic, Image, Opaque, Pointer, Scalar, Type, scalar_or_vector
 
 _NAMED = {**TYPES, **ABSTRACT, "void": VOID}
 _TEMPLATED = re.compile(r"(\w+)<(\w+)(?:,(\w+))?>")

@@ -11,11 +11,12 @@ from shader_lsp.languages.wgsl.conversions import coerced, converted, is_faulty
 from shader_lsp.languages.wgsl.memory_views import origin_of
 from shader_lsp.languages.wgsl.summary import PointerArgument, StageLimit
 from shader_lsp.languages.wgsl.type_names import GENERATORS, TYPES
-from shader_lsp.semantics import overloads, tree
+from shader_lsp.semantics import overloads
 from shader_lsp.semantics.checker import declared_here
-from shader_lsp.semantics.symbols import Alias, Function, Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import ERROR, VOID, Pointer, Struct, Type
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Alias, Function, Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import ERROR, VOID, Pointer, Struct, Type
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
 from shader_lsp.syntax.nodes import ABSENT, Node

@@ -6,9 +6,9 @@ from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.conversions import coerced, common_type, conversion_rank, converted, is_faulty
 from shader_lsp.languages.wgsl.type_names import MATRICES, VECTORS
 from shader_lsp.languages.wgsl.type_traits import is_constructible
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import (
     ABSTRACT_FLOAT,
     ABSTRACT_INT,
     ERROR,

@@ -10,10 +10,10 @@ from shader_lsp.languages.wgsl.arithmetic import STRICT
 from shader_lsp.languages.wgsl.spelling import SPELLING
 from shader_lsp.languages.wgsl.summary import Summary
 from shader_lsp.languages.wgsl.words import words_of
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import Checker, declared_here
-from shader_lsp.semantics.symbols import Alias, Role, Variable
-from shader_lsp.semantics.types import ERROR, Struct
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Alias, Role, Variable
+from shader_lsp.semantics.model.types import ERROR, Struct
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.phrases import closest, listed, with_article

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from shader_lsp.languages.wgsl.arithmetic import STRICT
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.type_names import ResultStruct, result_struct
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.arithmetic import EvaluationError
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.constants.arithmetic import EvaluationError
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import (
     ABSTRACT_FLOAT,
     ABSTRACT_INT,
     FLOAT,
@@ -23,7 +23,7 @@ from shader_lsp.semantics.types import (
     Type,
     is_error,
 )
-from shader_lsp.semantics.values import Value, map_components, part_types, parts
+from shader_lsp.semantics.model.values import Value, map_components, part_types, parts
 from shader_lsp.source import codes
 
 # In the order of the specification's conversion ranks.

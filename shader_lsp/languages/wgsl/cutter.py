@@ -1,6 +1,6 @@
 """Cuts WGSL into items. Each declaration must be an item of its own, as items are sorted before they are checked."""
 
-from shader_lsp.syntax.cutter import Cutter
+from shader_lsp.syntax.item_splitter import Cutter
 from shader_lsp.syntax.nodes import NAME, Token
 
 ONLY_GLOBAL = frozenset(("fn", "struct", "alias", "override", "enable", "requires"))

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from shader_lsp.languages.wgsl import limits
 from shader_lsp.languages.wgsl.context import Context
-from shader_lsp.semantics.types import Array, Matrix, Struct, Type, Vector
+from shader_lsp.semantics.model.types import Array, Matrix, Struct, Type, Vector
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import Node
 

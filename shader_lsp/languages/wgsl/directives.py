@@ -11,7 +11,7 @@ from shader_lsp.source.phrases import closest
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import NAME, SKIPPED, Node
-from shader_lsp.syntax.unit import Inclusion, Unit
+from shader_lsp.syntax.translation_unit import Inclusion, Unit
 
 _IMPLIED = {"subgroup_size_control": "subgroups"}
 UNREACHABLE_RULE = "chromium.unreachable_code"

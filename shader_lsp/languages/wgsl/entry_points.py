@@ -13,11 +13,11 @@ from shader_lsp.languages.wgsl.interface_attributes import DOUBTFUL, slot_of, us
 from shader_lsp.languages.wgsl.type_traits import has_error
 from shader_lsp.languages.wgsl.words import builtin_values
 from shader_lsp.semantics.language import EntryPoint
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Qualifiers
-from shader_lsp.semantics.symbols import Function, Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Numeric, Struct, Type
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Qualifiers
+from shader_lsp.semantics.model.symbols import Function, Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Numeric, Struct, Type
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed, with_article
 from shader_lsp.source.problems import Note, Problem

@@ -11,12 +11,12 @@ from shader_lsp.languages.wgsl.literals import number_literal
 from shader_lsp.languages.wgsl.memory_views import view_of
 from shader_lsp.languages.wgsl.syntax import BOOLEAN
 from shader_lsp.languages.wgsl.type_names import GENERATORS, TYPES, OverrideArray
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.access import member_of, swizzle_of
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Phase, Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Phase, Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import (
     BOOL,
     ERROR,
     VOID,

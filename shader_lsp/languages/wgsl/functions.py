@@ -14,11 +14,11 @@ from shader_lsp.languages.wgsl.summary import Summary
 from shader_lsp.languages.wgsl.type_specifiers import check_type
 from shader_lsp.languages.wgsl.type_traits import is_constructible, is_handle
 from shader_lsp.languages.wgsl.uniformity.flow import analyze_uniformity
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Function, Parameter, Role, Variable
-from shader_lsp.semantics.types import ERROR, VOID, Pointer
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Function, Parameter, Role, Variable
+from shader_lsp.semantics.model.types import ERROR, VOID, Pointer
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import ABSENT, Node

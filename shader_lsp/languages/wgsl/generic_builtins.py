@@ -5,8 +5,8 @@ from dataclasses import replace
 from shader_lsp.languages.wgsl.conversions import concrete_type, conversion_rank, is_abstract
 from shader_lsp.languages.wgsl.type_names import WIDE_ATOMIC
 from shader_lsp.languages.wgsl.type_traits import is_buffer, is_constructible, is_runtime_array
-from shader_lsp.semantics.symbols import Function
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.symbols import Function
+from shader_lsp.semantics.model.types import (
     ABSTRACT_INT,
     BOOL,
     HALF,

@@ -6,8 +6,8 @@ from shader_lsp.languages.wgsl.attributes import Attribute, Attributes, number_o
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.type_traits import has_error
 from shader_lsp.languages.wgsl.words import builtin_values
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.types import BOOL, FLOAT, Array, Member, Numeric, Scalar, Struct, Type, Vector
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.types import BOOL, FLOAT, Array, Member, Numeric, Scalar, Struct, Type, Vector
 from shader_lsp.source.problems import Note
 
 # Marks an input or output whose attributes have an error, so that its entry point says no more of it.

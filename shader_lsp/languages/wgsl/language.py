@@ -17,17 +17,17 @@ from shader_lsp.languages.wgsl.syntax import WgslSyntax
 from shader_lsp.languages.wgsl.type_traits import RULES
 from shader_lsp.languages.wgsl.uniformity.chains import uniformity_problems
 from shader_lsp.languages.wgsl.words import words_of
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
-from shader_lsp.semantics.options import Options, Target
-from shader_lsp.semantics.symbols import Symbol
-from shader_lsp.semantics.types import ERROR
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Options, Target
+from shader_lsp.semantics.model.symbols import Symbol
+from shader_lsp.semantics.model.types import ERROR
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import SKIPPED, Node
 from shader_lsp.syntax.segments import Item
-from shader_lsp.syntax.unit import Unit
+from shader_lsp.syntax.translation_unit import Unit
 
 _CHECKS: dict[str, Callable[[Context, Node], tree.Statement | None]] = {
     "enable": directives.check_enable,

@@ -8,10 +8,10 @@ from shader_lsp.languages.wgsl.arithmetic import LARGEST, rounded_to
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.spelling import SPELLING
 from shader_lsp.languages.wgsl.type_names import SUFFIXES
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.types import ABSTRACT_FLOAT, ABSTRACT_INT, HALF, Scalar
-from shader_lsp.semantics.values import Number, integer_range, round_float
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.types import ABSTRACT_FLOAT, ABSTRACT_INT, HALF, Scalar
+from shader_lsp.semantics.model.values import Number, integer_range, round_float
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import Node
 

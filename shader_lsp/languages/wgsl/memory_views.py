@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from shader_lsp.languages.wgsl.type_traits import is_handle
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Pointer, Vector
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Pointer, Vector
 
 STORAGES = {
     "function": Storage.LOCAL,

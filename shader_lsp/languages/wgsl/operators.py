@@ -7,11 +7,11 @@ from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.arithmetic import DIVIDES_BY_ZERO, too_far
 from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.conversions import common_type, concrete, conversion_rank, converted
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import BOOL, ERROR, UINT, Kind, Matrix, Numeric, Scalar, Vector, matrix
-from shader_lsp.semantics.values import components
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression, Op
+from shader_lsp.semantics.model.types import BOOL, ERROR, UINT, Kind, Matrix, Numeric, Scalar, Vector, matrix
+from shader_lsp.semantics.model.values import components
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node

@@ -6,10 +6,10 @@ from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.summary import StageLimit, Summary
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.language import EntryPoint
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Variable
-from shader_lsp.semantics.types import Image
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Variable
+from shader_lsp.semantics.model.types import Image
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Note, Problem

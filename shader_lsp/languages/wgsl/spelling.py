@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from shader_lsp.languages.wgsl.memory_views import view_of_variable
 from shader_lsp.languages.wgsl.type_names import ABSTRACT, TEXTURES, TYPES, WIDE_ATOMIC, OverrideArray
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.spelling import Spelling
-from shader_lsp.semantics.symbols import Alias, Function, Phase, Variable
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Alias, Function, Phase, Variable
+from shader_lsp.semantics.model.types import (
     FLOAT,
     HALF,
     VOID,
@@ -26,7 +25,8 @@ from shader_lsp.semantics.types import (
     Type,
     Vector,
 )
-from shader_lsp.semantics.values import Number, Value
+from shader_lsp.semantics.model.values import Number, Value
+from shader_lsp.semantics.type_printer import Spelling
 
 _NAMES = {type_: name for name, type_ in {**TYPES, **ABSTRACT, "atomic<vec2u>": WIDE_ATOMIC}.items()}
 _TEXTURE_NAMES = {image: name for name, image in TEXTURES.items()}

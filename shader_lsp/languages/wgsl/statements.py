@@ -11,10 +11,10 @@ from shader_lsp.languages.wgsl.conversions import coerced, common_type, concrete
 from shader_lsp.languages.wgsl.directives import UNREACHABLE_RULE
 from shader_lsp.languages.wgsl.expressions import check_value
 from shader_lsp.languages.wgsl.summary import StageLimit
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase, Variable
-from shader_lsp.semantics.tree import Expression, JumpKind, Op
-from shader_lsp.semantics.types import BOOL, ERROR, VOID, is_integer_scalar
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase, Variable
+from shader_lsp.semantics.model.tree import Expression, JumpKind, Op
+from shader_lsp.semantics.model.types import BOOL, ERROR, VOID, is_integer_scalar
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import with_article
 from shader_lsp.source.problems import Note

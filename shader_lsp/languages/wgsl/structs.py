@@ -8,8 +8,8 @@ from shader_lsp.languages.wgsl.context import Context
 from shader_lsp.languages.wgsl.interface_attributes import check_locations, interface_qualifiers
 from shader_lsp.languages.wgsl.type_specifiers import check_part, check_type
 from shader_lsp.languages.wgsl.type_traits import has_error, is_runtime_array, layout
-from shader_lsp.semantics.symbols import Alias, Role
-from shader_lsp.semantics.types import ERROR, Member, Struct, Type
+from shader_lsp.semantics.model.symbols import Alias, Role
+from shader_lsp.semantics.model.types import ERROR, Member, Struct, Type
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 from shader_lsp.syntax.nodes import SKIPPED, Node

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from shader_lsp.languages.wgsl.accesses import Access, accesses_in
 from shader_lsp.languages.wgsl.memory_views import Origin
 from shader_lsp.languages.wgsl.uniformity.graph import Graph
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.language import EntryPoint
-from shader_lsp.semantics.symbols import Function, Variable
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Function, Variable
 from shader_lsp.source.spans import Anchor, Span
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.types import (
     ABSTRACT_FLOAT,
     ABSTRACT_INT,
     BOOL,

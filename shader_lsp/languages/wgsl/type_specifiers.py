@@ -22,10 +22,10 @@ from shader_lsp.languages.wgsl.type_names import (
     texel_of,
 )
 from shader_lsp.languages.wgsl.type_traits import is_plain, layout
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.layout import is_runtime_sized
-from shader_lsp.semantics.symbols import Alias, Phase
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Alias, Phase
+from shader_lsp.semantics.model.types import (
     ERROR,
     FLOAT,
     HALF,

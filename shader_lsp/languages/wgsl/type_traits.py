@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from shader_lsp.languages.wgsl.type_names import BUFFER, OverrideArray
 from shader_lsp.semantics.layout import Layout, Rules, layout_of
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.types import (
     BOOL,
     ERROR,
     Array,

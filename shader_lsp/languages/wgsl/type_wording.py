@@ -4,7 +4,7 @@ from shader_lsp.languages.wgsl.conversions import is_abstract
 from shader_lsp.languages.wgsl.spelling import SPELLING
 from shader_lsp.languages.wgsl.type_traits import has_bool, has_error, is_buffer, layout
 from shader_lsp.semantics.layout import is_runtime_sized
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.types import (
     BOOL,
     FLOAT,
     HALF,

@@ -11,12 +11,12 @@ from shader_lsp.languages.wgsl.expressions import check_value
 from shader_lsp.languages.wgsl.memory_views import STORAGES, View, origin_of
 from shader_lsp.languages.wgsl.type_specifiers import check_type
 from shader_lsp.languages.wgsl.type_traits import is_constructible, is_handle
-from shader_lsp.semantics import tree
 from shader_lsp.semantics.checker import declared_here
-from shader_lsp.semantics.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.symbols import Phase, Variable
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import ERROR, Pointer, Scalar, Struct, Type, innermost
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Phase, Variable
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import ERROR, Pointer, Scalar, Struct, Type, innermost
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node
 

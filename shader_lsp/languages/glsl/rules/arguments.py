@@ -12,13 +12,13 @@ from shader_lsp.languages.glsl.rules.image_formats import format_in
 from shader_lsp.languages.glsl.rules.locations import location_key
 from shader_lsp.languages.glsl.type_traits import is_handle, is_storage_image
 from shader_lsp.languages.glsl.words import constructs
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Function, Parameter, Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import INT64, UINT64, Dimension, Image, Numeric, innermost, is_error
-from shader_lsp.semantics.values import components
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Function, Parameter, Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import INT64, UINT64, Dimension, Image, Numeric, innermost, is_error
+from shader_lsp.semantics.model.values import components
 from shader_lsp.source import codes
 
 _SHARED_MEMORY = (Storage.BUFFER, Storage.WORKGROUP, Storage.TASK_PAYLOAD, None)

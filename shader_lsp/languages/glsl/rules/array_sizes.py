@@ -6,8 +6,8 @@ from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.type_traits import has_open_size
 from shader_lsp.languages.glsl.vertex_arrays import expected_length, sizing_of
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import Array, Type, is_error
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.types import Array, Type, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
 from shader_lsp.syntax.nodes import Node

@@ -7,8 +7,18 @@ from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.summary import Claim
 from shader_lsp.languages.glsl.type_names import ATOMIC_COUNTER
 from shader_lsp.languages.glsl.type_traits import element_count, has_open_size
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import ERROR, Array, Dimension, Image, ImageUse, Sampler, contains, innermost, is_opaque
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.types import (
+    ERROR,
+    Array,
+    Dimension,
+    Image,
+    ImageUse,
+    Sampler,
+    contains,
+    innermost,
+    is_opaque,
+)
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Code
 

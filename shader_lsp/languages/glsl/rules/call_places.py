@@ -1,8 +1,8 @@
 """Built-in functions that all invocations must reach together, so that they may be called only in some places."""
 
 from shader_lsp.languages.glsl.context import Context
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.options import Stage
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Stage
 from shader_lsp.source import codes
 
 _BEGIN, _END = "beginInvocationInterlock", "endInvocationInterlock"

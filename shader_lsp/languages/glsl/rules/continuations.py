@@ -9,7 +9,7 @@ from shader_lsp.languages.glsl.words import constructs
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Span
-from shader_lsp.syntax.unit import Unit
+from shader_lsp.syntax.translation_unit import Unit
 
 _COMMENT_OR_BACKSLASH = re.compile(r"//(?:\\\r?\n|[^\n])*|/\*.*?\*/|(\\)(?=\r?\n)", re.DOTALL)
 

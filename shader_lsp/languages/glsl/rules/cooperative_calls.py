@@ -6,10 +6,10 @@ from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.cooperative_matrices import component_of
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Array, Numeric, Opaque, innermost, is_error
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Array, Numeric, Opaque, innermost, is_error
 
 _OUT_OF_BOUNDS = builtins.limit("gl_TensorOperandsOutOfBoundsValueARM")
 

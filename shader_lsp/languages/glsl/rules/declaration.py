@@ -15,8 +15,8 @@ from shader_lsp.languages.glsl.rules import (
     storage_types,
 )
 from shader_lsp.languages.glsl.type_names import LongVector
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import Numeric
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.types import Numeric
 
 _SHARED = (Storage.UNIFORM, Storage.BUFFER)
 _RULES = (

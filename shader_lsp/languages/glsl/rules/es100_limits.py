@@ -3,12 +3,12 @@
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.places import storage_of, variable_in
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Phase, Variable
-from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import ERROR, FLOAT, INT, contains, is_opaque
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Phase, Variable
+from shader_lsp.semantics.model.tree import Expression, Op
+from shader_lsp.semantics.model.types import ERROR, FLOAT, INT, contains, is_opaque
 from shader_lsp.source.spans import Extent, Span
 
 _COMPARISONS = (Op.LESS, Op.LESS_EQUAL, Op.GREATER, Op.GREATER_EQUAL, Op.EQUAL, Op.NOT_EQUAL)

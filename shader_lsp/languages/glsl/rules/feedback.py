@@ -9,8 +9,8 @@ from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.summary import Claim
 from shader_lsp.languages.glsl.type_traits import has_open_size
 from shader_lsp.semantics.layout import Rules, layout_of, round_up
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import Type, is_error
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.types import Type, is_error
 from shader_lsp.source.problems import Problem
 from shader_lsp.syntax.nodes import Node
 

@@ -5,8 +5,8 @@ from shader_lsp.languages.glsl.context import Context, Layout
 from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.type_traits import is_storage_image
 from shader_lsp.languages.glsl.words import layout_group
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import ERROR, Image, Kind, Scalar, innermost
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.types import ERROR, Image, Kind, Scalar, innermost
 
 _READ_WRITE_FORMATS = ("r32f", "r32i", "r32ui")
 

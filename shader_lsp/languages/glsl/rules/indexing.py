@@ -5,12 +5,12 @@ from shader_lsp.languages.glsl.implicit_sizes import index_key, sizes_last_membe
 from shader_lsp.languages.glsl.places import member_in, qualifiers_of, storage_of, variable_in
 from shader_lsp.languages.glsl.rules import redeclarations
 from shader_lsp.languages.glsl.type_traits import is_handle
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Phase
-from shader_lsp.semantics.tree import Expression
-from shader_lsp.semantics.types import Array, Image, Struct, innermost
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import Array, Image, Struct, innermost
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 

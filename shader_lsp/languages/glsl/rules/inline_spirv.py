@@ -3,8 +3,8 @@
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.source import codes
 
 INLINE = "inline-spirv"  # the flag or mode by which the back end knows to refuse

@@ -8,9 +8,9 @@ from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.summary import Summary
 from shader_lsp.languages.glsl.type_names import LongVector
 from shader_lsp.languages.glsl.vertex_arrays import is_per_vertex
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.types import (
     BOOL,
     DOUBLE,
     Array,

@@ -5,7 +5,7 @@ from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.words import Word, layout_rows
-from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed
 from shader_lsp.syntax.nodes import Node

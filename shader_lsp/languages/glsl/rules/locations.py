@@ -10,9 +10,9 @@ from shader_lsp.languages.glsl.rules import claims
 from shader_lsp.languages.glsl.summary import Claim
 from shader_lsp.languages.glsl.type_traits import element_count
 from shader_lsp.languages.glsl.vertex_arrays import sizing_of
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import Array, Matrix, Numeric, Scalar, Struct, Type, Vector, innermost, is_error
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.types import Array, Matrix, Numeric, Scalar, Struct, Type, Vector, innermost, is_error
 from shader_lsp.source.problems import Problem
 from shader_lsp.syntax.nodes import Node
 

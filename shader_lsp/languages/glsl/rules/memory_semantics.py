@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.context import Context
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.tree import Expression
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.tree import Expression
 
 _ACQUIRE, _RELEASE, _BOTH, _AVAILABLE, _VISIBLE, _VOLATILE = (
     builtins.limit(f"gl_Semantics{name}")

@@ -7,8 +7,8 @@ from shader_lsp.languages.glsl.context import MODES, Context, Layout, layout_in
 from shader_lsp.languages.glsl.rules import array_sizes
 from shader_lsp.languages.glsl.summary import Summary
 from shader_lsp.languages.glsl.words import layout_group, layout_qualifiers
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Span

@@ -3,8 +3,8 @@
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Declared
 from shader_lsp.semantics.layout import Placed, layout_of
-from shader_lsp.semantics.symbols import Block
-from shader_lsp.semantics.types import ERROR, contains
+from shader_lsp.semantics.model.symbols import Block
+from shader_lsp.semantics.model.types import ERROR, contains
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 

@@ -6,8 +6,8 @@ from shader_lsp.languages.glsl.precisions import precision_key
 from shader_lsp.languages.glsl.type_names import ATOMIC_COUNTER
 from shader_lsp.languages.glsl.type_traits import is_storage_image
 from shader_lsp.languages.glsl.words import keywords
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import ERROR, BufferReference, Opaque, Type, innermost, is_opaque
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.types import ERROR, BufferReference, Opaque, Type, innermost, is_opaque
 from shader_lsp.source import codes
 
 _INTERFACE_GROUPS = ("interpolation", "auxiliary", "rate", "invariant")

@@ -9,10 +9,10 @@ from shader_lsp.languages.glsl.declared import Declared
 from shader_lsp.languages.glsl.summary import Redeclaration, Summary
 from shader_lsp.languages.glsl.variable_table import struct_named
 from shader_lsp.languages.glsl.words import constructs
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.symbols import Variable
-from shader_lsp.semantics.types import Array, Member, Struct, Type, innermost, is_error
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Variable
+from shader_lsp.semantics.model.types import Array, Member, Struct, Type, innermost, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Extent

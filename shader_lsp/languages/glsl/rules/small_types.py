@@ -1,7 +1,7 @@
 """GL_EXT_shader_8bit_storage and 16bit_storage bring types that can only be loaded, stored and converted."""
 
 from shader_lsp.languages.glsl.context import Context
-from shader_lsp.semantics.types import Numeric, Type, innermost
+from shader_lsp.semantics.model.types import Numeric, Type, innermost
 from shader_lsp.source.spans import Extent
 
 

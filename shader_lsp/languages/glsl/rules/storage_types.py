@@ -5,8 +5,8 @@ from shader_lsp.languages.glsl.declared import Declared, Place
 from shader_lsp.languages.glsl.rules import small_types
 from shader_lsp.languages.glsl.type_names import ACCELERATION_STRUCTURE, ATOMIC_COUNTER, LongVector
 from shader_lsp.languages.glsl.type_traits import is_cooperative, is_handle
-from shader_lsp.semantics.qualifiers import Storage
-from shader_lsp.semantics.types import (
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.types import (
     ERROR,
     BufferReference,
     Image,

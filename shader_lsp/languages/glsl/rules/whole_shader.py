@@ -9,16 +9,16 @@ from shader_lsp.languages.glsl.directives import final_dialect
 from shader_lsp.languages.glsl.functions import defined_key
 from shader_lsp.languages.glsl.rules import claims, continuations, feedback, interface, locations, modes, redeclarations
 from shader_lsp.languages.glsl.summary import Summary
-from shader_lsp.semantics.calls import bodiless_calls, call_graph, recursion_problems
+from shader_lsp.semantics.call_graph import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.options import Options, Stage, Target
-from shader_lsp.semantics.symbols import Function, Role
-from shader_lsp.semantics.types import VOID, is_error
+from shader_lsp.semantics.model.options import Options, Stage, Target
+from shader_lsp.semantics.model.symbols import Function, Role
+from shader_lsp.semantics.model.types import VOID, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import closest
 from shader_lsp.source.problems import Fix, Problem
 from shader_lsp.source.spans import Span
-from shader_lsp.syntax.unit import Unit
+from shader_lsp.syntax.translation_unit import Unit
 
 
 def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], options: Options) -> Iterator[Problem]:

@@ -18,11 +18,11 @@ from shader_lsp.languages.wgsl.uniformity.graph import (
 )
 from shader_lsp.languages.wgsl.uniformity.values import Values, tags_key
 from shader_lsp.languages.wgsl.words import builtin_values
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.options import Stage
-from shader_lsp.semantics.symbols import Variable
-from shader_lsp.semantics.tree import JumpKind
-from shader_lsp.semantics.types import VOID, Pointer, Struct
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.symbols import Variable
+from shader_lsp.semantics.model.tree import JumpKind
+from shader_lsp.semantics.model.types import VOID, Pointer, Struct
 
 _State = dict[Variable, Node]
 _VARIATION = {"workgroup": 0, "subgroup": BETWEEN_SUBGROUPS, "": BETWEEN_INVOCATIONS}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from shader_lsp.semantics.symbols import Function
+from shader_lsp.semantics.model.symbols import Function
 from shader_lsp.source.spans import Anchor, Extent
 
 # A node's `mask` has a bit for each thing that could make it differ between invocations.

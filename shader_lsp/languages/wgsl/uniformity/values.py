@@ -17,10 +17,10 @@ from shader_lsp.languages.wgsl.uniformity.graph import (
     contents_bit,
     value_bit,
 )
-from shader_lsp.semantics import tree
-from shader_lsp.semantics.symbols import Phase, Variable
-from shader_lsp.semantics.tree import Expression, Op
-from shader_lsp.semantics.types import Pointer
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase, Variable
+from shader_lsp.semantics.model.tree import Expression, Op
+from shader_lsp.semantics.model.types import Pointer
 
 _VARIES = {"subgroup": BETWEEN_SUBGROUPS, "invocation": BETWEEN_INVOCATIONS}
 _PARTS = (tree.Field, tree.Swizzle)

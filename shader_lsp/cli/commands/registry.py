@@ -1,0 +1,35 @@
+"""What each command does. Each returns the exit status."""
+
+import sys
+from argparse import Namespace
+
+from shader_lsp.cli.arguments import settings_of
+from shader_lsp.cli.commands.backend import ir, spirv
+from shader_lsp.cli.commands.check import check
+from shader_lsp.cli.commands.context import context
+from shader_lsp.cli.commands.layout import layout
+from shader_lsp.cli.inputs import UNREADABLE, is_folder, outcomes
+from shader_lsp.cli.text_report import TextReport, printable
+from shader_lsp.ide.views.registry import VIEWS
+
+
+def view(arguments: Namespace) -> int:
+    if is_folder(arguments.paths[0]):
+        print(printable(f"{arguments.paths[0]}: this is a folder; '{arguments.command}' takes a file"), file=sys.stderr)
+        return UNREADABLE
+    outcome = next(outcomes(arguments.paths, settings_of(arguments)))
+    TextReport(sys.stderr).write(outcome)
+    if outcome.analysis:
+        print(printable(VIEWS[arguments.command](outcome.analysis).text))
+    return outcome.status
+
+
+COMMANDS = {
+    "check": check,
+    "context": context,
+    "layout": layout,
+    "tree": view,
+    "preprocessed": view,
+    "ir": ir,
+    "spirv": spirv,
+}

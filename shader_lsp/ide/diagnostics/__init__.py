@@ -1,0 +1,1 @@
+"""Which diagnostics a user is shown: suppression, severities and hints."""

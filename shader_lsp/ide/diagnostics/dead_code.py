@@ -1,0 +1,109 @@
+"""Hints for unused locals and unreachable statements."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from shader_lsp.ide.cursor import own_items
+from shader_lsp.ide.diagnostics import hint_codes
+from shader_lsp.ide.memo import per_item
+from shader_lsp.ide.symbol_facts import definitions_in, is_in_body, name_of
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Mention, Role, Variable
+from shader_lsp.source.problems import Code, Diagnostic
+from shader_lsp.source.text import Location
+from shader_lsp.syntax.segments import INLINE_STRIDE
+
+_COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
+_DIRECTIVE = re.compile(r"^[ \t]*#", re.MULTILINE)
+
+_SIMPLE = (tree.Evaluate, tree.Declare)
+_Finding = tuple[Code, str, int, int]
+
+
+def dead_code_hints(analysis: Analysis) -> Iterator[Diagnostic]:
+    file = analysis.file
+    for checked, base in own_items(analysis):
+        for code, message, start, end in _findings(checked, file.text, base):
+            yield Diagnostic(code.name, code.severity, message, Location(file, base + start, base + end))
+
+
+@per_item
+def _findings(checked: CheckedItem, file_text: str, base: int) -> list[_Finding]:
+    definitions = definitions_in(checked)
+    if not definitions or checked.item.lacks_context or checked.item.tokens[-1].end >= INLINE_STRIDE:
+        return []
+    text = file_text[base : base + checked.item.tokens[-1].end]
+    found = [
+        (hint_codes.UNUSED_VARIABLE, f"'{name_of(each.symbol)}' is never used", each.start, each.end)
+        for each in _unused(checked, text)
+    ]
+    flow = _Flow()
+    is_reported = any(each.code.name == hint_codes.UNREACHABLE_CODE.name for each in checked.problems)
+    for definition in () if checked.item.is_broken or is_reported else definitions:
+        flow.ends_abruptly(definition.body)
+    for jump, last in flow.cut_off:
+        tokens = [token for token in checked.item.tokens if jump.end <= token.start <= last.end]
+        tokens = [token for token in tokens if token.start < last.end or token.text == ";"]
+        # With other macros, the jump might not be there.
+        if tokens and tokens[-1].end < INLINE_STRIDE and not _DIRECTIVE.search(text, jump.start, tokens[0].start):
+            found.append((hint_codes.UNREACHABLE_CODE, "this code is never reached", tokens[0].start, tokens[-1].end))
+    return found
+
+
+def _unused(checked: CheckedItem, text: str) -> list[Mention]:
+    use = Role.USE
+    used = {id(each.symbol) for each in checked.mentions if each.role is use}
+    unused = [
+        each
+        for each in checked.mentions
+        if each.role is not use
+        if id(each.symbol) not in used and isinstance(each.symbol, Variable) and each.symbol.name[:1] not in "_"
+        if each.is_written and each.end < INLINE_STRIDE and is_in_body(checked, each)
+    ]
+    if not unused:
+        return []
+    # An inactive branch, an argument that a macro drops, or a statement with an error may use it.
+    names = {name_of(each.symbol) for each in unused}
+    known = {each.start for each in checked.mentions if each.is_written}
+    code = _COMMENT.sub(lambda match: " " * len(match[0]), text)
+    # Looking behind comes last, so that the search can skip ahead to a first letter.
+    pattern = re.compile("|".join(rf"{name}\b(?<![\w.]{name})" for name in map(re.escape, names)))
+    unseen = {match[0] for match in pattern.finditer(code) if match.start() not in known}
+    return [each for each in unused if name_of(each.symbol) not in unseen]
+
+
+class _Flow:
+    def __init__(self) -> None:
+        # The statement that control never leaves in the usual way, and the last one that follows it.
+        self.cut_off: list[tuple[tree.Statement, tree.Statement]] = []
+        self._breaks = 0
+
+    def ends_abruptly(self, node: tree.Statement | None) -> bool:
+        if isinstance(node, tree.Compound | tree.Case):
+            return self._sequence(node.statements)
+        if isinstance(node, tree.If):
+            return all([self.ends_abruptly(node.then), self.ends_abruptly(node.otherwise)])
+        if isinstance(node, tree.Jump):
+            self._breaks += node.kind is tree.JumpKind.BREAK
+            # Compilers still want a `return` after a `discard`.
+            return node.kind in (tree.JumpKind.RETURN, tree.JumpKind.BREAK, tree.JumpKind.CONTINUE)
+        if not isinstance(node, tree.Loop | tree.Switch):
+            return False
+        outer, self._breaks = self._breaks, 0
+        for part in (node.body, node.continuing) if isinstance(node, tree.Loop) else node.cases:
+            self.ends_abruptly(part)
+        is_endless = isinstance(node, tree.Loop) and not (node.condition or node.repeat or self._breaks)
+        self._breaks = outer
+        return is_endless
+
+    def _sequence(self, statements: Sequence[tree.Statement]) -> bool:
+        for index, statement in enumerate(statements):
+            if not isinstance(statement, _SIMPLE) and self.ends_abruptly(statement):
+                rest = statements[index + 1 :]
+                # `return x; break;` in a case is a habit, and no slip.
+                if any(not (isinstance(each, tree.Jump) and each.kind is tree.JumpKind.BREAK) for each in rest):
+                    self.cut_off.append((statement, rest[-1]))
+                return True
+        return False

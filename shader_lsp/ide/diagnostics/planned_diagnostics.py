@@ -1,0 +1,63 @@
+"""A file's diagnostics as its plan wants them: with the settings' severities, and with what the plan had to guess."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from shader_lsp.ide.diagnostics import hint_codes
+from shader_lsp.ide.diagnostics.catalogue import all_codes
+from shader_lsp.ide.diagnostics.collect import diagnostics, muted
+from shader_lsp.ide.diagnostics.foreign_dialect import dialect_diagnostics
+from shader_lsp.ide.diagnostics.guessed_includes import guess_diagnostics
+from shader_lsp.ide.diagnostics.ignore_comments import is_silenced
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.source.phrases import closest, did_you_mean
+from shader_lsp.source.problems import Diagnostic, Severity
+from shader_lsp.workspace import codes
+from shader_lsp.workspace.planning.plan import Plan
+from shader_lsp.workspace.settings.project import Project
+
+_HINTS = {code.name for code in hint_codes.ALL}
+
+
+def planned_diagnostics(
+    analysis: Analysis, plan: Plan, extra: Sequence[Diagnostic] = (), *, hints: bool = False
+) -> list[Diagnostic]:
+    """`extra` are those that the analysis cannot know of. Without `hints`, only hints with a set severity show."""
+    if plan.dialect:
+        return _ranked(dialect_diagnostics(analysis, plan.dialect, is_own=plan.path == plan.root), plan)
+    unwanted = set() if hints else _HINTS.difference(plan.settings.severities)
+
+    def adjust(found: list[Diagnostic]) -> list[Diagnostic]:
+        guesses = guess_diagnostics(analysis, plan, with_fixes=hints)
+        heard = (each for each in (*extra, *guesses) if not is_silenced(each))
+        ordered = sorted((*found, *heard), key=lambda each: (each.included_at or each.location).start)
+        return _ranked((each for each in ordered if each.code not in unwanted), plan)
+
+    return diagnostics(analysis, adjust, hints=unwanted != _HINTS, may_lack_includer=plan.may_lack_includer)
+
+
+def _ranked(found: Iterable[Diagnostic], plan: Plan) -> list[Diagnostic]:
+    levels, result = plan.settings.severities, list[Diagnostic]()
+    for each in found:
+        if (level := levels.get(each.code)) == "off":
+            result += muted(each)
+        else:
+            result.append(replace(each, severity=Severity(level)) if level else each)
+    return result
+
+
+def settings_diagnostics(project: Project) -> list[Diagnostic]:
+    """An unknown code or a missing file is only a warning, as a later release or a build may bring it."""
+    doubts = [
+        (f"there is no diagnostic code '{name}'{did_you_mean(closest(name, all_codes()))}", place)
+        for name, place in project.named_codes
+        if name not in all_codes()
+    ]
+    doubts += [
+        (f"there is no file '{path}'", place) for path, place in project.named_files if not os.path.lexists(path)
+    ]
+    absent = ((path, place) for path, place in project.named_folders if not os.path.isdir(path))  # noqa: PTH112
+    doubts += [(f"there is no include folder '{path}'", place) for path, place in absent]
+    warnings = (Diagnostic(codes.INVALID_SETTING.name, Severity.WARNING, *each) for each in doubts)
+    return sorted((*project.problems, *warnings), key=lambda each: each.location.start)

@@ -1,0 +1,192 @@
+"""Decides which errors are withheld: only those that something we could not read could explain.
+
+A missing include may declare any name and define any macro. An unknown extension may bring built-ins and keywords.
+Neither can explain `1.0 + * 2.0`.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import chain
+
+from shader_lsp import languages
+from shader_lsp.ide.diagnostics.catalogue import all_codes
+from shader_lsp.ide.raw_tokens import Line, directive_of, partner, written_lines
+from shader_lsp.ide.symbol_facts import definitions_in, name_of
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.ide_support import Situation
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Diagnostic, Unknown
+from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.syntax.nodes import NAME, Token
+
+_SYNTAX = {codes.SYNTAX_ERROR.name, codes.MISSING_SEMICOLON.name, codes.UNBALANCED_BRACE.name}
+_NAMES = {codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name}
+_EXTENSION_WORD = re.compile(r"(?i:gl)_\w+|\w*[a-z\d_][A-Z]{2,}")  # gl_Thing, or a vendor's suffix
+_STATEMENT_ENDS = (";", "{", "}")
+_LOOK_BACK = 200  # tokens
+
+
+class Suppression:
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._code: dict[str, list[Token]] = {}
+
+    def is_explained(self, diagnostic: Diagnostic, unknown: Unknown) -> bool:
+        code, place = diagnostic.code, diagnostic.location
+        if code == codes.ERROR_DIRECTIVE.name:
+            return any(unknown is Unknown.INCLUDE or name.startswith("GL_") for name in self._tested_names(place))
+        if code in _SYNTAX or code == codes.NOT_A_VALUE.name:
+            return self.is_explained_by_macro(diagnostic, self._is_unknown)
+        if unknown is Unknown.EXTENSION and code == codes.UNDECLARED_NAME.name:
+            tokens, index = self._tokens_at(place)
+            is_variable = not any(each.kind in ("(", "<", NAME) for each in tokens[index + 1 : index + 2])
+            return not is_variable or bool(_EXTENSION_WORD.fullmatch(place.text)) or place.text in self._unparsed
+        if unknown is Unknown.EXTENSION and code == codes.NO_OVERLOAD.name:
+            return not any(each.location for each in diagnostic.related)  # only the user's functions have a place
+        return code in all_codes() and all_codes()[code].needs_full_context
+
+    def is_explained_by_names(self, diagnostic: Diagnostic, names: set[str]) -> bool:
+        """Whether it could go away if just these names were declared."""
+        if diagnostic.code in _NAMES:
+            return diagnostic.location.text in names
+        return self.is_explained_by_macro(diagnostic, lambda name: name in names and self._is_unknown(name))
+
+    def is_explained_by_macro(self, diagnostic: Diagnostic, may_be_macro: Callable[[str], bool]) -> bool:
+        tokens, index = self._tokens_at(diagnostic.location)
+        if index == len(tokens):
+            return diagnostic.code in _SYNTAX
+        if diagnostic.code == codes.UNBALANCED_BRACE.name:
+            suspects = _bare_statements(tokens)
+        elif diagnostic.code == codes.NOT_A_VALUE.name:
+            suspects = _enclosing_calls(tokens, index)
+        elif diagnostic.code == codes.MISSING_SEMICOLON.name:
+            suspects = _unfinished_line_suspects(tokens, index)
+        elif diagnostic.code == codes.SYNTAX_ERROR.name:
+            suspects = chain(_words_around(tokens, index), _enclosing_calls(tokens, index))
+        else:
+            return False
+        return any(tokens[at - 1].kind != "." and may_be_macro(tokens[at].text) for at in suspects)
+
+    def _is_unknown(self, name: str) -> bool:
+        """A known macro counts too, as it may expand to an unknown one."""
+        if name in self._declared:
+            return False
+        analysis = self._analysis
+        assistance = languages.assistance_for(analysis.language.name)
+        situation = Situation(analysis.options, assistance.final_dialect(analysis.unit))
+        return not (assistance.is_reserved(name, situation) or assistance.builtins_named(name, situation))
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        """The globals, and the locals that an error can stand beside."""
+        items = self._analysis.module.items
+        faulty = (checked for checked in items if checked.problems or checked.item.is_broken)
+        used = {
+            name_of(each.symbol)
+            for checked in faulty
+            for each in checked.mentions
+            if not any(start <= each.start <= end for start, end in checked.item.doubtful)
+        }
+        return used.union(*(checked.declared for checked in items))
+
+    @cached_property
+    def _unparsed(self) -> set[str]:
+        """The words of declarations that did not parse, which an extension's own syntax may declare."""
+        return {
+            token.text
+            for checked in self._analysis.module.items
+            if checked.item.is_broken
+            for token in checked.item.tokens
+            if not any(each.body.start <= token.start < each.body.end for each in definitions_in(checked))
+        }
+
+    def _tokens_at(self, place: Location) -> tuple[list[Token], int]:
+        """The file's code without its directives, and the index of the token at the place."""
+        if (tokens := self._code.get(place.file.path)) is None:
+            lines = (line for line in self._lines(place.file) if directive_of(line) is None)
+            tokens = self._code[place.file.path] = list(chain.from_iterable(lines))
+        return tokens, bisect_left(tokens, place.start, key=lambda token: token.start)
+
+    def _lines(self, file: SourceFile) -> list[Line]:
+        return written_lines(self._analysis, file)
+
+    def _tested_names(self, place: Location) -> set[str]:
+        """The macros that the conditionals around the place ask about, but for include guards and the compiler's."""
+        lines = [line for line in self._lines(place.file) if line[0].start < place.start]
+        enclosing: list[set[str]] = []
+        for line, following in zip(lines, [*lines[1:], []], strict=True):
+            names = {token.text for token in line[2:] if token.kind == NAME and not token.text.startswith("__")}
+            directive = directive_of(line)
+            if directive in ("if", "ifdef", "ifndef"):
+                is_guard = line is lines[0] and [token.text for token in following] == ["#", "define", *names]
+                enclosing.append(set() if is_guard else names)
+            elif directive == "elif" and enclosing:
+                enclosing[-1] |= names
+            elif directive == "endif" and enclosing:
+                enclosing.pop()
+        return set().union(*enclosing) - {"defined"}
+
+
+def reported(analysis: Analysis, assumed: Unknown | None = None) -> tuple[list[Diagnostic], list[Diagnostic]]:
+    """The analysis's diagnostics: those to show, and those withheld. `assumed` comes before the whole file."""
+    suppression = Suppression(analysis)
+    shown: list[Diagnostic] = []
+    withheld: list[Diagnostic] = []
+    for each in analysis.diagnostics:
+        unknown = assumed or each.follows
+        (withheld if unknown and suppression.is_explained(each, unknown) else shown).append(each)
+    return shown, withheld
+
+
+def _words_before(tokens: list[Token], index: int) -> Iterator[int]:
+    """The run of names and calls that ends at `index`, last first: `INLINE float f`, or `ATTRIBUTE(1) vec3`."""
+    stop = max(index - _LOOK_BACK, -1)
+    while index > stop:
+        if tokens[index].kind == ")":
+            index = (partner(tokens, index) or 0) - 1
+        if index < 0 or tokens[index].kind != NAME:
+            return
+        yield index
+        index -= 1
+
+
+def _words_around(tokens: list[Token], index: int) -> Iterator[int]:
+    yield from _words_before(tokens, index - 1)
+    if tokens[index].kind == ")":
+        yield from _words_before(tokens, index)
+    if tokens[index].kind not in _STATEMENT_ENDS:
+        yield from (at for at in (index, index + 1) if at < len(tokens) and tokens[at].kind == NAME)
+
+
+def _unfinished_line_suspects(tokens: list[Token], last: int) -> Iterator[int]:
+    """A line of nothing but names and calls may be a macro's, and so may the start of the next. `x = y` lacks a `;`."""
+    words = list(_words_before(tokens, last))
+    if words and (words[-1] == 0 or tokens[words[-1] - 1].kind in (*_STATEMENT_ENDS, "]", ":")):
+        yield from words
+    if last + 1 < len(tokens) and tokens[last + 1].text.isupper():
+        yield last + 1
+
+
+def _enclosing_calls(tokens: list[Token], index: int) -> Iterator[int]:
+    """A macro's arguments need be no expressions."""
+    depth = 0
+    for at in range(index - 1, max(index - _LOOK_BACK, 0), -1):
+        if tokens[at].kind in _STATEMENT_ENDS:
+            return
+        depth += (tokens[at].kind == ")") - (tokens[at].kind == "(")
+        if depth < 0:
+            depth = 0
+            if tokens[at - 1].kind == NAME:
+                yield at - 1
+
+
+def _bare_statements(tokens: list[Token]) -> Iterator[int]:
+    """Names and calls that a statement starts with and no operator follows. Such a macro may open or close a brace."""
+    for index, token in enumerate(tokens):
+        if token.text.isupper() and (index == 0 or tokens[index - 1].kind in (*_STATEMENT_ENDS, ")")):
+            has_arguments = index + 1 < len(tokens) and tokens[index + 1].kind == "("
+            after = (partner(tokens, index + 1) or index if has_arguments else index) + 1
+            if after == len(tokens) or tokens[after].kind in (NAME, "}"):
+                yield index

@@ -1,0 +1,1 @@
+"""How blocks lie in memory: tables, the picture, a smaller order, and the host's side."""

@@ -1,0 +1,1 @@
+"""Definitions, references, the call hierarchy and the outline."""

@@ -1,0 +1,122 @@
+"""Where a subject is named: references and highlights."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from shader_lsp.ide.inactive_branches import code_naming, variants_showing
+from shader_lsp.ide.memo import per_item
+from shader_lsp.ide.raw_tokens import directive_of, is_within, written_names
+from shader_lsp.ide.symbol_facts import is_built_in, kind_of
+from shader_lsp.ide.symbol_target import (
+    Place,
+    Subject,
+    declarations_of,
+    macro_parameters,
+    mentions_named,
+    place_of,
+    spellings,
+)
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Mention, Role, Symbol
+from shader_lsp.source.spans import Span
+from shader_lsp.source.text import Location
+from shader_lsp.syntax.preprocessing.macros import Macro
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrence:
+    location: Location
+    is_declaration: bool = False
+    is_assigned: bool = False
+
+
+def shared_paths(subject: Subject) -> set[str]:
+    """The files whose other includers can name the subject too."""
+    return set() if subject.reach else {each.file.path for each in subject.declarations}
+
+
+def references(subject: Subject, units: Iterable[Analysis] = ()) -> list[Occurrence]:
+    """In the subject's own unit and in the others, inactive branches included."""
+    analyses = [subject.analysis, *units]
+    if not isinstance(subject.meaning, Macro | None) and subject.declarations:
+        analyses += variants_showing(analyses, lambda each: code_naming(each, subject.name, subject.reach))
+    return _in_order(each for analysis in analyses for each in occurrences(subject, analysis))
+
+
+def highlights(subject: Subject) -> list[Occurrence]:
+    path = subject.location.file.path
+    return _in_order(each for each in occurrences(subject, subject.analysis) if each.location.file.path == path)
+
+
+def _in_order(found: Iterable[Occurrence]) -> list[Occurrence]:
+    by_place = {place_of(each.location): each for each in found}
+    return [by_place[place] for place in sorted(by_place)]
+
+
+def occurrences(subject: Subject, analysis: Analysis) -> Iterator[Occurrence]:
+    """A name that a macro pastes together occurs where that macro is used."""
+    if subject.meaning is None:
+        names = (
+            location for location, _ in written_names(analysis, subject.name) if is_within(location, subject.reach)
+        )
+        yield from (Occurrence(each, place_of(each) == place_of(subject.declarations[0])) for each in names)
+    elif isinstance(subject.meaning, Macro):
+        yield from _macro_occurrences(analysis, subject.name)
+    else:
+        for checked, mention in mentions_of(subject, analysis):
+            whole = analysis.unit.locate(Span(checked.item.anchor, mention.start, mention.end))
+            is_assigned = mention.is_written and mention.end in _assigned_names(checked)
+            for location in spellings(analysis, checked, mention, subject.name) or filter(None, [whole]):
+                yield Occurrence(location, mention.role is not Role.USE, is_assigned)
+
+
+def mentions_of(subject: Subject, analysis: Analysis) -> Iterator[tuple[CheckedItem, Mention]]:
+    places = set(map(place_of, subject.declarations))
+    verdicts: dict[int, bool] = {}
+    for checked, mention in mentions_named(analysis, subject.name):
+        if id(mention.symbol) not in verdicts:
+            verdicts[id(mention.symbol)] = _is_subject(subject, places, analysis, mention.symbol)
+        if verdicts[id(mention.symbol)]:
+            yield checked, mention
+
+
+def _is_subject(subject: Subject, places: set[Place], analysis: Analysis, symbol: Symbol) -> bool:
+    if places:
+        return not places.isdisjoint(map(place_of, declarations_of(analysis, symbol)))
+    own = subject.meaning
+    return is_built_in(symbol) and not isinstance(own, Macro | None) and kind_of(symbol) is kind_of(own)
+
+
+def _macro_occurrences(analysis: Analysis, name: str) -> Iterator[Occurrence]:
+    """A macro works on the text, so this is every such name that did not reach the parser as itself."""
+    plain = {
+        place_of(location)
+        for checked, mention in mentions_named(analysis, name)
+        for location in spellings(analysis, checked, mention, name)
+    }
+    for location, line in written_names(analysis, name):
+        if place_of(location) not in plain and all(each.text != name for each in macro_parameters(line)):
+            yield Occurrence(location, directive_of(line) == "define" and line[2].start == location.start)
+
+
+@per_item
+def _assigned_names(checked: CheckedItem) -> set[int]:
+    """Where the names end that an assignment writes through."""
+    targets: list[tree.Expression] = []
+    for node in (node for root in checked.nodes for node in tree.walk(root)):
+        if isinstance(node, tree.Assign):
+            targets.append(node.target)
+        elif isinstance(node, tree.Increment):
+            targets.append(node.operand)
+        elif isinstance(node, tree.Call):
+            pairs = zip(node.function.parameters, node.operands, strict=False)
+            targets += [argument for parameter, argument in pairs if parameter.is_written]
+    ends = set()
+    for target in targets:
+        while isinstance(target, tree.Field | tree.Swizzle | tree.Index | tree.Dereference):
+            ends.add(target.end)
+            target = target.operand
+        ends.add(target.end)
+    return ends

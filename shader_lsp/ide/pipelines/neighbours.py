@@ -1,0 +1,150 @@
+"""Finds the stages that belong with a file's own: those listed with it, or else those with the same stem."""
+
+import os
+from collections import OrderedDict
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from shader_lsp.ide.pipelines.interfaces import ORDER, Interface, interfaces
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.files.names import language_from_name, pipeline_stem, stage_from_name, stage_from_stem
+from shader_lsp.workspace.files.store import folder_of
+from shader_lsp.workspace.planning.plan import Plan
+from shader_lsp.workspace.planning.variants import without_stage
+from shader_lsp.workspace.settings.model import Settings
+from shader_lsp.workspace.workspace import Workspace
+
+_KEPT = 64
+_MOST_GO_BETWEENS = 8
+
+
+class Pipeline(NamedTuple):
+    others: tuple[Interface, ...]  # of the other units in it
+    go_betweens: tuple[Interface, ...] = ()  # stages that the host may put before its fragment stage
+
+
+Pipelines = tuple[Pipeline, ...]
+
+
+class _Known(NamedTuple):
+    plan: Plan
+    files: list[SourceFile]
+    interfaces: list[Interface]
+
+
+def _may_draw(plan: Plan) -> bool:
+    return plan.options.stage in (None, *ORDER) and not plan.dialect
+
+
+def _stem(name: str) -> str | None:
+    return pipeline_stem(name) if language_from_name(name) else None
+
+
+@lru_cache(maxsize=256)
+def _listing(folder: str, version: int) -> dict[str | None, list[str]]:
+    result: dict[str | None, list[str]] = {}
+    for entry in os.scandir(folder):
+        result.setdefault(_stem(entry.name), []).append(entry.path)
+    return result
+
+
+def _paths_by_stem(folder: str) -> dict[str | None, list[str]]:
+    try:
+        return _listing(folder, Path(folder).stat().st_mtime_ns)
+    except (OSError, ValueError):
+        return {}
+
+
+@lru_cache(maxsize=4096)
+def _named_stage(path: str) -> Stage | None:
+    return stage_from_name(path) or stage_from_stem(path)
+
+
+def _go_betweens(folder: str) -> list[str]:
+    """Geometry and tessellation stages with no fragment stage of their own stem: they must borrow another's."""
+    found = []
+    for stem, paths in _paths_by_stem(folder).items():
+        stages = {path: _named_stage(path) for path in paths if stem}
+        if Stage.FRAGMENT not in stages.values():
+            found += [path for path, stage in stages.items() if stage in (Stage.GEOMETRY, Stage.TESS_EVALUATION)]
+    return sorted(found)[:_MOST_GO_BETWEENS]
+
+
+def _listed(plan: Plan) -> list[tuple[str, ...]]:
+    project = plan.settings_files.project
+    return [paths for paths in project.pipelines if plan.root in paths] if project else []
+
+
+def _with_same_stem(path: str, workspace: Workspace) -> tuple[str, ...]:
+    path = workspace.files.spelling(path)
+    if (stem := _stem(path)) is None:
+        return ()
+    folder = folder_of(path)
+    found = {each for each in list(workspace.files.buffers) if (folder_of(each), _stem(each)) == (folder, stem)}
+    return tuple(sorted(found.union(map(workspace.files.meet, _paths_by_stem(folder).get(stem, ())))))
+
+
+def pipeline_files(plan: Plan, workspace: Workspace) -> list[tuple[str, ...]]:
+    """For each pipeline that the shader is in, all its files."""
+    return _listed(plan) or [_with_same_stem(plan.root, workspace) or (plan.root,)]
+
+
+class Neighbours:
+    """Gives the same objects again while their files are unchanged."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._known: OrderedDict[tuple[str, str | None], _Known] = OrderedDict()
+
+    def of(self, plan: Plan, given: Settings) -> Pipelines:
+        if plan.path != plan.root or not _may_draw(plan):
+            return ()
+        # What is given for this file says nothing of another's stage.
+        shared = Settings(
+            language=given.language,
+            target=given.target,
+            include_dirs=given.include_dirs,
+            defines=given.defines,
+            **dict(given.switches()),
+        )
+
+        def interfaces_in(*paths: str) -> tuple[Interface, ...]:
+            plans = (other for path in dict.fromkeys(paths) for other in self._plans(path, plan, shared))
+            return tuple(interface for other in plans for interface in self._interfaces(other))
+
+        if listed := _listed(plan):
+            return tuple(Pipeline(interfaces_in(plan.root, *paths)) for paths in listed)
+        spelt = self._workspace.files.spelling(plan.root)
+        others = interfaces_in(plan.root, *_with_same_stem(plan.root, self._workspace))
+        return (Pipeline(others, interfaces_in(*_go_betweens(folder_of(spelt))) if others else ()),)
+
+    def _plans(self, path: str, own: Plan, given: Settings) -> list[Plan]:
+        """For each stage that the file holds, the variant that goes with our own."""
+        path = self._workspace.files.meet(path)
+        if path == own.root and not own.variants:
+            return []
+        chosen: dict[object, Plan] = {}
+        plans = self._workspace.plans_of(path, given)
+        for plan in sorted(plans, key=lambda plan: without_stage(plan.variant) != without_stage(own.variant)):
+            chosen.setdefault((plan.options.stage, plan.options.entry), plan)
+        if path == own.root:
+            chosen.pop((own.options.stage, own.options.entry), None)
+        return [plan for plan in chosen.values() if _may_draw(plan)]
+
+    def _interfaces(self, plan: Plan) -> list[Interface]:
+        key, files = (plan.root, plan.variant), self._workspace.files
+        known = self._known.get(key)
+        if known is None or known.plan != plan or any(files.get(each.path) is not each for each in known.files):
+            if (analysis := self._workspace.run(plan)) is None:
+                return []
+            read = [
+                analysis.file,
+                *(file for _, file in analysis.unit.includes if file and files.get(file.path) is file),
+            ]
+            known = self._known[key] = _Known(plan, read, interfaces(analysis))
+            if len(self._known) > _KEPT:
+                self._known.popitem(last=False)
+        self._known.move_to_end(key)
+        return known.interfaces

@@ -1,0 +1,1 @@
+"""Edits that we offer: quick fixes, rename and reorder. Each is verified by analysing again."""

@@ -1,0 +1,87 @@
+"""The edits that mend or silence the diagnostics in a range."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from shader_lsp.ide.diagnostics.ignore_comments import silencing_comment
+from shader_lsp.ide.raw_tokens import files_of
+from shader_lsp.ide.refactoring.conversion_fixes import conversion_fixes
+from shader_lsp.ide.refactoring.rewrites import Proposal
+from shader_lsp.ide.refactoring.speculative_edits import Replacement, after_edits, errors_of, new_error
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Diagnostic, Edit
+from shader_lsp.source.text import Location
+
+_TRIALS = 8  # for one request
+_GUESSES = 4  # for one diagnostic
+
+
+class QuickFix(NamedTuple):
+    edit: Edit
+    diagnostic: Diagnostic
+    is_preferred: bool
+
+
+def shares_a_line(location: Location, selection: Location) -> bool:
+    """Editors that ask from the cursor alone expect the fixes of its whole line."""
+    file = selection.file
+    if location.file.path != file.path:
+        return False
+    return location.line <= file.line_of(selection.end) and selection.line <= file.line_of(location.end)
+
+
+class _Trials:
+    """Each trial analyses the file again, so one request gets only a few."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._left = _TRIALS
+
+    def own_fix(self, edit: Edit) -> list[Proposal]:
+        """A near name may be of the wrong kind, such as a type where a value is needed."""
+        location = edit.location
+        is_name = location.text.isidentifier() and edit.text.isidentifier()
+        if not is_name or location.file.path not in files_of(self._analysis):
+            return [Proposal(edit)]
+        if not self._left:
+            return [Proposal(edit, is_certain=False)]  # the message suggests it anyway
+        place = location.file.path, location.start, edit.text
+        wrong = (each.location for each in errors_of(self._after(edit)) if each.code != codes.TYPE_MISMATCH.name)
+        return [] if any((each.file.path, each.start, each.text) == place for each in wrong) else [Proposal(edit)]
+
+    def guessed_fixes(self, diagnostic: Diagnostic) -> list[Proposal]:
+        """Those that mend the diagnostic and cause no error."""
+        analysis, kept = self._analysis, []
+        proposals = dict.fromkeys(conversion_fixes(analysis, diagnostic)) if self._left else {}
+        for proposal in islice(proposals, min(self._left, _GUESSES)):
+            tried = self._after(proposal.edit)
+            is_mended = _count(tried, diagnostic.code) < _count(analysis, diagnostic.code)
+            if is_mended and new_error(analysis, tried) is None:
+                kept.append(proposal)
+        return kept
+
+    def _after(self, edit: Edit) -> Analysis:
+        self._left -= 1
+        return after_edits(self._analysis, [Replacement(edit.location, edit.text)])
+
+
+def _count(analysis: Analysis, code: str) -> int:
+    return sum(each.code == code for each in analysis.diagnostics)
+
+
+def quick_fixes(analysis: Analysis, found: Iterable[Diagnostic], selection: Location) -> list[QuickFix]:
+    """The trials go to the diagnostics nearest to the selection's start. A guess that got none is not offered."""
+    fixes, trials = [], _Trials(analysis)
+    near = (each for each in found if shares_a_line(each.location, selection))
+    for diagnostic in sorted(near, key=lambda each: _distance(each.location, selection.start)):
+        proposals = (diagnostic.fix and trials.own_fix(diagnostic.fix)) or trials.guessed_fixes(diagnostic)
+        fixes += [QuickFix(each.edit, diagnostic, each.is_certain and each is proposals[0]) for each in proposals]
+        if comment := silencing_comment(diagnostic):
+            fixes.append(QuickFix(Edit(f"Silence '{diagnostic.code}' on this line", *comment), diagnostic, False))
+    return list({fix.edit: fix for fix in fixes}.values())
+
+
+def _distance(location: Location, offset: int) -> int:
+    return max(location.start - offset, offset - location.end, 0)

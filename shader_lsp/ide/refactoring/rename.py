@@ -1,0 +1,307 @@
+"""Rename. The edits are tried on every unit that reads an edited file; each name there must keep its meaning."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
+
+from shader_lsp.ide.inactive_branches import (
+    all_variants_showing,
+    code_naming,
+    inactive_ranges,
+    includes_written,
+    with_macros_naming,
+)
+from shader_lsp.ide.navigation.references import mentions_of, occurrences
+from shader_lsp.ide.raw_tokens import directive_of, is_within, written_names
+from shader_lsp.ide.refactoring.external_uses import belongs_to_host, may_be_in_interface, strings_naming
+from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, after_edits, new_error, where
+from shader_lsp.ide.refactoring.unresolved_occurrences import unexplained_names
+from shader_lsp.ide.scope import Scope
+from shader_lsp.ide.symbol_facts import is_built_in, name_of
+from shader_lsp.ide.symbol_target import (
+    Place,
+    Subject,
+    declarations_of,
+    macro_parameters,
+    macros_named,
+    mentions_named,
+    place_of,
+)
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Alias, Function, Mention, Role, Symbol
+from shader_lsp.semantics.model.types import FLOAT, Array, Member, Type
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Diagnostic
+from shader_lsp.source.spans import Span
+from shader_lsp.source.text import Location
+from shader_lsp.syntax.nodes import NAME
+from shader_lsp.syntax.preprocessing.macros import Macro
+
+ReadersOf = Callable[[str], Steps[list[Analysis]]]
+
+
+def check_renamable(subject: Subject | None) -> Subject:
+    if subject is None:
+        raise RefusalError("there is no name here that can be renamed")
+    if isinstance(subject.meaning, Macro) and not subject.declarations:
+        raise RefusalError(f"the macro '{subject.name}' is not defined in the code")
+    # Reserved with any ending, as `gl_FragDepth` is; not a word that only some other version reserves.
+    is_redeclared = subject.meaning is not None and _is_reserved(subject, f"{subject.name}x0")
+    if not subject.declarations or is_redeclared:
+        raise RefusalError(f"'{subject.name}' is built in")
+    if belongs_to_host(subject):
+        raise RefusalError(f"'{subject.name}' is a name that the host chose")
+    return subject
+
+
+def rename(subject: Subject, new_name: str, readers_of: ReadersOf) -> Steps[list[Replacement]]:
+    """`readers_of` gives the units that read a file, leaving out any that it has given before."""
+    check_renamable(subject)
+    if new_name == subject.name:
+        return []
+    _check_new_name(subject, new_name)
+    analyses, paths = [subject.analysis], set[str]()
+    while True:
+        variants = yield from all_variants_showing(analyses, partial(_places_to_show, subject))
+        if not isinstance(subject.meaning, Macro | None):
+            subject = _with_all_declarations(subject, [*analyses, *variants])
+        named = (each.location for unit in (*analyses, *variants) for each in occurrences(subject, unit))
+        found, count = {place_of(each): each for each in named}, len(analyses)
+        for path in sorted({path for path, _ in found} - paths):
+            paths.add(path)
+            analyses += yield from readers_of(path)
+        if len(analyses) == count:
+            break
+    for analysis in analyses:
+        _check_nothing_missing(subject, analysis)
+    if isinstance(subject.meaning, Macro | None):
+        analyses += variants
+        _check_unused(subject, new_name, analyses)
+    else:
+        _check_no_rival(subject, analyses, variants)
+        analyses += variants
+        _check_free(subject, new_name, analyses)
+        _check_all_seen(subject, new_name, analyses)
+        _check_not_named_elsewhere(subject, analyses)
+    for location in found.values():
+        if location.text != subject.name:
+            raise RefusalError(f"a macro puts '{subject.name}' together {where(location)}")
+    replacements = [Replacement(found[place], new_name) for place in sorted(found)]
+    for analysis in analyses:
+        yield None
+        _check_same_meaning(subject, new_name, analysis, after_edits(analysis, replacements))
+        if not isinstance(subject.meaning, Macro | None):
+            _check_one_meaning(subject, analysis, found)
+    return replacements
+
+
+def _places_to_show(subject: Subject, analysis: Analysis) -> Iterator[Location]:
+    """Those that can name the subject: directly, through a macro, or in an included file."""
+    if not isinstance(subject.meaning, Macro | None):
+        for name in with_macros_naming(analysis, [subject.name]):
+            yield from code_naming(analysis, name, subject.reach)
+    yield from (place for place, _ in includes_written(analysis) if is_within(place, subject.reach))
+
+
+def _check_nothing_missing(subject: Subject, analysis: Analysis) -> None:
+    """A file that is included after the declaration can name it."""
+    unit = analysis.unit
+    for request, file in unit.includes:
+        line = unit.locate(request.span) if file is None else None
+        if line is None or not is_within(line, subject.reach):
+            continue
+        if any(each.file.path != line.file.path or each.start < line.start for each in subject.declarations):
+            raise RefusalError(f"'{request.name}' is missing {where(line)}, and might use '{subject.name}'")
+
+
+def _check_one_meaning(subject: Subject, analysis: Analysis, edited: Mapping[Place, Location]) -> None:
+    """A macro can put one written name in several places, and some may be swizzles or words of the language."""
+    meant = Counter((checked, mention.start) for checked, mention in mentions_of(subject, analysis))
+    for checked in analysis.module.items:
+        for token in (each for each in checked.item.tokens if each.text == subject.name):
+            place = analysis.unit.locate(token.spelled or Span(checked.item.anchor, token.start, token.end))
+            if place and place_of(place) in edited:
+                meant[checked, token.start] -= 1
+                # A name that is in error means nothing; the trial has shown that the error stays as it is.
+                if meant[checked, token.start] < 0 and not (checked.problems or checked.item.is_broken):
+                    use = analysis.unit.locate(Span(checked.item.anchor, token.start, token.end))
+                    raise RefusalError(f"'{subject.name}' {where(place)} also means something else, {where(use)}")
+
+
+def _is_reserved(subject: Subject, name: str) -> bool:
+    scope = Scope(subject.analysis, subject.location.start)
+    return scope.assistance.is_reserved(name, scope.situation)
+
+
+def _check_new_name(subject: Subject, name: str) -> None:
+    tokens = subject.analysis.language.syntax.lexer.tokens(name)
+    if [(token.kind, token.text) for token in tokens] != [(NAME, name)]:
+        raise RefusalError(f"'{name}' is not a valid name")
+    if _is_reserved(subject, name):
+        raise RefusalError(f"'{name}' is reserved")
+    scope = Scope(subject.analysis, subject.location.start)
+    hides = subject.reach is None and not (isinstance(subject.meaning, Member) and not scope.lookup(subject.name))
+    is_listed = any(each.name == name for each in scope.assistance.words(scope.situation))
+    if hides and (is_listed or scope.assistance.builtins_named(name, scope.situation)):
+        raise RefusalError(f"'{name}' would collide with the built-in of that name")
+    if isinstance(subject.meaning, Member) and any(each.name == name for each in scope.methods(Array(FLOAT, 1))):
+        raise RefusalError(f"'{name}' would collide with the built-in method of that name")
+    # Compilers differ on whether the type can still be named after that.
+    if subject.reach and any(isinstance(each, Type | Alias) for each in scope.lookup(name)):
+        raise RefusalError(f"'{name}' would collide with the type of that name")
+
+
+def _check_unused(subject: Subject, name: str, analyses: Sequence[Analysis]) -> None:
+    """A macro or its parameter would replace any other use of the name."""
+    for analysis in analyses:
+        if subject.reach is None and name in analysis.unit.final_state and not macros_named(analysis, name):
+            raise RefusalError(f"'{name}' would collide with a predefined macro")
+        if subject.reach is None and any(
+            each.partition("(")[0] == subject.name for each, _ in analysis.options.defines
+        ):
+            raise RefusalError(f"the settings define '{subject.name}' too")
+        for location, _ in written_names(analysis, name):
+            if is_within(location, subject.reach):
+                raise RefusalError(f"'{name}' would collide with the name {where(location)}")
+
+
+def _with_all_declarations(subject: Subject, analyses: Sequence[Analysis]) -> Subject:
+    """Another unit may hold the definition of a function that the subject's own only declares."""
+    found = {
+        place_of(location): location
+        for analysis in analyses
+        for _, mention in mentions_of(subject, analysis)
+        if mention.role is not Role.USE
+        for location in declarations_of(analysis, mention.symbol)
+    }
+    return replace(subject, declarations=list(found.values()) or subject.declarations)
+
+
+def _check_free(subject: Subject, name: str, analyses: Sequence[Analysis]) -> None:
+    for analysis in analyses:
+        if macros := macros_named(analysis, name):
+            raise RefusalError(f"'{name}' would collide with the macro {where(analysis.unit.locate(macros[0].span))}")
+        if name in analysis.unit.final_state:
+            raise RefusalError(f"'{name}' would collide with a predefined macro")
+        # Compilers read a type's name as one wherever it stands, even as a local's name or in `layout(...)`.
+        for location, _ in written_names(analysis, name) if isinstance(subject.meaning, Type | Alias) else ():
+            if not _follows_dot(location):
+                raise RefusalError(f"'{name}' would collide with the name {where(location)}")
+        is_global = any(
+            mention.role is not Role.USE and subject.name in checked.declared
+            for checked, mention in mentions_of(subject, analysis)
+        )
+        for checked, mention in mentions_named(analysis, name) if is_global and subject.reach is None else ():
+            if mention.role is not Role.USE and name in checked.declared:
+                place = analysis.unit.locate(Span(checked.item.anchor, mention.start, mention.end))
+                raise RefusalError(f"'{name}' would collide with the declaration {where(place)}")
+
+
+def _check_all_seen(subject: Subject, new_name: str, analyses: Sequence[Analysis]) -> None:
+    """What the checker has not seen cannot be tried, so neither name may stand there."""
+    reach, meaning = subject.reach, subject.meaning
+    is_member = isinstance(meaning, Member) or (isinstance(meaning, Function) and meaning.name != subject.name)
+    # A macro that only an inactive part of the function uses could still name a local.
+    has_gaps = reach and any(is_within(each, reach) for each in inactive_ranges(subject.analysis, reach.file))
+    for name in (subject.name, new_name):
+        for location, line, cause in unexplained_names(analyses, name, members=is_member):
+            in_macro = directive_of(line) == "define" and all(each.text != name for each in macro_parameters(line))
+            if is_within(location, reach) or (in_macro and has_gaps):
+                raise RefusalError(f"'{name}' {where(location)} {cause}, so there is no telling what it means")
+
+
+def _check_not_named_elsewhere(subject: Subject, analyses: Sequence[Analysis]) -> None:
+    if string := next(strings_naming(subject, analyses), None):
+        raise RefusalError(f"a string {where(string)} may refer to '{subject.name}'")
+    if may_be_in_interface(subject, analyses):
+        raise RefusalError(f"'{subject.name}' may be a method of an interface, which other types must keep")
+
+
+def _check_no_rival(subject: Subject, analyses: Sequence[Analysis], variants: Sequence[Analysis]) -> None:
+    """Branches are tried one at a time. With a namesake declared in one, a use in another could mean either."""
+
+    uses = (each for analysis in (*analyses, *variants) for each in occurrences(subject, analysis))
+    is_bare = any(not each.is_declaration and not _follows_dot(each.location) for each in uses)
+
+    def may_hide(checked: CheckedItem, mention: Mention) -> bool:
+        if isinstance(mention.symbol, Member):
+            return isinstance(subject.meaning, Member) or subject.name in checked.declared
+        return is_bare or not isinstance(subject.meaning, Member)
+
+    def namesakes(group: Sequence[Analysis]) -> dict[Place, Location]:
+        declared = (
+            analysis.unit.locate(Span(checked.item.anchor, mention.start, mention.end))
+            for analysis in group
+            for checked, mention in mentions_named(analysis, subject.name)
+            if mention.role is not Role.USE and may_hide(checked, mention)
+        )
+        return {place_of(location): location for location in declared if location}
+
+    known = {*namesakes(analyses), *map(place_of, subject.declarations)}
+    for place, location in namesakes(variants).items():
+        if place not in known and is_within(location, subject.reach):
+            raise RefusalError(f"an inactive branch declares another '{subject.name}' {where(location)}")
+
+
+def _follows_dot(location: Location) -> bool:
+    return location.file.text[location.start - 1 : location.start] == "."
+
+
+def _meanings(analysis: Analysis) -> Iterator[tuple[int, Span]]:
+    """Each mention as a number that only mentions of the same symbol share, whatever its name."""
+    numbers: dict[Hashable, int] = {}
+    for checked in analysis.module.items:
+        for mention in checked.mentions:
+            number = numbers.setdefault(_identity(mention.symbol), len(numbers))
+            yield number, Span(checked.item.anchor, mention.start, mention.end)
+        # A template's instance has calls but no mentions.
+        yield from ((numbers.setdefault(callee.key, len(numbers)), span) for _, callee, span in checked.calls)
+
+
+def _identity(symbol: Symbol) -> Hashable:
+    if is_built_in(symbol):
+        return name_of(symbol)
+    return symbol.key if isinstance(symbol, Function) else symbol
+
+
+def _check_same_meaning(subject: Subject, new_name: str, before: Analysis, after: Analysis) -> None:
+    error = new_error(before, after)
+    if error and error.code in (codes.REDECLARED_NAME.name, codes.CONFLICTING_FUNCTION.name):
+        raise RefusalError(f"'{new_name}' would collide {where(error.location)}: {error.message}")
+    if len(before.module.entry_points) != len(after.module.entry_points):
+        raise RefusalError("that would change which function is the entry point")
+    for (old, span), (new, _) in zip(_meanings(before), _meanings(after), strict=False):
+        place = before.unit.locate(span) if old != new else None
+        if place and place.text in (subject.name, new_name) and not (error and error.location.line == place.line):
+            raise RefusalError(f"'{place.text}' {where(place)} would be captured by another declaration")
+        if old != new:
+            raise RefusalError(_breakage(error, place))
+    if error:
+        raise RefusalError(_breakage(error, None))
+    if _texts(before, subject.name, new_name) != _texts(after, subject.name, new_name):
+        raise RefusalError("a macro would expand differently")
+    for old_item, new_item in zip(before.module.items, after.module.items, strict=False):
+        is_named = any(token.text == subject.name for token in old_item.item.tokens)
+        for one, other in zip_longest(_swizzles(old_item), _swizzles(new_item)) if is_named else ():
+            if one and not (other and one.indices == other.indices):
+                place = before.unit.locate(Span(old_item.item.anchor, one.start, one.end))
+                raise RefusalError(f"'{subject.name}' is also a swizzle {where(place)}")
+
+
+def _swizzles(checked: CheckedItem) -> Iterator[tree.Swizzle]:
+    nodes = (node for root in (*checked.nodes, *checked.loose_expressions) for node in tree.walk(root))
+    return (node for node in nodes if isinstance(node, tree.Swizzle))
+
+
+def _breakage(error: Diagnostic | None, place: Location | None) -> str:
+    if error:
+        return f"that would cause an error {where(error.location)}: {error.message}"
+    return f"that would change the meaning of the code {where(place)}"
+
+
+def _texts(analysis: Analysis, old: str, new: str) -> list[str]:
+    return [new if token.text == old else token.text for item in analysis.unit.items for token in item.tokens]

@@ -1,0 +1,115 @@
+"""A rename in the whole workspace: every includer, the other stages, and a word on what we cannot change."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import PurePath
+from typing import NamedTuple
+
+from shader_lsp.ide.pipelines.linked_declarations import LinkedName, counterparts, linked_names, stages_of
+from shader_lsp.ide.refactoring.affected_shaders import Readers
+from shader_lsp.ide.refactoring.host_mentions import in_host_branches, in_host_files
+from shader_lsp.ide.refactoring.rename import rename
+from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, where
+from shader_lsp.ide.symbol_target import Place, Subject, place_of, subject_at
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.model.options import Target
+from shader_lsp.source.phrases import counted
+from shader_lsp.source.text import Location
+from shader_lsp.workspace.files.store import folder_of
+
+_PLACES_SHOWN = 4
+
+
+class Renaming(NamedTuple):
+    replacements: list[Replacement]
+    warning: str = ""  # of the places that may have to follow
+
+
+def rename_everywhere(subject: Subject, new_name: str, readers: Readers) -> Steps[Renaming]:
+    edits: dict[Place, Replacement] = {}
+    units, subjects, strangers = [subject.analysis], [subject], list[Location]()
+
+    def readers_of(own: dict[int, Analysis], path: str) -> Steps[list[Analysis]]:
+        found = yield from readers.of(path, subject.name, is_local=subject.reach is not None)
+        fresh = {id(each): each for each in found if id(each) not in own}
+        own |= fresh
+        return list(fresh.values())
+
+    for each in subjects:
+        if place_of(each.location) in edits:
+            continue
+        own: dict[int, Analysis] = {}
+        replacements = yield from rename(each, new_name, partial(readers_of, own))
+        edits |= {place_of(edit.location): edit for edit in replacements}
+        units += own.values()
+        for unit, name in _linked(each, [each.analysis, *own.values()]) if replacements else ():
+            tied = yield from _in_other_stages(unit, name, new_name, readers)
+            subjects += tied
+            strangers += yield from _in_stages_nearby(unit, name, readers, is_tied=bool(tied))
+    replacements = readers.in_real_files(edits.values())
+    if subject.reach or not replacements:
+        return Renaming(replacements)
+    in_files, unread = yield from in_host_files(subject.name, subject.declarations[0].file.path, readers)
+    in_host = [each for each in in_host_branches(subject.name, units) if place_of(each) not in edits] + in_files
+    strangers = [each for each in strangers if place_of(each) not in edits]
+    return Renaming(replacements, _warning(subject.name, in_host, strangers, unread))
+
+
+def _linked(subject: Subject, units: Sequence[Analysis]) -> Iterator[tuple[Analysis, LinkedName]]:
+    places = set(map(place_of, subject.declarations))
+    for unit in units if subject.reach is None else ():
+        yield from ((unit, each) for each in linked_names(unit) if place_of(each.place) in places and stages_of(unit))
+
+
+def _in_other_stages(unit: Analysis, name: LinkedName, new_name: str, readers: Readers) -> Steps[list[Subject]]:
+    found = []
+    for group in (yield from readers.other_stages(unit)):
+        stages = {stage for each in group for stage in stages_of(each)}
+        for other in group:
+            for theirs in counterparts(name, unit, other, stages):
+                if theirs.path[-1] == new_name and len(theirs.path) == 1:
+                    raise RefusalError(f"'{new_name}' would be linked to the declaration {where(theirs.place)}")
+                if theirs.path == name.path:
+                    found.append(_subject_of(theirs, other))
+    return found
+
+
+def _subject_of(name: LinkedName, unit: Analysis) -> Subject:
+    focused = unit.focused_on(name.place.file.path)
+    subject = subject_at(focused, name.place.start) if focused else None
+    if subject is None or subject.name != name.path[-1]:
+        raise RefusalError(f"a macro declares '{name.path[-1]}' for another stage {where(name.place)}")
+    return subject
+
+
+def _in_stages_nearby(unit: Analysis, name: LinkedName, readers: Readers, *, is_tied: bool) -> Steps[list[Location]]:
+    """OpenGL's host may link a shader to any in its folder, if one of the two has no such partner that we know of."""
+    root, found = unit.unit.root.path, []
+    for index in (yield from readers.indexes(root)) if unit.options.target is Target.OPENGL else ():
+        for path in (each for each in index.shaders() if each != root and folder_of(each) == folder_of(root)):
+            file = readers.workspace.files.get(path)
+            for other in (yield from readers.alone(path)) if file and name.path[-1] in file.text else ():
+                same = [each.place for each in counterparts(name, unit, other, set()) if each.path == name.path]
+                groups = (yield from readers.other_stages(other)) if same and is_tied else []
+                if not any(stages_of(each) & stages_of(unit) for group in groups for each in group):
+                    found += same
+    return found
+
+
+def _warning(name: str, in_host: list[Location], in_stages: list[Location], unread: int) -> str:
+    sentences = []
+    if in_host:
+        sentences.append(f"Host code names '{name}' too, and is not changed: {_listed(in_host)}.")
+    if in_stages:
+        sentences.append(f"If you link this shader with another stage, rename '{name}' there: {_listed(in_stages)}.")
+    if unread:
+        sentences.append(f"Not searched for '{name}', as too large or unreadable: {counted(unread, 'host file')}.")
+    return " ".join(sentences)
+
+
+def _listed(places: list[Location]) -> str:
+    first = {each.file.path: each for each in reversed(places)}
+    ordered = [first[path] for path in dict.fromkeys(each.file.path for each in places)]
+    shown = ", ".join(f"{PurePath(each.file.path).name}:{each.line + 1}" for each in ordered[:_PLACES_SHOWN])
+    more = len(ordered) - _PLACES_SHOWN
+    return f"{shown} and {counted(more, 'more file')}" if more > 0 else shown

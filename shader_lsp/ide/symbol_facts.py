@@ -1,0 +1,51 @@
+"""What several features need to know of any symbol."""
+
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.ide_support import NameKind
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Alias, Function, Phase, Symbol, Variable
+from shader_lsp.semantics.model.types import Member, Struct
+from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.source.spans import Extent
+
+_PARAMETERS = (Storage.IN_PARAMETER, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER)
+
+
+def name_of(symbol: Symbol) -> str:
+    """As it is written at a use; empty for a built-in type, which may have several names."""
+    is_named = isinstance(symbol, Variable | Member | Function | Alias | Struct)
+    return getattr(symbol, "name", "").rpartition("::")[2] if is_named else ""
+
+
+def kind_of(symbol: Symbol) -> NameKind:
+    if isinstance(symbol, Variable):
+        if symbol.qualifiers.storage in _PARAMETERS:
+            return NameKind.PARAMETER
+        return NameKind.VARIABLE if symbol.phase is Phase.RUNTIME else NameKind.CONSTANT
+    if isinstance(symbol, Struct):
+        return NameKind.BLOCK if symbol.is_block else NameKind.STRUCT
+    if isinstance(symbol, Function):
+        return NameKind.FUNCTION
+    return NameKind.MEMBER if isinstance(symbol, Member) else NameKind.TYPE
+
+
+def detail_of(symbol: Symbol, spelling: Spelling) -> str:
+    """A few words to show beside the name."""
+    if isinstance(symbol, Function):
+        return spelling.function(symbol)
+    return spelling.type(symbol.type) if isinstance(symbol, Variable | Member | Alias) else ""
+
+
+def is_built_in(symbol: Symbol) -> bool:
+    if isinstance(symbol, Function):
+        return bool(symbol.operation)
+    return not isinstance(symbol, Variable | Member | Struct | Alias) or symbol.span is None
+
+
+def definitions_in(checked: CheckedItem) -> list[tree.FunctionDefinition]:
+    return [node for node in checked.nodes if isinstance(node, tree.FunctionDefinition)]
+
+
+def is_in_body(checked: CheckedItem, extent: Extent) -> bool:
+    return any(each.body.start < extent.start < each.body.end for each in definitions_in(checked))

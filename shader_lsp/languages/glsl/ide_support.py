@@ -1,0 +1,95 @@
+"""What editor features ask of GLSL."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from shader_lsp.languages.glsl import builtins, directives, extensions
+from shader_lsp.languages.glsl.access import SWIZZLE_SETS
+from shader_lsp.languages.glsl.conversions import conversion_cost
+from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
+from shader_lsp.languages.glsl.words import keywords, layout_rows
+from shader_lsp.semantics.glossary import explained, section_of
+from shader_lsp.semantics.ide_support import Assistance, NameKind, Offer, Situation, offers, open_call
+from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.semantics.model.symbols import Function, Symbol
+from shader_lsp.semantics.model.types import INT, Array, Matrix, Type, Vector
+from shader_lsp.semantics.overloads import Cost
+from shader_lsp.syntax.translation_unit import Unit
+
+_GLOSSARY = Path(__file__).with_name("tables") / "glossary.txt"
+_LENGTH = Function("length", (), INT, operation="length")
+_BEHAVIOURS = ("enable", "require", "warn", "disable")
+_PROFILES = ("core", "compatibility", "es")
+_BOOLEANS = ("true", "false")
+
+_Where = tuple[Dialect, Stage | None, Target | None]
+
+
+def _where(situation: Situation) -> _Where:
+    return directives.dialect_in(situation.dialect), situation.options.stage, situation.options.target
+
+
+class GlslAssistance(Assistance):
+    swizzle_letters = SWIZZLE_SETS
+
+    def words(self, situation: Situation) -> Sequence[Offer]:
+        return _words(*_where(situation))
+
+    def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
+        dialect, stage, target = _where(situation)
+        other = builtins.variable_named(name, dialect, stage, target) or builtins.type_named(name, dialect, target)
+        return (*builtins.functions_named(name, dialect, stage, target), *([other] if other else ()))
+
+    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[Offer] | None:
+        match before:
+            case ["#", "extension"]:
+                return offers(extensions.names(), NameKind.ATTRIBUTE)
+            case ["#", "extension", _, ":"]:
+                return explained(_BEHAVIOURS, NameKind.KEYWORD, _GLOSSARY, "behaviour")
+            case ["#", "version"]:
+                return offers(map(str, (*DESKTOP_VERSIONS, *ES_VERSIONS)), NameKind.CONSTANT)
+            case ["#", "version", _]:
+                return explained(_PROFILES, NameKind.KEYWORD, _GLOSSARY, "profile")
+            case [*_, "[", "["]:
+                return explained(section_of(_GLOSSARY, "attribute"), NameKind.ATTRIBUTE, _GLOSSARY, "attribute")
+        if open_call(before) == "layout" and before[-1] in ("(", ","):
+            known = (row for rows in layout_rows().values() for row in rows)
+            names = (each.text for each in known if each.gate.admits(*_where(situation)))
+            return explained(names, NameKind.ATTRIBUTE, _GLOSSARY, "layout")
+        return None
+
+    def is_reserved(self, name: str, situation: Situation) -> bool:
+        dialect, _, target = _where(situation)
+        # Compilers refuse some words in versions before those that reserve them.
+        is_word = name in keywords() or builtins.type_named(name, dialect, target)
+        return bool(is_word) or name.startswith(("gl_", "GL_")) or "__" in name or not name.isascii()
+
+    def conversion_cost(self, situation: Situation) -> Cost:
+        return conversion_cost(directives.dialect_in(situation.dialect))
+
+    def final_dialect(self, unit: Unit) -> object:
+        return directives.final_dialect(unit.final_state)
+
+    def directives(self) -> Sequence[str]:
+        return ("version", "extension")
+
+    def methods(self, type_: Type, situation: Situation) -> Sequence[Function]:
+        has_length = isinstance(type_, Vector | Matrix) and directives.dialect_in(situation.dialect).since(420, None)
+        return (_LENGTH,) if has_length or isinstance(type_, Array) else ()
+
+
+@lru_cache(maxsize=32)
+def _words(dialect: Dialect, stage: Stage | None, target: Target | None) -> list[Offer]:
+    def kind(name: str) -> NameKind:
+        if builtins.variable_named(name, dialect, stage, target):
+            return NameKind.VARIABLE
+        return NameKind.TYPE if builtins.type_named(name, dialect, target) else NameKind.FUNCTION
+
+    usable = (each for each in keywords().values() if each.tags["is"] != "reserved")
+    words = (each.text for each in usable if each.gate.admits(dialect, stage, target))
+    names = (Offer(name, kind(name)) for name in builtins.visible_names(dialect, stage, target))
+    return [*names, *explained((*words, *_BOOLEANS), NameKind.KEYWORD, _GLOSSARY, "keyword")]
+
+
+ASSISTANCE = GlslAssistance()

@@ -1,0 +1,28 @@
+"""What WGSL text says of its context."""
+
+import re
+from typing import ClassVar
+
+from shader_lsp.semantics.detection import Inference
+from shader_lsp.semantics.model.options import Target
+
+_NAGA_OIL = r"^[ \t]*#[ \t]*(?:import|define_import_path|ifdef|ifndef|if|define)\b|#\{\w+\}"
+_WESL = r"^[ \t]*import[ \t]+(?:\w+[ \t]*(?:::|/)|[.{])|@if[ \t]*\(|\b(?:package|super)::\w"
+
+
+class WgslInference(Inference):
+    targets = (Target.WEBGPU,)
+    signs = re.compile(r"\bfn\s+\w+\s*\(|@(?:vertex|fragment|compute|group|location)\b|\bvar<\w+")
+    dialects: ClassVar = {
+        "naga_oil's dialect of WGSL": re.compile(_NAGA_OIL, re.MULTILINE),
+        "WESL": re.compile(_WESL, re.MULTILINE),
+        "a preprocessor's dialect of WGSL": re.compile(r"^[ \t]*#[ \t]*include\b", re.MULTILINE),
+    }
+    dialect_syntax = re.compile(r"#|::|@(?:if|elif|else)\b|^(?:import|virtual|override[ \t]+fn|public|private)\b")
+    has_nested_comments = True
+
+    def is_whole(self, code: str, entry: str | None) -> bool:
+        return True  # it has no includes; a prelude is known from the settings
+
+
+INFERENCE = WgslInference()

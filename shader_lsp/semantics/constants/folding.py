@@ -1,0 +1,122 @@
+"""Gives an expression its phase and value, from those of its operands."""
+
+from shader_lsp.semantics.constants.arithmetic import Arithmetic, transposed
+from shader_lsp.semantics.constants.builtin_values import can_evaluate, evaluate_builtin
+from shader_lsp.semantics.constants.flat_values import flattened
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression, Op
+from shader_lsp.semantics.model.types import Array, Matrix, Numeric, Scalar, Struct, Type, is_error
+from shader_lsp.semantics.model.values import Value, components, map_components, number, part_types, parts, shaped
+from shader_lsp.source import limits
+
+_RUNTIME = Phase.RUNTIME  # looking a member up in its enum is slow
+
+
+def fold(node: Expression, arithmetic: Arithmetic) -> None:
+    """Raises `EvaluationError` with the phase set and the value left unknown."""
+    operands = node.children()
+    for operand in operands:
+        if operand.phase is _RUNTIME:
+            return
+    if isinstance(node, tree.Call) and not can_evaluate(node.function.operation):
+        return
+    node.phase = max([operand.phase for operand in operands], default=Phase.CONSTANT)
+    values = [operand.value for operand in operands if operand.value is not None]
+    if len(values) == len(operands):
+        node.value = _evaluate(node, values, arithmetic)
+
+
+def _evaluate(node: Expression, values: list[Value], arithmetic: Arithmetic) -> Value | None:
+    match node:
+        case tree.Convert(type=Numeric(scalar=target), operand=Expression(type=Numeric(scalar=source))):
+            return map_components(lambda value: arithmetic.convert(source, target, value), values[0])
+        case tree.Construct():
+            return _construct(node, values)
+        case tree.Flatten() if component_count(node.type) <= limits.CONSTANT_COMPONENTS:
+            return flattened(node.type, [operand.type for operand in node.operands], values, arithmetic)
+        case tree.Binary(type=Numeric(scalar=scalar)):
+            return _binary(node, scalar, values[0], values[1], arithmetic)
+        case tree.Unary(type=Numeric(scalar=scalar)):
+            return arithmetic.unary(node.op, scalar, values[0])
+        case tree.Swizzle(type=Numeric() as result):
+            available = components(values[0])
+            return shaped(result, [available[index] for index in node.indices])
+        case tree.Field():
+            return parts(values[0])[node.index]
+        case tree.Index():
+            choices, index = transposed(values[0]) if node.selects_row else parts(values[0]), int(number(values[1]))
+            return choices[index] if 0 <= index < len(choices) else None
+        case tree.Conditional():
+            return values[1] if values[0] else values[2]
+        case tree.Comma():
+            return values[-1]
+        case tree.Call(type=result):
+            types = [operand.type for operand in node.operands]
+            return evaluate_builtin(node.function.operation, result, types, values, arithmetic)
+    return None
+
+
+def _binary(node: tree.Binary, scalar: Scalar, left: Value, right: Value, arithmetic: Arithmetic) -> Value:
+    if node.op is Op.MATRIX_MULTIPLY:
+        return arithmetic.matrix_product(scalar, node.left.type, left, node.right.type, right)
+    if node.op in (Op.EQUAL, Op.NOT_EQUAL) and node.type is scalar:
+        # Not `left == right`: Python takes a NaN inside a tuple to equal itself.
+        is_equal = all(a == b for a, b in zip(components(left), components(right), strict=False))
+        return is_equal == (node.op is Op.EQUAL)
+    return arithmetic.binary(node.op, scalar, left, right)
+
+
+def _construct(node: tree.Construct, values: list[Value]) -> Value | None:
+    result = node.type
+    if component_count(result) > limits.CONSTANT_COMPONENTS:
+        return None
+    if not values:
+        return zero_value(result)
+    if not isinstance(result, Numeric):
+        parts_given = [result.element] if isinstance(result, Array) else part_types(result)
+        return tuple(values) if isinstance(result, Array | Struct) and not any(map(is_error, parts_given)) else None
+    only = node.operands[0].type if len(values) == 1 else None
+    if isinstance(result, Matrix) and isinstance(only, Scalar | Matrix):
+        return _matrix_from_one(result, values[0])
+    numbers = components(tuple(values))
+    return shaped(result, numbers * result.components if isinstance(only, Scalar) else numbers[: result.components])
+
+
+def _matrix_from_one(result: Matrix, source: Value) -> Value:
+    def entry(column: int, row: int) -> Value:
+        if not isinstance(source, tuple):
+            return source if column == row else _scalar_value(result.scalar, 0)
+        if column < len(source) and row < len(parts(source[column])):
+            return parts(source[column])[row]
+        return _scalar_value(result.scalar, column == row)
+
+    return tuple(tuple(entry(column, row) for row in range(result.rows)) for column in range(result.columns))
+
+
+def _scalar_value(scalar: Scalar, value: int) -> Value:
+    return float(value) if scalar.is_float else int(value) if scalar.is_integer else bool(value)
+
+
+def component_count(type_: Type, budget: int = limits.CONSTANT_COMPONENTS) -> int:
+    """How many scalars the type holds. Counting stops once it is past the budget."""
+    if isinstance(type_, Array):
+        return (type_.length or 0) * component_count(type_.element, budget)
+    if not isinstance(type_, Struct):
+        return type_.components if isinstance(type_, Numeric) else 1
+    total = 0
+    for member in type_.members:
+        total += max(component_count(member.type, budget - total), 1)
+        if total > budget:
+            break
+    return total
+
+
+def zero_value(type_: Type) -> Value | None:
+    if isinstance(type_, Scalar):
+        return _scalar_value(type_, 0)
+    if isinstance(type_, Array):
+        element = zero_value(type_.element)
+        return None if element is None or type_.length is None else (element,) * type_.length
+    zeros = [zero_value(part) for part in part_types(type_)]
+    return tuple(zero for zero in zeros if zero is not None) if zeros and None not in zeros else None

@@ -1,0 +1,83 @@
+"""What a language can tell of a file's context from its text, so that the context need not be configured.
+
+`code` is the text without comments, and with `\\n` for line breaks. None of this runs on a keystroke.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.source.text import SourceFile
+from shader_lsp.syntax.translation_unit import Unit
+
+
+class Guess(NamedTuple):
+    """If a line with `name` has an error, defining the macro may be what the host's own settings would have done."""
+
+    name: str
+    macro: str
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    """A program that puts declarations of its own before a shader."""
+
+    prelude: SourceFile
+    version: str | None = None
+    stage: Stage | None = None
+    lacks_includes: bool = False  # it answers `#include` from a library of its own, which is not on disk
+    guesses: tuple[Guess, ...] = ()
+
+
+def defines_function(code: str, name: str) -> bool:
+    return name in code and re.search(rf"\w\s+{re.escape(name)}\s*\(", code) is not None
+
+
+class Inference:
+    signs: ClassVar[re.Pattern[str]]  # matches code that only this language has
+    targets: ClassVar[tuple[Target, ...]] = tuple(Target)  # those that it is compiled for
+    has_unmarked_entries: ClassVar[bool] = False  # any function can be named as the entry point
+    # Languages built on this one, which we do not read. The code is searched with a line break before it, so a
+    # pattern can start with that: a search for a literal is many times as fast as one for `^`.
+    dialects: ClassVar[Mapping[str, re.Pattern[str]]] = {}
+    # Where its dialects only add to it, so that the rest can be checked: matches a line with such an addition.
+    dialect_syntax: ClassVar[re.Pattern[str] | None] = None
+    has_nested_comments: ClassVar[bool] = False
+
+    def is_plausible(self, code: str) -> bool:
+        """Whether a file that is named as this language should stay so, whatever signs of another it has."""
+        return self.signs.search(code) is not None
+
+    def is_whole(self, code: str, entry: str | None) -> bool:
+        """Whether the file is plainly meant to be compiled by itself. `entry` is None if it is named as a header."""
+        return False
+
+    def stated_stage(self, code: str) -> Stage | None:
+        """The stage that a directive names."""
+        return None
+
+    def stage_macros(self, code: str) -> Mapping[Stage, str]:
+        """For a file that holds several stages: the macro that selects each."""
+        return {}
+
+    def used_stage(self, read: Callable[[], Unit], entry: str) -> tuple[Stage, str] | None:
+        """The only stage that fits the active code, with a word that shows it."""
+        return None
+
+    def recognised_host(self, code: str) -> tuple[str, str] | None:
+        """The name of the host that the code is written for, with a word that shows it."""
+        return None
+
+    def host(self, name: str, code: str, stage: Stage | None) -> Host | None:
+        return None
+
+    def version_line(self, version: str) -> str:
+        """The directive that sets the default version; empty if the language has none."""
+        return ""
+
+    def preamble_end(self, text: str) -> int:
+        """Where preludes go: after the lines that must come first. This runs on keystrokes, so it reads only those."""
+        return 0

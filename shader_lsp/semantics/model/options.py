@@ -1,0 +1,47 @@
+"""The context that a file is analysed in. None means "work it out"."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Stage(StrEnum):
+    VERTEX = "vert"
+    TESS_CONTROL = "tesc"
+    TESS_EVALUATION = "tese"
+    GEOMETRY = "geom"
+    FRAGMENT = "frag"
+    COMPUTE = "comp"
+    TASK = "task"
+    MESH = "mesh"
+    RAY_GENERATION = "rgen"
+    INTERSECTION = "rint"
+    ANY_HIT = "rahit"
+    CLOSEST_HIT = "rchit"
+    MISS = "rmiss"
+    CALLABLE = "rcall"
+
+    @property
+    def words(self) -> str:
+        return self.name.lower().replace("_", " ").replace("tess", "tessellation")
+
+
+class Target(StrEnum):
+    OPENGL = "opengl"
+    VULKAN = "vulkan"
+    D3D = "d3d"
+    WEBGPU = "webgpu"
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    language: str
+    stage: Stage | None = None
+    target: Target | None = None
+    entry: str | None = None
+    defines: tuple[tuple[str, str], ...] = ()
+    # Settings that only one language reads, by their names in `workspace/settings/model.py`.
+    switches: tuple[tuple[str, str | int | bool], ...] = ()
+
+    def switch(self, name: str) -> str | int | bool | None:
+        """None where the user did not set it."""
+        return dict(self.switches).get(name)

@@ -1,0 +1,160 @@
+"""The work that waits until typing rests: indexing, watching the disk, reviewing plans and pipelines."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.server.session import Session
+from shader_lsp.workspace.files.index import Index
+
+INCLUDED_FILES = "shaderLsp/includedFiles"
+
+_T = TypeVar("_T")
+_REST = 0.2  # seconds with no edit
+_POLL = 1.0  # seconds between looks at the disk, as many editors do not tell us of changes
+_BATCH = 0.1  # seconds of indexing between reports of progress
+_SCAN_SHARE = 0.02  # of the time, for passes over a folder that is already indexed
+_LONGEST_REST = 60.0  # seconds between those passes
+
+_log = logging.getLogger(__name__)
+
+
+def refresh_decorations(server: LanguageServer, session: Session) -> None:
+    """For when a document's context has changed and its text has not."""
+    workspace, drawn = session.capabilities.workspace or types.WorkspaceClientCapabilities(), session.decorations
+    if "inlay hints" in drawn and workspace.inlay_hint and workspace.inlay_hint.refresh_support:
+        server.workspace_inlay_hint_refresh(None)
+    if "semantic tokens" in drawn and workspace.semantic_tokens and workspace.semantic_tokens.refresh_support:
+        server.workspace_semantic_tokens_refresh(None)
+
+
+class Upkeep:
+    def __init__(self, server: LanguageServer, session: Session) -> None:
+        self.after_review: Callable[[], None] = lambda: None  # runs on the analysis thread
+        self._server = server
+        self._session = session
+        self._changed_at = 0.0
+        self._wake = asyncio.Event()
+        self._rescan = asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
+        self._next_scan: dict[Index, float] = {}
+        self._included: set[str] | None = None
+
+    def start(self) -> None:
+        self._tasks = [asyncio.create_task(self._keep_reviewing()), asyncio.create_task(self._keep_indexing())]
+
+    def note_change(self) -> None:
+        self._changed_at = time.monotonic()
+        self._wake.set()
+
+    def note_disk_change(self) -> None:
+        self._next_scan.clear()
+        self._rescan.set()
+        self._wake.set()
+
+    async def _rested(self) -> None:
+        while (remaining := self._changed_at + _REST - time.monotonic()) > 0:
+            await asyncio.sleep(remaining)
+
+    async def _keep_reviewing(self) -> None:
+        session = self._session
+        while True:
+            await _wait(self._wake)
+            await self._rested()
+            session.review_buffers()
+            await session.when_idle(session.workspace.projects.look_again)
+            is_changed = False
+            for uri in list(session.documents):
+                await self._rested()
+                is_changed |= bool(await self._guarded(partial(self._review_plan, uri)))
+                await self._guarded(partial(self._review_pipelines, uri))
+            if is_changed:
+                refresh_decorations(self._server, session)
+            await self._guarded(self.after_review)
+            if session.initialization_options.get("includedFiles") is True:
+                self._announce_included(await self._guarded(session.contexts.host_headers))
+
+    def _announce_included(self, paths: set[str] | None) -> None:
+        if paths is not None and paths != self._included:
+            self._included = paths
+            self._server.protocol.notify(INCLUDED_FILES, {"uris": [*map(self._session.uri_of, sorted(paths))]})
+
+    async def _guarded(self, work: Callable[[], _T]) -> _T | None:
+        try:
+            return await self._session.when_idle(work)
+        except Exception:
+            _log.exception("background work failed")
+            return None
+
+    def _review_plan(self, uri: str) -> bool:
+        session = self._session
+        if (document := session.documents.get(uri)) is None:
+            return False
+        # A host's file, such as a system header, is no reason to index its folder.
+        if not document.is_host and (index := session.workspace.indexes.of(document.file.path)):
+            index.update(document.file.path)
+        if is_changed := session.review_plan(document):
+            session.schedule(uri)
+        return is_changed
+
+    def _review_pipelines(self, uri: str) -> None:
+        if (document := self._session.documents.get(uri)) and self._session.contexts.review_pipelines(document):
+            self._session.schedule(uri)
+
+    async def _keep_indexing(self) -> None:
+        while True:
+            for index in await self._session.when_idle(self._session.workspace.indexes.in_use):
+                if time.monotonic() >= self._next_scan.get(index, 0):
+                    await self._rested()
+                    version, spent = index.version, index.seconds_spent
+                    await self._scan(index)
+                    rest = min((index.seconds_spent - spent) / _SCAN_SHARE, _LONGEST_REST)
+                    self._next_scan[index] = time.monotonic() + rest
+                    if index.version != version:
+                        self._wake.set()
+            await _wait(self._rescan)
+
+    async def _scan(self, index: Index) -> None:
+        window = self._session.capabilities.window
+        token = None
+        if not index.is_read and window and window.work_done_progress:
+            with suppress(JsonRpcException, TimeoutError):
+                name = f"shader-lsp-index-{id(index)}"
+                async with asyncio.timeout(_POLL):
+                    await self._server.work_done_progress.create_async(name)
+                token = name
+                begin = types.WorkDoneProgressBegin("Indexing shaders", percentage=0)
+                self._server.work_done_progress.begin(token, begin)
+        while await self._guarded(partial(self._scan_awhile, index)):
+            done, total = index.progress
+            if token and total:
+                report = types.WorkDoneProgressReport(message=f"{done} of {total}", percentage=100 * done // total)
+                self._server.work_done_progress.report(token, report)
+        if token:
+            self._server.work_done_progress.end(token, types.WorkDoneProgressEnd())
+
+    def _scan_awhile(self, index: Index) -> bool:
+        """Whether there is more to do."""
+        ends = time.monotonic() + _BATCH
+        while index.step():
+            self._session.worker.pause()
+            if time.monotonic() > ends:
+                return True
+        return False
+
+
+async def _wait(event: asyncio.Event) -> None:
+    """Until the event, or the next poll."""
+    # Python 3.11's `wait_for` can swallow a cancellation, and the server would then never exit.
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_POLL):
+            await event.wait()
+    event.clear()

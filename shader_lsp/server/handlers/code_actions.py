@@ -1,0 +1,101 @@
+"""`textDocument/codeAction`: quick fixes, the layout tools, and the views."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.ide.layout.block_lines import blocks_at
+from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, why_not_expressible
+from shader_lsp.ide.refactoring.quick_fixes import quick_fixes
+from shader_lsp.ide.refactoring.speculative_edits import Replacement
+from shader_lsp.ide.views.registry import VIEWS
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.documents import Document
+from shader_lsp.server.edits import OutdatedError, can_edit, workspace_edit
+from shader_lsp.server.handlers.reorder_actions import reorder_actions
+from shader_lsp.server.handlers.temp_documents import SHOW_HOST_CODE, SHOW_VIEW
+from shader_lsp.server.publishing import to_protocol
+from shader_lsp.server.requests import capability, compute
+from shader_lsp.server.session import Session
+from shader_lsp.source.text import Location
+
+_Kind = types.CodeActionKind
+_Trigger = types.CodeActionTriggerKind
+_VIEW_TITLES = {
+    "tree": "Intermediate Tree",
+    "ir": "IR",
+    "spirv": "SPIR-V",
+    "preprocessed": "Preprocessed Source",
+    "layout": "Memory Layout",
+}
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    kinds = [_Kind.QuickFix, _Kind.Refactor, _Kind.Source]
+
+    @server.feature(
+        types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=kinds, resolve_provider=True)
+    )
+    async def on_code_action(params: types.CodeActionParams) -> list[types.CodeAction] | list[types.Command]:
+        uri, only = params.text_document.uri, params.context.only
+        document, is_invoked = session.documents.get(uri), params.context.trigger_kind != _Trigger.Automatic
+        if document is None or (analysis := await session.ask(uri, lambda analysis: analysis)) is None:
+            return list[types.Command]()
+        start, end = sorted(
+            session.positions.offset(analysis.file, at) for at in (params.range.start, params.range.end)
+        )
+        takes_edits = capability(session, "text_document.code_action.code_action_literal_support")
+        selection, actions = Location(analysis.file, start, end), []
+        if (not only or _Kind.QuickFix in only) and takes_edits:
+            actions += await compute(
+                session, lambda: list(_fixes(session, document, analysis, selection)), is_repeatable=True
+            )
+            actions += await reorder_actions(session, document, analysis, selection, is_invoked=is_invoked)
+        options = session.initialization_options
+        has_own_views = options.get("ownViews") is True
+        # Helix serves `window/showDocument` without saying so.
+        if has_own_views or capability(session, "window.show_document.support") or options.get("showDocument"):
+            actions += await compute(session, lambda: list(_host_code(uri, analysis, selection)))
+            actions += [] if has_own_views or session.is_host(uri) else _views(uri)
+        actions = [each for each in actions if not only or each.kind in only]
+        if takes_edits:
+            return actions
+        return [each.command for each in actions if each.command]
+
+
+def _fixes(session: Session, document: Document, analysis: Analysis, selection: Location) -> Iterator[types.CodeAction]:
+    found = session.contexts.diagnostics(document) if document.file is analysis.file else []
+    marks_preferred = capability(session, "text_document.code_action.is_preferred_support")
+    for edit, diagnostic, is_preferred in quick_fixes(analysis, found, selection):
+        if not can_edit(session, edit.location.file):
+            continue
+        try:
+            changes = workspace_edit(session, [Replacement(edit.location, edit.text)])
+        except OutdatedError:  # one in a file that has just changed is no reason to lose the others
+            continue
+        yield types.CodeAction(
+            edit.title,
+            _Kind.QuickFix,
+            [to_protocol(session, diagnostic)],
+            is_preferred=is_preferred if marks_preferred else None,
+            edit=changes,
+        )
+
+
+def _host_code(uri: str, analysis: Analysis, selection: Location) -> Iterator[types.CodeAction]:
+    for name in dict.fromkeys(each.name for each in blocks_at(analysis, selection) if not why_not_expressible(each)):
+        for key, host in HOST_LANGUAGES.items():
+            argument = {"uri": uri, "format": key, "block": name}
+            yield _command_action(f"Show '{name}' as {host.title}", _Kind.Refactor, SHOW_HOST_CODE, argument)
+
+
+def _views(uri: str) -> list[types.CodeAction]:
+    return [
+        _command_action(f"Show {_VIEW_TITLES.get(name, name)}", _Kind.Source, SHOW_VIEW, {"uri": uri, "view": name})
+        for name in VIEWS
+    ]
+
+
+def _command_action(title: str, kind: _Kind, command: str, argument: dict[str, str]) -> types.CodeAction:
+    return types.CodeAction(title, kind, command=types.Command(title, command, arguments=[argument]))

@@ -1,0 +1,63 @@
+"""The server's commands: `workspace/executeCommand` works in every client. docs/server.md describes them."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, TypeVar
+
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.ide.views.listing import Listing
+from shader_lsp.ide.views.registry import OUTSIDE_VIEWS, VIEWS
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.background_tasks import refresh_decorations
+from shader_lsp.server.documents import Document
+from shader_lsp.server.handlers.choices import choose, describe_context
+from shader_lsp.server.session import Session
+from shader_lsp.source.phrases import listed
+
+Json = dict[str, Any]
+_T = TypeVar("_T")
+
+
+def document_of(session: Session, arguments: tuple[Any, ...]) -> tuple[Document, Mapping[str, Any]]:
+    """Every command takes one object, whose `uri` names an open document."""
+    if len(arguments) != 1 or not isinstance(arguments[0], Mapping) or not isinstance(arguments[0].get("uri"), str):
+        raise JsonRpcInvalidParams("the command takes one argument: an object with the document's 'uri'")
+    if (document := session.documents.get(arguments[0]["uri"])) is None:
+        raise JsonRpcInvalidParams(f"{arguments[0]['uri']} is not open")
+    return document, arguments[0]
+
+
+async def answer(session: Session, document: Document, compute: Callable[[Analysis], _T]) -> _T:
+    result = await session.ask(document.uri, compute)
+    if result is None:
+        raise JsonRpcInvalidParams(f"{document.uri} cannot be analysed")
+    return result
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    @server.command("shaderLsp.view")
+    async def view(*arguments: Any) -> Json:
+        document, request = document_of(session, arguments)
+        name = str(request.get("view"))
+        if name not in VIEWS and name not in OUTSIDE_VIEWS:
+            raise JsonRpcInvalidParams(f"there is no view '{name}'; use {listed([*VIEWS, *OUTSIDE_VIEWS])}")
+
+        def render(listing: Listing) -> Json:
+            uris = {path: session.uri_of(path) for path in {place.file.path for place in listing.sources if place}}
+            sources = [place and {"uri": uris[place.file.path], "line": place.line} for place in listing.sources]
+            return {"text": listing.text, "sources": sources or [None]}
+
+        if name in OUTSIDE_VIEWS:  # another program runs, so neither the analysis thread nor this one waits for it
+            return render(await asyncio.to_thread(await answer(session, document, OUTSIDE_VIEWS[name])))
+        return await answer(session, document, lambda analysis: render(VIEWS[name](analysis)))
+
+    @server.command("shaderLsp.context")
+    async def context(*arguments: Any) -> Json:
+        document, request = document_of(session, arguments)
+        if "choose" in request:
+            document = choose(session, document, request["choose"])
+            refresh_decorations(server, session)
+        return await answer(session, document, partial(describe_context, session, document))

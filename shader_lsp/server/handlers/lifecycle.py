@@ -1,0 +1,74 @@
+"""Start-up, and keeping our copies of the documents in step with the editor's."""
+
+import asyncio
+import gc
+from collections.abc import Mapping
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.server.background_tasks import Upkeep
+from shader_lsp.server.configuration import Configuration
+from shader_lsp.server.documents import Document
+from shader_lsp.server.positions import Positions
+from shader_lsp.server.publishing import Publisher
+from shader_lsp.server.session import Session
+from shader_lsp.server.uris import path_of
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    upkeep, settings = Upkeep(server, session), Configuration(server, session)
+    session.on_change = upkeep.note_change
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        loop = asyncio.get_running_loop()
+
+        def send(diagnostics: types.PublishDiagnosticsParams) -> None:
+            loop.call_soon_threadsafe(server.text_document_publish_diagnostics, diagnostics)
+
+        publisher = Publisher(session, send)
+        session.listeners.append(publisher)
+        upkeep.after_review = publisher.publish_settings_faults
+        session.capabilities = params.capabilities
+        session.positions = Positions(server.workspace.position_encoding or "utf-16")
+        session.set_folders([folder.uri for folder in params.workspace_folders or ()] or [params.root_uri or ""])
+        if isinstance(params.initialization_options, Mapping):
+            session.initialization_options = params.initialization_options
+        settings.apply()
+        gc.freeze()  # what has been imported stays for good, so the collector need never walk it
+
+    @server.feature(types.INITIALIZED)
+    async def initialized(params: types.InitializedParams) -> None:
+        upkeep.start()
+        await settings.pull(with_window=True)
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    async def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
+        await settings.change(params.settings)
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    async def did_change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
+        removed = {path_of(folder.uri) for folder in params.event.removed}
+        kept = [uri for path, uri in session.folders.items() if path not in removed]
+        session.set_folders([*kept, *(folder.uri for folder in params.event.added)])
+        settings.apply()
+        upkeep.note_disk_change()
+        await settings.pull(with_window=False)
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
+        upkeep.note_disk_change()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        session.open(Document.opened(params.text_document))
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        if document := session.opened(params.text_document.uri):
+            session.update(document.changed(params.text_document.version, params.content_changes, session.positions))
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        session.close(params.text_document.uri)

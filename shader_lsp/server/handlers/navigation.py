@@ -1,0 +1,100 @@
+"""Definitions, references, highlights, include links and the call hierarchy."""
+
+from collections.abc import Callable
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.ide.navigation import goto
+from shader_lsp.ide.navigation.call_hierarchy import CallNode, Calls, call_node_of, incoming_calls, outgoing_calls
+from shader_lsp.ide.navigation.references import highlights, references, shared_paths
+from shader_lsp.ide.symbol_target import Subject, subject_at
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.requests import AtPosition, ask_at, ask_shader_at, compute, units_reading
+from shader_lsp.server.session import Session
+from shader_lsp.server.uris import path_of
+from shader_lsp.source.text import Location
+
+_JUMPS: dict[str, Callable[[Analysis, int], list[Location]]] = {
+    types.TEXT_DOCUMENT_DEFINITION: goto.definition,
+    types.TEXT_DOCUMENT_DECLARATION: goto.declaration,
+    types.TEXT_DOCUMENT_TYPE_DEFINITION: goto.type_definition,
+}
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    for method, find in _JUMPS.items():
+        _register_jump(server, session, method, find)
+    _register_calls(server, session)
+
+    @server.feature(types.TEXT_DOCUMENT_REFERENCES)
+    async def on_references(params: types.ReferenceParams) -> list[types.Location] | None:
+        if (subject := await ask_at(session, params, subject_at)) is None:
+            return None
+        units = await units_reading(session, shared_paths(subject), subject.name)
+        found = await compute(session, lambda: references(subject, units), is_repeatable=True)
+        wanted = (each for each in found if params.context.include_declaration or not each.is_declaration)
+        return [session.location(each.location) for each in wanted]
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
+    async def on_highlight(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
+        def answer(analysis: Analysis, offset: int) -> list[types.DocumentHighlight]:
+            subject, kinds = subject_at(analysis, offset), types.DocumentHighlightKind
+            return [
+                types.DocumentHighlight(
+                    session.positions.range(each.location),
+                    kinds.Text if each.is_declaration else kinds.Write if each.is_assigned else kinds.Read,
+                )
+                for each in (highlights(subject) if subject else ())
+            ]
+
+        return await ask_shader_at(session, params, answer)
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
+    async def on_links(params: types.DocumentLinkParams) -> list[types.DocumentLink]:
+        links = await session.ask_shader(params.text_document.uri, goto.include_links) or ()
+        return [types.DocumentLink(session.positions.range(place), session.uri_of(file.path)) for place, file in links]
+
+
+def _register_jump(
+    server: LanguageServer, session: Session, method: str, find: Callable[[Analysis, int], list[Location]]
+) -> None:
+    @server.feature(method)
+    async def on_jump(params: AtPosition) -> list[types.Location] | None:
+        return [session.location(each) for each in await ask_at(session, params, find) or ()] or None
+
+
+def _register_calls(server: LanguageServer, session: Session) -> None:
+    def item(node: CallNode) -> types.CallHierarchyItem:
+        place = session.location(node.location)
+        kind = types.SymbolKind.Function
+        return types.CallHierarchyItem(node.name, kind, place.uri, place.range, place.range, detail=node.signature)
+
+    async def subject_of(given: types.CallHierarchyItem) -> Subject | None:
+        def find(analysis: Analysis) -> Subject | None:
+            return subject_at(analysis, session.positions.offset(analysis.file, given.selection_range.start))
+
+        return await session.ask_file(path_of(given.uri), find)
+
+    def converted(calls: Calls) -> list[tuple[types.CallHierarchyItem, list[types.Range]]]:
+        return [(item(node), [*map(session.positions.range, places)]) for node, places in calls]
+
+    @server.feature(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
+    async def on_prepare(params: types.CallHierarchyPrepareParams) -> list[types.CallHierarchyItem] | None:
+        subject = await ask_shader_at(session, params, subject_at)
+        node = call_node_of(subject) if subject else None
+        return [item(node)] if node else None
+
+    @server.feature(types.CALL_HIERARCHY_INCOMING_CALLS)
+    async def on_incoming(params: types.CallHierarchyIncomingCallsParams) -> list[types.CallHierarchyIncomingCall]:
+        if (subject := await subject_of(params.item)) is None:
+            return []
+        units = await units_reading(session, shared_paths(subject), subject.name)
+        calls = await compute(session, lambda: incoming_calls(subject, units))
+        return [types.CallHierarchyIncomingCall(*each) for each in converted(calls)]
+
+    @server.feature(types.CALL_HIERARCHY_OUTGOING_CALLS)
+    async def on_outgoing(params: types.CallHierarchyOutgoingCallsParams) -> list[types.CallHierarchyOutgoingCall]:
+        subject = await subject_of(params.item)
+        calls = await compute(session, lambda: outgoing_calls(subject) if subject else [])
+        return [types.CallHierarchyOutgoingCall(*each) for each in converted(calls)]

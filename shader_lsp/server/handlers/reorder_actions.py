@@ -1,0 +1,74 @@
+"""The code actions that reorder a struct. Their edits take a search of the workspace, so most are made on demand."""
+
+from collections.abc import Mapping
+from pathlib import PurePath
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.ide.refactoring.speculative_edits import RefusalError
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.documents import Document
+from shader_lsp.server.edits import workspace_edit
+from shader_lsp.server.handlers.reorder import offers, reorder
+from shader_lsp.server.requests import capability, compute
+from shader_lsp.server.session import Session
+from shader_lsp.source.text import Location
+
+_HOST_WARNING = "Offsets will change: the host's code must follow."
+_MADE_AT_ONCE = 2
+
+
+async def reorder_actions(
+    session: Session, document: Document, analysis: Analysis, selection: Location, *, is_invoked: bool
+) -> list[types.CodeAction]:
+    """Editors also ask whenever the cursor moves, which is not worth a search."""
+    support = "text_document.code_action"
+    resolves = capability(session, f"{support}.data_support")
+    resolves = resolves and "edit" in (capability(session, f"{support}.resolve_support.properties") or ())
+    remaining, actions = _MADE_AT_ONCE if is_invoked or not resolves else 0, []
+    for title, offset, refusal in await compute(session, lambda: offers(analysis, selection)):
+        action = types.CodeAction(title, types.CodeActionKind.QuickFix)
+        if not refusal and remaining:
+            remaining -= 1
+            try:
+                action.edit = await _edit(session, document, offset)
+            except RefusalError as error:
+                refusal = str(error)
+        elif not refusal and resolves:
+            action.data = {"uri": document.uri, "version": document.version, "offset": offset}
+        if refusal and capability(session, f"{support}.disabled_support"):
+            action.disabled = types.CodeActionDisabled(_explained(refusal))
+        if action.edit or action.data or action.disabled:
+            actions.append(action)
+    return actions
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    @server.feature(types.CODE_ACTION_RESOLVE)
+    async def on_resolve(action: types.CodeAction) -> types.CodeAction:
+        if not (isinstance(data := action.data, Mapping) and isinstance(data.get("offset"), int)):
+            return action
+        try:
+            if (document := session.documents.get(str(data.get("uri")))) is None:
+                raise RefusalError("the file is no longer open")
+            if document.version != data.get("version"):
+                raise RefusalError("the file was edited meanwhile")
+            action.edit = await _edit(session, document, data["offset"])
+        except RefusalError as error:  # editors do not show the text of an error here
+            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, _explained(error)))
+        return action
+
+
+async def _edit(session: Session, document: Document, offset: int) -> types.WorkspaceEdit:
+    texts = {uri: each.file for uri, each in session.documents.items()}
+    replacements = await reorder(session, document.uri, offset)
+    if any(texts.get(uri, each.file) is not each.file for uri, each in session.documents.items()):
+        raise RefusalError("a file was edited meanwhile")
+    others = sorted({each.location.file.path for each in replacements} - {document.file.path})
+    also = f" This also edits {', '.join(PurePath(each).name for each in others)}." if others else ""
+    return workspace_edit(session, replacements, _HOST_WARNING + also)
+
+
+def _explained(refusal: object) -> str:
+    return f"Cannot reorder: {refusal}."

@@ -1,0 +1,79 @@
+"""`textDocument/documentSymbol` and `workspace/symbol`."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from shader_lsp.ide.navigation.document_symbols import Entry, flattened, outline, query_pattern
+from shader_lsp.semantics.ide_support import NameKind
+from shader_lsp.server.requests import capability, compute
+from shader_lsp.server.session import Session
+from shader_lsp.source.text import SourceFile
+
+_Kind = types.SymbolKind
+_KINDS = {
+    NameKind.STRUCT: _Kind.Struct,
+    NameKind.BLOCK: _Kind.Interface,
+    NameKind.TYPE: _Kind.Class,
+    NameKind.FUNCTION: _Kind.Function,
+    NameKind.CONSTANT: _Kind.Constant,
+    NameKind.MEMBER: _Kind.Field,
+    NameKind.MACRO: _Kind.Constant,
+    NameKind.NAMESPACE: _Kind.Namespace,
+}
+_ENOUGH = 200  # an editor asks again as the query grows
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    outlines: dict[str, tuple[SourceFile, list[Entry]]] = {}
+
+    def kind_of(entry: Entry, support: str) -> types.SymbolKind:
+        kind = _KINDS.get(entry.kind, _Kind.Variable)
+        is_known = kind is not _Kind.Struct or kind in (capability(session, f"{support}.symbol_kind.value_set") or ())
+        return kind if is_known else _Kind.Class
+
+    def flat(entries: Iterable[tuple[Entry, str]], support: str) -> list[types.SymbolInformation]:
+        return [
+            types.SymbolInformation(
+                session.location(each.location), each.name, kind_of(each, support), container_name=holder or None
+            )
+            for each, holder in entries
+        ]
+
+    def nested(entry: Entry) -> types.DocumentSymbol:
+        kind, extents = kind_of(entry, "text_document.document_symbol"), (entry.whole, entry.location)
+        whole, name = map(session.positions.range, extents)
+        children = [*map(nested, entry.children)] or None
+        return types.DocumentSymbol(entry.name, kind, whole, name, detail=entry.detail or None, children=children)
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+    async def on_document(
+        params: types.DocumentSymbolParams,
+    ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+        entries = await session.ask_shader(params.text_document.uri, outline) or []
+        if capability(session, "text_document.document_symbol.hierarchical_document_symbol_support"):
+            return [*map(nested, entries)]
+        return flat(flattened(entries), "text_document.document_symbol")
+
+    @server.feature(types.WORKSPACE_SYMBOL)
+    async def on_workspace(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+        pattern, found = query_pattern(params.query), []
+
+        def if_promising(path: str) -> SourceFile | None:
+            try:
+                file = session.workspace.files.read(path)
+            except OSError:
+                return None
+            return file if pattern.search(file.text) else None
+
+        for path in await session.shader_paths():
+            if (file := await compute(session, partial(if_promising, path))) is None:
+                continue
+            if path not in outlines or outlines[path][0] is not file:
+                outlines[path] = file, await session.ask_file(path, outline) or []
+            found += [each for each in flattened(outlines[path][1]) if pattern.search(each[0].name)]
+            if len(found) >= _ENOUGH:
+                break
+        return flat(found, "workspace.symbol")

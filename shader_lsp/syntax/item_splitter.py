@@ -1,0 +1,90 @@
+"""Cuts the preprocessed token stream into top-level items, without looking ahead."""
+
+from shader_lsp.syntax.nodes import NAME, Token
+from shader_lsp.syntax.parsing.lines import Lines
+
+_SIGNIFICANT = frozenset("{};")
+_STATEMENT_WORDS = frozenset(("if", "else", "for", "while", "do", "switch", "return", "case"))
+
+
+class Cutter:
+    """Grammars accept several declarations in one item, so a missed cut only costs time; a wrong one is an error."""
+
+    def __init__(self, lines: Lines) -> None:
+        self.lines = lines
+        self.items: list[list[Token]] = []
+        self.pending: list[Token] = []
+        self._depth = 0
+        self._opener: Token | None = None  # the outermost open brace, if its `}` ends the item
+
+    def ends_at_brace(self) -> bool:
+        """Whether the item ends with the braces that `pending[-1]` opens, as a function does."""
+        return len(self.pending) > 1 and self.pending[-2].kind == ")"
+
+    def next_item_start(self) -> int | None:
+        """`pending[-1]` is a `{` inside braces. If it can only open a new top-level item: where that starts."""
+        tokens, index, depth = self.pending, len(self.pending) - 2, 0
+        if tokens[index].kind != ")":
+            return None
+        while index > 2:
+            kind = tokens[index].kind
+            depth += (kind == ")") - (kind == "(")
+            if depth == 0 or kind in _SIGNIFICANT:
+                break
+            index -= 1
+        words = tokens[max(index - 2, 0) : index]
+        if depth or len(words) < 2 or any(word.kind != NAME or word.text in _STATEMENT_WORDS for word in words):
+            return None
+        start = self.lines.line_start(tokens, index - 2)
+        return start if start and all(token.kind == NAME for token in tokens[start:index]) else None
+
+    def feed(self, tokens: list[Token]) -> None:
+        pending = self.pending
+        for token in tokens:
+            pending.append(token)
+            if token.kind not in _SIGNIFICANT:
+                continue
+            if token.kind == "{":
+                self._open(token)
+            elif token.kind == "}" and self._depth > 1:
+                self._depth -= 1
+            elif token.kind == "}":
+                self._close_outermost(token)
+            elif self._depth == 0:
+                self.cut(len(self.pending))
+
+    def cut(self, count: int) -> None:
+        if count:
+            self.items.append(self.pending[:count])
+            del self.pending[:count]
+        self._depth, self._opener = 0, None
+
+    def _open(self, brace: Token) -> None:
+        if self._depth and (start := self.next_item_start()) is not None:
+            self._resynchronize(start)
+        if self._depth == 0 and self.ends_at_brace():
+            self._opener = brace
+        self._depth += 1
+
+    def _resynchronize(self, start: int) -> None:
+        """Ends an item that has an unclosed brace: at `start`, or at an earlier `}` that is indented like its end."""
+        tokens, lines = self.pending, self.lines
+        margin = lines.indentation(tokens[0])
+        for index in range(start - 1, 0, -1):
+            is_lone_brace = tokens[index].kind == "}" and all(lines.starts_line(tokens, index + n) for n in (0, 1))
+            if is_lone_brace and lines.indentation(tokens[index]) <= margin:
+                start = index + 1
+                break
+        self.cut(start)
+
+    def _close_outermost(self, brace: Token) -> None:
+        if self._opener is None:
+            self._depth = 0
+        elif not self._looks_premature(brace, self._opener):
+            self.cut(len(self.pending))
+
+    def _looks_premature(self, brace: Token, opener: Token) -> bool:
+        """A `}` indented like a statement is probably one too many; keep the rest of the function with it."""
+        lines = self.lines
+        margin = lines.indentation(brace) if lines.starts_line(self.pending, len(self.pending) - 1) else 0
+        return margin > 0 and margin > lines.indentation(opener)

@@ -1,0 +1,1 @@
+"""The LALR parser, and its recovery from syntax errors."""

@@ -1,0 +1,73 @@
+"""Tells from the indentation which brace is to blame when they do not pair up."""
+
+from collections.abc import Iterator
+
+from shader_lsp.syntax.nodes import Token
+from shader_lsp.syntax.parsing.line_breaks import reads_as_statement
+from shader_lsp.syntax.parsing.lines import Lines
+
+
+def surplus_brace(tokens: list[Token], lines: Lines) -> Token | None:
+    """If there are more `}` than `{`: the first that is indented deeper than the `{` it would close."""
+    kinds = [token.kind for token in tokens]
+    if kinds.count("}") <= kinds.count("{"):
+        return None
+    for opener, index in _pairs(tokens):
+        closer = tokens[index]
+        if opener is None or (
+            lines.starts_line(tokens, index) and lines.indentation(closer) > lines.indentation(opener)
+        ):
+            return closer
+    return None
+
+
+def unclosed_brace(tokens: list[Token], lines: Lines) -> Token | None:
+    """If there are more `{` than `}`: the first whose `}` is indented less, else the last one left open."""
+    openers = {token: index for index, token in enumerate(tokens) if token.kind == "{"}
+    pairs = [(opener, index) for opener, index in _pairs(tokens) if opener is not None]
+    if len(pairs) == len(openers):
+        return None
+    for opener, index in pairs:
+        heading = _heading(tokens, openers[opener], lines)
+        if lines.starts_line(tokens, index) and lines.indentation(tokens[index]) < lines.indentation(heading):
+            return opener
+    closed = {opener for opener, _ in pairs}
+    return next(opener for opener in reversed(openers) if opener not in closed)
+
+
+def block_end(tokens: list[Token], opener: Token, lines: Lines) -> int | None:
+    """Where the `}` of an unclosed block belongs: before the first line that is not indented as its content."""
+    start = tokens.index(opener)
+    is_list = start > 0 and tokens[start - 1].kind in ("=", ",", "(")  # recovery closes it, unless it can take a `}`
+    heading = _heading(tokens, start, lines)
+    margin, depth = lines.indentation(heading), 0
+    for index in range(start + 1, len(tokens)):
+        token = tokens[index]
+        if depth == 0 and lines.starts_line(tokens, index) and reads_as_statement(tokens, index):
+            is_label = token.kind in ("case", "default") and heading.kind in ("switch", "{")
+            is_body = token.kind == "{" and tokens[index - 1].kind not in ("{", "}", ";")
+            if lines.indentation(token) + is_label <= margin and not is_body:
+                return None if is_list and token.kind != "}" else index
+        depth += (token.kind == "{") - (token.kind == "}")
+    return None
+
+
+def _heading(tokens: list[Token], brace: int, lines: Lines) -> Token:
+    """The token whose line the block is indented from. A condition may span lines, and so may parameters."""
+    index, depth = brace, 0
+    while (
+        index > 0 and tokens[index - 1].kind not in ("{", "}") and (depth > 0 or not lines.starts_line(tokens, index))
+    ):
+        index -= 1
+        depth += (tokens[index].kind == ")") - (tokens[index].kind in ("(", "_CAST"))
+    return tokens[index]
+
+
+def _pairs(tokens: list[Token]) -> Iterator[tuple[Token | None, int]]:
+    """Each `}` by index, with the `{` that it closes."""
+    opened: list[Token] = []
+    for index, token in enumerate(tokens):
+        if token.kind == "{":
+            opened.append(token)
+        elif token.kind == "}":
+            yield (opened.pop() if opened else None), index

@@ -1,0 +1,1 @@
+"""C's preprocessor: directives, macros and conditions."""

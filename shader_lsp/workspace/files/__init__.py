@@ -1,0 +1,1 @@
+"""Files: their identity, their text, where includes are found, and which file includes which."""

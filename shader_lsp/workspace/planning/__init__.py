@@ -1,0 +1,1 @@
+"""Decides what a file is analysed as: its language, stage, variant, preludes and includer."""

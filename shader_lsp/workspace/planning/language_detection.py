@@ -1,0 +1,104 @@
+"""What the text of a file says of its language, whatever its name."""
+
+import re
+from functools import lru_cache
+
+from shader_lsp import languages
+from shader_lsp.source.text import LINE_BREAK, SourceFile
+from shader_lsp.workspace.files.names import dialect_from_name, has_version_line, is_header_name, language_from_name
+from shader_lsp.workspace.planning.plan import Dialect
+
+_STRING_OR_COMMENT = re.compile(r'"[^"\r\n]*"|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_COMMENT_MARK = re.compile(r"//[^\r\n]*|/\*")
+_NESTED_MARK = re.compile(r"/\*|\*/")
+_CONDITIONAL = re.compile(r"\n[ \t]*+#[ \t]*(if|ifdef|ifndef|elif|else|endif)\b(.*)")
+_HOST_CODE = re.compile(r"^[ \t]*(?:(?:using|namespace)[ \t]+[A-Z]|(?:open|module|let)[ \t])", re.MULTILINE)
+_MAIN = re.compile(r"\bvoid\s+main\w*\s*\(")
+
+
+class UnknownLanguageError(Exception):
+    """The message is for the user."""
+
+
+@lru_cache(maxsize=16)
+def code_of(file: SourceFile) -> str:
+    """The text without comments, on the same lines."""
+    text = LINE_BREAK.sub("\n", file.text) if "\r" in file.text else file.text
+    return _STRING_OR_COMMENT.sub(_blank_if_comment, text)
+
+
+def _blank_if_comment(match: re.Match[str]) -> str:
+    return match[0] if match[0][0] == '"' else " " + "\n" * match[0].count("\n")
+
+
+def _without_nested_comments(text: str) -> str:
+    pieces, done = [], 0
+    while start := _COMMENT_MARK.search(text, done):
+        end, depth = start.end(), int(start[0] == "/*")
+        while depth:
+            mark = _NESTED_MARK.search(text, end)
+            end, depth = (mark.end(), depth + (1 if mark[0] == "/*" else -1)) if mark else (len(text), 0)
+        pieces += [text[done : start.start()], " ", "\n" * text.count("\n", start.start(), end)]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _is_conditional(code: str, offset: int) -> bool:
+    """Whether the offset lies in a branch that may not be taken. An include guard's always is."""
+    enclosing: list[bool] = []
+    for match in _CONDITIONAL.finditer(code, 0, offset):
+        if match[1].startswith("if"):
+            enclosing.append(match[1] != "ifndef" or f"define {match[2].strip()}" not in code)
+        elif enclosing:
+            enclosing[-1:] = [] if match[1] == "endif" else [True]
+    return any(enclosing)
+
+
+def is_shader_text(file: SourceFile) -> bool:
+    """For a file whose extension C#, F# or another language uses too."""
+    code = code_of(file)
+    if _HOST_CODE.search(code):
+        return False
+    signs = (languages.inference_named(name).is_plausible(code) for name in languages.NAMES)
+    return has_version_line(code) or _MAIN.search(code) is not None or any(signs)
+
+
+def _sign(language: str, code: str) -> str | None:
+    match = languages.inference_named(language).signs.search(code)
+    return match and " ".join(match[0].split())
+
+
+@lru_cache(maxsize=16)
+def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str, str] | None:
+    """The language and why. The code wins only if it shows no sign of the language that it was said to be in."""
+    code, dialect = code_of(file), dialect_from_name(file.path)
+    is_glsl = has_version_line(code.lstrip().partition("\n")[0])
+    if dialect and not is_glsl:
+        return dialect[0], "the file's name says so"
+    by_name = language_from_name(file.path)
+    said = editor_language or by_name
+    if said != "glsl" and is_glsl:
+        return "glsl", "the code starts with '#version'"
+    is_settled = by_name is not None and is_header_name(file.path)
+    if not (is_settled or (said and languages.inference_named(said).is_plausible(code))):
+        shown = {name: sign for name in languages.NAMES if name != said and (sign := _sign(name, code))}
+        if len(shown) == 1:
+            ((name, sign),) = shown.items()
+            return name, f"the code has '{sign}'"
+    if said is None:
+        return None
+    return said, "the file's name says so" if said == by_name else "the editor says so"
+
+
+@lru_cache(maxsize=16)
+def foreign_dialect(file: SourceFile, language: str, *, heeds_name: bool) -> Dialect | None:
+    inference = languages.inference_named(language)
+    is_nested = inference.has_nested_comments and "/*" in file.text
+    code = "\n" + (_without_nested_comments(LINE_BREAK.sub("\n", file.text)) if is_nested else code_of(file))
+    for name, pattern in inference.dialects.items():
+        # A language that has conditionals of its own may never see the sign.
+        match = pattern.search(code)
+        if match and (inference.dialect_syntax or not _is_conditional(code, match.start())):
+            return Dialect(name, code.count("\n", 1, match.end()), inference.dialect_syntax)
+    by_name = dialect_from_name(file.path) if heeds_name else None
+    return Dialect(by_name[1], own_syntax=inference.dialect_syntax) if by_name and by_name[0] == language else None

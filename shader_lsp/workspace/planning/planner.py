@@ -1,0 +1,141 @@
+"""Plans the analysis of a file that is compiled by itself: its language, variant, stage and preludes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from shader_lsp import languages
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.detection import Guess, Inference, defines_function
+from shader_lsp.semantics.model.options import Options, Stage
+from shader_lsp.source.problems import Severity
+from shader_lsp.source.text import SourceFile
+from shader_lsp.syntax.translation_unit import Unit
+from shader_lsp.workspace.files.names import is_header_name, stage_from_name, stage_from_stem
+from shader_lsp.workspace.files.store import Files
+from shader_lsp.workspace.planning.language_detection import (
+    UnknownLanguageError,
+    choose_language,
+    code_of,
+    foreign_dialect,
+)
+from shader_lsp.workspace.planning.plan import Plan
+from shader_lsp.workspace.planning.preludes import prefix_of
+from shader_lsp.workspace.planning.variants import variants_named, variants_of
+from shader_lsp.workspace.settings.model import Settings
+from shader_lsp.workspace.settings.projects import SettingsFiles
+
+
+class Trials(NamedTuple):
+    """They run a draft of the plan, where only the parsed or checked code can settle something."""
+
+    read: Callable[[Plan], Unit]
+    analyze: Callable[[Plan], Analysis | None]
+
+
+class Planner:
+    """For one file. The editor's settings yield to shader-lsp.toml, that to the variant, and that to what is given."""
+
+    def __init__(
+        self, file: SourceFile, files: Files, settings_files: SettingsFiles, defaults: Settings, given: Settings
+    ) -> None:
+        # A link's own name tells its language and stage, whatever the file behind it is called.
+        name = files.spelling(file.path)
+        self._path = file.path
+        self._file = file if name == file.path else SourceFile(name, file.text)
+        self._files = files
+        self._settings_files = settings_files
+        self._given = given
+        project = settings_files.project
+        self._stored = project.settings_for(name) if project else Settings()
+        self._base = defaults.overridden_by(self._stored)
+        self.settings = self._base.overridden_by(given)
+
+    def language(self, editor_language: str | None) -> tuple[str, str] | None:
+        if self.settings.language:
+            return self.settings.language, self._source_of("language")
+        return choose_language(self._file, editor_language)
+
+    def plan(self, editor_language: str | None, trials: Trials) -> Plan:
+        if (chosen := self.language(editor_language)) is None:
+            raise UnknownLanguageError("neither its name nor its code tells which language it is in; set the language")
+        inference, code = languages.inference_named(chosen[0]), code_of(self._file)
+        draft = self._draft(*chosen, inference, code)
+        plan, entry = self._with_prefix(draft, inference, code, trials), draft.options.entry or "main"
+        if plan.options.stage or not defines_function(code, entry):
+            return plan
+        if found := inference.used_stage(lambda: trials.read(plan), entry):
+            draft = _with_stage(draft, found[0], f"the code has '{found[1]}'")
+        elif stage := stage_from_stem(self._file.path):
+            draft = _with_stage(draft, stage, "the file's name says so")
+        # What a host declares depends on the stage.
+        return self._with_prefix(draft, inference, code, trials) if draft.options.stage else plan
+
+    def _draft(self, language: str, reason: str, inference: Inference, code: str) -> Plan:
+        """What the settings, the name and the directives say."""
+        path, given, reasons = self._file.path, self._given, {"language": reason}
+        base = self._settings_files.borrowed_settings(language).overridden_by(self._base)
+        stage, reasons["stage"] = self._stated_stage(inference, code)
+        stage_macros = {} if stage_from_name(path) else inference.stage_macros(code)
+        variants = variants_of(base.overridden_by(given), stage, stage_macros)
+        wanted = variants_named(tuple(variants), self.settings.variant)
+        name = next(iter(wanted or variants))
+        settings = base.overridden_by(variants[name].settings).overridden_by(given)
+        if name:
+            reasons["variant"] = self._source_of("variant") if wanted else "it is the first"
+        if variants[name].stage and not given.stage:
+            stage, reasons["stage"] = settings.stage, "the variant's settings or macros say so"
+        if settings.target:
+            is_variants = variants[name].target and not given.target
+            reasons["target"] = "the variant says so" if is_variants else self._source_of("target")
+        entry = given.entry if is_header_name(path) else settings.entry  # a project's is not meant for its headers
+        options = Options(language, stage, settings.target, entry, tuple(settings.defines.items()), settings.switches())
+        plan = Plan(self._path, self._path, options, settings, self._settings_files, reasons=reasons)
+        dialect = foreign_dialect(self._file, language, heeds_name=not self.settings.language)
+        return replace(plan, variant=name or None, variants=tuple(variants) if name else (), dialect=dialect)
+
+    def _source_of(self, name: str) -> str:
+        sources = {"you chose it": self._given, "shader-lsp.toml says so": self._stored}
+        return next((why for why, each in sources.items() if getattr(each, name)), "the editor's settings say so")
+
+    def _stated_stage(self, inference: Inference, code: str) -> tuple[Stage | None, str]:
+        if self.settings.stage:
+            return self.settings.stage, self._source_of("stage")
+        if stage := inference.stated_stage(code):
+            return stage, "a '#pragma' says so"
+        if stage := stage_from_name(self._file.path):
+            return stage, "the file's name says so"
+        return None, "nothing decides it, so what any stage allows is accepted"
+
+    def _with_prefix(self, plan: Plan, inference: Inference, code: str, trials: Trials) -> Plan:
+        prefix = prefix_of(self._files, plan.root, code, inference, plan.settings, plan.options.stage)
+        for host in prefix.hosts:
+            if host.stage and not plan.options.stage:
+                plan = _with_stage(plan, host.stage, "the prelude is for that stage")
+            if host.lacks_includes:
+                quiet = Settings(severities={"missing-include": "information"})
+                plan = replace(plan, settings=quiet.overridden_by(plan.settings))
+        plan = replace(plan, preludes=tuple(prefix.preludes), reasons={**plan.reasons, **prefix.reasons})
+        return _with_guesses(plan, [guess for host in prefix.hosts for guess in host.guesses], trials)
+
+
+def _with_stage(plan: Plan, stage: Stage, reason: str) -> Plan:
+    return replace(plan, options=replace(plan.options, stage=stage), reasons={**plan.reasons, "stage": reason})
+
+
+def _with_guesses(plan: Plan, guesses: list[Guess], trials: Trials) -> Plan:
+    """Keeps each guess that leaves fewer errors."""
+
+    def errors_under(draft: Plan) -> list[str]:
+        found = analysis.diagnostics if (analysis := trials.analyze(draft)) else []
+        places = (each.location for each in found if each.severity is Severity.ERROR)
+        return [place.file.line_text(place.line) for place in places]
+
+    errors = errors_under(plan) if guesses else []
+    for name, macro, value in guesses:
+        defines = plan.options.defines
+        if macro not in dict(defines) and any(name in text for text in errors):
+            draft = replace(plan, options=replace(plan.options, defines=(*defines, (macro, value))))
+            if len(remaining := errors_under(draft)) < len(errors):
+                plan, errors = draft, remaining
+    return plan

@@ -1,0 +1,1 @@
+"""The settings, and the files and editors that they come from."""

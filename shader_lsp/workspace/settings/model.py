@@ -1,0 +1,135 @@
+"""What a user can set. One field serves the command line, the editor, shader-lsp.toml and its schema."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.workspace.files.paths import absolute_path, normal_path
+
+HOSTS = ("shadertoy", "three.js")  # the preludes that we ship
+NO_INCLUDER = "none"
+MACRO_HEAD = r"[A-Za-z_]\w*(?:\([\w\s,.]*\))?"
+
+Level = Literal["error", "warning", "information", "hint", "off"]
+SpirvVersion = Literal["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"]
+SPIRV_VERSIONS = get_args(SpirvVersion)
+
+
+def _about(text: str, **more: object) -> dict[str, object]:
+    """`switch`: it reaches the language through `Options.switch`. `local`: shader-lsp.toml cannot hold it.
+
+    `pattern` is what a string, or each key of a table, must match, and `like` says that in words.
+    """
+    return {"about": text, **more}
+
+
+_STAGE = _about("The shader stage.")
+_TARGET = _about("The API whose rules apply.")
+_ENTRY = _about("The name of the entry point.")
+_DEFINES = _about("Macros, with their values.", pattern=MACRO_HEAD, like="the name of a macro")
+_VERSION = _about(
+    "The GLSL version of files that have no #version line.",
+    pattern=r"1[0-4]0|(150|330|4[0-6]0)( core| compatibility)?|3[0-2]0 es",
+    like="a GLSL version, such as '330 core' or '300 es'",
+)
+_MODEL = _about("The HLSL shader model.", switch=True, pattern=r"\d[._]\d+", like="a shader model, such as '6.6'")
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    defines: Mapping[str, str] = field(default_factory=dict, metadata=_DEFINES)
+    stage: Stage | None = field(default=None, metadata=_STAGE)
+    target: Target | None = field(default=None, metadata=_TARGET)
+    entry: str | None = field(default=None, metadata=_ENTRY)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(defines=self.defines, stage=self.stage, target=self.target, entry=self.entry)
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """None means "not set"."""
+
+    language: Literal["glsl", "hlsl", "wgsl"] | None = field(default=None, metadata=_about("The shading language."))
+    stage: Stage | None = field(default=None, metadata=_STAGE)
+    target: Target | None = field(default=None, metadata=_TARGET)
+    entry: str | None = field(default=None, metadata=_ENTRY)
+    include_dirs: tuple[str, ...] = field(default=(), metadata=_about("Folders in which to look for included files."))
+    virtual_paths: Mapping[str, str] = field(
+        default_factory=dict, metadata=_about("The folder that each start of an included name stands for.")
+    )
+    defines: Mapping[str, str] = field(default_factory=dict, metadata=_DEFINES)
+    default_version: str | None = field(default=None, metadata=_VERSION)
+    preludes: tuple[str, ...] | None = field(
+        default=None, metadata=_about("Files that the host puts before the shader, or 'shadertoy' or 'three.js'.")
+    )
+    severities: Mapping[str, Level] = field(default_factory=dict, metadata=_about("Severities, by diagnostic code."))
+    variants: Mapping[str, Variant] | None = field(
+        default=None, metadata=_about("Named sets of defines. The command line checks all of them.")
+    )
+    variant: str | None = field(default=None, metadata=_about("The variant that is active in the editor."))
+    includer: str | None = field(default=None, metadata=_about("The file that a header is checked in.", local=True))
+    hlsl_version: Literal[2018, 2021] | None = field(
+        default=None, metadata=_about("The version of the HLSL language.", switch=True)
+    )
+    enable_16bit_types: bool | None = field(
+        default=None, metadata=_about("Whether HLSL's half and min16 types are 16 bits wide.", switch=True)
+    )
+    shader_model: str | None = field(default=None, metadata=_MODEL)
+    matrix_order: Literal["column", "row"] | None = field(
+        default=None, metadata=_about("The order of HLSL matrices that do not state one.", switch=True)
+    )
+    vulkan_layout: Literal["relaxed", "dx", "gl", "scalar"] | None = field(
+        default=None, metadata=_about("The layout of HLSL buffers under Vulkan.", switch=True)
+    )
+    spirv_version: SpirvVersion | None = field(
+        default=None, metadata=_about("The version of the SPIR-V that is shown and written.", switch=True)
+    )
+    inlay_offsets: bool | None = field(default=None, metadata=_about("Inlay hints for offsets.", local=True))
+    inlay_types: bool | None = field(default=None, metadata=_about("Inlay hints for inferred types.", local=True))
+    inlay_parameters: bool | None = field(default=None, metadata=_about("Inlay hints for parameters.", local=True))
+
+    def overridden_by(self, other: Settings) -> Settings:
+        """Include folders, virtual paths, defines and severities add up; for the rest, `other` wins where it is set."""
+        given = {each.name: value for each in fields(self) if (value := getattr(other, each.name)) is not None}
+        given["include_dirs"] = (*other.include_dirs, *self.include_dirs)
+        for name in ("virtual_paths", "defines", "severities"):
+            given[name] = {**getattr(self, name), **given[name]}
+        return replace(self, **given)
+
+    def based_at(self, folder: str, expand: Callable[[str], str] = str) -> Settings:
+        """With every path made absolute. Files go by their identity; folders stay as spelt, for `..` and messages."""
+
+        def absolute(path: str) -> str:
+            return absolute_path(Path(folder, os.path.expanduser(expand(path).replace("\\", "/"))))  # noqa: PTH111 - never raises
+
+        def file(path: str) -> str:
+            return normal_path(absolute(path))
+
+        return replace(
+            self,
+            include_dirs=tuple(map(absolute, self.include_dirs)),
+            virtual_paths={start: absolute(path) for start, path in self.virtual_paths.items()},
+            preludes=self.preludes and tuple(each if each in HOSTS else file(each) for each in self.preludes),
+            includer=file(self.includer) if self.includer and self.includer != NO_INCLUDER else self.includer,
+        )
+
+    def missing_folders(self) -> list[str]:
+        folders = dict.fromkeys((*self.include_dirs, *self.virtual_paths.values()))
+        return [each for each in folders if not os.path.isdir(each)]  # noqa: PTH112 - never raises
+
+    def switches(self) -> tuple[tuple[str, Any], ...]:
+        names = (each.name for each in fields(self) if "switch" in each.metadata)
+        return tuple((name, value) for name in names if (value := getattr(self, name)) is not None)
+
+
+def editor_key(name: str) -> str:
+    """`include_dirs` is `includeDirs` in an editor's settings."""
+    return re.sub(r"_(.)", lambda match: match[1].upper(), name)

@@ -1,0 +1,101 @@
+"""Finds the settings files that apply to a shader."""
+
+import os
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import PurePath
+
+from shader_lsp.source.problems import Diagnostic, Severity
+from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.workspace.codes import INVALID_SETTING
+from shader_lsp.workspace.files.paths import forget_folders, normal_path
+from shader_lsp.workspace.files.store import Files
+from shader_lsp.workspace.settings.model import Settings
+from shader_lsp.workspace.settings.project import PROJECT_FILE, SHADER_TOOLS_FILE, Project
+
+
+@dataclass(frozen=True, slots=True)
+class SettingsFiles:
+    """Those of one folder."""
+
+    project: Project | None = None  # the nearest shader-lsp.toml
+    shader_tools: tuple[Project, ...] = ()  # the outermost first
+
+    @property
+    def all(self) -> list[Project]:
+        return [each for each in (self.project, *self.shader_tools) if each]
+
+    def borrowed_settings(self, language: str) -> Settings:
+        """From shadertoolsconfig.json, whose defines are meant for HLSL alone."""
+        result = Settings()
+        for each in self.shader_tools:
+            result = result.overridden_by(each.settings)
+        return result if language == "hlsl" else replace(result, defines={})
+
+
+@lru_cache(maxsize=64)
+def read_settings_file(file: SourceFile, spelling: str | None = None) -> Project:
+    """Its paths start from where it is spelt to be."""
+    # Imported here, as they bring in cattrs, which a command with no settings file can do without.
+    from shader_lsp.workspace.settings.project_file import read_project_file
+    from shader_lsp.workspace.settings.shader_tools_file import read_shader_tools_file
+
+    place = PurePath(spelling or file.path)
+    return (read_project_file if place.name == PROJECT_FILE else read_shader_tools_file)(file, str(place.parent))
+
+
+@lru_cache(maxsize=64)
+def _unreadable(path: PurePath, reason: str) -> Project:
+    file, message = (
+        SourceFile(normal_path(str(path)), ""),
+        f"cannot read {path.name}, so it is ignored: {reason.lower()}",
+    )
+    severity = Severity.ERROR if path.name == PROJECT_FILE else Severity.WARNING
+    problem = Diagnostic(INVALID_SETTING.name, severity, message, Location(file, 0, 0))
+    return Project(file, normal_path(str(path.parent)), problems=(problem,))
+
+
+def is_settings_file(path: str) -> bool:
+    return PurePath(path).name in (PROJECT_FILE, SHADER_TOOLS_FILE)
+
+
+class Projects:
+    """Remembers what it found until it is told to look again."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._by_folder: dict[PurePath, SettingsFiles] = {}
+
+    def of(self, path: str) -> SettingsFiles:
+        """Those above the link that the user reached it through; if there are none, those above the file itself."""
+        if not (place := PurePath(self._files.spelling(path))).is_absolute():
+            return SettingsFiles()
+        found = self._in(place.parent)
+        return found if found.all else self._in(PurePath(path).parent)
+
+    def exclude(self, path: str) -> bool:
+        project = self.of(path).project
+        return project is not None and project.excludes(self._files.spelling(path))
+
+    def look_again(self) -> None:
+        self._by_folder = {}
+        forget_folders()
+
+    def _in(self, folder: PurePath) -> SettingsFiles:
+        if (found := self._by_folder.get(folder)) is None:
+            found = SettingsFiles() if folder.parent == folder else self._in(folder.parent)
+            if project := self._read(folder / PROJECT_FILE):
+                found = replace(found, project=project)
+            if tools := self._read(folder / SHADER_TOOLS_FILE):
+                found = replace(found, shader_tools=(tools,) if tools.is_outermost else (*found.shader_tools, tools))
+            self._by_folder[folder] = found
+        return found
+
+    def _read(self, path: PurePath) -> Project | None:
+        try:
+            file = self._files.read(str(path))
+        except OSError as error:
+            return _unreadable(path, error.strerror or "") if os.path.isfile(path) else None  # noqa: PTH113 - never raises
+        except ValueError:
+            return None
+        return read_settings_file(file) if file.path == str(path) else read_settings_file(file, str(path))

@@ -1,0 +1,111 @@
+"""Turns JSON or TOML data into settings. A wrong key or value is left out with a complaint, and the rest stands."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import is_dataclass
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+
+from cattrs import Converter
+
+from shader_lsp.source.phrases import closest, did_you_mean
+from shader_lsp.workspace.settings.schema import described, typed_fields
+
+Keys = tuple[str | int, ...]
+_T = TypeVar("_T")
+
+
+class Complaint(NamedTuple):
+    keys: Keys  # the way to it from the top of the data
+    message: str
+
+
+def _exactly(value: object, wanted: type) -> object:
+    if not isinstance(value, wanted):
+        raise TypeError(value)
+    return value
+
+
+def _text(value: object, wanted: type[str]) -> str:
+    """Serves the enumerations of strings too."""
+    if isinstance(value, bool):
+        return str(int(value))
+    text = str(value if isinstance(value, int | float | Decimal) else _exactly(value, str))
+    if "\0" in text:
+        raise ValueError(text)
+    return wanted(text)
+
+
+def _plain(value: object) -> object:
+    return float(value) if isinstance(value, Decimal) else str(value)
+
+
+def _is_literal(wanted: Any) -> bool:
+    return get_origin(wanted) is Literal
+
+
+_converter = Converter(detailed_validation=False)
+_converter.register_structure_hook(bool, _exactly)
+_converter.register_structure_hook(str, _text)
+# A version is as good with quotes as without.
+_converter.register_structure_hook_func(
+    _is_literal,
+    lambda value, wanted: {str(each): each for each in get_args(wanted)}[str(value)],
+)
+# cattrs would take a lone string for a list of its letters.
+_converter.register_structure_hook_func(
+    lambda wanted: wanted == tuple[str, ...],
+    lambda value, _: tuple(_converter.structure(_exactly(value, list), list[str])),
+)
+
+
+class Reader:
+    def __init__(self, *, is_stored: bool) -> None:
+        """`is_stored`: the data comes with a project, and so cannot hold the settings that are marked `local`."""
+        self._is_stored = is_stored
+        self.complaints: list[Complaint] = []
+
+    def record(self, owner: type[_T], data: Mapping[str, Any], keys: Keys = (), other_keys: tuple[str, ...] = ()) -> _T:
+        """`other_keys` are those that the caller reads itself."""
+        every = typed_fields(owner).items()
+        known = {name: entry for name, entry in every if not (self._is_stored and "local" in entry[0].metadata)}
+        found = {}
+        for name, value in data.items():
+            if name in known:
+                found[name] = self.value(known[name][1], value, (*keys, name), known[name][0].metadata)
+            elif name not in other_keys:
+                hint = did_you_mean(closest(name, [*known, *other_keys]))
+                self.complaints.append(Complaint((*keys, name), f"there is no setting '{name}'{hint}"))
+        return owner(**{name: value for name, value in found.items() if value is not None})
+
+    def value(self, type_: Any, value: Any, keys: Keys, rules: Mapping[str, str] | None = None) -> Any:
+        """None for a wrong one."""
+        rules = rules or {}
+        is_table = get_origin(type_) is Mapping
+        if is_table and isinstance(value, Mapping):
+            return self._table(get_args(type_)[1], value, keys, rules)
+        if isinstance(type_, type) and is_dataclass(type_) and isinstance(value, Mapping):
+            return self.record(type_, value, keys)
+        try:
+            result = None if is_table or is_dataclass(type_) else _converter.structure(value, type_)
+        except (KeyError, TypeError, ValueError):
+            result = None
+        if result is None or ("pattern" in rules and not re.fullmatch(rules["pattern"], result)):
+            self.reject(keys, value, rules["like"] if "like" in rules and not is_table else described(type_))
+            return None
+        return result
+
+    def reject(self, keys: Keys, value: object, wanted: str) -> None:
+        name = ".".join(key for key in keys if isinstance(key, str))
+        shown = repr(value) if isinstance(value, str) else json.dumps(value, default=_plain, ensure_ascii=False)
+        self.complaints.append(Complaint(keys, f"'{name}' cannot be {shown}; it must be {wanted}"))
+
+    def _table(self, type_: Any, data: Mapping[str, Any], keys: Keys, rules: Mapping[str, str]) -> dict[str, Any]:
+        found = {}
+        for name, value in data.items():
+            if "pattern" in rules and not re.fullmatch(rules["pattern"], name):
+                self.complaints.append(Complaint((*keys, name), f"'{name}' in '{keys[-1]}' is not {rules['like']}"))
+            elif (result := self.value(type_, value, (*keys, name))) is not None:
+                found[name] = result
+        return found

@@ -1,0 +1,99 @@
+"""Makes every request at sampled places of a shader, whole and cut short, and checks what must hold of any answer.
+
+python -m tests.ide.every_request FILE...
+"""
+
+import random
+import sys
+import traceback
+from collections import Counter
+from contextlib import suppress
+from itertools import pairwise
+
+from shader_lsp.ide.completion.candidates import completions
+from shader_lsp.ide.completion.signature_help import signature_help
+from shader_lsp.ide.diagnostics.collect import diagnostics
+from shader_lsp.ide.folding_ranges import folds
+from shader_lsp.ide.hover.describe import hover
+from shader_lsp.ide.inlay_hints import InlayKind, inlay_hints
+from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, why_not_expressible
+from shader_lsp.ide.layout.optimize_order import savings
+from shader_lsp.ide.navigation import goto
+from shader_lsp.ide.navigation.call_hierarchy import call_node_of, incoming_calls, outgoing_calls
+from shader_lsp.ide.navigation.document_symbols import flattened, outline
+from shader_lsp.ide.navigation.references import highlights, references
+from shader_lsp.ide.refactoring.quick_fixes import quick_fixes
+from shader_lsp.ide.refactoring.rename import rename
+from shader_lsp.ide.refactoring.reorder import reordering
+from shader_lsp.ide.refactoring.speculative_edits import RefusalError
+from shader_lsp.ide.selection_ranges import selection_ranges
+from shader_lsp.ide.semantic_tokens import semantic_tokens
+from shader_lsp.ide.symbol_target import subject_at
+from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.workspace.files.store import normal_path
+from shader_lsp.workspace.settings.model import Settings
+from shader_lsp.workspace.workspace import Workspace
+from tests.support.steps import finished, no_readers
+
+
+def ask_of_file(analysis, tally):
+    size = len(analysis.file.text)
+    assert all(first.end <= second.start for first, second in pairwise(semantic_tokens(analysis)))
+    assert all(0 <= each.offset <= size and each.label for each in inlay_hints(analysis, 0, size, list(InlayKind)))
+    assert all(each.first < each.last for each in folds(analysis))
+    for entry, _ in flattened(outline(analysis)):
+        assert entry.name
+        assert entry.whole.start <= entry.location.start <= entry.location.end <= entry.whole.end
+    goto.include_links(analysis)
+    for saving, name in savings(analysis):
+        tally["reorderings" if reordering(analysis, saving, name) else "reorderings withheld"] += 1
+    blocks = [(block, analysis.language.spelling) for block in analysis.blocks if not why_not_expressible(block)]
+    for host in HOST_LANGUAGES.values():
+        host.write(blocks)
+
+
+def ask_at(analysis, offset, tally):
+    tally["places"] += 1
+    hover(analysis, offset)
+    if (found := completions(analysis, offset)) and found.groups:
+        found.describe(found.groups[0][0].name)
+    signature_help(analysis, offset)
+    for find in (goto.definition, goto.declaration, goto.type_definition):
+        find(analysis, offset)
+    assert all(a.start >= b.start and a.end <= b.end for a, b in pairwise(selection_ranges(analysis, offset)))
+    quick_fixes(analysis, diagnostics(analysis, hints=True), Location(analysis.file, offset, offset))
+    if subject := subject_at(analysis, offset):
+        highlights(subject)
+        references(subject)
+        if call_node_of(subject):
+            incoming_calls(subject)
+            outgoing_calls(subject)
+        with suppress(RefusalError):
+            assert all(
+                each.location.text == subject.name for each in finished(rename(subject, "quite_fresh", no_readers))
+            )
+            tally["renames"] += 1
+
+
+def sweep(path, tally, places=4, cuts=2):
+    workspace = Workspace()
+    file = workspace.files.read(normal_path(path))
+    chance = random.Random(len(file.text))
+    for cut in (len(file.text), *(chance.randint(0, len(file.text)) for _ in range(cuts))):
+        analysis = workspace.analyze(SourceFile(file.path, file.text[:cut]), Settings())
+        ask_of_file(analysis, tally)
+        for offset in (cut, *(chance.randint(0, cut) for _ in range(places if cut == len(file.text) else 1))):
+            ask_at(analysis, offset, tally)
+
+
+if __name__ == "__main__":
+    totals = Counter()
+    for argument in sys.argv[1:]:
+        totals["files"] += 1
+        try:
+            sweep(argument, totals)
+        except Exception:
+            totals["failed"] += 1
+            print(argument, traceback.format_exc(limit=-3))
+    print(dict(totals))
+    sys.exit(bool(totals["failed"]))
