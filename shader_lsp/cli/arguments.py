@@ -9,7 +9,7 @@ from dataclasses import fields
 from typing import Any, get_args
 
 from shader_lsp import __version__
-from shader_lsp.ide.diagnostics.catalogue import all_codes
+from shader_lsp.ide.diagnostics.codes import all_codes
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.source.phrases import closest, did_you_mean, listed
 from shader_lsp.workspace.files.paths import absolute_path

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from shader_lsp import __version__
 from shader_lsp.cli.inputs import STDIN, Outcome
-from shader_lsp.ide.diagnostics.catalogue import all_codes
+from shader_lsp.ide.diagnostics.codes import all_codes
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location, well_formed
 from shader_lsp.workspace.files.paths import normal_path, path_below

@@ -22,7 +22,7 @@ from shader_lsp.workspace.planning.language_detection import UnknownLanguageErro
 from shader_lsp.workspace.planning.plan import Plan
 from shader_lsp.workspace.planning.variants import variants_named
 from shader_lsp.workspace.settings.model import NO_INCLUDER, Settings
-from shader_lsp.workspace.settings.project import Project
+from shader_lsp.workspace.settings.projects import Project
 from shader_lsp.workspace.workspace import Workspace
 
 STDIN = "-"

@@ -9,8 +9,8 @@ from shader_lsp import languages
 from shader_lsp.ide.cursor import own_items
 from shader_lsp.ide.layout.structs import LaidOut, laid_out_structs
 from shader_lsp.ide.layout.table import size_phrase
-from shader_lsp.ide.memo import per_item
 from shader_lsp.ide.raw_tokens import member_end, partner, split_at_commas
+from shader_lsp.ide.symbol_facts import per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.layout import Layout, Placed

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from shader_lsp.ide.cursor import own_items
 from shader_lsp.ide.inactive_branches import inactive_ranges
-from shader_lsp.ide.memo import per_item
-from shader_lsp.ide.symbol_facts import is_built_in, kind_of
+from shader_lsp.ide.symbol_facts import is_built_in, kind_of, per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.ide_support import NameKind

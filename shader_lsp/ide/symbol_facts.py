@@ -1,4 +1,8 @@
-"""What several features need to know of any symbol."""
+"""What several features need to know of any symbol, and a cache for what they work out from one item."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.ide_support import NameKind
@@ -49,3 +53,19 @@ def definitions_in(checked: CheckedItem) -> list[tree.FunctionDefinition]:
 
 def is_in_body(checked: CheckedItem, extent: Extent) -> bool:
     return any(each.body.start < extent.start < each.body.end for each in definitions_in(checked))
+
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+def per_item(compute: Callable[Concatenate[CheckedItem, _P], _T]) -> Callable[Concatenate[CheckedItem, _P], _T]:
+    """The other arguments are no part of the key: pass only what cannot change while the item stays."""
+
+    @wraps(compute)
+    def remembered(checked: CheckedItem, /, *arguments: _P.args, **keywords: _P.kwargs) -> _T:
+        if compute not in checked.memo:
+            checked.memo[compute] = compute(checked, *arguments, **keywords)
+        return cast(_T, checked.memo[compute])
+
+    return remembered

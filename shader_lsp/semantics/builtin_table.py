@@ -18,12 +18,13 @@ value "true".
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from shader_lsp.semantics.ide_support import NameKind, Offer
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import IN, Function, Parameter
 from shader_lsp.semantics.model.types import Array, Scalar, Type, matrix, scalar_or_vector
@@ -188,3 +189,15 @@ def _alternatives(text: str, families: Mapping[str, list[str]]) -> list[str]:
         else:
             result += families.get(each, [each])
     return result
+
+
+@cache
+def section_of(table: Path, wanted: str) -> dict[str, str]:
+    """Each line is `words : text`."""
+    rows = (line.partition(" : ") for line, section in table_lines(table) if section == wanted)
+    return {name: text for words, _, text in rows for word in words.split() for name in names_in(word)}
+
+
+def explained(names: Iterable[str], kind: NameKind, table: Path, section: str) -> list[Offer]:
+    texts = section_of(table, section)
+    return [Offer(name, kind, "", texts.get(name, "")) for name in names]

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from lsprotocol import types
 
-from shader_lsp.ide.diagnostics.hint_codes import UNNECESSARY
+from shader_lsp.ide.diagnostics.codes import UNNECESSARY
 from shader_lsp.ide.diagnostics.planned_diagnostics import settings_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
@@ -19,7 +19,7 @@ from shader_lsp.source.text import Location
 from shader_lsp.syntax.preprocessing.macros import NOWHERE
 from shader_lsp.workspace.files.names import language_from_name
 from shader_lsp.workspace.planning.language_detection import UnknownLanguageError
-from shader_lsp.workspace.settings.project import PROJECT_FILE
+from shader_lsp.workspace.settings.projects import PROJECT_FILE
 
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,

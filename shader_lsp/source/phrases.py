@@ -1,7 +1,7 @@
-"""Small pieces of English for messages."""
+"""Small pieces of English for messages, and the search for a misspelt name."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from itertools import islice
 from operator import eq
 
@@ -42,3 +42,9 @@ def closest(word: str, names: Iterable[str]) -> str | None:
 
 def did_you_mean(suggestion: str | None) -> str:
     return f"; did you mean '{suggestion}'?" if suggestion else ""
+
+
+def slips_between(first: str, second: str) -> int:
+    """How many letters must be added, dropped or changed, whatever their case. Two swapped letters count as two."""
+    steps = SequenceMatcher(None, first.lower(), second.lower(), autojunk=False).get_opcodes()
+    return sum(max(end - start, to - at) for kind, start, end, at, to in steps if kind != "equal")

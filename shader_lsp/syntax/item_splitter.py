@@ -1,7 +1,7 @@
 """Cuts the preprocessed token stream into top-level items, without looking ahead."""
 
 from shader_lsp.syntax.nodes import NAME, Token
-from shader_lsp.syntax.parsing.lines import Lines
+from shader_lsp.syntax.parsing.indentation import Lines
 
 _SIGNIFICANT = frozenset("{};")
 _STATEMENT_WORDS = frozenset(("if", "else", "for", "while", "do", "switch", "return", "case"))

@@ -7,7 +7,7 @@ from shader_lsp.source.problems import Unknown
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import BAD, Node, Token
-from shader_lsp.syntax.parsing.lines import Lines
+from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.parsing.recovery import repair
 from shader_lsp.syntax.parsing.unknown_macros import without_macro_lines
 from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT, Preprocessor

@@ -15,7 +15,7 @@ from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.items import read_segment, reread_segment
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.parsing.lines import Lines
+from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.preprocessing.macros import NOWHERE, MacroUse
 from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT, TOO_MANY_INCLUDES, Preprocessor, once_key
 from shader_lsp.syntax.segments import (

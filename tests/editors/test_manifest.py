@@ -14,8 +14,8 @@ from shader_lsp.ide.layout.host_code import HOST_LANGUAGES
 from shader_lsp.ide.views.registry import OUTSIDE_VIEWS, VIEWS
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.workspace.files.names import language_from_name
-from shader_lsp.workspace.settings.editor import read_editor_settings
 from shader_lsp.workspace.settings.model import Settings, editor_key
+from shader_lsp.workspace.settings.values import read_editor_settings
 
 ROOT = Path(__file__).parents[2]
 

@@ -8,8 +8,8 @@ import pytest
 
 from shader_lsp.cli.main import main
 from shader_lsp.workspace.files.paths import normal_path, spelt_like
-from shader_lsp.workspace.settings.editor import placed_in
 from shader_lsp.workspace.settings.model import Settings
+from shader_lsp.workspace.settings.values import placed_in
 from shader_lsp.workspace.workspace import Workspace
 
 ONCE = "#pragma once\nfloat f() { return 1.0; }\n"

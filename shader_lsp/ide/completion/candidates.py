@@ -19,10 +19,9 @@ from shader_lsp.ide.hover.describe import declaration_text, documentation
 from shader_lsp.ide.hover.doc_comments import doc_comment
 from shader_lsp.ide.inactive_branches import as_if_active
 from shader_lsp.ide.markup import Code, Part, Prose
-from shader_lsp.ide.memo import per_item
 from shader_lsp.ide.raw_tokens import name_before
 from shader_lsp.ide.scope import Names, Scope
-from shader_lsp.ide.symbol_facts import detail_of, kind_of, name_of
+from shader_lsp.ide.symbol_facts import detail_of, kind_of, name_of, per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.ide_support import NameKind, Offer

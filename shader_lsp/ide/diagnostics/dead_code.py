@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from shader_lsp.ide.cursor import own_items
-from shader_lsp.ide.diagnostics import hint_codes
-from shader_lsp.ide.memo import per_item
-from shader_lsp.ide.symbol_facts import definitions_in, is_in_body, name_of
+from shader_lsp.ide.diagnostics import codes
+from shader_lsp.ide.symbol_facts import definitions_in, is_in_body, name_of, per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
@@ -36,11 +35,11 @@ def _findings(checked: CheckedItem, file_text: str, base: int) -> list[_Finding]
         return []
     text = file_text[base : base + checked.item.tokens[-1].end]
     found = [
-        (hint_codes.UNUSED_VARIABLE, f"'{name_of(each.symbol)}' is never used", each.start, each.end)
+        (codes.UNUSED_VARIABLE, f"'{name_of(each.symbol)}' is never used", each.start, each.end)
         for each in _unused(checked, text)
     ]
     flow = _Flow()
-    is_reported = any(each.code.name == hint_codes.UNREACHABLE_CODE.name for each in checked.problems)
+    is_reported = any(each.code.name == codes.UNREACHABLE_CODE.name for each in checked.problems)
     for definition in () if checked.item.is_broken or is_reported else definitions:
         flow.ends_abruptly(definition.body)
     for jump, last in flow.cut_off:
@@ -48,7 +47,7 @@ def _findings(checked: CheckedItem, file_text: str, base: int) -> list[_Finding]
         tokens = [token for token in tokens if token.start < last.end or token.text == ";"]
         # With other macros, the jump might not be there.
         if tokens and tokens[-1].end < INLINE_STRIDE and not _DIRECTIVE.search(text, jump.start, tokens[0].start):
-            found.append((hint_codes.UNREACHABLE_CODE, "this code is never reached", tokens[0].start, tokens[-1].end))
+            found.append((codes.UNREACHABLE_CODE, "this code is never reached", tokens[0].start, tokens[-1].end))
     return found
 
 

@@ -14,7 +14,7 @@ from shader_lsp.syntax.segments import IncludeRequest
 from shader_lsp.workspace import codes
 from shader_lsp.workspace.files.store import folder_of
 from shader_lsp.workspace.planning.plan import Plan
-from shader_lsp.workspace.settings.project import PROJECT_FILE
+from shader_lsp.workspace.settings.projects import PROJECT_FILE
 
 _OTHERS_SHOWN = 10
 

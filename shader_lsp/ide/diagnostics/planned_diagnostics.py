@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from shader_lsp.ide.diagnostics import hint_codes
-from shader_lsp.ide.diagnostics.catalogue import all_codes
+from shader_lsp.ide.diagnostics.codes import ALL, all_codes
 from shader_lsp.ide.diagnostics.collect import diagnostics, muted
 from shader_lsp.ide.diagnostics.foreign_dialect import dialect_diagnostics
 from shader_lsp.ide.diagnostics.guessed_includes import guess_diagnostics
@@ -15,9 +14,9 @@ from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.workspace import codes
 from shader_lsp.workspace.planning.plan import Plan
-from shader_lsp.workspace.settings.project import Project
+from shader_lsp.workspace.settings.projects import Project
 
-_HINTS = {code.name for code in hint_codes.ALL}
+_HINTS = {code.name for code in ALL}
 
 
 def planned_diagnostics(

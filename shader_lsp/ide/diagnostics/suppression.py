@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import chain
 
 from shader_lsp import languages
-from shader_lsp.ide.diagnostics.catalogue import all_codes
+from shader_lsp.ide.diagnostics.codes import all_codes
 from shader_lsp.ide.raw_tokens import Line, directive_of, partner, written_lines
 from shader_lsp.ide.symbol_facts import definitions_in, name_of
 from shader_lsp.semantics.analysis import Analysis

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from shader_lsp.ide.diagnostics import hint_codes
+from shader_lsp.ide.diagnostics import codes
 from shader_lsp.ide.layout.structs import LaidOut, is_reliable, structs_in
-from shader_lsp.ide.memo import per_item
+from shader_lsp.ide.symbol_facts import per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.layout import Cause, Layout, Placed, is_runtime_sized, layout_of, round_up
@@ -46,7 +46,7 @@ def savings(analysis: Analysis) -> Iterator[tuple[Saving, Location]]:
 
 
 def order_hints(analysis: Analysis) -> Iterator[Diagnostic]:
-    code = hint_codes.SMALLER_ORDER
+    code = codes.SMALLER_ORDER
     for (use, _, size, smaller), location in savings(analysis):
         message = f"{size} bytes, could be {smaller} with the members in another order ({use.block.rules.name})"
         yield Diagnostic(code.name, code.severity, message, location)

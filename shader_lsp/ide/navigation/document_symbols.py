@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from shader_lsp.ide.cursor import own_items
-from shader_lsp.ide.memo import per_item
 from shader_lsp.ide.raw_tokens import member_end, partner
-from shader_lsp.ide.symbol_facts import detail_of, is_in_body, kind_of, name_of
+from shader_lsp.ide.symbol_facts import detail_of, is_in_body, kind_of, name_of, per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.ide_support import NameKind

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from shader_lsp.ide.inactive_branches import code_naming, variants_showing
-from shader_lsp.ide.memo import per_item
 from shader_lsp.ide.raw_tokens import directive_of, is_within, written_names
-from shader_lsp.ide.symbol_facts import is_built_in, kind_of
+from shader_lsp.ide.symbol_facts import is_built_in, kind_of, per_item
 from shader_lsp.ide.symbol_target import (
     Place,
     Subject,

@@ -9,9 +9,8 @@ from shader_lsp.languages.glsl.hints import VULKAN
 from shader_lsp.semantics.model.options import Options, Stage, Target
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
-from shader_lsp.source.phrases import closest, did_you_mean
+from shader_lsp.source.phrases import closest, did_you_mean, slips_between
 from shader_lsp.source.problems import Fix, Unknown
-from shader_lsp.source.slips import slips_between
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor

@@ -9,7 +9,7 @@ from shader_lsp.languages.glsl.access import SWIZZLE_SETS
 from shader_lsp.languages.glsl.conversions import conversion_cost
 from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
 from shader_lsp.languages.glsl.words import keywords, layout_rows
-from shader_lsp.semantics.glossary import explained, section_of
+from shader_lsp.semantics.builtin_table import explained, section_of
 from shader_lsp.semantics.ide_support import Assistance, NameKind, Offer, Situation, offers, open_call
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.semantics.model.symbols import Function, Symbol

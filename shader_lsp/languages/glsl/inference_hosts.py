@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shader_lsp.semantics.detection import Guess, Host, defines_function
 from shader_lsp.semantics.model.options import Stage
-from shader_lsp.source.slips import slips_between
+from shader_lsp.source.phrases import slips_between
 from shader_lsp.source.text import SourceFile, decode
 
 _SHADERTOY_ENTRIES = ("mainImage", "mainSound", "mainCubemap", "mainVR")

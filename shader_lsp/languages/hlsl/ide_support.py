@@ -10,7 +10,7 @@ from shader_lsp.languages.hlsl.dialect import Dialect, dialect_of
 from shader_lsp.languages.hlsl.entities import Enumeration, Pattern, Record, Template, has_object
 from shader_lsp.languages.hlsl.promotion import conversion_cost
 from shader_lsp.languages.hlsl.rows import TABLES, rows_by_lower_name
-from shader_lsp.semantics.glossary import explained
+from shader_lsp.semantics.builtin_table import explained
 from shader_lsp.semantics.ide_support import Assistance, NameKind, Offer, Situation, offers, open_call
 from shader_lsp.semantics.model.symbols import Alias, Function, Symbol
 from shader_lsp.semantics.model.types import Matrix, Scalar, Type

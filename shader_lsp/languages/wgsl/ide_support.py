@@ -7,8 +7,7 @@ from shader_lsp.languages.wgsl.builtins import FUNCTIONS, argument_rank
 from shader_lsp.languages.wgsl.conversions import is_abstract
 from shader_lsp.languages.wgsl.type_names import GENERATORS, MATRICES, TYPES, VECTORS
 from shader_lsp.languages.wgsl.words import TABLES, attribute_rules, builtin_values, words_of
-from shader_lsp.semantics.builtin_table import parse_tags
-from shader_lsp.semantics.glossary import explained
+from shader_lsp.semantics.builtin_table import explained, parse_tags
 from shader_lsp.semantics.ide_support import Assistance, NameKind, Offer, Situation, offers
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.symbols import Symbol

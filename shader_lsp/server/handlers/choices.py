@@ -10,8 +10,8 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
 from shader_lsp.server.uris import path_of
-from shader_lsp.workspace.settings.editor import read_editor_settings
 from shader_lsp.workspace.settings.model import NO_INCLUDER
+from shader_lsp.workspace.settings.values import read_editor_settings
 
 _CHOICES = ("language", "stage", "target", "entry", "variant", "includer")
 

@@ -8,8 +8,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from shader_lsp.ide.layout.block_lines import blocks_at
 from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, HostLanguage, why_not_expressible
+from shader_lsp.ide.layout.structs import blocks_at
 from shader_lsp.ide.views.registry import VIEWS
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document

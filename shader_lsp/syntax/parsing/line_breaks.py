@@ -6,7 +6,7 @@ It is what a half-typed line leaves: the finished line below is not indented as 
 from collections.abc import Container, Iterator
 
 from shader_lsp.syntax.nodes import NAME, NUMBER, STRING, Token
-from shader_lsp.syntax.parsing.lines import Lines
+from shader_lsp.syntax.parsing.indentation import Lines
 
 _BOUNDS = frozenset("{};")
 _OPENERS, _CLOSERS = frozenset(("(", "[", "_CAST", "_OPEN")), frozenset((")", "]", "_CLOSE"))

@@ -12,9 +12,8 @@ from typing import NamedTuple
 from shader_lsp.source import codes, limits
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.nodes import END, NAME, SKIPPED, Token
-from shader_lsp.syntax.parsing.braces import unclosed_brace
 from shader_lsp.syntax.parsing.half_typed import LineEnder
-from shader_lsp.syntax.parsing.lines import Lines
+from shader_lsp.syntax.parsing.indentation import Lines, unclosed_brace
 from shader_lsp.syntax.parsing.near_keywords import respellings
 from shader_lsp.syntax.parsing.parser import Parser
 from shader_lsp.syntax.parsing.syntax_errors import report_misspelt, report_unexpected

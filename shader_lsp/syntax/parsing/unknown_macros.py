@@ -1,7 +1,7 @@
 """Passes over lines such as `CBUFFER_START(x)`, whose macro a missing include would have defined."""
 
 from shader_lsp.syntax.nodes import NAME, SKIPPED, Token
-from shader_lsp.syntax.parsing.lines import Lines
+from shader_lsp.syntax.parsing.indentation import Lines
 
 _STATEMENT_ENDS = (";", "{", "}", SKIPPED)
 

@@ -15,8 +15,14 @@ from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token, spell
 from shader_lsp.syntax.preprocessing.conditions import Condition, ConditionError
-from shader_lsp.syntax.preprocessing.definitions import parse_definition
-from shader_lsp.syntax.preprocessing.macros import HAS_INCLUDE, POSITION_MACROS, PRAGMA, Expander, MacroUse
+from shader_lsp.syntax.preprocessing.macros import (
+    HAS_INCLUDE,
+    POSITION_MACROS,
+    PRAGMA,
+    Expander,
+    MacroUse,
+    parse_definition,
+)
 from shader_lsp.syntax.segments import (
     INLINE_STRIDE,
     Conditional,

@@ -14,7 +14,7 @@ from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace.codes import INVALID_SETTING
 from shader_lsp.workspace.files.paths import normal_path
 from shader_lsp.workspace.settings.model import Settings
-from shader_lsp.workspace.settings.project import PROJECT_FILE, Matcher, Project
+from shader_lsp.workspace.settings.projects import PROJECT_FILE, Matcher, Project
 from shader_lsp.workspace.settings.schema import Json, schema_of
 from shader_lsp.workspace.settings.values import Complaint, Keys, Reader
 

@@ -8,7 +8,7 @@ from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace.codes import INVALID_SETTING
 from shader_lsp.workspace.files.paths import normal_path
 from shader_lsp.workspace.settings.model import Settings
-from shader_lsp.workspace.settings.project import SHADER_TOOLS_FILE, Project
+from shader_lsp.workspace.settings.projects import SHADER_TOOLS_FILE, Project
 from shader_lsp.workspace.settings.schema import typed_fields
 from shader_lsp.workspace.settings.values import Reader
 

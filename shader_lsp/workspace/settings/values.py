@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 from cattrs import Converter
 
 from shader_lsp.source.phrases import closest, did_you_mean
+from shader_lsp.workspace.settings.model import Settings, editor_key
 from shader_lsp.workspace.settings.schema import described, typed_fields
 
 Keys = tuple[str | int, ...]
@@ -109,3 +110,30 @@ class Reader:
             elif (result := self.value(type_, value, (*keys, name))) is not None:
                 found[name] = result
         return found
+
+
+# Lua cannot tell an empty table from an empty list, so both mean "not set" for every type.
+_UNSET: tuple[object, ...] = (None, "", "auto", [], {})
+_FIELDS = {editor_key(name): (each, type_) for name, (each, type_) in typed_fields(Settings).items()}
+_FOLDER_VARIABLE = re.compile(r"\$\{workspace(?:Folder|Root)(?::([^}]*))?\}")
+
+
+def read_editor_settings(data: Any) -> tuple[Settings, list[str]]:
+    """The settings, and a complaint about each value that had to be left out. Unknown keys are the editor's own."""
+    reader, found = Reader(is_stored=False), {}
+    for key, value in data.items() if isinstance(data, Mapping) else ():
+        if key in _FIELDS and value not in _UNSET:
+            each, type_ = _FIELDS[key]
+            if (result := reader.value(type_, value, (key,), each.metadata)) is not None:
+                found[each.name] = result
+    return Settings(**found), [f"{each.message}, so it is ignored" for each in reader.complaints]
+
+
+def placed_in(settings: Settings, folder: str, named_folders: Mapping[str, str]) -> tuple[Settings, list[str]]:
+    """With paths that start from an opened folder, and a complaint about each include folder that does not exist."""
+
+    def value(match: re.Match[str]) -> str:
+        return folder if match[1] is None else named_folders.get(match[1], match[0])
+
+    placed = settings.based_at(folder, lambda path: _FOLDER_VARIABLE.sub(value, path))
+    return placed, [f"there is no include folder '{each}'" for each in placed.missing_folders()]
