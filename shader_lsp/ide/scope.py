@@ -30,7 +30,7 @@ class Scope:
     def situation(self) -> Situation:
         segment = self.cursor and self.cursor.segment
         items = segment.items if segment else []
-        dialect = items[0].dialect if items else self.assistance.final_dialect(self.analysis.unit)
+        dialect = items[0].state if items else self.assistance.final_state(self.analysis.unit)
         options = self.analysis.options
         own = self._function[1].function if self._function else None
         stages = [entry.stage for entry in self.analysis.module.entry_points if entry.function == own]

@@ -50,7 +50,9 @@ class Analyzer:
         preludes: Preludes = NO_PRELUDES,
     ) -> Analysis:
         unit, options = self.read(file, options, resolve, pause, preludes)
-        run = RereadingRun(self._history({OPTIONS: replace(options, defines=())}), pause, self.language.syntax, unit)
+        run = RereadingRun(
+            self._history({OPTIONS.name: replace(options, defines=())}), pause, self.language.syntax, unit
+        )
         module = self.language.check(unit, options, run)
         if run.cut_short:  # the rules across items have not seen them all
             module.problems = [run.cut_short]

@@ -6,7 +6,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import TypeVar
+from typing import Any, Generic, TypeAlias
+
+from typing_extensions import TypeVar
 
 from shader_lsp.semantics import overloads
 from shader_lsp.semantics.constants.arithmetic import WRAPPING, EvaluationError
@@ -28,24 +30,28 @@ from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import ERROR, Struct, Type, nesting_of
 from shader_lsp.semantics.type_printer import Spelling
 from shader_lsp.source import codes, limits
-from shader_lsp.source.environment import Environment
+from shader_lsp.source.environment import Environment, Key, is_key
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
 from shader_lsp.source.problems import Code, Fix, Note, Problem, Reporter
 from shader_lsp.source.spans import Declaration, Extent, Span
 from shader_lsp.syntax.nodes import Node
-from shader_lsp.syntax.segments import Item
+from shader_lsp.syntax.segments import Item, State
 
-OPTIONS = "#options"
-_LOST = "#lost "  # prefixes a name that a declaration with a syntax error may have declared
+OPTIONS = Key[Options]("options")
+_LOST = Key[bool]("lost")  # of a name that a declaration with a syntax error may have declared
 
 _SUGGESTIONS = 100  # in one item; they cost more than all the rest of an error
 
 _USE, _new_tuple = Role.USE, tuple.__new__
 _E = TypeVar("_E", bound=Expression)
+Summary = TypeVar("Summary", default=Any)
+# What a name can stand for in every language. `Own` is for a language's further kinds.
+Shared: TypeAlias = Variable | ExposedMember | Alias | Type | tuple[Function, ...]
+Own = TypeVar("Own", default=Any)
 
 
 @dataclass(eq=False)
-class CheckedItem:
+class CheckedItem(Generic[Summary]):
     item: Item
     nodes: list[tree.Statement] = field(default_factory=list)  # function definitions and global variables
     problems: list[Problem] = field(default_factory=list)
@@ -59,7 +65,7 @@ class CheckedItem:
     # (caller, callee, where) for each call of a user's function.
     calls: list[tuple[Function | None, Function, Span]] = field(default_factory=list)
     # What else the language's rules across items need, so that they never walk a body.
-    summary: object = None
+    summary: Summary | None = None
     declared: Mapping[str, object] = field(default_factory=dict)  # what it wrote to the table of globals
     memo: dict[object, object] = field(default_factory=dict)  # what features have worked out from it alone
 
@@ -72,31 +78,31 @@ class CheckedItem:
         return grouped
 
 
-class Checker(Reporter):
+class Checker(Reporter, Generic[State, Summary, Own]):
     """Reads and writes globals only through `environment`, so that its result can be reused.
 
-    A name maps to a symbol, or to a tuple of functions. Other state has keys that start with `#`.
+    State that is no name's meaning is kept there too, each piece under a `Key`.
     """
 
     spelling: Spelling
     arithmetic = WRAPPING
 
-    def __init__(self, item: Item, environment: Environment) -> None:
+    def __init__(self, item: Item[State], environment: Environment[Shared | Own]) -> None:
         super().__init__(item.anchor)
-        options = environment.get(OPTIONS)
-        assert isinstance(options, Options)
+        options = environment.state(OPTIONS)
+        assert options
         self.options = options
         self.item = item
         self.environment = environment
-        self.result = CheckedItem(item)
-        self.scopes: list[dict[str, object]] = []
+        self.result: CheckedItem[Summary] = CheckedItem(item)
+        self.scopes: list[dict[str, Shared | Own]] = []
         self.function: Function | None = None  # the one whose body is being checked
 
-    def finish(self) -> CheckedItem:
+    def finish(self) -> CheckedItem[Summary]:
         item = self.item
         if item.lost_names:
             for name in item.lost_names.difference(self._names_used_in_bodies()):
-                self.environment.set(_LOST + name, True)
+                self.environment.set_state(_LOST.of(name), True)
         self.result.problems = [problem for problem in self.problems if self._is_trustworthy(problem)]
         return self.result
 
@@ -116,22 +122,23 @@ class Checker(Reporter):
 
     # Names
 
-    def lookup(self, name: str) -> object:
+    def lookup(self, name: str) -> Shared | Own | None:
         for scope in reversed(self.scopes):
             if name in scope:
-                return scope[name]
+                meaning: Shared | Own = scope[name]
+                return meaning
         return self.environment.get(name)
 
-    def lookup_innermost(self, name: str) -> object:
+    def lookup_innermost(self, name: str) -> Shared | Own | None:
         return self.scopes[-1].get(name) if self.scopes else self.environment.get(name)
 
-    def bind(self, name: str, meaning: object) -> None:
+    def bind(self, name: str, meaning: Shared | Own) -> None:
         if self.scopes:
             self.scopes[-1][name] = meaning
         else:
             self.environment.set(name, meaning)
 
-    def declare(self, name: Node, meaning: object) -> None:
+    def declare(self, name: Node, meaning: Shared | Own) -> None:
         """Binds the name in the innermost scope, unless it is taken there."""
         if not name.text:
             return
@@ -152,11 +159,11 @@ class Checker(Reporter):
             self.result.function_mentions.append(mention)
 
     def visible_names(self) -> Iterable[str]:
-        return (name for name in chain(*self.scopes, self.environment.all_names()) if name[0] != "#")
+        return (name for name in chain(*self.scopes, self.environment.all_names()) if not is_key(name))
 
     def may_be_lost(self, name: str) -> bool:
         """Whether a syntax error, which has been reported, could be why the name is unknown."""
-        return not name or name in self.item.lost_names or bool(self.environment.get(_LOST + name))
+        return not name or name in self.item.lost_names or bool(self.environment.state(_LOST.of(name)))
 
     def report_unknown(self, code: Code, name: Node, message: str, known: Iterable[str]) -> None:
         """Reports a name that is not among `known`, suggesting the nearest that is."""

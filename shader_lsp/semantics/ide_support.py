@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 from shader_lsp.semantics.model.options import Options
 from shader_lsp.semantics.model.symbols import Function, Symbol
 from shader_lsp.semantics.model.types import Type
 from shader_lsp.semantics.overloads import Cost
+from shader_lsp.syntax.segments import State
 from shader_lsp.syntax.translation_unit import Unit
 
 
@@ -55,14 +56,14 @@ def open_call(before: Sequence[str]) -> str | None:
     return None
 
 
-class Situation(NamedTuple):
+class Situation(NamedTuple, Generic[State]):
     """What decides which words exist at a place."""
 
     options: Options
-    dialect: object  # of the item there
+    state: State | None  # of the item there
 
 
-class Assistance(ABC):
+class Assistance(ABC, Generic[State]):
     """`before` is the text of each token of the declaration or directive so far, without the word being typed."""
 
     swizzle_letters: tuple[str, ...] = ("xyzw", "rgba")
@@ -71,28 +72,28 @@ class Assistance(ABC):
     indexes_rows = False  # whether `m[0]`, and a constructor's first vector, is a matrix's row and not its column
 
     @abstractmethod
-    def words(self, situation: Situation) -> Sequence[Offer]:
+    def words(self, situation: Situation[State]) -> Sequence[Offer]:
         """The built-in names and keywords. It is asked on each keystroke."""
 
     @abstractmethod
-    def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
+    def builtins_named(self, name: str, situation: Situation[State]) -> Sequence[Symbol]:
         """A variable, a type, or the overloads of a function."""
 
     @abstractmethod
-    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[Offer] | None:
+    def special_words(self, before: Sequence[str], situation: Situation[State]) -> Sequence[Offer] | None:
         """The only words that can follow, inside an attribute or the like. None in ordinary code."""
 
     @abstractmethod
-    def is_reserved(self, name: str, situation: Situation) -> bool: ...
+    def is_reserved(self, name: str, situation: Situation[State]) -> bool: ...
 
     @abstractmethod
-    def conversion_cost(self, situation: Situation) -> Cost: ...
+    def conversion_cost(self, situation: Situation[State]) -> Cost: ...
 
-    def final_dialect(self, unit: Unit) -> object:
+    def final_state(self, unit: Unit[State]) -> State | None:
         """For a place that is in no item."""
-        return unit.items[-1].dialect if unit.items else None
+        return unit.items[-1].state if unit.items else None
 
-    def qualified_words(self, situation: Situation) -> Sequence[Offer]:
+    def qualified_words(self, situation: Situation[State]) -> Sequence[Offer]:
         """The built-in names that lie in a namespace, as `a::b`."""
         return ()
 
@@ -112,14 +113,14 @@ class Assistance(ABC):
         """The type whose members a `.` reaches, where that is another one."""
         return type_
 
-    def methods(self, type_: Type, situation: Situation) -> Sequence[Function]:
+    def methods(self, type_: Type, situation: Situation[State]) -> Sequence[Function]:
         return ()
 
     def is_method(self, function: Function) -> bool:
         """Whether its first parameter is the object before the `.`."""
         return False
 
-    def fitted(self, function: Function, arguments: Sequence[Type], situation: Situation) -> Function:
+    def fitted(self, function: Function, arguments: Sequence[Type], situation: Situation[State]) -> Function:
         """For a built-in that stands for a family of overloads: the one that takes these arguments."""
         return function
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic
 
-from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.checker import CheckedItem, Summary
 from shader_lsp.semantics.layout import STD140, STD430, Rules
 from shader_lsp.semantics.model.options import Options, Stage
 from shader_lsp.semantics.model.symbols import Block, Function, Symbol
@@ -19,7 +19,7 @@ from shader_lsp.source.internal_errors import fault_problem
 from shader_lsp.source.problems import Problem, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.segments import VARIANTS_KEPT, Item
+from shader_lsp.syntax.segments import VARIANTS_KEPT, Item, State
 from shader_lsp.syntax.translation_unit import Unit
 
 
@@ -62,7 +62,7 @@ class Module:
     preamble: Span | None = None  # the start of the line where a directive for the whole file can be inserted
 
 
-_CheckItem = Callable[[Item, Environment], CheckedItem]
+_CheckItem = Callable[[Item[State], Environment[Any]], CheckedItem[Summary]]
 
 
 def _start_of(item: Item) -> Span:
@@ -82,7 +82,9 @@ class CheckRun:
         self.cut_short: Problem | None = None
         self._pause = pause
 
-    def check_all(self, items: Iterable[Item], check_item: _CheckItem) -> list[CheckedItem]:
+    def check_all(
+        self, items: Iterable[Item[State]], check_item: _CheckItem[State, Summary]
+    ) -> list[CheckedItem[Summary]]:
         results, replay, faulty = [], self.environment.replay, 0
         for item in items:
             checked: Any
@@ -111,9 +113,9 @@ class CheckRun:
         return checked
 
 
-class Language(ABC):
+class Language(ABC, Generic[State]):
     name: str
-    syntax: Syntax
+    syntax: Syntax[State]
     spelling: Spelling
     layout_rules: tuple[Rules, ...]  # those that its blocks can have
     conventions = Conventions()
@@ -126,11 +128,11 @@ class Language(ABC):
         return STD140 if is_constant else STD430
 
     @abstractmethod
-    def infer(self, unit: Unit, options: Options) -> Options:
+    def infer(self, unit: Unit[State], options: Options) -> Options:
         """Fills in what the options leave open, as far as the unit's hints decide it."""
 
     @abstractmethod
-    def check(self, unit: Unit, options: Options, run: CheckRun) -> Module: ...
+    def check(self, unit: Unit[State], options: Options, run: CheckRun) -> Module: ...
 
     @abstractmethod
     def documentation(self, symbol: Symbol) -> str:

@@ -7,6 +7,33 @@ if every name that it read (misses included) has an equal value now, its old res
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
+
+_T = TypeVar("_T")
+Meaning = TypeVar("Meaning", default=Any)  # what a user's name can stand for in one table
+
+
+class Key(Generic[_T]):
+    """Names a piece of state that is kept in a table beside the user's names, and gives its type."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.name = "#" + name
+
+    def of(self, subject: object) -> Key[_T]:
+        """For state that is kept for each of several things, such as each function's name."""
+        return Key(f"{self.name[1:]} {subject}")
+
+    def read(self, table: Mapping[str, object]) -> _T | None:
+        """From a finished table. A step must go through its `Environment`, which records the read."""
+        return table.get(self.name)  # type: ignore[return-value]
+
+
+def is_key(name: str) -> bool:
+    return name[0] == "#"
 
 
 class Stamp:
@@ -43,19 +70,23 @@ class History:
         self.first = Stamp()
 
 
-class Environment:
+class Environment(Generic[Meaning]):
     """One run over a table. A value of None means that the name is absent."""
 
     def __init__(self, history: History) -> None:
-        self.table: dict[str, object] = dict(history.initial)
+        self.table: dict[str, Any] = dict(history.initial)
         self._stamp = history.first
         self._reads: set[str] = set()
         self._read_all = False
-        self._overwritten: dict[str, object] = {}
+        self._overwritten: dict[str, Any] = {}
 
-    def get(self, name: str) -> object:
+    def get(self, name: str) -> Meaning | None:
         self._reads.add(name)
         return self.table.get(name)
+
+    def state(self, key: Key[_T]) -> _T | None:
+        self._reads.add(key.name)
+        return self.table.get(key.name)
 
     def note_reads(self, names: Iterable[str]) -> None:
         """For a caller that then looks into `table` itself."""
@@ -66,7 +97,10 @@ class Environment:
         self._read_all = True
         return self.table
 
-    def set(self, name: str, value: object) -> None:
+    def set_state(self, key: Key[_T], value: _T | None) -> None:
+        self.set(key.name, value)  # type: ignore[arg-type]
+
+    def set(self, name: str, value: Meaning | None) -> None:
         self._overwritten.setdefault(name, self.table.get(name))
         if value is None:
             self.table.pop(name, None)

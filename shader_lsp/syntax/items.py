@@ -31,8 +31,8 @@ def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:
     except Exception as fault:
         preprocessor.problems.append(fault_problem(fault, Span(segment.anchor, 0, 1)))
         preprocessor.lose_context()
-    if (segment.problems or segment.items) and (unknown := environment.get(LACKS_CONTEXT)):
-        segment.follows = Unknown(str(unknown))
+    if (segment.problems or segment.items) and (unknown := environment.state(LACKS_CONTEXT)):
+        segment.follows = unknown
     segment.trace = environment.finish_step()
     return preprocessor.finish()
 
@@ -55,7 +55,7 @@ def reread_segment(syntax: Syntax, environment: Environment, edited: Edited, fil
 
 
 def _annotate(item: Item, syntax: Syntax, environment: Environment) -> None:
-    item.lacks_context = bool(environment.get(LACKS_CONTEXT))
+    item.lacks_context = bool(environment.state(LACKS_CONTEXT))
     syntax.annotate(item, environment)
 
 
@@ -66,7 +66,7 @@ def _parse_item(tokens: list[Token], lines: Lines, preprocessor: Preprocessor) -
     if tree is not None:
         item = Item(preprocessor.anchor, tokens, tree)
     elif tokens := _without_bad_characters(tokens, preprocessor):
-        lacks_include = environment.get(LACKS_CONTEXT) == Unknown.INCLUDE
+        lacks_include = environment.state(LACKS_CONTEXT) == Unknown.INCLUDE
         kept, macro_names = without_macro_lines(tokens, lines) if lacks_include else (tokens, set())
         repaired = repair(syntax.parser, kept, lines, preprocessor, syntax.keywords)
         tree = syntax.parser.parse(repaired.tokens) or Node("start", [], 0, 0)

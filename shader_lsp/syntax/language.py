@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic
 
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
@@ -16,14 +16,14 @@ from shader_lsp.syntax.nodes import Node, Token
 from shader_lsp.syntax.parsing.parser import Parser
 from shader_lsp.syntax.parsing.tables import load_tables
 from shader_lsp.syntax.preprocessing.macros import Macro
-from shader_lsp.syntax.segments import Change, Item
+from shader_lsp.syntax.segments import Change, Item, State
 
 if TYPE_CHECKING:
     from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 
 
-class Syntax(ABC):
-    """Hooks must keep all state in the environment, under keys that start with `#`, or results could not be reused."""
+class Syntax(ABC, Generic[State]):
+    """Hooks must keep all state in the environment, each piece under a `Key`, or results could not be reused."""
 
     grammar: str
     lexer: Lexer
@@ -41,10 +41,10 @@ class Syntax(ABC):
         """Readies an item's tokens for the parser; above all, gives keywords their kinds."""
 
     @abstractmethod
-    def annotate(self, item: Item, environment: Environment) -> None:
-        """Sets a parsed item's `dialect` and `hints`, and records what the parsing of later items needs."""
+    def annotate(self, item: Item[State], environment: Environment) -> None:
+        """Sets a parsed item's `state` and `hints`, and records what the parsing of later items needs."""
 
-    def reparse(self, item: Item, text: str, change: Change) -> tuple[list[Token], Node] | None:
+    def reparse(self, item: Item[State], text: str, change: Change) -> tuple[list[Token], Node] | None:
         """A sound item's tokens and tree for its segment's changed text, if there is a short way to them.
 
         Only for a language with no preprocessor, as macros and directives are not carried over.

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
+from typing import Any
 
 from shader_lsp.source.spans import Span
 
@@ -16,14 +17,69 @@ SKIPPED = "SKIPPED"  # stands for text that error recovery passed over
 END = "$END"
 
 
-class Node:
-    """`kind` is the grammar rule or its alias. As in lark, `children` leaves out plain punctuation."""
+# Where each named child lies among a node's children. The grammars give the names, in comments beside their rules.
+Shape = Mapping[str, int | slice]
+_UNNAMED: Shape = {}
 
-    __slots__ = ("children", "end", "kind", "start")
+
+def _named(name: str) -> Any:
+    return property(lambda node: node.children[node.shape[name]])
+
+
+class Node:
+    """`kind` is the grammar rule or its alias. As in lark, `children` leaves out plain punctuation.
+
+    All kinds share one class, as the interpreter's caches work best so. A child that the kind lacks is a KeyError.
+    """
+
+    __slots__ = ("children", "end", "kind", "shape", "start")
     text = ""
     spelled: Span | None = None
 
-    def __init__(self, kind: str, children: list[Node], start: int, end: int) -> None:
+    annotations: Node = _named("annotations")
+    arguments: Node = _named("arguments")
+    attributes: Node = _named("attributes")
+    base: Node = _named("base")
+    bases: Node = _named("bases")
+    body: Node = _named("body")
+    callee: Node = _named("callee")
+    condition: Node = _named("condition")
+    declaration: Node = _named("declaration")
+    declarator: Node = _named("declarator")
+    declarators: Node = _named("declarators")
+    default: Node = _named("default")
+    dimensions: Node = _named("dimensions")
+    expression: Node = _named("expression")
+    index: Node = _named("index")
+    initializer: Node = _named("initializer")
+    keyword: Node = _named("keyword")
+    left: Node = _named("left")
+    members: Node = _named("members")
+    message: Node = _named("message")
+    modifiers: Node = _named("modifiers")
+    name: Node = _named("name")
+    operand: Node = _named("operand")
+    operator: Node = _named("operator")
+    otherwise: Node = _named("otherwise")
+    parameters: Node = _named("parameters")
+    prototype: Node = _named("prototype")
+    qualifiers: Node = _named("qualifiers")
+    result: Node = _named("result")
+    right: Node = _named("right")
+    selector: Node = _named("selector")
+    size: Node = _named("size")
+    specifier: Node = _named("specifier")
+    step: Node = _named("step")
+    template: Node = _named("template")
+    then: Node = _named("then")
+    trailing: Node = _named("trailing")
+    type: Node = _named("type")
+    value: Node = _named("value")
+    items: list[Node] = _named("items")
+    leading: list[Node] = _named("leading")
+
+    def __init__(self, kind: str, children: list[Node], start: int, end: int, shape: Shape = _UNNAMED) -> None:
+        self.shape = shape
         self.kind = kind
         self.children = children
         self.start = start

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple
+
+from typing_extensions import TypeVar
 
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Trace
@@ -19,15 +21,18 @@ INLINE_STRIDE = 1 << 32
 VARIANTS_KEPT = 4  # results kept for one piece of text, which differ in the state that it was read in
 
 
+# What a language keeps with each item: GLSL's version and extensions there, say.
+State = TypeVar("State", default=Any)
+
+
 @dataclass(slots=True, eq=False)
-class Item:
+class Item(Generic[State]):
     """One top-level declaration: the unit of parsing and checking."""
 
     anchor: Anchor
     tokens: list[Token]
     tree: Node
-    # What the language needs to know of the directives before it (GLSL's version and extensions).
-    dialect: object = None
+    state: State = field(init=False)  # set by `Syntax.annotate`
     # What it gives away about the file's stage or target, in words of the language's choosing.
     hints: frozenset[str] = frozenset()
     # Whether a missing include or an unknown extension came before it.

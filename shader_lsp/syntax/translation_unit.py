@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment, History
@@ -27,6 +27,7 @@ from shader_lsp.syntax.segments import (
     IncludeResolver,
     Item,
     Segment,
+    State,
     find_include,
 )
 
@@ -74,10 +75,10 @@ NO_PRELUDES = Preludes()
 
 
 @dataclass
-class Unit:
+class Unit(Generic[State]):
     file: SourceFile  # in focus: the root, or a header that is looked at in the root's context
     placements: list[Placement] = field(default_factory=list)
-    items: list[Item] = field(default_factory=list)
+    items: list[Item[State]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     hints: set[str] = field(default_factory=set)
     # Each `#include`, with the file that it found.
@@ -258,10 +259,10 @@ class UnitReader:
         unit.includes.append((request, file))
         if file is None:
             self._give_up(unit, codes.MISSING_INCLUDE, failure, request)
-        elif once_key(file) not in self._environment.table:
+        elif not once_key(file).read(self._environment.table):
             self._read_file(unit, Inclusion(file, request.span), depth + 1)
 
     def _give_up(self, unit: Unit, code: Code, message: str, request: IncludeRequest) -> None:
         unit.problems.append(Problem(code, message, request.span))
-        self._environment.set(LACKS_CONTEXT, Unknown.INCLUDE)
+        self._environment.set_state(LACKS_CONTEXT, Unknown.INCLUDE)
         self._environment.finish_step()

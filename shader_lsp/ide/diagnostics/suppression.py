@@ -75,7 +75,7 @@ class Suppression:
             return False
         analysis = self._analysis
         assistance = languages.assistance_for(analysis.language.name)
-        situation = Situation(analysis.options, assistance.final_dialect(analysis.unit))
+        situation = Situation(analysis.options, assistance.final_state(analysis.unit))
         return not (assistance.is_reserved(name, situation) or assistance.builtins_named(name, situation))
 
     @cached_property

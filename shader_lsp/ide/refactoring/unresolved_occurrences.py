@@ -64,7 +64,7 @@ def _other_words(analysis: Analysis, checked: CheckedItem, name: str) -> Iterato
     if not indices:
         return
     assistance = languages.assistance_for(analysis.language.name)
-    situation = Situation(analysis.options, checked.item.dialect)
+    situation = Situation(analysis.options, checked.item.state)
     nodes = (node for root in (*checked.nodes, *checked.loose_expressions) for node in tree.walk(root))
     swizzle_ends = {node.end for node in nodes if isinstance(node, tree.Swizzle)}
     prototypes = [each.symbol for each in checked.function_mentions if each.role is Role.PROTOTYPE]

@@ -34,7 +34,7 @@ class Context(Checker):
 
     def __init__(self, item: Item, environment: Environment) -> None:
         super().__init__(item, environment)
-        self.dialect = dialect_in(item.dialect)
+        self.dialect = dialect_in(item.state)
         self.stage = self.options.stage
         self.target = self.options.target
         self.is_vulkan = self.target is Target.VULKAN

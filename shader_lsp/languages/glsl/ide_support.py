@@ -27,7 +27,7 @@ _Where = tuple[Dialect, Stage | None, Target | None]
 
 
 def _where(situation: Situation) -> _Where:
-    return directives.dialect_in(situation.dialect), situation.options.stage, situation.options.target
+    return directives.dialect_in(situation.state), situation.options.stage, situation.options.target
 
 
 class GlslAssistance(Assistance):
@@ -66,16 +66,16 @@ class GlslAssistance(Assistance):
         return bool(is_word) or name.startswith(("gl_", "GL_")) or "__" in name or not name.isascii()
 
     def conversion_cost(self, situation: Situation) -> Cost:
-        return conversion_cost(directives.dialect_in(situation.dialect))
+        return conversion_cost(directives.dialect_in(situation.state))
 
-    def final_dialect(self, unit: Unit) -> object:
+    def final_state(self, unit: Unit) -> object:
         return directives.final_dialect(unit.final_state)
 
     def directives(self) -> Sequence[str]:
         return ("version", "extension")
 
     def methods(self, type_: Type, situation: Situation) -> Sequence[Function]:
-        has_length = isinstance(type_, Vector | Matrix) and directives.dialect_in(situation.dialect).since(420, None)
+        has_length = isinstance(type_, Vector | Matrix) and directives.dialect_in(situation.state).since(420, None)
         return (_LENGTH,) if has_length or isinstance(type_, Array) else ()
 
 

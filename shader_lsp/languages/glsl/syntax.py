@@ -25,7 +25,7 @@ class GlslSyntax(Syntax):
         return tokens
 
     def annotate(self, item: Item, environment: Environment) -> None:
-        item.dialect = directives.current_dialect(environment)
+        item.state = directives.current_dialect(environment)
         if uses_vulkan(item.tokens):
             item.hints = frozenset([VULKAN])
 

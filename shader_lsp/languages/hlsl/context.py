@@ -132,7 +132,7 @@ class Context(Checker, ABC):
 
     def matrix_order_at(self, specifier: Node) -> str:
         """What a pragma has set where the type is written; empty if none has."""
-        orders = self.item.dialect
+        orders = self.item.state
         return orders.at(specifier) if isinstance(orders, MatrixOrders) else ""
 
     @property

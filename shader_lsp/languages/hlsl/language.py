@@ -56,16 +56,16 @@ class Hlsl(Language):
             module.entry_points = [entry for entry in module.entry_points if entry.function.name == options.entry]
         for entry_point, _, problems in found_entry_points(unit, options, module, summaries):
             module.entry_points.append(entry_point)
-            if LACKS_CONTEXT not in unit.final_state:  # or what is missing may call it
+            if not LACKS_CONTEXT.read(unit.final_state):  # or what is missing may call it
                 module.problems += problems
         functions = [entry.function for entry in module.entry_points]
         if patch_names := [each for summary in summaries for each in summary.patch_names if each[0] in functions]:
-            _find_patch_functions(module, patch_names, state, is_whole=LACKS_CONTEXT not in unit.final_state)
+            _find_patch_functions(module, patch_names, state, is_whole=not LACKS_CONTEXT.read(unit.final_state))
         if uniforms := tuple(uniform for summary in summaries for uniform in summary.uniforms):
             module.blocks.append(globals_block(uniforms, dialect_of(options)))
         if isinstance(opened := state.get(NAMESPACES), tuple):
             module.problems += [Problem(codes.UNBALANCED_BRACE, "this '{' is never closed", span) for _, span in opened]
-        if LACKS_CONTEXT not in unit.final_state:
+        if not LACKS_CONTEXT.read(unit.final_state):
             module.problems += _missing_entry(unit, options, module)
             module.problems += _call_problems(module, summaries, state, options)
         return module

@@ -70,7 +70,7 @@ class HlslSyntax(Syntax):
         return tokens
 
     def annotate(self, item: Item, environment: Environment) -> None:
-        item.dialect = pragmas.matrix_orders(item, environment)
+        item.state = pragmas.matrix_orders(item, environment)
         if "vk" in map(_TEXT, item.tokens):
             item.hints = frozenset([VULKAN])
 

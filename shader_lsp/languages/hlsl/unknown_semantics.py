@@ -5,10 +5,11 @@ from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.rows import rows_by_lower_name
 from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Fix, Problem
+from shader_lsp.source.environment import Key
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import Node
 
-_PLACES = "#semantic "  # prefixes one, for where it is written
+_PLACES = Key[tuple[Span, ...]]("semantic")  # of each, where it is written
 _DIGITS = "0123456789"
 
 
@@ -18,13 +19,14 @@ def is_unknown(semantic: str) -> bool:
 
 
 def _places(context: Context, semantic: str) -> tuple[Span, ...]:
-    places = context.environment.get(_PLACES + semantic)
-    return places if isinstance(places, tuple) else ()
+    return context.environment.state(_PLACES.of(semantic)) or ()
 
 
 def note(context: Context, semantic: Node) -> None:
     if is_unknown(semantic.text):
-        context.environment.set(_PLACES + semantic.text, (*_places(context, semantic.text), context.span(semantic)))
+        context.environment.set_state(
+            _PLACES.of(semantic.text), (*_places(context, semantic.text), context.span(semantic))
+        )
 
 
 def report(context: Context, semantic: str, name: Span) -> None:

@@ -35,8 +35,8 @@ class Outline:
 
 
 def outline_in(item: Item) -> Outline:
-    assert isinstance(item.dialect, Outline)
-    return item.dialect
+    assert isinstance(item.state, Outline)
+    return item.state
 
 
 def _lost_globals(item: Item) -> frozenset[str]:

@@ -73,4 +73,4 @@ class WgslSyntax(Syntax):
         return [*framed[len(opening) : -1], tokens[-1]], tree.children[0].children[-1].children[1:]
 
     def annotate(self, item: Item, environment: Environment) -> None:
-        item.dialect = Outline(item)
+        item.state = Outline(item)

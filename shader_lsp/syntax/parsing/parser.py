@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from shader_lsp.syntax.nodes import ABSENT, END, Node, Token
+from shader_lsp.syntax.nodes import ABSENT, END, Node, Shape, Token
 from shader_lsp.syntax.parsing.tables import PLACEHOLDER, Rule, Tables
 
 
@@ -14,6 +14,7 @@ class _Reduction(NamedTuple):
     symbol: str
     length: int
     kind: str
+    shape: Shape
     pick: Callable[[list[Node]], Sequence[Node]] | None  # is given ABSENT after the right-hand side
     build: Callable[[list[Node]], Node] | None
 
@@ -26,7 +27,7 @@ _Step = int | _Reduction | dict[int, int]
 class Parser:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
-        self._reductions = [_reduction(rule) for rule in tables.rules]
+        self._reductions = [_reduction(rule, tables.shapes.get(rule.kind, {})) for rule in tables.rules]
         self._steps: list[dict[str, _Step]] = [{} for _ in tables.actions]  # filled as they are met
 
     def parse(self, tokens: list[Token]) -> Node | None:
@@ -53,7 +54,7 @@ class Parser:
                 if type(step) is dict:
                     state = step.get(below[-1]) or self._pass_through(step, below[-1], state, kind)
                     continue
-                symbol, length, name, pick, build = step
+                symbol, length, name, shape, pick, build = step
                 if length == 1:
                     parts = [values.pop()]
                 elif length:
@@ -67,6 +68,7 @@ class Parser:
                 else:
                     node = new(Node)
                     node.kind = name
+                    node.shape = shape
                     node.start = parts[0].start if length else token.start
                     node.end = parts[-1].end if length else token.start
                     if pick:
@@ -106,14 +108,14 @@ class Parser:
         return state
 
 
-def _reduction(rule: Rule) -> _Reduction | None:
+def _reduction(rule: Rule, shape: Shape) -> _Reduction | None:
     """None if the rule only passes its one node through."""
-    whole = _Reduction(rule.symbol, rule.length, rule.kind, None, None)
+    whole = _Reduction(rule.symbol, rule.length, rule.kind, shape, None, None)
     indices = [index for index, _ in rule.children]
     if not rule.length:
         return whole
     if any(spliced for _, spliced in rule.children) or (rule.collapses and indices == [PLACEHOLDER]):
-        return whole._replace(build=_splicer(rule))
+        return whole._replace(build=_splicer(rule, shape))
     if rule.collapses and len(indices) == 1:
         return None if rule.length == 1 else whole._replace(build=itemgetter(indices[0]))
     if indices == [*range(rule.length)]:
@@ -123,7 +125,7 @@ def _reduction(rule: Rule) -> _Reduction | None:
     return whole._replace(pick=itemgetter(slice(indices[0], indices[0] + 1 or None) if indices else slice(0)))
 
 
-def _splicer(rule: Rule) -> Callable[[list[Node]], Node]:
+def _splicer(rule: Rule, shape: Shape) -> Callable[[list[Node]], Node]:
     kind, plan, collapses = rule.kind, rule.children, rule.collapses
 
     def build(parts: list[Node]) -> Node:
@@ -137,6 +139,6 @@ def _splicer(rule: Rule) -> Callable[[list[Node]], Node]:
                 children = parts[index].children  # taken over, so that a long list grows in linear time
         if collapses and len(children) == 1:
             return children[0]
-        return Node(kind, children, parts[0].start, parts[-1].end)
+        return Node(kind, children, parts[0].start, parts[-1].end, shape)
 
     return build

@@ -6,10 +6,14 @@ import contextlib
 import hashlib
 import json
 import os
+import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from platformdirs import user_cache_path
+
+from shader_lsp.syntax.nodes import Shape
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -18,6 +22,8 @@ _FORMAT = b"tables 1\n"
 _PACKAGE = Path(__file__).parents[2]
 # A wheel has the grammars inside the package, a checkout beside it.
 GRAMMARS = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
+
+_CHILD_NAMES = re.compile(r"// (\w+)\(([\w*, ]+)\)$", re.MULTILINE)
 
 PLACEHOLDER = -1
 
@@ -39,6 +45,7 @@ class Tables(NamedTuple):
     rules: list[Rule]
     start: int
     accept: int
+    shapes: dict[str, Shape]  # by the kind of node
 
 
 def grammar_text(name: str) -> str:
@@ -52,15 +59,26 @@ def load_tables(name: str) -> Tables:
         checksum, _, body = cache.read_bytes().partition(b"\n")
         if checksum == _digest(body):
             actions, rules, start, accept = json.loads(body)
-            return Tables(actions, [Rule(*rule) for rule in rules], start, accept)
-    tables = _extract(build_lark(grammar))
+            return Tables(actions, [Rule(*rule) for rule in rules], start, accept, _shapes(grammar))
+    tables = _extract(build_lark(grammar), _shapes(grammar))
     with contextlib.suppress(OSError):
-        body = json.dumps(tables).encode()
+        body = json.dumps(tables[:-1]).encode()
         cache.parent.mkdir(parents=True, exist_ok=True)
         scratch = cache.with_suffix(f".{os.getpid()}")
         scratch.write_bytes(_digest(body) + b"\n" + body)
         scratch.replace(cache)
     return tables
+
+
+def _shapes(grammar: str) -> dict[str, Shape]:
+    """`call(callee, *items)` names the first child, and all the rest."""
+    shapes: dict[str, Shape] = {}
+    for kind, listed in _CHILD_NAMES.findall(grammar):
+        names = listed.split(", ")
+        star = next((index for index, name in enumerate(names) if name[0] == "*"), len(names))
+        places = [*range(star), slice(star, star + 1 - len(names) or None), *range(star + 1 - len(names), 0)]
+        shapes[kind] = {sys.intern(name.lstrip("*")): place for name, place in zip(names, places, strict=False)}
+    return shapes
 
 
 def _digest(data: bytes) -> bytes:
@@ -78,7 +96,7 @@ def token_kinds(parser: Lark) -> dict[str, str]:
     return {terminal.name: terminal.pattern.value for terminal in parser.terminals if terminal.pattern.type == "str"}
 
 
-def _extract(parser: Lark) -> Tables:
+def _extract(parser: Lark, shapes: dict[str, Shape]) -> Tables:
     from lark.parsers.lalr_analysis import Shift
 
     kinds = token_kinds(parser)
@@ -93,7 +111,9 @@ def _extract(parser: Lark) -> Tables:
         }
         for state in range(len(table.states))
     ]
-    return Tables(actions, list(map(_rule, parser.rules)), table.start_states["start"], table.end_states["start"])
+    return Tables(
+        actions, list(map(_rule, parser.rules)), table.start_states["start"], table.end_states["start"], shapes
+    )
 
 
 def _rule(rule: Any) -> Rule:

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from shader_lsp.source import codes, limits
-from shader_lsp.source.environment import Environment
+from shader_lsp.source.environment import Environment, Key
 from shader_lsp.source.phrases import closest, did_you_mean
-from shader_lsp.source.problems import Note, Reporter
+from shader_lsp.source.problems import Note, Reporter, Unknown
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import Syntax
@@ -34,12 +34,12 @@ from shader_lsp.syntax.segments import (
     find_include,
 )
 
-LACKS_CONTEXT = "#lacks-context"
+LACKS_CONTEXT = Key[Unknown]("lacks context")
 _PRAGMA_STRING = re.compile(r'(?:L ?)?"((?:\\.|[^"\\])*)"')
 
 
-def once_key(file: SourceFile) -> str:
-    return f"#once {file.path}"
+def once_key(file: SourceFile) -> Key[bool]:
+    return Key(f"once {file.path}")
 
 
 @dataclass(slots=True)
@@ -112,10 +112,10 @@ class Preprocessor(Reporter):
         """Whether only comments and blank lines precede the present line."""
         return self._lines_read == 1 and self._first_line() == 0
 
-    def lose_context(self, unknown: str = "include") -> None:
+    def lose_context(self, unknown: Unknown = Unknown.INCLUDE) -> None:
         """`unknown` is "include" or "extension": what we could not read, and may explain later errors."""
-        before = self.environment.get(LACKS_CONTEXT)
-        self.environment.set(LACKS_CONTEXT, "include" if before == "include" else unknown)
+        before = self.environment.state(LACKS_CONTEXT)
+        self.environment.set_state(LACKS_CONTEXT, before if before is Unknown.INCLUDE else unknown)
 
     def expect_end(self, rest: list[Token], directive: Token) -> None:
         if rest:
@@ -175,7 +175,7 @@ class Preprocessor(Reporter):
         """Runs a `#pragma` or a directive that C lacks. False if the language does not know it either."""
         name, arguments = line[1], line[2:]
         if name.text == "pragma" and spell(arguments) == "once":
-            self.environment.set(once_key(self._input.file), True)
+            self.environment.set_state(once_key(self._input.file), True)
         elif self.syntax.directive(name, arguments, self):
             self.segment.kept_directives.append(line)
         else:
@@ -392,7 +392,7 @@ class Preprocessor(Reporter):
         if file is None:
             self.report(codes.MISSING_INCLUDE, request.span, failure)
             self.lose_context()
-        elif not self.environment.get(once_key(file)):
+        elif not self.environment.state(once_key(file)):
             self._includers.append(self._input)
             self._input = _Input(file, 0, -len(inlined) * INLINE_STRIDE, FileState(), len(inlined))
 
