@@ -10,7 +10,7 @@ from pathlib import Path
 from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics, settings_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
-from shader_lsp.source.internal_errors import fault_problem
+from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Code, Coverage, Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile, decode
 from shader_lsp.syntax.preprocessing.macros import NOWHERE
@@ -152,7 +152,7 @@ def guarded(workspace: Workspace, given: str, work: Callable[[str, SourceFile], 
     except (UnknownLanguageError, UnusableInputError) as error:
         return _failure(given, codes.UNREADABLE_FILE, f"cannot check this file: {error}")
     except Exception as fault:
-        problem = fault_problem(fault, NOWHERE)
+        problem = internal_error(fault, NOWHERE)
         return _failure(given, problem.code, problem.message)
     finally:
         workspace.release(path)

@@ -33,7 +33,7 @@ def context_report(
         "language": options.language,
         "stage": stage,
         "target": options.target,
-        "targets": list(languages.inference_named(options.language).targets),
+        "targets": list(languages.detection_for(options.language).targets),
         "entry": options.entry,
         "entries": _entry_candidates(analysis),
         "variant": plan.variant,
@@ -52,14 +52,14 @@ def _entry_candidates(analysis: Analysis) -> list[str]:
     """The entry points, and where none need be marked, the functions of the shader itself that nothing calls."""
     module, unit = analysis.module, analysis.unit
     names = [entry.function.name for entry in module.entry_points]
-    if languages.inference_named(analysis.options.language).has_unmarked_entries:
+    if languages.detection_for(analysis.options.language).has_unmarked_entries:
         called = {callee.name for checked in module.items for _, callee, _ in checked.calls}
         own = {segment.anchor for segment, inclusion, _ in unit.placements if inclusion.via is None}
         names += [
             each.symbol.name
             for checked in module.items
             if checked.item.anchor in own
-            for each in checked.function_mentions
+            for each in checked.function_declarations
             if each.role is Role.DEFINITION and isinstance(each.symbol, Function) and each.symbol.name not in called
         ]
     return list(dict.fromkeys(names))

@@ -6,7 +6,7 @@ from functools import cached_property
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Mention
+from shader_lsp.semantics.model.symbols import Reference
 from shader_lsp.source.spans import Extent
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import Token
@@ -56,8 +56,8 @@ class Cursor:
                 return MacroUse(macro, Token("", macro.name, macro.span.start, macro.span.end), macro.span.end)
         return next((use for use in self.segment.macro_uses if self.covers(use.name)), None)
 
-    def mention(self) -> Mention | None:
-        mentions = (mention for checked in self.items for mention in checked.mentions)
+    def add_reference(self) -> Reference | None:
+        mentions = (mention for checked in self.items for mention in checked.references)
         return next((mention for mention in mentions if mention.is_written and self.covers(mention)), None)
 
     def expressions(self) -> list[tree.Expression]:

@@ -54,18 +54,18 @@ def _written_at(checked: CheckedItem) -> dict[int, int]:
 
 @per_item
 def _in_code(checked: CheckedItem, analysis: Analysis) -> list[Inlay]:
-    tokens, assistance = checked.item.tokens, languages.assistance_for(analysis.language.name)
+    tokens, ide_support = checked.item.tokens, languages.ide_support_for(analysis.language.name)
     result: list[Inlay] = []
-    for mention in checked.mentions:
+    for mention in checked.references:
         symbol, index = mention.symbol, _written_at(checked).get(mention.start)
         if not mention.is_written or index is None or index + 2 >= len(tokens):
             continue
         if isinstance(symbol, Function) and mention.role is Role.USE:
-            result += _parameter_names(symbol, tokens, index + 1, assistance.is_method(symbol))
+            result += _parameter_names(symbol, tokens, index + 1, ide_support.is_method(symbol))
         elif isinstance(symbol, Variable) and mention.role is Role.DEFINITION and not is_error(symbol.type):
             sign, after = tokens[index + 1], tokens[index + 2]
-            if assistance.omits_type(sign.text):
-                result.append(Inlay(mention.end, f": {analysis.language.spelling.type(symbol.type)}", InlayKind.TYPE))
+            if ide_support.omits_type(sign.text):
+                result.append(Inlay(mention.end, f": {analysis.language.printer.type(symbol.type)}", InlayKind.TYPE))
             elif (sign.text, after.text) == ("[", "]") and isinstance(symbol.type, Array) and symbol.type.length:
                 result += [Inlay(sign.end, str(symbol.type.length), InlayKind.TYPE)] if sign.spelled is None else []
     return result
@@ -91,7 +91,7 @@ def _parameter_names(function: Function, tokens: list[Token], opener: int, is_me
 def _offsets(checked: CheckedItem, uses: dict[object, list[LaidOut]]) -> Iterator[Inlay]:
     if not uses:
         return
-    declared = [each for each in checked.mentions if each.role is Role.DEFINITION and each.is_written]
+    declared = [each for each in checked.references if each.role is Role.DEFINITION and each.is_written]
     starts = sorted(each.start for each in declared if isinstance(each.symbol, Member))
     following = dict(pairwise(starts))
     for mention in declared:

@@ -23,14 +23,14 @@ Names = dict[str, list[Symbol]]
 class Scope:
     def __init__(self, analysis: Analysis, offset: int) -> None:
         self.analysis = analysis
-        self.assistance = languages.assistance_for(analysis.language.name)
+        self.ide_support = languages.ide_support_for(analysis.language.name)
         self.cursor = Cursor.at(analysis, offset)
 
     @cached_property
     def situation(self) -> Situation:
         segment = self.cursor and self.cursor.segment
         items = segment.items if segment else []
-        dialect = items[0].state if items else self.assistance.final_state(self.analysis.unit)
+        dialect = items[0].state if items else self.ide_support.final_state(self.analysis.unit)
         options = self.analysis.options
         own = self._function[1].function if self._function else None
         stages = [entry.stage for entry in self.analysis.module.entry_points if entry.function == own]
@@ -56,7 +56,7 @@ class Scope:
     def global_items(self) -> list[CheckedItem]:
         """The items whose declarations can be seen, in order."""
         items = self.analysis.module.items
-        if self.assistance.declares_in_any_order:
+        if self.ide_support.declares_in_any_order:
             return items
         earlier = {segment.anchor for segment in self._segments_so_far}
         return [checked for checked in items if checked.item.anchor in earlier]
@@ -75,15 +75,15 @@ class Scope:
         found = found or next(filter(None, (self._global(prefix + name) for prefix in self.qualifiers)), [])
         if found and not isinstance(found[0], Function):
             return found
-        return [*found, *self.assistance.builtins_named(name, self.situation)]
+        return [*found, *self.ide_support.builtins_named(name, self.situation)]
 
     def names_in(self, owner: Symbol) -> Names:
-        inner = ((name, self.symbols_in(meaning)) for name, meaning in self.assistance.inner_names(owner).items())
+        inner = ((name, self.symbols_in(meaning)) for name, meaning in self.ide_support.inner_names(owner).items())
         return {name: symbols for name, symbols in inner if symbols}
 
     def symbols_in(self, meaning: object) -> list[Symbol]:
         """What an entry of one of the checker's scopes stands for."""
-        meaning = self.assistance.symbol_behind(meaning)
+        meaning = self.ide_support.symbol_behind(meaning)
         if isinstance(meaning, ExposedMember):
             return [meaning.member]
         parts = meaning if isinstance(meaning, tuple) else (meaning,)
@@ -91,12 +91,12 @@ class Scope:
 
     def methods(self, type_: Type) -> list[Function]:
         own = (each for symbols in self.names_in(type_).values() for each in symbols if isinstance(each, Function))
-        return [*own, *self.assistance.methods(type_, self.situation)]
+        return [*own, *self.ide_support.methods(type_, self.situation)]
 
     def without_object(self, function: Function) -> Function:
         """With only the parameters that a call's parentheses hold."""
         return (
-            replace(function, parameters=function.parameters[1:]) if self.assistance.is_method(function) else function
+            replace(function, parameters=function.parameters[1:]) if self.ide_support.is_method(function) else function
         )
 
     def _global(self, name: str) -> list[Symbol]:
@@ -130,7 +130,7 @@ def _around(checked: CheckedItem, previous: Token) -> Callable[[tree.TreeNode], 
 def _local_scopes(checked: CheckedItem, definition: tree.FunctionDefinition, previous: Token) -> list[Names]:
     """The outermost first."""
     outermost: Names = {each.name: [each] for each in definition.parameters if each.name}
-    for mention in checked.mentions:
+    for mention in checked.references:
         is_local_type = mention.role is Role.DEFINITION and isinstance(mention.symbol, Struct | Alias)
         if is_local_type and definition.body.start < mention.start <= previous.start:
             outermost[name_of(mention.symbol)] = [mention.symbol]

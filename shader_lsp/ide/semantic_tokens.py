@@ -11,7 +11,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.ide_support import NameKind
 from shader_lsp.semantics.model.qualifiers import Storage
-from shader_lsp.semantics.model.symbols import Mention, Phase, Role, Variable
+from shader_lsp.semantics.model.symbols import Phase, Reference, Role, Variable
 from shader_lsp.source.text import Location
 
 _READ_ONLY = (Storage.CONSTANT, Storage.UNIFORM, Storage.INPUT)
@@ -66,11 +66,11 @@ def _dimmed(region: Location) -> Iterator[Coloured]:
 
 @per_item
 def _names(checked: CheckedItem) -> list[Coloured]:
-    written = (each for each in checked.mentions if each.is_written)
+    written = (each for each in checked.references if each.is_written)
     return [Coloured(each.start, each.end, kind_of(each.symbol), _traits(each)) for each in written]
 
 
-def _traits(mention: Mention) -> Trait:
+def _traits(mention: Reference) -> Trait:
     symbol = mention.symbol
     traits = Trait.BUILT_IN if is_built_in(symbol) else _PLAIN
     if mention.role is not Role.USE:

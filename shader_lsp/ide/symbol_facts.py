@@ -10,7 +10,7 @@ from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Alias, Function, Phase, Symbol, Variable
 from shader_lsp.semantics.model.types import Member, Struct
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source.spans import Extent
 
 _PARAMETERS = (Storage.IN_PARAMETER, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER)
@@ -34,7 +34,7 @@ def kind_of(symbol: Symbol) -> NameKind:
     return NameKind.MEMBER if isinstance(symbol, Member) else NameKind.TYPE
 
 
-def detail_of(symbol: Symbol, spelling: Spelling) -> str:
+def detail_of(symbol: Symbol, spelling: TypePrinter) -> str:
     """A few words to show beside the name."""
     if isinstance(symbol, Function):
         return spelling.function(symbol)

@@ -12,7 +12,7 @@ from shader_lsp.ide.scope import Scope
 from shader_lsp.ide.symbol_facts import definitions_in, is_built_in, name_of, per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.model.symbols import Function, Mention, Symbol, Variable
+from shader_lsp.semantics.model.symbols import Function, Reference, Symbol, Variable
 from shader_lsp.semantics.model.types import Member
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
@@ -23,7 +23,7 @@ Place = tuple[str, int]  # a path and an offset: the same in every analysis of o
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class SymbolTarget:
     analysis: Analysis  # one in which the cursor's code is active
     location: Location
     meaning: Symbol | Macro | None  # None for a macro's parameter
@@ -39,7 +39,7 @@ def place_of(location: Location) -> Place:
     return location.file.path, location.start
 
 
-def subject_at(analysis: Analysis, offset: int) -> Subject | None:
+def target_at(analysis: Analysis, offset: int) -> SymbolTarget | None:
     """A cursor just after a name counts as on it."""
     text = analysis.file.text
     if not f"_{text[offset : offset + 1] or ' '}".isidentifier():
@@ -52,7 +52,7 @@ def subject_at(analysis: Analysis, offset: int) -> Subject | None:
         return None
     if use := cursor.macro():
         return _macro_subject(analysis, cursor.locate(use.name), use.macro)
-    if mention := cursor.mention():
+    if mention := cursor.add_reference():
         return _symbol_subject(analysis, cursor.locate(mention), mention.symbol)
     return _unchecked_subject(analysis, offset)
 
@@ -77,21 +77,21 @@ def macro_parameters(line: Line) -> list[Token]:
     return [token for token in line[4 : partner(line, 3)] if token.kind == NAME]
 
 
-def mentions_named(analysis: Analysis, name: str) -> Iterator[tuple[CheckedItem, Mention]]:
+def mentions_named(analysis: Analysis, name: str) -> Iterator[tuple[CheckedItem, Reference]]:
     return ((checked, each) for checked in analysis.module.items for each in _by_name(checked).get(name, ()))
 
 
 @per_item
-def _by_name(checked: CheckedItem) -> dict[str, list[Mention]]:
+def _by_name(checked: CheckedItem) -> dict[str, list[Reference]]:
     written = {token.start: token.text for token in checked.item.tokens if token.spelled is None}
-    result: dict[str, list[Mention]] = {}
-    for mention in checked.mentions:
+    result: dict[str, list[Reference]] = {}
+    for mention in checked.references:
         name = written.get(mention.start, "") if mention.is_written else name_of(mention.symbol)
         result.setdefault(name, []).append(mention)
     return result
 
 
-def spellings(analysis: Analysis, checked: CheckedItem, mention: Mention, name: str) -> list[Location]:
+def spellings(analysis: Analysis, checked: CheckedItem, mention: Reference, name: str) -> list[Location]:
     """Where a mention is written: for one that a macro made, in that macro's body. None for a pasted name."""
     if mention.is_written:
         spans = [Span(checked.item.anchor, mention.start, mention.end)]
@@ -114,22 +114,24 @@ def _made_by_macros(checked: CheckedItem) -> dict[tuple[int, str], list[tuple[Sp
     return result
 
 
-def _macro_subject(analysis: Analysis, location: Location, macro: Macro) -> Subject:
+def _macro_subject(analysis: Analysis, location: Location, macro: Macro) -> SymbolTarget:
     macros = dict.fromkeys([macro, *macros_named(analysis, macro.name)])
-    return Subject(analysis, location, macro, [place for each in macros if (place := analysis.unit.locate(each.span))])
+    return SymbolTarget(
+        analysis, location, macro, [place for each in macros if (place := analysis.unit.locate(each.span))]
+    )
 
 
-def _symbol_subject(analysis: Analysis, location: Location, symbol: Symbol) -> Subject:
+def _symbol_subject(analysis: Analysis, location: Location, symbol: Symbol) -> SymbolTarget:
     reach = None
     if isinstance(symbol, Variable) and (span := symbol.span):
         items = (checked for checked in analysis.module.items if checked.item.anchor is span.anchor)
         for definition in (each for checked in items for each in definitions_in(checked)):
             if definition.start < span.start < definition.end:
                 reach = analysis.unit.locate(Span(span.anchor, definition.start, definition.end))
-    return Subject(analysis, location, symbol, declarations_of(analysis, symbol), reach)
+    return SymbolTarget(analysis, location, symbol, declarations_of(analysis, symbol), reach)
 
 
-def _unchecked_subject(analysis: Analysis, offset: int) -> Subject | None:
+def _unchecked_subject(analysis: Analysis, offset: int) -> SymbolTarget | None:
     """A name in a directive, or in code that a syntax error hid from the checker."""
     file = analysis.file
     line = next((each for each in written_lines(analysis, file) if each[-1].end > offset), [])
@@ -140,14 +142,14 @@ def _unchecked_subject(analysis: Analysis, offset: int) -> Subject | None:
     location = Location(file, token.start, token.end)
     if parameter := next((each for each in macro_parameters(line) if each.text == token.text), None):
         declaration = Location(file, parameter.start, parameter.end)
-        return Subject(analysis, location, None, [declaration], Location(file, line[3].start, line[-1].end))
+        return SymbolTarget(analysis, location, None, [declaration], Location(file, line[3].start, line[-1].end))
     if macros := macros_named(analysis, token.text):
         return _macro_subject(analysis, location, macros[-1])
     for checked, mention in mentions_named(analysis, token.text):
         if place_of(location) in map(place_of, spellings(analysis, checked, mention, token.text)):
             return _symbol_subject(analysis, location, mention.symbol)
     cursor = Cursor.at(analysis, offset)
-    is_lost = cursor is not None and any(token.text in item.lost_names for item in cursor.segment.items)
+    is_lost = cursor is not None and any(token.text in item.skipped_names for item in cursor.segment.items)
     if not is_lost and place.directive != "define":
         return None
     # A macro's body can name what is declared after it.

@@ -8,8 +8,8 @@ from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from shader_lsp.semantics.detection import Inference
-    from shader_lsp.semantics.ide_support import Assistance
+    from shader_lsp.semantics.detection import Detection
+    from shader_lsp.semantics.ide_support import IdeSupport
 from shader_lsp.semantics.language import Language
 
 NAMES = tuple(module.name for module in iter_modules(__path__) if module.ispkg)
@@ -22,13 +22,13 @@ def language_named(name: str) -> Language:
 
 
 @cache
-def assistance_for(name: str) -> Assistance:
-    assistance: Assistance = import_module(f"{__name__}.{name}.ide_support").ASSISTANCE
-    return assistance
+def ide_support_for(name: str) -> IdeSupport:
+    ide_support: IdeSupport = import_module(f"{__name__}.{name}.ide_support").IDE_SUPPORT
+    return ide_support
 
 
 @cache
-def inference_named(name: str) -> Inference:
+def detection_for(name: str) -> Detection:
     """Cheap: it does not load the front end."""
-    inference: Inference = import_module(f"{__name__}.{name}.detection").INFERENCE
-    return inference
+    detection: Detection = import_module(f"{__name__}.{name}.detection").DETECTION
+    return detection

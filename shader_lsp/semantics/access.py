@@ -19,7 +19,7 @@ def member_of(checker: Checker, where: Extent, operand: Expression, struct: Stru
             checker.report_unknown(codes.UNKNOWN_MEMBER, name, message, (member.name for member in struct.members))
         return checker.invalid(where, operand)
     member = struct.members[index]
-    checker.mention(name, member)
+    checker.add_reference(name, member)
     return checker.folded(tree.Field(where.start, where.end, member.type, operand, index))
 
 

@@ -88,7 +88,7 @@ class Analysis:
     def _function_declarations(self) -> dict[Hashable, list[tuple[Function, Span]]]:
         result: dict[Hashable, list[tuple[Function, Span]]] = {}
         for checked in self.module.items:
-            for start, end, symbol, role, _ in checked.function_mentions:
+            for start, end, symbol, role, _ in checked.function_declarations:
                 assert isinstance(symbol, Function)
                 entries = result.setdefault(symbol.key, [])
                 position = 0 if role is Role.DEFINITION else len(entries)

@@ -24,7 +24,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from shader_lsp.semantics.ide_support import NameKind, Offer
+from shader_lsp.semantics.ide_support import CompletionCandidate, NameKind
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import IN, Function, Parameter
 from shader_lsp.semantics.model.types import Array, Scalar, Type, matrix, scalar_or_vector
@@ -198,6 +198,6 @@ def section_of(table: Path, wanted: str) -> dict[str, str]:
     return {name: text for words, _, text in rows for word in words.split() for name in names_in(word)}
 
 
-def explained(names: Iterable[str], kind: NameKind, table: Path, section: str) -> list[Offer]:
+def explained(names: Iterable[str], kind: NameKind, table: Path, section: str) -> list[CompletionCandidate]:
     texts = section_of(table, section)
-    return [Offer(name, kind, "", texts.get(name, "")) for name in names]
+    return [CompletionCandidate(name, kind, "", texts.get(name, "")) for name in names]

@@ -20,15 +20,15 @@ from shader_lsp.semantics.model.symbols import (
     Block,
     ExposedMember,
     Function,
-    Mention,
     Phase,
+    Reference,
     Role,
     Symbol,
     Variable,
 )
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import ERROR, Struct, Type, nesting_of
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment, Key, is_key
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
@@ -55,8 +55,8 @@ class CheckedItem(Generic[Summary]):
     item: Item
     nodes: list[tree.Statement] = field(default_factory=list)  # function definitions and global variables
     problems: list[Problem] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)
-    function_mentions: list[Mention] = field(default_factory=list)  # those of `mentions` that declare a function
+    references: list[Reference] = field(default_factory=list)
+    function_declarations: list[Reference] = field(default_factory=list)  # those of `mentions` that declare a function
     blocks: list[Block] = field(default_factory=list)
     # Expressions that are not part of `nodes`, such as array sizes, so that hover finds them too.
     loose_expressions: list[Expression] = field(default_factory=list)
@@ -84,7 +84,7 @@ class Checker(Reporter, Generic[State, Summary, Own]):
     State that is no name's meaning is kept there too, each piece under a `Key`.
     """
 
-    spelling: Spelling
+    printer: TypePrinter
     arithmetic = WRAPPING
 
     def __init__(self, item: Item[State], environment: Environment[Shared | Own]) -> None:
@@ -100,8 +100,8 @@ class Checker(Reporter, Generic[State, Summary, Own]):
 
     def finish(self) -> CheckedItem[Summary]:
         item = self.item
-        if item.lost_names:
-            for name in item.lost_names.difference(self._names_used_in_bodies()):
+        if item.skipped_names:
+            for name in item.skipped_names.difference(self._names_used_in_bodies()):
                 self.environment.set_state(_LOST.of(name), True)
         self.result.problems = [problem for problem in self.problems if self._is_trustworthy(problem)]
         return self.result
@@ -112,12 +112,12 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         outside = {
             token.text for token in self.item.tokens if not any(body.start <= token.start < body.end for body in bodies)
         }
-        return self.item.lost_names - outside
+        return self.item.skipped_names - outside
 
     def _is_trustworthy(self, problem: Problem) -> bool:
         span = problem.span
         return problem.code is codes.INTERNAL_ERROR or not any(
-            span.start <= end and start <= span.end for start, end in self.item.doubtful
+            span.start <= end and start <= span.end for start, end in self.item.recovered_ranges
         )
 
     # Names
@@ -151,19 +151,19 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         message = f"'{name.text}' is already declared in this scope"
         self.report(codes.REDECLARED_NAME, name, message, *declared_here(earlier, "first declared here"))
 
-    def mention(self, name: Node, symbol: Symbol, role: Role = Role.USE) -> None:
-        # This runs for every name, so it does without the calls of `Mention` and `is_written`.
-        mention = _new_tuple(Mention, (name.start, name.end, symbol, role, name.spelled is None and name.text != ""))
-        self.result.mentions.append(mention)
+    def add_reference(self, name: Node, symbol: Symbol, role: Role = Role.USE) -> None:
+        # This runs for every name, so it does without the calls of `Reference` and `is_written`.
+        mention = _new_tuple(Reference, (name.start, name.end, symbol, role, name.spelled is None and name.text != ""))
+        self.result.references.append(mention)
         if role is not _USE and isinstance(symbol, Function):
-            self.result.function_mentions.append(mention)
+            self.result.function_declarations.append(mention)
 
     def visible_names(self) -> Iterable[str]:
         return (name for name in chain(*self.scopes, self.environment.all_names()) if not is_key(name))
 
-    def may_be_lost(self, name: str) -> bool:
+    def may_be_skipped(self, name: str) -> bool:
         """Whether a syntax error, which has been reported, could be why the name is unknown."""
-        return not name or name in self.item.lost_names or bool(self.environment.state(_LOST.of(name)))
+        return not name or name in self.item.skipped_names or bool(self.environment.state(_LOST.of(name)))
 
     def report_unknown(self, code: Code, name: Node, message: str, known: Iterable[str]) -> None:
         """Reports a name that is not among `known`, suggesting the nearest that is."""
@@ -184,7 +184,7 @@ class Checker(Reporter, Generic[State, Summary, Own]):
     # Expressions
 
     def quoted(self, type_: Type) -> str:
-        return f"'{self.spelling.type(type_)}'"
+        return f"'{self.printer.type(type_)}'"
 
     def invalid(self, where: Extent, *operands: Expression) -> tree.Invalid:
         """Stands for an expression that has been reported. It passes for a constant, so as to cause no more errors."""
@@ -220,7 +220,7 @@ class Checker(Reporter, Generic[State, Summary, Own]):
             wanted = listed([*map(str, counts[:-1]), counted(counts[-1], "argument")])
             message = f"'{name}' takes {wanted}, not {len(types)}"
         elif len(ranked) > 1:
-            message = f"no version of '{name}' takes ({', '.join(map(self.spelling.type, types))})"
+            message = f"no version of '{name}' takes ({', '.join(map(self.printer.type, types))})"
         else:
             parameter, call = next(
                 (parameter, argument)
@@ -232,12 +232,12 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         self.report(codes.NO_OVERLOAD, call, message, *self.candidate_notes(ranked))
 
     def report_ambiguous(self, call: Extent, name: str, types: Sequence[Type], tied: Sequence[Function]) -> None:
-        message = f"several versions of '{name}' fit ({', '.join(map(self.spelling.type, types))}) equally well"
+        message = f"several versions of '{name}' fit ({', '.join(map(self.printer.type, types))}) equally well"
         self.report(codes.AMBIGUOUS_CALL, call, message, *self.candidate_notes(tied))
 
     def candidate_notes(self, functions: Sequence[Function]) -> list[Note]:
         notes = [
-            Note(f"candidate: {self.spelling.function(function)}", None if function.operation else function)
+            Note(f"candidate: {self.printer.function(function)}", None if function.operation else function)
             for function in functions[: overloads.CANDIDATES_SHOWN]
         ]
         rest = len(functions) - len(notes)

@@ -36,7 +36,7 @@ def defines_function(code: str, name: str) -> bool:
     return name in code and re.search(rf"\w\s+{re.escape(name)}\s*\(", code) is not None
 
 
-class Inference:
+class Detection:
     signs: ClassVar[re.Pattern[str]]  # matches code that only this language has
     targets: ClassVar[tuple[Target, ...]] = tuple(Target)  # those that it is compiled for
     has_unmarked_entries: ClassVar[bool] = False  # any function can be named as the entry point

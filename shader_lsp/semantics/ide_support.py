@@ -1,4 +1,4 @@
-"""What editor features must ask a language. Each answers from its own tables, in `languages/<name>/assistance.py`."""
+"""What editor features must ask a language. Each answers from its own tables, in `languages/<name>/ide_support.py`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,7 +31,7 @@ class NameKind(StrEnum):
     FOLDER = "folder"
 
 
-class Offer(NamedTuple):
+class CompletionCandidate(NamedTuple):
     """A word that may be typed."""
 
     name: str
@@ -40,8 +40,8 @@ class Offer(NamedTuple):
     documentation: str = ""  # for a word that is no symbol
 
 
-def offers(names: Iterable[str], kind: NameKind) -> list[Offer]:
-    return [Offer(name, kind) for name in names]
+def candidates_named(names: Iterable[str], kind: NameKind) -> list[CompletionCandidate]:
+    return [CompletionCandidate(name, kind) for name in names]
 
 
 def open_call(before: Sequence[str]) -> str | None:
@@ -63,7 +63,7 @@ class Situation(NamedTuple, Generic[State]):
     state: State | None  # of the item there
 
 
-class Assistance(ABC, Generic[State]):
+class IdeSupport(ABC, Generic[State]):
     """`before` is the text of each token of the declaration or directive so far, without the word being typed."""
 
     swizzle_letters: tuple[str, ...] = ("xyzw", "rgba")
@@ -72,7 +72,7 @@ class Assistance(ABC, Generic[State]):
     indexes_rows = False  # whether `m[0]`, and a constructor's first vector, is a matrix's row and not its column
 
     @abstractmethod
-    def words(self, situation: Situation[State]) -> Sequence[Offer]:
+    def words(self, situation: Situation[State]) -> Sequence[CompletionCandidate]:
         """The built-in names and keywords. It is asked on each keystroke."""
 
     @abstractmethod
@@ -80,7 +80,7 @@ class Assistance(ABC, Generic[State]):
         """A variable, a type, or the overloads of a function."""
 
     @abstractmethod
-    def special_words(self, before: Sequence[str], situation: Situation[State]) -> Sequence[Offer] | None:
+    def special_words(self, before: Sequence[str], situation: Situation[State]) -> Sequence[CompletionCandidate] | None:
         """The only words that can follow, inside an attribute or the like. None in ordinary code."""
 
     @abstractmethod
@@ -93,7 +93,7 @@ class Assistance(ABC, Generic[State]):
         """For a place that is in no item."""
         return unit.items[-1].state if unit.items else None
 
-    def qualified_words(self, situation: Situation[State]) -> Sequence[Offer]:
+    def qualified_words(self, situation: Situation[State]) -> Sequence[CompletionCandidate]:
         """The built-in names that lie in a namespace, as `a::b`."""
         return ()
 
@@ -124,7 +124,7 @@ class Assistance(ABC, Generic[State]):
         """For a built-in that stands for a family of overloads: the one that takes these arguments."""
         return function
 
-    def components(self, type_: Type) -> Sequence[Offer]:
+    def components(self, type_: Type) -> Sequence[CompletionCandidate]:
         """What a `.` reaches besides members, methods and a vector's swizzles."""
         return ()
 

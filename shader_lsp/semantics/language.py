@@ -12,10 +12,10 @@ from shader_lsp.semantics.layout import STD140, STD430, Rules
 from shader_lsp.semantics.model.options import Options, Stage
 from shader_lsp.semantics.model.symbols import Block, Function, Symbol
 from shader_lsp.semantics.model.tree import Expression
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment, History
-from shader_lsp.source.internal_errors import fault_problem
+from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Problem, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
@@ -94,8 +94,8 @@ class CheckRun:
             else:
                 checked = self._check(item, check_item)
             results.append(checked)
-            if checked.problems and _has_error(checked) and (faulty := faulty + 1) > limits.FAULTY_ITEMS:
-                message = f"more than {limits.FAULTY_ITEMS:,} declarations have errors; the rest is not checked"
+            if checked.problems and _has_error(checked) and (faulty := faulty + 1) > limits.ITEMS_WITH_ERRORS:
+                message = f"more than {limits.ITEMS_WITH_ERRORS:,} declarations have errors; the rest is not checked"
                 self.cut_short = Problem(codes.LIMIT_EXCEEDED, message, _start_of(item))
                 break
         return results
@@ -105,7 +105,7 @@ class CheckRun:
         try:
             checked = check_item(item, self.environment)
         except Exception as fault:
-            checked = CheckedItem(item, problems=[fault_problem(fault, _start_of(item))])
+            checked = CheckedItem(item, problems=[internal_error(fault, _start_of(item))])
         trace = self.environment.finish_step()
         checked.declared = trace.writes
         item.checks[:] = [(trace, checked), *item.checks][:VARIANTS_KEPT]
@@ -116,7 +116,7 @@ class CheckRun:
 class Language(ABC, Generic[State]):
     name: str
     syntax: Syntax[State]
-    spelling: Spelling
+    printer: TypePrinter
     layout_rules: tuple[Rules, ...]  # those that its blocks can have
     conventions = Conventions()
 

@@ -105,7 +105,7 @@ class RereadingRun(CheckRun):
             repaired = repair(syntax.parser, item.tokens, lines, Reporter(item.anchor), syntax.keywords, stop=stop)
             if repaired.at_stop is not None and (parsed := syntax.parser.parse(repaired.tokens)):
                 other = replace(item, tree=parsed, is_broken=True, checks=[])
-                other.doubtful, other.lost_names = repaired.doubtful, repaired.lost_names
+                other.recovered_ranges, other.skipped_names = repaired.recovered_ranges, repaired.skipped_names
                 yield other, repaired.at_stop, seam
 
     def _is_reported(self, item: Item, token: Token) -> bool:

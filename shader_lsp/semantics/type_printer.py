@@ -10,7 +10,7 @@ _PARTS_SHOWN = 16
 _LONGEST_VALUE = 400
 
 
-class Spelling(ABC):
+class TypePrinter(ABC):
     @abstractmethod
     def type(self, type_: Type) -> str: ...
 

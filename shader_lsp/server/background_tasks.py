@@ -36,7 +36,7 @@ def refresh_decorations(server: LanguageServer, session: Session) -> None:
         server.workspace_semantic_tokens_refresh(None)
 
 
-class Upkeep:
+class BackgroundTasks:
     def __init__(self, server: LanguageServer, session: Session) -> None:
         self.after_review: Callable[[], None] = lambda: None  # runs on the analysis thread
         self._server = server
@@ -145,7 +145,7 @@ class Upkeep:
         """Whether there is more to do."""
         ends = time.monotonic() + _BATCH
         while index.step():
-            self._session.worker.pause()
+            self._session.scheduler.pause()
             if time.monotonic() > ends:
                 return True
         return False

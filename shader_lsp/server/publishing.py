@@ -13,7 +13,7 @@ from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError, has_errors_in_cpp
 from shader_lsp.server.session import Session
 from shader_lsp.source import codes
-from shader_lsp.source.internal_errors import fault_problem
+from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.preprocessing.macros import NOWHERE
@@ -101,7 +101,7 @@ class Publisher:
         start = Location(document.file, 0, 0)
         if isinstance(result, UnknownLanguageError):
             return [Diagnostic(codes.UNREADABLE_FILE.name, Severity.INFORMATION, str(result), start)]
-        problem = fault_problem(result, NOWHERE)
+        problem = internal_error(result, NOWHERE)
         return [Diagnostic(problem.code.name, problem.code.severity, problem.message, start)]
 
 

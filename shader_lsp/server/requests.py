@@ -25,8 +25,8 @@ def capability(session: Session, path: str) -> Any:
 
 
 async def compute(session: Session, work: Callable[[], _T], *, is_repeatable: bool = False) -> _T:
-    """On the analysis thread, which alone may touch what analyses have cached. See `Worker.request`."""
-    return await asyncio.wrap_future(session.worker.request(work, is_repeatable=is_repeatable))
+    """On the analysis thread, which alone may touch what analyses have cached. See `Scheduler.request`."""
+    return await asyncio.wrap_future(session.scheduler.request(work, is_repeatable=is_repeatable))
 
 
 async def ask_at(session: Session, params: AtPosition, feature: Callable[[Analysis, int], _T]) -> _T | None:

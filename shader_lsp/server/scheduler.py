@@ -44,7 +44,7 @@ class _Task(NamedTuple):
                 self.future.set_result(result)
 
 
-class Worker:
+class Scheduler:
     """Requests come first, in order; then jobs, which are keyed, so that asking twice adds no work; then idle work.
 
     Cancelling a future stops its work at the next `pause`.

@@ -14,7 +14,7 @@ from shader_lsp.server.contexts import Contexts
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError
 from shader_lsp.server.positions import Positions
-from shader_lsp.server.scheduler import Worker
+from shader_lsp.server.scheduler import Scheduler
 from shader_lsp.server.uris import is_file, linked_folders, path_of, spelt_path, uri_under
 from shader_lsp.source.text import LINE_BREAK, Location, SourceFile
 from shader_lsp.workspace.files.index import Index
@@ -42,8 +42,8 @@ class Session:
         self.decorations: set[Literal["inlay hints", "semantic tokens"]] = set()  # those that the editor has asked for
         self.documents: dict[str, Document] = {}  # shaders and host code; a settings file is only a buffer
         self.settings_documents: dict[str, Document] = {}
-        self.worker = Worker()
-        self.workspace = Workspace(self.worker.pause)
+        self.scheduler = Scheduler()
+        self.workspace = Workspace(self.scheduler.pause)
         self.workspace.indexes.patience = _INDEX_PATIENCE
         self.contexts = Contexts(self.workspace)
         self.listeners: list[Listener] = []
@@ -99,7 +99,7 @@ class Session:
             # After the messages that came with this one, so that a burst of edits is analysed once.
             asyncio.get_running_loop().call_soon(partial(self.schedule, document.uri, urgent=True))
             if len(self.documents) > 1:
-                self.worker.request(partial(self._refresh_users_of, path))
+                self.scheduler.request(partial(self._refresh_users_of, path))
         self.on_change()
 
     def close(self, uri: str) -> None:
@@ -119,7 +119,7 @@ class Session:
                 self._announce(document, None)
                 self._refresh_users_of(path)
 
-        self.worker.request(forget)
+        self.scheduler.request(forget)
         self.on_change()
 
     def review_buffers(self) -> None:
@@ -147,7 +147,7 @@ class Session:
 
     def schedule(self, uri: str, *, urgent: bool = False) -> None:
         """Has the document analysed if need be, and the listeners told. Either thread may call it."""
-        self.worker.schedule(uri, lambda: self._refresh(uri), urgent=urgent)
+        self.scheduler.schedule(uri, lambda: self._refresh(uri), urgent=urgent)
 
     async def ask(self, uri: str, compute: Callable[[Analysis], _T]) -> _T | None:
         """Runs a feature on the document's newest analysis. None if it is not open, or in no language of ours."""
@@ -166,7 +166,7 @@ class Session:
             buffer = self.workspace.files.buffers.get(document.file.path)
             if buffer and buffer is not document.file and buffer.text == document.file.text:
                 self.update(document)  # of two tabs of one file, answers name the one in use
-        return await asyncio.wrap_future(self.worker.request(run, is_repeatable=True))
+        return await asyncio.wrap_future(self.scheduler.request(run, is_repeatable=True))
 
     async def ask_shader(self, uri: str, compute: Callable[[Analysis], _T]) -> _T | None:
         """For a feature that, in a host's file, is left to the server of that language."""
@@ -174,7 +174,7 @@ class Session:
 
     async def when_idle(self, compute: Callable[[], _T]) -> _T:
         """For bulk work, which gives way to typing. It may be started more than once."""
-        return await asyncio.wrap_future(self.worker.when_idle(compute))
+        return await asyncio.wrap_future(self.scheduler.when_idle(compute))
 
     async def ask_units_with(self, path: str, compute: Callable[[Analysis], _T], naming: str = "") -> list[_T]:
         """Runs a feature on every unit that reads the file, in each variant, with the file in focus.
@@ -267,7 +267,7 @@ class Session:
     def finish_index(self, index: Index | None) -> None:
         while index and not index.is_read:
             index.step()
-            self.worker.pause()
+            self.scheduler.pause()
 
     def ask_variants(
         self, root: str, path: str, compute: Callable[[Analysis], _T], most: int | None = None

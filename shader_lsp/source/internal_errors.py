@@ -9,7 +9,7 @@ from shader_lsp.source.spans import Span
 _log = logging.getLogger(__name__)
 
 
-def fault_problem(fault: Exception, span: Span) -> Problem:
+def internal_error(fault: Exception, span: Span) -> Problem:
     if isinstance(fault, RecursionError):
         return Problem(codes.LIMIT_EXCEEDED, "this code is nested too deeply to analyse", span)
     if isinstance(fault, MemoryError):

@@ -7,7 +7,7 @@ _SIGNIFICANT = frozenset("{};")
 _STATEMENT_WORDS = frozenset(("if", "else", "for", "while", "do", "switch", "return", "case"))
 
 
-class Cutter:
+class ItemSplitter:
     """Grammars accept several declarations in one item, so a missed cut only costs time; a wrong one is an error."""
 
     def __init__(self, lines: Lines) -> None:

@@ -2,7 +2,7 @@
 
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
-from shader_lsp.source.internal_errors import fault_problem
+from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Unknown
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
@@ -16,20 +16,20 @@ from shader_lsp.syntax.segments import Change, Edited, Item, Segment
 
 def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:
     segment, environment = preprocessor.segment, preprocessor.environment
-    cutter = preprocessor.syntax.cutter(lines)
+    splitter = preprocessor.syntax.splitter(lines)
     try:
         while (tokens := preprocessor.next_tokens()) is not None:
-            cutter.feed(tokens)
-            preprocessor.is_inside_item = bool(cutter.pending)
-            if not cutter.pending and preprocessor.can_stop:
+            splitter.feed(tokens)
+            preprocessor.is_inside_item = bool(splitter.pending)
+            if not splitter.pending and preprocessor.can_stop:
                 break
-        cutter.cut(len(cutter.pending))
-        for tokens in cutter.items:
+        splitter.cut(len(splitter.pending))
+        for tokens in splitter.items:
             if item := _parse_item(tokens, lines, preprocessor):
                 segment.items.append(item)
                 segment.hints |= item.hints
     except Exception as fault:
-        preprocessor.problems.append(fault_problem(fault, Span(segment.anchor, 0, 1)))
+        preprocessor.problems.append(internal_error(fault, Span(segment.anchor, 0, 1)))
         preprocessor.lose_context()
     if (segment.problems or segment.items) and (unknown := environment.state(LACKS_CONTEXT)):
         segment.follows = unknown
@@ -71,7 +71,7 @@ def _parse_item(tokens: list[Token], lines: Lines, preprocessor: Preprocessor) -
         repaired = repair(syntax.parser, kept, lines, preprocessor, syntax.keywords)
         tree = syntax.parser.parse(repaired.tokens) or Node("start", [], 0, 0)
         item = Item(preprocessor.anchor, tokens, tree, is_broken=True)
-        item.doubtful, item.lost_names = repaired.doubtful, repaired.lost_names | macro_names
+        item.recovered_ranges, item.skipped_names = repaired.recovered_ranges, repaired.skipped_names | macro_names
     else:
         return None
     _annotate(item, syntax, environment)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Generic
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
-from shader_lsp.syntax.item_splitter import Cutter
+from shader_lsp.syntax.item_splitter import ItemSplitter
 from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.nodes import Node, Token
 from shader_lsp.syntax.parsing.parser import Parser
@@ -28,7 +28,7 @@ class Syntax(ABC, Generic[State]):
     grammar: str
     lexer: Lexer
     keywords: Mapping[str, str]  # the kind of each, for error recovery
-    cutter: type[Cutter] = Cutter
+    splitter: type[ItemSplitter] = ItemSplitter
     has_preprocessor = True
     redefinition_code = codes.MACRO_REDEFINED
 

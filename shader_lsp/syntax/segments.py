@@ -38,8 +38,8 @@ class Item(Generic[State]):
     # Whether a missing include or an unknown extension came before it.
     lacks_context: bool = False
     is_broken: bool = False
-    doubtful: list[tuple[int, int]] = field(default_factory=list)
-    lost_names: set[str] = field(default_factory=set)
+    recovered_ranges: list[tuple[int, int]] = field(default_factory=list)
+    skipped_names: set[str] = field(default_factory=set)
     # The checker's results for it, latest first.
     checks: list[tuple[Trace, object]] = field(default_factory=list)
 

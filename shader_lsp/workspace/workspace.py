@@ -141,7 +141,7 @@ class Workspace:
         if chosen is None or self._is_prelude(file.path):
             return False
         entry = None if is_header_name(self.files.spelling(file.path)) else planner.settings.entry or "main"
-        return languages.inference_named(chosen[0]).is_whole(code_of(file), entry)
+        return languages.detection_for(chosen[0]).is_whole(code_of(file), entry)
 
     def _plan_alone(self, file: SourceFile, given: Settings, editor_language: str | None) -> Plan:
         trials = Trials(lambda plan: self._read(plan, file), lambda plan: self.run(plan, file))
@@ -202,5 +202,5 @@ class Workspace:
 def _preludes(plan: Plan, root: SourceFile) -> Preludes:
     if not plan.preludes:
         return NO_PRELUDES
-    offset = languages.inference_named(plan.options.language).preamble_end(root.text)
+    offset = languages.detection_for(plan.options.language).preamble_end(root.text)
     return Preludes(tuple(each.path for each in plan.preludes), offset)

@@ -28,7 +28,7 @@ from shader_lsp.ide.refactoring.reorder import reordering
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError
 from shader_lsp.ide.selection_ranges import selection_ranges
 from shader_lsp.ide.semantic_tokens import semantic_tokens
-from shader_lsp.ide.symbol_target import subject_at
+from shader_lsp.ide.symbol_target import target_at
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace.files.store import normal_path
 from shader_lsp.workspace.settings.model import Settings
@@ -47,7 +47,7 @@ def ask_of_file(analysis, tally):
     goto.include_links(analysis)
     for saving, name in savings(analysis):
         tally["reorderings" if reordering(analysis, saving, name) else "reorderings withheld"] += 1
-    blocks = [(block, analysis.language.spelling) for block in analysis.blocks if not why_not_expressible(block)]
+    blocks = [(block, analysis.language.printer) for block in analysis.blocks if not why_not_expressible(block)]
     for host in HOST_LANGUAGES.values():
         host.write(blocks)
 
@@ -62,7 +62,7 @@ def ask_at(analysis, offset, tally):
         find(analysis, offset)
     assert all(a.start >= b.start and a.end <= b.end for a, b in pairwise(selection_ranges(analysis, offset)))
     quick_fixes(analysis, diagnostics(analysis, hints=True), Location(analysis.file, offset, offset))
-    if subject := subject_at(analysis, offset):
+    if subject := target_at(analysis, offset):
         highlights(subject)
         references(subject)
         if call_node_of(subject):

@@ -6,7 +6,7 @@ from shader_lsp.ide.completion.candidates import completions
 from shader_lsp.ide.diagnostics.collect import diagnostics
 from shader_lsp.ide.refactoring.quick_fixes import quick_fixes
 from shader_lsp.ide.refactoring.speculative_edits import applied
-from shader_lsp.ide.symbol_target import subject_at
+from shader_lsp.ide.symbol_target import target_at
 from shader_lsp.source.text import Location
 from tests.support.snippets import Shader, tidy
 
@@ -36,7 +36,7 @@ class Marked(Shader):
 
     @property
     def subject(self):
-        return subject_at(self.analysis, self.cursor)
+        return target_at(self.analysis, self.cursor)
 
     @property
     def errors(self):

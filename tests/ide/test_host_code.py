@@ -40,7 +40,7 @@ SHADERS = {
 
 def blocks_of(language, source):
     shader = Marked(language, source, target=Target.D3D if language == "hlsl" else None)
-    return [(block, shader.analysis.language.spelling) for block in shader.analysis.blocks]
+    return [(block, shader.analysis.language.printer) for block in shader.analysis.blocks]
 
 
 def emitted(host, blocks):

@@ -19,7 +19,7 @@ def shown(type_name, expression):
     shader = Shader(f"{PRELUDE}const {type_name} it = {expression};")
     assert shader.codes == []
     variable = shader.analysis.module.items[-1].nodes[0].variable
-    return shader.analysis.language.spelling.value(variable.type, variable.value)
+    return shader.analysis.language.printer.value(variable.type, variable.value)
 
 
 @pytest.mark.parametrize(

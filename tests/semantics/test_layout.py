@@ -10,7 +10,7 @@ PRELUDE = "#version 460\n#extension GL_EXT_scalar_block_layout : enable\n"
 def block_of(source, target=Target.VULKAN):
     shader = Shader(PRELUDE + source, target=target)
     assert shader.codes == []
-    return block_data(shader.analysis.blocks[-1], shader.analysis.language.spelling)
+    return block_data(shader.analysis.blocks[-1], shader.analysis.language.printer)
 
 
 @pytest.mark.parametrize(

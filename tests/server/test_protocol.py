@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError
 import pytest
 from lsprotocol import types
 
-from shader_lsp.server.scheduler import Worker
+from shader_lsp.server.scheduler import Scheduler
 from shader_lsp.server.server import build_server
 from tests.server.raw_editor import CAPABLE, actions, at, change, command, hover, opening
 
@@ -112,7 +112,7 @@ def endless(worker, started, done):
 
 
 def test_cancelling_stops_the_work():
-    worker, started, stopped = Worker(), threading.Event(), threading.Event()
+    worker, started, stopped = Scheduler(), threading.Event(), threading.Event()
 
     def work():
         try:
@@ -130,7 +130,7 @@ def test_cancelling_stops_the_work():
 
 
 def test_a_long_request_gives_way_and_then_finishes():
-    worker, started, done = Worker(), threading.Event(), []
+    worker, started, done = Scheduler(), threading.Event(), []
     long = worker.request(endless(worker, started, done), is_repeatable=True)
     assert started.wait(60)
     worker.request(lambda: done.append("hover"))
@@ -139,7 +139,7 @@ def test_a_long_request_gives_way_and_then_finishes():
 
 def test_work_that_cannot_start_again_is_never_put_aside(monkeypatch):
     monkeypatch.setattr("shader_lsp.server.scheduler._LONG_REQUEST", 0)
-    worker, waiting = Worker(), threading.Event()
+    worker, waiting = Scheduler(), threading.Event()
     steps = (worker.pause() or "whole" for _ in [0] if waiting.wait(60))
     first = worker.request(lambda: next(steps, "lost"))
     worker.request(lambda: None)

@@ -24,7 +24,7 @@ def checked_expression(text, before="", parameters="", **settings):
     analysis = check(f"{tidy(before)}\n{in_function(f'{text};', parameters)}", **settings).analysis
     statement = analysis.module.items[-1].nodes[-1].body.statements[-1]
     assert isinstance(statement, tree.Evaluate)
-    return statement.expression, analysis.language.spelling
+    return statement.expression, analysis.language.printer
 
 
 def type_of(text, before="", parameters="", **settings):

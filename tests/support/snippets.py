@@ -62,7 +62,7 @@ class Shader:
     @property
     def rechecked(self):
         """The functions that the latest analysis had to check again."""
-        return [mention.symbol.name for checked in self.analysis.rechecked for mention in checked.function_mentions]
+        return [mention.symbol.name for checked in self.analysis.rechecked for mention in checked.function_declarations]
 
 
 def tidy(source):

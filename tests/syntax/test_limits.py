@@ -29,7 +29,7 @@ def test_a_limit(monkeypatch, limit, text, words):
 
 
 def test_checking_ends_after_too_many_faulty_declarations(monkeypatch):
-    monkeypatch.setattr(limits, "FAULTY_ITEMS", 2)
+    monkeypatch.setattr(limits, "ITEMS_WITH_ERRORS", 2)
     text = "#version 450\nvoid f();\nvoid main() { f(); }\n" + "".join(f"int a{n} = nope;\n" for n in range(9))
     codes = Shader(text + "void f() {}", target=Target.VULKAN).codes
     assert sorted(codes) == ["limit-exceeded", *["undeclared-name"] * 3]

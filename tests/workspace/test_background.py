@@ -11,7 +11,7 @@ from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics
 from shader_lsp.server import background_tasks
 from shader_lsp.server.contexts import Contexts
 from shader_lsp.server.documents import Document
-from shader_lsp.server.scheduler import Worker
+from shader_lsp.server.scheduler import Scheduler
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.planning import language_detection
@@ -34,7 +34,7 @@ async def test_indexing_reports_progress(editor):
 
 
 def test_idle_work_gives_way_and_then_finishes():
-    worker, started, order = Worker(), threading.Event(), []
+    worker, started, order = Scheduler(), threading.Event(), []
 
     def bulk():
         started.set()

@@ -11,7 +11,7 @@ from shader_lsp.ide.layout.alternate_rules import known_rules, under_rule
 from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, why_not_expressible
 from shader_lsp.ide.views.layout import block_data, layout_view
 from shader_lsp.semantics.model.symbols import Block
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source.phrases import listed
 
 
@@ -22,7 +22,7 @@ def layout(arguments: Namespace) -> int:
         return UNREADABLE
     status, report = FINE, TextReport(sys.stderr)
     entries: list[Json] = []
-    found: list[tuple[Block, Spelling]] = []
+    found: list[tuple[Block, TypePrinter]] = []
     for outcome in outcomes(arguments.paths, settings_of(arguments)):
         status, analysis = max(status, outcome.status), outcome.analysis
         report.write(outcome)
@@ -30,7 +30,7 @@ def layout(arguments: Namespace) -> int:
             each for each in (analysis.blocks if analysis else ()) if each.name in (arguments.block or [each.name])
         ]
         blocks = [under_rule(each, rules) if rules else each for each in chosen]
-        spelled = [(block, analysis.language.spelling) for block in blocks] if analysis else []
+        spelled = [(block, analysis.language.printer) for block in blocks] if analysis else []
         found += spelled
         if arguments.format == "json":
             entries.append({"path": outcome.given, "blocks": [block_data(*each) for each in spelled]})
@@ -46,7 +46,7 @@ def layout(arguments: Namespace) -> int:
     return status
 
 
-def _emit(host: str, blocks: list[tuple[Block, Spelling]]) -> int:
+def _emit(host: str, blocks: list[tuple[Block, TypePrinter]]) -> int:
     """One piece of code for all inputs, so that a block which they share is written once."""
     usable = []
     for block, spelling in blocks:

@@ -76,7 +76,7 @@ def type_of(scope: Scope, tokens: Sequence[Token]) -> Type:
 
 def accessed_type(scope: Scope, type_: Type) -> Type:
     """The type whose members a `.` reaches."""
-    return scope.assistance.accessed(referent(scope.analysis, type_))
+    return scope.ide_support.accessed(referent(scope.analysis, type_))
 
 
 def referent(analysis: Analysis, type_: Type) -> Type:
@@ -129,8 +129,8 @@ def _operand_type(scope: Scope, tokens: Sequence[Token]) -> Type:
     symbols = symbols_named(scope, tokens, callee)
     if functions := [scope.without_object(each) for each in symbols if isinstance(each, Function)]:
         types = [type_of(scope, each) for each in split_at_commas(tokens[opener + 1 : last]) if each]
-        nearest = overloads.nearest(functions, types, scope.assistance.conversion_cost(scope.situation))[0]
-        return scope.assistance.fitted(nearest, types, scope.situation).result
+        nearest = overloads.nearest(functions, types, scope.ide_support.conversion_cost(scope.situation))[0]
+        return scope.ide_support.fitted(nearest, types, scope.situation).result
     made = symbols[0].type if symbols and isinstance(symbols[0], Alias) else next(iter(symbols), None)
     return made if isinstance(made, Type) else ERROR
 
@@ -141,7 +141,7 @@ def _name_type(scope: Scope, tokens: Sequence[Token]) -> Type:
         return symbols[0].type
     owner = type_of(scope, tokens[:-2]) if len(tokens) > 2 and tokens[-2].text == "." else ERROR
     letters = tokens[-1].text
-    is_swizzle = len(letters) <= 4 and any(set(letters) <= set(each) for each in scope.assistance.swizzle_letters)
+    is_swizzle = len(letters) <= 4 and any(set(letters) <= set(each) for each in scope.ide_support.swizzle_letters)
     return scalar_or_vector(owner.scalar, len(letters)) if is_swizzle and isinstance(owner, Numeric) else ERROR
 
 
@@ -150,5 +150,5 @@ def _element_type(scope: Scope, type_: Type) -> Type:
         case Array(element=element) | Opaque(arguments=(Type() as element, *_)) | Image(texel=element):
             return element
         case Matrix():
-            return type_.row if scope.assistance.indexes_rows else type_.column
+            return type_.row if scope.ide_support.indexes_rows else type_.column
     return type_.scalar if isinstance(type_, Vector) else ERROR

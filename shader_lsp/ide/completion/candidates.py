@@ -24,10 +24,10 @@ from shader_lsp.ide.scope import Names, Scope
 from shader_lsp.ide.symbol_facts import detail_of, kind_of, name_of, per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.ide_support import NameKind, Offer
+from shader_lsp.semantics.ide_support import CompletionCandidate, NameKind
 from shader_lsp.semantics.model.symbols import Alias
 from shader_lsp.semantics.model.types import Type, Vector, named_members, scalar_or_vector
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import NAME, Token
@@ -52,13 +52,13 @@ _INCLUDE = re.compile(r'\s*#\s*include\s*["<]((?:[^">]*[/\\])?)([^">/\\]*)')
 _HEADER_SUFFIXES = (".h", ".inc", ".inl", ".hpp", ".glslh", ".glsli")
 _TYPE_KINDS = (NameKind.TYPE, NameKind.STRUCT)
 
-Groups = list[Iterable[Offer]]
+Groups = list[Iterable[CompletionCandidate]]
 
 
 @dataclass(frozen=True, slots=True)
 class Completions:
     replaced: Location  # what has been typed of the word
-    groups: list[list[Offer]]  # the nearest first; each name once
+    groups: list[list[CompletionCandidate]]  # the nearest first; each name once
     scope: Scope
     before: list[Token]
 
@@ -105,13 +105,13 @@ def completions(
     groups = _special(scope, place, file.text[place.start : offset])
     if groups is None:
         groups = [] if special_only or _introduces_name(scope, place) else _in_scope(scope)
-        if place.before and scope.assistance.expects_type([token.text for token in place.before]):
+        if place.before and scope.ide_support.expects_type([token.text for token in place.before]):
             groups = [[each for each in group if each.kind in _TYPE_KINDS] for group in groups]
     return Completions(Location(file, place.start, offset), _distinct(groups), scope, place.before)
 
 
-def _distinct(groups: Groups) -> list[list[Offer]]:
-    seen: dict[str, Offer] = {}
+def _distinct(groups: Groups) -> list[list[CompletionCandidate]]:
+    seen: dict[str, CompletionCandidate] = {}
     result = []
     for group in groups:
         count = len(seen)
@@ -123,13 +123,16 @@ def _distinct(groups: Groups) -> list[list[Offer]]:
 
 
 def _special(scope: Scope, place: TypingPlace, typed: str) -> Groups | None:
-    before, assistance = place.before, scope.assistance
+    before, ide_support = place.before, scope.ide_support
     if place.directive == "":
-        names = (*_DIRECTIVES, *assistance.directives()) if scope.analysis.language.syntax.has_preprocessor else ()
-        return [[Offer(name, NameKind.KEYWORD) for name in names]]
+        names = (*_DIRECTIVES, *ide_support.directives()) if scope.analysis.language.syntax.has_preprocessor else ()
+        return [[CompletionCandidate(name, NameKind.KEYWORD) for name in names]]
     if place.directive in _TESTING_MACROS:
-        return [_macros(scope), [Offer("defined", NameKind.KEYWORD)] if place.directive.endswith("if") else []]
-    if (words := assistance.special_words([token.text for token in before], scope.situation)) is not None:
+        return [
+            _macros(scope),
+            [CompletionCandidate("defined", NameKind.KEYWORD)] if place.directive.endswith("if") else [],
+        ]
+    if (words := ide_support.special_words([token.text for token in before], scope.situation)) is not None:
         return [words]
     if place.directive is not None and (place.directive != "define" or len(before) < 3):
         return []
@@ -147,18 +150,22 @@ def _introduces_name(scope: Scope, place: TypingPlace) -> bool:
     last = name_before(before, len(before))
     symbols = symbols_named(scope, before, last) if last is not None else ()
     follows_type = bool(symbols) and isinstance(symbols[0], Type | Alias)
-    return scope.assistance.introduces_name([token.text for token in before], follows_type)
+    return scope.ide_support.introduces_name([token.text for token in before], follows_type)
 
 
 def _in_scope(scope: Scope) -> Groups:
     nearby: Groups = [_offers(scope, names) for names in scope.locals]
     enclosing: Groups = [_globals(scope, qualifier) for qualifier in scope.qualifiers]
-    return [*nearby, *enclosing, _macros(scope), scope.assistance.words(scope.situation)]
+    return [*nearby, *enclosing, _macros(scope), scope.ide_support.words(scope.situation)]
 
 
-def _offers(scope: Scope, names: Names) -> list[Offer]:
-    spelling = scope.analysis.language.spelling
-    return [Offer(name, kind_of(found[-1]), detail_of(found[-1], spelling)) for name, found in names.items() if found]
+def _offers(scope: Scope, names: Names) -> list[CompletionCandidate]:
+    spelling = scope.analysis.language.printer
+    return [
+        CompletionCandidate(name, kind_of(found[-1]), detail_of(found[-1], spelling))
+        for name, found in names.items()
+        if found
+    ]
 
 
 def _qualified(scope: Scope, qualifier: str) -> Groups:
@@ -166,38 +173,38 @@ def _qualified(scope: Scope, qualifier: str) -> Groups:
     return [*owners, *(_globals(scope, prefix + qualifier) for prefix in scope.qualifiers)]
 
 
-def _globals(scope: Scope, qualifier: str) -> Iterator[Offer]:
+def _globals(scope: Scope, qualifier: str) -> Iterator[CompletionCandidate]:
     declared = (offer for checked in reversed(scope.global_items) for offer in _declared(checked, scope))
-    for offer in (*declared, *scope.assistance.qualified_words(scope.situation)):
+    for offer in (*declared, *scope.ide_support.qualified_words(scope.situation)):
         if not qualifier and "::" not in offer.name:
             yield offer
         elif offer.name.startswith(qualifier):
             name, is_qualifier, _ = offer.name.removeprefix(qualifier).partition("::")
-            yield Offer(name, NameKind.NAMESPACE) if is_qualifier else offer._replace(name=name)
+            yield CompletionCandidate(name, NameKind.NAMESPACE) if is_qualifier else offer._replace(name=name)
 
 
 @per_item
-def _declared(checked: CheckedItem, scope: Scope) -> list[Offer]:
+def _declared(checked: CheckedItem, scope: Scope) -> list[CompletionCandidate]:
     return _offers(scope, {name: scope.symbols_in(each) for name, each in checked.declared.items() if "#" not in name})
 
 
-def _macros(scope: Scope) -> list[Offer]:
-    return [Offer(name, NameKind.MACRO) for name in scope.macros]
+def _macros(scope: Scope) -> list[CompletionCandidate]:
+    return [CompletionCandidate(name, NameKind.MACRO) for name in scope.macros]
 
 
 def _members(scope: Scope, type_: Type, typed: str) -> Groups:
-    spelling = scope.analysis.language.spelling
+    spelling = scope.analysis.language.printer
     members = named_members(type_)
-    swizzles = _swizzles(type_, typed, scope.assistance.swizzle_letters, spelling) if isinstance(type_, Vector) else []
+    swizzles = _swizzles(type_, typed, scope.ide_support.swizzle_letters, spelling) if isinstance(type_, Vector) else []
     return [
         _offers(scope, {member.name: [member] for member in members}),
         *swizzles,
-        scope.assistance.components(type_),
-        [Offer(name_of(each), NameKind.METHOD) for each in scope.methods(type_)],
+        scope.ide_support.components(type_),
+        [CompletionCandidate(name_of(each), NameKind.METHOD) for each in scope.methods(type_)],
     ]
 
 
-def _swizzles(type_: Vector, typed: str, letter_sets: Sequence[str], spelling: Spelling) -> Groups:
+def _swizzles(type_: Vector, typed: str, letter_sets: Sequence[str], spelling: TypePrinter) -> Groups:
     """Single components, the usual runs, and each way to go on from what has been typed."""
     groups: Groups = []
     for letters in (each[: type_.components] for each in letter_sets):
@@ -205,11 +212,11 @@ def _swizzles(type_: Vector, typed: str, letter_sets: Sequence[str], spelling: S
         if typed and set(typed) <= set(letters):
             names += map("".join, product([typed], ["", *letters]))
         types = ((name, scalar_or_vector(type_.scalar, len(name))) for name in names if len(name) <= 4)
-        groups.append([Offer(name, NameKind.MEMBER, spelling.type(result)) for name, result in types])
+        groups.append([CompletionCandidate(name, NameKind.MEMBER, spelling.type(result)) for name, result in types])
     return groups
 
 
-def _paths(own_path: str, typed_folder: str, include_folders: Sequence[str]) -> Iterator[Offer]:
+def _paths(own_path: str, typed_folder: str, include_folders: Sequence[str]) -> Iterator[CompletionCandidate]:
     for root in (str(Path(own_path).parent), *include_folders):
         try:
             entries = sorted(os.scandir(Path(root, typed_folder)), key=lambda entry: entry.name)
@@ -219,6 +226,6 @@ def _paths(own_path: str, typed_folder: str, include_folders: Sequence[str]) -> 
             if entry.name.startswith(".") or entry.path == own_path:
                 continue
             if entry.is_dir():
-                yield Offer(entry.name, NameKind.FOLDER)
+                yield CompletionCandidate(entry.name, NameKind.FOLDER)
             elif language_from_name(entry.name) or entry.name.endswith(_HEADER_SUFFIXES):
-                yield Offer(entry.name, NameKind.FILE)
+                yield CompletionCandidate(entry.name, NameKind.FILE)

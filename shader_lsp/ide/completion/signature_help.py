@@ -72,7 +72,7 @@ def _help(scope: Scope, tokens: list[Token], opener: int) -> SignatureHelp | Non
     else:
         made = symbols[0].type if symbols and isinstance(symbols[0], Alias) else next(iter(symbols), None)
         functions = _constructors(scope, name, made) if isinstance(made, Type) else []
-        signatures = [_signature(analysis.language.spelling.function(each), name, "") for each in functions]
+        signatures = [_signature(analysis.language.printer.function(each), name, "") for each in functions]
     if not functions:
         return None
     active = _resolved(scope, tokens[callee], functions, len(arguments))
@@ -83,10 +83,10 @@ def _help(scope: Scope, tokens: list[Token], opener: int) -> SignatureHelp | Non
 
 def _constructors(scope: Scope, name: str, type_: Type) -> list[Function]:
     """The usual ways to build it."""
-    if isinstance(type_, Struct) and scope.assistance.constructs_structs:
+    if isinstance(type_, Struct) and scope.ide_support.constructs_structs:
         return [Function(name, tuple(Parameter(each.name, each.type) for each in type_.members), type_)]
     if isinstance(type_, Matrix):
-        return _matrix_constructors(name, type_, by_rows=scope.assistance.indexes_rows)
+        return _matrix_constructors(name, type_, by_rows=scope.ide_support.indexes_rows)
     if not isinstance(type_, Vector) or type_.components > 4:
         return []
     letters = "xyzw"[: type_.components]
@@ -135,7 +135,7 @@ def _has_room(function: Function, count: int) -> bool:
 
 
 def _likeliest(scope: Scope, functions: Sequence[Function], types: Sequence[Type]) -> int:
-    cost = scope.assistance.conversion_cost(scope.situation)
+    cost = scope.ide_support.conversion_cost(scope.situation)
 
     def distance(index: int) -> tuple[int, bool, int]:
         pairs = zip(functions[index].parameters, types, strict=False)

@@ -9,7 +9,7 @@ from shader_lsp.ide.symbol_facts import definitions_in, is_in_body, name_of, per
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Mention, Role, Variable
+from shader_lsp.semantics.model.symbols import Reference, Role, Variable
 from shader_lsp.source.problems import Code, Diagnostic
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.segments import INLINE_STRIDE
@@ -51,12 +51,12 @@ def _findings(checked: CheckedItem, file_text: str, base: int) -> list[_Finding]
     return found
 
 
-def _unused(checked: CheckedItem, text: str) -> list[Mention]:
+def _unused(checked: CheckedItem, text: str) -> list[Reference]:
     use = Role.USE
-    used = {id(each.symbol) for each in checked.mentions if each.role is use}
+    used = {id(each.symbol) for each in checked.references if each.role is use}
     unused = [
         each
-        for each in checked.mentions
+        for each in checked.references
         if each.role is not use
         if id(each.symbol) not in used and isinstance(each.symbol, Variable) and each.symbol.name[:1] not in "_"
         if each.is_written and each.end < INLINE_STRIDE and is_in_body(checked, each)
@@ -65,7 +65,7 @@ def _unused(checked: CheckedItem, text: str) -> list[Mention]:
         return []
     # An inactive branch, an argument that a macro drops, or a statement with an error may use it.
     names = {name_of(each.symbol) for each in unused}
-    known = {each.start for each in checked.mentions if each.is_written}
+    known = {each.start for each in checked.references if each.is_written}
     code = _COMMENT.sub(lambda match: " " * len(match[0]), text)
     # Looking behind comes last, so that the search can skip ahead to a first letter.
     pattern = re.compile("|".join(rf"{name}\b(?<![\w.]{name})" for name in map(re.escape, names)))

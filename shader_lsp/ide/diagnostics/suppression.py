@@ -74,9 +74,9 @@ class Suppression:
         if name in self._declared:
             return False
         analysis = self._analysis
-        assistance = languages.assistance_for(analysis.language.name)
-        situation = Situation(analysis.options, assistance.final_state(analysis.unit))
-        return not (assistance.is_reserved(name, situation) or assistance.builtins_named(name, situation))
+        ide_support = languages.ide_support_for(analysis.language.name)
+        situation = Situation(analysis.options, ide_support.final_state(analysis.unit))
+        return not (ide_support.is_reserved(name, situation) or ide_support.builtins_named(name, situation))
 
     @cached_property
     def _declared(self) -> set[str]:
@@ -86,8 +86,8 @@ class Suppression:
         used = {
             name_of(each.symbol)
             for checked in faulty
-            for each in checked.mentions
-            if not any(start <= each.start <= end for start, end in checked.item.doubtful)
+            for each in checked.references
+            if not any(start <= each.start <= end for start, end in checked.item.recovered_ranges)
         }
         return used.union(*(checked.declared for checked in items))
 

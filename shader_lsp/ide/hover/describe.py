@@ -13,7 +13,7 @@ from shader_lsp.ide.markup import Code, Part, Prose, Sentence, quote
 from shader_lsp.ide.scope import Scope
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Alias, Function, Mention, Phase, Symbol, Variable
+from shader_lsp.semantics.model.symbols import Alias, Function, Phase, Reference, Symbol, Variable
 from shader_lsp.semantics.model.types import BufferReference, Member, Struct, innermost, is_error
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import spell
@@ -48,13 +48,13 @@ def _hover_at(analysis: Analysis, offset: int) -> Hover | None:
         return _word_hover(analysis, offset)
     around = [node for node in cursor.expressions() if not (isinstance(node, tree.Convert) and node.is_implicit)]
     expression = around[-1] if around else None
-    if mention := cursor.mention():
+    if mention := cursor.add_reference():
         return Hover(cursor.locate(mention), _symbol_parts(analysis, mention, expression))
     if word := _word_hover(analysis, offset):
         return word
     if expression is None or is_error(expression.type):
         return None
-    code = Code(analysis.language.spelling.type(expression.type), analysis.language.name)
+    code = Code(analysis.language.printer.type(expression.type), analysis.language.name)
     return Hover(cursor.locate(expression), [code, *_value_parts(analysis, expression)])
 
 
@@ -65,12 +65,12 @@ def _word_hover(analysis: Analysis, offset: int) -> Hover | None:
     if place is None or word is None or word.end() <= offset:
         return None
     scope, before = Scope(analysis, place.start), [token.text for token in place.before]
-    if (known := scope.assistance.special_words(before, scope.situation)) is not None:
+    if (known := scope.ide_support.special_words(before, scope.situation)) is not None:
         # Compilers ignore the case of most, and a semantic may end in a number.
         names = (word[0].lower(), word[0].lower().rstrip(digits))
         offer = next((each for name in names for each in known if each.name.lower() == name), None)
     elif place.directive is None and before[-1:] != ["."]:
-        offer = next((each for each in scope.assistance.words(scope.situation) if each.name == word[0]), None)
+        offer = next((each for each in scope.ide_support.words(scope.situation) if each.name == word[0]), None)
     else:
         return None
     if offer is None or not offer.documentation:
@@ -83,10 +83,10 @@ def _value_parts(analysis: Analysis, expression: tree.Expression | None) -> list
     if expression is None or expression.value is None:
         return []
     label = "Value" if expression.phase is Phase.CONSTANT else "Default value"
-    return [Sentence(f"{label}: {quote(analysis.language.spelling.value(expression.type, expression.value))}")]
+    return [Sentence(f"{label}: {quote(analysis.language.printer.value(expression.type, expression.value))}")]
 
 
-def _symbol_parts(analysis: Analysis, mention: Mention, expression: tree.Expression | None) -> list[Part]:
+def _symbol_parts(analysis: Analysis, mention: Reference, expression: tree.Expression | None) -> list[Part]:
     symbol = mention.symbol
     parts: list[Part] = [Code(declaration_text(analysis, symbol), analysis.language.name)]
     if text := documentation(analysis, symbol):
@@ -113,7 +113,7 @@ def _struct_behind(analysis: Analysis, symbol: Symbol) -> Struct | None:
 
 
 def declaration_text(analysis: Analysis, symbol: Symbol) -> str:
-    spelling = analysis.language.spelling
+    spelling = analysis.language.printer
     if isinstance(symbol, Variable):
         value = "" if symbol.value is None else f" = {spelling.value(symbol.type, symbol.value)}"
         return spelling.variable(symbol) + value
@@ -157,7 +157,7 @@ def _macro_parts(cursor: Cursor, use: MacroUse) -> list[Part]:
     whole = _whole_expansion(cursor, start, end)
     if whole and not is_error(whole.type):
         parts += [
-            Sentence(f"Type: {quote(analysis.language.spelling.type(whole.type))}"),
+            Sentence(f"Type: {quote(analysis.language.printer.type(whole.type))}"),
             *_value_parts(analysis, whole),
         ]
     return parts

@@ -12,7 +12,7 @@ from shader_lsp.semantics.layout import Cause, Layout, Placed, Rules, descend
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Block, Symbol
 from shader_lsp.semantics.model.types import Array, Matrix, Member, Struct, Type, contains, innermost
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source.phrases import counted, listed, with_article
 
 _ROWS_SHOWN = 120
@@ -30,7 +30,7 @@ class _Place(NamedTuple):
 
 def struct_parts(analysis: Analysis, struct: Struct, through: Symbol | None = None) -> list[Part]:
     """One table for each way that the struct is laid out; only its own, if seen `through` a block's variable."""
-    spelling = analysis.language.spelling
+    spelling = analysis.language.printer
     parts: list[Part] = []
     uses: dict[tuple[Rules, Layout], list[Block]] = {}
     chosen = [each for each in analysis.blocks if through and each.variable is through] or analysis.blocks
@@ -65,7 +65,7 @@ def _members_of(block: Block, holder: Struct) -> Iterator[Placed]:
         yield from (placed for _, placed in islice(descend(block_layout(block)), _MEMBERS_SEARCHED))
 
 
-def _table(layout: Layout, spelling: Spelling) -> Code:
+def _table(layout: Layout, spelling: TypePrinter) -> Code:
     rows = rows_of(layout)
     lines = narrow_table_lines(rows[:_ROWS_SHOWN], spelling, _WIDTH)
     if len(rows) > _ROWS_SHOWN:
@@ -78,7 +78,7 @@ def member_parts(analysis: Analysis, member: Member, access: tree.Expression | N
     places = list(_accessed_places(analysis, member, access)) or list(_all_places(analysis, member))
     parts: list[Part] = []
     for place in places[:_PLACES_SHOWN]:
-        parts += _describe(place, analysis.language.spelling)
+        parts += _describe(place, analysis.language.printer)
     if len(places) > _PLACES_SHOWN:
         parts.append(Sentence(f"And in {counted(len(places) - _PLACES_SHOWN, 'more place')}."))
     remarks = [remark for block, *_ in places for remark in (block.remark, *caveats(block.struct)) if remark]
@@ -129,7 +129,7 @@ def _accessed_places(analysis: Analysis, member: Member, access: tree.Expression
             yield _Place(block, label[1:], placed, offset)
 
 
-def _describe(place: _Place, spelling: Spelling) -> list[Part]:
+def _describe(place: _Place, spelling: TypePrinter) -> list[Part]:
     block, label, placed, offset = place
     layout, type_ = placed.layout, placed.member.type
     is_open = isinstance(type_, Array) and type_.length is None
@@ -145,7 +145,7 @@ def _describe(place: _Place, spelling: Spelling) -> list[Part]:
     return [*parts, _table(layout.innermost, spelling)] if layout.members else parts
 
 
-def explain(placed: Placed, rules: Rules, spelling: Spelling) -> str:
+def explain(placed: Placed, rules: Rules, spelling: TypePrinter) -> str:
     """Why the member landed where it did."""
     type_ = placed.member.type
     if placed.cause is Cause.TYPE:

@@ -13,7 +13,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.layout import SCALAR, STD140, Cause, Rules, layout_of
 from shader_lsp.semantics.model.symbols import Block
 from shader_lsp.semantics.model.types import Member, Numeric
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.text import Location
 
@@ -34,7 +34,7 @@ def layout_picture(analysis: Analysis, place: Callable[[Location], object]) -> J
         numbers: dict[Member, int] = {}
         others = [rules for rules in analysis.language.layout_rules if rules.name != block.rules.name]
         all_rules = [block.rules, *(others or _YARDSTICKS)]
-        layouts = [_picture(block, rules, analysis.language.spelling, numbers) for rules in all_rules]
+        layouts = [_picture(block, rules, analysis.language.printer, numbers) for rules in all_rules]
         return {
             "name": block.name,
             "kind": block.kind,
@@ -50,7 +50,7 @@ def layout_picture(analysis: Analysis, place: Callable[[Location], object]) -> J
     return {"rowBytes": ROW_BYTES, "blocks": [describe(block) for block in analysis.blocks]}
 
 
-def _picture(block: Block, rules: Rules, spelling: Spelling, numbers: dict[Member, int]) -> Json:
+def _picture(block: Block, rules: Rules, spelling: TypePrinter, numbers: dict[Member, int]) -> Json:
     """`numbers` gains each member that is drawn; the pictures of a block share it."""
     layout = layout_of(block.struct, rules, block.is_row_major)
     ranges = byte_ranges(layout, rules)
@@ -69,7 +69,7 @@ def _picture(block: Block, rules: Rules, spelling: Spelling, numbers: dict[Membe
     }
 
 
-def _piece(piece: Piece, rules: Rules, spelling: Spelling, numbers: dict[Member, int]) -> Json:
+def _piece(piece: Piece, rules: Rules, spelling: TypePrinter, numbers: dict[Member, int]) -> Json:
     step, type_name = piece.step, spelling.type(piece.type)
     return {
         "holders": [numbers.setdefault(member, len(numbers)) for member in step.holders],

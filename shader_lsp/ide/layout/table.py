@@ -7,7 +7,7 @@ from itertools import islice
 from shader_lsp.semantics.layout import Layout, is_runtime_sized, layout_of
 from shader_lsp.semantics.model.symbols import Block, Variable
 from shader_lsp.semantics.model.types import ERROR, Array, Atomic, Member, Numeric, Struct, Type, contains, innermost
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source.phrases import counted
 
 _HEADINGS = ("member", "type", "offset", "size", "stride")
@@ -94,12 +94,12 @@ def caveats(struct: Struct) -> list[str]:
     return notes
 
 
-def table_lines(rows: list[Row], spelling: Spelling) -> list[str]:
+def table_lines(rows: list[Row], spelling: TypePrinter) -> list[str]:
     """A heading, and then one line for each row."""
     return _aligned([_HEADINGS, *(_cells(row, spelling) for row in rows)])
 
 
-def narrow_table_lines(rows: list[Row], spelling: Spelling, width: int) -> list[str]:
+def narrow_table_lines(rows: list[Row], spelling: TypePrinter, width: int) -> list[str]:
     """A name that would make the table too wide gets a line of its own, above its numbers."""
     cells = [_HEADINGS, *(_cells(row, spelling) for row in rows)]
     cells = [(name, _shortened(type_, _LONGEST_TYPE), *numbers) for name, type_, *numbers in cells]
@@ -126,7 +126,7 @@ def _aligned(cells: list[tuple[str, ...]]) -> list[str]:
     ]
 
 
-def _cells(row: Row, spelling: Spelling) -> tuple[str, ...]:
+def _cells(row: Row, spelling: TypePrinter) -> tuple[str, ...]:
     indent, member, layout = "  " * row.depth, row.member, row.layout
     if member is None or layout is None:
         return f"{indent}(padding)", "", str(row.offset), str(row.size), ""

@@ -10,8 +10,8 @@ from shader_lsp.ide.symbol_facts import detail_of, is_in_body, kind_of, name_of,
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.ide_support import NameKind
-from shader_lsp.semantics.model.symbols import Mention, Role
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.model.symbols import Reference, Role
+from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import Token
@@ -81,7 +81,7 @@ def _namespaces(analysis: Analysis) -> Iterator[Entry]:
 
 
 def _entries(analysis: Analysis) -> Iterator[Entry]:
-    unit, spelling = analysis.unit, analysis.language.spelling
+    unit, spelling = analysis.unit, analysis.language.printer
     found = [each for checked, _ in own_items(analysis) for each in _declared(checked, spelling)]
     for macro in (macro for segment, _ in unit.own_placements() for macro in segment.definitions):
         whole = macro.span._replace(end=macro.body[-1].end) if macro.body else macro.span
@@ -94,10 +94,10 @@ def _entries(analysis: Analysis) -> Iterator[Entry]:
 
 
 @per_item
-def _declared(checked: CheckedItem, spelling: Spelling) -> list[tuple[str, NameKind, str, Span, Span]]:
+def _declared(checked: CheckedItem, spelling: TypePrinter) -> list[tuple[str, NameKind, str, Span, Span]]:
     mentions = [
         each
-        for each in checked.mentions
+        for each in checked.references
         if each.role is not Role.USE
         and kind_of(each.symbol) is not NameKind.PARAMETER
         and not is_in_body(checked, each)
@@ -127,7 +127,7 @@ def _is_template_parameter(tokens: Sequence[Token], name: int) -> bool:
     return False
 
 
-def _declaration(tokens: Sequence[Token], name: int, mention: Mention, following: list[Mention]) -> tuple[int, int]:
+def _declaration(tokens: Sequence[Token], name: int, mention: Reference, following: list[Reference]) -> tuple[int, int]:
     """The indices of its first and last token."""
     kind = kind_of(mention.symbol)
     first = last = name

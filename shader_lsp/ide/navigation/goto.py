@@ -1,7 +1,7 @@
 """Going to a definition, a prototype, a type or an included file."""
 
 from shader_lsp.ide.completion.approximate_types import referent
-from shader_lsp.ide.symbol_target import declarations_of, subject_at
+from shader_lsp.ide.symbol_target import declarations_of, target_at
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.symbols import Alias, Function, Variable
 from shader_lsp.semantics.model.types import Member, Opaque, Struct, Type, innermost
@@ -23,20 +23,20 @@ def definition(analysis: Analysis, offset: int) -> list[Location]:
     for place, target in include_links(analysis):
         if place.start <= offset <= place.end:
             return [Location(target, 0, 0)]
-    subject = subject_at(analysis, offset)
+    subject = target_at(analysis, offset)
     return subject.declarations[:1] if subject else []
 
 
 def declaration(analysis: Analysis, offset: int) -> list[Location]:
     """A function's prototypes; the definition, for what has none."""
-    subject = subject_at(analysis, offset)
+    subject = target_at(analysis, offset)
     if subject and isinstance(subject.meaning, Function) and len(subject.declarations) > 1:
         return subject.declarations[1:]
     return definition(analysis, offset)
 
 
 def type_definition(analysis: Analysis, offset: int) -> list[Location]:
-    subject = subject_at(analysis, offset)
+    subject = target_at(analysis, offset)
     meaning = subject and subject.meaning
     if isinstance(meaning, Variable | Member | Alias):
         meaning = meaning.type

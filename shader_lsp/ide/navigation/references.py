@@ -8,7 +8,7 @@ from shader_lsp.ide.raw_tokens import directive_of, is_within, written_names
 from shader_lsp.ide.symbol_facts import is_built_in, kind_of, per_item
 from shader_lsp.ide.symbol_target import (
     Place,
-    Subject,
+    SymbolTarget,
     declarations_of,
     macro_parameters,
     mentions_named,
@@ -18,7 +18,7 @@ from shader_lsp.ide.symbol_target import (
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Mention, Role, Symbol
+from shader_lsp.semantics.model.symbols import Reference, Role, Symbol
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.preprocessing.macros import Macro
@@ -31,12 +31,12 @@ class Occurrence:
     is_assigned: bool = False
 
 
-def shared_paths(subject: Subject) -> set[str]:
+def shared_paths(subject: SymbolTarget) -> set[str]:
     """The files whose other includers can name the subject too."""
     return set() if subject.reach else {each.file.path for each in subject.declarations}
 
 
-def references(subject: Subject, units: Iterable[Analysis] = ()) -> list[Occurrence]:
+def references(subject: SymbolTarget, units: Iterable[Analysis] = ()) -> list[Occurrence]:
     """In the subject's own unit and in the others, inactive branches included."""
     analyses = [subject.analysis, *units]
     if not isinstance(subject.meaning, Macro | None) and subject.declarations:
@@ -44,7 +44,7 @@ def references(subject: Subject, units: Iterable[Analysis] = ()) -> list[Occurre
     return _in_order(each for analysis in analyses for each in occurrences(subject, analysis))
 
 
-def highlights(subject: Subject) -> list[Occurrence]:
+def highlights(subject: SymbolTarget) -> list[Occurrence]:
     path = subject.location.file.path
     return _in_order(each for each in occurrences(subject, subject.analysis) if each.location.file.path == path)
 
@@ -54,7 +54,7 @@ def _in_order(found: Iterable[Occurrence]) -> list[Occurrence]:
     return [by_place[place] for place in sorted(by_place)]
 
 
-def occurrences(subject: Subject, analysis: Analysis) -> Iterator[Occurrence]:
+def occurrences(subject: SymbolTarget, analysis: Analysis) -> Iterator[Occurrence]:
     """A name that a macro pastes together occurs where that macro is used."""
     if subject.meaning is None:
         names = (
@@ -71,7 +71,7 @@ def occurrences(subject: Subject, analysis: Analysis) -> Iterator[Occurrence]:
                 yield Occurrence(location, mention.role is not Role.USE, is_assigned)
 
 
-def mentions_of(subject: Subject, analysis: Analysis) -> Iterator[tuple[CheckedItem, Mention]]:
+def mentions_of(subject: SymbolTarget, analysis: Analysis) -> Iterator[tuple[CheckedItem, Reference]]:
     places = set(map(place_of, subject.declarations))
     verdicts: dict[int, bool] = {}
     for checked, mention in mentions_named(analysis, subject.name):
@@ -81,7 +81,7 @@ def mentions_of(subject: Subject, analysis: Analysis) -> Iterator[tuple[CheckedI
             yield checked, mention
 
 
-def _is_subject(subject: Subject, places: set[Place], analysis: Analysis, symbol: Symbol) -> bool:
+def _is_subject(subject: SymbolTarget, places: set[Place], analysis: Analysis, symbol: Symbol) -> bool:
     if places:
         return not places.isdisjoint(map(place_of, declarations_of(analysis, symbol)))
     own = subject.meaning

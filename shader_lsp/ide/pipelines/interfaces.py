@@ -10,7 +10,7 @@ from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.semantics.model.qualifiers import NO_QUALIFIERS, Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import Block, Function, Variable
 from shader_lsp.semantics.model.types import VOID, Array, Matrix, Numeric, Opaque, Struct, Type, innermost
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
 
@@ -44,7 +44,7 @@ class Resource:
 class Interface:
     stage: Stage
     target: Target | None
-    spelling: Spelling
+    printer: TypePrinter
     place: Location  # of the entry point
     inputs: list[Port]
     outputs: list[Port]
@@ -96,7 +96,7 @@ class _Reader:
         return Interface(
             self._entry.stage,
             analysis.options.target,
-            analysis.language.spelling,
+            analysis.language.printer,
             place,
             inputs,
             outputs,

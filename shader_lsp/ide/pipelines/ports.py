@@ -81,7 +81,7 @@ def _mismatch(output: Port, earlier: Interface, port: Port, later: Interface) ->
     if are_alike(output.type, port.type) or (later.target is Target.D3D and _is_part(port, output)):
         return None
     what = "it" if port.name == output.name else f"it into '{port.name}'"
-    written, read = earlier.spelling.type(output.type), later.spelling.type(port.type)
+    written, read = earlier.printer.type(output.type), later.printer.type(port.type)
     return f"{writes} '{output.name}' as '{written}', but {reads} {what} as '{read}'"
 
 

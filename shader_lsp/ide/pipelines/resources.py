@@ -67,7 +67,7 @@ def _difference(one: Resource, first: Interface, other: Resource, second: Interf
 
     def describe(interface: Interface, name: str, placed: Placed) -> str:
         stride = placed.layout.array_stride
-        words = f"'{name}' is '{interface.spelling.type(placed.member.type)}' at offset {placed.offset}"
+        words = f"'{name}' is '{interface.printer.type(placed.member.type)}' at offset {placed.offset}"
         return f"{words} with stride {stride}" if stride else words
 
     if not (one.block and other.block):
@@ -95,7 +95,7 @@ def _difference(one: Resource, first: Interface, other: Resource, second: Interf
 def _kind(interface: Interface, resource: Resource) -> str:
     if resource.block:
         return f"the {resource.block.kind} '{resource.block.name}'"
-    return f"'{interface.spelling.type(resource.variable.type)}'"
+    return f"'{interface.printer.type(resource.variable.type)}'"
 
 
 def _leaves(block: Block) -> dict[str, Placed]:

@@ -115,7 +115,7 @@ def _arguments(rewriter: Rewriter, call: tree.Invalid) -> Iterator[_Guess]:
     scope = Scope(cursor.analysis, cursor.base + call.start)
     name = next((each.text for item in cursor.segment.items for each in item.tokens if each.start == call.start), "")
     functions = [each for each in scope.lookup(name) if isinstance(each, Function)]
-    cost, types = scope.assistance.conversion_cost(scope.situation), [each.type for each in call.operands]
+    cost, types = scope.ide_support.conversion_cost(scope.situation), [each.type for each in call.operands]
     for function in overloads.nearest(functions, types, cost)[:8]:
         for argument, parameter in zip(call.operands, function.parameters, strict=False):
             if cost(argument.type, parameter.type) is None and not parameter.is_written:

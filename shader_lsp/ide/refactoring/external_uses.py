@@ -7,7 +7,7 @@ from pathlib import Path
 import shader_lsp
 from shader_lsp import languages
 from shader_lsp.ide.raw_tokens import directive_of, files_of, written_lines
-from shader_lsp.ide.symbol_target import Subject, mentions_named
+from shader_lsp.ide.symbol_target import SymbolTarget, mentions_named
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
 from shader_lsp.source.text import Location
@@ -15,7 +15,7 @@ from shader_lsp.syntax.nodes import STRING
 from shader_lsp.workspace.planning.language_detection import code_of
 
 
-def belongs_to_host(subject: Subject) -> bool:
+def belongs_to_host(subject: SymbolTarget) -> bool:
     """Whether one of our own preludes declares it, or it is the function that such a host calls."""
     package = Path(shader_lsp.__file__).parent
     if any(Path(each.file.path).is_relative_to(package) for each in subject.declarations):
@@ -23,11 +23,11 @@ def belongs_to_host(subject: Subject) -> bool:
     analysis = subject.analysis
     if not isinstance(subject.meaning, Function):
         return False
-    host = languages.inference_named(analysis.language.name).recognised_host(code_of(analysis.unit.root))
+    host = languages.detection_for(analysis.language.name).recognised_host(code_of(analysis.unit.root))
     return host is not None and host[1] == subject.name
 
 
-def strings_naming(subject: Subject, analyses: Sequence[Analysis]) -> Iterator[Location]:
+def strings_naming(subject: SymbolTarget, analyses: Sequence[Analysis]) -> Iterator[Location]:
     """As in `[patchconstantfunc("name")]`, or a list of exports: `"name;other"`."""
     if subject.reach or not isinstance(subject.meaning, Function | Variable):
         return
@@ -39,7 +39,7 @@ def strings_naming(subject: Subject, analyses: Sequence[Analysis]) -> Iterator[L
                 yield from (Location(file, each.start, each.end) for each in strings if pattern.search(each.text))
 
 
-def may_be_in_interface(subject: Subject, analyses: Sequence[Analysis]) -> bool:
+def may_be_in_interface(subject: SymbolTarget, analyses: Sequence[Analysis]) -> bool:
     """Whether it is one of several methods of its name, of which one has no body for the others to supply."""
     if not isinstance(subject.meaning, Function) or subject.meaning.name == subject.name:
         return False

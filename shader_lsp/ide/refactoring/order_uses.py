@@ -19,7 +19,9 @@ from shader_lsp.source.text import Location
 
 def declared_structs(analysis: Analysis) -> Iterator[tuple[Struct, Location]]:
     """With the blocks that lie in memory, but not those that pass between stages."""
-    named = (each.symbol for checked in analysis.module.items for each in checked.mentions if each.role is not Role.USE)
+    named = (
+        each.symbol for checked in analysis.module.items for each in checked.references if each.role is not Role.USE
+    )
     structs = (each for each in named if isinstance(each, Struct) and not each.is_block)
     for struct in dict.fromkeys([*structs, *(block.struct for block in analysis.blocks)]):
         if place := analysis.declaration_of(struct):
@@ -57,7 +59,7 @@ class OrderUses:
 
     def _declared(self) -> Iterator[object]:
         items = self._analysis.module.items
-        return (each.symbol for checked in items for each in checked.mentions if each.role is not Role.USE)
+        return (each.symbol for checked in items for each in checked.references if each.role is not Role.USE)
 
     def _type_names(self) -> list[str]:
         return [

@@ -22,7 +22,7 @@ from shader_lsp.ide.scope import Scope
 from shader_lsp.ide.symbol_facts import is_built_in, name_of
 from shader_lsp.ide.symbol_target import (
     Place,
-    Subject,
+    SymbolTarget,
     declarations_of,
     macro_parameters,
     macros_named,
@@ -32,7 +32,7 @@ from shader_lsp.ide.symbol_target import (
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Alias, Function, Mention, Role, Symbol
+from shader_lsp.semantics.model.symbols import Alias, Function, Reference, Role, Symbol
 from shader_lsp.semantics.model.types import FLOAT, Array, Member, Type
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic
@@ -44,7 +44,7 @@ from shader_lsp.syntax.preprocessing.macros import Macro
 ReadersOf = Callable[[str], Steps[list[Analysis]]]
 
 
-def check_renamable(subject: Subject | None) -> Subject:
+def check_renamable(subject: SymbolTarget | None) -> SymbolTarget:
     if subject is None:
         raise RefusalError("there is no name here that can be renamed")
     if isinstance(subject.meaning, Macro) and not subject.declarations:
@@ -58,7 +58,7 @@ def check_renamable(subject: Subject | None) -> Subject:
     return subject
 
 
-def rename(subject: Subject, new_name: str, readers_of: ReadersOf) -> Steps[list[Replacement]]:
+def rename(subject: SymbolTarget, new_name: str, readers_of: ReadersOf) -> Steps[list[Replacement]]:
     """`readers_of` gives the units that read a file, leaving out any that it has given before."""
     check_renamable(subject)
     if new_name == subject.name:
@@ -99,7 +99,7 @@ def rename(subject: Subject, new_name: str, readers_of: ReadersOf) -> Steps[list
     return replacements
 
 
-def _places_to_show(subject: Subject, analysis: Analysis) -> Iterator[Location]:
+def _places_to_show(subject: SymbolTarget, analysis: Analysis) -> Iterator[Location]:
     """Those that can name the subject: directly, through a macro, or in an included file."""
     if not isinstance(subject.meaning, Macro | None):
         for name in with_macros_naming(analysis, [subject.name]):
@@ -107,7 +107,7 @@ def _places_to_show(subject: Subject, analysis: Analysis) -> Iterator[Location]:
     yield from (place for place, _ in includes_written(analysis) if is_within(place, subject.reach))
 
 
-def _check_nothing_missing(subject: Subject, analysis: Analysis) -> None:
+def _check_nothing_missing(subject: SymbolTarget, analysis: Analysis) -> None:
     """A file that is included after the declaration can name it."""
     unit = analysis.unit
     for request, file in unit.includes:
@@ -118,7 +118,7 @@ def _check_nothing_missing(subject: Subject, analysis: Analysis) -> None:
             raise RefusalError(f"'{request.name}' is missing {where(line)}, and might use '{subject.name}'")
 
 
-def _check_one_meaning(subject: Subject, analysis: Analysis, edited: Mapping[Place, Location]) -> None:
+def _check_one_meaning(subject: SymbolTarget, analysis: Analysis, edited: Mapping[Place, Location]) -> None:
     """A macro can put one written name in several places, and some may be swizzles or words of the language."""
     meant = Counter((checked, mention.start) for checked, mention in mentions_of(subject, analysis))
     for checked in analysis.module.items:
@@ -132,12 +132,12 @@ def _check_one_meaning(subject: Subject, analysis: Analysis, edited: Mapping[Pla
                     raise RefusalError(f"'{subject.name}' {where(place)} also means something else, {where(use)}")
 
 
-def _is_reserved(subject: Subject, name: str) -> bool:
+def _is_reserved(subject: SymbolTarget, name: str) -> bool:
     scope = Scope(subject.analysis, subject.location.start)
-    return scope.assistance.is_reserved(name, scope.situation)
+    return scope.ide_support.is_reserved(name, scope.situation)
 
 
-def _check_new_name(subject: Subject, name: str) -> None:
+def _check_new_name(subject: SymbolTarget, name: str) -> None:
     tokens = subject.analysis.language.syntax.lexer.tokens(name)
     if [(token.kind, token.text) for token in tokens] != [(NAME, name)]:
         raise RefusalError(f"'{name}' is not a valid name")
@@ -145,8 +145,8 @@ def _check_new_name(subject: Subject, name: str) -> None:
         raise RefusalError(f"'{name}' is reserved")
     scope = Scope(subject.analysis, subject.location.start)
     hides = subject.reach is None and not (isinstance(subject.meaning, Member) and not scope.lookup(subject.name))
-    is_listed = any(each.name == name for each in scope.assistance.words(scope.situation))
-    if hides and (is_listed or scope.assistance.builtins_named(name, scope.situation)):
+    is_listed = any(each.name == name for each in scope.ide_support.words(scope.situation))
+    if hides and (is_listed or scope.ide_support.builtins_named(name, scope.situation)):
         raise RefusalError(f"'{name}' would collide with the built-in of that name")
     if isinstance(subject.meaning, Member) and any(each.name == name for each in scope.methods(Array(FLOAT, 1))):
         raise RefusalError(f"'{name}' would collide with the built-in method of that name")
@@ -155,7 +155,7 @@ def _check_new_name(subject: Subject, name: str) -> None:
         raise RefusalError(f"'{name}' would collide with the type of that name")
 
 
-def _check_unused(subject: Subject, name: str, analyses: Sequence[Analysis]) -> None:
+def _check_unused(subject: SymbolTarget, name: str, analyses: Sequence[Analysis]) -> None:
     """A macro or its parameter would replace any other use of the name."""
     for analysis in analyses:
         if subject.reach is None and name in analysis.unit.final_state and not macros_named(analysis, name):
@@ -169,7 +169,7 @@ def _check_unused(subject: Subject, name: str, analyses: Sequence[Analysis]) -> 
                 raise RefusalError(f"'{name}' would collide with the name {where(location)}")
 
 
-def _with_all_declarations(subject: Subject, analyses: Sequence[Analysis]) -> Subject:
+def _with_all_declarations(subject: SymbolTarget, analyses: Sequence[Analysis]) -> SymbolTarget:
     """Another unit may hold the definition of a function that the subject's own only declares."""
     found = {
         place_of(location): location
@@ -181,7 +181,7 @@ def _with_all_declarations(subject: Subject, analyses: Sequence[Analysis]) -> Su
     return replace(subject, declarations=list(found.values()) or subject.declarations)
 
 
-def _check_free(subject: Subject, name: str, analyses: Sequence[Analysis]) -> None:
+def _check_free(subject: SymbolTarget, name: str, analyses: Sequence[Analysis]) -> None:
     for analysis in analyses:
         if macros := macros_named(analysis, name):
             raise RefusalError(f"'{name}' would collide with the macro {where(analysis.unit.locate(macros[0].span))}")
@@ -201,7 +201,7 @@ def _check_free(subject: Subject, name: str, analyses: Sequence[Analysis]) -> No
                 raise RefusalError(f"'{name}' would collide with the declaration {where(place)}")
 
 
-def _check_all_seen(subject: Subject, new_name: str, analyses: Sequence[Analysis]) -> None:
+def _check_all_seen(subject: SymbolTarget, new_name: str, analyses: Sequence[Analysis]) -> None:
     """What the checker has not seen cannot be tried, so neither name may stand there."""
     reach, meaning = subject.reach, subject.meaning
     is_member = isinstance(meaning, Member) or (isinstance(meaning, Function) and meaning.name != subject.name)
@@ -214,20 +214,20 @@ def _check_all_seen(subject: Subject, new_name: str, analyses: Sequence[Analysis
                 raise RefusalError(f"'{name}' {where(location)} {cause}, so there is no telling what it means")
 
 
-def _check_not_named_elsewhere(subject: Subject, analyses: Sequence[Analysis]) -> None:
+def _check_not_named_elsewhere(subject: SymbolTarget, analyses: Sequence[Analysis]) -> None:
     if string := next(strings_naming(subject, analyses), None):
         raise RefusalError(f"a string {where(string)} may refer to '{subject.name}'")
     if may_be_in_interface(subject, analyses):
         raise RefusalError(f"'{subject.name}' may be a method of an interface, which other types must keep")
 
 
-def _check_no_rival(subject: Subject, analyses: Sequence[Analysis], variants: Sequence[Analysis]) -> None:
+def _check_no_rival(subject: SymbolTarget, analyses: Sequence[Analysis], variants: Sequence[Analysis]) -> None:
     """Branches are tried one at a time. With a namesake declared in one, a use in another could mean either."""
 
     uses = (each for analysis in (*analyses, *variants) for each in occurrences(subject, analysis))
     is_bare = any(not each.is_declaration and not _follows_dot(each.location) for each in uses)
 
-    def may_hide(checked: CheckedItem, mention: Mention) -> bool:
+    def may_hide(checked: CheckedItem, mention: Reference) -> bool:
         if isinstance(mention.symbol, Member):
             return isinstance(subject.meaning, Member) or subject.name in checked.declared
         return is_bare or not isinstance(subject.meaning, Member)
@@ -255,7 +255,7 @@ def _meanings(analysis: Analysis) -> Iterator[tuple[int, Span]]:
     """Each mention as a number that only mentions of the same symbol share, whatever its name."""
     numbers: dict[Hashable, int] = {}
     for checked in analysis.module.items:
-        for mention in checked.mentions:
+        for mention in checked.references:
             number = numbers.setdefault(_identity(mention.symbol), len(numbers))
             yield number, Span(checked.item.anchor, mention.start, mention.end)
         # A template's instance has calls but no mentions.
@@ -268,7 +268,7 @@ def _identity(symbol: Symbol) -> Hashable:
     return symbol.key if isinstance(symbol, Function) else symbol
 
 
-def _check_same_meaning(subject: Subject, new_name: str, before: Analysis, after: Analysis) -> None:
+def _check_same_meaning(subject: SymbolTarget, new_name: str, before: Analysis, after: Analysis) -> None:
     error = new_error(before, after)
     if error and error.code in (codes.REDECLARED_NAME.name, codes.CONFLICTING_FUNCTION.name):
         raise RefusalError(f"'{new_name}' would collide {where(error.location)}: {error.message}")

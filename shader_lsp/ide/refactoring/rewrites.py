@@ -87,7 +87,7 @@ class Rewriter:
         self._language = cursor.analysis.language
 
     def converted(self, value: Expression, wanted: Numeric) -> Iterator[Proposal]:
-        name, old = self._language.spelling.type(wanted), self._text(value.start, value.end)
+        name, old = self._language.printer.type(wanted), self._text(value.start, value.end)
         if isinstance(value, tree.Comma):  # `(1.0, 2.0)` lacks its constructor; converted, it would be all 2.0
             if isinstance(wanted, Vector) and old.startswith("("):
                 yield from self._propose(f"Construct a '{name}'", value, name + old)
@@ -97,7 +97,7 @@ class Rewriter:
         what = f"'{old}' " if len(old) < 24 and "\n" not in old else ""
         title, new = f"Convert {what}to '{name}'", self._cast(value, wanted)
         if wanted.scalar.is_float and _divides_integers(value):
-            title, new = f"Divide as '{self._language.spelling.type(wanted.scalar)}'", self._in_floats(value, wanted)
+            title, new = f"Divide as '{self._language.printer.type(wanted.scalar)}'", self._in_floats(value, wanted)
             if new and isinstance(value.type, Numeric) and value.type.components != wanted.components:
                 new = self._wrapped(new, name, is_operand=False)
         loss = loss_of(value, wanted)
@@ -194,10 +194,10 @@ class Rewriter:
         tokens = self._language.syntax.lexer.tokens(text)
         has_macro = any(value.start <= use.name.start < value.end for use in self.cursor.segment.macro_uses)
         is_operand = len(operand_before(tokens, len(tokens))) == len(tokens) and not has_macro
-        return self._wrapped(text, self._language.spelling.type(wanted), is_operand=is_operand)
+        return self._wrapped(text, self._language.printer.type(wanted), is_operand=is_operand)
 
     def _wrapped(self, text: str, type_name: str, *, is_operand: bool) -> str:
-        return languages.assistance_for(self._language.name).converted(text, type_name, is_operand=is_operand)
+        return languages.ide_support_for(self._language.name).converted(text, type_name, is_operand=is_operand)
 
     def _text(self, start: int, end: int) -> str:
         return self.cursor.analysis.file.text[self.cursor.base + start : self.cursor.base + end]

@@ -68,7 +68,7 @@ def _may_have_copy(file: SourceFile, own: Copy) -> bool:
             return True
     if folder_of(file.path) != folder_of(own.name.file.path):
         return False
-    words = {own.analysis.language.spelling.type(innermost(member.type)) for member in members}
+    words = {own.analysis.language.printer.type(innermost(member.type)) for member in members}
     bodies = (body for body in _BODY.findall(code_of(file)) if "=" not in body and all(each in body for each in words))
     return any(len(_DECLARED.findall(body)) == len(members) for body in bodies)
 

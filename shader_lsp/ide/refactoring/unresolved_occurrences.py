@@ -59,15 +59,15 @@ def _other_words(analysis: Analysis, checked: CheckedItem, name: str) -> Iterato
     """Swizzles, the words of attributes, and the parameters of prototypes."""
     tokens = checked.item.tokens
     indices = [index for index, token in enumerate(tokens) if token.text == name]
-    mentioned = {mention.start for mention in checked.mentions if mention.is_written} if indices else set()
+    mentioned = {mention.start for mention in checked.references if mention.is_written} if indices else set()
     indices = [index for index in indices if tokens[index].spelled or tokens[index].start not in mentioned]
     if not indices:
         return
-    assistance = languages.assistance_for(analysis.language.name)
+    ide_support = languages.ide_support_for(analysis.language.name)
     situation = Situation(analysis.options, checked.item.state)
     nodes = (node for root in (*checked.nodes, *checked.loose_expressions) for node in tree.walk(root))
     swizzle_ends = {node.end for node in nodes if isinstance(node, tree.Swizzle)}
-    prototypes = [each.symbol for each in checked.function_mentions if each.role is Role.PROTOTYPE]
+    prototypes = [each.symbol for each in checked.function_declarations if each.role is Role.PROTOTYPE]
     is_parameter = any(each.name == name for it in prototypes if isinstance(it, Function) for each in it.parameters)
     for index in indices:
         token, before = tokens[index], [each.text for each in tokens[max(index - _TOKENS_READ, 0) : index]]
@@ -76,7 +76,7 @@ def _other_words(analysis: Analysis, checked: CheckedItem, name: str) -> Iterato
             is_other = any(each.end in swizzle_ends for each in (token, *closers))
         else:
             is_other = (is_parameter and not is_in_body(checked, token)) or any(
-                offer.name == name for offer in assistance.special_words(before, situation) or ()
+                offer.name == name for offer in ide_support.special_words(before, situation) or ()
             )
         if is_other:
             yield token

@@ -10,7 +10,7 @@ from shader_lsp.ide.refactoring.affected_shaders import Readers
 from shader_lsp.ide.refactoring.host_mentions import in_host_branches, in_host_files
 from shader_lsp.ide.refactoring.rename import rename
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, where
-from shader_lsp.ide.symbol_target import Place, Subject, place_of, subject_at
+from shader_lsp.ide.symbol_target import Place, SymbolTarget, place_of, target_at
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.options import Target
 from shader_lsp.source.phrases import counted
@@ -25,7 +25,7 @@ class Renaming(NamedTuple):
     warning: str = ""  # of the places that may have to follow
 
 
-def rename_everywhere(subject: Subject, new_name: str, readers: Readers) -> Steps[Renaming]:
+def rename_everywhere(subject: SymbolTarget, new_name: str, readers: Readers) -> Steps[Renaming]:
     edits: dict[Place, Replacement] = {}
     units, subjects, strangers = [subject.analysis], [subject], list[Location]()
 
@@ -55,13 +55,13 @@ def rename_everywhere(subject: Subject, new_name: str, readers: Readers) -> Step
     return Renaming(replacements, _warning(subject.name, in_host, strangers, unread))
 
 
-def _linked(subject: Subject, units: Sequence[Analysis]) -> Iterator[tuple[Analysis, LinkedName]]:
+def _linked(subject: SymbolTarget, units: Sequence[Analysis]) -> Iterator[tuple[Analysis, LinkedName]]:
     places = set(map(place_of, subject.declarations))
     for unit in units if subject.reach is None else ():
         yield from ((unit, each) for each in linked_names(unit) if place_of(each.place) in places and stages_of(unit))
 
 
-def _in_other_stages(unit: Analysis, name: LinkedName, new_name: str, readers: Readers) -> Steps[list[Subject]]:
+def _in_other_stages(unit: Analysis, name: LinkedName, new_name: str, readers: Readers) -> Steps[list[SymbolTarget]]:
     found = []
     for group in (yield from readers.other_stages(unit)):
         stages = {stage for each in group for stage in stages_of(each)}
@@ -74,9 +74,9 @@ def _in_other_stages(unit: Analysis, name: LinkedName, new_name: str, readers: R
     return found
 
 
-def _subject_of(name: LinkedName, unit: Analysis) -> Subject:
+def _subject_of(name: LinkedName, unit: Analysis) -> SymbolTarget:
     focused = unit.focused_on(name.place.file.path)
-    subject = subject_at(focused, name.place.start) if focused else None
+    subject = target_at(focused, name.place.start) if focused else None
     if subject is None or subject.name != name.path[-1]:
         raise RefusalError(f"a macro declares '{name.path[-1]}' for another stage {where(name.place)}")
     return subject

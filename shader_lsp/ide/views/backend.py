@@ -16,7 +16,7 @@ from shader_lsp.ide.diagnostics.collect import diagnostics
 from shader_lsp.ide.views.listing import Listing
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.codes import INCLUDE_ERROR
-from shader_lsp.source.internal_errors import fault_problem
+from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Code, Coverage, Diagnostic, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
@@ -69,7 +69,7 @@ def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
     except UnsupportedError as error:
         code, message, span = CANNOT_LOWER, f"cannot lower {error.what}", error.source
     except Exception as fault:
-        problem = fault_problem(fault, NOWHERE)
+        problem = internal_error(fault, NOWHERE)
         code, message, span = problem.code, problem.message, None
     location = (span and analysis.unit.locate(span)) or Location(analysis.file, 0, 0)
     raise NoOutputError([Diagnostic(code.name, Severity.ERROR, message, location)])

@@ -7,7 +7,7 @@ from shader_lsp.ide.views.listing import Listing
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.layout import Layout
 from shader_lsp.semantics.model.symbols import Block
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 
 
 def layout_view(analysis: Analysis, blocks: list[Block] | None = None) -> Listing:
@@ -20,7 +20,7 @@ def layout_view(analysis: Analysis, blocks: list[Block] | None = None) -> Listin
         for remark in filter(None, [block.remark, *caveats(block.struct)]):
             listing.add(remark, place)
         rows = rows_of(layout)
-        heading, *lines = table_lines(rows, analysis.language.spelling)
+        heading, *lines = table_lines(rows, analysis.language.printer)
         listing.add(f"  {heading}", place)
         for row, line in zip(rows, lines, strict=True):
             listing.add(f"  {line}", analysis.declaration_of(row.member) if row.member else None)
@@ -29,14 +29,14 @@ def layout_view(analysis: Analysis, blocks: list[Block] | None = None) -> Listin
     return listing
 
 
-def block_data(block: Block, spelling: Spelling) -> dict[str, Any]:
+def block_data(block: Block, spelling: TypePrinter) -> dict[str, Any]:
     layout = block_layout(block)
     data = {"name": block.name, "kind": block.kind, "rule": block.rules.name, "size": layout.size}
     remarks = [remark for remark in (block.remark, *caveats(block.struct)) if remark]
     return {**data, **({"remarks": remarks} if remarks else {}), "members": _members_data(layout, spelling)}
 
 
-def _members_data(layout: Layout, spelling: Spelling) -> list[dict[str, Any]]:
+def _members_data(layout: Layout, spelling: TypePrinter) -> list[dict[str, Any]]:
     levels: list[list[dict[str, Any]]] = [[]]
     for row in rows_of(layout):
         if row.member is None or row.layout is None:

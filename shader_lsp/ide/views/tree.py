@@ -34,7 +34,7 @@ def _one_line(message: str) -> str:
 class _Printer:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
-        self.spelling = analysis.language.spelling
+        self.printer = analysis.language.printer
         self.listing = Listing()
         self.anchor = Anchor()
         self.file_numbers = {analysis.file.path: 0}
@@ -95,7 +95,7 @@ class _Printer:
                 self.expression(depth, node.expression)
             case tree.Declare(initializer=Expression() as value) if node.variable.phase is Phase.RUNTIME:
                 self.line(depth, place, "Sequence")
-                result = words.type_words(node.variable.type, node.variable.qualifiers.precision, self.spelling)
+                result = words.type_words(node.variable.type, node.variable.qualifiers.precision, self.printer)
                 self.line(depth + 1, place, f"move second child to first child ( temp {result})")
                 self.variable(depth + 2, place, node.variable, node.variable.type)
                 self.expression(depth + 2, value)
@@ -122,9 +122,9 @@ class _Printer:
         self.statement(depth + 1, node.body)
 
     def signature(self, function: Function) -> str:
-        parameters = "".join(f"{self.spelling.type(parameter.type)};" for parameter in function.parameters)
+        parameters = "".join(f"{self.printer.type(parameter.type)};" for parameter in function.parameters)
         precision = function.result_qualifiers.precision if function.result_qualifiers else ""
-        return f"{function.name}({parameters} ( global {words.type_words(function.result, precision, self.spelling)})"
+        return f"{function.name}({parameters} ( global {words.type_words(function.result, precision, self.printer)})"
 
     def selection(
         self, depth: int, place: Location | None, type_: str, condition: Expression, *branches: TreeNode | None
@@ -169,7 +169,7 @@ class _Printer:
         name = variable.name or self.anonymous.setdefault(variable, f"anon@{len(self.anonymous)}")
         special = " specialization-constant" if variable.phase is Phase.SPECIALIZED else ""
         layout = self.layouts.get(variable) if isinstance(innermost(type_), Struct) else None
-        type_words = words.type_words(type_, qualifiers.precision, self.spelling, layout)
+        type_words = words.type_words(type_, qualifiers.precision, self.printer, layout)
         builtin = f" {qualifiers.builtin}" if qualifiers.builtin else ""
         self.line(depth, place, f"'{name}' ({special}{words.qualifier_words(qualifiers)} {type_words}{builtin})")
         if variable.value is not None and not is_error(type_):
@@ -240,7 +240,7 @@ class _Printer:
                 return f"Convert {self.base_name(node.operand.type)} to {self.base_name(node.type)}"
             case tree.Construct() | tree.Flatten():
                 element = innermost(node.type)
-                return f"Construct {'structure' if isinstance(element, Struct) else self.spelling.type(element)}"
+                return f"Construct {'structure' if isinstance(element, Struct) else self.printer.type(element)}"
             case tree.Swizzle():
                 return "vector swizzle" if len(node.indices) > 1 else "direct index"
             case tree.Field(operand=Expression(type=Struct() as struct)):
@@ -258,7 +258,7 @@ class _Printer:
         return type(node).__name__
 
     def base_name(self, type_: Type) -> str:
-        return words.scalar_words(type_.scalar) if isinstance(type_, Numeric) else self.spelling.type(type_)
+        return words.scalar_words(type_.scalar) if isinstance(type_, Numeric) else self.printer.type(type_)
 
     def full_type(self, node: Expression) -> str:
         qualifiers = " global" if isinstance(node, tree.Call) else " temp"
@@ -268,7 +268,7 @@ class _Printer:
             around = self.layout(node.operand)
             offset = around.members[node.index].offset if around else None
             qualifiers = words.qualifier_words(struct.members[node.index].qualifiers, offset)
-        return f"{qualifiers} {words.type_words(node.type, self.precision(node), self.spelling, self.layout(node))}"
+        return f"{qualifiers} {words.type_words(node.type, self.precision(node), self.printer, self.layout(node))}"
 
     def layout(self, node: Expression) -> Layout | None:
         """Of a struct, or an array of them, that lies in a block."""

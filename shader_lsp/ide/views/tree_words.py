@@ -6,7 +6,7 @@ from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.tree import Op
 from shader_lsp.semantics.model.types import BOOL, Array, Kind, Matrix, Numeric, Scalar, Struct, Type, Vector, innermost
 from shader_lsp.semantics.model.values import Number
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 
 _OPERATORS = {
     Op.ADD: "add",
@@ -137,7 +137,7 @@ def qualifier_words(qualifiers: Qualifiers, offset: int | None = None) -> str:
 
 
 def type_words(
-    type_: Type, precision: str, spelling: Spelling, layout: Layout | None = None, room: int = _MOST_MEMBERS
+    type_: Type, precision: str, spelling: TypePrinter, layout: Layout | None = None, room: int = _MOST_MEMBERS
 ) -> str:
     """With a layout, members show their offsets."""
     if isinstance(type_, Array):
@@ -153,7 +153,7 @@ def type_words(
     return prefix + (scalar_words(type_) if isinstance(type_, Scalar) else spelling.type(type_))
 
 
-def _member_words(struct: Struct, spelling: Spelling, layout: Layout | None, room: int) -> str:
+def _member_words(struct: Struct, spelling: TypePrinter, layout: Layout | None, room: int) -> str:
     if not room:
         return "..."
     texts = []

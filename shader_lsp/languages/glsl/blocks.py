@@ -61,7 +61,7 @@ def check_block(context: Context, node: Node) -> list[tree.Statement]:
     _check_whole(context, declared)
     variable = None
     if not is_reference:
-        context.mention(name, struct, Role.DEFINITION)
+        context.add_reference(name, struct, Role.DEFINITION)
     if declarator is not ABSENT or not is_reference:
         block_qualifiers = Qualifiers(storage, flags=frozenset(written.flags - {"const"}), layout=layout)
         variable = _instance(
@@ -89,11 +89,11 @@ def declare_reference(context: Context, name: Node) -> None:
     """The name of a reference type may be declared ahead of its block."""
     alias = context.lookup_innermost(name.text)
     if isinstance(alias, Alias) and alias.type == BufferReference(name.text):
-        context.mention(name, alias)
+        context.add_reference(name, alias)
         return
     alias = Alias(name.text, BufferReference(name.text), context.span(name))
     context.declare(name, alias)
-    context.mention(name, alias, Role.DEFINITION)
+    context.add_reference(name, alias, Role.DEFINITION)
 
 
 def _storage(context: Context, written: Written, name: Node) -> Storage:
@@ -140,7 +140,7 @@ def _member(context: Context, declared: Declared, block_layout: Layout, builtin:
     own = resolve(context, declared)
     qualifiers = replace(own, flags=(own.flags | declared.flags) - {"const"}, layout=layout, builtin=builtin)
     member = Member(name.text, declared.type, context.span(name), qualifiers, block.name.text)
-    context.mention(name, member, Role.DEFINITION)
+    context.add_reference(name, member, Role.DEFINITION)
     return member
 
 
@@ -178,7 +178,7 @@ def _instance(context: Context, block: Declared, declarator: Node, qualifiers: Q
         check_global_name(context, name)
     if not block.is_builtin or context.lookup_innermost(name.text) is None:
         context.declare(name, variable)
-    context.mention(name, variable, Role.DEFINITION)
+    context.add_reference(name, variable, Role.DEFINITION)
     return variable
 
 

@@ -53,11 +53,11 @@ def call(
         chosen = [function for function in chosen if not function.operation] or chosen
     has_error = any(map(is_error, types))
     if len(chosen) == 1 and not (has_error and len(own) + len(built_in) > 1):
-        context.mention(name, chosen[0])
+        context.add_reference(name, chosen[0])
         return resolved(context, where, chosen[0], arguments)
     candidates, cost = (*own, *built_in), conversion_cost(context.dialect)
-    context.mention(name, overloads.nearest(candidates, types, cost)[0])
-    if has_error or context.may_be_lost(name.text) or any(map(_has_error, chosen)):
+    context.add_reference(name, overloads.nearest(candidates, types, cost)[0])
+    if has_error or context.may_be_skipped(name.text) or any(map(_has_error, chosen)):
         pass
     elif chosen:
         context.report_ambiguous(name, name.text, types, chosen)

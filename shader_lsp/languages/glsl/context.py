@@ -8,7 +8,7 @@ from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl.dialect import Dialect, Gate
 from shader_lsp.languages.glsl.directives import dialect_in
 from shader_lsp.languages.glsl.refusals import Refusal, extension_fix, refusal
-from shader_lsp.languages.glsl.spelling import SPELLING
+from shader_lsp.languages.glsl.spelling import PRINTER
 from shader_lsp.languages.glsl.summary import Summary
 from shader_lsp.languages.glsl.words import constructs, keywords, keywords_of
 from shader_lsp.semantics.checker import Checker
@@ -30,7 +30,7 @@ MODES = "#modes"
 
 
 class Context(Checker):
-    spelling = SPELLING
+    printer = PRINTER
 
     def __init__(self, item: Item, environment: Environment) -> None:
         super().__init__(item, environment)
@@ -109,11 +109,11 @@ class Context(Checker):
         if not isinstance(meaning, (Type, Alias)):
             return None
         if meaning is not ERROR:
-            self.mention(name, meaning)
+            self.add_reference(name, meaning)
         return meaning.type if isinstance(meaning, Alias) else meaning
 
     def report_undeclared(self, name: Node, code: Code, message: str) -> None:
-        if self.may_be_lost(name.text):
+        if self.may_be_skipped(name.text):
             return
         if reason := builtins.why_unavailable(name.text, self.dialect, self.stage, self.target):
             self.refuse(name, reason)

@@ -93,7 +93,7 @@ def declare_variable(
     if "constant_id" in written.layout:
         _specialize(context, variable, declared.place_of("constant_id"))
     _bind(context, declared, variable)
-    context.mention(name, variable, Role.DEFINITION)
+    context.add_reference(name, variable, Role.DEFINITION)
     return tree.Declare(name.start, (initializer or name).end, variable, initializer)
 
 

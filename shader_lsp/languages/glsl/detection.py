@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from shader_lsp.languages.glsl import inference_hosts
-from shader_lsp.semantics.detection import Host, Inference
+from shader_lsp.semantics.detection import Detection, Host
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.syntax.translation_unit import Unit
 
@@ -42,7 +42,7 @@ _STAGE_NAMES = {
 }
 
 
-class GlslInference(Inference):
+class GlslDetection(Detection):
     targets = (Target.OPENGL, Target.VULKAN)
     signs = re.compile(
         r"^[ \t]*#[ \t]*(?:version[ \t]+\d+|extension[ \t]+GL_\w+)|\blayout[ \t]*\("
@@ -101,4 +101,4 @@ class GlslInference(Inference):
         return match.end() if match else 0
 
 
-INFERENCE = GlslInference()
+DETECTION = GlslDetection()

@@ -242,7 +242,7 @@ def _function_or_value(context: Context, node: Node) -> Expression:
     functions = context.lookup(node.text) if node.kind == NAME else None
     if not isinstance(functions, tuple):
         return check_expression(context, node)
-    context.mention(node, functions[0])
+    context.add_reference(node, functions[0])
     context.report(codes.NOT_CHECKED, node, f"the signature of '{node.text}' is not checked against this call")
     context.result.calls.append((context.function, functions[0], context.span(node)))
     return tree.Name(node.start, node.end, CALLBACK, Variable(node.text, CALLBACK, None, NO_QUALIFIERS))
@@ -255,7 +255,7 @@ def _type_as_value(context: Context, node: Node) -> Expression:
 def _nonuniform(context: Context, node: Node, name: Node, value: Expression) -> Expression:
     context.require(name, "nonuniform")
     function = Function(name.text, (Parameter("value", value.type),), value.type, operation="nonuniform")
-    context.mention(name, function)
+    context.add_reference(name, function)
     return tree.Call(node.start, node.end, value.type, [value], function)
 
 

@@ -82,7 +82,7 @@ def _parameter(context: Context, node: Node) -> Parameter:
 
 
 def _register(context: Context, name: Node, function: Function, role: Role) -> None:
-    context.mention(name, function, role)
+    context.add_reference(name, function, role)
     if not name.text:
         return
     _check_main(context, name, function)

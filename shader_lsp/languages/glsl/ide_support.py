@@ -10,7 +10,14 @@ from shader_lsp.languages.glsl.conversions import conversion_cost
 from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
 from shader_lsp.languages.glsl.words import keywords, layout_rows
 from shader_lsp.semantics.builtin_table import explained, section_of
-from shader_lsp.semantics.ide_support import Assistance, NameKind, Offer, Situation, offers, open_call
+from shader_lsp.semantics.ide_support import (
+    CompletionCandidate,
+    IdeSupport,
+    NameKind,
+    Situation,
+    candidates_named,
+    open_call,
+)
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.semantics.model.symbols import Function, Symbol
 from shader_lsp.semantics.model.types import INT, Array, Matrix, Type, Vector
@@ -30,10 +37,10 @@ def _where(situation: Situation) -> _Where:
     return directives.dialect_in(situation.state), situation.options.stage, situation.options.target
 
 
-class GlslAssistance(Assistance):
+class GlslIdeSupport(IdeSupport):
     swizzle_letters = SWIZZLE_SETS
 
-    def words(self, situation: Situation) -> Sequence[Offer]:
+    def words(self, situation: Situation) -> Sequence[CompletionCandidate]:
         return _words(*_where(situation))
 
     def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
@@ -41,14 +48,14 @@ class GlslAssistance(Assistance):
         other = builtins.variable_named(name, dialect, stage, target) or builtins.type_named(name, dialect, target)
         return (*builtins.functions_named(name, dialect, stage, target), *([other] if other else ()))
 
-    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[Offer] | None:
+    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[CompletionCandidate] | None:
         match before:
             case ["#", "extension"]:
-                return offers(extensions.names(), NameKind.ATTRIBUTE)
+                return candidates_named(extensions.names(), NameKind.ATTRIBUTE)
             case ["#", "extension", _, ":"]:
                 return explained(_BEHAVIOURS, NameKind.KEYWORD, _GLOSSARY, "behaviour")
             case ["#", "version"]:
-                return offers(map(str, (*DESKTOP_VERSIONS, *ES_VERSIONS)), NameKind.CONSTANT)
+                return candidates_named(map(str, (*DESKTOP_VERSIONS, *ES_VERSIONS)), NameKind.CONSTANT)
             case ["#", "version", _]:
                 return explained(_PROFILES, NameKind.KEYWORD, _GLOSSARY, "profile")
             case [*_, "[", "["]:
@@ -80,7 +87,7 @@ class GlslAssistance(Assistance):
 
 
 @lru_cache(maxsize=32)
-def _words(dialect: Dialect, stage: Stage | None, target: Target | None) -> list[Offer]:
+def _words(dialect: Dialect, stage: Stage | None, target: Target | None) -> list[CompletionCandidate]:
     def kind(name: str) -> NameKind:
         if builtins.variable_named(name, dialect, stage, target):
             return NameKind.VARIABLE
@@ -88,8 +95,8 @@ def _words(dialect: Dialect, stage: Stage | None, target: Target | None) -> list
 
     usable = (each for each in keywords().values() if each.tags["is"] != "reserved")
     words = (each.text for each in usable if each.gate.admits(dialect, stage, target))
-    names = (Offer(name, kind(name)) for name in builtins.visible_names(dialect, stage, target))
+    names = (CompletionCandidate(name, kind(name)) for name in builtins.visible_names(dialect, stage, target))
     return [*names, *explained((*words, *_BOOLEANS), NameKind.KEYWORD, _GLOSSARY, "keyword")]
 
 
-ASSISTANCE = GlslAssistance()
+IDE_SUPPORT = GlslIdeSupport()

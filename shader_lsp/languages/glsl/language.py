@@ -11,7 +11,7 @@ from shader_lsp.languages.glsl.hints import VULKAN
 from shader_lsp.languages.glsl.implicit_sizes import sized_blocks
 from shader_lsp.languages.glsl.lvalues import report_reads
 from shader_lsp.languages.glsl.rules import whole_shader
-from shader_lsp.languages.glsl.spelling import SPELLING
+from shader_lsp.languages.glsl.spelling import PRINTER
 from shader_lsp.languages.glsl.statements import check_statement
 from shader_lsp.languages.glsl.summary import EMPTY
 from shader_lsp.languages.glsl.syntax import GlslSyntax
@@ -31,7 +31,7 @@ _VULKAN_STAGES = frozenset(stage for stage in Stage if stage.value.startswith("r
 class Glsl(Language):
     name = "glsl"
     syntax = GlslSyntax()
-    spelling = SPELLING
+    printer = PRINTER
     layout_rules = (STD140, STD430, SCALAR)
 
     def predefined_macros(self, options: Options) -> Mapping[str, str]:
@@ -71,7 +71,7 @@ def _check_item(item: Item, environment: Environment) -> CheckedItem:
         context.result.nodes += check_statement(context, node)
     report_reads(context)
     checked = context.finish()
-    for mention in checked.function_mentions:
+    for mention in checked.function_declarations:
         if mention.role is Role.PROTOTYPE and isinstance(mention.symbol, Function):
             context.summary.early_functions.append(mention.symbol)
     for caller, callee, _ in checked.calls:

@@ -65,7 +65,7 @@ def _read_only_kind(context: Context, variable: Variable, target: Expression) ->
         and contains(target.type, is_handle)
         and not context.has_extension("ARB_bindless_texture")
     ):
-        return context.spelling.type(innermost(target.type))
+        return context.printer.type(innermost(target.type))
     return None
 
 

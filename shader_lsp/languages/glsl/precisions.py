@@ -35,7 +35,7 @@ def default_for(context: Context, type_: Type, where: Node) -> str:
         return "highp"
     if isinstance(image := innermost(type_), Image):
         if image not in _PREDECLARED:
-            name = context.spelling.type(image)
+            name = context.printer.type(image)
             message = f"'{name}' has no default precision; write one here, or add 'precision mediump {name};' above"
             context.report(glsl_codes.MISSING_PRECISION, where, message)
         return "lowp"

@@ -22,7 +22,7 @@ def _block(context: Context, reference: BufferReference, where: Extent) -> Block
     block = context.environment.get(block_key(reference.name))
     if isinstance(block, Block):
         return block
-    if not context.may_be_lost(reference.name):
+    if not context.may_be_skipped(reference.name):
         context.report(codes.INVALID_TYPE, where, f"'{reference.name}' is declared, but its members are not yet")
     return None
 

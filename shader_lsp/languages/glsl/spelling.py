@@ -15,7 +15,7 @@ from shader_lsp.semantics.model.types import (
     Type,
     innermost,
 )
-from shader_lsp.semantics.type_printer import Spelling, dimensions_of
+from shader_lsp.semantics.type_printer import TypePrinter, dimensions_of
 
 _STORAGE_WORDS = {
     Storage.LOCAL: "",
@@ -28,7 +28,7 @@ _STORAGE_WORDS = {
 _UNSPOKEN = frozenset(("constant", "interpolant", "default-precision"))
 
 
-class GlslSpelling(Spelling):
+class GlslTypePrinter(TypePrinter):
     def type(self, type_: Type) -> str:
         if isinstance(type_, Array):
             return self.type(innermost(type_)) + dimensions_of(type_)
@@ -83,4 +83,4 @@ def _precision(qualifiers: Qualifiers) -> str:
     return "" if "default-precision" in qualifiers.flags else qualifiers.precision
 
 
-SPELLING = GlslSpelling()
+PRINTER = GlslTypePrinter()

@@ -80,7 +80,7 @@ def _function(context: Context, node: Node) -> list[Statement]:
         parameters.append(Variable(parameter.name, parameter.type, context.span(name), parameter.qualifiers))
         if name.text:
             context.declare(name, parameters[-1])
-            context.mention(name, parameters[-1], Role.DEFINITION)
+            context.add_reference(name, parameters[-1], Role.DEFINITION)
     if context.dialect.version == 100:  # elsewhere, the parameters and the body share a scope
         context.scopes.append({})
     statements = _sequence(context, body.children)

@@ -23,7 +23,7 @@ def _signature(context: Context, name: str) -> Function | None:
 def declare_type(context: Context, name: Node, signature: Function) -> None:
     alias = Alias(name.text, Opaque(name.text, _MARK), context.span(name))
     context.declare(name, alias)
-    context.mention(name, alias, Role.DEFINITION)
+    context.add_reference(name, alias, Role.DEFINITION)
     context.environment.set(f"#subroutine {name.text}", signature)
 
 

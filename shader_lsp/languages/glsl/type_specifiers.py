@@ -81,8 +81,9 @@ def is_intact(context: Context, node: Node) -> bool:
     """Whether the members of a struct or block were all read as they were meant."""
     if not context.item.is_broken:
         return True
-    return not context.item.lost_names or not any(
-        node.start <= token.start < node.end and token.text in context.item.lost_names for token in context.item.tokens
+    return not context.item.skipped_names or not any(
+        node.start <= token.start < node.end and token.text in context.item.skipped_names
+        for token in context.item.tokens
     )
 
 
@@ -97,7 +98,7 @@ def _struct(context: Context, node: Node) -> Struct:
         check_declared(context, declared)
         qualifiers = resolve(context, declared)
         members.append(Member(member_name.text, type_, context.span(member_name), qualifiers, name.text))
-        context.mention(member_name, members[-1], Role.DEFINITION)
+        context.add_reference(member_name, members[-1], Role.DEFINITION)
     if members_node is ABSENT:
         context.report(codes.INVALID_TYPE, node, "a struct needs at least one member")
     span = context.span(node if name is ABSENT else name)
@@ -106,5 +107,5 @@ def _struct(context: Context, node: Node) -> Struct:
         check_new_name(context, name)
         check_global_name(context, name)
         context.declare(name, struct)
-        context.mention(name, struct, Role.DEFINITION)
+        context.add_reference(name, struct, Role.DEFINITION)
     return struct

@@ -22,14 +22,14 @@ def use_variable(context: Context, name: Node, variable: Variable) -> Expression
         type_ = Array(type_.element, expected_length(context, sizing_of_variable(context, variable)))
     elif variable.name == "gl_WorkGroupSize":
         variable = _workgroup_size(context, name, variable)
-    context.mention(name, variable)
+    context.add_reference(name, variable)
     node = tree.name_of(variable, name)
     node.type = type_
     return node
 
 
 def use_member(context: Context, name: Node, exposed: ExposedMember) -> Expression:
-    context.mention(name, exposed.member)
+    context.add_reference(name, exposed.member)
     block = tree.Name(name.start, name.start, exposed.block.type, exposed.block)
     result = tree.Field(name.start, name.end, exposed.member.type, block, exposed.index)
     note_member_use(context, name, result, exposed.member)

@@ -35,12 +35,12 @@ _ZERO_BASED, _ONE_BASED = re.compile(r"(?:_m[0-3]{2}){1,4}"), re.compile(r"(?:_[
 
 
 def use_variable(context: Context, where: Extent, name: Node, variable: Variable) -> Expression:
-    context.mention(name, variable.member if isinstance(variable, LooseUniform) else variable)
+    context.add_reference(name, variable.member if isinstance(variable, LooseUniform) else variable)
     return tree.Name(where.start, where.end, variable.type, variable, phase=variable.phase, value=variable.value)
 
 
 def use_exposed(context: Context, where: Extent, name: Node, exposed: ExposedMember) -> Expression:
-    context.mention(name, exposed.member)
+    context.add_reference(name, exposed.member)
     block = tree.Name(where.start, where.start, exposed.block.type, exposed.block)
     return tree.Field(where.start, where.end, exposed.member.type, block, exposed.index)
 
@@ -53,7 +53,7 @@ def this_object(context: Context, where: Extent) -> Expression | None:
 def use_member(context: Context, where: Extent, name: Node, member: Member, holder: Expression | None) -> Expression:
     """`holder` is None for a bare name, which needs a `this`."""
     holder = holder or this_object(context, where)
-    context.mention(name, member)
+    context.add_reference(name, member)
     if holder and (route := _route(holder.type, member)):
         for index, step in route:
             holder = context.folded(tree.Field(where.start, where.end, step.type, holder, index))

@@ -54,7 +54,7 @@ def check_buffer(context: Context, node: Node) -> list[Statement]:
             statements += context.statement(child)
     struct = Struct(name.text, tuple(members), variable.span, is_block=True, is_complete=not context.item.is_broken)
     variable.type = struct
-    context.mention(name, struct, Role.DEFINITION)
+    context.add_reference(name, struct, Role.DEFINITION)
     _check_offsets(context, struct, members)
     if members:
         kind = declarations.buffer_kind(context, qualifiers, is_texture=is_texture)
@@ -76,7 +76,7 @@ def _declare(
         name = paths.last_name(declarator.children[0])
         member, packoffset = _member(context, specified, name, declarator, buffer)
         context.declare(name, ExposedMember(variable, len(members), member))
-        context.mention(name, member, Role.DEFINITION)
+        context.add_reference(name, member, Role.DEFINITION)
         members[member] = packoffset
     return []
 

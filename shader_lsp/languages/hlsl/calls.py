@@ -91,11 +91,11 @@ def call(context: Context, site: CallSite) -> Expression:
     candidates = [*site.own, *(patterns.signatures(site.builtin, holder, context.dialect) if site.builtin else ())]
     views = [replace(each, parameters=explicit_parameters(each), tags=_without_object(each)) for each in candidates]
     nearest = overloads.nearest(views, types, conversion_cost)[0]
-    context.mention(
+    context.add_reference(
         site.name, _declared(next(each for each, view in zip(candidates, views, strict=True) if view is nearest))
     )
     is_doubtful = is_doubtful or (context.is_generic and any(isinstance(each, FunctionTemplate) for each in site.own))
-    if is_doubtful or context.may_be_lost(site.name.text) or any(is_error(t) for each in tied for t in each.key[1]):
+    if is_doubtful or context.may_be_skipped(site.name.text) or any(is_error(t) for each in tied for t in each.key[1]):
         pass
     elif tied:
         context.report_ambiguous(site.name, site.name.text, types, tied)
@@ -118,7 +118,7 @@ def _report_mismatch(context: Context, site: CallSite, views: list[Function], ty
     if not taking or (is_plain and not overloads.viable(taking, types, conversion_cost)):
         context.report_no_overload(site.name, site.name.text, site.arguments, views, conversion_cost)
     else:
-        message = f"no version of '{site.name.text}' takes ({', '.join(map(context.spelling.type, types))})"
+        message = f"no version of '{site.name.text}' takes ({', '.join(map(context.printer.type, types))})"
         context.report(codes.NO_OVERLOAD, site.name, message, *context.candidate_notes(taking))
 
 
@@ -209,7 +209,7 @@ def _declared(function: Function) -> Function:
 
 def _resolved(context: Context, site: CallSite, function: Function) -> Expression:
     where, parameters = site.where, explicit_parameters(function)
-    context.mention(site.name, _declared(function))
+    context.add_reference(site.name, _declared(function))
     operands = [_passed(context, *pair) for pair in zip(parameters, site.arguments, strict=False)]
     operands += [concrete(context, each) for each in site.arguments[len(parameters) :]]
     operands += [_default(context, where, each) for each in parameters[len(site.arguments) :]]

@@ -23,7 +23,7 @@ from shader_lsp.languages.hlsl.entities import (
     TemplateArgument,
 )
 from shader_lsp.languages.hlsl.pragmas import MatrixOrders
-from shader_lsp.languages.hlsl.spelling import SPELLING
+from shader_lsp.languages.hlsl.spelling import PRINTER
 from shader_lsp.semantics.checker import CheckedItem, Checker
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.model import tree
@@ -84,7 +84,7 @@ class Summary:
 
 
 class Context(Checker, ABC):
-    spelling = SPELLING
+    printer = PRINTER
 
     def __init__(self, item: Item, environment: Environment) -> None:
         super().__init__(item, environment)
@@ -236,7 +236,9 @@ class Context(Checker, ABC):
                 yield parts[2]
 
     def report_undeclared(self, name: Node, code: Code, message: str) -> None:
-        if self.may_be_lost(name.text) or (self.owner and not all(each.is_complete for each in self.owner.ancestors)):
+        if self.may_be_skipped(name.text) or (
+            self.owner and not all(each.is_complete for each in self.owner.ancestors)
+        ):
             return
         if name.text in words.UNUSED:
             self.report(codes.RESERVED_NAME, name, f"'{name.text}' is reserved, and means nothing in HLSL")

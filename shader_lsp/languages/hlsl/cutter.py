@@ -2,7 +2,7 @@
 
 from shader_lsp.languages.hlsl.effects import opens_annotations
 from shader_lsp.languages.hlsl.words import KINDS, TECHNIQUES
-from shader_lsp.syntax.item_splitter import Cutter
+from shader_lsp.syntax.item_splitter import ItemSplitter
 from shader_lsp.syntax.nodes import NAME, Token
 
 _BOUNDARIES = frozenset("{};")
@@ -11,7 +11,7 @@ _HOLDING_FUNCTIONS = frozenset(("struct", "class", "interface", "cbuffer", "tbuf
 _OPENERS = {")": "(", "]": "["}
 
 
-class HlslCutter(Cutter):
+class HlslItemSplitter(ItemSplitter):
     def feed(self, tokens: list[Token]) -> None:
         start = 0
         for index, token in enumerate(tokens):

@@ -74,7 +74,7 @@ def declare_typedef(context: Context, specified: Specified, name: Node, dimensio
     earlier = earlier.type if isinstance(earlier, Alias) else earlier
     if not (isinstance(earlier, Type) and (earlier == type_ or ERROR in (earlier, type_))):
         context.declare(name, alias)
-    context.mention(name, alias, Role.DEFINITION)
+    context.add_reference(name, alias, Role.DEFINITION)
 
 
 def declared_type(context: Context, specified: Specified, name: Node, dimensions: Node) -> Type:
@@ -138,7 +138,7 @@ def _has_no_zero(part: Type) -> bool:
 
 
 def _finish(context: Context, name: Node, variable: Variable, value: Expression | None) -> list[Statement]:
-    context.mention(name, variable.member if isinstance(variable, LooseUniform) else variable, Role.DEFINITION)
+    context.add_reference(name, variable.member if isinstance(variable, LooseUniform) else variable, Role.DEFINITION)
     if value and variable.qualifiers.storage in (Storage.UNIFORM, Storage.WORKGROUP):  # DXC ignores it
         context.result.loose_expressions.append(value)
         value = None
@@ -194,7 +194,7 @@ def _define_static_member(context: Context, path: Node, type_: Type, value_node:
     found = paths.resolve(context, path)
     value = None if value_node is ABSENT else casts.initializer(context, value_node, type_, found.name.text)
     if isinstance(found.meaning, Variable) and isinstance(found.holder, Record | Namespace):
-        context.mention(found.name, found.meaning)
+        context.add_reference(found.name, found.meaning)
         return [tree.Declare(path.start, (value or path).end, found.meaning, value)] if value else []
     if found.meaning is not ERROR:
         paths.report_unknown(context, found, codes.UNDECLARED_NAME, f"'{found.name.text}' is not declared")
@@ -221,7 +221,7 @@ def _add_block(context: Context, variable: Variable, element_order: str) -> None
     order = element_order if isinstance(element, Matrix) and 1 not in (element.rows, element.columns) else ""
     if not isinstance(element, Struct):
         member = Member("element", element, variable.span)
-        element = Struct(context.spelling.type(element), (member,), variable.span)
+        element = Struct(context.printer.type(element), (member,), variable.span)
     is_texture = objects.tag_of(holder, "register") == "t"
     kind = buffer_kind(context, variable.qualifiers, is_texture=is_texture)
     kind = "structured buffer" if memory == "structured" else kind

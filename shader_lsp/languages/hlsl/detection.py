@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import ClassVar
 
-from shader_lsp.semantics.detection import Inference, defines_function
+from shader_lsp.semantics.detection import Detection, defines_function
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.syntax.translation_unit import Unit
 
@@ -23,7 +23,7 @@ _TELLING_WORDS = {
 }
 
 
-class HlslInference(Inference):
+class HlslDetection(Detection):
     targets = (Target.D3D, Target.VULKAN)
     has_unmarked_entries = True
     signs = re.compile(
@@ -59,4 +59,4 @@ class HlslInference(Inference):
         return None
 
 
-INFERENCE = HlslInference()
+DETECTION = HlslDetection()

@@ -18,7 +18,7 @@ def declare_enumeration(context: Context, node: Node) -> Type:
     if name.text:
         alias = Alias(name.text, enumeration, context.span(name))
         context.declare(name, alias)
-        context.mention(name, alias, Role.DEFINITION)
+        context.add_reference(name, alias, Role.DEFINITION)
     constants: list[tuple[Node, Variable]] = []
     following: int | None = 0
     # Until the closing brace, the enumerators are plain integers.
@@ -30,7 +30,7 @@ def declare_enumeration(context: Context, node: Node) -> Type:
             span = context.span(constant_name)
             constant = Variable(constant_name.text, enumeration.underlying, span, CONSTANT, Phase.CONSTANT, value)
             context.declare(constant_name, constant)
-            context.mention(constant_name, constant, Role.DEFINITION)
+            context.add_reference(constant_name, constant, Role.DEFINITION)
             constants.append((constant_name, constant))
             following = None if following is None else following + 1
     for constant_name, constant in constants:

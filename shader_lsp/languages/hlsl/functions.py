@@ -60,7 +60,7 @@ def _declare(context: Context, node: Node, name: Node) -> None:
         function = TwinInstance(**parts_of(function), syntax=node, surroundings=context.surroundings())
     elif context.is_generic:
         context.generic[node] = function
-    context.mention(name, function, Role.DEFINITION if has_body(node) else Role.PROTOTYPE)
+    context.add_reference(name, function, Role.DEFINITION if has_body(node) else Role.PROTOTYPE)
     register(context, name, function)
     if "vk::ext_instruction" in signature.specified.attributes or "vk::ext_type_def" in signature.specified.attributes:
         record_definition(context, function, ())
@@ -90,7 +90,7 @@ def _define_outside(context: Context, node: Node) -> None:
             own = replace(signature.function, parameters=explicit_parameters(signature.function), tags={})
             signature = signature._replace(function=own)
         signature = signature._replace(function=told_apart(context, node, signature.function, declared))
-        context.mention(name, signature.function, Role.DEFINITION if has_body(node) else Role.PROTOTYPE)
+        context.add_reference(name, signature.function, Role.DEFINITION if has_body(node) else Role.PROTOTYPE)
         if has_body(node):
             check_body(context, node, signature)
 
@@ -172,5 +172,5 @@ def _parameters(context: Context, signature: Signature, function_name: Node) -> 
         variables.append(Variable(parameter.name, parameter.type, span, parameter.qualifiers))
         if name.text:
             context.declare(name, variables[-1])
-            context.mention(name, variables[-1], Role.DEFINITION)
+            context.add_reference(name, variables[-1], Role.DEFINITION)
     return variables

@@ -11,7 +11,14 @@ from shader_lsp.languages.hlsl.entities import Enumeration, Pattern, Record, Tem
 from shader_lsp.languages.hlsl.promotion import conversion_cost
 from shader_lsp.languages.hlsl.rows import TABLES, rows_by_lower_name
 from shader_lsp.semantics.builtin_table import explained
-from shader_lsp.semantics.ide_support import Assistance, NameKind, Offer, Situation, offers, open_call
+from shader_lsp.semantics.ide_support import (
+    CompletionCandidate,
+    IdeSupport,
+    NameKind,
+    Situation,
+    candidates_named,
+    open_call,
+)
 from shader_lsp.semantics.model.symbols import Alias, Function, Symbol
 from shader_lsp.semantics.model.types import Matrix, Scalar, Type
 from shader_lsp.semantics.overloads import Cost
@@ -23,15 +30,15 @@ _PLACEMENTS = ("register", "packoffset")
 _BEFORE_ATTRIBUTES = (";", "{", "}", "(", ",", "else", "do")
 
 
-class HlslAssistance(Assistance):
+class HlslIdeSupport(IdeSupport):
     swizzle_letters = SWIZZLE_LETTERS
     constructs_structs = False
     indexes_rows = True
 
-    def words(self, situation: Situation) -> Sequence[Offer]:
+    def words(self, situation: Situation) -> Sequence[CompletionCandidate]:
         return _words(dialect_of(situation.options))
 
-    def qualified_words(self, situation: Situation) -> Sequence[Offer]:
+    def qualified_words(self, situation: Situation) -> Sequence[CompletionCandidate]:
         return _vulkan_words() if dialect_of(situation.options).admits_vulkan else ()
 
     def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
@@ -40,10 +47,10 @@ class HlslAssistance(Assistance):
         other = objects.object_type(row) if row else builtins.variable_named(name) or builtins.plain_type(name, dialect)
         return [other] if other else patterns.signatures(name, None, dialect)
 
-    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[Offer] | None:
+    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[CompletionCandidate] | None:
         if len(before) > 2 and before[-1] == ":" and _takes_semantic(before):
             rows = rows_by_lower_name("system_values").values()
-            known = (Offer(row.name, NameKind.ATTRIBUTE, "", row.documentation) for row in rows)
+            known = (CompletionCandidate(row.name, NameKind.ATTRIBUTE, "", row.documentation) for row in rows)
             return [
                 *known,
                 *explained((*_CUSTOMARY_SEMANTICS, *_PLACEMENTS), NameKind.ATTRIBUTE, _GLOSSARY, "semantic"),
@@ -54,7 +61,7 @@ class HlslAssistance(Assistance):
         if not _opens_attribute(before[:-2] if prefix else before):
             return None
         return [
-            Offer(row.name.removeprefix(prefix), NameKind.ATTRIBUTE, "", row.documentation)
+            CompletionCandidate(row.name.removeprefix(prefix), NameKind.ATTRIBUTE, "", row.documentation)
             for row in rows_by_lower_name("attributes").values()
             if row.name.startswith(prefix)
         ]
@@ -92,8 +99,8 @@ class HlslAssistance(Assistance):
         found = patterns.best_builtin(function.name, None, None, tuple(arguments), dialect_of(situation.options))
         return found[0] if found else function
 
-    def components(self, type_: Type) -> Sequence[Offer]:
-        return offers(_components(type_), NameKind.MEMBER)
+    def components(self, type_: Type) -> Sequence[CompletionCandidate]:
+        return candidates_named(_components(type_), NameKind.MEMBER)
 
     def introduces_name(self, before: Sequence[str], follows_type: bool) -> bool:
         return follows_type or words.KINDS.get(before[-1]) in (words.RECORD, words.BUFFER, "enum")
@@ -136,7 +143,7 @@ def _opens_attribute(before: Sequence[str]) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _words(dialect: Dialect) -> list[Offer]:
+def _words(dialect: Dialect) -> list[CompletionCandidate]:
     def kind(name: str) -> NameKind:
         if name in builtins.type_names():
             return NameKind.TYPE
@@ -149,9 +156,9 @@ def _words(dialect: Dialect) -> list[Offer]:
 
 
 @cache
-def _vulkan_words() -> list[Offer]:
+def _vulkan_words() -> list[CompletionCandidate]:
     functions = (name.replace("vk.", builtins.VULKAN_NAMESPACE) for name in builtins.FUNCTIONS.names)
-    return offers((name for name in functions if "::" in name), NameKind.FUNCTION)
+    return candidates_named((name for name in functions if "::" in name), NameKind.FUNCTION)
 
 
-ASSISTANCE = HlslAssistance()
+IDE_SUPPORT = HlslIdeSupport()

@@ -25,7 +25,7 @@ from shader_lsp.languages.hlsl.entities import (
 from shader_lsp.languages.hlsl.promotion import without_literal
 from shader_lsp.languages.hlsl.signatures import parameter_nodes, read_signature
 from shader_lsp.languages.hlsl.specifiers import read_specifier
-from shader_lsp.languages.hlsl.spelling import SPELLING
+from shader_lsp.languages.hlsl.spelling import PRINTER
 from shader_lsp.languages.hlsl.templates import outside_key, specializations_key
 from shader_lsp.languages.hlsl.twins import TwinInstance, written_parameters
 from shader_lsp.semantics.model.symbols import Alias, Phase, Variable
@@ -96,7 +96,7 @@ def instance(context: Context, template: Template, given: list[TemplateArgument]
             message = f"'{template.name}' takes {counted(len(names), 'argument')}: {kinds}"
             context.report(hlsl_codes.INVALID_TEMPLATE, where, message)
         return ERROR
-    origin = Origin(template, arguments, SPELLING.arguments(arguments))
+    origin = Origin(template, arguments, PRINTER.arguments(arguments))
     if len(origin.suffix) > TEMPLATE_ARGUMENT_CHARACTERS:
         message = f"the arguments of a template take more than {TEMPLATE_ARGUMENT_CHARACTERS:,} characters to write out"
         _stop(context, where, message)
@@ -164,7 +164,7 @@ def _deduced(
         if not match_parameters(deduction, template, types):
             return None
         arguments = _bind_parameters(context, template, deduction.bound)
-        made = None if arguments is None else _signature(context, template, SPELLING.arguments(arguments))
+        made = None if arguments is None else _signature(context, template, PRINTER.arguments(arguments))
         is_sound = all(problem.code.severity != "error" for problem in problems)
         problems.clear()
     if made is None or arguments is None or not is_sound:
@@ -198,7 +198,7 @@ def _specialized(
         place = replace(template.surroundings, owner=primary.surroundings.owner, scopes=primary.surroundings.scopes)
         with context.elsewhere(place, where, template.name) as problems:
             given = tuple(paths.template_argument(context, node, keeps_const=True) for node in template.pattern or ())
-            special = _signature(context, replace(template, key=primary.key), SPELLING.arguments(arguments))
+            special = _signature(context, replace(template, key=primary.key), PRINTER.arguments(arguments))
             problems.clear()
         if given == arguments[: len(given)] and (special.key, special.result) == (made.key, made.result):
             return special

@@ -91,11 +91,11 @@ def _function(context: Context, declaration: Node) -> None:
     candidates = [*methods, *(_made(context, each, given, wanted, name) for each in templates)]
     chosen = next((each for each in candidates if each and _shape(each) == _shape(wanted)), None)
     if chosen is None:
-        if not context.may_be_lost(name.text):
+        if not context.may_be_skipped(name.text):
             _refuse(context, name, f"no template '{name.text}' makes a function with this result and these parameters")
         return
     assert chosen.syntax is not None and chosen.surroundings is not None
-    context.mention(name, chosen.surroundings.generic.get(chosen.syntax, chosen))
+    context.add_reference(name, chosen.surroundings.generic.get(chosen.syntax, chosen))
     _once(context, name, chosen.name, _shape(chosen))
     if functions.has_body(chosen.syntax) or instances.body_elsewhere(context, chosen, chosen.surroundings):
         instances.define(context, chosen, name)

@@ -11,7 +11,7 @@ from shader_lsp.languages.hlsl.context import NAMESPACES, Summary
 from shader_lsp.languages.hlsl.dialect import TARGET_IS_GUESSED, dialect_of, predefined_macros
 from shader_lsp.languages.hlsl.entry_detection import found_entry_points
 from shader_lsp.languages.hlsl.items import check_item
-from shader_lsp.languages.hlsl.spelling import SPELLING
+from shader_lsp.languages.hlsl.spelling import PRINTER
 from shader_lsp.languages.hlsl.syntax import VULKAN, HlslSyntax
 from shader_lsp.semantics.call_graph import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
@@ -28,7 +28,7 @@ from shader_lsp.syntax.translation_unit import Unit
 class Hlsl(Language):
     name = "hlsl"
     syntax = HlslSyntax()
-    spelling = SPELLING
+    printer = PRINTER
     layout_rules = packing.RULES
     conventions = Conventions(
         masks_shifts=True,

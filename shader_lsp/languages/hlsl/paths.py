@@ -115,11 +115,11 @@ def report_unknown(context: Context, found: Resolved, code: Code, message: str) 
     if holder is None:
         context.report_undeclared(name, code, message)
     elif isinstance(holder, Namespace):
-        if not context.may_be_lost(name.text):
+        if not context.may_be_skipped(name.text):
             prefix = holder.prefix
             known = (each.removeprefix(prefix) for each in context.environment.all_names() if each.startswith(prefix))
             context.report_unknown(code, name, f"namespace '{prefix[:-2]}' has no '{name.text}'", known)
-    elif not context.may_be_lost(name.text):
+    elif not context.may_be_skipped(name.text):
         context.report_unknown(code, name, f"{context.quoted(holder)} has no '{name.text}'", holder.scope)
 
 
@@ -150,7 +150,7 @@ def _instance(context: Context, node: Node, *, wants_type: bool) -> Resolved:
         return Resolved(found.name, ERROR)
     result = context.instance(meaning, values, node)
     if result is ERROR and meaning.symbol:
-        context.mention(found.name, meaning.symbol)
+        context.add_reference(found.name, meaning.symbol)
     return Resolved(found.name, result)
 
 
@@ -188,7 +188,7 @@ def as_type(context: Context, found: Resolved) -> Type | None:
     if not isinstance(meaning, Type | Alias):
         return None
     if meaning is not ERROR and name.text != DECLTYPE:
-        context.mention(name, meaning)
+        context.add_reference(name, meaning)
     return meaning.type if isinstance(meaning, Alias) else meaning
 
 

@@ -65,7 +65,7 @@ def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
         if isinstance(earlier, Alias) and earlier.type is ERROR and earlier.span is None:
             context.bind(name.text, None)
         context.declare(name, record)
-        context.mention(name, record, Role.DEFINITION)
+        context.add_reference(name, record, Role.DEFINITION)
     # The methods of a nested struct wait for the outermost one.
     outer, bodies = context.postponed, list[Callable[[], None]]()
     postponed = bodies if outer is None else outer
@@ -83,10 +83,10 @@ def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
 
 def _has_gap(context: Context, body: Node) -> bool:
     """Whether a syntax error may have cost the struct a member."""
-    doubtful = any(start <= body.end and body.start <= end for start, end in context.item.doubtful)
+    doubtful = any(start <= body.end and body.start <= end for start, end in context.item.recovered_ranges)
     # A half-typed member has a `;` of no width, and may lack its semantic.
     doubtful |= any(each.kind == "declaration" and each.end == each.children[-1].end for each in body.children)
-    return doubtful or bool(context.item.lost_names) or any(child.kind == SKIPPED for child in body.children)
+    return doubtful or bool(context.item.skipped_names) or any(child.kind == SKIPPED for child in body.children)
 
 
 def _bases(context: Context, name: Node, nodes: list[Node]) -> list[Record]:
@@ -165,7 +165,7 @@ def _member(
     qualifiers = qualifiers_of(context, specified, annotations, Storage.LOCAL)
     member = Member(name.text, type_, context.span(name), qualifiers, record.name)
     context.declare(name, member)
-    context.mention(name, member, Role.DEFINITION)
+    context.add_reference(name, member, Role.DEFINITION)
     return member
 
 

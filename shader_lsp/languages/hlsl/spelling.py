@@ -33,7 +33,7 @@ from shader_lsp.semantics.model.types import (
     innermost,
 )
 from shader_lsp.semantics.model.values import Number, Value
-from shader_lsp.semantics.type_printer import Spelling, dimensions_of
+from shader_lsp.semantics.type_printer import TypePrinter, dimensions_of
 
 _STORAGE_WORDS = {
     Storage.PRIVATE: "static",
@@ -52,7 +52,7 @@ FLAGS = {
 _LONGEST_VALUE = 400
 
 
-class HlslSpelling(Spelling):
+class HlslTypePrinter(TypePrinter):
     def type(self, type_: Type) -> str:
         match type_:
             case Enumeration():
@@ -146,4 +146,4 @@ def _register(type_: Type, qualifiers: Qualifiers) -> str:
     return f"register({letter}{number}{f', space{space}' if space else ''})" if letter and number is not None else ""
 
 
-SPELLING = HlslSpelling()
+PRINTER = HlslTypePrinter()

@@ -4,7 +4,7 @@ from operator import attrgetter
 
 from shader_lsp.languages.hlsl import brackets, declarators, pragmas, words
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl.cutter import HlslCutter
+from shader_lsp.languages.hlsl.cutter import HlslItemSplitter
 from shader_lsp.languages.hlsl.effects import mark_effects
 from shader_lsp.languages.hlsl.type_names import basic_types
 from shader_lsp.source.environment import Environment
@@ -37,7 +37,7 @@ class HlslSyntax(Syntax):
     grammar = "hlsl"
     keywords = dict.fromkeys(sorted(words.QUALIFIERS), words.QUALIFIER) | words.KINDS
     lexer = Lexer(_NUMBER, f"{C_OPERATORS} ::", continuation=r"\\[ \t\f\v]*+")
-    cutter = HlslCutter
+    splitter = HlslItemSplitter
     redefinition_code = hlsl_codes.MACRO_REDEFINED
 
     def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:

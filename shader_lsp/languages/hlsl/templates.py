@@ -58,7 +58,7 @@ def _unknown_parameters(context: Context, parameters: list[Node]) -> Iterator[Sc
                 symbol = Variable(name.text, type_, context.span(name), CONSTANT, Phase.CONSTANT)
             if name.text:
                 context.declare(name, symbol)
-                context.mention(name, symbol, Role.DEFINITION)
+                context.add_reference(name, symbol, Role.DEFINITION)
         with context.scope():
             yield context.scopes[-1]
 
@@ -77,7 +77,7 @@ def _primary_key(context: Context, template: Template, path: Node) -> str | None
     for each in candidates:
         if isinstance(primary := each.template if isinstance(each, FunctionTemplate) else each, Template):
             return primary.key
-    if found.meaning is not ERROR and not context.may_be_lost(template.name):
+    if found.meaning is not ERROR and not context.may_be_skipped(template.name):
         context.report(hlsl_codes.INVALID_TEMPLATE, found.name, f"there is no template '{template.name}' to specialize")
     return None
 
@@ -143,7 +143,7 @@ def _declare_function(context: Context, node: Node, parameters: list[Node], decl
     if context.instance_depth:
         return
     context.generic[declaration] = function
-    context.mention(name, function, Role.DEFINITION if has_body else Role.PROTOTYPE)
+    context.add_reference(name, function, Role.DEFINITION if has_body else Role.PROTOTYPE)
     if has_body:
         with context.changed(is_generic=True), context.scope(*scopes):
             context.once_complete(lambda: functions.check_body(context, declaration, signature))

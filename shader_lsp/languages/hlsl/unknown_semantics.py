@@ -3,9 +3,9 @@
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.context import Context
 from shader_lsp.languages.hlsl.rows import rows_by_lower_name
+from shader_lsp.source.environment import Key
 from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Fix, Problem
-from shader_lsp.source.environment import Key
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import Node
 

@@ -3,7 +3,7 @@
 import math
 import sys
 
-from shader_lsp.languages.wgsl.spelling import SPELLING
+from shader_lsp.languages.wgsl.spelling import PRINTER
 from shader_lsp.semantics.constants.arithmetic import Arithmetic, EvaluationError
 from shader_lsp.semantics.model.tree import Op
 from shader_lsp.semantics.model.types import ABSTRACT_FLOAT, ABSTRACT_INT, FLOAT, HALF, INT, UINT, Kind, Scalar
@@ -18,8 +18,8 @@ _LARGEST_FROM_F32 = {INT: 2**31 - 2**7, UINT: 2**32 - 2**8}
 
 def _too_large(scalar: Scalar, exact: Number) -> EvaluationError:
     if isinstance(exact, float) and not math.isfinite(exact):
-        return EvaluationError(f"the result is not a finite '{SPELLING.type(scalar)}'")
-    return EvaluationError(f"{exact} does not fit in '{SPELLING.type(scalar)}'")
+        return EvaluationError(f"the result is not a finite '{PRINTER.type(scalar)}'")
+    return EvaluationError(f"{exact} does not fit in '{PRINTER.type(scalar)}'")
 
 
 def rounded_to(scalar: Scalar, exact: float) -> float:
@@ -34,7 +34,7 @@ def rounded_to(scalar: Scalar, exact: float) -> float:
 
 
 def too_far(scalar: Scalar, count: Number) -> str:
-    return f"'{SPELLING.type(scalar)}' has {scalar.bits} bits, so it cannot be shifted by {count}"
+    return f"'{PRINTER.type(scalar)}' has {scalar.bits} bits, so it cannot be shifted by {count}"
 
 
 class StrictArithmetic(Arithmetic):
@@ -88,7 +88,7 @@ class StrictArithmetic(Arithmetic):
         if op is Op.SHIFT_RIGHT:
             return value >> count
         if wrap(scalar, value << count) != value << count:
-            raise EvaluationError(f"this shifts bits out of '{SPELLING.type(scalar)}', or changes its sign")
+            raise EvaluationError(f"this shifts bits out of '{PRINTER.type(scalar)}', or changes its sign")
         return value << count
 
 

@@ -138,6 +138,6 @@ def _sides(context: Context, condition: Expression) -> str:
     if not isinstance(condition, tree.Binary) or condition.left.type is BOOL:
         return ""
     left, right = (
-        context.spelling.value(side.type, side.value) for side in condition.children() if side.value is not None
+        context.printer.value(side.type, side.value) for side in condition.children() if side.value is not None
     )
     return f": the left side is {left} and the right side is {right}"

@@ -32,7 +32,7 @@ def check_call(context: Context, node: Node) -> Expression:
     if meaning is None and text in INFERRING and template is ABSENT:
         type_ = inferred_type(context, node, text, arguments)
         if type_ is not ERROR:
-            context.mention(name, type_)
+            context.add_reference(name, type_)
         return construct(context, node, type_, arguments)
     if isinstance(meaning, Struct | Alias) or (meaning is None and (text in TYPES or text in GENERATORS)):
         return construct(context, node, type_specifiers.check_type(context, callee), arguments)
@@ -50,7 +50,7 @@ def check_call(context: Context, node: Node) -> Expression:
 
 
 def _user_call(context: Context, node: Node, name: Node, function: Function, arguments: list[Expression]) -> Expression:
-    context.mention(name, function)
+    context.add_reference(name, function)
     parameters = function.parameters
     if context.function is None:
         message = f"'{name.text}' can be called only from a function; only built-in functions make constants"
@@ -59,7 +59,7 @@ def _user_call(context: Context, node: Node, name: Node, function: Function, arg
         context.report(codes.NOT_CALLABLE, name, f"'{name.text}' is an entry point, and cannot be called")
         return context.invalid(node, *arguments)
     if len(arguments) != len(parameters):
-        if not context.may_be_lost(name.text):
+        if not context.may_be_skipped(name.text):
             message = f"'{name.text}' takes {counted(len(parameters), 'argument')}, not {len(arguments)}"
             context.report(codes.NO_OVERLOAD, name, message, *declared_here((function,)))
         return context.invalid(node, *arguments)
@@ -90,14 +90,14 @@ def _builtin(context: Context, name: Node, template: Node, arguments: list[Expre
         function = generic_builtins.instantiate(candidates[0], chosen, types)
     else:
         function = builtins.best_overload(text, tuple(types), all(each.phase is Phase.CONSTANT for each in arguments))
-    context.mention(name, function or overloads.nearest(candidates, types, builtins.argument_rank)[0])
+    context.add_reference(name, function or overloads.nearest(candidates, types, builtins.argument_rank)[0])
     if function or is_quiet:
         return function
     if text == "bitcast" and len(types) == 1:
         message = f"the bits of {context.quoted(types[0])} cannot be read as {context.quoted(chosen)}"
         context.report(codes.NO_OVERLOAD, name, f"{message}: both must be numbers or vectors of one size")
     elif "generic" in candidates[0].tags:
-        message = f"no version of '{text}' takes ({', '.join(map(context.spelling.type, types))})"
+        message = f"no version of '{text}' takes ({', '.join(map(context.printer.type, types))})"
         context.report(codes.NO_OVERLOAD, name, message, *context.candidate_notes(candidates))
     else:
         context.report_no_overload(name, text, arguments, candidates, builtins.argument_rank)

@@ -45,7 +45,7 @@ def inferred_type(context: Context, where: Extent, name: str, arguments: list[Ex
             return vector(scalar, VECTORS[name])
         if isinstance(scalar, Scalar) and types:
             return matrix(scalar, *MATRICES[name])
-    message = f"'{name}' cannot take its element type from ({', '.join(map(context.spelling.type, types))})"
+    message = f"'{name}' cannot take its element type from ({', '.join(map(context.printer.type, types))})"
     context.report(codes.INVALID_CONSTRUCTOR, where, message)
     return ERROR
 
@@ -91,14 +91,14 @@ def _components(context: Context, type_: Numeric, arguments: list[Expression]) -
         or (not isinstance(type_, Vector) and not _fills(type_, shapes))
         or (isinstance(type_, Vector) and any(isinstance(shape, Matrix) for shape in shapes))
     ):
-        given = ", ".join(context.spelling.type(argument.type) for argument in arguments)
+        given = ", ".join(context.printer.type(argument.type) for argument in arguments)
         return f"{context.quoted(type_)} cannot be built from ({given}){_recipe(context, type_)}"
     count = sum([shape.components for shape in shapes])
     if count not in (1, type_.components):
         return f"{context.quoted(type_)} needs {type_.components} components, not {count}"
     for argument, shape in zip(arguments, shapes, strict=True):
         if argument.type is not shape and conversion_rank(argument.type, shape) is None:
-            given, wanted = context.quoted(argument.type), context.spelling.type(shape)
+            given, wanted = context.quoted(argument.type), context.printer.type(shape)
             return f"{context.quoted(type_)} cannot take {given} as components; convert it with '{wanted}(...)'"
     return [converted(context, argument, shape) for argument, shape in zip(arguments, shapes, strict=True)]
 

@@ -7,7 +7,7 @@ from itertools import chain
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.arithmetic import STRICT
-from shader_lsp.languages.wgsl.spelling import SPELLING
+from shader_lsp.languages.wgsl.spelling import PRINTER
 from shader_lsp.languages.wgsl.summary import Summary
 from shader_lsp.languages.wgsl.words import words_of
 from shader_lsp.semantics.checker import Checker, declared_here
@@ -61,7 +61,7 @@ def without_parentheses(node: Node) -> Node:
 
 
 class Context(Checker):
-    spelling = SPELLING
+    printer = PRINTER
     arithmetic = STRICT
 
     def __init__(self, item: Item, environment: Environment) -> None:
@@ -116,7 +116,7 @@ class Context(Checker):
 
     def define(self, name: Node, symbol: Variable | Struct | Alias) -> None:
         self.check_new_name(name)
-        self.mention(name, symbol, Role.DEFINITION)
+        self.add_reference(name, symbol, Role.DEFINITION)
         self.declare(name, symbol)
 
     def check_new_name(self, name: Node) -> None:
@@ -134,12 +134,12 @@ class Context(Checker):
         names = self.environment.get(key)
         return names if isinstance(names, frozenset) else frozenset()
 
-    def may_be_lost(self, name: str) -> bool:
-        return not name or name in self.item.lost_names or name in self._names(LOST)
+    def may_be_skipped(self, name: str) -> bool:
+        return not name or name in self.item.skipped_names or name in self._names(LOST)
 
     def report_undeclared(self, name: Node, code: Code, message: str, built_in: Iterable[str] = ()) -> None:
         is_given_up = name.text in self._names(GLOBALS)  # the check of its declaration was cut short, and said so
-        if not (is_given_up or self.may_be_lost(name.text)) and self.is_first(name.text):
+        if not (is_given_up or self.may_be_skipped(name.text)) and self.is_first(name.text):
             self.report_unknown(code, name, message, chain(*self.scopes, self._names(GLOBALS), built_in))
 
     def report_misused(self, code: Code, name: Node, meaning: object, wanted: str) -> None:
@@ -147,7 +147,7 @@ class Context(Checker):
         if meaning is not ERROR:
             kind = "variable" if isinstance(meaning, Variable) else "function" if isinstance(meaning, tuple) else "type"
             if isinstance(meaning, Variable | Struct | Alias):
-                self.mention(name, meaning)
+                self.add_reference(name, meaning)
             notes = declared_here(meaning) if not isinstance(meaning, tuple) or not meaning[0].operation else []
             self.report(code, name, f"'{name.text}' is a {kind}, not {wanted}", *notes)
 

@@ -1,6 +1,6 @@
 """Cuts WGSL into items. Each declaration must be an item of its own, as items are sorted before they are checked."""
 
-from shader_lsp.syntax.item_splitter import Cutter
+from shader_lsp.syntax.item_splitter import ItemSplitter
 from shader_lsp.syntax.nodes import NAME, Token
 
 ONLY_GLOBAL = frozenset(("fn", "struct", "alias", "override", "enable", "requires"))
@@ -10,7 +10,7 @@ _BOUNDS = frozenset("{};")
 _INTERRUPTING = ONLY_GLOBAL | {"{", "}"}  # a line of a body that has none of these cannot end the item
 
 
-class WgslCutter(Cutter):
+class WgslItemSplitter(ItemSplitter):
     _is_after_odd_brace = False  # one that closed the item, but is indented as if it were one too many
 
     def ends_at_brace(self) -> bool:

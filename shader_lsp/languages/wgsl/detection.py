@@ -3,14 +3,14 @@
 import re
 from typing import ClassVar
 
-from shader_lsp.semantics.detection import Inference
+from shader_lsp.semantics.detection import Detection
 from shader_lsp.semantics.model.options import Target
 
 _NAGA_OIL = r"^[ \t]*#[ \t]*(?:import|define_import_path|ifdef|ifndef|if|define)\b|#\{\w+\}"
 _WESL = r"^[ \t]*import[ \t]+(?:\w+[ \t]*(?:::|/)|[.{])|@if[ \t]*\(|\b(?:package|super)::\w"
 
 
-class WgslInference(Inference):
+class WgslDetection(Detection):
     targets = (Target.WEBGPU,)
     signs = re.compile(r"\bfn\s+\w+\s*\(|@(?:vertex|fragment|compute|group|location)\b|\bvar<\w+")
     dialects: ClassVar = {
@@ -25,4 +25,4 @@ class WgslInference(Inference):
         return True  # it has no includes; a prelude is known from the settings
 
 
-INFERENCE = WgslInference()
+DETECTION = WgslDetection()

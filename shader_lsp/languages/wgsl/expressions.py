@@ -49,7 +49,7 @@ def _name(context: Context, name: Node) -> Expression:
     variable = context.lookup(name.text)
     if not isinstance(variable, Variable):
         return _not_a_value(context, name, name)
-    context.mention(name, variable)
+    context.add_reference(name, variable)
     if variable.qualifiers.storage in _MODULE_STORAGES and variable not in context.summary.variables:
         context.summary.variables[variable] = context.span(name)
     return tree.name_of(variable, name)

@@ -55,7 +55,7 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
         tags={word: "true" for word in attributes if word in STAGES or word == "must_use"},
     )
     context.check_new_name(name)
-    context.mention(name, function, Role.DEFINITION)
+    context.add_reference(name, function, Role.DEFINITION)
     context.function = function
     context.filters.append(read_filters(context, attributes_node))
     context.scopes.append({})
@@ -78,7 +78,7 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
 
 
 def _has_broken_heading(context: Context, body: Node) -> bool:
-    return bool(outline_in(context.item).lost) or any(start < body.start for start, _ in context.item.doubtful)
+    return bool(outline_in(context.item).lost) or any(start < body.start for start, _ in context.item.recovered_ranges)
 
 
 def _port(context: Context, node: Node, stage: Stage | None, may_be_entry: bool) -> Port:

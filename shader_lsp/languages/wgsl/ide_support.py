@@ -8,7 +8,7 @@ from shader_lsp.languages.wgsl.conversions import is_abstract
 from shader_lsp.languages.wgsl.type_names import GENERATORS, MATRICES, TYPES, VECTORS
 from shader_lsp.languages.wgsl.words import TABLES, attribute_rules, builtin_values, words_of
 from shader_lsp.semantics.builtin_table import explained, parse_tags
-from shader_lsp.semantics.ide_support import Assistance, NameKind, Offer, Situation, offers
+from shader_lsp.semantics.ide_support import CompletionCandidate, IdeSupport, NameKind, Situation, candidates_named
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.symbols import Symbol
 from shader_lsp.semantics.model.types import FLOAT, matrix, vector
@@ -28,10 +28,10 @@ _ARGUMENTS: dict[str, tuple[str | None, ...]] = {
 _LISTS = {"enable": "extension", "requires": "language feature"}
 
 
-class WgslAssistance(Assistance):
+class WgslIdeSupport(IdeSupport):
     declares_in_any_order = True
 
-    def words(self, situation: Situation) -> Sequence[Offer]:
+    def words(self, situation: Situation) -> Sequence[CompletionCandidate]:
         return _words(situation.options.stage)
 
     def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
@@ -43,13 +43,19 @@ class WgslAssistance(Assistance):
         concrete = [each for each in overloads if not any(map(is_abstract, each.key[1]))]
         return (TYPES[name],) if name in TYPES else concrete or overloads
 
-    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[Offer] | None:
+    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[CompletionCandidate] | None:
         if not before:
             return None
         if before[-1] == "@":
-            return [Offer(name, NameKind.ATTRIBUTE, "", it.documentation) for name, it in attribute_rules().items()]
+            return [
+                CompletionCandidate(name, NameKind.ATTRIBUTE, "", it.documentation)
+                for name, it in attribute_rules().items()
+            ]
         if before[-3:] == ["@", "builtin", "("]:
-            return [Offer(name, NameKind.ATTRIBUTE, it.type, it.documentation) for name, it in builtin_values().items()]
+            return [
+                CompletionCandidate(name, NameKind.ATTRIBUTE, it.type, it.documentation)
+                for name, it in builtin_values().items()
+            ]
         section = _section(before)
         if section is None:
             return None
@@ -98,16 +104,16 @@ def _section(before: Sequence[str]) -> str | None:
 
 
 @cache
-def _words(stage: Stage | None) -> list[Offer]:
+def _words(stage: Stage | None) -> list[CompletionCandidate]:
     def is_callable(name: str) -> bool:
         stages = (parse_tags(tags).get("stage") for tags in FUNCTIONS.row_tags(name))
         return stage is None or any(each is None or stage.value in each.split("|") for each in stages)
 
     return [
-        *offers(filter(is_callable, FUNCTIONS.names), NameKind.FUNCTION),
-        *offers(sorted({*TYPES, *GENERATORS}), NameKind.TYPE),
+        *candidates_named(filter(is_callable, FUNCTIONS.names), NameKind.FUNCTION),
+        *candidates_named(sorted({*TYPES, *GENERATORS}), NameKind.TYPE),
         *explained(words_of("keyword"), NameKind.KEYWORD, _GLOSSARY, "keyword"),
     ]
 
 
-ASSISTANCE = WgslAssistance()
+IDE_SUPPORT = WgslIdeSupport()

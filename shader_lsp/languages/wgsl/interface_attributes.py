@@ -69,7 +69,7 @@ def _builtin(context: Context, attribute: Attribute, type_: Type, layout: dict[s
         fits = type(type_) is Array and type_.element is FLOAT and 0 < (type_.length or 0) <= limits.CLIP_DISTANCES
         wanted = f"'{value.type}' with N up to {limits.CLIP_DISTANCES}"
     else:
-        fits, wanted = context.spelling.type(type_) == value.type and not isinstance(type_, Struct), f"'{value.type}'"
+        fits, wanted = context.printer.type(type_) == value.type and not isinstance(type_, Struct), f"'{value.type}'"
     if not fits and not has_error(type_):
         report(context, attribute.node, f"'{name}' has the type {wanted}, not {context.quoted(type_)}")
     for mode in attribute.arguments[1:]:

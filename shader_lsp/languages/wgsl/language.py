@@ -11,7 +11,7 @@ from shader_lsp.languages.wgsl.context import GLOBALS, LOST, Context, enabled_ke
 from shader_lsp.languages.wgsl.functions import check_function
 from shader_lsp.languages.wgsl.ordering import order_of
 from shader_lsp.languages.wgsl.pipelines import pipeline_problems
-from shader_lsp.languages.wgsl.spelling import SPELLING
+from shader_lsp.languages.wgsl.spelling import PRINTER
 from shader_lsp.languages.wgsl.summary import function_summaries
 from shader_lsp.languages.wgsl.syntax import WgslSyntax
 from shader_lsp.languages.wgsl.type_traits import RULES
@@ -48,7 +48,7 @@ _CHECKS: dict[str, Callable[[Context, Node], tree.Statement | None]] = {
 class Wgsl(Language):
     name = "wgsl"
     syntax = WgslSyntax()
-    spelling = SPELLING
+    printer = PRINTER
     layout_rules = (RULES,)
     conventions = Conventions(
         zeroes_variables=True,

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from shader_lsp.languages.wgsl.arithmetic import LARGEST, rounded_to
 from shader_lsp.languages.wgsl.context import Context
-from shader_lsp.languages.wgsl.spelling import SPELLING
+from shader_lsp.languages.wgsl.spelling import PRINTER
 from shader_lsp.languages.wgsl.type_names import SUFFIXES
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Phase
@@ -55,11 +55,9 @@ def _read(text: str) -> tuple[Scalar, Number] | str:
     if value > LARGEST[scalar]:
         return _too_large(scalar)
     return (
-        (scalar, value)
-        if round_float(scalar, value) == value
-        else f"'{SPELLING.type(scalar)}' cannot hold this exactly"
+        (scalar, value) if round_float(scalar, value) == value else f"'{PRINTER.type(scalar)}' cannot hold this exactly"
     )
 
 
 def _too_large(scalar: Scalar) -> str:
-    return f"this number is too large for '{SPELLING.type(scalar)}'"
+    return f"this number is too large for '{PRINTER.type(scalar)}'"

@@ -46,7 +46,7 @@ def _lost_globals(item: Item) -> frozenset[str]:
     if kinds.count("{") != kinds.count("}"):  # it may have swallowed the declarations after it
         return frozenset(token.text for token in item.tokens if token.kind == NAME)
     heading = item.tokens[: kinds.index("{")] if "{" in kinds else item.tokens
-    return frozenset(item.lost_names.intersection(token.text for token in heading))
+    return frozenset(item.skipped_names.intersection(token.text for token in heading))
 
 
 class _FreeNames:

@@ -26,7 +26,7 @@ from shader_lsp.semantics.model.types import (
     Vector,
 )
 from shader_lsp.semantics.model.values import Number, Value
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 
 _NAMES = {type_: name for name, type_ in {**TYPES, **ABSTRACT, "atomic<vec2u>": WIDE_ATOMIC}.items()}
 _TEXTURE_NAMES = {image: name for name, image in TEXTURES.items()}
@@ -36,7 +36,7 @@ _ABSTRACT_TEMPLATE = re.compile(r"<[^()]*Abstract[^()]*>(?=\()")
 _INTERPOLATIONS = {"flat": "flat", "noperspective": "linear", "smooth": "perspective"}
 
 
-class WgslSpelling(Spelling):
+class WgslTypePrinter(TypePrinter):
     def type(self, type_: Type) -> str:
         if name := _NAMES.get(type_):
             return name
@@ -121,4 +121,4 @@ def _attributes(qualifiers: Qualifiers) -> list[str]:
     return [*result, "@invariant"] if "invariant" in flags else result
 
 
-SPELLING = WgslSpelling()
+PRINTER = WgslTypePrinter()

@@ -192,14 +192,14 @@ def _continuing(context: Context, node: Node, loop: Enclosure) -> tuple[tree.Com
     """The block, and the condition for another round."""
     attributes, *nodes = node.children
     last = nodes.pop() if nodes and nodes[-1].kind == "break_if" else None
-    first_mention, repeat = len(context.result.mentions), None
+    first_mention, repeat = len(context.result.references), None
     with _within(context, attributes, Enclosure("continuing")), _scope(context):
         block, _ = _sequence(context, node, nodes)
         if last:
             condition = _condition(context, last.children[0])
             repeat = context.folded(tree.Unary(last.start, last.end, condition.type, condition, Op.NOT))
     if jump := loop.first_continue:
-        for mention in context.result.mentions[first_mention:]:
+        for mention in context.result.references[first_mention:]:
             span = mention.symbol.span if isinstance(mention.symbol, Variable) else None
             if span and span.anchor is context.anchor and jump.end <= span.start < node.start:
                 notes = Note("declared here", span), Note("used here", context.span(mention))
@@ -269,7 +269,7 @@ def _return(context: Context, node: Node) -> Checked:
         return _misplaced(context, node, "'return' cannot stand in a 'continuing' block")
     if value and wanted is not VOID:
         value = coerced(context, value, wanted, f"the result of '{name}'")
-    elif value and value.type is not ERROR and not context.may_be_lost(name):
+    elif value and value.type is not ERROR and not context.may_be_skipped(name):
         context.report(codes.INVALID_RETURN, value, f"'{name}' has no result type, so it cannot return a value")
     elif not value and wanted not in (VOID, ERROR):
         context.report(codes.INVALID_RETURN, node, f"'{name}' must return {context.quoted(wanted)}")

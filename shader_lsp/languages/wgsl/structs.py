@@ -33,7 +33,7 @@ def check_struct(context: Context, node: Node) -> None:
             context.report(codes.REDECLARED_NAME, part.children[1], message, Note("first declared here", earlier.span))
         else:
             members[member.name] = member
-    is_complete = not context.item.doubtful and not context.item.lost_names
+    is_complete = not context.item.recovered_ranges and not context.item.skipped_names
     struct = Struct(name.text, tuple(members.values()), context.span(name), is_complete=is_complete)
     if not 0 < len(parts) <= limits.MEMBERS:
         context.report(codes.INVALID_TYPE, name, f"a struct needs from 1 to {limits.MEMBERS:,} members")
@@ -53,7 +53,7 @@ def _member(context: Context, node: Node, owner: str, *, is_last: bool) -> Membe
     qualifiers = replace(qualifiers, layout={**qualifiers.layout, **_placement(context, attributes, type_)})
     member = Member(name.text, type_, context.span(name), qualifiers, owner)
     context.check_new_name(name)
-    context.mention(name, member, Role.DEFINITION)
+    context.add_reference(name, member, Role.DEFINITION)
     return member
 
 

@@ -1,6 +1,6 @@
 """WGSL's part in lexing and parsing."""
 
-from shader_lsp.languages.wgsl.cutter import ONLY_GLOBAL, WgslCutter
+from shader_lsp.languages.wgsl.cutter import ONLY_GLOBAL, WgslItemSplitter
 from shader_lsp.languages.wgsl.outline import Outline
 from shader_lsp.languages.wgsl.reparsing import reparsed
 from shader_lsp.languages.wgsl.templates import discover_templates
@@ -43,7 +43,7 @@ def _is_name(tokens: list[Token], index: int) -> bool:
 class WgslSyntax(Syntax):
     grammar = "wgsl"
     keywords = _KINDS
-    cutter = WgslCutter
+    splitter = WgslItemSplitter
     has_preprocessor = False
     lexer = Lexer(
         _NUMBER,

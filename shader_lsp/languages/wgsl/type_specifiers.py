@@ -64,11 +64,11 @@ def check_type(context: Context, node: Node) -> Type:
         return ERROR
     meaning, text = context.lookup(name.text), name.text
     if meaning is not None and isinstance(meaning, Struct | Alias):
-        context.mention(name, meaning)
+        context.add_reference(name, meaning)
         type_ = meaning.type if isinstance(meaning, Alias) else meaning
     elif meaning is None and text in TYPES and (template is ABSENT or text not in GENERATORS):
         type_ = TYPES[text]
-        context.mention(name, type_)
+        context.add_reference(name, type_)
         if isinstance(type_, Numeric) and type_.scalar is HALF:
             context.require("f16", name, f"'{text}'")
     elif meaning is None and text in GENERATORS:
@@ -98,7 +98,7 @@ def _generated(context: Context, node: Node, name: Node, arguments: list[Node]) 
         return ERROR
     type_ = build(context, text, arguments)
     if type_ is not ERROR:
-        context.mention(name, type_)
+        context.add_reference(name, type_)
     return type_
 
 

@@ -1,7 +1,7 @@
 """One line about each built-in type, for hovers."""
 
 from shader_lsp.languages.wgsl.conversions import is_abstract
-from shader_lsp.languages.wgsl.spelling import SPELLING
+from shader_lsp.languages.wgsl.spelling import PRINTER
 from shader_lsp.languages.wgsl.type_traits import has_bool, has_error, is_buffer, layout
 from shader_lsp.semantics.layout import is_runtime_sized
 from shader_lsp.semantics.model.types import (
@@ -37,7 +37,7 @@ def describe_type(type_: Type) -> str:
         case Scalar() if type_ in _SCALARS:
             return _with_layout(_SCALARS[type_], type_)
         case Vector():
-            return _with_layout(f"A vector of {type_.components} {SPELLING.type(type_.scalar)}", type_)
+            return _with_layout(f"A vector of {type_.components} {PRINTER.type(type_.scalar)}", type_)
         case Matrix():
             return _with_layout(f"A matrix of {type_.columns} columns and {type_.rows} rows", type_)
         case Array():

@@ -129,7 +129,7 @@ class Role(Enum):
 Symbol: TypeAlias = Variable | Member | Function | Alias | Type
 
 
-class Mention(NamedTuple):
+class Reference(NamedTuple):
     """A name in an item, and what it stands for. `is_written` is False if it comes from a macro's body."""
 
     start: int

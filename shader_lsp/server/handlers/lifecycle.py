@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from shader_lsp.server.background_tasks import Upkeep
+from shader_lsp.server.background_tasks import BackgroundTasks
 from shader_lsp.server.configuration import Configuration
 from shader_lsp.server.documents import Document
 from shader_lsp.server.positions import Positions
@@ -17,8 +17,8 @@ from shader_lsp.server.uris import path_of
 
 
 def register(server: LanguageServer, session: Session) -> None:
-    upkeep, settings = Upkeep(server, session), Configuration(server, session)
-    session.on_change = upkeep.note_change
+    background, settings = BackgroundTasks(server, session), Configuration(server, session)
+    session.on_change = background.note_change
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
@@ -29,7 +29,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
         publisher = Publisher(session, send)
         session.listeners.append(publisher)
-        upkeep.after_review = publisher.publish_settings_faults
+        background.after_review = publisher.publish_settings_faults
         session.capabilities = params.capabilities
         session.positions = Positions(server.workspace.position_encoding or "utf-16")
         session.set_folders([folder.uri for folder in params.workspace_folders or ()] or [params.root_uri or ""])
@@ -40,7 +40,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.INITIALIZED)
     async def initialized(params: types.InitializedParams) -> None:
-        upkeep.start()
+        background.start()
         await settings.pull(with_window=True)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
@@ -53,12 +53,12 @@ def register(server: LanguageServer, session: Session) -> None:
         kept = [uri for path, uri in session.folders.items() if path not in removed]
         session.set_folders([*kept, *(folder.uri for folder in params.event.added)])
         settings.apply()
-        upkeep.note_disk_change()
+        background.note_disk_change()
         await settings.pull(with_window=False)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
-        upkeep.note_disk_change()
+        background.note_disk_change()
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:

@@ -8,7 +8,7 @@ from pygls.lsp.server import LanguageServer
 from shader_lsp.ide.navigation import goto
 from shader_lsp.ide.navigation.call_hierarchy import CallNode, Calls, call_node_of, incoming_calls, outgoing_calls
 from shader_lsp.ide.navigation.references import highlights, references, shared_paths
-from shader_lsp.ide.symbol_target import Subject, subject_at
+from shader_lsp.ide.symbol_target import SymbolTarget, target_at
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.requests import AtPosition, ask_at, ask_shader_at, compute, units_reading
 from shader_lsp.server.session import Session
@@ -29,7 +29,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     async def on_references(params: types.ReferenceParams) -> list[types.Location] | None:
-        if (subject := await ask_at(session, params, subject_at)) is None:
+        if (subject := await ask_at(session, params, target_at)) is None:
             return None
         units = await units_reading(session, shared_paths(subject), subject.name)
         found = await compute(session, lambda: references(subject, units), is_repeatable=True)
@@ -39,7 +39,7 @@ def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
     async def on_highlight(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
         def answer(analysis: Analysis, offset: int) -> list[types.DocumentHighlight]:
-            subject, kinds = subject_at(analysis, offset), types.DocumentHighlightKind
+            subject, kinds = target_at(analysis, offset), types.DocumentHighlightKind
             return [
                 types.DocumentHighlight(
                     session.positions.range(each.location),
@@ -70,9 +70,9 @@ def _register_calls(server: LanguageServer, session: Session) -> None:
         kind = types.SymbolKind.Function
         return types.CallHierarchyItem(node.name, kind, place.uri, place.range, place.range, detail=node.signature)
 
-    async def subject_of(given: types.CallHierarchyItem) -> Subject | None:
-        def find(analysis: Analysis) -> Subject | None:
-            return subject_at(analysis, session.positions.offset(analysis.file, given.selection_range.start))
+    async def subject_of(given: types.CallHierarchyItem) -> SymbolTarget | None:
+        def find(analysis: Analysis) -> SymbolTarget | None:
+            return target_at(analysis, session.positions.offset(analysis.file, given.selection_range.start))
 
         return await session.ask_file(path_of(given.uri), find)
 
@@ -81,7 +81,7 @@ def _register_calls(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
     async def on_prepare(params: types.CallHierarchyPrepareParams) -> list[types.CallHierarchyItem] | None:
-        subject = await ask_shader_at(session, params, subject_at)
+        subject = await ask_shader_at(session, params, target_at)
         node = call_node_of(subject) if subject else None
         return [item(node)] if node else None
 

@@ -7,7 +7,7 @@ from pygls.lsp.server import LanguageServer
 from shader_lsp.ide.refactoring.rename import check_renamable
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError
 from shader_lsp.ide.refactoring.workspace_rename import rename_everywhere
-from shader_lsp.ide.symbol_target import Subject, subject_at
+from shader_lsp.ide.symbol_target import SymbolTarget, target_at
 from shader_lsp.server.edit_steps import finished, readers_for
 from shader_lsp.server.edits import workspace_edit
 from shader_lsp.server.requests import AtPosition, ask_at, compute
@@ -20,9 +20,9 @@ class _RefusalError(JsonRpcException):
 
 
 def register(server: LanguageServer, session: Session) -> None:
-    async def renamable(params: AtPosition) -> Subject | None:
+    async def renamable(params: AtPosition) -> SymbolTarget | None:
         """None leaves a name in a shared header to the C++ server."""
-        subject = await ask_at(session, params, subject_at)
+        subject = await ask_at(session, params, target_at)
         if subject is None and session.is_host(params.text_document.uri):
             return None
         try:

@@ -39,7 +39,7 @@ def _host_code(analysis: Analysis, host: HostLanguage, name: object) -> str:
     for block in blocks:
         if reason := why_not_expressible(block):
             raise JsonRpcInvalidParams(f"cannot write '{block.name}' for the host: {reason}")
-    return host.write([(block, analysis.language.spelling) for block in blocks])
+    return host.write([(block, analysis.language.printer) for block in blocks])
 
 
 def _host_blocks(analysis: Analysis, line: object) -> Json:

@@ -27,9 +27,9 @@ LOOK_BACK = 200  # tokens before an error among which its cause is sought
 class Repaired:
     tokens: list[Token] = field(default_factory=list)
     # Offsets of guessed-at text, where the checker's findings would be noise.
-    doubtful: list[tuple[int, int]] = field(default_factory=list)
+    recovered_ranges: list[tuple[int, int]] = field(default_factory=list)
     # Names in dropped text, which may have declared them.
-    lost_names: set[str] = field(default_factory=set)
+    skipped_names: set[str] = field(default_factory=set)
     # What was reported for ending a statement at `stop`. None if none was open there.
     at_stop: list[Problem] | None = None
 
@@ -181,10 +181,10 @@ class TokenEditor:
             statement = statement + self.input[self.next : end]
             self._lose(statement)
         if statement := statement or [found]:
-            self.result.doubtful.append((statement[0].start, statement[-1].end))
+            self.result.recovered_ranges.append((statement[0].start, statement[-1].end))
 
     def _lose(self, tokens: list[Token]) -> None:
-        self.result.lost_names.update(token.text for token in tokens if token.kind == NAME)
+        self.result.skipped_names.update(token.text for token in tokens if token.kind == NAME)
 
     def _statement_length(self) -> int:
         """How many tokens ago a statement could last start."""

@@ -59,12 +59,12 @@ def is_shader_text(file: SourceFile) -> bool:
     code = code_of(file)
     if _HOST_CODE.search(code):
         return False
-    signs = (languages.inference_named(name).is_plausible(code) for name in languages.NAMES)
+    signs = (languages.detection_for(name).is_plausible(code) for name in languages.NAMES)
     return has_version_line(code) or _MAIN.search(code) is not None or any(signs)
 
 
 def _sign(language: str, code: str) -> str | None:
-    match = languages.inference_named(language).signs.search(code)
+    match = languages.detection_for(language).signs.search(code)
     return match and " ".join(match[0].split())
 
 
@@ -80,7 +80,7 @@ def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str,
     if said != "glsl" and is_glsl:
         return "glsl", "the code starts with '#version'"
     is_settled = by_name is not None and is_header_name(file.path)
-    if not (is_settled or (said and languages.inference_named(said).is_plausible(code))):
+    if not (is_settled or (said and languages.detection_for(said).is_plausible(code))):
         shown = {name: sign for name in languages.NAMES if name != said and (sign := _sign(name, code))}
         if len(shown) == 1:
             ((name, sign),) = shown.items()
@@ -92,13 +92,13 @@ def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str,
 
 @lru_cache(maxsize=16)
 def foreign_dialect(file: SourceFile, language: str, *, heeds_name: bool) -> Dialect | None:
-    inference = languages.inference_named(language)
-    is_nested = inference.has_nested_comments and "/*" in file.text
+    detection = languages.detection_for(language)
+    is_nested = detection.has_nested_comments and "/*" in file.text
     code = "\n" + (_without_nested_comments(LINE_BREAK.sub("\n", file.text)) if is_nested else code_of(file))
-    for name, pattern in inference.dialects.items():
+    for name, pattern in detection.dialects.items():
         # A language that has conditionals of its own may never see the sign.
         match = pattern.search(code)
-        if match and (inference.dialect_syntax or not _is_conditional(code, match.start())):
-            return Dialect(name, code.count("\n", 1, match.end()), inference.dialect_syntax)
+        if match and (detection.dialect_syntax or not _is_conditional(code, match.start())):
+            return Dialect(name, code.count("\n", 1, match.end()), detection.dialect_syntax)
     by_name = dialect_from_name(file.path) if heeds_name else None
-    return Dialect(by_name[1], own_syntax=inference.dialect_syntax) if by_name and by_name[0] == language else None
+    return Dialect(by_name[1], own_syntax=detection.dialect_syntax) if by_name and by_name[0] == language else None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from shader_lsp import languages
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.semantics.detection import Guess, Host, Inference, defines_function
+from shader_lsp.semantics.detection import Detection, Guess, Host, defines_function
 from shader_lsp.semantics.model.options import Options, Stage
 from shader_lsp.source.problems import Severity
 from shader_lsp.source.text import SourceFile
@@ -58,24 +58,24 @@ class Planner:
     def plan(self, editor_language: str | None, trials: Trials) -> Plan:
         if (chosen := self.language(editor_language)) is None:
             raise UnknownLanguageError("neither its name nor its code tells which language it is in; set the language")
-        inference, code = languages.inference_named(chosen[0]), code_of(self._file)
-        draft = self._draft(*chosen, inference, code)
-        plan, entry = self._with_prefix(draft, inference, code, trials), draft.options.entry or "main"
+        detection, code = languages.detection_for(chosen[0]), code_of(self._file)
+        draft = self._draft(*chosen, detection, code)
+        plan, entry = self._with_prefix(draft, detection, code, trials), draft.options.entry or "main"
         if plan.options.stage or not defines_function(code, entry):
             return plan
-        if found := inference.used_stage(lambda: trials.read(plan), entry):
+        if found := detection.used_stage(lambda: trials.read(plan), entry):
             draft = _with_stage(draft, found[0], f"the code has '{found[1]}'")
         elif stage := stage_from_stem(self._file.path):
             draft = _with_stage(draft, stage, "the file's name says so")
         # What a host declares depends on the stage.
-        return self._with_prefix(draft, inference, code, trials) if draft.options.stage else plan
+        return self._with_prefix(draft, detection, code, trials) if draft.options.stage else plan
 
-    def _draft(self, language: str, reason: str, inference: Inference, code: str) -> Plan:
+    def _draft(self, language: str, reason: str, detection: Detection, code: str) -> Plan:
         """What the settings, the name and the directives say."""
         path, given, reasons = self._file.path, self._given, {"language": reason}
         base = self._settings_files.borrowed_settings(language).overridden_by(self._base)
-        stage, reasons["stage"] = self._stated_stage(inference, code)
-        stage_macros = {} if stage_from_name(path) else inference.stage_macros(code)
+        stage, reasons["stage"] = self._stated_stage(detection, code)
+        stage_macros = {} if stage_from_name(path) else detection.stage_macros(code)
         variants = variants_of(base.overridden_by(given), stage, stage_macros)
         wanted = variants_named(tuple(variants), self.settings.variant)
         name = next(iter(wanted or variants))
@@ -97,17 +97,17 @@ class Planner:
         sources = {"you chose it": self._given, "shader-lsp.toml says so": self._stored}
         return next((why for why, each in sources.items() if getattr(each, name)), "the editor's settings say so")
 
-    def _stated_stage(self, inference: Inference, code: str) -> tuple[Stage | None, str]:
+    def _stated_stage(self, detection: Detection, code: str) -> tuple[Stage | None, str]:
         if self.settings.stage:
             return self.settings.stage, self._source_of("stage")
-        if stage := inference.stated_stage(code):
+        if stage := detection.stated_stage(code):
             return stage, "a '#pragma' says so"
         if stage := stage_from_name(self._file.path):
             return stage, "the file's name says so"
         return None, "nothing decides it, so what any stage allows is accepted"
 
-    def _with_prefix(self, plan: Plan, inference: Inference, code: str, trials: Trials) -> Plan:
-        prefix = prefix_of(self._files, plan.root, code, inference, plan.settings, plan.options.stage)
+    def _with_prefix(self, plan: Plan, detection: Detection, code: str, trials: Trials) -> Plan:
+        prefix = prefix_of(self._files, plan.root, code, detection, plan.settings, plan.options.stage)
         for host in prefix.hosts:
             if host.stage and not plan.options.stage:
                 plan = _with_stage(plan, host.stage, "the prelude is for that stage")
@@ -148,7 +148,7 @@ class Prefix:
 
 
 def prefix_of(
-    files: Files, path: str, code: str, inference: Inference, settings: Settings, stage: Stage | None
+    files: Files, path: str, code: str, detection: Detection, settings: Settings, stage: Stage | None
 ) -> Prefix:
     prefix, names = Prefix(), list(settings.preludes or ())
     if path in names:
@@ -157,17 +157,17 @@ def prefix_of(
         prefix.reasons["preludes"] = "the settings say so"
     # The user's preludes may declare what a host would, or hold the version.
     code = "\n".join([*(code_of(file) for name in names if name not in HOSTS and (file := files.get(name))), code])
-    if settings.preludes != () and set(names).isdisjoint(HOSTS) and (seen := inference.recognised_host(code)):
+    if settings.preludes != () and set(names).isdisjoint(HOSTS) and (seen := detection.recognised_host(code)):
         names.insert(0, seen[0])
         prefix.reasons["preludes"] = f"'{seen[1]}' shows that the code is for {seen[0]}"
     for name in names:
         if name not in HOSTS:
             prefix.preludes.append(Prelude(name))
-        elif host := inference.host(name, code, stage):
+        elif host := detection.host(name, code, stage):
             prefix.hosts.append(host)
             prefix.preludes.append(Prelude(host.prelude.path, host.prelude.text))
     version = next((host.version for host in prefix.hosts if host.version), settings.default_version)
-    if version and (line := inference.version_line(version)) and not has_version_line(code):
+    if version and (line := detection.version_line(version)) and not has_version_line(code):
         prefix.preludes.insert(0, Prelude(f"<{line}>", f"{line}\n"))
         prefix.reasons["version"] = f"the file states no version, so it is read as {version}"
     return prefix

@@ -13,7 +13,7 @@ D3D, VULKAN = {"target": Target.D3D}, {"target": Target.VULKAN}
 
 def blocks(source, **settings):
     analysis = check(source, **settings).analysis
-    return [block_data(block, analysis.language.spelling) for block in analysis.blocks]
+    return [block_data(block, analysis.language.printer) for block in analysis.blocks]
 
 
 def offsets(source, **settings):

@@ -46,7 +46,7 @@ VALUES = """
 def test_types(expression, type_):
     analysis = check_body(f"let result = {expression};", VALUES).analysis
     declared = analysis.module.items[-1].nodes[0].body.statements[0].variable
-    assert analysis.language.spelling.type(declared.type) == type_
+    assert analysis.language.printer.type(declared.type) == type_
 
 
 @pytest.mark.parametrize(

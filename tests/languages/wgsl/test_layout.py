@@ -7,7 +7,7 @@ from tests.support.wgsl import BOUND, check, check_line
 
 def blocks(source):
     analysis = check(source).analysis
-    return [block_data(block, analysis.language.spelling) for block in analysis.blocks]
+    return [block_data(block, analysis.language.printer) for block in analysis.blocks]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from shader_lsp.languages.wgsl.builtins import FUNCTIONS
-from shader_lsp.languages.wgsl.spelling import SPELLING
+from shader_lsp.languages.wgsl.spelling import PRINTER
 from tests.support.snippets import check_hover
 from tests.support.wgsl import BOUND
 
@@ -28,4 +28,4 @@ def test_hovers(source, expected):
 def test_every_built_in_is_documented_and_spelled():
     for name in FUNCTIONS.names:
         assert FUNCTIONS.documentation(name).endswith("."), name
-        assert all(SPELLING.function(each).startswith(f"fn {name}(") for each in FUNCTIONS.overloads(name))
+        assert all(PRINTER.function(each).startswith(f"fn {name}(") for each in FUNCTIONS.overloads(name))

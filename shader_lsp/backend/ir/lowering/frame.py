@@ -135,7 +135,7 @@ class Frame(ABC):
         return self.lowering.concrete.type(type_)
 
     def quoted(self, type_: Type) -> str:
-        return f"'{self.lowering.analysis.language.spelling.type(type_)}'"
+        return f"'{self.lowering.analysis.language.printer.type(type_)}'"
 
     @contextmanager
     def at(self, node: tree.TreeNode) -> Iterator[None]:

@@ -176,7 +176,7 @@ class Resources:
         if type_.name.endswith("ByteAddressBuffer"):
             return _wrapper(type_.name, "words", Array(UINT, None))
         if not _is_structured(type_):
-            spelled = self._lowering.analysis.language.spelling.type(type_)
+            spelled = self._lowering.analysis.language.printer.type(type_)
             raise UnsupportedError(f"a variable of type '{spelled}'", variable.span)
         element = _element_of(type_)
         given = block.struct.members[0].qualifiers if block and block.struct is not element else None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from shader_lsp.ide.layout.host_code import c_family, numpy_dtype, rust, typescript
 from shader_lsp.ide.layout.host_code.records import why_not_expressible
 from shader_lsp.semantics.model.symbols import Block
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 
 __all__ = ["HOST_LANGUAGES", "why_not_expressible"]
 
@@ -16,7 +16,7 @@ class HostLanguage(NamedTuple):
 
     title: str
     suffix: str
-    write: Callable[[Sequence[tuple[Block, Spelling]]], str]
+    write: Callable[[Sequence[tuple[Block, TypePrinter]]], str]
 
 
 HOST_LANGUAGES = {

@@ -6,20 +6,20 @@ from shader_lsp.ide.layout.host_code.c_names import RESERVED
 from shader_lsp.ide.layout.host_code.records import Field, Record, RuntimeArray, definitions
 from shader_lsp.semantics.model.symbols import Block
 from shader_lsp.semantics.model.types import Scalar
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 
 _FLOATS = {16: "uint16_t", 32: "float", 64: "double"}  # neither language has a portable half
 
 
-def write_c(blocks: Sequence[tuple[Block, Spelling]]) -> str:
+def write_c(blocks: Sequence[tuple[Block, TypePrinter]]) -> str:
     return _write(blocks, ["#include <assert.h>", "#include <stddef.h>", "#include <stdint.h>"], is_cpp=False)
 
 
-def write_cpp(blocks: Sequence[tuple[Block, Spelling]]) -> str:
+def write_cpp(blocks: Sequence[tuple[Block, TypePrinter]]) -> str:
     return _write(blocks, ["#include <cstddef>", "#include <cstdint>"], is_cpp=True)
 
 
-def _write(blocks: Sequence[tuple[Block, Spelling]], heading: list[str], *, is_cpp: bool) -> str:
+def _write(blocks: Sequence[tuple[Block, TypePrinter]], heading: list[str], *, is_cpp: bool) -> str:
     parts = (
         _record(each, is_cpp) if isinstance(each, Record) else _runtime_array(each, is_cpp)
         for each in definitions(blocks, RESERVED)

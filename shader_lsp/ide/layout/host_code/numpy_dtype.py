@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from shader_lsp.ide.layout.host_code.records import Field, Record, RuntimeArray, definitions
 from shader_lsp.semantics.model.symbols import Block
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 
 _RESERVED = frozenset([*keyword.kwlist, "np"])
 
 
-def write(blocks: Sequence[tuple[Block, Spelling]]) -> str:
+def write(blocks: Sequence[tuple[Block, TypePrinter]]) -> str:
     parts = (
         _record(each) if isinstance(each, Record) else _runtime_array(each) for each in definitions(blocks, _RESERVED)
     )

@@ -29,7 +29,7 @@ from shader_lsp.semantics.model.types import (
     innermost,
     scalar,
 )
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +112,7 @@ def block_remarks(block: Block) -> tuple[str, ...]:
     )
 
 
-def definitions(blocks: Sequence[tuple[Block, Spelling]], reserved: Container[str]) -> list[Definition]:
+def definitions(blocks: Sequence[tuple[Block, TypePrinter]], reserved: Container[str]) -> list[Definition]:
     """Each comes after those that it uses."""
     builder = _Builder(reserved)
     for block, spelling in blocks:
@@ -121,7 +121,7 @@ def definitions(blocks: Sequence[tuple[Block, Spelling]], reserved: Container[st
 
 
 class _Builder:
-    _spelling: Spelling
+    _spelling: TypePrinter
     _rule: str
 
     def __init__(self, reserved: Container[str]) -> None:
@@ -131,7 +131,7 @@ class _Builder:
         self._wanted: set[str] = set()
         self._structs: dict[tuple[Struct, int], tuple[Record, Layout]] = {}
 
-    def add(self, block: Block, spelling: Spelling) -> None:
+    def add(self, block: Block, spelling: TypePrinter) -> None:
         self._spelling, self._rule = spelling, block.rules.name
         layout, last = block_layout(block), block.struct.members[-1]
         if _stored(layout):

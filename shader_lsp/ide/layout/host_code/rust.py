@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from shader_lsp.ide.layout.host_code.records import Field, Record, RuntimeArray, definitions
 from shader_lsp.semantics.model.symbols import Block
 from shader_lsp.semantics.model.types import HALF
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 
 _WORDS = """
     abstract as async await become box break const continue core crate do dyn else enum extern f32 f64 false final fn
@@ -16,7 +16,7 @@ _RESERVED = frozenset(_WORDS.split())
 _SHADER_NAMES = "#[allow(non_camel_case_types, non_snake_case)]"
 
 
-def write(blocks: Sequence[tuple[Block, Spelling]]) -> str:
+def write(blocks: Sequence[tuple[Block, TypePrinter]]) -> str:
     parts = (
         _record(each) if isinstance(each, Record) else _runtime_array(each) for each in definitions(blocks, _RESERVED)
     )

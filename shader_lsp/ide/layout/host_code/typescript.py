@@ -8,12 +8,12 @@ from shader_lsp.ide.layout.host_code.names import Names
 from shader_lsp.ide.layout.host_code.records import block_remarks
 from shader_lsp.ide.views.layout import block_data
 from shader_lsp.semantics.model.symbols import Block
-from shader_lsp.semantics.type_printer import Spelling
+from shader_lsp.semantics.type_printer import TypePrinter
 
 _FACTS = ("type", "offset", "size", "arrayStride", "matrixStride", "rowMajor")
 
 
-def write(blocks: Sequence[tuple[Block, Spelling]]) -> str:
+def write(blocks: Sequence[tuple[Block, TypePrinter]]) -> str:
     names = Names(())
     parts = ["// Offsets are in bytes from the start of the block. An array of structs lists its first element."]
     distinct = {json.dumps(data := block_data(block, spelling)): (block, data) for block, spelling in blocks}

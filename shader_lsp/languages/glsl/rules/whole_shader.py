@@ -67,7 +67,7 @@ def _missing_main(unit: Unit, items: list[CheckedItem], options: Options) -> Ite
     uncalled = {
         symbol.name: (Span(checked.item.anchor, start, end), symbol)
         for checked in items
-        for start, end, symbol, role, is_written in checked.function_mentions
+        for start, end, symbol, role, is_written in checked.function_declarations
         if role is Role.DEFINITION and is_written and isinstance(symbol, Function) and symbol.name not in called
     }
     if "mainImage" in uncalled:  # Shadertoy and its kin supply the `main` that calls it
