@@ -12,9 +12,15 @@ from pathlib import Path
 MEASURES = {
     "survived": "check",
     "clean": "check",
+    "whole": "check",
+    "warned": "check",
+    "quiet": "check",
     "caught": "check",
     "precise": "check",
     "unconfigured_mistakes": "unconfigured",
+    "format_safe": "format",
+    "format_stable": "format",
+    "format_mends": "format",
 }
 
 
@@ -23,8 +29,10 @@ def shortfalls(score: str, name: str, floors: dict[str, float]) -> list[str]:
     run = subprocess.run(
         [sys.executable, score, name, "--only", measures, "--json"], stdout=subprocess.PIPE, check=True
     )
-    shares = {figure: 100 * hits / total for figure, (hits, total) in json.loads(run.stdout)[name].items()}
-    print(f"{name:24}", "  ".join(f"{figure} {shares[figure]:.1f}%" for figure in floors), flush=True)
+    counts = json.loads(run.stdout)[name]
+    shares = {figure: 100 * hits / total for figure, (hits, total) in counts.items()}
+    shown = (f"{figure} {hits:.0f}/{total} ({shares[figure]:.1f}%)" for figure, (hits, total) in counts.items())
+    print(f"{name:24}", "  ".join(shown), flush=True)
     return [f"{name}: {figure} is below {floor}%" for figure, floor in floors.items() if shares[figure] < floor]
 
 
