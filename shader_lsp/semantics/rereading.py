@@ -17,8 +17,7 @@ from shader_lsp.source.problems import Problem, Reporter, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import NAME, Token
-from shader_lsp.syntax.parsing.indentation import Lines
-from shader_lsp.syntax.parsing.line_breaks import seams
+from shader_lsp.syntax.parsing.indentation import Lines, seams
 from shader_lsp.syntax.parsing.near_keywords import QUALIFIER, respellings
 from shader_lsp.syntax.parsing.recovery import Stop, repair
 from shader_lsp.syntax.parsing.syntax_errors import report_misspelt

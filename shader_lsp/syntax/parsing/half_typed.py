@@ -2,8 +2,7 @@
 
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import END, NAME, SKIPPED, Token
-from shader_lsp.syntax.parsing.indentation import block_end, unclosed_brace
-from shader_lsp.syntax.parsing.line_breaks import is_seam, reads_as_statement
+from shader_lsp.syntax.parsing.indentation import block_end, is_seam, reads_as_statement, unclosed_brace
 from shader_lsp.syntax.parsing.near_keywords import QUALIFIER
 from shader_lsp.syntax.parsing.syntax_errors import report_unexpected
 from shader_lsp.syntax.parsing.token_editor import CLOSING, FAR_ENOUGH, LOOK_BACK, TokenEditor

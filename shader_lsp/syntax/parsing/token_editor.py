@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from shader_lsp.source.problems import Problem, Reporter
 from shader_lsp.syntax.nodes import END, NAME, NUMBER, SKIPPED, Token
-from shader_lsp.syntax.parsing.indentation import Lines, surplus_brace
-from shader_lsp.syntax.parsing.line_breaks import reads_as_statement
+from shader_lsp.syntax.parsing.indentation import Lines, reads_as_statement, surplus_brace
 from shader_lsp.syntax.parsing.near_keywords import QUALIFIER
 from shader_lsp.syntax.parsing.parser import Parser
 from shader_lsp.syntax.parsing.syntax_errors import ends_in_arguments, report_missing, report_unexpected
