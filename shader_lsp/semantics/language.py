@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from shader_lsp.semantics.checker import CheckedItem, Summary
-from shader_lsp.semantics.layout import STD140, STD430, Rules
+from shader_lsp.semantics.layout import Rules
 from shader_lsp.semantics.model.options import Options, Stage
 from shader_lsp.semantics.model.symbols import Block, Function, Symbol
 from shader_lsp.semantics.model.tree import Expression
@@ -50,6 +50,15 @@ class Conventions:
     min_skips_nan: bool = False  # `min` and `max` of a NaN and a number give the number
 
 
+@dataclass(frozen=True, slots=True)
+class ExternalCompiler:
+    """The reference compiler that the `compiler` view runs on a language's preprocessed code."""
+
+    programs: tuple[str, ...]  # its names; the first that is on PATH is run
+    # From the options, the entry point's name and the code: argument lists, tried in turn until one is accepted.
+    arguments: Callable[[Options, str | None, str], list[list[str]]]
+
+
 @dataclass(slots=True)
 class Module:
     """A checked unit. `items` are in an order in which each uses only what those before it declare."""
@@ -85,7 +94,7 @@ class CheckRun:
     def check_all(
         self, items: Iterable[Item[State]], check_item: _CheckItem[State, Summary]
     ) -> list[CheckedItem[Summary]]:
-        results, replay, faulty = [], self.environment.replay, 0
+        results, replay, failed = [], self.environment.replay, 0
         for item in items:
             checked: Any
             for trace, checked in item.checks:  # noqa: B007 - the first that still stands is the result
@@ -94,7 +103,7 @@ class CheckRun:
             else:
                 checked = self._check(item, check_item)
             results.append(checked)
-            if checked.problems and _has_error(checked) and (faulty := faulty + 1) > limits.ITEMS_WITH_ERRORS:
+            if checked.problems and _has_error(checked) and (failed := failed + 1) > limits.ITEMS_WITH_ERRORS:
                 message = f"more than {limits.ITEMS_WITH_ERRORS:,} declarations have errors; the rest is not checked"
                 self.cut_short = Problem(codes.LIMIT_EXCEEDED, message, _start_of(item))
                 break
@@ -104,8 +113,8 @@ class CheckRun:
         self._pause()
         try:
             checked = check_item(item, self.environment)
-        except Exception as fault:
-            checked = CheckedItem(item, problems=[internal_error(fault, _start_of(item))])
+        except Exception as error:
+            checked = CheckedItem(item, problems=[internal_error(error, _start_of(item))])
         trace = self.environment.finish_step()
         checked.declared = trace.writes
         item.checks[:] = [(trace, checked), *item.checks][:VARIANTS_KEPT]
@@ -119,13 +128,10 @@ class Language(ABC, Generic[State]):
     printer: TypePrinter
     layout_rules: tuple[Rules, ...]  # those that its blocks can have
     conventions = Conventions()
+    external_compiler: ExternalCompiler | None = None
 
     def predefined_macros(self, options: Options) -> Mapping[str, str]:
         return {}
-
-    def buffer_rules(self, options: Options, *, is_constant: bool) -> Rules:
-        """For a buffer that no declaration gives a `Block`, such as one from a descriptor heap."""
-        return STD140 if is_constant else STD430
 
     @abstractmethod
     def infer(self, unit: Unit[State], options: Options) -> Options:
