@@ -43,7 +43,7 @@ def check_block(context: Context, node: Node) -> list[tree.Statement]:
     if is_reference:
         declare_reference(context, name)
     declared = Declared(Place.BLOCK, name, ERROR, storage, written)
-    layout_places.check(context, declared)
+    layout_places.check_placement(context, declared)
     layout = _effective_layout(context, written, storage)
     declared.members = [
         Declared(Place.MEMBER, member_name, type_, storage, own, block=declared)
@@ -69,7 +69,7 @@ def check_block(context: Context, node: Node) -> list[tree.Statement]:
         )
     if storage in _IN_MEMORY:
         block = _laid_out(context, struct, declared, layout, None if is_reference else variable)
-        offsets.check(context, add_block(context, block, storage), declared)
+        offsets.check_offsets(context, add_block(context, block, storage), declared)
         if is_reference:
             context.environment.set(block_key(name.text), block)
     declared.members.clear()  # they refer back to it

@@ -86,7 +86,7 @@ def resolved(context: Context, where: Extent, function: Function, arguments: lis
     result = tree.Call(where.start, where.end, function.result, operands, function)
     check_call(context, result)
     if "generic" in function.tags:
-        cooperative_calls.check(context, result)
+        cooperative_calls.check_cooperative(context, result)
     if function.operation:
         return context.folded(result)
     inline_spirv.check_literal_arguments(context, result)

@@ -50,10 +50,10 @@ def check_declaration(context: Context, qualifiers: Node, type_node: Node, decla
 
 
 def _check_nameless(context: Context, declared: Declared) -> None:
-    qualifier_places.check(context, declared)
-    layout_places.check(context, declared)
+    qualifier_places.check_placement(context, declared)
+    layout_places.check_placement(context, declared)
     if declared.type == ATOMIC_COUNTER:
-        bindings.check(context, declared)
+        bindings.check_binding(context, declared)
 
 
 def _storage(context: Context, written: Written) -> Storage:

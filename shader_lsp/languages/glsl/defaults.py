@@ -63,6 +63,6 @@ def requalify(context: Context, written: Written, names: list[Node]) -> None:
         context.result.added_flags.append((value, frozenset(written.flags)))
         if "invariant" in written.flags and (storage := storage_of(value)):
             only = Written(flags={"invariant"}, places={"invariant": written.places["invariant"]})
-            qualifier_places.check(context, Declared(Place.VARIABLE, name, value.type, storage, only))
+            qualifier_places.check_placement(context, Declared(Place.VARIABLE, name, value.type, storage, only))
             context.summary.redeclarations.append(Redeclaration((name.text,), context.span(name)))
     context.summary.used = used  # naming it here is no use

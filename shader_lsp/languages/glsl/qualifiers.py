@@ -9,7 +9,7 @@ from shader_lsp.languages.glsl.declared import Declared, Place, Written
 from shader_lsp.languages.glsl.expressions import constant_integer
 from shader_lsp.languages.glsl.precisions import PRECISIONS
 from shader_lsp.languages.glsl.rules import qualifier_order
-from shader_lsp.languages.glsl.rules.inline_spirv import INLINE
+from shader_lsp.languages.glsl.rules.inline_spirv import INLINE_SPIRV
 from shader_lsp.languages.glsl.words import keywords, layout_group, layout_qualifiers
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
@@ -61,7 +61,7 @@ def read_qualifiers(context: Context, node: Node) -> Written:
             context.require_keyword(child, child.text)
             _read_word(context, child, written)
     if len(node.children) > 1:
-        qualifier_order.check(context, node.children)
+        qualifier_order.check_order(context, node.children)
     return written
 
 
@@ -69,7 +69,7 @@ def resolve(context: Context, declared: Declared) -> Qualifiers:
     written = declared.written
     flags = written.flags - {"const"} if declared.storage is Storage.CONSTANT else written.flags
     if written.spirv:
-        flags = flags | {INLINE, *written.spirv}
+        flags = flags | {INLINE_SPIRV, *written.spirv}
     precision = written.precision or precisions.default_for(context, declared.type, declared.name)
     if not (flags or written.precision or written.layout or declared.storage is Storage.OUTPUT):
         return _plain(declared.storage, precision)

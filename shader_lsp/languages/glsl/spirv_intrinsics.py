@@ -3,7 +3,7 @@
 from shader_lsp.languages.glsl.context import Context
 from shader_lsp.languages.glsl.declared import Place, Written
 from shader_lsp.languages.glsl.expressions import check_expression, constant_integer, split_dimensions
-from shader_lsp.languages.glsl.rules.inline_spirv import PLACES
+from shader_lsp.languages.glsl.rules.inline_spirv import SPIRV_PLACES
 from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.types import ERROR, STRING, Type
 from shader_lsp.source import codes
@@ -18,7 +18,7 @@ def read_qualifier(context: Context, node: Node, written: Written) -> None:
     word, *arguments = node.children
     written.spirv[word.text] = word
     written.is_complete = False  # a decoration may stand for any layout qualifier
-    if PLACES.get(word.text) is Place.PARAMETER:
+    if SPIRV_PLACES.get(word.text) is Place.PARAMETER:
         if arguments:
             context.report(codes.INVALID_QUALIFIER, word, f"'{word.text}' takes no arguments")
         return

@@ -43,10 +43,10 @@ def check_call(context: Context, call: tree.Call) -> None:
     if not function.operation:
         return
     if not call.operands:
-        call_places.check(context, call)
+        call_places.check_place(context, call)
     elif function.parameters[-1].name.startswith("semantics"):
         names = (parameter.name for parameter in function.parameters)
-        memory_semantics.check(context, call, dict(zip(names, call.operands, strict=False)))
+        memory_semantics.check_memory_semantics(context, call, dict(zip(names, call.operands, strict=False)))
     if "needs" in function.tags:
         context.require(call, function.tags["needs"], function.name)
     if (

@@ -19,7 +19,7 @@ _SOURCES = {
 }
 
 
-def check(context: Context, declared: Declared) -> None:
+def check_sizes(context: Context, declared: Declared) -> None:
     type_ = declared.type
     if is_error(type_) or declared.place not in (Place.VARIABLE, Place.BLOCK, Place.MEMBER):
         return

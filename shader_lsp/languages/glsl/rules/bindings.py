@@ -35,7 +35,7 @@ _UNBOUND = (
 _COUNTER_BYTES = 4
 
 
-def check(context: Context, declared: Declared) -> None:
+def check_binding(context: Context, declared: Declared) -> None:
     is_resource = declared.storage in (Storage.UNIFORM, Storage.BUFFER) and not declared.written.subroutine
     element = innermost(declared.type)
     if not is_resource or declared.place not in (Place.VARIABLE, Place.BLOCK) or element is ERROR:

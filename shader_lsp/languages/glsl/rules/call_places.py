@@ -8,7 +8,7 @@ from shader_lsp.source import codes
 _BEGIN, _END = "beginInvocationInterlock", "endInvocationInterlock"
 
 
-def check(context: Context, call: tree.Call) -> None:
+def check_place(context: Context, call: tree.Call) -> None:
     operation = call.function.operation
     is_interlock = operation in (_BEGIN, _END)
     if not (is_interlock or (operation == "barrier" and context.stage is Stage.TESS_CONTROL)):

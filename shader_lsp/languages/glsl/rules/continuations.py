@@ -14,7 +14,7 @@ from shader_lsp.syntax.translation_unit import Unit
 _COMMENT_OR_BACKSLASH = re.compile(r"//(?:\\\r?\n|[^\n])*|/\*.*?\*/|(\\)(?=\r?\n)", re.DOTALL)
 
 
-def problems(unit: Unit) -> Iterator[Problem]:
+def continuation_problems(unit: Unit) -> Iterator[Problem]:
     dialect, (description, gates) = final_dialect(unit.final_state), constructs()["line-continuation"]
     if any(gate.admits_dialect(dialect) for gate in gates) or "\\" not in unit.file.text:
         return

@@ -14,7 +14,7 @@ from shader_lsp.semantics.model.types import Array, Numeric, Opaque, innermost, 
 _OUT_OF_BOUNDS = builtins.limit("gl_TensorOperandsOutOfBoundsValueARM")
 
 
-def check(context: Context, call: tree.Call) -> None:
+def check_cooperative(context: Context, call: tree.Call) -> None:
     rule = _RULES.get(call.function.name)
     if rule and not any(is_error(each.type) for each in call.operands) and (problem := rule(context, call)):
         context.report(glsl_codes.INVALID_ARGUMENT, call, problem)

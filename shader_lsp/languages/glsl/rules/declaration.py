@@ -20,21 +20,21 @@ from shader_lsp.semantics.model.types import Numeric
 
 _SHARED = (Storage.UNIFORM, Storage.BUFFER)
 _RULES = (
-    qualifier_places.check,
+    qualifier_places.check_placement,
     storage_types.check,
-    array_sizes.check,
-    image_formats.check,
-    interface.check,
+    array_sizes.check_sizes,
+    image_formats.check_image_format,
+    interface.check_interface,
     locations.check,
-    bindings.check,
-    feedback.check,
+    bindings.check_binding,
+    feedback.check_feedback,
 )
 
 
 def check_declared(context: Context, declared: Declared) -> None:
     written = declared.written
     if written.spirv:
-        inline_spirv.check_places(context, declared)
+        inline_spirv.check_spirv_placement(context, declared)
         if "spirv_storage_class" in written.spirv:  # the other rules all depend on the storage
             return
     if isinstance(declared.type, Numeric) and not written.places and not written.layout:
@@ -42,6 +42,6 @@ def check_declared(context: Context, declared: Declared) -> None:
             storage_types.check(context, declared)
         return  # most declarations, so kept cheap
     if declared.place is not Place.BLOCK:  # its layout is checked before its members are read
-        layout_places.check(context, declared)
+        layout_places.check_placement(context, declared)
     for rule in _RULES:
         rule(context, declared)

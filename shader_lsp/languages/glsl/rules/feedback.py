@@ -17,7 +17,7 @@ from shader_lsp.syntax.nodes import Node
 _PACKED = Rules("transform feedback", aligns_vectors=False)
 
 
-def check(context: Context, declared: Declared) -> None:
+def check_feedback(context: Context, declared: Declared) -> None:
     if declared.storage is not Storage.OUTPUT or declared.place is Place.MEMBER or is_error(declared.type):
         return
     if not any(key.startswith(("xfb_", "stream")) for each in (declared, *declared.members) for key in each.layout):
@@ -31,7 +31,9 @@ def check(context: Context, declared: Declared) -> None:
     for member in declared.members:
         for key in ("xfb_buffer", "stream"):
             if member.layout.get(key, settled[key]) != settled[key]:
-                _reject(context, member.place_of(key), f"'{key}' must be that of the block, which is {settled[key]}")
+                _reject_feedback(
+                    context, member.place_of(key), f"'{key}' must be that of the block, which is {settled[key]}"
+                )
         _check_stride(context, member, buffer)
         offset = member.layout.get("xfb_offset")
         if offset is None and following is not None:
@@ -48,7 +50,7 @@ def stride_problems(modes: Layout, claims: list[Claim]) -> Iterator[Problem]:
             yield Problem(glsl_codes.INVALID_FEEDBACK, message, claim.span)
 
 
-def _reject(context: Context, where: Node, message: str) -> None:
+def _reject_feedback(context: Context, where: Node, message: str) -> None:
     context.report(glsl_codes.INVALID_FEEDBACK, where, message)
 
 
@@ -58,7 +60,7 @@ def _check_stride(context: Context, declared: Declared, buffer: int) -> None:
     key, where = f"xfb_stride {buffer}", declared.place_of("xfb_stride")
     most = 4 * builtins.limit("gl_MaxTransformFeedbackInterleavedComponents")
     if (earlier := context.layout_state(MODES).get(key)) not in (None, stride):
-        _reject(context, where, f"the stride of buffer {buffer} is already {earlier}")
+        _reject_feedback(context, where, f"the stride of buffer {buffer} is already {earlier}")
         return
     context.add_mode(key, stride)
     if stride > most:
@@ -72,9 +74,11 @@ def _capture(context: Context, declared: Declared, buffer: int, offset: int) -> 
     where = declared.place_of("xfb_offset")
     if has_open_size(declared.type):
         if not declared.is_builtin:
-            _reject(context, where, "an array that is captured needs a size")
+            _reject_feedback(context, where, "an array that is captured needs a size")
     elif offset % align:
-        _reject(context, where, f"offset {offset} is misaligned: {context.quoted(declared.type)} aligns to {align}")
+        _reject_feedback(
+            context, where, f"offset {offset} is misaligned: {context.quoted(declared.type)} aligns to {align}"
+        )
     else:
         space, span = f"buffer {buffer}", context.span(where)
         claim = Claim(space, offset, offset + size, declared.name.text, span, kind=glsl_codes.INVALID_FEEDBACK)

@@ -15,11 +15,11 @@ def format_in(layout: Layout) -> str | None:
     return next((key for key in layout if layout_group(key) == "format"), None)
 
 
-def _kind(format_: str) -> Kind:
+def _format_kind(format_: str) -> Kind:
     return Kind.UINT if format_.endswith("ui") else Kind.INT if format_.endswith("i") else Kind.FLOAT
 
 
-def check(context: Context, declared: Declared) -> None:
+def check_image_format(context: Context, declared: Declared) -> None:
     image, format_ = innermost(declared.type), format_in(declared.layout)
     if image is ERROR or declared.place is Place.DEFAULT:
         return
@@ -33,7 +33,7 @@ def check(context: Context, declared: Declared) -> None:
         context.report(glsl_codes.INVALID_FORMAT, where, f"the format '{where.text}' is only for images")
     elif format_.startswith("size"):
         return
-    elif _kind(format_) is not image.texel.kind or ("64" in format_) != (image.texel.bits == 64):
+    elif _format_kind(format_) is not image.texel.kind or ("64" in format_) != (image.texel.bits == 64):
         context.report(
             glsl_codes.INVALID_FORMAT, where, f"the format '{where.text}' does not suit {context.quoted(image)}"
         )

@@ -7,8 +7,8 @@ from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.source import codes
 
-INLINE = "inline-spirv"  # the flag or mode by which the back end knows to refuse
-PLACES = {
+INLINE_SPIRV = "inline-spirv"  # the flag or mode by which the back end knows to refuse
+SPIRV_PLACES = {
     "spirv_instruction": Place.RESULT,
     "spirv_by_reference": Place.PARAMETER,
     "spirv_literal": Place.PARAMETER,
@@ -17,13 +17,13 @@ PLACES = {
 }
 
 
-def check_places(context: Context, declared: Declared) -> None:
+def check_spirv_placement(context: Context, declared: Declared) -> None:
     for text, word in declared.written.spirv.items():
-        place = PLACES.get(text, declared.place)
+        place = SPIRV_PLACES.get(text, declared.place)
         if place is not declared.place:
             context.report(codes.INVALID_QUALIFIER, word, f"'{text}' is only for {place.value}")
         elif place is Place.DEFAULT:
-            context.add_mode(INLINE)
+            context.add_mode(INLINE_SPIRV)
 
 
 def check_literal_arguments(context: Context, call: tree.Call) -> None:

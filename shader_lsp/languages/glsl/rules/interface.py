@@ -29,7 +29,7 @@ from shader_lsp.syntax.nodes import is_written
 _COLORS = ("gl_FragColor", "gl_FragData")
 
 
-def check(context: Context, declared: Declared) -> None:
+def check_interface(context: Context, declared: Declared) -> None:
     if not declared.is_interface or declared.is_builtin or is_error(declared.type):
         return
     is_input = declared.storage is Storage.INPUT

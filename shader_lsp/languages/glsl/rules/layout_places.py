@@ -13,7 +13,7 @@ from shader_lsp.syntax.nodes import Node
 _PLACES = {place.name.lower(): place for place in Place}
 
 
-def check(context: Context, declared: Declared) -> None:
+def check_placement(context: Context, declared: Declared) -> None:
     """Drops the names that it reports, so that no later rule stumbles over them."""
     written = declared.written
     for key, token in list(written.layout_places.items()):

@@ -17,13 +17,13 @@ _SEMANTICS = _ORDERS | _AVAILABLE | _VISIBLE | _VOLATILE
 _STORAGES = sum(builtins.limit(f"gl_StorageSemantics{name}") for name in ("Buffer", "Shared", "Image", "Output"))
 
 
-def check(context: Context, call: tree.Call, arguments: Mapping[str, Expression]) -> None:
+def check_memory_semantics(context: Context, call: tree.Call, arguments: Mapping[str, Expression]) -> None:
     def pair(suffix: str) -> tuple[int, int] | None:
         given = [arguments.get(name + suffix) for name in ("storage", "semantics")]
         storage, semantics = (each and each.constant for each in given)
         if not (isinstance(storage, int) and isinstance(semantics, int)):
             return None
-        if problem := _problem(call.function.name, storage, semantics):
+        if problem := _semantics_problem(call.function.name, storage, semantics):
             context.report(glsl_codes.INVALID_ARGUMENT, arguments["semantics" + suffix], problem)
             return None
         return storage, semantics
@@ -34,7 +34,7 @@ def check(context: Context, call: tree.Call, arguments: Mapping[str, Expression]
         context.report(glsl_codes.INVALID_ARGUMENT, arguments["semanticsUnequal"], f"a failed comparison {problem}")
 
 
-def _problem(function: str, storage: int, semantics: int) -> str:
+def _semantics_problem(function: str, storage: int, semantics: int) -> str:
     order = semantics & _ORDERS
     acquires, releases = order & (_ACQUIRE | _BOTH), order & (_RELEASE | _BOTH)
     faults = (

@@ -9,7 +9,7 @@ from shader_lsp.source import codes
 from shader_lsp.source.problems import Note
 
 
-def check(context: Context, block: Block, declared: Declared) -> None:
+def check_offsets(context: Context, block: Block, declared: Declared) -> None:
     if block.driver_layout and not context.is_vulkan:
         for each in (declared, *declared.members):
             for key in filter(each.layout.__contains__, ("offset", "align")):

@@ -7,7 +7,7 @@ from shader_lsp.syntax.nodes import Node
 _ORDER = ("precise", "invariant", "interpolation", "auxiliary", "const", "storage", "precision")
 
 
-def check(context: Context, qualifiers: list[Node]) -> None:
+def check_order(context: Context, qualifiers: list[Node]) -> None:
     if context.allows("free-qualifier-order"):
         return
     highest = 0

@@ -23,7 +23,7 @@ _GROUPS_AT = {
 _NONUNIFORM = (Storage.INPUT, Storage.LOCAL, Storage.PRIVATE)
 
 
-def check(context: Context, declared: Declared) -> None:
+def check_placement(context: Context, declared: Declared) -> None:
     for word, token in declared.written.places.items():
         if problem := _problem(context, declared, word):
             context.report(codes.INVALID_QUALIFIER, token, f"'{word}' {problem}")

@@ -36,7 +36,7 @@ def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], 
     yield from modes.final_problems(state, summaries)
     for span in [span for summary in summaries for span in summary.push_constants][1:]:
         yield Problem(glsl_codes.INVALID_BLOCK, "a shader can have only one push constant block", span)
-    yield from continuations.problems(unit)
+    yield from continuations.continuation_problems(unit)
     is_whole = final_dialect(unit.final_state).is_declared and not any(each.lacks_context for each in unit.items[-1:])
     if is_whole and options.stage is Stage.FRAGMENT:
         yield from interface.mixed_output_problems(summaries)
