@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 
-from shader_lsp.languages.glsl import inference_hosts
+from shader_lsp.languages.glsl import hosts
 from shader_lsp.semantics.detection import Detection, Host
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.syntax.translation_unit import Unit
@@ -83,15 +83,15 @@ class GlslDetection(Detection):
         return macros if len(macros) > 1 else {}
 
     def used_stage(self, read: Callable[[], Unit], entry: str) -> tuple[Stage, str] | None:
-        from shader_lsp.languages.glsl.inference_stage import used_stage  # brings in the built-in tables
+        from shader_lsp.languages.glsl.stage_detection import used_stage  # brings in the built-in tables
 
         return used_stage(read())
 
     def recognised_host(self, code: str) -> tuple[str, str] | None:
-        return inference_hosts.recognised(code)
+        return hosts.recognised(code)
 
     def host(self, name: str, code: str, stage: Stage | None) -> Host:
-        return inference_hosts.host(name, code, stage)
+        return hosts.host(name, code, stage)
 
     def version_line(self, version: str) -> str:
         return f"#version {version}"

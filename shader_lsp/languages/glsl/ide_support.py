@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from shader_lsp.languages.glsl import builtins, directives, extensions
-from shader_lsp.languages.glsl.access import SWIZZLE_SETS
-from shader_lsp.languages.glsl.conversions import conversion_cost
-from shader_lsp.languages.glsl.dialect import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
-from shader_lsp.languages.glsl.words import keywords, layout_rows
+from shader_lsp.languages.glsl import extensions
+from shader_lsp.languages.glsl.checking.access import SWIZZLE_SETS
+from shader_lsp.languages.glsl.syntax import directives
+from shader_lsp.languages.glsl.tables import builtins
+from shader_lsp.languages.glsl.tables.words import keywords, layout_rows
+from shader_lsp.languages.glsl.types.conversions import conversion_cost
+from shader_lsp.languages.glsl.version import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
 from shader_lsp.semantics.builtin_table import explained, section_of
 from shader_lsp.semantics.ide_support import (
     CompletionCandidate,

@@ -3,18 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from shader_lsp.languages.glsl import builtins, directives
-from shader_lsp.languages.glsl.context import MODES, Context, layout_in
-from shader_lsp.languages.glsl.dialect import TARGET_IS_GUESSED
-from shader_lsp.languages.glsl.functions import defined_key
-from shader_lsp.languages.glsl.hints import VULKAN
-from shader_lsp.languages.glsl.implicit_sizes import sized_blocks
-from shader_lsp.languages.glsl.lvalues import report_reads
+from shader_lsp.languages.glsl.checking.context import MODES, Context, layout_in
+from shader_lsp.languages.glsl.checking.functions import defined_key
+from shader_lsp.languages.glsl.checking.lvalues import report_reads
+from shader_lsp.languages.glsl.checking.statements import check_statement
+from shader_lsp.languages.glsl.checking.summary import EMPTY
 from shader_lsp.languages.glsl.rules import whole_shader
-from shader_lsp.languages.glsl.spelling import PRINTER
-from shader_lsp.languages.glsl.statements import check_statement
-from shader_lsp.languages.glsl.summary import EMPTY
-from shader_lsp.languages.glsl.syntax import GlslSyntax
+from shader_lsp.languages.glsl.syntax import directives
+from shader_lsp.languages.glsl.syntax.frontend import GlslSyntax
+from shader_lsp.languages.glsl.tables import builtins
+from shader_lsp.languages.glsl.target_detection import VULKAN
+from shader_lsp.languages.glsl.types.implicit_sizes import sized_blocks
+from shader_lsp.languages.glsl.types.printer import PRINTER
+from shader_lsp.languages.glsl.version import TARGET_IS_GUESSED
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.language import CheckRun, EntryPoint, Language, Module
 from shader_lsp.semantics.layout import SCALAR, STD140, STD430

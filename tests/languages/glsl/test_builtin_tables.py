@@ -3,11 +3,12 @@ import subprocess
 
 import pytest
 
-from shader_lsp.languages.glsl import builtins, extensions
-from shader_lsp.languages.glsl.dialect import Dialect
-from shader_lsp.languages.glsl.type_names import NAME_OF, TYPES
-from shader_lsp.languages.glsl.variable_table import gate_of, variable_of, variable_rows
-from shader_lsp.languages.glsl.words import constructs, keywords, layout_rows
+from shader_lsp.languages.glsl import extensions
+from shader_lsp.languages.glsl.tables import builtins
+from shader_lsp.languages.glsl.tables.variables import gate_of, variable_of, variable_rows
+from shader_lsp.languages.glsl.tables.words import constructs, keywords, layout_rows
+from shader_lsp.languages.glsl.types.names import NAME_OF, TYPES
+from shader_lsp.languages.glsl.version import Dialect
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.types import Array, Matrix, Struct, Vector, innermost

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable
 
-from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl.context import Context
-from shader_lsp.languages.glsl.places import path_of, qualifiers_of, storage_of
-from shader_lsp.languages.glsl.rules import call_places, memory_semantics
-from shader_lsp.languages.glsl.rules.image_formats import format_in
+from shader_lsp.languages.glsl.checking.context import Context
+from shader_lsp.languages.glsl.checking.lvalues import path_of, qualifiers_of, storage_of
+from shader_lsp.languages.glsl.rules import builtin_calls
 from shader_lsp.languages.glsl.rules.locations import location_key
-from shader_lsp.languages.glsl.type_traits import is_handle, is_storage_image
-from shader_lsp.languages.glsl.words import constructs
+from shader_lsp.languages.glsl.rules.resources import format_in
+from shader_lsp.languages.glsl.tables import builtins
+from shader_lsp.languages.glsl.tables.words import constructs
+from shader_lsp.languages.glsl.types.traits import is_handle, is_storage_image
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -43,10 +43,10 @@ def check_call(context: Context, call: tree.Call) -> None:
     if not function.operation:
         return
     if not call.operands:
-        call_places.check_place(context, call)
+        builtin_calls.check_place(context, call)
     elif function.parameters[-1].name.startswith("semantics"):
         names = (parameter.name for parameter in function.parameters)
-        memory_semantics.check_memory_semantics(context, call, dict(zip(names, call.operands, strict=False)))
+        builtin_calls.check_memory_semantics(context, call, dict(zip(names, call.operands, strict=False)))
     if "needs" in function.tags:
         context.require(call, function.tags["needs"], function.name)
     if (

@@ -1,8 +1,8 @@
 """Attributes in double brackets. Compilers pass over those that they do not know."""
 
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl.context import Context
-from shader_lsp.languages.glsl.expressions import constant_integer
+from shader_lsp.languages.glsl.checking.context import Context
+from shader_lsp.languages.glsl.checking.expressions import constant_integer
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node
 

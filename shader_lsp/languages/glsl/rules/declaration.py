@@ -1,40 +1,40 @@
 """The rules that every declaration goes through."""
 
-from shader_lsp.languages.glsl.context import Context
-from shader_lsp.languages.glsl.declared import Declared, Place
+from shader_lsp.languages.glsl.checking.context import Context
+from shader_lsp.languages.glsl.checking.declared import Declared, Place
 from shader_lsp.languages.glsl.rules import (
-    array_sizes,
-    bindings,
-    feedback,
-    image_formats,
-    inline_spirv,
+    arrays,
     interface,
-    layout_places,
+    layouts,
     locations,
-    qualifier_places,
+    qualifier_words,
+    resources,
     storage_types,
 )
-from shader_lsp.languages.glsl.type_names import LongVector
+from shader_lsp.languages.glsl.tables.words import keywords
+from shader_lsp.languages.glsl.types.names import LongVector
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.types import Numeric
+from shader_lsp.source import codes
+from shader_lsp.syntax.nodes import Node
 
 _SHARED = (Storage.UNIFORM, Storage.BUFFER)
 _RULES = (
-    qualifier_places.check_placement,
+    qualifier_words.check_placement,
     storage_types.check,
-    array_sizes.check_sizes,
-    image_formats.check_image_format,
+    arrays.check_sizes,
+    resources.check_image_format,
     interface.check_interface,
     locations.check,
-    bindings.check_binding,
-    feedback.check_feedback,
+    resources.check_binding,
+    interface.check_feedback,
 )
 
 
 def check_declared(context: Context, declared: Declared) -> None:
     written = declared.written
     if written.spirv:
-        inline_spirv.check_spirv_placement(context, declared)
+        qualifier_words.check_spirv_placement(context, declared)
         if "spirv_storage_class" in written.spirv:  # the other rules all depend on the storage
             return
     if isinstance(declared.type, Numeric) and not written.places and not written.layout:
@@ -42,6 +42,40 @@ def check_declared(context: Context, declared: Declared) -> None:
             storage_types.check(context, declared)
         return  # most declarations, so kept cheap
     if declared.place is not Place.BLOCK:  # its layout is checked before its members are read
-        layout_places.check_placement(context, declared)
+        layouts.check_placement(context, declared)
     for rule in _RULES:
         rule(context, declared)
+
+
+def check_new_name(context: Context, name: Node) -> None:
+    text, dialect = name.text, context.dialect
+    if not text.isascii():
+        context.report(codes.INVALID_CHARACTER, name, "a GLSL name may hold only ASCII letters, digits and '_'")
+    elif text.startswith("gl_"):
+        if not context.item.lacks_context and not context.has_extension("EXT_spirv_intrinsics"):
+            context.report(codes.RESERVED_NAME, name, "names that start with 'gl_' are reserved")
+    elif not dialect.is_declared:
+        return
+    elif context.builtin_type(text):
+        context.report(codes.RESERVED_NAME, name, f"'{text}' is a built-in type, and cannot be a name")
+    elif text in context.keywords and keywords()[text].gate.admits_target(context.target):
+        kind = "reserved word" if keywords()[text].tags["is"] == "reserved" else "keyword"
+        context.report(codes.RESERVED_NAME, name, f"'{text}' is a {kind}, and cannot be a name")
+    elif dialect.version == 100 and "__" in text:
+        context.report(codes.RESERVED_NAME, name, "GLSL ES 100 reserves the names that hold '__'")
+
+
+def check_global_name(context: Context, name: Node) -> None:
+    """A block's name, and in ES a built-in function's, cannot be given to anything else."""
+    if context.scopes or not name.text:
+        return
+    if context.environment.get(block_name_key(name.text)):
+        context.report(codes.REDECLARED_NAME, name, f"'{name.text}' is already the name of a block")
+    elif context.dialect.is_es and context.dialect.version >= 300 and context.builtin_functions(name.text):
+        context.report(
+            codes.REDECLARED_NAME, name, f"'{name.text}' is a built-in function, which GLSL ES keeps for itself"
+        )
+
+
+def block_name_key(name: str) -> str:
+    return f"#block {name}"

@@ -1,8 +1,8 @@
 """Appendix A of GLSL ES 100: the loops and indices that every device must support, and WebGL 1 allows."""
 
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl.context import Context
-from shader_lsp.languages.glsl.places import storage_of, variable_in
+from shader_lsp.languages.glsl.checking.context import Context
+from shader_lsp.languages.glsl.checking.lvalues import storage_of, variable_in
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Storage

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl.context import Context
-from shader_lsp.languages.glsl.declared import Declared, Place
-from shader_lsp.languages.glsl.rules import claims
-from shader_lsp.languages.glsl.summary import Claim
-from shader_lsp.languages.glsl.type_traits import element_count
-from shader_lsp.languages.glsl.vertex_arrays import sizing_of
+from shader_lsp.languages.glsl.checking.context import Context
+from shader_lsp.languages.glsl.checking.declared import Declared, Place
+from shader_lsp.languages.glsl.checking.summary import Claim
+from shader_lsp.languages.glsl.rules import overlaps
+from shader_lsp.languages.glsl.tables import builtins
+from shader_lsp.languages.glsl.types.implicit_sizes import sizing_of
+from shader_lsp.languages.glsl.types.traits import element_count
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.types import Array, Matrix, Numeric, Scalar, Struct, Type, Vector, innermost, is_error
@@ -151,7 +151,7 @@ def _slots(type_: Type, wide_slots: int) -> int:
 
 
 def overlap_problems(taken: list[Claim]) -> Iterator[Problem]:
-    return claims.problems(taken, glsl_codes.INVALID_LOCATION, _judge)
+    return overlaps.problems(taken, glsl_codes.INVALID_LOCATION, _judge)
 
 
 def _judge(earlier: Claim, later: Claim) -> str:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from shader_lsp.languages.glsl import builtins
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl.context import Context
-from shader_lsp.languages.glsl.declared import Declared
-from shader_lsp.languages.glsl.summary import Redeclaration, Summary
-from shader_lsp.languages.glsl.variable_table import struct_named
-from shader_lsp.languages.glsl.words import constructs
+from shader_lsp.languages.glsl.checking.context import Context
+from shader_lsp.languages.glsl.checking.declared import Declared
+from shader_lsp.languages.glsl.checking.summary import Redeclaration, Summary
+from shader_lsp.languages.glsl.tables import builtins
+from shader_lsp.languages.glsl.tables.variables import struct_named
+from shader_lsp.languages.glsl.tables.words import constructs
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Variable

@@ -1,10 +1,9 @@
 """Which types may live in which storage."""
 
-from shader_lsp.languages.glsl.context import Context
-from shader_lsp.languages.glsl.declared import Declared, Place
-from shader_lsp.languages.glsl.rules import small_types
-from shader_lsp.languages.glsl.type_names import ACCELERATION_STRUCTURE, ATOMIC_COUNTER, LongVector
-from shader_lsp.languages.glsl.type_traits import is_cooperative, is_handle
+from shader_lsp.languages.glsl.checking.context import Context
+from shader_lsp.languages.glsl.checking.declared import Declared, Place
+from shader_lsp.languages.glsl.types.names import ACCELERATION_STRUCTURE, ATOMIC_COUNTER, LongVector
+from shader_lsp.languages.glsl.types.traits import is_cooperative, is_handle
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.types import (
     ERROR,
@@ -19,6 +18,7 @@ from shader_lsp.semantics.model.types import (
     is_error,
 )
 from shader_lsp.source import codes
+from shader_lsp.source.spans import Extent
 
 _OBJECTS = ("rayQuery", "hitObjectNV", "hitObjectEXT")
 _PRIVATE = (Storage.LOCAL, Storage.PRIVATE, Storage.CONSTANT)
@@ -38,7 +38,7 @@ def check(context: Context, declared: Declared) -> None:
             message = f"in Vulkan, a uniform of type {context.quoted(type_)} must be in a block"
             context.report(codes.UNAVAILABLE_FEATURE, declared.name, message)
     elif place is Place.PARAMETER or (place is Place.VARIABLE and declared.storage in _PRIVATE):
-        small_types.require_arithmetic(context, declared.name, type_, "a variable of")
+        require_arithmetic(context, declared.name, type_, "a variable of")
 
 
 def _problem(context: Context, declared: Declared) -> str:
@@ -74,3 +74,11 @@ def _problem(context: Context, declared: Declared) -> str:
 
 def _is_confined(context: Context, type_: Type) -> bool:
     return is_handle(type_) and not (isinstance(type_, Image) and context.has_extension("ARB_bindless_texture"))
+
+
+def require_arithmetic(context: Context, where: Extent, type_: Type, what: str = "arithmetic on") -> None:
+    type_ = innermost(type_)
+    if isinstance(type_, Numeric) and (scalar := type_.scalar).bits < 32 and not scalar.flavor:
+        construct = f"compute-{'float' if scalar.is_float else 'int'}{scalar.bits}"
+        if not context.allows(construct):
+            context.require(where, construct, f"{what} {context.quoted(type_)}")

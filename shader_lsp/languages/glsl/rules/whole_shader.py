@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl.context import MODES, layout_in
-from shader_lsp.languages.glsl.directives import final_dialect
-from shader_lsp.languages.glsl.functions import defined_key
-from shader_lsp.languages.glsl.rules import claims, continuations, feedback, interface, locations, modes, redeclarations
-from shader_lsp.languages.glsl.summary import Summary
+from shader_lsp.languages.glsl.checking.context import MODES, layout_in
+from shader_lsp.languages.glsl.checking.functions import defined_key
+from shader_lsp.languages.glsl.checking.summary import Summary
+from shader_lsp.languages.glsl.rules import interface, layouts, locations, overlaps, redeclarations
+from shader_lsp.languages.glsl.syntax.directives import final_dialect
+from shader_lsp.languages.glsl.tables.unavailable_messages import extension_fix, refusal
+from shader_lsp.languages.glsl.tables.words import constructs
 from shader_lsp.semantics.call_graph import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model.options import Options, Stage, Target
@@ -29,14 +31,14 @@ def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], 
         yield from recursion_problems(call_graph(items), roots)
     yield from locations.overlap_problems([claim for summary in summaries for claim in summary.locations])
     if byte_ranges := [claim for summary in summaries for claim in summary.byte_ranges]:
-        yield from claims.byte_problems(byte_ranges)
-        yield from feedback.stride_problems(layout_in(state.get(MODES)), byte_ranges)
+        yield from overlaps.byte_problems(byte_ranges)
+        yield from interface.stride_problems(layout_in(state.get(MODES)), byte_ranges)
     if any(summary.redeclarations for summary in summaries):
         yield from redeclarations.late_problems(summaries)
-    yield from modes.final_problems(state, summaries)
+    yield from layouts.final_problems(state, summaries)
     for span in [span for summary in summaries for span in summary.push_constants][1:]:
         yield Problem(glsl_codes.INVALID_BLOCK, "a shader can have only one push constant block", span)
-    yield from continuations.continuation_problems(unit)
+    yield from continuation_problems(unit)
     is_whole = final_dialect(unit.final_state).is_declared and not any(each.lacks_context for each in unit.items[-1:])
     if is_whole and options.stage is Stage.FRAGMENT:
         yield from interface.mixed_output_problems(summaries)
@@ -46,7 +48,7 @@ def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], 
     # OpenGL links several files into one stage, and another may have what this one lacks.
     if is_whole and options.target is Target.VULKAN and main:
         lacking = list(_undefined_calls(items, state, early, main[0]))
-        lacking += modes.missing_layouts(state, options.stage, main[1]) if options.stage else ()
+        lacking += layouts.missing_layouts(state, options.stage, main[1]) if options.stage else ()
         if lacking and not any(checked.item.is_broken for checked in items):
             yield from lacking
 
@@ -107,3 +109,21 @@ def _undefined_calls(
     bodiless = {each.key for each in declared if not has_body(each) and not any(map(is_error, each.key[1]))}
     if bodiless:
         yield from bodiless_calls(call_graph(items), [main], bodiless)
+
+
+_COMMENT_OR_BACKSLASH = re.compile(r"//(?:\\\r?\n|[^\n])*|/\*.*?\*/|(\\)(?=\r?\n)", re.DOTALL)
+
+
+def continuation_problems(unit: Unit) -> Iterator[Problem]:
+    dialect, (description, gates) = final_dialect(unit.final_state), constructs()["line-continuation"]
+    if any(gate.admits_dialect(dialect) for gate in gates) or "\\" not in unit.file.text:
+        return
+    reason = refusal(description, gates, dialect, None, None)
+    for segment, inclusion, base in unit.placements:
+        if inclusion.via is not None:
+            continue
+        for match in _COMMENT_OR_BACKSLASH.finditer(unit.file.text, base, base + segment.length):
+            start = match.start() - base
+            if match[1] and not any(first <= start < last for first, last in segment.inactive):
+                span, fix = Span(segment.anchor, start, start + 1), extension_fix(reason.extension)
+                yield Problem(codes.UNAVAILABLE_FEATURE, reason.message, span, fix=fix)

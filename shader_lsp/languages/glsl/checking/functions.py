@@ -1,0 +1,145 @@
+"""Function prototypes and signatures."""
+
+from shader_lsp.languages.glsl.checking import subroutines
+from shader_lsp.languages.glsl.checking.context import Context
+from shader_lsp.languages.glsl.checking.declared import Declared, Place
+from shader_lsp.languages.glsl.checking.operators import require_array_value
+from shader_lsp.languages.glsl.checking.qualifiers import read_qualifiers, resolve
+from shader_lsp.languages.glsl.rules.declaration import check_declared, check_global_name, check_new_name
+from shader_lsp.languages.glsl.tables.words import constructs
+from shader_lsp.languages.glsl.types.specifiers import check_type, declared_type
+from shader_lsp.languages.glsl.types.traits import has_open_size
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Function, Parameter, Role
+from shader_lsp.semantics.model.types import ERROR, VOID, is_error
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Note
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+_DIRECTIONS = {
+    "": Storage.IN_PARAMETER,
+    "in": Storage.IN_PARAMETER,
+    "out": Storage.OUT_PARAMETER,
+    "inout": Storage.INOUT_PARAMETER,
+}
+
+
+def declare_function(context: Context, parts: list[Node], role: Role) -> tuple[Function, list[Node]]:
+    """`parts` are a prototype's children. Gives the signature, and each parameter's name (ABSENT if it has none)."""
+    qualifiers, type_node, name, parameters_node = parts
+    written = read_qualifiers(context, qualifiers)
+    result = check_type(context, type_node)
+    if has_open_size(result):
+        context.report(codes.INVALID_ARRAY_SIZE, type_node, "an array that a function returns needs a size")
+    require_array_value(context, type_node, result, "returning")
+    declared = Declared(Place.RESULT, type_node, result, Storage.PRIVATE, written)
+    check_declared(context, declared)
+    nodes = parameters_node.children
+    if len(nodes) == 1 and nodes[0].children[1].text == "void" and nodes[0].children[2] is ABSENT:
+        nodes = []
+    parameters = tuple([_parameter(context, node) for node in nodes])
+    function = Function(name.text, parameters, result, resolve(context, declared))
+    check_new_name(context, name)
+    if written.subroutine and not written.subroutine.children:
+        subroutines.declare_type(context, name, function)
+    else:
+        if written.subroutine:
+            subroutines.check_implements(context, function, written.subroutine.children)
+        _register(context, name, function, role)
+    if instruction := written.spirv.get("spirv_instruction"):
+        if role is Role.DEFINITION:
+            context.report(codes.INVALID_QUALIFIER, instruction, "a function that is an instruction cannot have a body")
+        else:
+            _record_definition(context, name, function, may_repeat=True)
+    return function, [(node.children[2].children or [ABSENT])[0] for node in nodes]
+
+
+def _parameter(context: Context, node: Node) -> Parameter:
+    qualifiers, type_node, declarator = node.children
+    written, type_ = read_qualifiers(context, qualifiers), check_type(context, type_node)
+    word = "inout" if written.storage is Storage.INOUT_PARAMETER else written.storage_word.text
+    if word not in _DIRECTIONS:
+        context.report(codes.INVALID_QUALIFIER, written.storage_word, f"a parameter cannot be '{word}'")
+    elif "const" in written.flags and word.endswith("out"):
+        context.report(codes.INVALID_QUALIFIER, written.storage_word, f"'{word}' cannot be combined with 'const'")
+    name = ABSENT
+    if declarator is not ABSENT:
+        name, _, default = declarator.children
+        type_ = declared_type(context, type_, declarator)
+        check_new_name(context, name)
+        if default is not ABSENT:
+            context.report(codes.INVALID_INITIALIZER, default, "GLSL has no default arguments")
+    elif type_ is VOID:
+        context.report(codes.INVALID_TYPE, type_node, "'void' must be the only thing in a parameter list")
+        type_ = ERROR
+    if has_open_size(type_) and not context.item.lacks_context:
+        context.report(codes.INVALID_ARRAY_SIZE, node, "an array parameter needs a size")
+    storage = _DIRECTIONS.get(word, Storage.IN_PARAMETER)
+    declared = Declared(Place.PARAMETER, node if name is ABSENT else name, type_, storage, written)
+    check_declared(context, declared)
+    return Parameter(name.text, type_, resolve(context, declared))
+
+
+def _register(context: Context, name: Node, function: Function, role: Role) -> None:
+    context.add_reference(name, function, role)
+    if not name.text:
+        return
+    _check_main(context, name, function)
+    check_global_name(context, name)
+    if context.dialect.version == 100 and any(
+        each.key == function.key for each in context.builtin_functions(name.text)
+    ):
+        context.report(codes.CONFLICTING_FUNCTION, name, f"GLSL ES cannot redefine the built-in '{name.text}'")
+    bound = context.function_key(name.text)
+    siblings = context.lookup_innermost(bound)
+    if siblings is not None and not isinstance(siblings, tuple):
+        context.report_redeclared(name, siblings)
+        return
+    if siblings is None and context.scopes and isinstance(outer := context.lookup(bound), tuple):
+        siblings = outer
+    key = function.key
+    earlier = next((each for each in siblings or () if each.key == key), None)
+    if earlier is None:
+        context.bind(bound, (*(siblings or ()), function))
+    elif any(map(is_error, key[1])):
+        return
+    elif difference := _difference(context, earlier, function):
+        message = f"'{name.text}' was declared with {difference}"
+        context.report(codes.CONFLICTING_FUNCTION, name, message, Note("first declared here", earlier))
+    if role is Role.DEFINITION:
+        _record_definition(context, name, function)
+
+
+def _difference(context: Context, earlier: Function, later: Function) -> str:
+    if earlier.result != later.result and not is_error(earlier.result) and not is_error(later.result):
+        return f"the result {context.quoted(earlier.result)}"
+    for position, (first, second) in enumerate(zip(earlier.parameters, later.parameters, strict=True), 1):
+        if first.qualifiers.storage is not second.qualifiers.storage:
+            return f"'{first.qualifiers.storage.value.split()[0]}' for parameter {position}"
+        if ("const" in first.qualifiers.flags) != ("const" in second.qualifiers.flags):
+            return f"{'' if 'const' in first.qualifiers.flags else 'no '}'const' for parameter {position}"
+        if first.qualifiers.precision != second.qualifiers.precision and context.dialect.is_es:
+            return f"'{first.qualifiers.precision}' for parameter {position}"
+    return ""
+
+
+def defined_key(name: str) -> str:
+    return f"#defined {name}"
+
+
+def _record_definition(context: Context, name: Node, function: Function, *, may_repeat: bool = False) -> None:
+    state = context.environment.get(defined_key(name.text))
+    defined = state if isinstance(state, tuple) else ()
+    if any(each.key == function.key for each in defined) and not may_repeat:
+        context.report(codes.CONFLICTING_FUNCTION, name, f"'{name.text}' already has a body with these parameters")
+    else:
+        context.environment.set(defined_key(name.text), (*defined, function))
+
+
+def _check_main(context: Context, name: Node, function: Function) -> None:
+    if name.text != (context.options.entry or "main"):
+        return
+    if function.parameters or function.result not in (VOID, ERROR):
+        context.report(codes.INVALID_ENTRY_POINT, name, f"the entry point must be 'void {name.text}()'")
+    elif (construct := f"stage-{context.stage}") in constructs():
+        context.require(name, construct)

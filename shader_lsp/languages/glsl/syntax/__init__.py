@@ -1,0 +1,1 @@
+"""GLSL's part in lexing, preprocessing and parsing."""

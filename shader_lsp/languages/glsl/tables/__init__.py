@@ -1,0 +1,1 @@
+"""Built-ins, keywords and extensions as text tables, and the modules that read them."""

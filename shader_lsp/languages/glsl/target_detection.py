@@ -1,0 +1,56 @@
+"""Notices code that only Vulkan has, so that the target need not be configured."""
+
+from functools import cache, lru_cache
+
+from shader_lsp.languages.glsl.tables import builtins
+from shader_lsp.languages.glsl.tables.words import keywords, layout_qualifiers
+from shader_lsp.languages.glsl.types.names import TYPES
+from shader_lsp.semantics.model.options import Target
+from shader_lsp.semantics.model.types import Dimension, Image, ImageUse, Sampler, Type
+from shader_lsp.syntax.nodes import NAME, Token
+
+VULKAN = "vulkan"
+
+
+def _is_vulkan_type(type_: Type) -> bool:
+    if isinstance(type_, Image):
+        return type_.use is ImageUse.SAMPLED or type_.dimension is Dimension.SUBPASS
+    return isinstance(type_, Sampler)
+
+
+@cache
+def _telltales() -> dict[str, str]:
+    """Each telling word, with the part that it must play: OpenGL code may use the same word as a name."""
+    layout = [word.text for word in layout_qualifiers().values() if word.gate.target is Target.VULKAN]
+    return {
+        **{name: "type" for name, type_ in TYPES.items() if _is_vulkan_type(type_)},
+        **dict.fromkeys([*layout, "constant_id", "shaderRecordEXT"], "layout"),
+        **{text: "keyword" for text in keywords() if text.startswith(("rayPayload", "callableData", "taskPayload"))},
+    }
+
+
+@lru_cache(maxsize=4096)
+def _telling_part(word: str) -> str | None:
+    if builtins.is_vulkan_only(word):
+        return "variable" if word.startswith("gl_") else "function"
+    return _telltales().get(word)
+
+
+def uses_vulkan(tokens: list[Token]) -> bool:
+    if not any(map(_telling_part, {token.text for token in tokens})):
+        return False
+    in_layout = False
+    for previous, token, following in zip([tokens[0], *tokens], tokens, tokens[1:], strict=False):
+        in_layout = token.kind == "layout" or (in_layout and token.kind != ")")
+        match _telling_part(token.text):
+            case "layout" if in_layout and previous.kind in ("(", ","):
+                return True
+            case "type" if following.kind == NAME and previous.text == "uniform":
+                return True
+            case "function" if following.kind == "(" and previous.kind != NAME:
+                return True
+            case "keyword" if token.kind != NAME:
+                return True
+            case "variable":
+                return True
+    return False
