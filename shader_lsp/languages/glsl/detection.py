@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from shader_lsp.languages.glsl import hosts
+from shader_lsp.languages.glsl.syntax.lexer import LEXER
 from shader_lsp.semantics.detection import Detection, Host
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.syntax.translation_unit import Unit
@@ -43,6 +44,7 @@ _STAGE_NAMES = {
 
 
 class GlslDetection(Detection):
+    lexer = LEXER
     targets = (Target.OPENGL, Target.VULKAN)
     signs = re.compile(
         r"^[ \t]*#[ \t]*(?:version[ \t]+\d+|extension[ \t]+GL_\w+)|\blayout[ \t]*\("

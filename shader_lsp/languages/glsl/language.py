@@ -8,6 +8,7 @@ from shader_lsp.languages.glsl.checking.functions import defined_key
 from shader_lsp.languages.glsl.checking.lvalues import report_reads
 from shader_lsp.languages.glsl.checking.statements import check_statement
 from shader_lsp.languages.glsl.checking.summary import EMPTY
+from shader_lsp.languages.glsl.external_compiler import GLSLANG
 from shader_lsp.languages.glsl.rules import whole_shader
 from shader_lsp.languages.glsl.syntax import directives
 from shader_lsp.languages.glsl.syntax.frontend import GlslSyntax
@@ -33,6 +34,7 @@ class Glsl(Language):
     name = "glsl"
     syntax = GlslSyntax()
     printer = PRINTER
+    external_compiler = GLSLANG
     layout_rules = (STD140, STD430, SCALAR)
 
     def predefined_macros(self, options: Options) -> Mapping[str, str]:

@@ -1,24 +1,21 @@
 """GLSL's part in lexing, preprocessing and parsing."""
 
 from shader_lsp.languages.glsl.syntax import directives, token_kinds
+from shader_lsp.languages.glsl.syntax.lexer import LEXER
 from shader_lsp.languages.glsl.target_detection import VULKAN, uses_vulkan
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.lexer import C_OPERATORS, Lexer
 from shader_lsp.syntax.nodes import Token
 from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import Item
-
-# Suffixes are taken as they come, and judged by the checker.
-_NUMBER = r"(?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?\w*|\d+[eE][+-]?\d+\w*|\d\w*"
 
 
 class GlslSyntax(Syntax):
     grammar = "glsl"
     keywords = token_kinds.keyword_kinds()
-    lexer = Lexer(_NUMBER, f"{C_OPERATORS} ^^")
+    lexer = LEXER
 
     def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:
         token_kinds.classify(tokens, directives.current_dialect(environment))
