@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import product
 
-from shader_lsp.languages.hlsl import builtins, objects, patterns, words
-from shader_lsp.languages.hlsl.access import SWIZZLE_LETTERS
-from shader_lsp.languages.hlsl.dialect import Dialect, dialect_of
-from shader_lsp.languages.hlsl.entities import Enumeration, Pattern, Record, Template, has_object
-from shader_lsp.languages.hlsl.promotion import conversion_cost
-from shader_lsp.languages.hlsl.rows import TABLES, rows_by_lower_name
+from shader_lsp.languages.hlsl.checking.access import SWIZZLE_LETTERS
+from shader_lsp.languages.hlsl.syntax import keywords
+from shader_lsp.languages.hlsl.tables import builtin_matching, builtins, objects
+from shader_lsp.languages.hlsl.tables.rows import TABLES, rows_by_lower_name
+from shader_lsp.languages.hlsl.types.entities import Enumeration, Pattern, Record, Template, has_object
+from shader_lsp.languages.hlsl.types.promotion import conversion_cost
+from shader_lsp.languages.hlsl.version import Dialect, dialect_of
 from shader_lsp.semantics.builtin_table import explained
 from shader_lsp.semantics.ide_support import (
     CompletionCandidate,
@@ -45,7 +46,7 @@ class HlslIdeSupport(IdeSupport):
         dialect = dialect_of(situation.options)
         row = builtins.object_row(name, dialect)
         other = objects.object_type(row) if row else builtins.variable_named(name) or builtins.plain_type(name, dialect)
-        return [other] if other else patterns.signatures(name, None, dialect)
+        return [other] if other else builtin_matching.signatures(name, None, dialect)
 
     def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[CompletionCandidate] | None:
         if len(before) > 2 and before[-1] == ":" and _takes_semantic(before):
@@ -67,7 +68,7 @@ class HlslIdeSupport(IdeSupport):
         ]
 
     def is_reserved(self, name: str, situation: Situation) -> bool:
-        is_taken = name in words.RESERVED | words.TECHNIQUES | words.STATE_WORDS | builtins.template_names()
+        is_taken = name in keywords.RESERVED | keywords.TECHNIQUES | keywords.STATE_WORDS | builtins.template_names()
         return is_taken or builtins.plain_type(name, dialect_of(situation.options)) is not None
 
     def conversion_cost(self, situation: Situation) -> Cost:
@@ -88,7 +89,9 @@ class HlslIdeSupport(IdeSupport):
 
     def methods(self, type_: Type, situation: Situation) -> Sequence[Function]:
         dialect = dialect_of(situation.options)
-        return [each for name in builtins.method_names(type_) for each in patterns.signatures(name, type_, dialect)]
+        return [
+            each for name in builtins.method_names(type_) for each in builtin_matching.signatures(name, type_, dialect)
+        ]
 
     def is_method(self, function: Function) -> bool:
         return has_object(function)
@@ -96,14 +99,16 @@ class HlslIdeSupport(IdeSupport):
     def fitted(self, function: Function, arguments: Sequence[Type], situation: Situation) -> Function:
         if not function.operation or has_object(function):
             return function
-        found = patterns.best_builtin(function.name, None, None, tuple(arguments), dialect_of(situation.options))
+        found = builtin_matching.best_builtin(
+            function.name, None, None, tuple(arguments), dialect_of(situation.options)
+        )
         return found[0] if found else function
 
     def components(self, type_: Type) -> Sequence[CompletionCandidate]:
         return candidates_named(_components(type_), NameKind.MEMBER)
 
     def introduces_name(self, before: Sequence[str], follows_type: bool) -> bool:
-        return follows_type or words.KINDS.get(before[-1]) in (words.RECORD, words.BUFFER, "enum")
+        return follows_type or keywords.KINDS.get(before[-1]) in (keywords.RECORD, keywords.BUFFER, "enum")
 
     def converted(self, expression: str, type_name: str, *, is_operand: bool) -> str:
         return f"({type_name}){expression}" if is_operand else f"({type_name})({expression})"
@@ -125,7 +130,7 @@ def _takes_semantic(before: Sequence[str]) -> bool:
     start = max((index + 1 for index, text in enumerate(before) if text in (";", "{", "}")), default=0)
     statement = before[start:]
     is_other = any(text in ("?", "case", "default", "enum") for text in statement)
-    return not is_other and all(words.KINDS.get(text) != words.RECORD for text in statement)
+    return not is_other and all(keywords.KINDS.get(text) != keywords.RECORD for text in statement)
 
 
 def _opens_attribute(before: Sequence[str]) -> bool:

@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from shader_lsp.languages.hlsl import builtins, packing
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl.availability import defined_key
-from shader_lsp.languages.hlsl.buffers import globals_block
-from shader_lsp.languages.hlsl.context import NAMESPACES, Summary
-from shader_lsp.languages.hlsl.dialect import TARGET_IS_GUESSED, dialect_of, predefined_macros
-from shader_lsp.languages.hlsl.entry_detection import found_entry_points
-from shader_lsp.languages.hlsl.items import check_item
-from shader_lsp.languages.hlsl.spelling import PRINTER
-from shader_lsp.languages.hlsl.syntax import VULKAN, HlslSyntax
+from shader_lsp.languages.hlsl.checking.context import NAMESPACES, Summary
+from shader_lsp.languages.hlsl.checking.items import check_item
+from shader_lsp.languages.hlsl.declarations.buffers import globals_block
+from shader_lsp.languages.hlsl.layout import packing
+from shader_lsp.languages.hlsl.rules.availability import defined_key
+from shader_lsp.languages.hlsl.rules.entry_detection import found_entry_points
+from shader_lsp.languages.hlsl.syntax.frontend import VULKAN, HlslSyntax
+from shader_lsp.languages.hlsl.tables import builtins
+from shader_lsp.languages.hlsl.types.printer import PRINTER
+from shader_lsp.languages.hlsl.version import TARGET_IS_GUESSED, dialect_of, predefined_macros
 from shader_lsp.semantics.call_graph import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
 from shader_lsp.semantics.model.options import Options, Target

@@ -1,6 +1,6 @@
 import pytest
 
-from shader_lsp.languages.hlsl import builtins, objects
+from shader_lsp.languages.hlsl.tables import builtins, objects
 from tests.support.hlsl import check, check_line, checked_expression, in_function, type_of, value_of
 
 RESOURCES = """

@@ -1,0 +1,1 @@
+"""The checker's core: its context, name resolution, expressions and statements."""

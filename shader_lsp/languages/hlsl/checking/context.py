@@ -1,0 +1,317 @@
+"""The state of the checker within one HLSL item, and how names are found and declared."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any, NamedTuple
+
+from shader_lsp.languages.hlsl.syntax import keywords
+from shader_lsp.languages.hlsl.syntax.pragmas import MatrixOrders
+from shader_lsp.languages.hlsl.tables import builtins
+from shader_lsp.languages.hlsl.types.entities import (
+    Enumeration,
+    Instance,
+    LooseUniform,
+    Origin,
+    Record,
+    Scope,
+    Surroundings,
+    Template,
+    TemplateArgument,
+)
+from shader_lsp.languages.hlsl.types.printer import PRINTER
+from shader_lsp.languages.hlsl.version import dialect_of
+from shader_lsp.semantics.checker import CheckedItem, Checker
+from shader_lsp.semantics.language import EntryPoint
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Alias, Function, Variable
+from shader_lsp.semantics.model.types import Struct, Type
+from shader_lsp.source import codes
+from shader_lsp.source.environment import Environment
+from shader_lsp.source.problems import Code, Note, Problem
+from shader_lsp.source.spans import Extent, Span
+from shader_lsp.syntax.nodes import Node
+from shader_lsp.syntax.segments import Item
+
+NAMESPACES = "#namespaces"  # those that are open: (prefix, where it starts), outermost first
+_USING = "#using"  # (the namespace that has the directive, the one that it names)
+_HIDDEN = "#hidden "  # prefixes a struct or enum whose name a variable of the same scope has taken
+_NOTES_KEPT = 8
+
+
+class Limit(NamedTuple):
+    """Something that only some stages or shader models have."""
+
+    word: str
+    stages: str
+    shader_model: str
+
+
+@dataclass(slots=True)
+class Body:
+    """The state within one function's body."""
+
+    this: Variable | None = None
+    loops: int = 0
+    switches: list[tuple[Type, dict[object, Node]]] = field(default_factory=list)  # each with its labels so far
+    limits: list[tuple[Limit, Span, str]] = field(default_factory=list)  # with the callee through which it is reached
+    overruns: list[tree.Index] = field(default_factory=list)  # constant indices past the end
+
+
+class Candidate(NamedTuple):
+    """A function that reads as an entry point, with the problems that it has if it is one."""
+
+    entry_point: EntryPoint
+    span: Span
+    problems: list[Problem]
+
+
+@dataclass(slots=True)
+class Summary:
+    """What the rules across items need of one."""
+
+    uniforms: list[LooseUniform] = field(default_factory=list)
+    entry_points: list[EntryPoint] = field(default_factory=list)
+    candidates: list[Candidate] = field(default_factory=list)
+    is_library: bool = False  # it has a `[shader(...)]`, so all entry points are marked
+    # Each entry point whose patch constant function was not declared yet, with that one's name and where it is given.
+    patch_names: list[tuple[Function, str, Span]] = field(default_factory=list)
+    exports: list[Function] = field(default_factory=list)
+    early_calls: list[Function] = field(default_factory=list)  # of functions whose bodies had not ended
+
+
+class Context(Checker, ABC):
+    printer = PRINTER
+
+    def __init__(self, item: Item, environment: Environment) -> None:
+        super().__init__(item, environment)
+        self.dialect = dialect_of(self.options)
+        opened = self.state(NAMESPACES)
+        self.namespace: str = opened[-1][0] if opened else ""
+        self.owner: Record | None = None  # the struct whose members or methods are being checked
+        self.body = Body()
+        self.summary = Summary()
+        # Inside a template whose parameters are not known, and so have the type `ERROR`.
+        self.is_generic = False
+        self.generic: dict[Node, Function] = {}
+        self.postponed: list[Callable[[], None]] | None = None  # method bodies, until their struct is complete
+        self.instance_depth = 0
+        self.instances_made = 0
+        self.signatures: dict[object, Instance | None] = {}  # what each function template gave for a call's types
+        self.limit_problem: Problem | None = None  # once templates have run into a limit
+        # Expressions of literals alone that have no value, as `c ? 1.0 : 0.5`: each as it was before it got a type.
+        self.literal_choices: dict[tree.Expression, tree.Conditional | tree.Binary] = {}
+        self.open_instances: set[object] = set()  # the keys of the functions whose bodies have been started
+
+    # The three kinds of syntax hold one another. Their modules call each other through these.
+
+    @abstractmethod
+    def expression(self, node: Node) -> tree.Expression: ...
+
+    @abstractmethod
+    def statement(self, node: Node) -> list[tree.Statement]: ...
+
+    @abstractmethod
+    def tag_type(self, node: Node, origin: Origin | None = None) -> Type:
+        """Declares a struct or an enum; with an `origin`, an instance of a template."""
+
+    @abstractmethod
+    def instance(self, template: Template, arguments: list[TemplateArgument], where: Node) -> object:
+        """The type or variable that the template gives; `ERROR` if it gives none."""
+
+    def state(self, key: str) -> tuple[Any, ...]:
+        """A tuple in the environment; empty if it is not there."""
+        value = self.environment.get(key)
+        return value if isinstance(value, tuple) else ()
+
+    def append_state(self, key: str, entry: object) -> None:
+        self.environment.set(key, (*self.state(key), entry))
+
+    def matrix_order_at(self, specifier: Node) -> str:
+        """What a pragma has set where the type is written; empty if none has."""
+        orders = self.item.state
+        return orders.at(specifier) if isinstance(orders, MatrixOrders) else ""
+
+    @property
+    def prefix(self) -> str:
+        """What qualifies the names that are declared here."""
+        return self.owner.prefix if self.owner else self.namespace
+
+    def add_global_nodes(self, nodes: list[tree.Statement]) -> None:
+        """Of a template as first checked, only the expressions are kept, for hovers."""
+        if not self.is_generic:
+            self.result.nodes += nodes
+            return
+        statements = (each for node in nodes for each in tree.walk(node) if isinstance(each, tree.Statement))
+        children = (child for statement in statements for child in statement.children())
+        self.result.loose_expressions += [child for child in children if isinstance(child, tree.Expression)]
+
+    def require_2021(self, where: Extent, what: str) -> None:
+        if self.dialect.version < 2021:
+            self.report(codes.UNAVAILABLE_FEATURE, where, f"{what} needs HLSL 2021")
+
+    # Names
+
+    def meanings(self, name: str) -> Iterator[object]:
+        """All that the name stands for, from the innermost scope out. Built-ins are not among them."""
+        for scope in reversed(self.scopes):
+            if name in scope:
+                yield scope[name]
+        namespace = self.namespace
+        while True:
+            if (meaning := self.find_in(namespace, name)) is not None:
+                yield meaning
+            if not namespace:
+                break
+            namespace = namespace[: namespace.rfind("::", 0, -2) + 2] if namespace.count("::") > 1 else ""
+        for scope in self.scopes:
+            used = scope.get(_USING)
+            yield from filter(None, (self.find_in(each, name) for each in (used if isinstance(used, list) else ())))
+
+    def find_in(self, namespace: str, name: str) -> object:
+        """Looks in the namespaces that it uses too; their overloads add up."""
+        found = self.environment.get(namespace + name)
+        if directives := self.state(_USING):
+            reached = [namespace]
+            for each in reached:
+                reached += [used for user, used in directives if user == each and used not in reached]
+            for other in filter(None, (self.environment.get(each + name) for each in reached[1:])):
+                if isinstance(found, tuple) and isinstance(other, tuple):
+                    found = (*found, *other)
+                found = found or other
+        return found
+
+    def lookup(self, name: str) -> object:
+        return next(self.meanings(name), None)
+
+    def lookup_type(self, name: str) -> object:
+        """Passes over variables and functions, as in `Light Light;`."""
+        found = next((each for each in self.meanings(name) if isinstance(each, Struct | Alias | Template)), None)
+        return found or (None if name in builtins.type_names() else self.lookup(_HIDDEN + name))
+
+    def lookup_innermost(self, name: str) -> object:
+        return super().lookup_innermost(name if self.scopes else self.namespace + name)
+
+    def bind(self, name: str, meaning: object) -> None:
+        super().bind(name if self.scopes else self.namespace + name, meaning)
+
+    def declare(self, name: Node, meaning: object) -> None:
+        self.check_new_name(name)
+        self.check_global_name(name)
+        self.hide_tag(name.text, meaning)
+        super().declare(name, meaning)
+
+    def hide_tag(self, name: str, meaning: object) -> None:
+        """A variable or function may take the name of a struct or enum of its own scope."""
+        earlier = self.lookup_innermost(name)
+        is_tag = isinstance(earlier, Struct) or (type(earlier) is Alias and isinstance(earlier.type, Enumeration))
+        if is_tag and not isinstance(meaning, Struct | Alias | Template):
+            self.bind(_HIDDEN + name, earlier)
+            self.bind(name, None)
+
+    def use_namespace(self, prefix: str) -> None:
+        if not self.scopes:
+            self.append_state(_USING, (self.namespace, prefix))
+        elif isinstance(used := self.scopes[-1].setdefault(_USING, []), list):
+            used.append(prefix)
+
+    def check_new_name(self, name: Node) -> None:
+        if name.text in keywords.RESERVED:
+            self.report(codes.RESERVED_NAME, name, f"'{name.text}' is a keyword, and cannot be a name")
+
+    def check_global_name(self, name: Node) -> None:
+        """Anywhere else, a built-in template can be hidden."""
+        is_global = not self.scopes and not self.namespace and not self.instance_depth
+        if is_global and name.text in builtins.template_names() and not builtins.is_for_vulkan(name.text):
+            self.report(codes.REDECLARED_NAME, name, f"'{name.text}' is a built-in type, and cannot be a global's name")
+
+    def visible_names(self) -> Iterable[str]:
+        for name in super().visible_names():
+            if "::" not in name:
+                yield name
+            elif self.namespace.startswith((parts := name.rpartition("::"))[0]) and parts[2][:1] != "#":
+                yield parts[2]
+
+    def report_undeclared(self, name: Node, code: Code, message: str) -> None:
+        if self.may_be_skipped(name.text) or (
+            self.owner and not all(each.is_complete for each in self.owner.ancestors)
+        ):
+            return
+        if name.text in keywords.UNUSED:
+            self.report(codes.RESERVED_NAME, name, f"'{name.text}' is reserved, and means nothing in HLSL")
+        elif reason := builtins.why_unavailable(name.text, self.dialect):
+            self.report(codes.UNAVAILABLE_FEATURE, name, reason)
+        else:
+            self.report_unknown(code, name, message, chain(self.visible_names(), builtins.visible_names(self.dialect)))
+
+    @contextmanager
+    def scope(self, *scopes: Scope) -> Iterator[None]:
+        count = len(self.scopes)
+        self.scopes += scopes or [{}]
+        yield
+        del self.scopes[count:]
+
+    @contextmanager
+    def changed(self, **state: object) -> Iterator[None]:
+        """Gives these attributes other values for a while."""
+        saved = {name: getattr(self, name) for name in state}
+        for name, value in state.items():
+            setattr(self, name, value)
+        try:
+            yield
+        finally:
+            for name, value in saved.items():
+                setattr(self, name, value)
+
+    def once_complete(self, work: Callable[[], None]) -> None:
+        """Does the work as if from here, but not before the struct that is being declared has all its members."""
+        if self.postponed is None:
+            work()
+            return
+        scopes, owner, is_generic = list(self.scopes), self.owner, self.is_generic
+
+        def resume() -> None:
+            with self.changed(scopes=scopes, owner=owner, is_generic=is_generic):
+                work()
+
+        self.postponed.append(resume)
+
+    # Templates
+
+    def surroundings(self) -> Surroundings:
+        return Surroundings(self.item, self.namespace, tuple(self.scopes), self.owner, self.is_generic, self.generic)
+
+    @contextmanager
+    def elsewhere(self, place: Surroundings, use: Extent, what: str) -> Iterator[list[Problem]]:
+        """Checks a template's text as part of this item. Gives the problems found there, which the caller may clear.
+
+        The typed nodes are moved to the point of use, and the mentions are dropped, as they belong to another text.
+        """
+        outer, inner = self.result, CheckedItem(place.item)
+        note = Note(f"in '{what}', which is used here", self.span(use))
+        with self.changed(
+            item=place.item,
+            anchor=place.item.anchor,
+            namespace=place.namespace,
+            scopes=list(place.scopes),
+            owner=place.owner,
+            generic=place.generic,
+            is_generic=place.is_generic,
+            function=None,
+            body=Body(),
+            problems=[],
+            result=inner,
+            postponed=None,
+            instance_depth=self.instance_depth + 1,
+        ):
+            yield self.problems
+            problems = list(filter(self._is_trustworthy, self.problems))
+        self.problems += [replace(problem, notes=(*problem.notes[:_NOTES_KEPT], note)) for problem in problems]
+        for node in chain.from_iterable(map(tree.walk, inner.nodes)):
+            node.start = node.end = use.start
+        outer.nodes += inner.nodes
+        outer.calls += inner.calls

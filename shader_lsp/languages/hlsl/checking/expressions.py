@@ -1,0 +1,215 @@
+"""Walks an expression's syntax and gives its typed tree. The rule for each kind lives in its own module."""
+
+from collections.abc import Callable
+
+from shader_lsp.languages.hlsl.checking import access, calls, casts, name_resolution, operators
+from shader_lsp.languages.hlsl.checking.context import Context
+from shader_lsp.languages.hlsl.checking.conversions import concrete, contents
+from shader_lsp.languages.hlsl.declarations.specifiers import check_place, read_specifier, with_dimensions
+from shader_lsp.languages.hlsl.layout.packing import STRUCTURED
+from shader_lsp.languages.hlsl.tables import builtins
+from shader_lsp.languages.hlsl.types.entities import Record
+from shader_lsp.languages.hlsl.types.literals import read_number
+from shader_lsp.semantics import c_rules
+from shader_lsp.semantics.layout import layout_of
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.model.types import STRING, UINT, VOID, Struct, Type, contains, is_error, is_opaque
+from shader_lsp.source import codes
+from shader_lsp.source.spans import Extent, Span
+from shader_lsp.syntax.nodes import NAME, NUMBER, Node, Token
+
+
+def check_expression(context: Context, node: Node) -> Expression:
+    return _CHECKS[node.kind](context, node)
+
+
+def _path(context: Context, node: Node) -> Expression:
+    return name_resolution.as_value(context, node, name_resolution.resolve(context, node))
+
+
+def _number(context: Context, node: Node) -> Expression:
+    literal = read_number(node.text, context.dialect.has_16_bit_types)
+    if isinstance(literal, str):
+        return context.reject(codes.INVALID_LITERAL, node, literal)
+    return tree.Literal(node.start, node.end, literal[0], phase=Phase.CONSTANT, value=literal[1])
+
+
+def _strings(context: Context, node: Node) -> Expression:
+    text = "".join(piece.text[1:-1] for piece in node.children)
+    return tree.StringLiteral(node.start, node.end, STRING, f'"{text}"')
+
+
+def _parenthesized(context: Context, node: Node) -> Expression:
+    return c_rules.parenthesized(node, check_expression(context, node.children[0]))
+
+
+def _overloaded(
+    context: Context, where: Extent, sign: Extent, symbol: str, holder: Expression, *arguments: Expression
+) -> Expression | None:
+    """The call of the holder's own operator, if it has one."""
+    if not isinstance(holder.type, Record):
+        return None
+    found = holder.type.find(f"operator{symbol}")
+    if not isinstance(found, tuple):
+        return None if holder.type.is_complete else context.invalid(where, holder, *arguments)
+    name = Token(NAME, f"operator{symbol}", sign.start, sign.end, context.span(sign))
+    return calls.call(context, calls.CallSite(where, name, list(arguments), found, "", holder))
+
+
+def _binary(context: Context, node: Node) -> Expression:
+    left_node, sign, right_node = node.children
+    left, right = check_expression(context, left_node), check_expression(context, right_node)
+    return _overloaded(context, node, sign, sign.kind, left, right) or operators.binary(
+        context, node, sign, left, right
+    )
+
+
+def _assign(context: Context, node: Node) -> Expression:
+    left, sign, right = node.children
+    return operators.assign(context, node, sign, check_expression(context, left), check_expression(context, right))
+
+
+def _prefix(context: Context, node: Node) -> Expression:
+    sign, operand = node.children[0], check_expression(context, node.children[1])
+    return _overloaded(context, node, sign, sign.kind, operand) or operators.unary(context, node, sign.kind, operand)
+
+
+def _postfix(context: Context, node: Node) -> Expression:
+    symbol = "++" if node.kind == "increment" else "--"
+    return operators.step(context, node, symbol, check_expression(context, node.children[0]), is_prefix=False)
+
+
+def _select(context: Context, node: Node) -> Expression:
+    condition, first, second = [check_expression(context, child) for child in node.children]
+    return operators.select(context, node, condition, first, second)
+
+
+def _comma(context: Context, node: Node) -> Expression:
+    operands = [concrete(context, check_expression(context, child)) for child in node.children]
+    return tree.Comma(node.start, node.end, operands[-1].type, operands)
+
+
+def _cast(context: Context, node: Node) -> Expression:
+    specifier, dimensions, operand = node.children
+    specified = read_specifier(context, specifier)
+    check_place(context, specified, "a type")
+    target = with_dimensions(context, specified.type, dimensions)
+    return casts.cast(context, node, target, check_expression(context, operand))
+
+
+def _sizeof(context: Context, node: Node) -> Expression:
+    """The size that the type has in a structured buffer on D3D."""
+    operand = node.children[0]
+    found = name_resolution.type_or_value(context, operand.children[0] if operand.kind == "parenthesized" else operand)
+    if isinstance(found, Expression):
+        context.result.loose_expressions.append(found := concrete(context, found))
+    type_ = found if isinstance(found, Type) else found.type
+    if casts.is_unknown(type_):
+        return tree.Invalid(node.start, node.end, UINT, [], phase=Phase.CONSTANT)
+    if type_ in (VOID, STRING) or contains(type_, is_opaque):
+        return context.reject(codes.INVALID_OPERANDS, node, f"{context.quoted(type_)} has no size")
+    return tree.Literal(node.start, node.end, UINT, phase=Phase.CONSTANT, value=layout_of(type_, STRUCTURED).size)
+
+
+def _field(context: Context, node: Node) -> Expression:
+    operand, path = check_expression(context, node.children[0]), node.children[1]
+    if path.kind == "qualified":
+        found = name_resolution.resolve(context, path)
+        if found.meaning is None:
+            name_resolution.report_unknown(context, found, codes.UNKNOWN_MEMBER, "")
+        meaning = None if isinstance(found.meaning, Type) and is_error(found.meaning) else found.meaning
+        return access.member_value(context, node, operand, found.name, meaning)
+    return access.field(context, node, operand, name_resolution.last_name(path))
+
+
+def _index(context: Context, node: Node) -> Expression:
+    inner, subscript_node = node.children
+    plane = inner.children[0] if inner.kind == "index" else inner
+    if plane is not inner and plane.kind == "field" and plane.children[1].text in ("mips", "sample"):
+        image, word = check_expression(context, plane.children[0]), plane.children[1]
+        first, subscript = check_expression(context, inner.children[1]), check_expression(context, subscript_node)
+        if texel := access.plane_texel(context, node, image, word.text, first, subscript):
+            return texel
+        operand = _indexed(context, inner, access.field(context, plane, image, word), first)
+        return _indexed(context, node, operand, subscript)
+    return _indexed(context, node, check_expression(context, inner), check_expression(context, subscript_node))
+
+
+def _unsized(context: Context, node: Node) -> Expression:
+    operand = check_expression(context, node.children[0])
+    return context.reject(codes.SYNTAX_ERROR, node, "expected an index between '[' and ']'", operand)
+
+
+def _indexed(context: Context, node: Node, operand: Expression, subscript: Expression) -> Expression:
+    bracket = Span(context.anchor, node.end - 1, node.end)
+    return _overloaded(context, node, bracket, "[]", operand, subscript) or access.index(
+        context, node, operand, subscript
+    )
+
+
+def _call(context: Context, node: Node) -> Expression:
+    callee, *rest = node.children
+    while callee.kind == "parenthesized":
+        callee = callee.children[0]
+    if callee.kind == "field":
+        holder = contents(check_expression(context, callee.children[0]))
+        return _method(context, node, callee, holder, [check_expression(context, each) for each in rest])
+    arguments = [check_expression(context, argument) for argument in rest]
+    if callee.kind not in name_resolution.PATHS:
+        return _call_value(context, node, check_expression(context, callee), arguments)
+    found = name_resolution.resolve(context, callee)
+    if (type_ := name_resolution.as_type(context, found)) is not None:
+        if callee is not node.children[0] and len(arguments) == 1:  # a cast to a type that the parser did not know
+            return casts.cast(context, node, type_, arguments[0])
+        return casts.construct(context, node, type_, arguments)
+    if found.meaning is None or isinstance(found.meaning, tuple):
+        return calls.call_named(context, node, found, arguments)
+    return _call_value(context, node, name_resolution.as_value(context, callee, found), arguments)
+
+
+def _call_value(context: Context, node: Node, value: Expression, arguments: list[Expression]) -> Expression:
+    if result := _overloaded(context, node, Span(context.anchor, node.end - 1, node.end), "()", value, *arguments):
+        return result
+    return c_rules.reject_call(context, node, value, arguments)
+
+
+def _method(context: Context, node: Node, callee: Node, holder: Expression, arguments: list[Expression]) -> Expression:
+    path, type_ = callee.children[1], holder.type
+    name = name_resolution.last_name(path)
+    given = name_resolution.template_arguments(context, path.children[1:]) if path.kind == "instance" else None
+    if isinstance(type_, Struct):
+        is_qualified = path.kind == "qualified"
+        found = name_resolution.resolve(context, path).meaning if is_qualified else None
+        found = found if isinstance(found, tuple) else access.member_named(context, type_, name)
+        if isinstance(found, tuple):
+            return calls.call(context, calls.CallSite(node, name, arguments, found, "", holder, given))
+        return _call_value(context, node, access.member_value(context, callee, holder, name, found), arguments)
+    if builtins.methods_named(type_, name.text):
+        return calls.call(context, calls.CallSite(node, name, arguments, (), name.text, holder, given))
+    if not is_error(type_):
+        message = f"{context.quoted(type_)} has no method '{name.text}'"
+        context.report_unknown(codes.UNKNOWN_MEMBER, name, message, builtins.method_names(type_))
+    return context.invalid(node, holder, *arguments)
+
+
+_CHECKS: dict[str, Callable[[Context, Node], Expression]] = {
+    **dict.fromkeys(name_resolution.PATHS, _path),
+    NUMBER: _number,
+    "strings": _strings,
+    "parenthesized": _parenthesized,
+    "binary": _binary,
+    "assign": _assign,
+    "prefix": _prefix,
+    "increment": _postfix,
+    "decrement": _postfix,
+    "select": _select,
+    "comma": _comma,
+    "cast": _cast,
+    "sizeof": _sizeof,
+    "field": _field,
+    "index": _index,
+    "unsized": _unsized,
+    "call": _call,
+}

@@ -1,0 +1,1 @@
+"""Checks declarations: variables, functions, structs, enums, buffers and namespaces."""

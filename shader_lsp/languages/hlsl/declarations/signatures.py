@@ -1,0 +1,92 @@
+"""Reads a function's signature."""
+
+from typing import NamedTuple
+
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.checking import casts, name_resolution
+from shader_lsp.languages.hlsl.checking.context import Context
+from shader_lsp.languages.hlsl.declarations.annotations import read_annotations, refuse
+from shader_lsp.languages.hlsl.declarations.specifiers import (
+    Specified,
+    check_place,
+    qualifiers_of,
+    read_specifier,
+    with_dimensions,
+)
+from shader_lsp.languages.hlsl.types.entities import METHOD, THIS, Defaulted, Record
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Function, Parameter
+from shader_lsp.semantics.model.types import ERROR, VOID
+from shader_lsp.source import codes
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+_THIS = Qualifiers(Storage.INOUT_PARAMETER)
+_OVERLOADABLE = "+ - * / % & | ^ << >> == != < > <= >= && || ! ~ , () []"
+
+
+class Signature(NamedTuple):
+    function: Function
+    specified: Specified
+    parameters: list[tuple[Node, Specified]]  # the name of each that is written; ABSENT if it has none
+
+
+def parameter_nodes(node: Node) -> list[Node]:
+    nodes = node.children[2].children
+    is_void = len(nodes) == 1 and nodes[0].children[0].children[1].text == "void" and nodes[0].children[1] is ABSENT
+    return [] if is_void else nodes
+
+
+def read_signature(context: Context, node: Node, name: str, owner: Record | None) -> Signature:
+    """`name` is the full one. A method of the `owner` that is not static takes its object first."""
+    specifier, path, _, dimensions, annotations_node, _ = node.children
+    specified, annotations = read_specifier(context, specifier), read_annotations(context, annotations_node)
+    check_place(context, specified, "a function")
+    refuse(context, annotations, "a function", "semantic")
+    _check_operator(context, name_resolution.last_name(path), owner)
+    result = with_dimensions(context, specified.type, dimensions)
+    read = [_parameter(context, each) for each in parameter_nodes(node)]
+    parameters, written = [each[0] for each in read], [each[1:] for each in read]
+    has_object = owner is not None and "static" not in specified.words
+    this = [Parameter(THIS, owner, _THIS)] if owner and has_object else []
+    qualifiers = qualifiers_of(context, specified, annotations, Storage.PRIVATE)
+    function = Function(name, (*this, *parameters), result, qualifiers, "", METHOD if has_object else {})
+    return Signature(function, specified, written)
+
+
+def _check_operator(context: Context, name: Node, owner: Record | None) -> None:
+    if not name.text.startswith("operator") or name.text.isidentifier():
+        return
+    context.require_2021(name, "overloading an operator")
+    if name.text.removeprefix("operator") not in _OVERLOADABLE.split():
+        context.report(hlsl_codes.INVALID_DECLARATION, name, f"'{name.text}' cannot be overloaded")
+    elif owner is None:
+        context.report(hlsl_codes.INVALID_DECLARATION, name, f"'{name.text}' must be a method of a struct")
+
+
+def _parameter(context: Context, node: Node) -> tuple[Parameter, Node, Specified]:
+    specifier, declarator = node.children
+    path, dimensions, annotations_node, default = declarator.children or [ABSENT] * 4
+    name = path if path is ABSENT else name_resolution.last_name(path)
+    specified = read_specifier(context, specifier)
+    annotations = read_annotations(context, annotations_node)
+    check_place(context, specified, "a parameter")
+    refuse(context, annotations, "a parameter", "semantic", "register")
+    context.check_new_name(name)
+    type_ = with_dimensions(context, specified.type, dimensions)
+    if type_ is VOID:
+        context.report(codes.INVALID_TYPE, specifier, "a parameter cannot be 'void'")
+        type_ = ERROR
+    words = specified.words
+    storage = Storage.OUT_PARAMETER if "out" in words else Storage.IN_PARAMETER
+    if "inout" in words or ("in" in words and "out" in words):
+        storage = Storage.INOUT_PARAMETER
+    qualifiers = qualifiers_of(context, specified, annotations, storage)
+    if default is ABSENT:
+        return Parameter(name.text, type_, qualifiers), name, specified
+    value = casts.initializer(context, default, type_, name.text)
+    context.result.loose_expressions.append(value)
+    return (
+        Defaulted(name.text, type_, qualifiers, True, value if value.constant is None else value.constant),
+        name,
+        specified,
+    )

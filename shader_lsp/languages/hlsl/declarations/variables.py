@@ -1,0 +1,236 @@
+"""Variables, constants and typedefs."""
+
+from dataclasses import replace
+
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.checking import casts, name_resolution
+from shader_lsp.languages.hlsl.checking.context import Context
+from shader_lsp.languages.hlsl.declarations.annotations import Annotations, check_register, read_annotations, refuse
+from shader_lsp.languages.hlsl.declarations.specifiers import (
+    Specified,
+    check_place,
+    qualifiers_of,
+    read_specifier,
+    read_variable_specifier,
+    with_dimensions,
+)
+from shader_lsp.languages.hlsl.layout.packing import block_of, with_element_order
+from shader_lsp.languages.hlsl.layout.vulkan_layout import GLOBALS
+from shader_lsp.languages.hlsl.rules.vulkan import check_vulkan_variable
+from shader_lsp.languages.hlsl.tables import builtins, objects
+from shader_lsp.languages.hlsl.types.entities import LooseUniform, Namespace, Record, Typedef
+from shader_lsp.languages.hlsl.types.promotion import holds_numbers
+from shader_lsp.semantics.layout import REGISTER
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.symbols import Alias, Phase, Role, Variable
+from shader_lsp.semantics.model.tree import Expression, Statement
+from shader_lsp.semantics.model.types import (
+    ERROR,
+    STRING,
+    VOID,
+    Array,
+    Matrix,
+    Member,
+    Numeric,
+    Struct,
+    Type,
+    contains,
+    innermost,
+    is_error,
+    is_opaque,
+)
+from shader_lsp.source import codes
+from shader_lsp.syntax.nodes import ABSENT, Node
+
+
+def check_declaration(context: Context, node: Node) -> list[Statement]:
+    specifier, declarators = node.children
+    return declare_all(context, read_variable_specifier(context, specifier), declarators.children)
+
+
+def declare_all(context: Context, specified: Specified, declarators: list[Node]) -> list[Statement]:
+    if "typedef" in specified.words:
+        if context.owner and not context.function:
+            message = "a struct cannot hold a typedef; write 'using Name = Type;'"
+            context.report(hlsl_codes.INVALID_DECLARATION, specified.words["typedef"], message)
+        for name, dimensions, _, value in (each.children for each in declarators):
+            declare_typedef(context, specified, name_resolution.last_name(name), dimensions)
+            if value is not ABSENT:
+                context.report(codes.INVALID_INITIALIZER, value, "a typedef cannot have a value")
+        return []
+    check_place(context, specified, _place(context))
+    return [each for declarator in declarators for each in declare_variable(context, specified, *declarator.children)]
+
+
+def _place(context: Context) -> str:
+    return "a local variable" if context.function else "a member" if context.owner else "a global variable"
+
+
+def declare_typedef(context: Context, specified: Specified, name: Node, dimensions: Node) -> None:
+    check_place(context, specified, "a type")
+    type_ = with_dimensions(context, specified.type, dimensions)
+    alias = Typedef(name.text, type_, context.span(name), specified.order, "const" in specified.words)
+    earlier = context.lookup_innermost(name.text)
+    earlier = earlier.type if isinstance(earlier, Alias) else earlier
+    if not (isinstance(earlier, Type) and (earlier == type_ or ERROR in (earlier, type_))):
+        context.declare(name, alias)
+    context.add_reference(name, alias, Role.DEFINITION)
+
+
+def declared_type(context: Context, specified: Specified, name: Node, dimensions: Node) -> Type:
+    if specified.type is VOID:
+        context.report(codes.INVALID_TYPE, name, f"'{name.text}' cannot be 'void'")
+        return ERROR
+    return with_dimensions(context, specified.type, dimensions)
+
+
+def is_data(type_: Type) -> bool:
+    """Whether a global of the type takes room in a constant buffer."""
+    element = innermost(type_)
+    if is_opaque(element) or element is STRING or builtins.is_subobject(element):
+        return False
+    return not contains(type_, is_opaque) or holds_numbers(type_)
+
+
+def _storage(context: Context, specified: Specified) -> Storage:
+    words, attributes = specified.words, specified.attributes
+    if context.function:
+        return Storage.PRIVATE if "static" in words else Storage.LOCAL
+    if "groupshared" in words:
+        return Storage.WORKGROUP
+    if "vk::ext_builtin_input" in attributes or "vk::ext_builtin_output" in attributes:
+        return Storage.INPUT if "vk::ext_builtin_input" in attributes else Storage.OUTPUT
+    is_specialized = "vk::constant_id" in attributes and context.dialect.is_vulkan
+    return Storage.PRIVATE if "static" in words or is_specialized else Storage.UNIFORM
+
+
+def declare_variable(
+    context: Context, specified: Specified, path: Node, dimensions: Node, annotations_node: Node, value_node: Node
+) -> list[Statement]:
+    name, annotations = name_resolution.last_name(path), read_annotations(context, annotations_node)
+    type_ = declared_type(context, specified, name, dimensions)
+    if path.kind == "qualified":
+        return _define_static_member(context, path, type_, value_node)
+    storage = _storage(context, specified)
+    is_local = context.function is not None
+    refuse(context, annotations, _place(context), *(() if is_local else ("semantic", "register")))
+    variable = _new_variable(context, specified, annotations, name, type_, storage)
+    context.declare(name, variable)
+    check_vulkan_variable(context, specified, variable, has_value=value_node is not ABSENT)
+    value = None if value_node is ABSENT else casts.initializer(context, value_node, type_, name.text)
+    if isinstance(type_, Array) and type_.length is None:
+        _settle_size(context, name, variable, value)
+    if value is None and storage is Storage.PRIVATE and not contains(type_, _has_no_zero):
+        value = context.folded(tree.Construct(name.start, name.start, variable.type, []))
+        if context.owner and not is_local:
+            return _finish(context, name, variable, None)  # its value may follow the struct
+    if "const" in specified.words and storage in (Storage.LOCAL, Storage.PRIVATE):
+        _make_constant(context, variable, value)
+    if isinstance(variable, LooseUniform):
+        context.summary.uniforms.append(variable)
+    else:
+        _add_block(context, variable, specified.element_order)
+    return _finish(context, name, variable, value)
+
+
+def _has_no_zero(part: Type) -> bool:
+    return not isinstance(part, Numeric | Struct | Array)
+
+
+def _finish(context: Context, name: Node, variable: Variable, value: Expression | None) -> list[Statement]:
+    context.add_reference(name, variable.member if isinstance(variable, LooseUniform) else variable, Role.DEFINITION)
+    if value and variable.qualifiers.storage in (Storage.UNIFORM, Storage.WORKGROUP):  # DXC ignores it
+        context.result.loose_expressions.append(value)
+        value = None
+    element = innermost(variable.type)
+    if objects.tag_of(element, "effect"):
+        message = f"{context.quoted(element)} belongs to the effects framework, and is ignored"
+        context.report(hlsl_codes.EFFECT_SYNTAX, name, message)
+    elif element is not STRING and not builtins.is_subobject(element):
+        return [tree.Declare(name.start, max(name.end, value.end if value else 0), variable, value)]
+    return []
+
+
+def _new_variable(
+    context: Context, specified: Specified, annotations: Annotations, name: Node, type_: Type, storage: Storage
+) -> Variable:
+    qualifiers, span = qualifiers_of(context, specified, annotations, storage), context.span(name)
+    is_own_block = context.dialect.is_vulkan and _vulkan_kind(qualifiers)
+    if storage is not Storage.UNIFORM or is_own_block or not is_data(type_):
+        check_register(context, annotations, type_)
+        return Variable(name.text, type_, span, qualifiers)
+    if not contains(type_, is_opaque):
+        check_register(context, annotations, type_, "cbi")
+    layout = {key: value for key, value in qualifiers.layout.items() if key not in ("binding", "set", "register")}
+    if annotations.letter:  # on D3D, Direct3D 9's `b` and `i` registers place it too
+        layout["offset" if annotations.letter == "c" else "d3d_offset"] = (
+            annotations.layout["register"] or 0
+        ) * REGISTER
+    qualifiers = replace(qualifiers, layout=layout)
+    return LooseUniform(name.text, type_, span, qualifiers, member=Member(name.text, type_, span, qualifiers, GLOBALS))
+
+
+def _settle_size(context: Context, name: Node, variable: Variable, value: Expression | None) -> None:
+    if value is not None:
+        variable.type = value.type
+    elif variable.qualifiers.storage is not Storage.UNIFORM or is_data(variable.type):
+        if not is_error(variable.type):
+            context.report(codes.INVALID_ARRAY_SIZE, name, f"'{name.text}' needs a size or an initializer")
+        variable.type = ERROR
+    if isinstance(variable, LooseUniform):
+        variable.member = replace(variable.member, type=variable.type)
+
+
+def _make_constant(context: Context, variable: Variable, value: Expression | None) -> None:
+    if value is None or value.phase is Phase.RUNTIME:
+        return
+    is_specialized = "constant_id" in variable.qualifiers.layout and context.dialect.is_vulkan
+    variable.qualifiers = replace(variable.qualifiers, storage=Storage.CONSTANT)
+    variable.phase, variable.value = Phase.SPECIALIZED if is_specialized else value.phase, value.value
+
+
+def _define_static_member(context: Context, path: Node, type_: Type, value_node: Node) -> list[Statement]:
+    """`static const float S::scale = 2;`"""
+    found = name_resolution.resolve(context, path)
+    value = None if value_node is ABSENT else casts.initializer(context, value_node, type_, found.name.text)
+    if isinstance(found.meaning, Variable) and isinstance(found.holder, Record | Namespace):
+        context.add_reference(found.name, found.meaning)
+        return [tree.Declare(path.start, (value or path).end, found.meaning, value)] if value else []
+    if found.meaning is not ERROR:
+        name_resolution.report_unknown(context, found, codes.UNDECLARED_NAME, f"'{found.name.text}' is not declared")
+    return []
+
+
+def _vulkan_kind(qualifiers: Qualifiers) -> str:
+    layout = qualifiers.layout
+    return "push constants" if "push_constant" in layout else "shader record" if "shaderRecordEXT" in layout else ""
+
+
+def buffer_kind(context: Context, qualifiers: Qualifiers, *, is_texture: bool) -> str:
+    special = _vulkan_kind(qualifiers) if context.dialect.is_vulkan else ""
+    return special or ("texture buffer" if is_texture else "constant buffer")
+
+
+def _add_block(context: Context, variable: Variable, element_order: str) -> None:
+    holder = innermost(variable.type)
+    memory, element = objects.tag_of(holder, "memory"), objects.element_of(holder)
+    if isinstance(holder, Struct) and context.dialect.is_vulkan and _vulkan_kind(variable.qualifiers):
+        memory, element = "constant", holder
+    if not memory or element is None or context.is_generic:
+        return
+    order = element_order if isinstance(element, Matrix) and 1 not in (element.rows, element.columns) else ""
+    if not isinstance(element, Struct):
+        member = Member("element", element, variable.span)
+        element = Struct(context.printer.type(element), (member,), variable.span)
+    is_texture = objects.tag_of(holder, "register") == "t"
+    kind = buffer_kind(context, variable.qualifiers, is_texture=is_texture)
+    kind = "structured buffer" if memory == "structured" else kind
+    block = block_of(context.dialect, element.name, element, kind, variable)
+    context.result.blocks.append(with_element_order(context.dialect, block, order))
+
+
+def check_alias(context: Context, node: Node) -> list[Statement]:
+    name, specifier, dimensions = node.children
+    declare_typedef(context, read_specifier(context, specifier), name, dimensions)
+    return []

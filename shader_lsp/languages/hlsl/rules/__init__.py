@@ -1,0 +1,1 @@
+"""Validation beyond type checking: entry points, stage interfaces, availability and control flow."""

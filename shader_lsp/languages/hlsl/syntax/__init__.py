@@ -1,0 +1,1 @@
+"""HLSL's part in lexing, preprocessing and parsing."""

@@ -1,0 +1,1 @@
+"""Templates: their declarations, argument deduction and instantiation."""

@@ -1,0 +1,1 @@
+"""HLSL's types and symbols: their names, traits, promotions and printing."""
