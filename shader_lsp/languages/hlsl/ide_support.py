@@ -10,7 +10,7 @@ from shader_lsp.languages.hlsl.tables import builtin_matching, builtins, objects
 from shader_lsp.languages.hlsl.tables.rows import TABLES, rows_by_lower_name
 from shader_lsp.languages.hlsl.types.entities import Enumeration, Pattern, Record, Template, has_object
 from shader_lsp.languages.hlsl.types.promotion import conversion_cost
-from shader_lsp.languages.hlsl.version import Dialect, dialect_of
+from shader_lsp.languages.hlsl.version import LanguageVersion, version_of
 from shader_lsp.semantics.builtin_table import explained
 from shader_lsp.semantics.ide_support import (
     CompletionCandidate,
@@ -37,16 +37,16 @@ class HlslIdeSupport(IdeSupport):
     indexes_rows = True
 
     def words(self, situation: Situation) -> Sequence[CompletionCandidate]:
-        return _words(dialect_of(situation.options))
+        return _words(version_of(situation.options))
 
     def qualified_words(self, situation: Situation) -> Sequence[CompletionCandidate]:
-        return _vulkan_words() if dialect_of(situation.options).admits_vulkan else ()
+        return _vulkan_words() if version_of(situation.options).admits_vulkan else ()
 
     def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
-        dialect = dialect_of(situation.options)
-        row = builtins.object_row(name, dialect)
-        other = objects.object_type(row) if row else builtins.variable_named(name) or builtins.plain_type(name, dialect)
-        return [other] if other else builtin_matching.signatures(name, None, dialect)
+        version = version_of(situation.options)
+        row = builtins.object_row(name, version)
+        other = objects.object_type(row) if row else builtins.variable_named(name) or builtins.plain_type(name, version)
+        return [other] if other else builtin_matching.signatures(name, None, version)
 
     def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[CompletionCandidate] | None:
         if len(before) > 2 and before[-1] == ":" and _takes_semantic(before):
@@ -69,7 +69,7 @@ class HlslIdeSupport(IdeSupport):
 
     def is_reserved(self, name: str, situation: Situation) -> bool:
         is_taken = name in keywords.RESERVED | keywords.TECHNIQUES | keywords.STATE_WORDS | builtins.template_names()
-        return is_taken or builtins.plain_type(name, dialect_of(situation.options)) is not None
+        return is_taken or builtins.plain_type(name, version_of(situation.options)) is not None
 
     def conversion_cost(self, situation: Situation) -> Cost:
         return _cost
@@ -88,9 +88,9 @@ class HlslIdeSupport(IdeSupport):
         return (objects.tag_of(type_, "memory") == "constant" and objects.element_of(type_)) or type_
 
     def methods(self, type_: Type, situation: Situation) -> Sequence[Function]:
-        dialect = dialect_of(situation.options)
+        version = version_of(situation.options)
         return [
-            each for name in builtins.method_names(type_) for each in builtin_matching.signatures(name, type_, dialect)
+            each for name in builtins.method_names(type_) for each in builtin_matching.signatures(name, type_, version)
         ]
 
     def is_method(self, function: Function) -> bool:
@@ -100,7 +100,7 @@ class HlslIdeSupport(IdeSupport):
         if not function.operation or has_object(function):
             return function
         found = builtin_matching.best_builtin(
-            function.name, None, None, tuple(arguments), dialect_of(situation.options)
+            function.name, None, None, tuple(arguments), version_of(situation.options)
         )
         return found[0] if found else function
 
@@ -148,7 +148,7 @@ def _opens_attribute(before: Sequence[str]) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _words(dialect: Dialect) -> list[CompletionCandidate]:
+def _words(version: LanguageVersion) -> list[CompletionCandidate]:
     def kind(name: str) -> NameKind:
         if name in builtins.type_names():
             return NameKind.TYPE
@@ -156,7 +156,7 @@ def _words(dialect: Dialect) -> list[CompletionCandidate]:
             return NameKind.FUNCTION
         return NameKind.CONSTANT if builtins.variable_named(name) else NameKind.KEYWORD
 
-    names = (name for name in builtins.visible_names(dialect) if "::" not in name)
+    names = (name for name in builtins.visible_names(version) if "::" not in name)
     return [each._replace(kind=kind(each.name)) for each in explained(names, NameKind.KEYWORD, _GLOSSARY, "keyword")]
 
 

@@ -13,7 +13,7 @@ from shader_lsp.languages.hlsl.rules.entry_detection import found_entry_points
 from shader_lsp.languages.hlsl.syntax.frontend import VULKAN, HlslSyntax
 from shader_lsp.languages.hlsl.tables import builtins
 from shader_lsp.languages.hlsl.types.printer import PRINTER
-from shader_lsp.languages.hlsl.version import TARGET_IS_GUESSED, dialect_of, predefined_macros
+from shader_lsp.languages.hlsl.version import TARGET_IS_GUESSED, predefined_macros, version_of
 from shader_lsp.semantics.call_graph import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
 from shader_lsp.semantics.model.options import Options, Target
@@ -63,7 +63,7 @@ class Hlsl(Language):
         if patch_names := [each for summary in summaries for each in summary.patch_names if each[0] in functions]:
             _find_patch_functions(module, patch_names, state, is_whole=not LACKS_CONTEXT.read(unit.final_state))
         if uniforms := tuple(uniform for summary in summaries for uniform in summary.uniforms):
-            module.blocks.append(globals_block(uniforms, dialect_of(options)))
+            module.blocks.append(globals_block(uniforms, version_of(options)))
         if isinstance(opened := state.get(NAMESPACES), tuple):
             module.problems += [Problem(codes.UNBALANCED_BRACE, "this '{' is never closed", span) for _, span in opened]
         if not LACKS_CONTEXT.read(unit.final_state):
@@ -99,7 +99,7 @@ def _find_patch_functions(
 def _call_problems(
     module: Module, summaries: list[Summary], state: Mapping[str, object], options: Options
 ) -> Iterator[Problem]:
-    """Both faults need a call of a function whose body has not ended. DXC minds them only where they can run."""
+    """Both errors need a call of a function whose body has not ended. DXC minds them only where they can run."""
     early = {callee.key: callee for summary in summaries for callee in summary.early_calls}
     roots = [each for entry in module.entry_points for each in (entry.function, entry.patch_function) if each]
     roots += [function for summary in summaries for function in summary.exports]

@@ -1,4 +1,4 @@
-"""The settings that choose among HLSL's versions."""
+"""The language version: HLSL's year, the shader model, the target and DXC's flags; and the macros that they define."""
 
 import re
 from dataclasses import dataclass
@@ -33,8 +33,8 @@ _PREPROCESSOR_OPERATORS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Dialect:
-    version: int
+class LanguageVersion:
+    year: int
     has_16_bit_types: bool
     shader_model: tuple[int, int]
     is_row_major: bool
@@ -54,9 +54,9 @@ def shader_model(text: str) -> tuple[int, int] | None:
 
 
 @lru_cache(maxsize=64)
-def dialect_of(options: Options) -> Dialect:
-    return Dialect(
-        version=int(options.switch("hlsl_version") or 2021),
+def version_of(options: Options) -> LanguageVersion:
+    return LanguageVersion(
+        year=int(options.switch("hlsl_version") or 2021),
         has_16_bit_types=bool(options.switch("enable_16bit_types")),
         shader_model=shader_model(str(options.switch("shader_model"))) or LATEST_MODEL,
         is_row_major=options.switch("matrix_order") == "row",
@@ -67,23 +67,23 @@ def dialect_of(options: Options) -> Dialect:
 
 
 def predefined_macros(options: Options) -> dict[str, str]:
-    dialect = dialect_of(options)
+    version = version_of(options)
     by_stage = {stage: number for number, stage in _STAGE_NUMBERS.values()}
     numbers = {
         "__hlsl_dx_compiler": 1,
         "__clang__": 1,
         "__clang_major__": 3,
         "__clang_minor__": 7,
-        "__HLSL_VERSION": dialect.version,
+        "__HLSL_VERSION": version.year,
         "__DXC_VERSION_MAJOR": 1,
         "__DXC_VERSION_MINOR": 8,
         "__DXC_VERSION_RELEASE": 0,
         "__DXC_VERSION_COMMITS": 0,
-        "__SHADER_TARGET_MAJOR": dialect.shader_model[0],
-        "__SHADER_TARGET_MINOR": dialect.shader_model[1],
+        "__SHADER_TARGET_MAJOR": version.shader_model[0],
+        "__SHADER_TARGET_MINOR": version.shader_model[1],
         "__SHADER_TARGET_STAGE": by_stage.get(options.stage, by_stage[None]),
         **{f"__SHADER_STAGE_{name}": number for name, (number, _) in _STAGE_NUMBERS.items()},
-        **({"__HLSL_ENABLE_16_BIT": 1} if dialect.has_16_bit_types else {}),
-        **({"__spirv__": 1} if dialect.is_vulkan else {}),
+        **({"__HLSL_ENABLE_16_BIT": 1} if version.has_16_bit_types else {}),
+        **({"__spirv__": 1} if version.is_vulkan else {}),
     }
     return {name: str(number) for name, number in numbers.items()} | _PREPROCESSOR_OPERATORS

@@ -54,7 +54,7 @@ def call_named(
     name, own = found.name, found.meaning if isinstance(found.meaning, tuple) else ()
     if found.holder is None:
         own += _by_argument(context, name.text, own, arguments)
-    builtin = found.builtin if builtins.functions_named(found.builtin, context.dialect) else ""
+    builtin = found.builtin if builtins.functions_named(found.builtin, context.version) else ""
     given = None if found.arguments is None else name_resolution.template_arguments(context, found.arguments)
     if own or builtin:
         struct = found.holder or context.owner
@@ -96,7 +96,7 @@ def call(context: Context, site: CallSite) -> Expression:
     holder = site.holder.type if site.holder else None
     candidates = [
         *site.own,
-        *(builtin_matching.signatures(site.builtin, holder, context.dialect) if site.builtin else ()),
+        *(builtin_matching.signatures(site.builtin, holder, context.version) if site.builtin else ()),
     ]
     views = [replace(each, parameters=explicit_parameters(each), tags=_without_object(each)) for each in candidates]
     nearest = overloads.nearest(views, types, conversion_cost)[0]
@@ -180,7 +180,7 @@ def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Fun
         given = next((each for each in site.given or () if isinstance(each, Type)), None)
         given = given.plain if isinstance(given, ConstType) else given
         holder = site.holder.type if site.holder else None
-        if fit := builtin_matching.best_builtin(site.builtin, holder, given, types, context.dialect):
+        if fit := builtin_matching.best_builtin(site.builtin, holder, given, types, context.version):
             scored.append(((fit[1], 2), fit[0]))
     lowest = min((score for score, _ in scored), default=None)
     best = [function for score, function in scored if score == lowest]

@@ -24,7 +24,7 @@ from shader_lsp.languages.hlsl.types.entities import (
     TemplateArgument,
 )
 from shader_lsp.languages.hlsl.types.printer import PRINTER
-from shader_lsp.languages.hlsl.version import dialect_of
+from shader_lsp.languages.hlsl.version import version_of
 from shader_lsp.semantics.checker import CheckedItem, Checker
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.model import tree
@@ -89,7 +89,7 @@ class Context(Checker, ABC):
 
     def __init__(self, item: Item, environment: Environment) -> None:
         super().__init__(item, environment)
-        self.dialect = dialect_of(self.options)
+        self.version = version_of(self.options)
         opened = self.state(NAMESPACES)
         self.namespace: str = opened[-1][0] if opened else ""
         self.owner: Record | None = None  # the struct whose members or methods are being checked
@@ -151,7 +151,7 @@ class Context(Checker, ABC):
         self.result.loose_expressions += [child for child in children if isinstance(child, tree.Expression)]
 
     def require_2021(self, where: Extent, what: str) -> None:
-        if self.dialect.version < 2021:
+        if self.version.year < 2021:
             self.report(codes.UNAVAILABLE_FEATURE, where, f"{what} needs HLSL 2021")
 
     # Names
@@ -243,10 +243,10 @@ class Context(Checker, ABC):
             return
         if name.text in keywords.UNUSED:
             self.report(codes.RESERVED_NAME, name, f"'{name.text}' is reserved, and means nothing in HLSL")
-        elif reason := builtins.why_unavailable(name.text, self.dialect):
+        elif reason := builtins.why_unavailable(name.text, self.version):
             self.report(codes.UNAVAILABLE_FEATURE, name, reason)
         else:
-            self.report_unknown(code, name, message, chain(self.visible_names(), builtins.visible_names(self.dialect)))
+            self.report_unknown(code, name, message, chain(self.visible_names(), builtins.visible_names(self.version)))
 
     @contextmanager
     def scope(self, *scopes: Scope) -> Iterator[None]:
@@ -289,7 +289,7 @@ class Context(Checker, ABC):
     def elsewhere(self, place: Surroundings, use: Extent, what: str) -> Iterator[list[Problem]]:
         """Checks a template's text as part of this item. Gives the problems found there, which the caller may clear.
 
-        The typed nodes are moved to the point of use, and the mentions are dropped, as they belong to another text.
+        The typed nodes are moved to the point of use, and the references are dropped, as they belong to another text.
         """
         outer, inner = self.result, CheckedItem(place.item)
         note = Note(f"in '{what}', which is used here", self.span(use))

@@ -30,7 +30,7 @@ def _path(context: Context, node: Node) -> Expression:
 
 
 def _number(context: Context, node: Node) -> Expression:
-    literal = read_number(node.text, context.dialect.has_16_bit_types)
+    literal = read_number(node.text, context.version.has_16_bit_types)
     if isinstance(literal, str):
         return context.reject(codes.INVALID_LITERAL, node, literal)
     return tree.Literal(node.start, node.end, literal[0], phase=Phase.CONSTANT, value=literal[1])
@@ -42,7 +42,7 @@ def _strings(context: Context, node: Node) -> Expression:
 
 
 def _parenthesized(context: Context, node: Node) -> Expression:
-    return c_rules.parenthesized(node, check_expression(context, node.children[0]))
+    return c_rules.parenthesized(node, check_expression(context, node.expression))
 
 
 def _overloaded(
@@ -67,22 +67,25 @@ def _binary(context: Context, node: Node) -> Expression:
 
 
 def _assign(context: Context, node: Node) -> Expression:
-    left, sign, right = node.children
-    return operators.assign(context, node, sign, check_expression(context, left), check_expression(context, right))
+    return operators.assign(
+        context, node, node.operator, check_expression(context, node.left), check_expression(context, node.right)
+    )
 
 
 def _prefix(context: Context, node: Node) -> Expression:
-    sign, operand = node.children[0], check_expression(context, node.children[1])
+    sign, operand = node.operator, check_expression(context, node.operand)
     return _overloaded(context, node, sign, sign.kind, operand) or operators.unary(context, node, sign.kind, operand)
 
 
 def _postfix(context: Context, node: Node) -> Expression:
     symbol = "++" if node.kind == "increment" else "--"
-    return operators.step(context, node, symbol, check_expression(context, node.children[0]), is_prefix=False)
+    return operators.step(context, node, symbol, check_expression(context, node.operand), is_prefix=False)
 
 
 def _select(context: Context, node: Node) -> Expression:
-    condition, first, second = [check_expression(context, child) for child in node.children]
+    condition, first, second = [
+        check_expression(context, child) for child in (node.condition, node.then, node.otherwise)
+    ]
     return operators.select(context, node, condition, first, second)
 
 
@@ -92,17 +95,16 @@ def _comma(context: Context, node: Node) -> Expression:
 
 
 def _cast(context: Context, node: Node) -> Expression:
-    specifier, dimensions, operand = node.children
-    specified = read_specifier(context, specifier)
+    specified = read_specifier(context, node.specifier)
     check_place(context, specified, "a type")
-    target = with_dimensions(context, specified.type, dimensions)
-    return casts.cast(context, node, target, check_expression(context, operand))
+    target = with_dimensions(context, specified.type, node.dimensions)
+    return casts.cast(context, node, target, check_expression(context, node.operand))
 
 
 def _sizeof(context: Context, node: Node) -> Expression:
     """The size that the type has in a structured buffer on D3D."""
-    operand = node.children[0]
-    found = name_resolution.type_or_value(context, operand.children[0] if operand.kind == "parenthesized" else operand)
+    operand = node.operand
+    found = name_resolution.type_or_value(context, operand.expression if operand.kind == "parenthesized" else operand)
     if isinstance(found, Expression):
         context.result.loose_expressions.append(found := concrete(context, found))
     type_ = found if isinstance(found, Type) else found.type
@@ -114,7 +116,7 @@ def _sizeof(context: Context, node: Node) -> Expression:
 
 
 def _field(context: Context, node: Node) -> Expression:
-    operand, path = check_expression(context, node.children[0]), node.children[1]
+    operand, path = check_expression(context, node.base), node.name
     if path.kind == "qualified":
         found = name_resolution.resolve(context, path)
         if found.meaning is None:
@@ -126,10 +128,10 @@ def _field(context: Context, node: Node) -> Expression:
 
 def _index(context: Context, node: Node) -> Expression:
     inner, subscript_node = node.children
-    plane = inner.children[0] if inner.kind == "index" else inner
-    if plane is not inner and plane.kind == "field" and plane.children[1].text in ("mips", "sample"):
-        image, word = check_expression(context, plane.children[0]), plane.children[1]
-        first, subscript = check_expression(context, inner.children[1]), check_expression(context, subscript_node)
+    plane = inner.base if inner.kind == "index" else inner
+    if plane is not inner and plane.kind == "field" and plane.name.text in ("mips", "sample"):
+        image, word = check_expression(context, plane.base), plane.name
+        first, subscript = check_expression(context, inner.index), check_expression(context, subscript_node)
         if texel := access.plane_texel(context, node, image, word.text, first, subscript):
             return texel
         operand = _indexed(context, inner, access.field(context, plane, image, word), first)
@@ -138,7 +140,7 @@ def _index(context: Context, node: Node) -> Expression:
 
 
 def _unsized(context: Context, node: Node) -> Expression:
-    operand = check_expression(context, node.children[0])
+    operand = check_expression(context, node.operand)
     return context.reject(codes.SYNTAX_ERROR, node, "expected an index between '[' and ']'", operand)
 
 
@@ -152,16 +154,16 @@ def _indexed(context: Context, node: Node, operand: Expression, subscript: Expre
 def _call(context: Context, node: Node) -> Expression:
     callee, *rest = node.children
     while callee.kind == "parenthesized":
-        callee = callee.children[0]
+        callee = callee.expression
     if callee.kind == "field":
-        holder = contents(check_expression(context, callee.children[0]))
+        holder = contents(check_expression(context, callee.base))
         return _method(context, node, callee, holder, [check_expression(context, each) for each in rest])
     arguments = [check_expression(context, argument) for argument in rest]
     if callee.kind not in name_resolution.PATHS:
         return _call_value(context, node, check_expression(context, callee), arguments)
     found = name_resolution.resolve(context, callee)
     if (type_ := name_resolution.as_type(context, found)) is not None:
-        if callee is not node.children[0] and len(arguments) == 1:  # a cast to a type that the parser did not know
+        if callee is not node.callee and len(arguments) == 1:  # a cast to a type that the parser did not know
             return casts.cast(context, node, type_, arguments[0])
         return casts.construct(context, node, type_, arguments)
     if found.meaning is None or isinstance(found.meaning, tuple):
@@ -176,9 +178,9 @@ def _call_value(context: Context, node: Node, value: Expression, arguments: list
 
 
 def _method(context: Context, node: Node, callee: Node, holder: Expression, arguments: list[Expression]) -> Expression:
-    path, type_ = callee.children[1], holder.type
+    path, type_ = callee.name, holder.type
     name = name_resolution.last_name(path)
-    given = name_resolution.template_arguments(context, path.children[1:]) if path.kind == "instance" else None
+    given = name_resolution.template_arguments(context, path.items) if path.kind == "instance" else None
     if isinstance(type_, Struct):
         is_qualified = path.kind == "qualified"
         found = name_resolution.resolve(context, path).meaning if is_qualified else None

@@ -60,19 +60,18 @@ def check_item(item: Item, environment: Environment) -> CheckedItem:
 
 
 def _tag(context: Context, node: Node) -> list[Statement]:
-    read_modifiers(context, node.children[0])
-    context.tag_type(node.children[1])
+    read_modifiers(context, node.modifiers)
+    context.tag_type(node.type)
     return []
 
 
 def _assertion(context: Context, node: Node) -> list[Statement]:
-    test, strings = node.children
-    value: Expression = condition(context, context.expression(test))
+    value: Expression = condition(context, context.expression(node.condition))
     context.result.loose_expressions.append(value)
     if value.phase is not Phase.CONSTANT:
         context.report(codes.NOT_CONSTANT, value, "a static assertion needs a constant expression")
     elif value.value is False:
-        reason = "".join(piece.text[1:-1] for piece in strings.children)
+        reason = "".join(piece.text[1:-1] for piece in node.message.children)
         context.report(hlsl_codes.FAILED_ASSERTION, value, f"static assertion failed{reason and f': {reason}'}")
     return []
 

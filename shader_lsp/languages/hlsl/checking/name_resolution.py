@@ -47,8 +47,8 @@ class Resolved(NamedTuple):
 
 def last_name(node: Node) -> Node:
     while node.kind == "instance":
-        node = node.children[0]
-    return node if node.kind == NAME else node.children[-1]
+        node = node.base
+    return node if node.kind == NAME else node.name
 
 
 def spelled(node: Node) -> str:
@@ -65,12 +65,12 @@ def resolve(context: Context, node: Node, *, wants_type: bool = False) -> Resolv
         return Resolved(node, meaning, node.text)
     if node.kind == "instance":
         return _instance(context, node, wants_type=wants_type)
-    name = node.children[-1]
+    name = node.name
     if node.kind == "rooted":
         return Resolved(name, context.find_in("", name.text), name.text)
     if node.kind == "unsigned":
         return Resolved(name, _unsigned(context, name))
-    holder = holder_of(context, node.children[0])
+    holder = holder_of(context, node.base)
     if holder is None:
         return Resolved(name, ERROR)
     if isinstance(holder, Namespace):
@@ -85,7 +85,7 @@ def resolve(context: Context, node: Node, *, wants_type: bool = False) -> Resolv
 
 
 def _unsigned(context: Context, name: Node) -> Type:
-    signed = builtins.plain_type(name.text, context.dialect)
+    signed = builtins.plain_type(name.text, context.version)
     if isinstance(signed, Numeric) and signed.scalar.is_integer:
         return signed.with_scalar(as_unsigned(signed.scalar))
     context.report(codes.INVALID_TYPE, name, f"'{name.text}' cannot be 'unsigned'")
@@ -96,7 +96,7 @@ def holder_of(context: Context, node: Node) -> Namespace | Record | Enumeration 
     """What stands before a `::`. None if that has been reported, or depends on a template's parameters."""
     if node.kind == NAME:
         holders = (each for each in context.meanings(node.text) if isinstance(each, Namespace | Type | Alias))
-        fallback = _VULKAN if node.text == "vk" and context.dialect.admits_vulkan else context.lookup_type(node.text)
+        fallback = _VULKAN if node.text == "vk" and context.version.admits_vulkan else context.lookup_type(node.text)
         found = Resolved(node, next(holders, fallback), node.text)
     else:
         found = resolve(context, node, wants_type=True)
@@ -126,14 +126,14 @@ def report_unknown(context: Context, found: Resolved, code: Code, message: str) 
 
 
 def _instance(context: Context, node: Node, *, wants_type: bool) -> Resolved:
-    base, *arguments = node.children
+    base, arguments = node.base, node.items
     if base.text == DECLTYPE and len(arguments) == 1:
         return Resolved(base, _type_of(context, arguments[0]))
     found = resolve(context, base, wants_type=wants_type)
     meaning = found.meaning
     if base.kind == NAME and isinstance(meaning, Record | Alias | Variable):  # its own name, seen from within
         meaning = next((each for each in context.meanings(base.text) if isinstance(each, Template)), meaning)
-    is_builtin = meaning is None and builtin_templates.is_template(found.builtin, context.dialect)
+    is_builtin = meaning is None and builtin_templates.is_template(found.builtin, context.version)
     if not is_builtin and (meaning is None or isinstance(meaning, tuple)):
         return found._replace(arguments=arguments)
     if isinstance(meaning, Template) and _involves_template_parameter(meaning):
@@ -177,12 +177,12 @@ def as_type(context: Context, found: Resolved) -> Type | None:
     """None if it is not one."""
     name, meaning = found.name, found.meaning
     if meaning is None and found.arguments is None:
-        meaning = builtins.plain_type(found.builtin, context.dialect)
-        if meaning is None and builtin_templates.is_template(found.builtin, context.dialect):
+        meaning = builtins.plain_type(found.builtin, context.version)
+        if meaning is None and builtin_templates.is_template(found.builtin, context.version):
             meaning = builtin_templates.instance(context, name, found.builtin, [], [])
-        elif meaning is None and (row := builtins.object_row(found.builtin, context.dialect)):
+        elif meaning is None and (row := builtins.object_row(found.builtin, context.version)):
             meaning = objects.object_type(row)
-    if isinstance(meaning, Template) and all(each.children[-1] is not ABSENT for each in meaning.parameters):
+    if isinstance(meaning, Template) and all(each.default is not ABSENT for each in meaning.parameters):
         meaning = context.instance(meaning, [], name)
     if isinstance(meaning, Template):
         context.report(hlsl_codes.INVALID_TEMPLATE, name, f"'{name.text}' is a template, and needs its '<...>'")
@@ -224,11 +224,11 @@ def as_value(context: Context, where: Extent, found: Resolved) -> Expression:
 
 def type_or_value(context: Context, node: Node, *, keeps_const: bool = False) -> Type | Expression:
     """For where either may stand: in `sizeof`, and as a template's argument."""
-    base = node.children[1] if node.kind == "modified" else node
+    base = node.type if node.kind == "modified" else node
     sizes: list[Node] = []
     while base.kind in ("index", "unsized"):
-        sizes.insert(0, base.children[1] if base.kind == "index" else ABSENT)
-        base = base.children[0]
+        sizes.insert(0, base.index if base.kind == "index" else ABSENT)
+        base = base.base
     if base.kind not in PATHS or (sizes and base.kind == NAME and not _may_be_type(context, base)):
         return context.expression(node)
     found = resolve(context, base)
@@ -240,7 +240,7 @@ def type_or_value(context: Context, node: Node, *, keeps_const: bool = False) ->
 
 
 def says(argument: Node, qualifier: str) -> bool:
-    return argument.kind == "modified" and any(word.text == qualifier for word in argument.children[0].children)
+    return argument.kind == "modified" and any(word.text == qualifier for word in argument.modifiers.children)
 
 
 def _may_be_type(context: Context, name: Node) -> bool:

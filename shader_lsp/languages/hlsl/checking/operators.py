@@ -155,7 +155,7 @@ def _logical(context: Context, where: Extent, sign: Node, left: Expression, righ
     shape = common_shape(a, b) if a and b else None
     if shape is None:
         return _reject(context, where, sign, left, right)
-    if context.dialect.version < 2021:
+    if context.version.year < 2021:
         op = Op.BIT_AND if is_and else Op.BIT_OR
     elif shape.components > 1:
         message = f"in HLSL 2021, '{sign.text}' takes only scalars; use '{'and' if is_and else 'or'}'"
@@ -207,7 +207,7 @@ def unary(context: Context, where: Extent, symbol: str, operand: Expression) -> 
 
 def select(context: Context, where: Extent, test: Expression, first: Expression, second: Expression) -> Expression:
     mask = _number_type(test.type)
-    if mask is None or mask.components == 1 or context.dialect.version >= 2021:
+    if mask is None or mask.components == 1 or context.version.year >= 2021:
         test, mask = condition(context, test, "'select'"), None
     if any(is_error(each.type) for each in (test, first, second)):
         return context.invalid(where, test, first, second)

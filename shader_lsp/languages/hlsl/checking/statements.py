@@ -29,7 +29,7 @@ def _sequence(context: Context, nodes: list[Node]) -> list[Statement]:
 
 def _scoped(context: Context, node: Node) -> Statement:
     # These declare nothing around them. A scope for each would slow every lookup in a long `else if` chain.
-    is_closed = (node.children[1] if node.kind == "attributed" else node).kind in ("if", "compound")
+    is_closed = (node.body if node.kind == "attributed" else node).kind in ("if", "compound")
     with nullcontext() if is_closed else context.scope():
         return c_rules.as_one(node, context.statement(node))
 
@@ -40,7 +40,7 @@ def _compound(context: Context, node: Node) -> list[Statement]:
 
 
 def _evaluate(context: Context, node: Node) -> list[Statement]:
-    content = node.children[0]
+    content = node.expression
     found = (
         name_resolution.type_or_value(context, content)
         if content.kind in name_resolution.PATHS
@@ -54,8 +54,10 @@ def _tested(context: Context, node: Node, setup: list[Statement]) -> Expression:
     """A variable that a condition declares is declared before the statement, and assigned by the condition."""
     if node.kind != "condition_declaration":
         return context.expression(node)
-    specifier, name, value = node.children
-    for declared in declare_variable(context, read_specifier(context, specifier), name, ABSENT, ABSENT, value):
+    name = node.name
+    for declared in declare_variable(
+        context, read_specifier(context, node.specifier), name, ABSENT, ABSENT, node.initializer
+    ):
         if isinstance(declared, tree.Declare) and declared.initializer:
             variable = declared.variable
             if variable.value is not None:
@@ -68,17 +70,17 @@ def _tested(context: Context, node: Node, setup: list[Statement]) -> Expression:
 
 
 def _if(context: Context, node: Node) -> list[Statement]:
-    test, then, otherwise = node.children
     setup: list[Statement] = []
-    with context.scope() if test.kind == "condition_declaration" else nullcontext():
-        typed = condition(context, _tested(context, test, setup)), _scoped(context, then)
-        other = None if otherwise is ABSENT else _scoped(context, otherwise)
+    with context.scope() if node.condition.kind == "condition_declaration" else nullcontext():
+        typed = condition(context, _tested(context, node.condition, setup)), _scoped(context, node.then)
+        other = None if node.otherwise is ABSENT else _scoped(context, node.otherwise)
     return [*setup, tree.If(node.start, node.end, *typed, other)]
 
 
 def _loop(context: Context, node: Node) -> list[Statement]:
     is_for = node.kind == "for"
-    first, test, step, body = node.children if is_for else (ABSENT, node.children[0], ABSENT, node.children[1])
+    first, step = (node.initializer, node.step) if is_for else (ABSENT, ABSENT)
+    test, body = node.condition, node.body
     with context.scope():
         setup = [] if first is ABSENT else context.statement(first)
         own_names = dict(context.scopes[-1])
@@ -88,7 +90,7 @@ def _loop(context: Context, node: Node) -> list[Statement]:
             continuing = tree.Evaluate(step.start, step.end, concrete(context, context.expression(step)))
         context.body.loops += 1
         # Before HLSL 2021, a loop's variables outlive it. Since then, its body shares their scope.
-        leaks = is_for and context.dialect.version < 2021
+        leaks = is_for and context.version.year < 2021
         with context.scope() if leaks else nullcontext():
             statements = _sequence(context, body.children if body.kind == "compound" else [body])
         context.body.loops -= 1
@@ -104,11 +106,10 @@ def _loop(context: Context, node: Node) -> list[Statement]:
 
 
 def _do(context: Context, node: Node) -> list[Statement]:
-    body, test = node.children
     context.body.loops += 1
-    statement = _scoped(context, body)
+    statement = _scoped(context, node.body)
     context.body.loops -= 1
-    repeat = condition(context, context.expression(test))
+    repeat = condition(context, context.expression(node.condition))
     return [tree.Loop(node.start, node.end, None, None, statement, repeat=repeat)]
 
 
@@ -123,12 +124,12 @@ def _selector(context: Context, value: Expression) -> Expression:
 
 
 def _switch(context: Context, node: Node) -> list[Statement]:
-    test, body = node.children
+    body = node.body
     children = body.children if body.kind == "compound" else [body]
     setup: list[Statement] = []
     cases: list[tree.Case] = []
     with context.scope():
-        selector = _selector(context, _tested(context, test, setup))
+        selector = _selector(context, _tested(context, node.selector, setup))
         context.body.switches.append((selector.type, {}))
         initialized: Node | None = None
         with context.scope():
@@ -154,10 +155,12 @@ def _initialized_name(statement: Node) -> Node | None:
     """The first variable that the statement gives a value each time it runs."""
     if statement.kind != "declaration":
         return None
-    specifier, declarators = statement.children
-    if any(word.text == "static" for word in (*specifier.children[0].children, *specifier.children[2].children)):
+    if any(
+        word.text == "static"
+        for word in (*statement.specifier.modifiers.children, *statement.specifier.trailing.children)
+    ):
         return None
-    return next((each.children[0] for each in declarators.children if each.children[-1] is not ABSENT), None)
+    return next((each.name for each in statement.declarators.children if each.initializer is not ABSENT), None)
 
 
 def _report_skipped(context: Context, label: Node, name: Node) -> None:
@@ -173,7 +176,7 @@ def _label(context: Context, node: Node) -> tree.Case:
     type_, seen = context.body.switches[-1]
     label = None
     if node.kind == "case":
-        value = context.expression(node.children[0])
+        value = context.expression(node.value)
         if integer_value(context, value, "a 'case' label") is not None:
             context.result.loose_expressions.pop()
             label = coerce(context, value, type_, "this 'case'")
@@ -189,26 +192,25 @@ def _nested_label(context: Context, node: Node) -> list[Statement]:
 
 
 def _attributed(context: Context, node: Node) -> list[Statement]:
-    modifiers, inner = node.children
-    specified = read_modifiers(context, modifiers)
+    specified = read_modifiers(context, node.modifiers)
     for text, word in specified.words.items():
         context.report(codes.INVALID_QUALIFIER, word, f"'{text}' needs a type and a name after it")
-    hints = statement_hints(context, specified.attributes, inner.kind)
-    statements = context.statement(inner)
+    hints = statement_hints(context, specified.attributes, node.body.kind)
+    statements = context.statement(node.body)
     if statements and isinstance(statement := statements[-1], tree.If | tree.Loop):
         statement.hints |= hints
     return statements
 
 
 def _return(context: Context, node: Node) -> list[Statement]:
-    value = None if node.children[0] is ABSENT else context.expression(node.children[0])
+    value = None if node.value is ABSENT else context.expression(node.value)
     if value and value.type is VOID and context.function and context.function.result is VOID:
         return [tree.Evaluate(value.start, value.end, value), tree.Jump(node.start, node.end, JumpKind.RETURN)]
     return [c_rules.returned(context, node, value, coerce)]
 
 
 def _jump(context: Context, node: Node) -> list[Statement]:
-    word, body = node.children[0], context.body
+    word, body = node.keyword, context.body
     c_rules.check_jump(context, word, is_in_loop=bool(body.loops), is_in_switch=bool(body.switches))
     if word.text == "discard":
         note_limit(context, word, word.text, "frag")

@@ -43,7 +43,7 @@ def system_value(semantic: str) -> Row | None:
 def read_annotations(context: Context, node: Node) -> Annotations:
     result = Annotations()
     for each in node.children:
-        word = each.children[0].text.lower() if each.kind == "call" else ""
+        word = each.callee.text.lower() if each.kind == "call" else ""
         if each.kind == NAME:
             result.semantic = each
             unknown_semantics.note(context, each)
@@ -57,7 +57,7 @@ def read_annotations(context: Context, node: Node) -> Annotations:
 
 
 def _read_register(context: Context, call: Node, result: Annotations) -> None:
-    arguments = call.children[1:]
+    arguments = call.items
     if len(arguments) > 1 and _PROFILE.fullmatch(arguments[0].text):
         del arguments[0]
     if arguments and (space := _SPACE.fullmatch(arguments[-1].text)):
@@ -66,7 +66,8 @@ def _read_register(context: Context, call: Node, result: Annotations) -> None:
             return
     slot, extra = (arguments or [call])[0], 0
     if slot.kind in ("index", "binary"):  # `t0[2]` and `t0 + 2` are both t2
-        slot, extra = slot.children[0], int(text) if (text := slot.children[-1].text[:10]).isdecimal() else 0
+        slot, offset = (slot.base, slot.index) if slot.kind == "index" else (slot.left, slot.right)
+        extra = int(text) if (text := offset.text[:10]).isdecimal() else 0
     match = _REGISTER.fullmatch(slot.text)
     if match is None or len(arguments) > 1:
         culprit = arguments[1] if match else slot
@@ -77,10 +78,10 @@ def _read_register(context: Context, call: Node, result: Annotations) -> None:
 
 
 def _read_packoffset(context: Context, call: Node, result: Annotations) -> None:
-    place = call.children[-1]
-    slot, letter = (place.children[0], place.children[1].text) if place.kind == "field" else (place, "x")
+    place = call.items[-1] if call.items else call.callee
+    slot, letter = (place.base, place.name.text) if place.kind == "field" else (place, "x")
     match = _REGISTER.fullmatch(slot.text)
-    if len(call.children) != 2 or match is None or match[1] not in "cC" or letter not in _COMPONENTS:
+    if len(call.items) != 1 or match is None or match[1] not in "cC" or letter not in _COMPONENTS:
         context.report(hlsl_codes.INVALID_REGISTER, call, "expected an offset such as 'c1' or 'c1.y'")
         return
     result.packoffset = call

@@ -45,7 +45,7 @@ def _choices(row: Row) -> dict[str, str]:
 
 
 def read_attribute(context: Context, node: Node) -> Attribute | None:
-    name_node, *arguments = node.children
+    name_node, arguments = node.name, node.items
     name, known = spelled(name_node), rows_by_lower_name("attributes")
     row = known.get(name.lower())
     if row is None:

@@ -19,7 +19,7 @@ from shader_lsp.languages.hlsl.declarations.specifiers import (
 from shader_lsp.languages.hlsl.layout.packing import CBUFFER, block_of
 from shader_lsp.languages.hlsl.layout.vulkan_layout import GLOBALS
 from shader_lsp.languages.hlsl.types.entities import LooseUniform
-from shader_lsp.languages.hlsl.version import Dialect
+from shader_lsp.languages.hlsl.version import LanguageVersion
 from shader_lsp.semantics.layout import REGISTER, layout_of
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -34,19 +34,19 @@ _NOT_MEMBERS = frozenset(("static", "typedef", "groupshared"))
 
 
 def check_buffer(context: Context, node: Node) -> list[Statement]:
-    modifiers, keyword, name, annotations_node, body = node.children
+    keyword, name = node.keyword, node.name
     if context.scopes:
         context.report(hlsl_codes.INVALID_DECLARATION, keyword, f"a '{keyword.text}' must be global")
         return []
-    annotations, is_texture = read_annotations(context, annotations_node), keyword.text == "tbuffer"
+    annotations, is_texture = read_annotations(context, node.annotations), keyword.text == "tbuffer"
     refuse(context, annotations, f"a {keyword.text}", "register", "semantic")
     check_register(context, annotations, Struct("", (), None), "t" if is_texture else "b")
-    qualifiers = qualifiers_of(context, read_modifiers(context, modifiers), annotations, Storage.UNIFORM)
+    qualifiers = qualifiers_of(context, read_modifiers(context, node.modifiers), annotations, Storage.UNIFORM)
     variable = Variable("", ERROR, context.span(name), qualifiers)
     members: dict[Member, Node] = {}  # each with its `packoffset`
     statements: list[Statement] = []
     later = []
-    for child in body.children:
+    for child in node.body.children:
         if child.kind == "declaration":
             statements += _declare(context, child, name.text, variable, members)
         elif child.kind == "function":
@@ -59,7 +59,7 @@ def check_buffer(context: Context, node: Node) -> list[Statement]:
     _check_offsets(context, struct, members)
     if members:
         kind = variables.buffer_kind(context, qualifiers, is_texture=is_texture)
-        context.result.blocks.append(block_of(context.dialect, name.text, struct, kind, variable))
+        context.result.blocks.append(block_of(context.version, name.text, struct, kind, variable))
         context.result.nodes.append(tree.Declare(name.start, name.end, variable, None))
     context.result.nodes += statements
     return [each for function in later for each in context.statement(function)]
@@ -69,12 +69,12 @@ def _declare(
     context: Context, node: Node, buffer: str, variable: Variable, members: dict[Member, Node]
 ) -> list[Statement]:
     """Resources and static variables take no room: they are globals like any other."""
-    specified, declarators = read_variable_specifier(context, node.children[0]), node.children[1].children
+    specified, declarators = read_variable_specifier(context, node.specifier), node.declarators.children
     if not _NOT_MEMBERS.isdisjoint(specified.words) or not variables.is_data(specified.type):
         return variables.declare_all(context, specified, declarators)
     check_place(context, specified, "a global variable")
     for declarator in declarators:
-        name = name_resolution.last_name(declarator.children[0])
+        name = name_resolution.last_name(declarator.name)
         member, packoffset = _member(context, specified, name, declarator, buffer)
         context.declare(name, ExposedMember(variable, len(members), member))
         context.add_reference(name, member, Role.DEFINITION)
@@ -83,13 +83,12 @@ def _declare(
 
 
 def _member(context: Context, specified: Specified, name: Node, declarator: Node, buffer: str) -> tuple[Member, Node]:
-    _, dimensions, annotations_node, value_node = declarator.children
-    type_ = variables.declared_type(context, specified, name, dimensions)
-    annotations = read_annotations(context, annotations_node)
+    type_ = variables.declared_type(context, specified, name, declarator.dimensions)
+    annotations = read_annotations(context, declarator.annotations)
     refuse(context, annotations, "a member of a buffer", "semantic", "register", "packoffset")
     is_open = isinstance(type_, Array) and type_.length is None
-    if value_node is not ABSENT:
-        value = casts.initializer(context, value_node, type_, name.text)
+    if declarator.initializer is not ABSENT:
+        value = casts.initializer(context, declarator.initializer, type_, name.text)
         context.result.loose_expressions.append(value)
         type_ = value.type if is_open else type_
     elif is_open:
@@ -118,6 +117,6 @@ def _check_offsets(context: Context, struct: Struct, packoffsets: dict[Member, N
 
 
 @lru_cache(maxsize=16)
-def globals_block(uniforms: tuple[LooseUniform, ...], dialect: Dialect) -> Block:
+def globals_block(uniforms: tuple[LooseUniform, ...], version: LanguageVersion) -> Block:
     struct = Struct(GLOBALS, tuple(each.member for each in uniforms), uniforms[0].span, is_block=True)
-    return replace(block_of(dialect, struct.name, struct, "constant buffer", None), gathered=uniforms)
+    return replace(block_of(version, struct.name, struct, "constant buffer", None), gathered=uniforms)

@@ -13,8 +13,8 @@ from shader_lsp.syntax.nodes import ABSENT, Node
 
 
 def declare_enumeration(context: Context, node: Node) -> Type:
-    scoped, name, base, enumerators = node.children
-    enumeration = Enumeration(name.text, _underlying(context, base), is_scoped=scoped is not ABSENT)
+    name = node.name
+    enumeration = Enumeration(name.text, _underlying(context, node.base), is_scoped=node.keyword is not ABSENT)
     if name.text:
         alias = Alias(name.text, enumeration, context.span(name))
         context.declare(name, alias)
@@ -23,7 +23,7 @@ def declare_enumeration(context: Context, node: Node) -> Type:
     following: int | None = 0
     # Until the closing brace, the enumerators are plain integers.
     with context.scope(enumeration.scope):
-        for constant_name, value_node in (each.children for each in enumerators.children):
+        for constant_name, value_node in ((each.name, each.value) for each in node.body.children):
             if value_node is not ABSENT:
                 following = integer_value(context, context.expression(value_node), "an enumerator's value")
             value = None if following is None else wrap(enumeration.underlying, following)

@@ -24,7 +24,7 @@ from shader_lsp.syntax.nodes import ABSENT, Node
 
 
 def has_body(node: Node) -> bool:
-    return node.children[-1].kind == "compound"
+    return node.body.kind == "compound"
 
 
 def parts_of(function: Function) -> dict[str, Any]:
@@ -33,9 +33,9 @@ def parts_of(function: Function) -> dict[str, Any]:
 
 
 def check_function(context: Context, node: Node) -> list[tree.Statement]:
-    path = node.children[1]
+    path = node.name
     name = name_resolution.last_name(path)
-    if node.children[0].children[1].text == "operator":
+    if node.specifier.type.text == "operator":
         context.report(hlsl_codes.IGNORED_DECLARATION, name, "a conversion operator is never used, and is ignored")
     elif context.function and has_body(node):
         context.report(hlsl_codes.INVALID_DECLARATION, name, "a function cannot be defined inside another")
@@ -66,7 +66,7 @@ def _declare(context: Context, node: Node, name: Node) -> None:
 
 def _define_outside(context: Context, node: Node) -> None:
     """`float S::area() { ... }`, or the same for a namespace."""
-    found = name_resolution.resolve(context, node.children[1])
+    found = name_resolution.resolve(context, node.name)
     holder, name = found.holder, found.name
     if not isinstance(holder, Record | Namespace):
         return
@@ -124,7 +124,7 @@ def _check_defaults(context: Context, name: Node, function: Function) -> None:
 
 
 def check_body(context: Context, node: Node, signature: Signature) -> None:
-    function, name, body = signature.function, name_resolution.last_name(node.children[1]), node.children[-1]
+    function, name, body = signature.function, name_resolution.last_name(node.name), node.body
     is_repeated = not context.is_generic and definition_of(context, function) is not None
     if is_repeated and name.text and not any(map(is_error, function.key[1])) and not context.instance_depth:
         context.report(codes.CONFLICTING_FUNCTION, name, f"'{name.text}' already has a body with these parameters")

@@ -11,7 +11,7 @@ from shader_lsp.syntax.nodes import Node
 
 
 def open_namespace(context: Context, node: Node) -> list[Statement]:
-    name = node.children[0]
+    name = node.name
     if name.text:
         namespace = Namespace(f"{context.namespace}{name.text}::")
         if context.lookup_innermost(name.text) != namespace:
@@ -23,7 +23,7 @@ def open_namespace(context: Context, node: Node) -> list[Statement]:
 
 def close_namespace(context: Context, node: Node) -> list[Statement]:
     opened = context.state(NAMESPACES)
-    if not opened and node.children[0].text:
+    if not opened and node.keyword.text:
         context.report(codes.UNBALANCED_BRACE, node, "this '}' closes nothing")
     context.environment.set(NAMESPACES, opened[:-1] or None)
     context.namespace = opened[-2][0] if len(opened) > 1 else ""
@@ -31,16 +31,16 @@ def close_namespace(context: Context, node: Node) -> list[Statement]:
 
 
 def use_namespace(context: Context, node: Node) -> list[Statement]:
-    holder = name_resolution.holder_of(context, node.children[0])
+    holder = name_resolution.holder_of(context, node.name)
     if isinstance(holder, Namespace):
         context.use_namespace(holder.prefix)
     elif holder is not None:
-        context.report(codes.INVALID_TYPE, node.children[0], f"{context.quoted(holder)} is not a namespace")
+        context.report(codes.INVALID_TYPE, node.name, f"{context.quoted(holder)} is not a namespace")
     return []
 
 
 def use_name(context: Context, node: Node) -> list[Statement]:
-    found = name_resolution.resolve(context, node.children[0])
+    found = name_resolution.resolve(context, node.name)
     name, meaning = found.name, found.meaning
     earlier = context.lookup_innermost(name.text)
     if meaning is None and not found.builtin:

@@ -30,7 +30,7 @@ _UNKNOWN_BASE = Record("", (), None, is_complete=False)
 
 def record_name(node: Node) -> Node:
     """The path that a `record`, `anonymous_record` or `elaborated` declares."""
-    return ABSENT if node.kind == "anonymous_record" else node.children[2 if node.kind == "record" else -1]
+    return ABSENT if node.kind == "anonymous_record" else node.name
 
 
 def elaborated_type(context: Context, node: Node) -> Type:
@@ -44,21 +44,21 @@ def elaborated_type(context: Context, node: Node) -> Type:
 
 
 def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
-    path, body = record_name(node), node.children[-1]
+    path, body = record_name(node), node.body
     name = path if path is ABSENT else name_resolution.last_name(path)
-    read_modifiers(context, node.children[1])
-    bases = _bases(context, name, node.children[3].children if node.kind == "record" else [])
+    read_modifiers(context, node.attributes)
+    bases = _bases(context, name, node.bases.children if node.kind == "record" else [])
     text = name.text + (origin.suffix if origin else "")
     record = Record(
         text,
         (),
-        context.span(node.children[0] if name is ABSENT else name),
+        context.span(node.keyword if name is ABSENT else name),
         is_complete=False,
         ancestors=tuple(dict.fromkeys(each for base in bases for each in base.lineage())),
         namespace=context.namespace,
         prefix=f"{context.prefix}{text}::",
         origin=origin,
-        converts_by_shape=context.dialect.version < 2021,
+        converts_by_shape=context.version.year < 2021,
     )
     if origin:
         context.append_state(origin.key, (origin, record))
@@ -87,7 +87,7 @@ def _has_gap(context: Context, body: Node) -> bool:
     """Whether a syntax error may have cost the struct a member."""
     doubtful = any(start <= body.end and body.start <= end for start, end in context.item.recovered_ranges)
     # A half-typed member has a `;` of no width, and may lack its semantic.
-    doubtful |= any(each.kind == "declaration" and each.end == each.children[-1].end for each in body.children)
+    doubtful |= any(each.kind == "declaration" and each.end == each.declarators.end for each in body.children)
     return doubtful or bool(context.item.skipped_names) or any(child.kind == SKIPPED for child in body.children)
 
 
@@ -95,7 +95,7 @@ def _bases(context: Context, name: Node, nodes: list[Node]) -> list[Record]:
     bases: list[Record] = []
     for node in nodes:
         # A base may be given the struct itself, which is not known yet.
-        is_given = node.kind == "instance" and any(each.text == name.text for each in node.children[1:])
+        is_given = node.kind == "instance" and any(each.text == name.text for each in node.items)
         with context.scope({name.text: Alias(name.text, ERROR, None)} if is_given else {}):
             base = _base(context, node)
         if base.members and any(each.members for each in bases):
@@ -119,14 +119,14 @@ def _members(context: Context, record: Record, members: list[Member], body: Node
     inherited = len(members)
     for child in body.children:
         if child.kind == "declaration":
-            specified, declarators = read_variable_specifier(context, child.children[0]), child.children[1].children
+            specified, declarators = read_variable_specifier(context, child.specifier), child.declarators.children
             if "static" not in specified.words and "typedef" not in specified.words:
                 check_place(context, specified, "a member")
                 for declarator in declarators:
                     members.append(_member(context, record, specified, declarator, members, inherited))
                 continue
             statements = variables.declare_all(context, specified, declarators)
-        elif child.kind == "tag" and child.children[1].kind == "anonymous_record":
+        elif child.kind == "tag" and child.type.kind == "anonymous_record":
             members.append(_unnamed_member(context, record, child, is_after_base=0 < inherited == len(members)))
             continue
         else:
@@ -137,25 +137,29 @@ def _members(context: Context, record: Record, members: list[Member], body: Node
 
 def _unnamed_member(context: Context, record: Record, tag: Node, *, is_after_base: bool) -> Member:
     """`struct { ... };`, whose members are named as if they were those of the struct around it."""
-    modifiers, node = tag.children
-    read_modifiers(context, modifiers)
-    inner = context.tag_type(node)
+    read_modifiers(context, tag.modifiers)
+    inner = context.tag_type(tag.type)
     assert isinstance(inner, Record)
     for name, member in inner.scope.items():
         if isinstance(member, Member) and member.span and name:
             context.declare(Token(NAME, name, member.span.start, member.span.end), member)
     qualifiers = Qualifiers(layout={"after_base": None} if is_after_base else {})
-    return Member("", context.member_type(node.children[0], inner), inner.span, qualifiers, record.name)
+    return Member("", context.member_type(tag.type.keyword, inner), inner.span, qualifiers, record.name)
 
 
 def _member(
     context: Context, record: Record, specified: Specified, declarator: Node, before: list[Member], inherited: int
 ) -> Member:
-    path, dimensions, annotations_node, value = declarator.children
-    name, annotations = name_resolution.last_name(path), read_annotations(context, annotations_node)
-    type_ = _member_type(context, record, name, variables.declared_type(context, specified, name, dimensions))
-    if value is not ABSENT:
-        context.report(codes.INVALID_INITIALIZER, value, "a member cannot have a default value, unless it is static")
+    name, annotations = name_resolution.last_name(declarator.name), read_annotations(context, declarator.annotations)
+    type_ = _member_type(
+        context, record, name, variables.declared_type(context, specified, name, declarator.dimensions)
+    )
+    if declarator.initializer is not ABSENT:
+        context.report(
+            codes.INVALID_INITIALIZER,
+            declarator.initializer,
+            "a member cannot have a default value, unless it is static",
+        )
     if (word := specified.words.get("const")) and word.text == "const":
         context.report(codes.INVALID_QUALIFIER, word, "a member cannot be 'const', unless it is static")
     refuse(context, annotations, "a member of a struct", "semantic", "width", "register")
@@ -199,6 +203,6 @@ def _bit_field(context: Context, name: Node, node: Node, type_: Type, previous: 
         context.report(hlsl_codes.INVALID_BIT_FIELD, node, f"this bit-field needs from 1 to {type_.bits} bits")
         return {}
     field = Member("", type_, None, Qualifiers(layout={"bits": width}))
-    pack = bit_fields.on_vulkan if context.dialect.is_vulkan else bit_fields.on_d3d
+    pack = bit_fields.on_vulkan if context.version.is_vulkan else bit_fields.on_d3d
     start = previous and pack(previous, previous.qualifiers.layout.get("bit_offset") or 0, field)
     return {"bits": width, "bit_offset": start or 0, **({} if start is None else {"shares_word": None})}

@@ -31,19 +31,18 @@ class Signature(NamedTuple):
 
 
 def parameter_nodes(node: Node) -> list[Node]:
-    nodes = node.children[2].children
-    is_void = len(nodes) == 1 and nodes[0].children[0].children[1].text == "void" and nodes[0].children[1] is ABSENT
+    nodes = node.parameters.children
+    is_void = len(nodes) == 1 and nodes[0].specifier.type.text == "void" and nodes[0].declarator is ABSENT
     return [] if is_void else nodes
 
 
 def read_signature(context: Context, node: Node, name: str, owner: Record | None) -> Signature:
     """`name` is the full one. A method of the `owner` that is not static takes its object first."""
-    specifier, path, _, dimensions, annotations_node, _ = node.children
-    specified, annotations = read_specifier(context, specifier), read_annotations(context, annotations_node)
+    specified, annotations = read_specifier(context, node.specifier), read_annotations(context, node.annotations)
     check_place(context, specified, "a function")
     refuse(context, annotations, "a function", "semantic")
-    _check_operator(context, name_resolution.last_name(path), owner)
-    result = with_dimensions(context, specified.type, dimensions)
+    _check_operator(context, name_resolution.last_name(node.name), owner)
+    result = with_dimensions(context, specified.type, node.dimensions)
     read = [_parameter(context, each) for each in parameter_nodes(node)]
     parameters, written = [each[0] for each in read], [each[1:] for each in read]
     has_object = owner is not None and "static" not in specified.words
@@ -64,17 +63,20 @@ def _check_operator(context: Context, name: Node, owner: Record | None) -> None:
 
 
 def _parameter(context: Context, node: Node) -> tuple[Parameter, Node, Specified]:
-    specifier, declarator = node.children
-    path, dimensions, annotations_node, default = declarator.children or [ABSENT] * 4
+    declarator = node.declarator
+    path = dimensions = annotations_node = default = ABSENT
+    if declarator is not ABSENT:
+        path, dimensions = declarator.name, declarator.dimensions
+        annotations_node, default = declarator.annotations, declarator.initializer
     name = path if path is ABSENT else name_resolution.last_name(path)
-    specified = read_specifier(context, specifier)
+    specified = read_specifier(context, node.specifier)
     annotations = read_annotations(context, annotations_node)
     check_place(context, specified, "a parameter")
     refuse(context, annotations, "a parameter", "semantic", "register")
     context.check_new_name(name)
     type_ = with_dimensions(context, specified.type, dimensions)
     if type_ is VOID:
-        context.report(codes.INVALID_TYPE, specifier, "a parameter cannot be 'void'")
+        context.report(codes.INVALID_TYPE, node.specifier, "a parameter cannot be 'void'")
         type_ = ERROR
     words = specified.words
     storage = Storage.OUT_PARAMETER if "out" in words else Storage.IN_PARAMETER

@@ -7,7 +7,7 @@ from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.integers import array_of
 from shader_lsp.languages.hlsl.declarations.annotations import Annotations, split_semantic, system_value
 from shader_lsp.languages.hlsl.declarations.attributes import Attributes, read_attribute, vulkan_layout
-from shader_lsp.languages.hlsl.syntax import keywords as words
+from shader_lsp.languages.hlsl.syntax import keywords
 from shader_lsp.languages.hlsl.tables import objects
 from shader_lsp.languages.hlsl.types.entities import Dependent, Typedef
 from shader_lsp.languages.hlsl.types.printer import FLAGS
@@ -19,11 +19,15 @@ from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 
 _ALLOWED = {
-    "a global variable": words.INTERPOLATIONS | {"static", "uniform", "extern", "shared", "groupshared"},
+    "a global variable": keywords.INTERPOLATIONS | {"static", "uniform", "extern", "shared", "groupshared"},
     "a local variable": {"static", "volatile"},
-    "a parameter": words.INTERPOLATIONS | words.DIRECTIONS | words.PRIMITIVES | words.MESH_ROLES | {"uniform"},
-    "a member": words.INTERPOLATIONS | {"static"},
-    "a function": words.INTERPOLATIONS | {"static", "inline", "export", "extern", "uniform"},
+    "a parameter": keywords.INTERPOLATIONS
+    | keywords.DIRECTIONS
+    | keywords.PRIMITIVES
+    | keywords.MESH_ROLES
+    | {"uniform"},
+    "a member": keywords.INTERPOLATIONS | {"static"},
+    "a function": keywords.INTERPOLATIONS | {"static", "inline", "export", "extern", "uniform"},
     "a type": {"typedef"},
 }
 _EXCLUSIVE = (
@@ -66,9 +70,9 @@ def read_modifiers(context: Context, *lists: Node) -> Specified:
 
 
 def read_specifier(context: Context, node: Node) -> Specified:
-    modifiers, type_node, trailing = node.children
-    result = read_modifiers(context, modifiers, trailing)
-    for word in trailing.children:
+    type_node = node.type
+    result = read_modifiers(context, node.modifiers, node.trailing)
+    for word in node.trailing.children:
         if word.text not in ("const", "volatile", "static", "typedef", "inline", "extern"):
             context.report(codes.INVALID_QUALIFIER, word, f"'{word.text}' must come before the type")
     is_parameter = False
@@ -89,21 +93,21 @@ def read_specifier(context: Context, node: Node) -> Specified:
     # A pragma does not reach into a typedef's array, nor into what a template's parameter stands for.
     if isinstance(result.type, Matrix) and not result.order and not is_parameter:
         result.order = context.matrix_order_at(node)
-    if type_node.kind == "instance" and type_node.children[1:] and is_opaque(result.type):
-        result.element_order = _written_order(context, type_node.children[1]) or context.matrix_order_at(node)
+    if type_node.kind == "instance" and type_node.items and is_opaque(result.type):
+        result.element_order = _written_order(context, type_node.items[0]) or context.matrix_order_at(node)
     return result
 
 
 def _written_order(context: Context, argument: Node) -> str:
     if argument.kind == "modified":
-        return next((word.text for word in argument.children[0].children if word.text in words.MATRIX_ORDERS), "")
+        return next((word.text for word in argument.modifiers.children if word.text in keywords.MATRIX_ORDERS), "")
     meaning = context.lookup(argument.text) if argument.kind == NAME else None
     return meaning.order if isinstance(meaning, Typedef) else ""
 
 
 def read_variable_specifier(context: Context, node: Node) -> Specified:
     """After `Light Light;` the name means the variable. An instance is spared, as it sees later names too."""
-    name = node.children[1]
+    name = node.type
     hider = context.lookup(name.text) if name.kind == NAME and not context.instance_depth else None
     specified = read_specifier(context, node)
     if isinstance(hider, Variable | Member | ExposedMember) and specified.type is not ERROR:
@@ -127,7 +131,7 @@ def _check_type_words(context: Context, specified: Specified) -> None:
     element = innermost(specified.type)
     is_float = isinstance(element, Numeric) and element.scalar.is_float
     for text, word in specified.words.items():
-        if text in words.MATRIX_ORDERS:
+        if text in keywords.MATRIX_ORDERS:
             specified.order = text
             if not isinstance(element, Matrix) and not is_error(element):
                 context.report(codes.INVALID_QUALIFIER, word, f"'{text}' is only for matrices")
@@ -143,14 +147,14 @@ def _can_be_coherent(type_: Type) -> bool:
 
 def check_place(context: Context, specified: Specified, what: str) -> None:
     for text, word in specified.words.items():
-        if text not in words.TYPE_QUALIFIERS and text not in _ALLOWED[what]:
+        if text not in keywords.TYPE_QUALIFIERS and text not in _ALLOWED[what]:
             context.report(codes.INVALID_QUALIFIER, word, f"{what} cannot be '{text}'")
 
 
 def with_dimensions(context: Context, element: Type, dimensions: Node) -> Type:
     if not dimensions.children:
         return element
-    sizes = [dimension.children[0] for dimension in dimensions.children]
+    sizes = [dimension.size for dimension in dimensions.children]
     if any(size is ABSENT for size in sizes[1:]):
         context.report(codes.INVALID_ARRAY_SIZE, dimensions, "only an array's first dimension may lack a size")
         return ERROR
@@ -161,7 +165,7 @@ def qualifiers_of(context: Context, specified: Specified, annotations: Annotatio
     flags = frozenset(FLAGS[word] for word in specified.words if word in FLAGS)
     layout, semantic, builtin = dict(annotations.layout), annotations.semantic.text, ""
     if isinstance(innermost(specified.type), Matrix):
-        layout[specified.order or ("row_major" if context.dialect.is_row_major else "column_major")] = None
+        layout[specified.order or ("row_major" if context.version.is_row_major else "column_major")] = None
     if semantic and (row := system_value(semantic)):
         builtin = row.tags.get("builtin", "")
         if row.name == "SV_Target":

@@ -38,7 +38,7 @@ class TwinInstance(Instance):
 
 def written_parameters(node: Node) -> list[bool]:
     """For each parameter in a function's syntax, whether it is `out` or `inout`."""
-    modifiers = (each.children[0].children[0].children for each in parameter_nodes(node))
+    modifiers = (each.specifier.modifiers.children for each in parameter_nodes(node))
     return [any(word.text in ("out", "inout") for word in words) for words in modifiers]
 
 
@@ -49,8 +49,8 @@ def minimum_parameters(function: Function) -> str:
 
 def told_apart(context: Context, node: Node, function: Function, siblings: object) -> Function:
     """The function, with a key of its own if an earlier overload has its types but is another function."""
-    if context.dialect.has_16_bit_types:
-        written = (each.children[0].children[1].text for each in parameter_nodes(node))
+    if context.version.has_16_bit_types:
+        written = (each.specifier.type.text for each in parameter_nodes(node))
         if positions := [str(index) for index, text in enumerate(written) if _MINIMUM.match(text)]:
             function = replace(function, tags={**function.tags, "minimum": ",".join(positions)})
     if not isinstance(siblings, tuple):

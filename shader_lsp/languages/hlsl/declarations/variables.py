@@ -45,8 +45,7 @@ from shader_lsp.syntax.nodes import ABSENT, Node
 
 
 def check_declaration(context: Context, node: Node) -> list[Statement]:
-    specifier, declarators = node.children
-    return declare_all(context, read_variable_specifier(context, specifier), declarators.children)
+    return declare_all(context, read_variable_specifier(context, node.specifier), node.declarators.children)
 
 
 def declare_all(context: Context, specified: Specified, declarators: list[Node]) -> list[Statement]:
@@ -54,13 +53,19 @@ def declare_all(context: Context, specified: Specified, declarators: list[Node])
         if context.owner and not context.function:
             message = "a struct cannot hold a typedef; write 'using Name = Type;'"
             context.report(hlsl_codes.INVALID_DECLARATION, specified.words["typedef"], message)
-        for name, dimensions, _, value in (each.children for each in declarators):
-            declare_typedef(context, specified, name_resolution.last_name(name), dimensions)
-            if value is not ABSENT:
-                context.report(codes.INVALID_INITIALIZER, value, "a typedef cannot have a value")
+        for each in declarators:
+            declare_typedef(context, specified, name_resolution.last_name(each.name), each.dimensions)
+            if each.initializer is not ABSENT:
+                context.report(codes.INVALID_INITIALIZER, each.initializer, "a typedef cannot have a value")
         return []
     check_place(context, specified, _place(context))
-    return [each for declarator in declarators for each in declare_variable(context, specified, *declarator.children)]
+    return [
+        each
+        for declarator in declarators
+        for each in declare_variable(
+            context, specified, declarator.name, declarator.dimensions, declarator.annotations, declarator.initializer
+        )
+    ]
 
 
 def _place(context: Context) -> str:
@@ -101,7 +106,7 @@ def _storage(context: Context, specified: Specified) -> Storage:
         return Storage.WORKGROUP
     if "vk::ext_builtin_input" in attributes or "vk::ext_builtin_output" in attributes:
         return Storage.INPUT if "vk::ext_builtin_input" in attributes else Storage.OUTPUT
-    is_specialized = "vk::constant_id" in attributes and context.dialect.is_vulkan
+    is_specialized = "vk::constant_id" in attributes and context.version.is_vulkan
     return Storage.PRIVATE if "static" in words or is_specialized else Storage.UNIFORM
 
 
@@ -156,7 +161,7 @@ def _new_variable(
     context: Context, specified: Specified, annotations: Annotations, name: Node, type_: Type, storage: Storage
 ) -> Variable:
     qualifiers, span = qualifiers_of(context, specified, annotations, storage), context.span(name)
-    is_own_block = context.dialect.is_vulkan and _vulkan_kind(qualifiers)
+    is_own_block = context.version.is_vulkan and _vulkan_kind(qualifiers)
     if storage is not Storage.UNIFORM or is_own_block or not is_data(type_):
         check_register(context, annotations, type_)
         return Variable(name.text, type_, span, qualifiers)
@@ -185,7 +190,7 @@ def _settle_size(context: Context, name: Node, variable: Variable, value: Expres
 def _make_constant(context: Context, variable: Variable, value: Expression | None) -> None:
     if value is None or value.phase is Phase.RUNTIME:
         return
-    is_specialized = "constant_id" in variable.qualifiers.layout and context.dialect.is_vulkan
+    is_specialized = "constant_id" in variable.qualifiers.layout and context.version.is_vulkan
     variable.qualifiers = replace(variable.qualifiers, storage=Storage.CONSTANT)
     variable.phase, variable.value = Phase.SPECIALIZED if is_specialized else value.phase, value.value
 
@@ -208,14 +213,14 @@ def _vulkan_kind(qualifiers: Qualifiers) -> str:
 
 
 def buffer_kind(context: Context, qualifiers: Qualifiers, *, is_texture: bool) -> str:
-    special = _vulkan_kind(qualifiers) if context.dialect.is_vulkan else ""
+    special = _vulkan_kind(qualifiers) if context.version.is_vulkan else ""
     return special or ("texture buffer" if is_texture else "constant buffer")
 
 
 def _add_block(context: Context, variable: Variable, element_order: str) -> None:
     holder = innermost(variable.type)
     memory, element = objects.tag_of(holder, "memory"), objects.element_of(holder)
-    if isinstance(holder, Struct) and context.dialect.is_vulkan and _vulkan_kind(variable.qualifiers):
+    if isinstance(holder, Struct) and context.version.is_vulkan and _vulkan_kind(variable.qualifiers):
         memory, element = "constant", holder
     if not memory or element is None or context.is_generic:
         return
@@ -226,11 +231,10 @@ def _add_block(context: Context, variable: Variable, element_order: str) -> None
     is_texture = objects.tag_of(holder, "register") == "t"
     kind = buffer_kind(context, variable.qualifiers, is_texture=is_texture)
     kind = "structured buffer" if memory == "structured" else kind
-    block = block_of(context.dialect, element.name, element, kind, variable)
-    context.result.blocks.append(with_element_order(context.dialect, block, order))
+    block = block_of(context.version, element.name, element, kind, variable)
+    context.result.blocks.append(with_element_order(context.version, block, order))
 
 
 def check_alias(context: Context, node: Node) -> list[Statement]:
-    name, specifier, dimensions = node.children
-    declare_typedef(context, read_specifier(context, specifier), name, dimensions)
+    declare_typedef(context, read_specifier(context, node.specifier), node.name, node.dimensions)
     return []

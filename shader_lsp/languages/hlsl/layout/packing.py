@@ -6,7 +6,7 @@ from functools import partial
 from shader_lsp.languages.hlsl.layout import bit_fields
 from shader_lsp.languages.hlsl.layout.d3d_layout import cbuffer_departure, misreading, structured_departure
 from shader_lsp.languages.hlsl.layout.vulkan_layout import dx_cbuffer_departure, vulkan_departure
-from shader_lsp.languages.hlsl.version import Dialect
+from shader_lsp.languages.hlsl.version import LanguageVersion
 from shader_lsp.semantics.layout import REGISTER, SCALAR, STD140, STD430, Rules
 from shader_lsp.semantics.model.symbols import Block, OtherTarget, Variable
 from shader_lsp.semantics.model.types import Struct
@@ -57,29 +57,29 @@ _IS_CONSTANT = {
 }
 
 
-def block_of(dialect: Dialect, name: str, struct: Struct, kind: str, variable: Variable | None) -> Block:
+def block_of(version: LanguageVersion, name: str, struct: Struct, kind: str, variable: Variable | None) -> Block:
     on_d3d, on_vulkan = _IS_CONSTANT[kind]
-    on_vulkan |= kind == "texture buffer" and dialect.vulkan_layout == "dx"
-    cbuffer = _CBUFFER_WITH_16_BIT_TYPES if dialect.has_16_bit_types else CBUFFER
-    choices = {"D3D": cbuffer if on_d3d else STRUCTURED, "Vulkan": _VULKAN[dialect.vulkan_layout][not on_vulkan]}
-    shown, other = ("Vulkan", "D3D") if dialect.is_vulkan else ("D3D", "Vulkan")
-    block = Block(name, struct, choices[shown], kind, variable, dialect.is_row_major)
-    if not dialect.is_target_known:
+    on_vulkan |= kind == "texture buffer" and version.vulkan_layout == "dx"
+    cbuffer = _CBUFFER_WITH_16_BIT_TYPES if version.has_16_bit_types else CBUFFER
+    choices = {"D3D": cbuffer if on_d3d else STRUCTURED, "Vulkan": _VULKAN[version.vulkan_layout][not on_vulkan]}
+    shown, other = ("Vulkan", "D3D") if version.is_vulkan else ("D3D", "Vulkan")
+    block = Block(name, struct, choices[shown], kind, variable, version.is_row_major)
+    if not version.is_target_known:
         block = with_other_target(block, shown, other, choices[other])
-    if block.rules is cbuffer and (defect := misreading(struct, cbuffer, dialect.is_row_major)):
+    if block.rules is cbuffer and (defect := misreading(struct, cbuffer, version.is_row_major)):
         return replace(block, remark=f"{block.remark} No layout is safe: {defect}.".lstrip(), defect=defect)
     return block
 
 
-def with_element_order(dialect: Dialect, block: Block, order: str) -> Block:
+def with_element_order(version: LanguageVersion, block: Block, order: str) -> Block:
     """For a structured buffer of matrices. Only Vulkan heeds the order that a word, a typedef or a pragma gives."""
     if not order or (order == "row_major") == block.is_row_major:
         return block
-    if dialect.is_vulkan:
+    if version.is_vulkan:
         block = replace(block, is_row_major=not block.is_row_major)
-    if dialect.is_target_known:
+    if version.is_target_known:
         return block
-    shown, other = ("Vulkan", "D3D") if dialect.is_vulkan else ("D3D", "Vulkan")
+    shown, other = ("Vulkan", "D3D") if version.is_vulkan else ("D3D", "Vulkan")
     lines = "columns" if block.is_row_major else "rows"
     remark = f"This is for {shown}. On {other}, the matrices are stored by {lines}."
     return replace(block, remark=remark, other_target=OtherTarget(other, None))

@@ -46,7 +46,7 @@ def record_definition(context: Context, function: Function, limits: Iterable[Lim
 
 
 def note_limit(context: Context, where: Extent, word: str, stages: str = "", model: str = "") -> None:
-    is_lacking = (shader_model(model) or (0, 0)) > context.dialect.shader_model
+    is_lacking = (shader_model(model) or (0, 0)) > context.version.shader_model
     if stages or is_lacking:
         context.body.limits.append((Limit(word, stages, model if is_lacking else ""), context.span(where), ""))
 

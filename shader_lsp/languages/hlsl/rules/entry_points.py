@@ -168,7 +168,7 @@ def _modes(signature: Signature, stage: Stage | None) -> dict[str, int | None]:
 def _check_group_size(context: Context, attributes: Attributes, stage: Stage) -> None:
     attribute = attributes.get("numthreads")
     sizes = [each for each in attribute.values if isinstance(each, int)] if attribute else []
-    if attribute is None or len(sizes) != 3 or stage not in _GROUP_LIMITS or context.dialect.admits_vulkan:
+    if attribute is None or len(sizes) != 3 or stage not in _GROUP_LIMITS or context.version.admits_vulkan:
         return
     *most, total = _GROUP_LIMITS[stage]
     if not all(0 < size <= limit for size, limit in zip(sizes, most, strict=True)) or math.prod(sizes) > total:

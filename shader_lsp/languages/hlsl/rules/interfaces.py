@@ -75,7 +75,7 @@ def check_interface(context: Context, name: Node, signature: Signature, stage: S
     function = signature.function
     # Some rules are those of DXIL's validator, which never sees a `main` that a library does not mark.
     is_chosen = context.options.entry is not None or "shader" in signature.specified.attributes
-    is_validated = is_chosen and not context.dialect.admits_vulkan
+    is_validated = is_chosen and not context.version.admits_vulkan
     for is_output in (False, True):
         placed = [(name, value) for value in _result(function)] if is_output else []
         for parameter, (node, specified) in zip(function.parameters, signature.parameters, strict=True):
@@ -91,13 +91,13 @@ def check_interface(context: Context, name: Node, signature: Signature, stage: S
                 context.report(hlsl_codes.INVALID_SEMANTIC, where, message, *_declared_here(value))
             elif (
                 stage
-                and (is_validated or (is_output and context.dialect.is_vulkan))
+                and (is_validated or (is_output and context.version.is_vulkan))
                 and (message := _type_fault(context, value, stage, is_output=is_output))
             ):
                 context.problems.append(
                     Problem(hlsl_codes.INVALID_SEMANTIC, message, value.span or context.span(where))
                 )
-        if context.dialect.is_vulkan and stage in (Stage.VERTEX, Stage.FRAGMENT):
+        if context.version.is_vulkan and stage in (Stage.VERTEX, Stage.FRAGMENT):
             _check_locations(context, placed)
 
 
@@ -141,7 +141,7 @@ def _fault(
     if row:
         fits = stage.value in row.listed("out" if is_output else "in")
     else:
-        fits = context.dialect.admits_vulkan if is_output and stage is Stage.FRAGMENT else True
+        fits = context.version.admits_vulkan if is_output and stage is Stage.FRAGMENT else True
         fits = fits and (is_output or stage not in _WITHOUT_OWN_INPUTS)
     return "" if fits else f"'{semantic}' cannot be {role} of a {stage_name(stage)} shader"
 
@@ -159,7 +159,7 @@ def _rows(value: _Value) -> int:
 
 def _type_fault(context: Context, value: _Value, stage: Stage, *, is_output: bool) -> str:
     """Of a system value. Vulkan minds only the number of components."""
-    semantic, is_strict = value.qualifiers.semantic, not context.dialect.is_vulkan
+    semantic, is_strict = value.qualifiers.semantic, not context.version.is_vulkan
     if (row := system_value(semantic)) is None:
         return ""
     if is_strict and "count" in row.tags and split_semantic(semantic)[1] >= int(row.tags["count"]):

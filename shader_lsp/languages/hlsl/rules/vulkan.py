@@ -11,7 +11,7 @@ from shader_lsp.semantics.model.types import Scalar, Struct, contains, is_error,
 
 def check_vulkan_variable(context: Context, specified: Specified, variable: Variable, *, has_value: bool) -> None:
     type_ = variable.type
-    if not specified.attributes or not context.dialect.is_vulkan or is_error(type_):
+    if not specified.attributes or not context.version.is_vulkan or is_error(type_):
         return
 
     def require(attribute: str, holds: bool, message: str) -> None:
@@ -19,7 +19,7 @@ def check_vulkan_variable(context: Context, specified: Specified, variable: Vari
             context.report(hlsl_codes.INVALID_ATTRIBUTE, specified.attributes[attribute].node, message)
 
     require("vk::constant_id", isinstance(type_, Scalar), "a specialization constant must be a scalar")
-    if not context.dialect.is_target_known:
+    if not context.version.is_target_known:
         return
     require("vk::constant_id", has_value, "a specialization constant needs a default value")
     require("vk::constant_id", "static" not in specified.words, "a specialization constant cannot be 'static'")

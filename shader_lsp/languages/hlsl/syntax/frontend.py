@@ -3,8 +3,7 @@
 from operator import attrgetter
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl.syntax import declarators, disambiguation, pragmas
-from shader_lsp.languages.hlsl.syntax import keywords as words
+from shader_lsp.languages.hlsl.syntax import declarators, disambiguation, keywords, pragmas
 from shader_lsp.languages.hlsl.syntax.effects import mark_effects
 from shader_lsp.languages.hlsl.syntax.item_splitter import HlslItemSplitter
 from shader_lsp.languages.hlsl.types.names import basic_types
@@ -18,8 +17,8 @@ from shader_lsp.syntax.segments import Item
 
 _TEXT = attrgetter("text")
 VULKAN = "vulkan"  # the hint that an item gives by naming `vk::`
-_SPECIAL = words.QUALIFIERS | {*words.KINDS, "unsigned", "operator"}
-_BEFORE_TYPES = frozenset(("(", ",", "unsigned", words.QUALIFIER))
+_SPECIAL = keywords.QUALIFIERS | {*keywords.KINDS, "unsigned", "operator"}
+_BEFORE_TYPES = frozenset(("(", ",", "unsigned", keywords.QUALIFIER))
 _DECLARING_TYPES = frozenset(("struct", "class", "interface", "enum", "using", "typedef", "typename"))
 
 _NUMBER = "|".join(
@@ -36,7 +35,7 @@ _NUMBER = "|".join(
 
 class HlslSyntax(Syntax):
     grammar = "hlsl"
-    keywords = dict.fromkeys(sorted(words.QUALIFIERS), words.QUALIFIER) | words.KINDS
+    keywords = dict.fromkeys(sorted(keywords.QUALIFIERS), keywords.QUALIFIER) | keywords.KINDS
     lexer = Lexer(_NUMBER, f"{C_OPERATORS} ::", continuation=r"\\[ \t\f\v]*+")
     splitter = HlslItemSplitter
     redefinition_code = hlsl_codes.MACRO_REDEFINED
@@ -62,7 +61,7 @@ class HlslSyntax(Syntax):
             disambiguation.report_joined_closers(written, tokens, reporter)
         if "<" in texts and "[" in texts:
             tokens = disambiguation.with_unsized_arguments(tokens)
-        if words.DECLTYPE in texts:
+        if keywords.DECLTYPE in texts:
             disambiguation.mark_decltypes(tokens)
         parameters = set() if texts.isdisjoint(_DECLARING_TYPES) else disambiguation.record_types(tokens, environment)
         tokens = declarators.without_parentheses(tokens, environment)
@@ -122,11 +121,11 @@ def _keyword_kind(tokens: list[Token], index: int) -> str:
         after = kinds[1:] if kinds[:1] == [NAME] else kinds
         if after[:1] in ([","], [">"], ["="]):
             return "typename"
-    if text in words.KINDS:
-        return words.KINDS[text]
+    if text in keywords.KINDS:
+        return keywords.KINDS[text]
     if text == "unsigned":
         return text if ahead and ahead[0].text in basic_types(True) else NAME
-    if text in words.CONTEXTUAL:
+    if text in keywords.CONTEXTUAL:
         has_type = kinds[:1] == [NAME] and (kinds[1:] in ([NAME], ["<"], ["::"]) or ahead[0].text in basic_types(True))
-        return words.QUALIFIER if has_type else NAME
-    return words.QUALIFIER if text != "operator" and kinds[:1] in ([NAME], ["::"]) else NAME
+        return keywords.QUALIFIER if has_type else NAME
+    return keywords.QUALIFIER if text != "operator" and kinds[:1] in ([NAME], ["::"]) else NAME

@@ -30,7 +30,7 @@ class MatrixOrders(NamedTuple):
     earlier: Mapping[Node, str]
 
     def at(self, specifier: Node) -> str:
-        node = specifier.children[1] if specifier.kind == "specifier" else specifier
+        node = specifier.type if specifier.kind == "specifier" else specifier
         while node.children:
             node = node.children[0]
         return self.earlier.get(node, self.last)

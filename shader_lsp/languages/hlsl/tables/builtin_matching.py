@@ -20,7 +20,7 @@ from shader_lsp.languages.hlsl.types.promotion import (
     is_scoped_enum,
     without_literal,
 )
-from shader_lsp.languages.hlsl.version import Dialect
+from shader_lsp.languages.hlsl.version import LanguageVersion
 from shader_lsp.semantics import overloads
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Parameter
@@ -181,14 +181,14 @@ def _made(row: Function, binding: _Binding, holder: Type | None) -> Function:
     return Function(name, (this, *parameters), binding.filled(row.result), None, operation, {**row.tags, **METHOD})
 
 
-def _rows(name: str, holder: Type | None, dialect: Dialect) -> tuple[Function, ...]:
-    return builtins.methods_named(holder, name) if holder else builtins.functions_named(name, dialect)
+def _rows(name: str, holder: Type | None, version: LanguageVersion) -> tuple[Function, ...]:
+    return builtins.methods_named(holder, name) if holder else builtins.functions_named(name, version)
 
 
-def signatures(name: str, holder: Type | None, dialect: Dialect) -> list[Function]:
+def signatures(name: str, holder: Type | None, version: LanguageVersion) -> list[Function]:
     """For people to read: what the object decides is filled in, and the rest is left as patterns."""
     binding = _Binding(holder, None)
-    return [_made(row, binding, holder) if holder else _renamed(row) for row in _rows(name, holder, dialect)]
+    return [_made(row, binding, holder) if holder else _renamed(row) for row in _rows(name, holder, version)]
 
 
 def _renamed(row: Function) -> Function:
@@ -197,10 +197,10 @@ def _renamed(row: Function) -> Function:
 
 @lru_cache(maxsize=8192)
 def best_builtin(
-    name: str, holder: Type | None, given: Type | None, arguments: tuple[Type, ...], dialect: Dialect
+    name: str, holder: Type | None, given: Type | None, arguments: tuple[Type, ...], version: LanguageVersion
 ) -> tuple[Function, int] | None:
     """With its cost. `holder` is the object of a method, and `given` a template argument. The first row wins a tie."""
-    fitting = (_fitted(row, holder, given, arguments) for row in _rows(name, holder, dialect))
+    fitting = (_fitted(row, holder, given, arguments) for row in _rows(name, holder, version))
     return min(filter(None, fitting), key=lambda entry: entry[1], default=None)
 
 

@@ -10,7 +10,7 @@ from shader_lsp.languages.hlsl.tables.objects import object_rows
 from shader_lsp.languages.hlsl.tables.rows import TABLES, Row, read_rows
 from shader_lsp.languages.hlsl.types.entities import CONSTANT, Enumeration, Pattern, Record
 from shader_lsp.languages.hlsl.types.names import basic_types
-from shader_lsp.languages.hlsl.version import Dialect
+from shader_lsp.languages.hlsl.version import LanguageVersion
 from shader_lsp.semantics.builtin_table import BuiltinTable, parse_tags, table_lines
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import Function, Phase, Symbol, Variable
@@ -85,23 +85,23 @@ def is_for_vulkan(name: str) -> bool:
     return name in object_rows() and "vulkan" in object_rows()[name].tags
 
 
-def plain_type(name: str, dialect: Dialect) -> Type | None:
+def plain_type(name: str, version: LanguageVersion) -> Type | None:
     """A built-in type that is neither a template nor an object."""
-    return basic_types(dialect.has_16_bit_types).get(name) or _other_types().get(name)
+    return basic_types(version.has_16_bit_types).get(name) or _other_types().get(name)
 
 
-def object_row(name: str, dialect: Dialect) -> objects.ObjectRow | None:
-    return object_rows().get(name) if dialect.admits_vulkan or not is_for_vulkan(name) else None
+def object_row(name: str, version: LanguageVersion) -> objects.ObjectRow | None:
+    return object_rows().get(name) if version.admits_vulkan or not is_for_vulkan(name) else None
 
 
 def variable_named(name: str) -> Variable | None:
     return _variables().get(name)
 
 
-def functions_named(name: str, dialect: Dialect) -> tuple[Function, ...]:
+def functions_named(name: str, version: LanguageVersion) -> tuple[Function, ...]:
     """Their types may be patterns."""
     found = FUNCTIONS.overloads(name.replace(VULKAN_NAMESPACE, "vk."))
-    return () if found and "sixteen" in found[0].tags and not dialect.has_16_bit_types else found
+    return () if found and "sixteen" in found[0].tags and not version.has_16_bit_types else found
 
 
 def _groups(type_: Type) -> list[str]:
@@ -117,18 +117,18 @@ def method_names(type_: Type) -> list[str]:
     return [name for group, _, name in (each.partition(".") for each in FUNCTIONS.names) if name and group in groups]
 
 
-def why_unavailable(name: str, dialect: Dialect) -> str:
+def why_unavailable(name: str, version: LanguageVersion) -> str:
     is_16_bit_type = name in basic_types(True) and name not in basic_types(False)
     needs_16_bits = is_16_bit_type or any("sixteen" in tags for tags in FUNCTIONS.row_tags(name))
-    if needs_16_bits and not dialect.has_16_bit_types:
+    if needs_16_bits and not version.has_16_bit_types:
         return f"'{name}' needs 16-bit types to be enabled"
-    if not dialect.admits_vulkan and (name == "vk" or is_for_vulkan(name)):
+    if not version.admits_vulkan and (name == "vk" or is_for_vulkan(name)):
         return f"'{name}' exists only when the target is Vulkan"
     return ""
 
 
 @lru_cache(maxsize=8)
-def visible_names(dialect: Dialect) -> Sequence[str]:
+def visible_names(version: LanguageVersion) -> Sequence[str]:
     functions = (name for name in FUNCTIONS.names if "." not in name)
     variables = (name for name in _variables() if "::" not in name)
     names = (
@@ -137,7 +137,7 @@ def visible_names(dialect: Dialect) -> Sequence[str]:
         *sorted(type_names()),
         *sorted((keywords.RESERVED | keywords.QUALIFIERS) - keywords.UNUSED),
     )
-    return tuple(name for name in names if not why_unavailable(name, dialect))
+    return tuple(name for name in names if not why_unavailable(name, version))
 
 
 def _described(type_: Numeric) -> str:

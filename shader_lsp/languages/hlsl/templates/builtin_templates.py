@@ -5,7 +5,7 @@ from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.layout.packing import STRUCTURED
 from shader_lsp.languages.hlsl.tables import builtins, objects
 from shader_lsp.languages.hlsl.types.entities import Enumeration, TemplateArgument
-from shader_lsp.languages.hlsl.version import Dialect
+from shader_lsp.languages.hlsl.version import LanguageVersion
 from shader_lsp.semantics.layout import layout_of
 from shader_lsp.semantics.model.types import (
     ERROR,
@@ -36,12 +36,12 @@ _WANTED = {
 _TEXEL_BITS = 128
 
 
-def _row(name: str, dialect: Dialect) -> objects.ObjectRow | None:
-    return builtins.object_row(name.removeprefix(builtins.VULKAN_NAMESPACE), dialect)
+def _row(name: str, version: LanguageVersion) -> objects.ObjectRow | None:
+    return builtins.object_row(name.removeprefix(builtins.VULKAN_NAMESPACE), version)
 
 
-def is_template(name: str, dialect: Dialect) -> bool:
-    return name in _SHAPES or bool((row := _row(name, dialect)) and row.parameters)
+def is_template(name: str, version: LanguageVersion) -> bool:
+    return name in _SHAPES or bool((row := _row(name, version)) and row.parameters)
 
 
 def _suits(kind: str, value: TemplateArgument) -> bool:
@@ -61,7 +61,7 @@ def _is_resource(type_: Type) -> bool:
 
 
 def instance(context: Context, where: Node, name: str, nodes: list[Node], values: list[TemplateArgument]) -> Type:
-    row = _row(name, context.dialect)
+    row = _row(name, context.version)
     kinds = row.parameters if row else _SHAPES[name]
     required = sum(not kind.startswith("?") for kind in kinds)
     if not required <= len(values) <= len(kinds):
@@ -81,9 +81,7 @@ def instance(context: Context, where: Node, name: str, nodes: list[Node], values
     if not is_sound:
         return ERROR
     if row:
-        words = (
-            {each.text for each in nodes[0].children[0].children} if nodes and nodes[0].kind == "modified" else set()
-        )
+        words = {each.text for each in nodes[0].modifiers.children} if nodes and nodes[0].kind == "modified" else set()
         return objects.object_type(row, tuple(values), "".join(words & {"unorm", "snorm"}))
     scalar = next((each for each in values if isinstance(each, Scalar)), FLOAT)
     scalar = scalar.underlying if isinstance(scalar, Enumeration) else scalar

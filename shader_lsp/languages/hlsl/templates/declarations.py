@@ -28,8 +28,8 @@ def outside_key(key: str, method: str) -> str:
 
 
 def check_template(context: Context, node: Node) -> list[Statement]:
-    parameters, declaration = node.children[0].children, node.children[1]
-    context.require_2021(node.children[0] if parameters else declaration, "a template")
+    parameters, declaration = node.parameters.children, node.declaration
+    context.require_2021(node.parameters if parameters else declaration, "a template")
     if context.function:
         context.report(hlsl_codes.INVALID_TEMPLATE, declaration, "a template cannot be declared inside a function")
     elif declaration.kind == "function":
@@ -40,11 +40,11 @@ def check_template(context: Context, node: Node) -> list[Statement]:
 
 
 def _declared_path(declaration: Node) -> Node:
-    if declaration.kind == "tag" and declaration.children[1].kind in ("record", "elaborated"):
-        return record_name(declaration.children[1])
+    if declaration.kind == "tag" and declaration.type.kind in ("record", "elaborated"):
+        return record_name(declaration.type)
     if declaration.kind == "declaration":
-        return declaration.children[1].children[0].children[0]
-    return declaration.children[0] if declaration.kind == "alias" else ABSENT
+        return declaration.declarators.children[0].name
+    return declaration.name if declaration.kind == "alias" else ABSENT
 
 
 @contextmanager
@@ -55,7 +55,7 @@ def _unknown_parameters(context: Context, parameters: list[Node]) -> Iterator[Sc
             name = parameter_name(parameter)
             symbol: Alias | Variable = Alias(name.text, ERROR, context.span(name))
             if parameter.kind == "value_parameter":
-                type_ = read_specifier(context, parameter.children[0]).type
+                type_ = read_specifier(context, parameter.specifier).type
                 symbol = Variable(name.text, type_, context.span(name), CONSTANT, Phase.CONSTANT)
             if name.text:
                 context.declare(name, symbol)
@@ -66,14 +66,14 @@ def _unknown_parameters(context: Context, parameters: list[Node]) -> Iterator[Sc
 
 def _template(context: Context, parameters: list[Node], declaration: Node, path: Node) -> Template:
     name = name_resolution.last_name(path)
-    pattern = path.children[1:] if path.kind == "instance" else None
+    pattern = path.items if path.kind == "instance" else None
     key, span = context.prefix + name.text, context.span(name)
     return Template(name.text, key, span, parameters, declaration, context.surroundings(), pattern)
 
 
 def _primary_key(context: Context, template: Template, path: Node) -> str | None:
     """The key of the template that this one specializes."""
-    found = name_resolution.resolve(context, path.children[0] if path.kind == "instance" else path)
+    found = name_resolution.resolve(context, path.base if path.kind == "instance" else path)
     candidates = found.meaning if isinstance(found.meaning, tuple) else (found.meaning,)
     for each in candidates:
         if isinstance(primary := each.template if isinstance(each, FunctionTemplate) else each, Template):
@@ -106,7 +106,7 @@ def _declare_other(context: Context, parameters: list[Node], declaration: Node, 
 
 def is_forward(template: Template) -> bool:
     declaration = template.declaration
-    return declaration.kind == "tag" and declaration.children[1].kind == "elaborated"
+    return declaration.kind == "tag" and declaration.type.kind == "elaborated"
 
 
 def _with_defaults(earlier: list[Node], later: list[Node]) -> list[Node]:
@@ -114,20 +114,18 @@ def _with_defaults(earlier: list[Node], later: list[Node]) -> list[Node]:
         return later
     pairs = zip(earlier, later, strict=True)
     return [
-        Node(new.kind, [*new.children[:-1], old.children[-1]], new.start, new.end)
-        if new.children[-1] is ABSENT
+        Node(new.kind, [*new.children[:-1], old.default], new.start, new.end, new.shape)
+        if new.default is ABSENT
         else new
         for old, new in pairs
     ]
 
 
 def _declare_function(context: Context, node: Node, parameters: list[Node], declaration: Node) -> None:
-    path = declaration.children[1]
+    path = declaration.name
     template, name = _template(context, parameters, declaration, path), name_resolution.last_name(path)
-    if path.kind == "qualified" and (parameters or path.children[0].kind == "instance"):
-        holder = name_resolution.resolve(
-            context, path.children[0].children[0] if path.children[0].children else path.children[0]
-        )
+    if path.kind == "qualified" and (parameters or path.base.kind == "instance"):
+        holder = name_resolution.resolve(context, path.base.base if path.base.children else path.base)
         key = holder.meaning.key if isinstance(holder.meaning, Template) else context.prefix + holder.name.text
         context.append_state(outside_key(key, name.text), template)
         return
@@ -136,7 +134,7 @@ def _declare_function(context: Context, node: Node, parameters: list[Node], decl
     has_body = functions.has_body(declaration)
     with _unknown_parameters(context, parameters):
         signature = read_signature(context, declaration, template.key, context.owner)
-        end = declaration.children[-1].start
+        end = declaration.body.start
         text = spell(token for token in context.item.tokens if node.start <= token.start < end)
         parts = {**functions.parts_of(signature.function), "tags": {**signature.function.tags, "text": text}}
         function = FunctionTemplate(**parts, template=template)

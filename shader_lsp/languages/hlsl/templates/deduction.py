@@ -24,18 +24,14 @@ class Deduction:
             return pattern.text not in self._open or self.bound.setdefault(pattern.text, actual) == actual
         if pattern.kind == "modified":
             is_peeled = isinstance(actual, ConstType) and name_resolution.says(pattern, "const")
-            return self.match(
-                pattern.children[1], actual.plain if isinstance(actual, ConstType) and is_peeled else actual
-            )
+            return self.match(pattern.type, actual.plain if isinstance(actual, ConstType) and is_peeled else actual)
         if isinstance(actual, int):
             return True
         if pattern.kind in ("index", "unsized"):
-            return self.match_array(pattern.children[0], pattern.children[1:] or [ABSENT], actual)
+            return self.match_array(pattern.base, [pattern.index if pattern.kind == "index" else ABSENT], actual)
         if pattern.kind != "instance":
             return True
-        pairs = zip(
-            pattern.children[1:], self._arguments(name_resolution.last_name(pattern).text, actual), strict=False
-        )
+        pairs = zip(pattern.items, self._arguments(name_resolution.last_name(pattern).text, actual), strict=False)
         return all(isinstance(each, str) or self.match(node, each) for node, each in pairs)
 
     def match_array(self, element: Node, sizes: list[Node], actual: Type) -> bool:
@@ -55,7 +51,7 @@ class Deduction:
             return actual.scalar, actual.rows, actual.columns
         if isinstance(alias := self._lookup(name), Template) and alias.declaration.kind == "alias":
             inner = Deduction(alias, {}, lambda other: None if other == name else self._lookup(other))
-            inner.match(alias.declaration.children[1].children[1], actual)
+            inner.match(alias.declaration.specifier.type, actual)
             return tuple(inner.bound.get(each, "") for each in alias.names)
         if isinstance(actual, Record):
             origins = (each.origin for each in actual.lineage() if each.origin)

@@ -28,14 +28,14 @@ from shader_lsp.syntax.nodes import Node
 
 
 def check_instantiation(context: Context, node: Node) -> list[Statement]:
-    declaration = node.children[0]
+    declaration = node.declaration
     context.require_2021(declaration, "a template")
     if context.function or context.owner:
         _refuse(context, node, "a template cannot be instantiated inside a function or a struct")
     elif declaration.kind == "function" and not functions.has_body(declaration):
         _function(context, declaration)
-    elif declaration.kind == "tag" and declaration.children[1].kind == "elaborated":
-        _struct(context, record_name(declaration.children[1]))
+    elif declaration.kind == "tag" and declaration.type.kind == "elaborated":
+        _struct(context, record_name(declaration.type))
     else:
         _refuse(context, node, "an instantiation cannot have a body; a specialization starts with 'template<>'")
     return []
@@ -66,7 +66,7 @@ def _struct(context: Context, path: Node) -> None:
         )
     elif type_ is not ERROR:
         _refuse(context, name, f"'{name.text}' is not a struct template")
-    elif path.kind == "instance" and _is_undefined(context, name_resolution.resolve(context, path.children[0]).meaning):
+    elif path.kind == "instance" and _is_undefined(context, name_resolution.resolve(context, path.base).meaning):
         _refuse(context, name, f"'{name.text}' cannot be instantiated before it is defined")
 
 
@@ -84,7 +84,7 @@ def _methods(record: Record) -> Iterator[Instance]:
 
 
 def _function(context: Context, declaration: Node) -> None:
-    found = name_resolution.resolve(context, declaration.children[1])
+    found = name_resolution.resolve(context, declaration.name)
     name, wanted = found.name, read_signature(context, declaration, found.name.text, None).function
     given = name_resolution.template_arguments(context, found.arguments or [])
     if found.meaning is ERROR or ERROR in given or any(map(is_error, (wanted.result, *wanted.key[1]))):
@@ -120,7 +120,7 @@ def _made(
     if len(given) > len(template.names):
         return None
     deduction = Deduction(template, dict(zip(template.names, given, strict=False)), context.lookup_type)
-    deduction.match(template.declaration.children[0].children[1], wanted.result)
+    deduction.match(template.declaration.specifier.type, wanted.result)
     instances.match_parameters(deduction, template, types)
     known = [deduction.bound[each] for each in takewhile(deduction.bound.__contains__, template.names)]
     return instances.function_instance(context, generic, known, types, where)

@@ -61,7 +61,7 @@ def _bind_parameters(context: Context, template: Template, bound: Bound) -> tupl
     context.scopes.append(scope)
     arguments = []
     for name, parameter in zip(template.names, template.parameters, strict=True):
-        default, span = parameter.children[-1], context.span(parameter_name(parameter))
+        default, span = parameter.default, context.span(parameter_name(parameter))
         argument = bound.get(name)
         if argument is None and default is not ABSENT:
             argument = name_resolution.template_argument(context, default, keeps_const=True)
@@ -72,7 +72,7 @@ def _bind_parameters(context: Context, template: Template, bound: Bound) -> tupl
         elif isinstance(argument, Type):
             scope[name] = Alias(name, argument, span)
         else:
-            type_ = read_specifier(context, parameter.children[0]).type
+            type_ = read_specifier(context, parameter.specifier).type
             scalar = type_ if isinstance(type_, Scalar) else INT
             argument = int(value := context.arithmetic.fit(scalar, argument))
             scope[name] = Variable(name, scalar, span, CONSTANT, Phase.CONSTANT, value)
@@ -116,8 +116,8 @@ def _declare(context: Context, template: Template, origin: Origin) -> object:
     declaration = template.declaration
     with context.scope():
         if declaration.kind == "tag":
-            is_defined = declaration.children[1].kind == "record"
-            return context.tag_type(declaration.children[1], origin) if is_defined else ERROR
+            is_defined = declaration.type.kind == "record"
+            return context.tag_type(declaration.type, origin) if is_defined else ERROR
         context.add_global_nodes(context.statement(declaration))
         result = context.scopes[-1].get(template.name, ERROR)
     context.append_state(origin.key, (origin, result))
@@ -184,9 +184,8 @@ def match_parameters(deduction: Deduction, template: Template, types: Sequence[T
 
 def _written_type(parameter: Node) -> tuple[Node, list[Node]]:
     """The syntax of its element type, and of its sizes."""
-    specifier, declarator = parameter.children
-    dimensions = declarator.children[1].children if declarator is not ABSENT else []
-    return specifier.children[1], [each.children[0] for each in dimensions]
+    dimensions = parameter.declarator.dimensions.children if parameter.declarator is not ABSENT else []
+    return parameter.specifier.type, [each.size for each in dimensions]
 
 
 def _signature(context: Context, template: Template, suffix: str) -> Instance:
@@ -242,7 +241,7 @@ def body_elsewhere(context: Context, function: Instance, place: Surroundings) ->
     owner = place.owner
     if not isinstance(owner, Record) or owner.origin is None or function.syntax is None:
         return None
-    directions, name = written_parameters(function.syntax), name_resolution.last_name(function.syntax.children[1]).text
+    directions, name = written_parameters(function.syntax), name_resolution.last_name(function.syntax.name).text
     for template in context.state(outside_key(owner.origin.template.key, name)):
         if written_parameters(template.declaration) == directions:
             pairs = zip(template.names, owner.origin.template.names, strict=False)

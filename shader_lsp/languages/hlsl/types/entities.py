@@ -100,7 +100,7 @@ class Surroundings:
     scopes: tuple[Scope, ...]
     owner: Record | None
     is_generic: bool
-    # The signatures as first checked, by their syntax. Mentions name these, as only they have a declaration.
+    # The signatures as first checked, by their syntax. References name these, as only they have a declaration.
     generic: dict[Node, Function]
 
 
@@ -124,7 +124,7 @@ class Template:
 
 
 def parameter_name(parameter: Node) -> Node:
-    return parameter.children[-2]
+    return parameter.name
 
 
 class Origin(NamedTuple):
@@ -159,7 +159,7 @@ class Instance(Function):
 
 @dataclass(frozen=True, slots=True)
 class Pattern(Type):
-    """Stands for several types in a table of built-ins. `patterns.py` says how it is matched."""
+    """Stands for several types in a table of built-ins. `tables/builtin_matching.py` says how it is matched."""
 
     element: Scalar | str
     shape: tuple[str, ...]
@@ -176,4 +176,6 @@ def explicit_parameters(function: Function) -> tuple[Parameter, ...]:
 
 @dataclass(frozen=True, slots=True)
 class ConstType(Type):
+    """`const T` as an argument of a user's template. Anywhere else, `const` belongs to a declaration."""
+
     plain: Type
