@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import ClassVar
 
+from shader_lsp.languages.hlsl.syntax.lexer import LEXER
 from shader_lsp.semantics.detection import Detection, defines_function
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.syntax.translation_unit import Unit
@@ -31,6 +32,7 @@ class HlslDetection(Detection):
         r"|\bcbuffer\s+\w+|\[\[vk::\w+|\[(?:numthreads|shader)(?=\s*\()"
         r"|\b(?:RW)?(?:Texture[123]D|StructuredBuffer)\s*<"
     )
+    lexer = LEXER
     dialects: ClassVar = {
         "ShaderLab": re.compile(r'\A\s*Shader\s+"|^[ \t]*(?:CG|HLSL)(?:PROGRAM|INCLUDE)\b', re.MULTILINE),
         "Slang": re.compile(

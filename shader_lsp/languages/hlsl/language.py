@@ -7,6 +7,7 @@ from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking.context import NAMESPACES, Summary
 from shader_lsp.languages.hlsl.checking.items import check_item
 from shader_lsp.languages.hlsl.declarations.buffers import globals_block
+from shader_lsp.languages.hlsl.external_compiler import DXC
 from shader_lsp.languages.hlsl.layout import packing
 from shader_lsp.languages.hlsl.rules.availability import defined_key
 from shader_lsp.languages.hlsl.rules.entry_detection import found_entry_points
@@ -30,6 +31,7 @@ class Hlsl(Language):
     name = "hlsl"
     syntax = HlslSyntax()
     printer = PRINTER
+    external_compiler = DXC
     layout_rules = packing.RULES
     conventions = Conventions(
         masks_shifts=True,

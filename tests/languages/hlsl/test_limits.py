@@ -1,6 +1,7 @@
 import pytest
 
-from shader_lsp.ide.views.registry import VIEWS
+from shader_lsp.ide.views.layout import layout_view
+from shader_lsp.ide.views.tree import tree_view
 from tests.support.hlsl import NAME, check
 from tests.support.snippets import Shader
 
@@ -56,7 +57,7 @@ def test_many_calls_of_one_instance_meet_none():
 )
 def test_long_chains(body):
     analysis = check(f"int f(int x) {{ {body} }}").analysis
-    assert len(VIEWS["tree"](analysis).lines) > LINKS
+    assert len(tree_view(analysis).lines) > LINKS
 
 
 @pytest.mark.parametrize(
@@ -69,4 +70,4 @@ def test_long_chains(body):
 )
 def test_types_that_double_at_each_step(first, step, use):
     steps = "".join(step.format(new=old + 1, old=old) for old in range(60))
-    assert VIEWS["layout"](check(first + steps + use).analysis).lines
+    assert layout_view(check(first + steps + use).analysis).lines

@@ -6,11 +6,11 @@ from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.syntax import declarators, disambiguation, keywords, pragmas
 from shader_lsp.languages.hlsl.syntax.effects import mark_effects
 from shader_lsp.languages.hlsl.syntax.item_splitter import HlslItemSplitter
+from shader_lsp.languages.hlsl.syntax.lexer import LEXER
 from shader_lsp.languages.hlsl.types.names import basic_types
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.lexer import C_OPERATORS, Lexer
 from shader_lsp.syntax.nodes import NAME, NUMBER, Token, spell
 from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import Item
@@ -21,22 +21,11 @@ _SPECIAL = keywords.QUALIFIERS | {*keywords.KINDS, "unsigned", "operator"}
 _BEFORE_TYPES = frozenset(("(", ",", "unsigned", keywords.QUALIFIER))
 _DECLARING_TYPES = frozenset(("struct", "class", "interface", "enum", "using", "typedef", "typename"))
 
-_NUMBER = "|".join(
-    [
-        r"0[xX][0-9a-fA-F]*(?:\.[0-9a-fA-F]*)?[pP][+-]?\d+\w*",
-        r"\d+(?=\.(?:[xyzw]{1,4}|[rgba]{1,4})\b)",  # the 1 of `1.xxx`
-        r"(?:\d+\.\d*|\.\d+)(?:#INF|[eE][+-]?\d+)?\w*",
-        r"\d+[eE][+-]?\d+\w*",
-        r"\d\w*",
-        r"'(?:\\x[0-9a-fA-F]{1,2}|\\[0-7]{1,3}|\\.|[^'\\\r\n])'",
-    ]
-)
-
 
 class HlslSyntax(Syntax):
     grammar = "hlsl"
     keywords = dict.fromkeys(sorted(keywords.QUALIFIERS), keywords.QUALIFIER) | keywords.KINDS
-    lexer = Lexer(_NUMBER, f"{C_OPERATORS} ::", continuation=r"\\[ \t\f\v]*+")
+    lexer = LEXER
     splitter = HlslItemSplitter
     redefinition_code = hlsl_codes.MACRO_REDEFINED
 
