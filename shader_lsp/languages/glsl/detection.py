@@ -1,4 +1,4 @@
-"""What GLSL text says of its context."""
+"""Detects GLSL, and its stage and host, from a file's text."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from shader_lsp.languages.glsl import hosts
 from shader_lsp.languages.glsl.syntax.lexer import LEXER
+from shader_lsp.languages.glsl.version import LanguageVersion
 from shader_lsp.semantics.detection import Detection, Host
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.syntax.translation_unit import Unit
@@ -84,7 +85,7 @@ class GlslDetection(Detection):
         macros = {stage: "" if found[stage].startswith("GL_") else found[stage] for stage in Stage if stage in found}
         return macros if len(macros) > 1 else {}
 
-    def used_stage(self, read: Callable[[], Unit], entry: str) -> tuple[Stage, str] | None:
+    def used_stage(self, read: Callable[[], Unit[LanguageVersion]], entry: str) -> tuple[Stage, str] | None:
         from shader_lsp.languages.glsl.stage_detection import used_stage  # brings in the built-in tables
 
         return used_stage(read())

@@ -1,4 +1,4 @@
-"""The hosts whose preludes we ship."""
+"""Recognises shaders for Shadertoy and three.js, and supplies the preludes that those hosts add."""
 
 import re
 from functools import cache

@@ -1,4 +1,4 @@
-"""What editor features ask of GLSL."""
+"""GLSL's keywords, built-ins and directives, for completion, hover and rename."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,7 +10,7 @@ from shader_lsp.languages.glsl.syntax import directives
 from shader_lsp.languages.glsl.tables import builtins
 from shader_lsp.languages.glsl.tables.words import keywords, layout_rows
 from shader_lsp.languages.glsl.types.conversions import conversion_cost
-from shader_lsp.languages.glsl.version import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
+from shader_lsp.languages.glsl.version import DESKTOP_VERSIONS, ES_VERSIONS, UNDECLARED, LanguageVersion
 from shader_lsp.semantics.builtin_table import explained, section_of
 from shader_lsp.semantics.ide_support import (
     CompletionCandidate,
@@ -32,25 +32,31 @@ _BEHAVIOURS = ("enable", "require", "warn", "disable")
 _PROFILES = ("core", "compatibility", "es")
 _BOOLEANS = ("true", "false")
 
-_Where = tuple[Dialect, Stage | None, Target | None]
+_Where = tuple[LanguageVersion, Stage | None, Target | None]
 
 
-def _where(situation: Situation) -> _Where:
-    return directives.dialect_in(situation.state), situation.options.stage, situation.options.target
+def _version(situation: Situation[LanguageVersion]) -> LanguageVersion:
+    return situation.state or UNDECLARED
 
 
-class GlslIdeSupport(IdeSupport):
+def _where(situation: Situation[LanguageVersion]) -> _Where:
+    return _version(situation), situation.options.stage, situation.options.target
+
+
+class GlslIdeSupport(IdeSupport[LanguageVersion]):
     swizzle_letters = SWIZZLE_SETS
 
-    def words(self, situation: Situation) -> Sequence[CompletionCandidate]:
+    def words(self, situation: Situation[LanguageVersion]) -> Sequence[CompletionCandidate]:
         return _words(*_where(situation))
 
-    def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
-        dialect, stage, target = _where(situation)
-        other = builtins.variable_named(name, dialect, stage, target) or builtins.type_named(name, dialect, target)
-        return (*builtins.functions_named(name, dialect, stage, target), *([other] if other else ()))
+    def builtins_named(self, name: str, situation: Situation[LanguageVersion]) -> Sequence[Symbol]:
+        version, stage, target = _where(situation)
+        other = builtins.variable_named(name, version, stage, target) or builtins.type_named(name, version, target)
+        return (*builtins.functions_named(name, version, stage, target), *([other] if other else ()))
 
-    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[CompletionCandidate] | None:
+    def special_words(
+        self, before: Sequence[str], situation: Situation[LanguageVersion]
+    ) -> Sequence[CompletionCandidate] | None:
         match before:
             case ["#", "extension"]:
                 return candidates_named(extensions.names(), NameKind.ATTRIBUTE)
@@ -68,36 +74,36 @@ class GlslIdeSupport(IdeSupport):
             return explained(names, NameKind.ATTRIBUTE, _GLOSSARY, "layout")
         return None
 
-    def is_reserved(self, name: str, situation: Situation) -> bool:
-        dialect, _, target = _where(situation)
+    def is_reserved(self, name: str, situation: Situation[LanguageVersion]) -> bool:
+        version, _, target = _where(situation)
         # Compilers refuse some words in versions before those that reserve them.
-        is_word = name in keywords() or builtins.type_named(name, dialect, target)
+        is_word = name in keywords() or builtins.type_named(name, version, target)
         return bool(is_word) or name.startswith(("gl_", "GL_")) or "__" in name or not name.isascii()
 
-    def conversion_cost(self, situation: Situation) -> Cost:
-        return conversion_cost(directives.dialect_in(situation.state))
+    def conversion_cost(self, situation: Situation[LanguageVersion]) -> Cost:
+        return conversion_cost(_version(situation))
 
-    def final_state(self, unit: Unit) -> object:
-        return directives.final_dialect(unit.final_state)
+    def final_state(self, unit: Unit[LanguageVersion]) -> LanguageVersion:
+        return directives.final_version(unit.final_state)
 
     def directives(self) -> Sequence[str]:
         return ("version", "extension")
 
-    def methods(self, type_: Type, situation: Situation) -> Sequence[Function]:
-        has_length = isinstance(type_, Vector | Matrix) and directives.dialect_in(situation.state).since(420, None)
+    def methods(self, type_: Type, situation: Situation[LanguageVersion]) -> Sequence[Function]:
+        has_length = isinstance(type_, Vector | Matrix) and _version(situation).since(420, None)
         return (_LENGTH,) if has_length or isinstance(type_, Array) else ()
 
 
 @lru_cache(maxsize=32)
-def _words(dialect: Dialect, stage: Stage | None, target: Target | None) -> list[CompletionCandidate]:
+def _words(version: LanguageVersion, stage: Stage | None, target: Target | None) -> list[CompletionCandidate]:
     def kind(name: str) -> NameKind:
-        if builtins.variable_named(name, dialect, stage, target):
+        if builtins.variable_named(name, version, stage, target):
             return NameKind.VARIABLE
-        return NameKind.TYPE if builtins.type_named(name, dialect, target) else NameKind.FUNCTION
+        return NameKind.TYPE if builtins.type_named(name, version, target) else NameKind.FUNCTION
 
     usable = (each for each in keywords().values() if each.tags["is"] != "reserved")
-    words = (each.text for each in usable if each.gate.admits(dialect, stage, target))
-    names = (CompletionCandidate(name, kind(name)) for name in builtins.visible_names(dialect, stage, target))
+    words = (each.text for each in usable if each.gate.admits(version, stage, target))
+    names = (CompletionCandidate(name, kind(name)) for name in builtins.visible_names(version, stage, target))
     return [*names, *explained((*words, *_BOOLEANS), NameKind.KEYWORD, _GLOSSARY, "keyword")]
 
 

@@ -1,13 +1,13 @@
-"""GLSL as the rest of the product sees it."""
+"""The GLSL front end: implements `Language`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from shader_lsp.languages.glsl.checking.context import MODES, Context, layout_in
-from shader_lsp.languages.glsl.checking.functions import defined_key
+from shader_lsp.languages.glsl.checking.context import MODES, Context
+from shader_lsp.languages.glsl.checking.functions import DEFINED
 from shader_lsp.languages.glsl.checking.lvalues import report_reads
 from shader_lsp.languages.glsl.checking.statements import check_statement
-from shader_lsp.languages.glsl.checking.summary import EMPTY
+from shader_lsp.languages.glsl.checking.summary import EMPTY, Summary
 from shader_lsp.languages.glsl.external_compiler import GLSLANG
 from shader_lsp.languages.glsl.rules import whole_shader
 from shader_lsp.languages.glsl.syntax import directives
@@ -16,8 +16,8 @@ from shader_lsp.languages.glsl.tables import builtins
 from shader_lsp.languages.glsl.target_detection import VULKAN
 from shader_lsp.languages.glsl.types.implicit_sizes import sized_blocks
 from shader_lsp.languages.glsl.types.printer import PRINTER
-from shader_lsp.languages.glsl.version import TARGET_IS_GUESSED
-from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.languages.glsl.version import TARGET_IS_GUESSED, LanguageVersion
+from shader_lsp.semantics.checker import CheckedItem, Shared
 from shader_lsp.semantics.language import CheckRun, EntryPoint, Language, Module
 from shader_lsp.semantics.layout import SCALAR, STD140, STD430
 from shader_lsp.semantics.model.options import Options, Stage, Target
@@ -30,7 +30,7 @@ from shader_lsp.syntax.translation_unit import Unit
 _VULKAN_STAGES = frozenset(stage for stage in Stage if stage.value.startswith("r"))
 
 
-class Glsl(Language):
+class Glsl(Language[LanguageVersion]):
     name = "glsl"
     syntax = GlslSyntax()
     printer = PRINTER
@@ -40,27 +40,24 @@ class Glsl(Language):
     def predefined_macros(self, options: Options) -> Mapping[str, str]:
         return directives.initial_macros(options)
 
-    def infer(self, unit: Unit, options: Options) -> Options:
+    def infer(self, unit: Unit[LanguageVersion], options: Options) -> Options:
         if options.target in (Target.OPENGL, Target.VULKAN):
             return options
         if VULKAN in unit.hints or options.stage in _VULKAN_STAGES:
             return replace(options, target=Target.VULKAN)
         return replace(options, target=Target.OPENGL, switches=(*options.switches, (TARGET_IS_GUESSED, True)))
 
-    def check(self, unit: Unit, options: Options, run: CheckRun) -> Module:
+    def check(self, unit: Unit[LanguageVersion], options: Options, run: CheckRun) -> Module:
         items = run.check_all(unit.items, _check_item)
         state = run.environment.table
-        defined = state.get(defined_key(options.entry or "main"))
-        modes = dict(layout_in(state.get(MODES)))
-        if directives.INVARIANT_ALL in unit.final_state:
+        defined = DEFINED.of(options.entry or "main").read(state) or ()
+        modes = dict(MODES.read(state) or {})
+        if directives.INVARIANT_ALL.read(unit.final_state):
             modes["invariant_all"] = None
-        entry_points = [
-            EntryPoint(function, options.stage, modes)
-            for function in (defined[:1] if isinstance(defined, tuple) else ())
-        ]
-        dialect = directives.final_dialect(unit.final_state)
-        heading = [f"Shader version: {dialect.version}"] if dialect.is_declared else []
-        heading += [f"Requested {name}" for name in sorted(dialect.extensions)]
+        entry_points = [EntryPoint(function, options.stage, modes) for function in defined[:1]]
+        version = directives.final_version(unit.final_state)
+        heading = [f"Shader version: {version.number}"] if version.is_declared else []
+        heading += [f"Requested {name}" for name in sorted(version.extensions)]
         problems = list(whole_shader.problems(unit, items, state, options))
         return Module(items, problems, entry_points, heading, sized_blocks(items, state), preamble=_preamble(unit))
 
@@ -68,15 +65,15 @@ class Glsl(Language):
         return builtins.documentation(symbol)
 
 
-def _check_item(item: Item, environment: Environment) -> CheckedItem:
+def _check_item(item: Item[LanguageVersion], environment: Environment[Shared]) -> CheckedItem[Summary]:
     context = Context(item, environment)
     for node in item.tree.children:
         context.result.nodes += check_statement(context, node)
     report_reads(context)
     checked = context.finish()
-    for mention in checked.function_declarations:
-        if mention.role is Role.PROTOTYPE and isinstance(mention.symbol, Function):
-            context.summary.early_functions.append(mention.symbol)
+    for reference in checked.function_declarations:
+        if reference.role is Role.PROTOTYPE and isinstance(reference.symbol, Function):
+            context.summary.early_functions.append(reference.symbol)
     for caller, callee, _ in checked.calls:
         if caller and caller.key == callee.key:
             context.summary.early_functions.append(callee)
@@ -87,7 +84,7 @@ def _check_item(item: Item, environment: Environment) -> CheckedItem:
     return checked
 
 
-def _preamble(unit: Unit) -> Span | None:
+def _preamble(unit: Unit[LanguageVersion]) -> Span | None:
     """After the file's `#version` line, or else at its very start."""
     segment = next(
         (segment for segment, inclusion, _ in unit.placements if inclusion.via is None and inclusion.file is unit.file),

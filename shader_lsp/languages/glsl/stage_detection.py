@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from shader_lsp.languages.glsl.tables import builtins
 from shader_lsp.languages.glsl.tables.words import keywords, layout_rows
-from shader_lsp.languages.glsl.version import Gate
+from shader_lsp.languages.glsl.version import Gate, LanguageVersion
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.syntax.nodes import NAME
 from shader_lsp.syntax.translation_unit import Unit
@@ -29,7 +29,7 @@ def _stages_with(builtin: str) -> frozenset[Stage]:
     return _stages_of(builtins.symbol_gates(builtin))
 
 
-def _evidence(unit: Unit) -> dict[str, frozenset[Stage]]:
+def _evidence(unit: Unit[LanguageVersion]) -> dict[str, frozenset[Stage]]:
     """The stages that each word allows."""
     found, words = {}, keywords()
     for item in unit.items:
@@ -48,7 +48,7 @@ def _evidence(unit: Unit) -> dict[str, frozenset[Stage]]:
     return found
 
 
-def used_stage(unit: Unit) -> tuple[Stage, str] | None:
+def used_stage(unit: Unit[LanguageVersion]) -> tuple[Stage, str] | None:
     evidence = _evidence(unit)
     fitting = set(_ALL.intersection(*evidence.values()))
     if len(fitting) > 1:

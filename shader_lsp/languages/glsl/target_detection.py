@@ -1,4 +1,4 @@
-"""Notices code that only Vulkan has, so that the target need not be configured."""
+"""Detects code that only Vulkan allows, so that the target need not be configured."""
 
 from functools import cache, lru_cache
 
@@ -19,8 +19,8 @@ def _is_vulkan_type(type_: Type) -> bool:
 
 
 @cache
-def _telltales() -> dict[str, str]:
-    """Each telling word, with the part that it must play: OpenGL code may use the same word as a name."""
+def _vulkan_words() -> dict[str, str]:
+    """Each word that implies Vulkan, with the role that it must have: OpenGL code may use the same word as a name."""
     layout = [word.text for word in layout_qualifiers().values() if word.gate.target is Target.VULKAN]
     return {
         **{name: "type" for name, type_ in TYPES.items() if _is_vulkan_type(type_)},
@@ -30,19 +30,19 @@ def _telltales() -> dict[str, str]:
 
 
 @lru_cache(maxsize=4096)
-def _telling_part(word: str) -> str | None:
+def _vulkan_role(word: str) -> str | None:
     if builtins.is_vulkan_only(word):
         return "variable" if word.startswith("gl_") else "function"
-    return _telltales().get(word)
+    return _vulkan_words().get(word)
 
 
 def uses_vulkan(tokens: list[Token]) -> bool:
-    if not any(map(_telling_part, {token.text for token in tokens})):
+    if not any(map(_vulkan_role, {token.text for token in tokens})):
         return False
     in_layout = False
     for previous, token, following in zip([tokens[0], *tokens], tokens, tokens[1:], strict=False):
         in_layout = token.kind == "layout" or (in_layout and token.kind != ")")
-        match _telling_part(token.text):
+        match _vulkan_role(token.text):
             case "layout" if in_layout and previous.kind in ("(", ","):
                 return True
             case "type" if following.kind == NAME and previous.text == "uniform":

@@ -1,4 +1,4 @@
-"""Which GLSL a piece of code is written in, and what that allows."""
+"""The GLSL version, profile and extensions in force, and the gates that say which versions have a feature."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,13 +7,13 @@ from shader_lsp.semantics.model.options import Stage, Target
 
 DESKTOP_VERSIONS = (110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460)
 ES_VERSIONS = (100, 300, 310, 320)
-TARGET_IS_GUESSED = "target_is_guessed"  # a switch in the options: it is OpenGL only for want of a sign of Vulkan
+TARGET_IS_GUESSED = "target_is_guessed"  # a switch in the options: OpenGL, only because nothing implied Vulkan
 
 
-class Dialect(NamedTuple):
+class LanguageVersion(NamedTuple):
     """What the `#version` and `#extension` lines have said so far."""
 
-    version: int = 460
+    number: int = 460
     profile: str = "compatibility"  # or "core", "es"
     extensions: frozenset[str] = frozenset()  # the enabled ones, with those that they imply
     is_declared: bool = False  # False with no `#version` line: the host probably adds one, so we accept any
@@ -25,7 +25,10 @@ class Dialect(NamedTuple):
     def since(self, desktop: int | None, es: int | None, *extensions: str) -> bool:
         """Whether something that came with these versions (None: never), or with one of the extensions, is here."""
         first = es if self.is_es else desktop
-        return (first is not None and self.version >= first) or not self.extensions.isdisjoint(extensions)
+        return (first is not None and self.number >= first) or not self.extensions.isdisjoint(extensions)
+
+
+UNDECLARED = LanguageVersion()
 
 
 class Gate(NamedTuple):
@@ -55,13 +58,13 @@ class Gate(NamedTuple):
             target=Target(tags["target"]) if "target" in tags else None,
         )
 
-    def admits_dialect(self, dialect: Dialect) -> bool:
-        if not dialect.is_declared:
-            return self.desktop is not None or self.es is not None or dialect.since(None, None, *self.extensions)
-        removed = self.removed_in_es if dialect.is_es else self.removed_in_core
-        if removed is not None and dialect.version >= removed and dialect.profile != "compatibility":
+    def admits_version(self, version: LanguageVersion) -> bool:
+        if not version.is_declared:
+            return self.desktop is not None or self.es is not None or version.since(None, None, *self.extensions)
+        removed = self.removed_in_es if version.is_es else self.removed_in_core
+        if removed is not None and version.number >= removed and version.profile != "compatibility":
             return False
-        return dialect.since(self.desktop, self.es, *self.extensions)
+        return version.since(self.desktop, self.es, *self.extensions)
 
     def admits_stage(self, stage: Stage | None) -> bool:
         return stage is None or self.stages is None or stage in self.stages
@@ -69,5 +72,5 @@ class Gate(NamedTuple):
     def admits_target(self, target: Target | None) -> bool:
         return target is None or self.target is None or target is self.target
 
-    def admits(self, dialect: Dialect, stage: Stage | None, target: Target | None) -> bool:
-        return self.admits_dialect(dialect) and self.admits_stage(stage) and self.admits_target(target)
+    def admits(self, version: LanguageVersion, stage: Stage | None, target: Target | None) -> bool:
+        return self.admits_version(version) and self.admits_stage(stage) and self.admits_target(target)

@@ -8,7 +8,7 @@ from shader_lsp.languages.glsl.tables import builtins
 from shader_lsp.languages.glsl.tables.variables import gate_of, variable_of, variable_rows
 from shader_lsp.languages.glsl.tables.words import constructs, keywords, layout_rows
 from shader_lsp.languages.glsl.types.names import NAME_OF, TYPES
-from shader_lsp.languages.glsl.version import Dialect
+from shader_lsp.languages.glsl.version import LanguageVersion
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.types import Array, Matrix, Struct, Vector, innermost
@@ -16,10 +16,10 @@ from shader_lsp.semantics.model.types import Array, Matrix, Struct, Vector, inne
 OPENGL, VULKAN = Target.OPENGL, Target.VULKAN
 
 
-def dialect(version, *enabled):
+def language_version(version, *enabled):
     number, _, profile = version.partition(" ")
     implied = frozenset().union(*(extensions.with_implied(name) for name in enabled))
-    return Dialect(int(number), "es" if number == "100" else profile or "core", implied, is_declared=True)
+    return LanguageVersion(int(number), "es" if number == "100" else profile or "core", implied, is_declared=True)
 
 
 def test_every_function_expands_and_is_documented():
@@ -49,7 +49,7 @@ def test_a_listed_extension_can_bring_every_function_and_variable():
 @pytest.mark.parametrize("version", ["100", "110", "310 es", "460"])
 @pytest.mark.parametrize("target", [OPENGL, VULKAN])
 def test_every_missing_name_has_a_reason(version, target):
-    here = (dialect(version), Stage.VERTEX, target)
+    here = (language_version(version), Stage.VERTEX, target)
     for name in [*builtins.FUNCTIONS.names, *variable_rows()]:
         if not (builtins.functions_named(name, *here) or builtins.variable_named(name, *here)):
             assert builtins.why_unavailable(name, *here)[0].startswith(f"'{name}' ")
@@ -70,7 +70,7 @@ def test_every_missing_name_has_a_reason(version, target):
     ],
 )
 def test_reasons(name, version, reason):
-    found = builtins.why_unavailable(name, dialect(version), Stage.VERTEX, OPENGL)
+    found = builtins.why_unavailable(name, language_version(version), Stage.VERTEX, OPENGL)
     assert (found and found[:2]) == reason
 
 
@@ -78,27 +78,27 @@ def test_overloads_come_with_their_types():
     def scalars(here):
         return {NAME_OF[each.result.scalar] for each in builtins.functions_named("sqrt", here, None, None)}
 
-    assert scalars(dialect("330")) == {"float"}
-    assert scalars(dialect("460")) == {"float", "double"}
-    assert "float16_t" in scalars(dialect("460", "GL_EXT_shader_explicit_arithmetic_types"))
+    assert scalars(language_version("330")) == {"float"}
+    assert scalars(language_version("460")) == {"float", "double"}
+    assert "float16_t" in scalars(language_version("460", "GL_EXT_shader_explicit_arithmetic_types"))
 
 
 def test_extensions_that_loosen_functions():
-    loose = dialect("460", "GL_KHR_compute_shader_derivatives", "GL_EXT_texture_offset_non_const")
-    for here, is_loose in [(dialect("460"), False), (loose, True)]:
+    loose = language_version("460", "GL_KHR_compute_shader_derivatives", "GL_EXT_texture_offset_non_const")
+    for here, is_loose in [(language_version("460"), False), (loose, True)]:
         assert bool(builtins.functions_named("dFdx", here, Stage.COMPUTE, None)) == is_loose
         offset = builtins.functions_named("textureOffset", here, None, None)[0].parameters[2]
         assert ("constant" not in offset.qualifiers.flags) == is_loose
 
 
 def test_an_unknown_stage_gets_the_output():
-    here = dialect("460")
+    here = language_version("460")
     assert builtins.variable_named("gl_Layer", here, Stage.FRAGMENT, None).qualifiers.storage is Storage.INPUT
     assert builtins.variable_named("gl_Layer", here, None, None).qualifiers.storage is Storage.OUTPUT
 
 
 def test_names_for_suggestions_and_for_inferring_the_target():
-    visible = set(builtins.visible_names(dialect("330"), Stage.FRAGMENT, OPENGL))
+    visible = set(builtins.visible_names(language_version("330"), Stage.FRAGMENT, OPENGL))
     assert {"dFdx", "gl_FragCoord", "uvec2"} <= visible
     assert not {"gl_Position", "dvec2", "imageLoad"} & visible
     assert all(map(builtins.is_vulkan_only, ["gl_VertexIndex", "subpassLoad", "traceRayEXT"]))
@@ -166,7 +166,7 @@ def test_functions_and_variables_match_glslang(glslang, tmp_path, version, stage
     flags = ["-V"] if target is VULKAN else []
     source = f"#version {version}\nvoid main() {{}}\n"
     dump = run_glslang(glslang, tmp_path, stage, source, "--dump-builtin-symbols", *flags)
-    extended = (dialect(version, *extensions.names()), Stage(stage), target)
+    extended = (language_version(version, *extensions.names()), Stage(stage), target)
     ours = {signature(each) for name in builtins.FUNCTIONS.names for each in builtins.functions_named(name, *extended)}
     theirs = {text for name, text in glslang_signatures(dump) if name in builtins.FUNCTIONS.names}
     assert len(theirs) > 200
@@ -181,7 +181,7 @@ def test_functions_and_variables_match_glslang(glslang, tmp_path, version, stage
 
 def test_constants_have_the_values_of_glslang(glslang, tmp_path):
     enabled = ["GL_KHR_memory_scope_semantics", "GL_EXT_fragment_shading_rate", "GL_EXT_ray_flags_primitive_culling"]
-    here = (dialect("460 compatibility", *enabled), Stage.FRAGMENT, OPENGL)
+    here = (language_version("460 compatibility", *enabled), Stage.FRAGMENT, OPENGL)
     variables = filter(None, (builtins.variable_named(name, *here) for name in variable_rows()))
     checks = [
         f"int is{each.name[3:]}[{each.name} == {NAME_OF[each.type]}({str(each.value).strip('()')}) ? 1 : -1];"
@@ -203,7 +203,7 @@ def test_extension_macros_are_those_of_glslang(glslang, tmp_path, version):
 @pytest.mark.parametrize(("version", "stage"), [("330", "frag"), ("460", "comp"), ("100", "vert"), ("320 es", "frag")])
 def test_we_offer_no_function_that_glslang_lacks(glslang, tmp_path, version, stage):
     dump = run_glslang(glslang, tmp_path, stage, f"#version {version}\nvoid main() {{}}\n", "--dump-builtin-symbols")
-    here = (dialect(version), Stage(stage), OPENGL)
+    here = (language_version(version), Stage(stage), OPENGL)
     ours = {name for name in builtins.FUNCTIONS.names if builtins.functions_named(name, *here)}
     assert len(ours) > 40
     assert ours - {name for name, _ in glslang_signatures(dump)} == set()

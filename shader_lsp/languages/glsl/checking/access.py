@@ -1,4 +1,4 @@
-"""Parts of a value: members, swizzles, elements and lengths."""
+"""Uses of variables, and access to their parts: members, swizzles, elements and lengths."""
 
 from dataclasses import replace
 

@@ -8,15 +8,15 @@ from shader_lsp.languages.glsl.checking.declared import Declared, Place, Written
 from shader_lsp.languages.glsl.checking.qualifiers import override, read_qualifiers, resolve
 from shader_lsp.languages.glsl.rules import layouts, redeclarations
 from shader_lsp.languages.glsl.rules.declaration import (
-    block_name_key,
+    IS_BLOCK_NAME,
     check_declared,
     check_global_name,
     check_new_name,
 )
 from shader_lsp.languages.glsl.tables.words import constructs, layout_group
-from shader_lsp.languages.glsl.types.buffer_references import block_key
+from shader_lsp.languages.glsl.types.buffer_references import REFERENCED_BLOCK
 from shader_lsp.languages.glsl.types.implicit_sizes import add_block
-from shader_lsp.languages.glsl.types.specifiers import declared_type, is_intact, member_declarations
+from shader_lsp.languages.glsl.types.specifiers import declared_name, declared_type, is_intact, member_declarations
 from shader_lsp.languages.glsl.version import TARGET_IS_GUESSED
 from shader_lsp.semantics.layout import SCALAR, STD140, STD430
 from shader_lsp.semantics.model import tree
@@ -24,9 +24,11 @@ from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import Alias, Block, ExposedMember, OtherTarget, Role, Variable
 from shader_lsp.semantics.model.types import ERROR, Array, BufferReference, Member, Struct
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.source.problems import Note
 from shader_lsp.syntax.nodes import ABSENT, Node
 
+_BLOCK = Key[Struct]("block")  # for each storage and name
 _RULES = {"std140": STD140, "std430": STD430, "scalar": SCALAR}
 _IN_MEMORY = {Storage.UNIFORM: "uniform block", Storage.BUFFER: "storage block", Storage.WORKGROUP: "shared block"}
 _SPECIAL_KINDS = {
@@ -40,8 +42,8 @@ _NO_BLOCK = (None, Storage.INOUT_PARAMETER, Storage.TASK_PAYLOAD, Storage.TILE_I
 
 
 def check_block(context: Context, node: Node) -> list[tree.Statement]:
-    qualifiers, name, members_node, declarator = node.children
-    written = read_qualifiers(context, qualifiers)
+    name, members_node, declarator = node.name, node.members, node.declarator
+    written = read_qualifiers(context, node.qualifiers)
     storage = _storage(context, written, name)
     is_reference = "buffer_reference" in written.layout
     if is_reference:
@@ -53,7 +55,7 @@ def check_block(context: Context, node: Node) -> list[tree.Statement]:
         Declared(Place.MEMBER, member_name, type_, storage, own, block=declared)
         for member_name, type_, own in member_declarations(context, members_node)
     ]
-    instance = (declarator.children or [ABSENT])[0]
+    instance = declared_name(declarator)
     built_ins = redeclarations.check_block(context, declared, instance) if declared.is_builtin else {}
     members = tuple(_member(context, each, layout, built_ins.get(each.name.text, "")) for each in declared.members)
     struct = Struct(name.text, members, context.span(name), is_block=True, is_complete=is_intact(context, node))
@@ -75,7 +77,7 @@ def check_block(context: Context, node: Node) -> list[tree.Statement]:
         block = _laid_out(context, struct, declared, layout, None if is_reference else variable)
         layouts.check_offsets(context, add_block(context, block, storage), declared)
         if is_reference:
-            context.environment.set(block_key(name.text), block)
+            context.environment.set_state(REFERENCED_BLOCK.of(name.text), block)
     declared.members.clear()  # they refer back to it
     return [tree.Declare(node.start, node.end, variable, None)] if variable else []
 
@@ -150,17 +152,17 @@ def _member(context: Context, declared: Declared, block_layout: Layout, builtin:
 
 def _claim_name(context: Context, name: Node, storage: Storage, struct: Struct, is_reference: bool) -> None:
     """Each interface has its own names for blocks, but nothing else may have one of them."""
-    key = f"#block {storage.value} {name.text}"
-    if isinstance(earlier := context.environment.get(key), Struct):
+    key = _BLOCK.of(storage.value).of(name.text)
+    if earlier := context.environment.state(key):
         message = f"there is already a block '{name.text}'"
         context.report(codes.REDECLARED_NAME, name, message, Note("first declared here", earlier.span))
     elif not is_reference and (meaning := context.environment.get(name.text)):
         context.report_redeclared(name, meaning)
     elif not name.text.startswith("gl_"):
         check_new_name(context, name)
-    context.environment.set(key, struct)
+    context.environment.set_state(key, struct)
     if name.text and not is_reference:
-        context.environment.set(block_name_key(name.text), True)
+        context.environment.set_state(IS_BLOCK_NAME.of(name.text), True)
 
 
 def _instance(context: Context, block: Declared, declarator: Node, qualifiers: Qualifiers) -> Variable:
@@ -173,7 +175,7 @@ def _instance(context: Context, block: Declared, declarator: Node, qualifiers: Q
             if not block.is_builtin or context.lookup_innermost(member.name) is None:
                 context.declare(declared.name, ExposedMember(variable, index, member))
         return variable
-    name, _, initializer = declarator.children
+    name, initializer = declarator.name, declarator.initializer
     if initializer is not ABSENT:
         context.report(codes.INVALID_INITIALIZER, initializer, "a block cannot have an initializer")
     variable = Variable(name.text, type_, context.span(name), qualifiers)

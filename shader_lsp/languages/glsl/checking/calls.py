@@ -1,4 +1,4 @@
-"""Calls of user and built-in functions, given their checked arguments."""
+"""Resolves calls of user and built-in functions, including those that are generic over their arguments' types."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from shader_lsp.languages.glsl.tables import builtins
 from shader_lsp.languages.glsl.types.conversions import conversion_cost, converted
 from shader_lsp.languages.glsl.types.names import ANY, LongVector
 from shader_lsp.languages.glsl.types.traits import is_handle
-from shader_lsp.languages.glsl.version import Dialect
+from shader_lsp.languages.glsl.version import LanguageVersion
 from shader_lsp.semantics import overloads
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Stage, Target
@@ -27,14 +27,14 @@ from shader_lsp.syntax.nodes import Node
 
 @lru_cache(maxsize=4096)
 def _best_builtin(
-    name: str, types: tuple[Type, ...], dialect: Dialect, stage: Stage | None, target: Target | None
+    name: str, types: tuple[Type, ...], version: LanguageVersion, stage: Stage | None, target: Target | None
 ) -> list[Function]:
     # A tie between built-ins is our table's doing or harmless, so it is never reported.
-    candidates = builtins.functions_named(name, dialect, stage, target)
+    candidates = builtins.functions_named(name, version, stage, target)
     if "generic" in candidates[0].tags or any(isinstance(each, LongVector) for each in types):
         candidates = tuple(fitted(each, types) for each in candidates)
     exact = [each for each in candidates if each.key[1] == types]
-    return (exact or overloads.best(candidates, types, conversion_cost(dialect)))[:1]
+    return (exact or overloads.best(candidates, types, conversion_cost(version)))[:1]
 
 
 def call(
@@ -46,23 +46,23 @@ def call(
         context.report_undeclared(name, codes.UNDECLARED_NAME, f"there is no function or type '{name.text}'")
         return context.invalid(where, *arguments)
     types = tuple([argument.type for argument in arguments])
-    chosen = _best_builtin(name.text, types, context.dialect, context.stage, context.target) if built_in else []
+    chosen = _best_builtin(name.text, types, context.version, context.stage, context.target) if built_in else []
     if exact := [function for function in own if function.key[1] == types]:
         chosen = exact
     elif own:
-        chosen = overloads.best((*own, *chosen), types, conversion_cost(context.dialect))
+        chosen = overloads.best((*own, *chosen), types, conversion_cost(context.version))
         chosen = [function for function in chosen if not function.operation] or chosen
     has_error = any(map(is_error, types))
     if len(chosen) == 1 and not (has_error and len(own) + len(built_in) > 1):
         context.add_reference(name, chosen[0])
         return resolved(context, where, chosen[0], arguments)
-    candidates, cost = (*own, *built_in), conversion_cost(context.dialect)
+    candidates, cost = (*own, *built_in), conversion_cost(context.version)
     context.add_reference(name, overloads.nearest(candidates, types, cost)[0])
     if has_error or context.may_be_skipped(name.text) or any(map(_has_error, chosen)):
         pass
     elif chosen:
         context.report_ambiguous(name, name.text, types, chosen)
-    elif reason := builtins.why_no_overload(name.text, types, context.dialect, context.stage, context.target):
+    elif reason := builtins.why_no_overload(name.text, types, context.version, context.stage, context.target):
         context.refuse(name, reason)
     else:
         context.report_no_overload(name, name.text, arguments, candidates, cost)

@@ -1,4 +1,4 @@
-"""Variables and constants, global and local."""
+"""Declarations of variables with their initializers, and those that set defaults, such as `precision highp float;`."""
 
 from dataclasses import replace
 
@@ -38,9 +38,11 @@ from shader_lsp.semantics.model.types import (
     is_opaque,
 )
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 
 _FRAMEBUFFER_FETCH = ("GL_EXT_shader_framebuffer_fetch", "GL_EXT_shader_framebuffer_fetch_non_coherent")
+_CONSTANT_OWNER = Key[str]("constant")  # for each `constant_id`, the name of the constant that has it
 _INITIALIZABLE = (Storage.LOCAL, Storage.PRIVATE, Storage.CONSTANT, Storage.UNIFORM, Storage.WORKGROUP)
 
 
@@ -60,7 +62,7 @@ def check_declaration(context: Context, qualifiers: Node, type_node: Node, decla
             context, Declared(Place.VARIABLE, Node(NAME, [], type_node.start, type_node.end), base, storage, written)
         )
     return [
-        declare_variable(context, written, storage, declared_type(context, base, each), *each.children[::2])
+        declare_variable(context, written, storage, declared_type(context, base, each), each.name, each.initializer)
         for each in declarators.children
     ]
 
@@ -77,7 +79,7 @@ def _storage(context: Context, written: Written) -> Storage:
     if written.storage and (is_local or written.storage is Storage.INOUT_PARAMETER):
         what = "a local variable" if is_local else "a global variable"
         both = "inout" if written.storage is Storage.INOUT_PARAMETER else word.text
-        if not is_local and context.dialect.since(None, None, *_FRAMEBUFFER_FETCH):
+        if not is_local and context.version.since(None, None, *_FRAMEBUFFER_FETCH):
             return Storage.OUTPUT
         context.report(codes.INVALID_QUALIFIER, word, f"{what} cannot be '{both}'")
     elif written.storage:
@@ -136,14 +138,14 @@ def _check_initialized(context: Context, storage: Storage, name: Node, initializ
 
 
 def _specialize(context: Context, variable: Variable, where: Node) -> None:
-    key = f"#constant {variable.qualifiers.layout['constant_id']}"
+    key = _CONSTANT_OWNER.of(variable.qualifiers.layout["constant_id"])
     if not isinstance(variable.type, Scalar):
         if not is_error(variable.type):
             context.report(codes.INVALID_QUALIFIER, where, "'constant_id' is only for constant scalars")
         return
-    if owner := context.environment.get(key):
+    if owner := context.environment.state(key):
         context.report(codes.INVALID_QUALIFIER, where, f"this 'constant_id' is already that of '{owner}'")
-    context.environment.set(key, variable.name)
+    context.environment.set_state(key, variable.name)
     variable.phase = Phase.SPECIALIZED
 
 
@@ -201,7 +203,7 @@ def _value(context: Context, node: Node, type_: Type) -> Expression:
 
 
 def check_defaults(context: Context, node: Node) -> None:
-    written = read_qualifiers(context, node.children[0])
+    written = read_qualifiers(context, node.qualifiers)
     storage = written.storage or Storage.PRIVATE
     if context.scopes:
         context.report(codes.MISPLACED_STATEMENT, node, "default qualifiers can be set only outside functions")
@@ -213,11 +215,11 @@ def check_defaults(context: Context, node: Node) -> None:
             layouts.set_mode(context, storage, key, value, written.layout_places[key])
         elif key != "xfb_stride":
             override(layout, key, value)
-            context.environment.set(defaults_key(storage), layout)
+            context.environment.set_state(defaults_key(storage), layout)
 
 
 def check_precision(context: Context, node: Node) -> None:
-    word, type_node = node.children
+    word, type_node = node.keyword, node.type
     type_ = check_type(context, type_node)
     if word.text and not context.require_keyword(word, word.text):
         return
@@ -229,7 +231,7 @@ def check_precision(context: Context, node: Node) -> None:
     elif type_ == ATOMIC_COUNTER and word.text != "highp":
         context.report(codes.INVALID_QUALIFIER, word, "an atomic counter is always 'highp'")
     elif key := precision_key(type_):
-        context.bind(key, word.text)
+        context.set_scoped_state(key, word.text)
 
 
 def requalify(context: Context, written: Written, names: list[Node]) -> None:

@@ -81,8 +81,8 @@ def split_dimensions(node: Node) -> tuple[Node, list[Node]]:
     """`float[2][]` as its base and its sizes."""
     sizes = []
     while node.kind in ("index", "unsized"):
-        sizes.append(node.children[1] if node.kind == "index" else nodes.ABSENT)
-        node = node.children[0]
+        sizes.append(node.index if node.kind == "index" else nodes.ABSENT)
+        node = node.base
     return node, sizes[::-1]
 
 
@@ -130,7 +130,7 @@ def _string(context: Context, node: Node) -> Expression:
 
 
 def _parenthesized(context: Context, node: Node) -> Expression:
-    return c_rules.parenthesized(node, check_expression(context, node.children[0]))
+    return c_rules.parenthesized(node, check_expression(context, node.expression))
 
 
 def _binary(context: Context, node: Node) -> Expression:
@@ -139,24 +139,23 @@ def _binary(context: Context, node: Node) -> Expression:
 
 
 def _assign(context: Context, node: Node) -> Expression:
-    left, sign, right = node.children
-    return operators.assign(context, node, sign, check_expression(context, left), check_expression(context, right))
+    target, value = check_expression(context, node.left), check_expression(context, node.right)
+    return operators.assign(context, node, node.operator, target, value)
 
 
 def _prefix(context: Context, node: Node) -> Expression:
-    sign, operand = node.children
-    return operators.unary(context, node, sign, check_expression(context, operand))
+    return operators.unary(context, node, node.operator, check_expression(context, node.operand))
 
 
 def _postfix(context: Context, node: Node) -> Expression:
     symbol = "++" if node.kind == "increment" else "--"
-    return operators.step(context, node, symbol, check_expression(context, node.children[0]), is_prefix=False)
+    return operators.step(context, node, symbol, check_expression(context, node.operand), is_prefix=False)
 
 
 def _select(context: Context, node: Node) -> Expression:
-    condition = check_expression(context, node.children[0])
+    condition = check_expression(context, node.condition)
     context.branches += 1
-    first, second = [check_expression(context, child) for child in node.children[1:]]
+    first, second = check_expression(context, node.then), check_expression(context, node.otherwise)
     context.branches -= 1
     return operators.select(context, node, condition, first, second)
 
@@ -169,7 +168,8 @@ def _comma(context: Context, node: Node) -> Expression:
 
 
 def _field(context: Context, node: Node) -> Expression:
-    return access.field(context, node, check_expression(context, node.children[0]), node.children[1])
+    base, name = node.children
+    return access.field(context, node, check_expression(context, base), name)
 
 
 def _index(context: Context, node: Node) -> Expression:
@@ -178,7 +178,7 @@ def _index(context: Context, node: Node) -> Expression:
 
 
 def _unsized(context: Context, node: Node) -> Expression:
-    operand = check_expression(context, node.children[0])
+    operand = check_expression(context, node.base)
     return context.reject(codes.SYNTAX_ERROR, node, "expected an index between '[' and ']'", operand)
 
 
@@ -190,11 +190,11 @@ def _call(context: Context, node: Node) -> Expression:
         arguments = [_function_or_value(context, argument) for argument in rest]
     else:
         arguments = [_CHECKS[argument.kind](context, argument) for argument in rest]
-    if callee.kind == "field" and callee.children[1].text in ("length", "length64"):
+    if callee.kind == "field" and callee.name.text in ("length", "length64"):
         if arguments:
             context.report(codes.NO_OVERLOAD, arguments[0], "'length()' takes no arguments")
-        length = access.length(context, node, check_expression(context, callee.children[0]))
-        if callee.children[1].text == "length64" and context.require(callee.children[1], "length64"):
+        length = access.length(context, node, check_expression(context, callee.base))
+        if callee.name.text == "length64" and context.require(callee.name, "length64"):
             return to_scalar(context, length, INT64)
         return length
     name, sizes = split_dimensions(callee)
@@ -207,7 +207,7 @@ def _call(context: Context, node: Node) -> Expression:
         )
     if name.kind == NAME:
         meaning = context.lookup(name.text)
-        if context.dialect.version == 110 and isinstance(meaning, Variable | ExposedMember | None):
+        if context.version.number == 110 and isinstance(meaning, Variable | ExposedMember | None):
             meaning = context.lookup(context.function_key(name.text))
         if type_ := context.find_type(name, meaning):
             if sizes:
@@ -226,7 +226,7 @@ def _call(context: Context, node: Node) -> Expression:
 
 def _cast(context: Context, node: Node) -> Expression:
     """It means what the constructor does."""
-    name, value = node.children[-3], check_expression(context, node.children[-1])
+    name, value = node.type, check_expression(context, node.operand)
     meaning = context.lookup(name.text)
     type_ = context.find_type(name, meaning)
     if type_ is None and meaning is None:
@@ -251,7 +251,7 @@ def _function_or_value(context: Context, node: Node) -> Expression:
 
 
 def _type_as_value(context: Context, node: Node) -> Expression:
-    return context.reject(codes.NOT_A_VALUE, node, f"'{node.children[0].text}' is a type, not a value")
+    return context.reject(codes.NOT_A_VALUE, node, f"'{node.name.text}' is a type, not a value")
 
 
 def _nonuniform(context: Context, node: Node, name: Node, value: Expression) -> Expression:

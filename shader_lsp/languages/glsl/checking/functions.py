@@ -7,15 +7,17 @@ from shader_lsp.languages.glsl.checking.operators import require_array_value
 from shader_lsp.languages.glsl.checking.qualifiers import read_qualifiers, resolve
 from shader_lsp.languages.glsl.rules.declaration import check_declared, check_global_name, check_new_name
 from shader_lsp.languages.glsl.tables.words import constructs
-from shader_lsp.languages.glsl.types.specifiers import check_type, declared_type
+from shader_lsp.languages.glsl.types.specifiers import check_type, declared_name, declared_type, qualifiers_and_type
 from shader_lsp.languages.glsl.types.traits import has_open_size
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Parameter, Role
 from shader_lsp.semantics.model.types import ERROR, VOID, is_error
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.source.problems import Note
 from shader_lsp.syntax.nodes import ABSENT, Node
 
+DEFINED = Key[tuple[Function, ...]]("defined")  # for each name, the overloads that have a body
 _DIRECTIONS = {
     "": Storage.IN_PARAMETER,
     "in": Storage.IN_PARAMETER,
@@ -24,9 +26,10 @@ _DIRECTIONS = {
 }
 
 
-def declare_function(context: Context, parts: list[Node], role: Role) -> tuple[Function, list[Node]]:
-    """`parts` are a prototype's children. Gives the signature, and each parameter's name (ABSENT if it has none)."""
-    qualifiers, type_node, name, parameters_node = parts
+def declare_function(context: Context, prototype: Node, role: Role) -> tuple[Function, list[Node]]:
+    """Gives the signature, and each parameter's name (ABSENT if it has none)."""
+    qualifiers, type_node = qualifiers_and_type(prototype)
+    name = prototype.name
     written = read_qualifiers(context, qualifiers)
     result = check_type(context, type_node)
     if has_open_size(result):
@@ -34,8 +37,8 @@ def declare_function(context: Context, parts: list[Node], role: Role) -> tuple[F
     require_array_value(context, type_node, result, "returning")
     declared = Declared(Place.RESULT, type_node, result, Storage.PRIVATE, written)
     check_declared(context, declared)
-    nodes = parameters_node.children
-    if len(nodes) == 1 and nodes[0].children[1].text == "void" and nodes[0].children[2] is ABSENT:
+    nodes = prototype.parameters.children
+    if len(nodes) == 1 and nodes[0].type.text == "void" and nodes[0].declarator is ABSENT:
         nodes = []
     parameters = tuple([_parameter(context, node) for node in nodes])
     function = Function(name.text, parameters, result, resolve(context, declared))
@@ -51,12 +54,12 @@ def declare_function(context: Context, parts: list[Node], role: Role) -> tuple[F
             context.report(codes.INVALID_QUALIFIER, instruction, "a function that is an instruction cannot have a body")
         else:
             _record_definition(context, name, function, may_repeat=True)
-    return function, [(node.children[2].children or [ABSENT])[0] for node in nodes]
+    return function, [declared_name(node.declarator) for node in nodes]
 
 
 def _parameter(context: Context, node: Node) -> Parameter:
-    qualifiers, type_node, declarator = node.children
-    written, type_ = read_qualifiers(context, qualifiers), check_type(context, type_node)
+    type_node, declarator = node.type, node.declarator
+    written, type_ = read_qualifiers(context, node.qualifiers), check_type(context, type_node)
     word = "inout" if written.storage is Storage.INOUT_PARAMETER else written.storage_word.text
     if word not in _DIRECTIONS:
         context.report(codes.INVALID_QUALIFIER, written.storage_word, f"a parameter cannot be '{word}'")
@@ -64,7 +67,7 @@ def _parameter(context: Context, node: Node) -> Parameter:
         context.report(codes.INVALID_QUALIFIER, written.storage_word, f"'{word}' cannot be combined with 'const'")
     name = ABSENT
     if declarator is not ABSENT:
-        name, _, default = declarator.children
+        name, default = declarator.name, declarator.initializer
         type_ = declared_type(context, type_, declarator)
         check_new_name(context, name)
         if default is not ABSENT:
@@ -86,9 +89,7 @@ def _register(context: Context, name: Node, function: Function, role: Role) -> N
         return
     _check_main(context, name, function)
     check_global_name(context, name)
-    if context.dialect.version == 100 and any(
-        each.key == function.key for each in context.builtin_functions(name.text)
-    ):
+    if context.version.number == 100 and any(each.key == function.key for each in context.builtin_functions(name.text)):
         context.report(codes.CONFLICTING_FUNCTION, name, f"GLSL ES cannot redefine the built-in '{name.text}'")
     bound = context.function_key(name.text)
     siblings = context.lookup_innermost(bound)
@@ -118,22 +119,18 @@ def _difference(context: Context, earlier: Function, later: Function) -> str:
             return f"'{first.qualifiers.storage.value.split()[0]}' for parameter {position}"
         if ("const" in first.qualifiers.flags) != ("const" in second.qualifiers.flags):
             return f"{'' if 'const' in first.qualifiers.flags else 'no '}'const' for parameter {position}"
-        if first.qualifiers.precision != second.qualifiers.precision and context.dialect.is_es:
+        if first.qualifiers.precision != second.qualifiers.precision and context.version.is_es:
             return f"'{first.qualifiers.precision}' for parameter {position}"
     return ""
 
 
-def defined_key(name: str) -> str:
-    return f"#defined {name}"
-
-
 def _record_definition(context: Context, name: Node, function: Function, *, may_repeat: bool = False) -> None:
-    state = context.environment.get(defined_key(name.text))
-    defined = state if isinstance(state, tuple) else ()
+    key = DEFINED.of(name.text)
+    defined = context.environment.state(key) or ()
     if any(each.key == function.key for each in defined) and not may_repeat:
         context.report(codes.CONFLICTING_FUNCTION, name, f"'{name.text}' already has a body with these parameters")
     else:
-        context.environment.set(defined_key(name.text), (*defined, function))
+        context.environment.set_state(key, (*defined, function))
 
 
 def _check_main(context: Context, name: Node, function: Function) -> None:

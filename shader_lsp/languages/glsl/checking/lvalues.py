@@ -1,4 +1,4 @@
-"""Follows an expression such as `a.b[i].x` back to the variable that it is a part of."""
+"""L-values: the variable that `a.b[i].x` is a part of, and whether it may be written or read."""
 
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.checking.context import MODES, Context
@@ -94,7 +94,7 @@ def _read_only_kind(context: Context, variable: Variable, target: Expression) ->
         return "shader record"
     if (
         variable.name == "gl_FragDepth"
-        and context.dialect.is_es
+        and context.version.is_es
         and "early_fragment_tests" in context.layout_state(MODES)
     ):
         return "the already tested"

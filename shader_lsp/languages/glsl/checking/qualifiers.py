@@ -111,7 +111,7 @@ def _read_word(context: Context, token: Node, written: Written) -> None:
 
 
 def _read_layout_item(context: Context, item: Node, written: Written) -> None:
-    name, value_node = item.children
+    name, value_node = item.name, item.value
     key, known = name.text.lower(), layout_qualifiers()
     if key not in known:
         message = f"'{name.text}' is not a layout qualifier"

@@ -15,7 +15,7 @@ _NAMING_INSTRUCTIONS = ("spirv_instruction", "spirv_type")
 
 
 def read_qualifier(context: Context, node: Node, written: Written) -> None:
-    word, *arguments = node.children
+    word, arguments = node.name, node.items
     written.spirv[word.text] = word
     written.is_complete = False  # a decoration may stand for any layout qualifier
     if SPIRV_PLACES.get(word.text) is Place.PARAMETER:
@@ -35,7 +35,7 @@ def read_qualifier(context: Context, node: Node, written: Written) -> None:
 
 
 def read_type(context: Context, node: Node) -> Type:
-    word, *arguments = node.children
+    word, arguments = node.name, node.items
     for operand in _read_settings(context, word, arguments):
         base = split_dimensions(operand)[0]
         if base.kind == "spirv_type":
@@ -49,7 +49,7 @@ def read_type(context: Context, node: Node) -> Type:
 def _read_settings(context: Context, word: Node, arguments: list[Node]) -> list[Node]:
     """Checks each `name = value`, and gives the other arguments."""
     known = (*_REQUIREMENTS, "set", "id") if word.text in _NAMING_INSTRUCTIONS else _REQUIREMENTS
-    for name, value in (each.children for each in arguments if each.kind == "spirv_setting"):
+    for name, value in ((each.name, each.value) for each in arguments if each.kind == "spirv_setting"):
         if name.text not in known:
             message = f"'{word.text}' has no setting '{name.text}', only {listed(known, 'and')}"
             context.report_unknown(codes.INVALID_QUALIFIER, name, message, known)

@@ -11,7 +11,7 @@ from shader_lsp.languages.glsl.checking.functions import declare_function
 from shader_lsp.languages.glsl.checking.qualifiers import read_qualifiers
 from shader_lsp.languages.glsl.rules import attributes, es100_limits
 from shader_lsp.languages.glsl.types.conversions import coerce, converted
-from shader_lsp.languages.glsl.types.specifiers import check_type
+from shader_lsp.languages.glsl.types.specifiers import check_type, qualifiers_and_type
 from shader_lsp.semantics import c_rules
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -64,16 +64,16 @@ def _compound(context: Context, node: Node) -> list[Statement]:
 
 
 def _function(context: Context, node: Node) -> list[Statement]:
-    before, prototype, after, body = node.children
-    function, names = declare_function(context, prototype.children, Role.DEFINITION)
+    before, prototype, after, body = node.attributes, node.prototype, node.trailing, node.body
+    function, names = declare_function(context, prototype, Role.DEFINITION)
     for each in (before, after):
         attributes.check_on_function(context, each)
     context.function = function
     if context.is_in_main:
-        context.summary.main = function, context.span(prototype.children[2])
+        context.summary.main = function, context.span(prototype.name)
         for attribute in (*before.children, *after.children):
-            if attribute.children[0].text in _ENTRY_ATTRIBUTES:
-                context.add_mode(attribute.children[0].text)
+            if attribute.name.text in _ENTRY_ATTRIBUTES:
+                context.add_mode(attribute.name.text)
     context.scopes.append({})
     parameters = []
     for parameter, name in zip(function.parameters, names, strict=True):
@@ -81,23 +81,19 @@ def _function(context: Context, node: Node) -> list[Statement]:
         if name.text:
             context.declare(name, parameters[-1])
             context.add_reference(name, parameters[-1], Role.DEFINITION)
-    if context.dialect.version == 100:  # elsewhere, the parameters and the body share a scope
+    if context.version.number == 100:  # elsewhere, the parameters and the body share a scope
         context.scopes.append({})
     statements = _sequence(context, body.children)
     context.scopes.clear()
+    context.reported_names.clear()
     context.function = None
     if function.result not in (VOID, ERROR) and not context.has_returned and not context.item.is_broken:
         message = f"'{function.name}' never returns its {context.quoted(function.result)}"
-        context.report(codes.MISSING_RETURN, prototype.children[2], message)
+        context.report(codes.MISSING_RETURN, prototype.name, message)
     typed_body = tree.Compound(body.start, body.end, statements)
-    if context.dialect.version == 100:
+    if context.version.number == 100:
         es100_limits.check(context, typed_body)
     return [tree.FunctionDefinition(node.start, node.end, function, parameters, typed_body)]
-
-
-def _with_qualifiers(node: Node, count: int) -> list[Node]:
-    """The children of a rule whose qualifiers may be left out with no placeholder."""
-    return [ABSENT, *node.children][-count:]
 
 
 def _is_run_on(context: Context, type_node: Node) -> bool:
@@ -110,16 +106,16 @@ def _is_run_on(context: Context, type_node: Node) -> bool:
 
 
 def _declaration(context: Context, node: Node) -> list[Statement]:
-    qualifiers, type_node, declarators = _with_qualifiers(node, 3)
-    return [] if _is_run_on(context, type_node) else check_declaration(context, qualifiers, type_node, declarators)
+    qualifiers, type_node = qualifiers_and_type(node)
+    return [] if _is_run_on(context, type_node) else check_declaration(context, qualifiers, type_node, node.declarators)
 
 
 def _prototype(context: Context, node: Node) -> list[Statement]:
-    parts = _with_qualifiers(node, 4)
-    if not _is_run_on(context, parts[1]):
+    _, type_node = qualifiers_and_type(node)
+    if not _is_run_on(context, type_node):
         if context.scopes:
             context.require(node, "local-prototype")
-        declare_function(context, parts, Role.PROTOTYPE)
+        declare_function(context, node, Role.PROTOTYPE)
     return []
 
 
@@ -133,11 +129,11 @@ def _attributed_prototype(context: Context, node: Node) -> list[Statement]:
 
 
 def _requalification(context: Context, node: Node) -> None:
-    declarations.requalify(context, read_qualifiers(context, node.children[0]), node.children[1:])
+    declarations.requalify(context, read_qualifiers(context, node.qualifiers), node.items)
 
 
 def _evaluate(context: Context, node: Node) -> list[Statement]:
-    content = node.children[0]
+    content = node.expression
     if content.kind == NAME and context.find_type(content, context.lookup(content.text)):
         return []  # `float;` declares nothing, and is allowed
     return [tree.Evaluate(node.start, node.end, check_expression(context, content))]
@@ -148,10 +144,9 @@ def _condition(context: Context, node: Node) -> Expression:
 
 
 def _if(context: Context, node: Node) -> list[Statement]:
-    condition, then, otherwise = node.children
-    test = _condition(context, condition)
+    test, otherwise = _condition(context, node.condition), node.otherwise
     context.branches += 1
-    results = _scoped(context, then), None if otherwise is ABSENT else _scoped(context, otherwise)
+    results = _scoped(context, node.then), None if otherwise is ABSENT else _scoped(context, otherwise)
     context.branches -= 1
     return [tree.If(node.start, node.end, test, *results)]
 
@@ -160,11 +155,12 @@ def _loop_condition(context: Context, node: Node, setup: list[Statement]) -> Exp
     """A variable that the condition declares is declared before the loop, and assigned in each round."""
     if node.kind != "condition_declaration":
         return None if node is ABSENT else _condition(context, node)
-    qualifiers, type_node, name, value = _with_qualifiers(node, 4)
+    qualifiers, type_node = qualifiers_and_type(node)
+    name = node.name
     if _is_run_on(context, type_node):
         return context.invalid(node)
     written, type_ = read_qualifiers(context, qualifiers), check_type(context, type_node)
-    declared = declare_variable(context, written, Storage.LOCAL, type_, name, value)
+    declared = declare_variable(context, written, Storage.LOCAL, type_, name, node.initializer)
     assert declared.initializer is not None
     setup.append(tree.Declare(name.start, name.end, declared.variable, None))
     target = tree.Name(name.start, name.end, type_, declared.variable)
@@ -173,12 +169,11 @@ def _loop_condition(context: Context, node: Node, setup: list[Statement]) -> Exp
 
 
 def _loop(context: Context, node: Node) -> list[Statement]:
-    first, condition, step, body = (
-        node.children if node.kind == "for" else (ABSENT, node.children[0], ABSENT, node.children[1])
-    )
+    first, step = (node.initializer, node.step) if node.kind == "for" else (ABSENT, ABSENT)
+    body = node.body
     context.scopes.append({})
     setup = [] if first is ABSENT else check_statement(context, first)
-    test = _loop_condition(context, condition, setup)
+    test = _loop_condition(context, node.condition, setup)
     continuing = None if step is ABSENT else tree.Evaluate(step.start, step.end, check_expression(context, step))
     context.loops += 1
     # The body shares the scope of the loop's own variables.
@@ -192,16 +187,15 @@ def _loop(context: Context, node: Node) -> list[Statement]:
 
 
 def _do(context: Context, node: Node) -> list[Statement]:
-    body, condition = node.children
     context.loops += 1
-    statement = _scoped(context, body)
+    statement = _scoped(context, node.body)
     context.loops -= 1
-    return [tree.Loop(node.start, node.end, None, None, statement, repeat=_condition(context, condition))]
+    return [tree.Loop(node.start, node.end, None, None, statement, repeat=_condition(context, node.condition))]
 
 
 def _switch(context: Context, node: Node) -> list[Statement]:
     context.require_keyword(Span(context.anchor, node.start, node.start + len("switch")), "switch")
-    selector = check_expression(context, node.children[0])
+    selector = check_expression(context, node.selector)
     if selector.type is not ERROR and not is_integer_scalar(selector.type):
         message = f"'switch' needs an integer, not {context.quoted(selector.type)}"
         selector = context.reject(codes.TYPE_MISMATCH, selector, message, selector)
@@ -209,7 +203,7 @@ def _switch(context: Context, node: Node) -> list[Statement]:
     seen: dict[object, Node] = {}
     context.scopes.append({})
     context.switches += 1
-    for child in node.children[1].children:
+    for child in node.body.children:
         if child.kind in ("case", "default"):
             cases.append(_case(context, child, selector, seen))
             continue
@@ -219,7 +213,7 @@ def _switch(context: Context, node: Node) -> list[Statement]:
             cases[-1].end = child.end
         elif child.kind not in ("empty", SKIPPED):
             context.report(codes.INVALID_SWITCH, child, "a 'switch' must start with 'case' or 'default'")
-    last = (node.children[1].children or [node])[-1]
+    last = (node.body.children or [node])[-1]
     if last.kind in ("case", "default") and not context.allows("empty-last-case"):
         context.report(codes.INVALID_SWITCH, last, "the last label of a 'switch' needs a statement, such as 'break;'")
     context.switches -= 1
@@ -228,7 +222,7 @@ def _switch(context: Context, node: Node) -> list[Statement]:
 
 
 def _case(context: Context, node: Node, selector: Expression, seen: dict[object, Node]) -> tree.Case:
-    label = constant_integer(context, node.children[0], "a 'case' label") if node.kind == "case" else None
+    label = constant_integer(context, node.value, "a 'case' label") if node.kind == "case" else None
     if label and converted(context, selector, label.type) is None:
         label = coerce(context, label, selector.type, "this 'case'")
     return c_rules.case_of(context, node, label, seen)
@@ -244,23 +238,22 @@ def _stray_semicolon(context: Context, node: Node) -> None:
 
 
 def _attributed(context: Context, node: Node) -> list[Statement]:
-    listed, inner = node.children
-    attributes.check_on_statement(context, listed)
-    statements = check_statement(context, inner)
+    attributes.check_on_statement(context, node.attributes)
+    statements = check_statement(context, node.body)
     if statements and isinstance(statement := statements[0], tree.If | tree.Loop):
-        names = [attribute.children[0].text for attribute in listed.children]
+        names = [attribute.name.text for attribute in node.attributes.children]
         statement.hints |= {_HINT_SYNONYMS.get(name, name) for name in names}
     return statements
 
 
 def _return(context: Context, node: Node) -> list[Statement]:
-    value = None if node.children[0] is ABSENT else check_expression(context, node.children[0])
+    value = None if node.value is ABSENT else check_expression(context, node.value)
     context.has_returned = True
     return [c_rules.returned(context, node, value, coerce)]
 
 
 def _jump(context: Context, node: Node) -> list[Statement]:
-    word = node.children[0]
+    word = node.keyword
     c_rules.check_jump(context, word, is_in_loop=bool(context.loops), is_in_switch=bool(context.switches))
     context.require_keyword(word, word.text)
     return [tree.Jump(node.start, node.end, _JUMPS[word.text])]

@@ -9,22 +9,23 @@ from shader_lsp.semantics.model.symbols import Alias, Function, Role
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import Opaque, is_error
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
 
+_SIGNATURE = Key[Function]("subroutine")  # for each subroutine type's name
 _MARK = ("subroutine",)
 
 
 def _signature(context: Context, name: str) -> Function | None:
-    function = context.environment.get(f"#subroutine {name}")
-    return function if isinstance(function, Function) else None
+    return context.environment.state(_SIGNATURE.of(name))
 
 
 def declare_type(context: Context, name: Node, signature: Function) -> None:
     alias = Alias(name.text, Opaque(name.text, _MARK), context.span(name))
     context.declare(name, alias)
     context.add_reference(name, alias, Role.DEFINITION)
-    context.environment.set(f"#subroutine {name.text}", signature)
+    context.environment.set_state(_SIGNATURE.of(name.text), signature)
 
 
 def check_implements(context: Context, function: Function, type_names: list[Node]) -> None:
@@ -44,7 +45,7 @@ def call_through(context: Context, where: Extent, callee: Expression, arguments:
     if signature is None:
         return None
     context.result.loose_expressions.append(callee)
-    types, cost = [argument.type for argument in arguments], conversion_cost(context.dialect)
+    types, cost = [argument.type for argument in arguments], conversion_cost(context.version)
     if overloads.viable([signature], types, cost):
         return resolved(context, where, signature, arguments)
     if not any(map(is_error, types)):

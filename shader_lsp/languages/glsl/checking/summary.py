@@ -1,4 +1,4 @@
-"""What an item tells the rules that look across items, so that they never walk a body."""
+"""What each item records for the whole-shader rules, so that they never walk a body."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -1,1 +1,1 @@
-"""Rules that only judge: each reports what is wrong, and builds no part of the typed tree."""
+"""Validation rules: each reports errors, and builds no part of the typed tree."""

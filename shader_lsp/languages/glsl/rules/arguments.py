@@ -126,7 +126,7 @@ def _interpolant(context: Context, function: Function, parameter: Parameter, arg
         argument = argument.operand
     if storage_of(argument) is not Storage.INPUT:
         _reject(context, argument, f"'{function.name}' needs an input of the shader, or a part of one")
-    elif any(isinstance(part, tree.Swizzle) for part in path_of(argument)) and context.dialect.is_es:
+    elif any(isinstance(part, tree.Swizzle) for part in path_of(argument)) and context.version.is_es:
         context.require(argument, "interpolant-swizzle")
 
 
@@ -141,7 +141,7 @@ def _memory(context: Context, function: Function, parameter: Parameter, argument
 def _location(context: Context, function: Function, parameter: Parameter, argument: Expression) -> None:
     storage, location = _LOCATED[parameter.name], argument.constant
     is_known = context.is_whole_shader and not context.item.lacks_context and function.name.endswith("EXT")
-    if is_known and location is not None and not context.environment.get(location_key(storage, location)):
+    if is_known and location is not None and not context.environment.state(location_key(storage, location)):
         _reject(context, argument, f"no '{storage.value}' variable above has 'location = {location}'")
 
 

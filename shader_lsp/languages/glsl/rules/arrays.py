@@ -1,7 +1,7 @@
-"""Which arrays may lack a size, and the sizes of those with an element for each vertex or primitive."""
+"""Array rules: which may lack a size, the sizes of per-vertex arrays, and which may be indexed by a variable."""
 
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl.checking.context import Context
+from shader_lsp.languages.glsl.checking.context import Context, Layout
 from shader_lsp.languages.glsl.checking.declared import Declared, Place
 from shader_lsp.languages.glsl.checking.lvalues import member_in, qualifiers_of, storage_of, variable_in
 from shader_lsp.languages.glsl.rules import redeclarations
@@ -15,10 +15,13 @@ from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import Array, Image, Struct, Type, innermost, is_error
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
 
+# For each layout that decides a size: the arrays that were declared before it, and their lengths.
+_EARLIER_LENGTHS = Key[Layout]("sized")
 _SOURCES = {
     "primitive": "the input primitive has",
     "patch": "'gl_MaxPatchVertices' is",
@@ -50,10 +53,6 @@ def _may_stay_open(context: Context, declared: Declared) -> bool:
     return is_runtime_sized or is_stage_unknown or declared.is_builtin or declared.is_initialized
 
 
-def _pending_key(sizing: str) -> str:
-    return f"#sized {sizing}"
-
-
 def _check_vertex_count(context: Context, declared: Declared, sizing: str) -> None:
     name, type_ = declared.name, declared.type
     if not isinstance(type_, Array):
@@ -65,17 +64,17 @@ def _check_vertex_count(context: Context, declared: Declared, sizing: str) -> No
     if type_.length is None or type_.specialized_length is not None:
         return
     if expected_length(context, sizing) is None:
-        key = _pending_key(sizing)
-        context.environment.set(key, {**context.layout_state(key), name.text: type_.length})
+        key = _EARLIER_LENGTHS.of(sizing)
+        context.environment.set_state(key, {**context.layout_state(key), name.text: type_.length})
     else:
         _compare(context, name, name.text, type_.length, sizing)
 
 
 def check_earlier_arrays(context: Context, where: Node, sizing: str) -> None:
     """For a layout that comes after arrays whose size it decides."""
-    for name, length in context.layout_state(_pending_key(sizing)).items():
+    for name, length in context.layout_state(_EARLIER_LENGTHS.of(sizing)).items():
         _compare(context, where, name, length or 0, sizing)
-    context.environment.set(_pending_key(sizing), None)
+    context.environment.set_state(_EARLIER_LENGTHS.of(sizing), None)
 
 
 def _compare(context: Context, where: Node, name: str, length: int, sizing: str) -> None:

@@ -12,7 +12,7 @@ _COUNTED = ("dependency_length", "iteration_multiple")
 def check_on_statement(context: Context, attributes: Node) -> None:
     context.require(attributes, "statement-attribute")
     for attribute in attributes.children:
-        name, *arguments = attribute.children
+        name, arguments = attribute.name, attribute.items
         if name.text in _COUNTED and arguments:
             value = constant_integer(context, arguments[0], f"the value of '{name.text}'")
             if value and isinstance(value.value, int) and value.value < 1:
@@ -22,5 +22,5 @@ def check_on_statement(context: Context, attributes: Node) -> None:
 def check_on_function(context: Context, attributes: Node) -> None:
     if attributes is ABSENT or not context.require(attributes, "function-attribute"):
         return
-    if {"inline", "noinline"} <= {attribute.children[0].text for attribute in attributes.children}:
+    if {"inline", "noinline"} <= {attribute.name.text for attribute in attributes.children}:
         context.report(codes.INVALID_QUALIFIER, attributes, "'inline' cannot be combined with 'noinline'")

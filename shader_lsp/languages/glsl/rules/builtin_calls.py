@@ -1,4 +1,4 @@
-"""Built-in functions that all invocations must reach together, so that they may be called only in some places."""
+"""Rules for particular built-ins: where barriers may be called, cooperative operands, and memory semantics."""
 
 from collections.abc import Callable, Mapping
 

@@ -1,4 +1,4 @@
-"""The rules that every declaration goes through."""
+"""Runs the rules that apply to every declaration, and checks that a declared name is allowed."""
 
 from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.checking.declared import Declared, Place
@@ -16,8 +16,10 @@ from shader_lsp.languages.glsl.types.names import LongVector
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.types import Numeric
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.syntax.nodes import Node
 
+IS_BLOCK_NAME = Key[bool]("block name")
 _SHARED = (Storage.UNIFORM, Storage.BUFFER)
 _RULES = (
     qualifier_words.check_placement,
@@ -48,20 +50,20 @@ def check_declared(context: Context, declared: Declared) -> None:
 
 
 def check_new_name(context: Context, name: Node) -> None:
-    text, dialect = name.text, context.dialect
+    text, version = name.text, context.version
     if not text.isascii():
         context.report(codes.INVALID_CHARACTER, name, "a GLSL name may hold only ASCII letters, digits and '_'")
     elif text.startswith("gl_"):
         if not context.item.lacks_context and not context.has_extension("EXT_spirv_intrinsics"):
             context.report(codes.RESERVED_NAME, name, "names that start with 'gl_' are reserved")
-    elif not dialect.is_declared:
+    elif not version.is_declared:
         return
     elif context.builtin_type(text):
         context.report(codes.RESERVED_NAME, name, f"'{text}' is a built-in type, and cannot be a name")
     elif text in context.keywords and keywords()[text].gate.admits_target(context.target):
         kind = "reserved word" if keywords()[text].tags["is"] == "reserved" else "keyword"
         context.report(codes.RESERVED_NAME, name, f"'{text}' is a {kind}, and cannot be a name")
-    elif dialect.version == 100 and "__" in text:
+    elif version.number == 100 and "__" in text:
         context.report(codes.RESERVED_NAME, name, "GLSL ES 100 reserves the names that hold '__'")
 
 
@@ -69,13 +71,9 @@ def check_global_name(context: Context, name: Node) -> None:
     """A block's name, and in ES a built-in function's, cannot be given to anything else."""
     if context.scopes or not name.text:
         return
-    if context.environment.get(block_name_key(name.text)):
+    if context.environment.state(IS_BLOCK_NAME.of(name.text)):
         context.report(codes.REDECLARED_NAME, name, f"'{name.text}' is already the name of a block")
-    elif context.dialect.is_es and context.dialect.version >= 300 and context.builtin_functions(name.text):
+    elif context.version.is_es and context.version.number >= 300 and context.builtin_functions(name.text):
         context.report(
             codes.REDECLARED_NAME, name, f"'{name.text}' is a built-in function, which GLSL ES keeps for itself"
         )
-
-
-def block_name_key(name: str) -> str:
-    return f"#block {name}"

@@ -1,4 +1,4 @@
-"""The types and qualifiers that each stage's inputs and outputs may have."""
+"""The types and qualifiers that a stage's inputs and outputs may have, and their capture by transform feedback."""
 
 from collections.abc import Callable, Iterator
 

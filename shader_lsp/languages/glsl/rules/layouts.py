@@ -1,9 +1,9 @@
-"""Holds each name in `layout(...)` against its rows in tables/layout.txt."""
+"""Layout qualifiers: where each may stand, explicit offsets, and whole-shader modes such as `layout(triangles) in;`."""
 
 from collections.abc import Iterator, Mapping
 
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl.checking.context import MODES, Context, Layout, layout_in
+from shader_lsp.languages.glsl.checking.context import MODES, Context, Layout
 from shader_lsp.languages.glsl.checking.declared import Declared, Place
 from shader_lsp.languages.glsl.checking.summary import Summary
 from shader_lsp.languages.glsl.rules import arrays
@@ -125,12 +125,12 @@ def _derivative_group(modes: Layout) -> str | None:
 
 def set_mode(context: Context, storage: Storage, key: str, value: int | None, where: Node) -> None:
     # A geometry shader names a primitive for each direction, so each has a state of its own too.
-    directed = f"{MODES} {storage.value}"
+    directed = MODES.of(storage.value)
     if problem := _conflict(context.layout_state(directed), key, value):
         context.report(codes.INVALID_QUALIFIER, where, f"'{where.text}' {problem}")
         return
     for state in (MODES, directed):
-        context.environment.set(state, {**context.layout_state(state), key: value})
+        context.environment.set_state(state, {**context.layout_state(state), key: value})
     context.summary.modes[key] = context.span(where)
     if layout_group(key) == "primitive" and storage is Storage.INPUT:
         arrays.check_earlier_arrays(context, where, "primitive")
@@ -149,7 +149,7 @@ def _conflict(modes: Layout, key: str, value: int | None) -> str:
 
 
 def final_problems(state: Mapping[str, object], summaries: list[Summary]) -> Iterator[Problem]:
-    modes = layout_in(state.get(MODES))
+    modes = MODES.read(state) or {}
     group = _derivative_group(modes)
     if group is None:
         message = "this needs 'layout(derivative_group_quadsKHR) in;' or 'layout(derivative_group_linearKHR) in;'"
@@ -168,6 +168,6 @@ def final_problems(state: Mapping[str, object], summaries: list[Summary]) -> Ite
 
 def missing_layouts(state: Mapping[str, object], stage: Stage, main: Span) -> Iterator[Problem]:
     for storage, needed in _NEEDED.get(stage, ()):
-        if not any(needed in (key, layout_group(key)) for key in layout_in(state.get(f"{MODES} {storage}"))):
+        if not any(needed in (key, layout_group(key)) for key in MODES.of(storage).read(state) or {}):
             what = f"a primitive for '{storage}'" if needed == "primitive" else f"'layout({needed} = ...) {storage};'"
             yield Problem(glsl_codes.MISSING_LAYOUT, f"a {stage.words} shader needs {what}", main)

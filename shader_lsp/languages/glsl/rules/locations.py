@@ -13,6 +13,7 @@ from shader_lsp.languages.glsl.types.traits import element_count
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.types import Array, Matrix, Numeric, Scalar, Struct, Type, Vector, innermost, is_error
+from shader_lsp.source.environment import Key
 from shader_lsp.source.problems import Problem
 from shader_lsp.syntax.nodes import Node
 
@@ -20,14 +21,15 @@ _SPACES = {
     Storage.INCOMING_RAY_PAYLOAD: Storage.RAY_PAYLOAD,
     Storage.INCOMING_CALLABLE_DATA: Storage.CALLABLE_DATA,
 }
-_ES_OUTPUTS = "#fragment outputs"  # absent before the first; False while a lone one has no location
+_ES_OUTPUTS = Key[bool]("fragment outputs")  # absent before the first; False while a lone one has no location
+_IS_TAKEN = Key[bool]("location")
 _MOST_LOCATIONS = 4096
 _SAMPLING = frozenset(("flat", "noperspective", "centroid", "sample", "patch"))
 
 
-def location_key(storage: Storage, location: object) -> str:
+def location_key(storage: Storage, location: object) -> Key[bool]:
     """Set where a ray payload, callable data or hit object attribute has that location."""
-    return f"#location {_SPACES.get(storage, storage).value} {location}"
+    return _IS_TAKEN.of(_SPACES.get(storage, storage).value).of(location)
 
 
 def check(context: Context, declared: Declared) -> None:
@@ -43,7 +45,7 @@ def check(context: Context, declared: Declared) -> None:
         span = context.span(declared.place_of("location"))
         context.summary.locations.append(Claim(space, location, location + count, declared.name.text, span))
         if not is_uniform:
-            context.environment.set(location_key(declared.storage, location), True)
+            context.environment.set_state(location_key(declared.storage, location), True)
 
 
 def _check_interface(context: Context, declared: Declared, location: int | None) -> None:
@@ -52,7 +54,7 @@ def _check_interface(context: Context, declared: Declared, location: int | None)
         type_ = type_.element
     elif isinstance(type_, Array) and context.stage is None:
         return  # whether it has an element for each vertex is not known
-    if context.dialect.is_es and context.stage is Stage.FRAGMENT and declared.storage is Storage.OUTPUT:
+    if context.version.is_es and context.stage is Stage.FRAGMENT and declared.storage is Storage.OUTPUT:
         _check_es_output(context, declared, location)
     located = [member for member in declared.members if "location" in member.layout]
     if located and declared.is_builtin:
@@ -73,18 +75,18 @@ def _check_interface(context: Context, declared: Declared, location: int | None)
 def _check_es_output(context: Context, declared: Declared, location: int | None) -> None:
     if declared.is_builtin or not declared.written.is_complete or context.has_extension("EXT_blend_func_extended"):
         return
-    were_located = context.environment.get(_ES_OUTPUTS)
+    were_located = context.environment.state(_ES_OUTPUTS)
     if were_located is not None and not context.is_vulkan and not (were_located and location is not None):
         message = "in GLSL ES, each of several fragment outputs needs 'layout(location = ...)'"
         context.report(glsl_codes.MISSING_LOCATION, declared.name, message)
-    context.environment.set(_ES_OUTPUTS, location is not None or were_located is not None)
+    context.environment.set_state(_ES_OUTPUTS, location is not None or were_located is not None)
 
 
 def _check_unlocated(context: Context, declared: Declared) -> None:
     for each in (declared, *declared.members):
         for key in filter(each.layout.__contains__, ("component", "index")):
             _reject(context, each.place_of(key), f"'{key}' needs a 'location'")
-    if context.is_vulkan and context.dialect.is_declared and not declared.is_builtin and "taskNV" not in declared.flags:
+    if context.is_vulkan and context.version.is_declared and not declared.is_builtin and "taskNV" not in declared.flags:
         message = f"in Vulkan, '{declared.name.text}' needs 'layout(location = ...)'"
         context.report(glsl_codes.MISSING_LOCATION, declared.name, message)
 
@@ -102,9 +104,9 @@ def _claim(context: Context, declared: Declared, type_: Type, location: int) -> 
     element, where = innermost(type_), declared.place_of("location")
     components = _components(context, declared, element)
     is_output = context.stage is Stage.FRAGMENT and declared.storage is Storage.OUTPUT
-    if is_output and context.dialect.is_es and end > (most := builtins.limit("gl_MaxDrawBuffers")):
+    if is_output and context.version.is_es and end > (most := builtins.limit("gl_MaxDrawBuffers")):
         context.report(glsl_codes.RESOURCE_LIMIT, where, f"there are only {most} outputs (see 'gl_MaxDrawBuffers')")
-    may_alias = is_vertex_input and not context.dialect.is_es and not context.is_vulkan
+    may_alias = is_vertex_input and not context.version.is_es and not context.is_vulkan
     if components and not may_alias:
         scalar = element.scalar if isinstance(element, Numeric) else None
         kind = scalar and (scalar.is_float, scalar.bits), declared.flags & _SAMPLING

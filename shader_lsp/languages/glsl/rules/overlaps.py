@@ -1,4 +1,4 @@
-"""Finds the claims that overlap. Each item lists its own, so no body is read."""
+"""Finds declarations whose locations or byte ranges overlap."""
 
 from collections.abc import Callable, Iterator
 
@@ -20,7 +20,7 @@ def collisions(claims: list[Claim]) -> Iterator[tuple[Claim, Claim]]:
 
 
 def problems(claims: list[Claim], code: Code, judge: Callable[[Claim, Claim], str]) -> Iterator[Problem]:
-    """At most one for a declaration. `judge` words the fault of a pair, or gives nothing if they may share."""
+    """At most one for a declaration. `judge` gives the error message for a pair, or gives nothing if they may share."""
     reported: set[Span] = set()
     for earlier, later in collisions(claims):
         if later.span not in reported and earlier.span != later.span and (message := judge(earlier, later)):

@@ -1,4 +1,4 @@
-"""Where each kind of qualifier word may stand."""
+"""Where each qualifier keyword may stand, and in which order. `layouts.py` has what is inside `layout(...)`."""
 
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.checking.context import Context
@@ -54,9 +54,9 @@ def _problem(context: Context, declared: Declared, word: str) -> str:
         return "is only for images and buffers"
     if group == "nonuniform" and place is Place.VARIABLE and storage not in _NONUNIFORM:
         return f"cannot be combined with '{storage.value}'"
-    if group == "precision" and type_ == ATOMIC_COUNTER and word != "highp" and context.dialect.is_es:
+    if group == "precision" and type_ == ATOMIC_COUNTER and word != "highp" and context.version.is_es:
         return "is too low for an atomic counter, which is always 'highp'"
-    if group == "precision" and (context.dialect.is_es or context.is_vulkan) and not _has_precision(type_):
+    if group == "precision" and (context.version.is_es or context.is_vulkan) and not _has_precision(type_):
         return f"cannot stand on {context.quoted(type_)}, which has no precision"
     return ""
 

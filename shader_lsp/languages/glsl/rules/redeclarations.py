@@ -9,16 +9,18 @@ from shader_lsp.languages.glsl.checking.summary import Redeclaration, Summary
 from shader_lsp.languages.glsl.tables import builtins
 from shader_lsp.languages.glsl.tables.variables import struct_named
 from shader_lsp.languages.glsl.tables.words import constructs
+from shader_lsp.semantics.checker import Shared
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Variable
 from shader_lsp.semantics.model.types import Array, Member, Struct, Type, innermost, is_error
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
 
-_OUTPUT_BLOCK = "#gl_PerVertex"  # set once the nameless output block is redeclared
+_OUTPUT_BLOCK = Key[bool]("gl_PerVertex")  # set once the nameless output block is redeclared
 _LIMITS = {
     "gl_ClipDistance": "gl_MaxClipDistances",
     "gl_CullDistance": "gl_MaxCullDistances",
@@ -44,7 +46,7 @@ def note_use(context: Context, name: Node, variable: Variable) -> None:
     context.summary.used.setdefault(variable.name, context.span(name))
     if variable.span is None and variable.name in _PER_VERTEX and variable.qualifiers.storage is Storage.OUTPUT:
         require_usable(context, name)
-        if context.environment.get(_OUTPUT_BLOCK):
+        if context.environment.state(_OUTPUT_BLOCK):
             context.report(
                 codes.UNDECLARED_NAME, name, f"'{name.text}' was left out when 'gl_PerVertex' was redeclared"
             )
@@ -62,7 +64,7 @@ def check_length(context: Context, where: Extent, name: str, length: int) -> Non
         )
 
 
-def check_variable(context: Context, declared: Declared, original: Variable, earlier: object) -> bool:
+def check_variable(context: Context, declared: Declared, original: Variable, earlier: Shared | None) -> bool:
     """`earlier` is what the name stands for so far, if not the original. Tells whether the redeclaration can stand."""
     name = declared.name
     if (key := f"redeclare-{name.text}") not in constructs():
@@ -122,7 +124,7 @@ def check_block(context: Context, declared: Declared, instance: Node) -> dict[st
     if instance.text != "gl_in" or context.stage is Stage.GEOMETRY:  # a patch's size never depends on it
         context.summary.redeclarations.append(Redeclaration(names, context.span(name)))
     if not instance.text and declared.storage is Storage.OUTPUT:
-        context.environment.set(_OUTPUT_BLOCK, True)
+        context.environment.set_state(_OUTPUT_BLOCK, True)
     return {key: original.qualifiers.builtin for key, original in originals.items()}
 
 
@@ -144,14 +146,14 @@ def _original_members(context: Context, declared: Declared, instance: Node) -> d
 
 def _loose_members(context: Context, declared: Declared) -> dict[str, Member | Variable]:
     """The built-in variables that the block may hold. The legacy ones pass in any profile, as they do in glslang."""
-    dialect = context.dialect._replace(is_declared=False)
+    version = context.version._replace(is_declared=False)
     names = [member.name.text for member in declared.members if member.name.text.endswith(("NV", "ViewportMask"))]
     names += (
         ("gl_Color", "gl_SecondaryColor", "gl_TexCoord", "gl_FogFragCoord")
         if declared.name.text == "gl_PerFragment"
         else _PER_VERTEX
     )
-    variables = (builtins.variable_named(name, dialect, None, None) for name in names)
+    variables = (builtins.variable_named(name, version, None, None) for name in names)
     return {variable.name: variable for variable in variables if variable}
 
 

@@ -1,4 +1,4 @@
-"""How resources are bound: bindings, sets, push constants, input attachments and atomic counters."""
+"""Resource rules: bindings, sets, push constants, input attachments, atomic counters and image formats."""
 
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.checking.context import Context, Layout
@@ -23,6 +23,7 @@ from shader_lsp.semantics.model.types import (
     is_opaque,
 )
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.source.problems import Code
 
 # Blocks with these are reached in another way than through a binding.
@@ -36,6 +37,7 @@ _UNBOUND = (
     "descriptor_heap",
 )
 _COUNTER_BYTES = 4
+_NEXT_COUNTER_OFFSET = Key[int]("counters")  # for each binding
 
 
 def check_binding(context: Context, declared: Declared) -> None:
@@ -74,7 +76,7 @@ def _reject(context: Context, declared: Declared, key: str, problem: str) -> Non
 
 
 def _report_missing(context: Context, declared: Declared, key: str) -> None:
-    if context.dialect.is_declared and declared.written.is_complete:
+    if context.version.is_declared and declared.written.is_complete:
         message = f"{'in Vulkan, ' * context.is_vulkan}'{declared.name.text}' needs 'layout({key} = ...)'"
         context.report(glsl_codes.MISSING_BINDING, declared.name, message)
 
@@ -120,10 +122,10 @@ def _check_counter(context: Context, declared: Declared) -> None:
             _report_missing(context, declared, "binding")
         return
     _check_units(context, declared, binding + 1, "gl_MaxAtomicCounterBindings", glsl_codes.DRIVER_LIMIT)
-    key = f"#counters {binding}"
-    start = declared.layout.get("offset", context.layout_state(key).get("offset")) or 0
+    key = _NEXT_COUNTER_OFFSET.of(binding)
+    start = declared.layout.get("offset", context.environment.state(key)) or 0
     end = start + is_named * _COUNTER_BYTES * element_count(declared.type)
-    context.environment.set(key, {"offset": end})
+    context.environment.set_state(key, end)
     if start % _COUNTER_BYTES and "offset" in declared.layout:
         _reject(context, declared, "offset", f"must be a multiple of {_COUNTER_BYTES} for an atomic counter")
     elif has_open_size(declared.type):

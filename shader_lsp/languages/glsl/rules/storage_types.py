@@ -1,4 +1,4 @@
-"""Which types may live in which storage."""
+"""Which types each storage class may hold, and the 8- and 16-bit types that allow no arithmetic."""
 
 from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.checking.declared import Declared, Place

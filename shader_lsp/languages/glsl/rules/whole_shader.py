@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl.checking.context import MODES, layout_in
-from shader_lsp.languages.glsl.checking.functions import defined_key
+from shader_lsp.languages.glsl.checking.context import MODES
+from shader_lsp.languages.glsl.checking.functions import DEFINED
 from shader_lsp.languages.glsl.checking.summary import Summary
 from shader_lsp.languages.glsl.rules import interface, layouts, locations, overlaps, redeclarations
-from shader_lsp.languages.glsl.syntax.directives import final_dialect
+from shader_lsp.languages.glsl.syntax.directives import final_version
 from shader_lsp.languages.glsl.tables.unavailable_messages import extension_fix, refusal
 from shader_lsp.languages.glsl.tables.words import constructs
+from shader_lsp.languages.glsl.version import LanguageVersion
 from shader_lsp.semantics.call_graph import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model.options import Options, Stage, Target
@@ -23,23 +24,25 @@ from shader_lsp.source.spans import Span
 from shader_lsp.syntax.translation_unit import Unit
 
 
-def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], options: Options) -> Iterator[Problem]:
-    summaries = [checked.summary for checked in items if isinstance(checked.summary, Summary)]
+def problems(
+    unit: Unit[LanguageVersion], items: list[CheckedItem[Summary]], state: Mapping[str, object], options: Options
+) -> Iterator[Problem]:
+    summaries = [checked.summary for checked in items if checked.summary]
     early = [function for summary in summaries for function in summary.early_functions]
     # A prototype with no body cannot be part of a cycle.
-    if roots := [function for function in early if defined_key(function.name) in state]:
+    if roots := [function for function in early if DEFINED.of(function.name).read(state)]:
         yield from recursion_problems(call_graph(items), roots)
     yield from locations.overlap_problems([claim for summary in summaries for claim in summary.locations])
     if byte_ranges := [claim for summary in summaries for claim in summary.byte_ranges]:
         yield from overlaps.byte_problems(byte_ranges)
-        yield from interface.stride_problems(layout_in(state.get(MODES)), byte_ranges)
+        yield from interface.stride_problems(MODES.read(state) or {}, byte_ranges)
     if any(summary.redeclarations for summary in summaries):
         yield from redeclarations.late_problems(summaries)
     yield from layouts.final_problems(state, summaries)
     for span in [span for summary in summaries for span in summary.push_constants][1:]:
         yield Problem(glsl_codes.INVALID_BLOCK, "a shader can have only one push constant block", span)
     yield from continuation_problems(unit)
-    is_whole = final_dialect(unit.final_state).is_declared and not any(each.lacks_context for each in unit.items[-1:])
+    is_whole = final_version(unit.final_state).is_declared and not any(each.lacks_context for each in unit.items[-1:])
     if is_whole and options.stage is Stage.FRAGMENT:
         yield from interface.mixed_output_problems(summaries)
     main = next((summary.main for summary in reversed(summaries) if summary.main), None)
@@ -53,7 +56,9 @@ def problems(unit: Unit, items: list[CheckedItem], state: Mapping[str, object], 
             yield from lacking
 
 
-def _missing_main(unit: Unit, items: list[CheckedItem], options: Options) -> Iterator[Problem]:
+def _missing_main(
+    unit: Unit[LanguageVersion], items: list[CheckedItem[Summary]], options: Options
+) -> Iterator[Problem]:
     """Only for a file with a `#version` of its own, as a host that adds that line may add `main` too."""
     entry = options.entry or "main"
     versions = (
@@ -87,7 +92,7 @@ def _missing_main(unit: Unit, items: list[CheckedItem], options: Options) -> Ite
     yield Problem(code, message, where, fix=fix)
 
 
-def _may_hide(unit: Unit, name: str) -> bool:
+def _may_hide(unit: Unit[LanguageVersion], name: str) -> bool:
     """Whether a syntax error or an inactive branch may have cost it the function."""
     if any(item.is_broken for item in unit.items) or any(each.code.severity == "error" for each in unit.problems):
         return True
@@ -100,11 +105,11 @@ def _may_hide(unit: Unit, name: str) -> bool:
 
 
 def _undefined_calls(
-    items: list[CheckedItem], state: Mapping[str, object], declared: list[Function], main: Function
+    items: list[CheckedItem[Summary]], state: Mapping[str, object], declared: list[Function], main: Function
 ) -> Iterator[Problem]:
     def has_body(function: Function) -> bool:
-        bodies = state.get(defined_key(function.name))
-        return isinstance(bodies, tuple) and any(body.key == function.key for body in bodies)
+        bodies = DEFINED.of(function.name).read(state) or ()
+        return any(body.key == function.key for body in bodies)
 
     bodiless = {each.key for each in declared if not has_body(each) and not any(map(is_error, each.key[1]))}
     if bodiless:
@@ -114,11 +119,11 @@ def _undefined_calls(
 _COMMENT_OR_BACKSLASH = re.compile(r"//(?:\\\r?\n|[^\n])*|/\*.*?\*/|(\\)(?=\r?\n)", re.DOTALL)
 
 
-def continuation_problems(unit: Unit) -> Iterator[Problem]:
-    dialect, (description, gates) = final_dialect(unit.final_state), constructs()["line-continuation"]
-    if any(gate.admits_dialect(dialect) for gate in gates) or "\\" not in unit.file.text:
+def continuation_problems(unit: Unit[LanguageVersion]) -> Iterator[Problem]:
+    version, (description, gates) = final_version(unit.final_state), constructs()["line-continuation"]
+    if any(gate.admits_version(version) for gate in gates) or "\\" not in unit.file.text:
         return
-    reason = refusal(description, gates, dialect, None, None)
+    reason = refusal(description, gates, version, None, None)
     for segment, inclusion, base in unit.placements:
         if inclusion.via is not None:
             continue

@@ -1,23 +1,24 @@
 """`#version` and `#extension`, and the macros that GLSL predefines."""
 
 import re
+from collections.abc import Mapping
 
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl import extensions
 from shader_lsp.languages.glsl.target_detection import VULKAN
-from shader_lsp.languages.glsl.version import DESKTOP_VERSIONS, ES_VERSIONS, Dialect
+from shader_lsp.languages.glsl.version import DESKTOP_VERSIONS, ES_VERSIONS, UNDECLARED, LanguageVersion
 from shader_lsp.semantics.model.options import Options, Stage, Target
 from shader_lsp.source import codes
-from shader_lsp.source.environment import Environment
+from shader_lsp.source.environment import Environment, Key
 from shader_lsp.source.phrases import closest, did_you_mean, slips_between
 from shader_lsp.source.problems import Fix, Unknown
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.nodes import NAME, Token
+from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 
-INVARIANT_ALL = "#invariant all"
-_DIALECT = "#dialect"
-_UNDECLARED = Dialect()
+INVARIANT_ALL = Key[bool]("invariant all")
+_VERSION = Key[LanguageVersion]("version")
 _BEHAVIOURS = ("require", "enable", "warn", "disable")
 _STAGE_MACROS = {
     Stage.VERTEX: "GL_VERTEX_SHADER",
@@ -37,31 +38,27 @@ _STAGE_MACROS = {
 }
 
 
-def dialect_in(state: object) -> Dialect:
-    return state if isinstance(state, Dialect) else _UNDECLARED
+def current_version(environment: Environment[Macro]) -> LanguageVersion:
+    return environment.state(_VERSION) or UNDECLARED
 
 
-def current_dialect(environment: Environment) -> Dialect:
-    return dialect_in(environment.get(_DIALECT))
+def final_version(state: Mapping[str, object]) -> LanguageVersion:
+    return _VERSION.read(state) or UNDECLARED
 
 
-def final_dialect(state: dict[str, object]) -> Dialect:
-    return dialect_in(state.get(_DIALECT))
-
-
-def _dialect_macros(dialect: Dialect) -> dict[str, str]:
-    names = list(extensions.macro_names(dialect.is_es))
-    if dialect.is_es:
+def _version_macros(version: LanguageVersion) -> dict[str, str]:
+    names = list(extensions.macro_names(version.is_es))
+    if version.is_es:
         names += ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH"]
-    elif dialect.version >= 150:
-        names += ["GL_core_profile", f"GL_{dialect.profile}_profile"]
-    if dialect.version >= 130:
+    elif version.number >= 150:
+        names += ["GL_core_profile", f"GL_{version.profile}_profile"]
+    if version.number >= 130:
         names.append("GL_FRAGMENT_PRECISION_HIGH")
-    return {"__VERSION__": str(dialect.version), **dict.fromkeys(names, "1")}
+    return {"__VERSION__": str(version.number), **dict.fromkeys(names, "1")}
 
 
 def initial_macros(options: Options) -> dict[str, str]:
-    macros = _dialect_macros(_UNDECLARED)
+    macros = _version_macros(UNDECLARED)
     if options.target is Target.VULKAN:
         macros["VULKAN"] = "100"
     if options.stage:
@@ -69,23 +66,23 @@ def initial_macros(options: Options) -> dict[str, str]:
     return macros
 
 
-def version(directive: Token, arguments: list[Token], preprocessor: Preprocessor) -> None:
+def read_version(directive: Token, arguments: list[Token], preprocessor: Preprocessor) -> None:
     environment = preprocessor.environment
     if not preprocessor.is_first_in_file():
         preprocessor.report(glsl_codes.INVALID_VERSION, directive, "'#version' must come before everything else")
-    before = current_dialect(environment)
-    dialect = _declared_dialect(directive, arguments, preprocessor)
-    if dialect is None or before.is_declared:
+    before = current_version(environment)
+    version = _declared_version(directive, arguments, preprocessor)
+    if version is None or before.is_declared:
         return
-    environment.set(_DIALECT, dialect._replace(extensions=before.extensions))
-    macros = _dialect_macros(dialect)
-    for name in _dialect_macros(before).keys() - macros.keys():
+    environment.set_state(_VERSION, version._replace(extensions=before.extensions))
+    macros = _version_macros(version)
+    for name in _version_macros(before).keys() - macros.keys():
         environment.set(name, None)
     for name, value in macros.items():
         environment.set(name, predefine(preprocessor.syntax.lexer, name, value))
 
 
-def _declared_dialect(directive: Token, arguments: list[Token], preprocessor: Preprocessor) -> Dialect | None:
+def _declared_version(directive: Token, arguments: list[Token], preprocessor: Preprocessor) -> LanguageVersion | None:
     def reject(token: Token, message: str) -> None:
         preprocessor.report(glsl_codes.INVALID_VERSION, token, message)
 
@@ -102,10 +99,10 @@ def _declared_dialect(directive: Token, arguments: list[Token], preprocessor: Pr
         else:
             reject(arguments[1], f"version {number} has no profile '{profile}'")
         profile = ""
-    return Dialect(number, "es" if number in ES_VERSIONS else profile or "core", is_declared=True)
+    return LanguageVersion(number, "es" if number in ES_VERSIONS else profile or "core", is_declared=True)
 
 
-def extension(directive: Token, arguments: list[Token], preprocessor: Preprocessor) -> None:
+def read_extension(directive: Token, arguments: list[Token], preprocessor: Preprocessor) -> None:
     if [token.kind for token in arguments[:3]] != [NAME, ":", NAME] or arguments[2].text not in _BEHAVIOURS:
         message = "'#extension' needs a name, ':' and one of require, enable, warn or disable"
         preprocessor.report(codes.INVALID_DIRECTIVE, (arguments or [directive])[-1], message)
@@ -119,12 +116,12 @@ def extension(directive: Token, arguments: list[Token], preprocessor: Preprocess
     meant = name.text
     if meant != "all" and not extensions.is_known(meant) and behaviour != "disable":
         meant = _report_unknown(name, behaviour, preprocessor)
-    dialect = current_dialect(preprocessor.environment)
+    version = current_version(preprocessor.environment)
     named = frozenset(extensions.names()) if meant == "all" else extensions.with_implied(meant)
-    enabled = dialect.extensions | named
+    enabled = version.extensions | named
     if behaviour == "disable":  # but what another extension implies stays
-        enabled = frozenset().union(*map(extensions.with_implied, dialect.extensions - named))
-    preprocessor.environment.set(_DIALECT, dialect._replace(extensions=enabled))
+        enabled = frozenset().union(*map(extensions.with_implied, version.extensions - named))
+    preprocessor.environment.set_state(_VERSION, version._replace(extensions=enabled))
     if behaviour == "require" and extensions.is_vulkan_only(meant):
         preprocessor.segment.hints |= {VULKAN}
 

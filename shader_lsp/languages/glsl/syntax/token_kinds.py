@@ -1,8 +1,8 @@
-"""Gives words their part in the grammar, which depends on the version and the extensions."""
+"""Classifies words as keywords or names, which depends on the version and the extensions."""
 
 from shader_lsp.languages.glsl.tables.words import Word, keywords, keywords_of
 from shader_lsp.languages.glsl.types.names import PARAMETERIZED, TYPES, gate_of_type
-from shader_lsp.languages.glsl.version import Dialect
+from shader_lsp.languages.glsl.version import LanguageVersion
 from shader_lsp.syntax.nodes import NAME, NUMBER, Token
 
 QUALIFIER = "QUALIFIER"
@@ -17,18 +17,18 @@ _NEVER_BEFORE_CAST = frozenset(
 )
 
 
-def classify(tokens: list[Token], dialect: Dialect) -> None:
+def classify(tokens: list[Token], version: LanguageVersion) -> None:
     words = keywords()
-    if "GL_EXT_gpu_shader4" in dialect.extensions:
+    if "GL_EXT_gpu_shader4" in version.extensions:
         _respell_shader4(tokens)
     for index, token in enumerate(tokens):
         if token.text in words:
-            token.kind = _keyword_kind(words[token.text], tokens, index, dialect)
+            token.kind = _keyword_kind(words[token.text], tokens, index, version)
         elif token.text in PARAMETERIZED:
-            _mark_parameters(tokens, index, dialect)
-    if "GL_EXT_spirv_intrinsics" in dialect.extensions:
+            _mark_parameters(tokens, index, version)
+    if "GL_EXT_spirv_intrinsics" in version.extensions:
         _mark_intrinsics(tokens)
-    if "GL_NV_explicit_typecast" in dialect.extensions:
+    if "GL_NV_explicit_typecast" in version.extensions:
         _mark_casts(tokens)
 
 
@@ -37,14 +37,14 @@ def keyword_kinds() -> dict[str, str]:
     return {text: kinds.get(part, text) for text, word in keywords().items() if (part := word.tags["is"]) != "reserved"}
 
 
-def _keyword_kind(word: Word, tokens: list[Token], index: int, dialect: Dialect) -> str:
+def _keyword_kind(word: Word, tokens: list[Token], index: int, version: LanguageVersion) -> str:
     """A keyword used as a name is left a name, so that the checker says so once instead of the parser at each use."""
     part = word.tags["is"]
     previous = tokens[index - 1].kind if index else ";"
     ahead = [token.kind for token in tokens[index + 1 : index + 3]]
     if part == "reserved" or previous == ".":
         return NAME
-    is_available = word.text in keywords_of(dialect)
+    is_available = word.text in keywords_of(version)
     if part == "jump":
         return JUMP if is_available else NAME
     if part == "qualifier":
@@ -63,13 +63,13 @@ def _keyword_kind(word: Word, tokens: list[Token], index: int, dialect: Dialect)
     return QUALIFIER if part == "qualifier" else word.text
 
 
-def _mark_parameters(tokens: list[Token], index: int, dialect: Dialect) -> None:
+def _mark_parameters(tokens: list[Token], index: int, version: LanguageVersion) -> None:
     """Without its extension the word may name a variable, as in `vector < 1`; a type after the `<` leaves no doubt."""
     ahead = tokens[index + 1 : index + 3]
     if len(ahead) < 2 or ahead[0].kind != "<":
         return
     is_certain = ahead[1].text in TYPES and [each.kind for each in tokens[index + 3 : index + 4]] == [","]
-    if not is_certain and not gate_of_type(tokens[index].text).admits_dialect(dialect):
+    if not is_certain and not gate_of_type(tokens[index].text).admits_version(version):
         return
     depth = 0
     for position in range(index + 2, len(tokens)):

@@ -20,7 +20,7 @@ from shader_lsp.languages.glsl.tables.variables import (
 )
 from shader_lsp.languages.glsl.types.descriptions import describe_type
 from shader_lsp.languages.glsl.types.names import ANY, CALLBACK, NAME_OF, TYPES, gate_of_type
-from shader_lsp.languages.glsl.version import Dialect, Gate
+from shader_lsp.languages.glsl.version import Gate, LanguageVersion
 from shader_lsp.semantics.builtin_table import BuiltinTable
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.semantics.model.symbols import IN, Function, Symbol, Variable
@@ -55,33 +55,35 @@ class Finders(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def finders(dialect: Dialect, stage: Stage | None, target: Target | None) -> Finders:
+def finders(version: LanguageVersion, stage: Stage | None, target: Target | None) -> Finders:
     remembered = lru_cache(maxsize=1024)
     return Finders(
-        remembered(lambda name: type_named(name, dialect, target)),
-        remembered(lambda name: functions_named(name, dialect, stage, target)),
-        remembered(lambda name: variable_named(name, dialect, stage, target)),
+        remembered(lambda name: type_named(name, version, target)),
+        remembered(lambda name: functions_named(name, version, stage, target)),
+        remembered(lambda name: variable_named(name, version, stage, target)),
     )
 
 
-def functions_named(name: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> tuple[Function, ...]:
-    return _available_overloads(name, dialect, stage, target) if name in FUNCTIONS.names else ()
+def functions_named(
+    name: str, version: LanguageVersion, stage: Stage | None, target: Target | None
+) -> tuple[Function, ...]:
+    return _available_overloads(name, version, stage, target) if name in FUNCTIONS.names else ()
 
 
 @lru_cache(maxsize=4096)
 def _available_overloads(
-    name: str, dialect: Dialect, stage: Stage | None, target: Target | None
+    name: str, version: LanguageVersion, stage: Stage | None, target: Target | None
 ) -> tuple[Function, ...]:
-    has_derivatives = dialect.since(None, None, *_DERIVATIVE_EXTENSIONS.get(stage, ()))
+    has_derivatives = version.since(None, None, *_DERIVATIVE_EXTENSIONS.get(stage, ()))
     found: dict[object, Function] = {}
-    find_type = finders(dialect, None, target).type
+    find_type = finders(version, None, target).type
     for tags, functions in groupby(FUNCTIONS.overloads(name), attrgetter("tags")):
         acting_stage = Stage.FRAGMENT if has_derivatives and "derivatives" in tags else stage
-        if _gate_of_tags(tuple(tags.items())).admits(dialect, acting_stage, target):
+        if _gate_of_tags(tuple(tags.items())).admits(version, acting_stage, target):
             for function in functions:
                 if not _missing_type(function, find_type):
                     found.setdefault(function.key, function)
-    free = [name for extension, names in _FREED_PARAMETERS.items() if extension in dialect.extensions for name in names]
+    free = [name for extension, names in _FREED_PARAMETERS.items() if extension in version.extensions for name in names]
     if free:
         return tuple(_with_free(function, free) for function in found.values())
     return tuple(found.values())
@@ -105,9 +107,9 @@ def _with_free(function: Function, names: list[str]) -> Function:
     return replace(function, parameters=tuple(parameters))
 
 
-def variable_named(name: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> Variable | None:
+def variable_named(name: str, version: LanguageVersion, stage: Stage | None, target: Target | None) -> Variable | None:
     """Where a name is an input in one stage and an output in another, an unknown stage gets the output."""
-    rows = [row for row in variable_rows().get(name, ()) if gate_of(row.tags).admits(dialect, stage, target)]
+    rows = [row for row in variable_rows().get(name, ()) if gate_of(row.tags).admits(version, stage, target)]
     return variable_of(min(rows, key=lambda row: row.kind != "out")) if rows else None
 
 
@@ -121,11 +123,11 @@ def limit(name: str) -> int:
     return value
 
 
-def type_named(name: str, dialect: Dialect, target: Target | None) -> Type | None:
+def type_named(name: str, version: LanguageVersion, target: Target | None) -> Type | None:
     if name in TYPES:
-        return TYPES[name] if gate_of_type(name).admits(dialect, None, target) else None
+        return TYPES[name] if gate_of_type(name).admits(version, None, target) else None
     row = struct_rows().get(name) if name.startswith("gl_") else None
-    return struct_named(name) if row and gate_of(row.tags).admits(dialect, None, target) else None
+    return struct_named(name) if row and gate_of(row.tags).admits(version, None, target) else None
 
 
 def symbol_gates(name: str) -> Iterator[Gate]:
@@ -140,38 +142,38 @@ def _type_gates(name: str) -> Iterator[Gate]:
         yield gate_of(struct_rows()[name].tags)
 
 
-def why_unavailable(name: str, dialect: Dialect, stage: Stage | None, target: Target | None) -> Refusal | None:
+def why_unavailable(name: str, version: LanguageVersion, stage: Stage | None, target: Target | None) -> Refusal | None:
     """What would allow a built-in that is not available here.
 
     `texture2D` and the like are both a function and a type: the answer is about the one that is missing.
     """
     gates = list(symbol_gates(name))
-    if gates and not (functions_named(name, dialect, stage, target) or variable_named(name, dialect, stage, target)):
-        if any(gate.admits(dialect, stage, target) for gate in gates):
-            find_type = finders(dialect, None, target).type
+    if gates and not (functions_named(name, version, stage, target) or variable_named(name, version, stage, target)):
+        if any(gate.admits(version, stage, target) for gate in gates):
+            find_type = finders(version, None, target).type
             missing = filter(None, (_missing_type(each, find_type) for each in FUNCTIONS.overloads(name)))
             gates = [gate_of_type(next(missing))]
-        return refusal(f"'{name}'", gates, dialect, stage, target)
+        return refusal(f"'{name}'", gates, version, stage, target)
     gates = list(_type_gates(name))
-    if gates and type_named(name, dialect, target) is None:
-        return refusal(f"'{name}'", gates, dialect, stage, target)
+    if gates and type_named(name, version, target) is None:
+        return refusal(f"'{name}'", gates, version, stage, target)
     return None
 
 
 def why_no_overload(
-    name: str, types: tuple[Type, ...], dialect: Dialect, stage: Stage | None, target: Target | None
+    name: str, types: tuple[Type, ...], version: LanguageVersion, stage: Stage | None, target: Target | None
 ) -> Refusal | None:
     """What would allow a built-in that takes exactly these types, if there is one."""
     gates = [Gate.of(each.tags) for each in FUNCTIONS.overloads(name) if each.key[1] == types]
-    if not gates or any(gate.admits(dialect, stage, target) for gate in gates):
+    if not gates or any(gate.admits(version, stage, target) for gate in gates):
         return None
-    return refusal(f"'{name}' with these arguments", gates, dialect, stage, target)
+    return refusal(f"'{name}' with these arguments", gates, version, stage, target)
 
 
 @lru_cache(maxsize=32)
-def visible_names(dialect: Dialect, stage: Stage | None, target: Target | None) -> Sequence[str]:
+def visible_names(version: LanguageVersion, stage: Stage | None, target: Target | None) -> Sequence[str]:
     """For suggestions. It may hold a function whose every overload needs a type that is not available."""
-    admits = cache(lambda gate: gate.admits(dialect, stage, target))
+    admits = cache(lambda gate: gate.admits(version, stage, target))
     symbols = (name for name in (*FUNCTIONS.names, *variable_rows()) if any(map(admits, symbol_gates(name))))
     types = (name for name in (*TYPES, *struct_rows()) if any(map(admits, _type_gates(name))))
     return tuple(dict.fromkeys((*symbols, *types)))

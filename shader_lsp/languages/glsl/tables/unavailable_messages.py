@@ -1,10 +1,10 @@
-"""Why something is not available, and what would allow it."""
+"""Messages that say why a feature is unavailable, and which version or extension would allow it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from shader_lsp.languages.glsl import extensions
-from shader_lsp.languages.glsl.version import Dialect, Gate
+from shader_lsp.languages.glsl.version import Gate, LanguageVersion
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import PREAMBLE, Fix
@@ -17,7 +17,7 @@ class Refusal(NamedTuple):
 
 
 def refusal(
-    subject: str, gates: Sequence[Gate], dialect: Dialect, stage: Stage | None, target: Target | None
+    subject: str, gates: Sequence[Gate], version: LanguageVersion, stage: Stage | None, target: Target | None
 ) -> Refusal:
     """For gates of which none admits the subject."""
     in_stage = [gate for gate in gates if gate.admits_stage(stage)]
@@ -29,25 +29,25 @@ def refusal(
         return Refusal(
             f"{subject} is available only for {'Vulkan' if in_stage[0].target is Target.VULKAN else 'OpenGL'}"
         )
-    return _dialect_refusal(subject, on_target, dialect)
+    return _version_refusal(subject, on_target, version)
 
 
-def _dialect_refusal(subject: str, gates: Sequence[Gate], dialect: Dialect) -> Refusal:
-    suffix = " es" if dialect.is_es else ""
-    versions = [first for gate in gates if (first := gate.es if dialect.is_es else gate.desktop) is not None]
-    later = [version for version in versions if version > dialect.version]
-    removals = [last for gate in gates if (last := gate.removed_in_es if dialect.is_es else gate.removed_in_core)]
+def _version_refusal(subject: str, gates: Sequence[Gate], version: LanguageVersion) -> Refusal:
+    suffix = " es" if version.is_es else ""
+    versions = [first for gate in gates if (first := gate.es if version.is_es else gate.desktop) is not None]
+    later = [first for first in versions if first > version.number]
+    removals = [last for gate in gates if (last := gate.removed_in_es if version.is_es else gate.removed_in_core)]
     if versions and removals and not later:
-        exception = "" if dialect.is_es or dialect.version < 150 else ", except in the compatibility profile"
+        exception = "" if version.is_es or version.number < 150 else ", except in the compatibility profile"
         return Refusal(f"{subject} was removed in '#version {max(removals)}{suffix}'{exception}")
     # Where a version brings it, an extension that only adds variants is no help.
-    chief = [gate for gate in gates if (gate.es if dialect.is_es else gate.desktop)] or gates
-    extension = extensions.best_for([name for gate in chief for name in gate.extensions], dialect.is_es)
+    chief = [gate for gate in gates if (gate.es if version.is_es else gate.desktop)] or gates
+    extension = extensions.best_for([name for gate in chief for name in gate.extensions], version.is_es)
     ways = [f"'#version {min(later)}{suffix}' or later"] if later else []
     ways += [f"'#extension {extension} : enable'"] if extension else []
     if ways:
         return Refusal(f"{subject} needs {', or '.join(ways)}", extension=extension)
-    return Refusal(f"{subject} is {'not available' if dialect.is_es else 'available only'} in GLSL ES")
+    return Refusal(f"{subject} is {'not available' if version.is_es else 'available only'} in GLSL ES")
 
 
 def extension_fix(extension: str | None) -> Fix | None:

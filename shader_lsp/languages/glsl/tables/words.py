@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from shader_lsp.languages.glsl.version import Dialect, Gate
+from shader_lsp.languages.glsl.version import Gate, LanguageVersion
 from shader_lsp.semantics.builtin_table import names_in, parse_tags, table_lines
 
 
@@ -39,8 +39,8 @@ def keywords() -> dict[str, Word]:
 
 
 @lru_cache(maxsize=64)
-def keywords_of(dialect: Dialect) -> frozenset[str]:
-    return frozenset(text for text, word in keywords().items() if word.gate.admits_dialect(dialect))
+def keywords_of(version: LanguageVersion) -> frozenset[str]:
+    return frozenset(text for text, word in keywords().items() if word.gate.admits_version(version))
 
 
 @cache

@@ -8,19 +8,16 @@ from shader_lsp.semantics.model.symbols import Block, Phase
 from shader_lsp.semantics.model.tree import Expression, Op
 from shader_lsp.semantics.model.types import INT64, UINT, UINT64, BufferReference, Scalar, Type, vector
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.source.spans import Extent
 
+REFERENCED_BLOCK = Key[Block]("reference")  # for each reference type's name
 _DEFAULT_ALIGN = 16
 _ADDRESSES = (UINT64, vector(UINT, 2))
 
 
-def block_key(name: str) -> str:
-    return f"#reference {name}"
-
-
 def _block(context: Context, reference: BufferReference, where: Extent) -> Block | None:
-    block = context.environment.get(block_key(reference.name))
-    if isinstance(block, Block):
+    if block := context.environment.state(REFERENCED_BLOCK.of(reference.name)):
         return block
     if not context.may_be_skipped(reference.name):
         context.report(codes.INVALID_TYPE, where, f"'{reference.name}' is declared, but its members are not yet")

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.types.names import LongVector
-from shader_lsp.languages.glsl.version import Dialect
+from shader_lsp.languages.glsl.version import LanguageVersion
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import INT, UINT, Array, Kind, Numeric, Opaque, Scalar, Type, is_error
@@ -32,11 +32,11 @@ def _scalar_cost(source: Scalar, target: Scalar) -> int | None:
 
 
 @lru_cache(maxsize=64)
-def conversion_cost(dialect: Dialect) -> Cost:
-    has_sized = any(name.startswith(_SIZED_TYPES) for name in dialect.extensions)
+def conversion_cost(version: LanguageVersion) -> Cost:
+    has_sized = any(name.startswith(_SIZED_TYPES) for name in version.extensions)
     es_extension = "GL_EXT_shader_implicit_conversions"
-    converts = has_sized or dialect.since(120, None, es_extension)
-    to_unsigned = has_sized or dialect.since(400, None, es_extension, "GL_ARB_gpu_shader5", "GL_NV_gpu_shader5")
+    converts = has_sized or version.since(120, None, es_extension)
+    to_unsigned = has_sized or version.since(400, None, es_extension, "GL_ARB_gpu_shader5", "GL_NV_gpu_shader5")
 
     def cost(source: Type, target: Type) -> int | None:
         if source == target:
@@ -69,7 +69,7 @@ def to_scalar(context: Context, value: Expression, scalar: Scalar, *, implicit: 
 def converted(context: Context, value: Expression, target: Type) -> Expression | None:
     if value.type == target:
         return value
-    if conversion_cost(context.dialect)(value.type, target) is None:
+    if conversion_cost(context.version)(value.type, target) is None:
         return None
     if is_error(value.type) or is_error(target):
         return context.invalid(value, value)
@@ -89,15 +89,15 @@ def missing_conversion(context: Context, source: Type, target: Type) -> str:
     """Says so if a conversion fails only because of the version, which surprises people."""
     if isinstance(source, Opaque) and isinstance(target, Opaque) and source.arguments == target.arguments != ():
         return "; they are not sized by the same specialization constants" * (source.name == target.name)
-    if conversion_cost(Dialect())(source, target) is None:
+    if conversion_cost(LanguageVersion())(source, target) is None:
         return ""
     return (
-        f"; {'GLSL ES' if context.dialect.is_es else f'GLSL {context.dialect.version}'} does not convert it implicitly"
+        f"; {'GLSL ES' if context.version.is_es else f'GLSL {context.version.number}'} does not convert it implicitly"
     )
 
 
 def common_scalar(context: Context, left: Scalar, right: Scalar) -> Scalar | None:
     if left is right:
         return left
-    cost = conversion_cost(context.dialect)
+    cost = conversion_cost(context.version)
     return right if cost(left, right) is not None else left if cost(right, left) is not None else None

@@ -1,4 +1,4 @@
-"""A sentence about each built-in type."""
+"""A sentence that describes each built-in type, for hover."""
 
 from shader_lsp.languages.glsl.types.names import MATRIX_TYPES
 from shader_lsp.semantics.model.types import (

@@ -1,4 +1,4 @@
-"""A block's array with no size, unless a buffer sizes it, has as many elements as its highest constant index needs."""
+"""Arrays whose size is implied: by the highest constant index in a block, or by a stage's count of vertices."""
 
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
@@ -11,8 +11,9 @@ from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Block, Variable
 from shader_lsp.semantics.model.types import Array, Member, Struct
+from shader_lsp.source.environment import Key
 
-_WAITING = "#blocks with implicit sizes"
+_WAITING = Key[tuple[tuple[Block, tuple[Member, ...]], ...]]("blocks with implicit sizes")
 
 
 def index_key(member: Member) -> str:
@@ -33,17 +34,17 @@ def add_block(context: Context, block: Block, storage: Storage) -> Block:
     if not unsized:
         context.result.blocks.append(block)
         return block
-    waiting = context.environment.get(_WAITING)
-    context.environment.set(_WAITING, (*(waiting if isinstance(waiting, tuple) else ()), (block, unsized)))
+    waiting = context.environment.state(_WAITING) or ()
+    context.environment.set_state(_WAITING, (*waiting, (block, unsized)))
     return _sized(block, dict.fromkeys(unsized, 1))
 
 
-def sized_blocks(items: Iterable[CheckedItem], state: Mapping[str, object]) -> list[Block]:
-    if not isinstance(waiting := state.get(_WAITING), tuple):
+def sized_blocks(items: Iterable[CheckedItem[Summary]], state: Mapping[str, object]) -> list[Block]:
+    if not (waiting := _WAITING.read(state)):
         return []
     lengths: dict[str, int] = {}
     for checked in items:
-        for key, index in checked.summary.highest_indices.items() if isinstance(checked.summary, Summary) else ():
+        for key, index in checked.summary.highest_indices.items() if checked.summary else ():
             lengths[key] = max(lengths.get(key, 1), index + 1)
     # In a buffer reference, which has no variable, glslang leaves room for one element whatever the indices are.
     return [
@@ -107,7 +108,7 @@ def sizing_of_variable(context: Context, variable: Variable) -> str | None:
 def expected_length(context: Context, sizing: str | None) -> int | None:
     """None until a layout says."""
     if sizing == "primitive":
-        modes = context.layout_state(f"{MODES} in")
+        modes = context.layout_state(MODES.of("in"))
         return next((count for name, count in PRIMITIVE_VERTICES.items() if name in modes), None)
     if sizing == "patch":
         return builtins.limit("gl_MaxPatchVertices")

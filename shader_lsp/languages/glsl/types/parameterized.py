@@ -28,7 +28,7 @@ _LONGEST = 1 << 16
 
 
 def instantiate(context: Context, node: Node, evaluate: Evaluate) -> Type:
-    name, *given = node.children
+    name, given = node.name, node.items
     bare = context.find_type(name, None)
     if bare is None:
         context.report_undeclared(name, codes.UNKNOWN_TYPE, f"there is no type '{name.text}'")

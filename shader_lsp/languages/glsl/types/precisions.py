@@ -5,33 +5,35 @@ from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.types.names import TYPES
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.types import BOOL, Image, Numeric, Type, innermost
+from shader_lsp.source.environment import Key
 from shader_lsp.syntax.nodes import Node
 
 PRECISIONS = ("lowp", "mediump", "highp")
 
-_FLOAT_KEY = "#precision float"
+_DEFAULT = Key[str]("precision")
+_FLOAT_KEY, _INT_KEY = _DEFAULT.of("float"), _DEFAULT.of("int")
 _PREDECLARED = tuple(
     TYPES[name] for name in ("sampler2D", "samplerCube", "texture2D", "textureCube", "samplerExternalOES")
 )
 
 
-def precision_key(type_: Type) -> str | None:
+def precision_key(type_: Type) -> Key[str] | None:
     """Names the default precision that the type follows; None if it has no precision."""
     type_ = innermost(type_)
     if isinstance(type_, Numeric):
         if type_.scalar is BOOL or type_.scalar.bits != 32:
             return None
-        return _FLOAT_KEY if type_.scalar.is_float else "#precision int"
-    return f"#precision {type_}" if isinstance(type_, Image) else None
+        return _FLOAT_KEY if type_.scalar.is_float else _INT_KEY
+    return _DEFAULT.of(type_) if isinstance(type_, Image) else None
 
 
 def default_for(context: Context, type_: Type, where: Node) -> str:
     """Reports a type that needs a precision and has none. Precision has no meaning in desktop OpenGL."""
-    if not (context.dialect.is_es or context.is_vulkan) or (key := precision_key(type_)) is None:
+    if not (context.version.is_es or context.is_vulkan) or (key := precision_key(type_)) is None:
         return ""
-    if isinstance(chosen := context.lookup(key), str):
+    if (chosen := context.scoped_state(key)) is not None:
         return chosen
-    if not context.dialect.is_es:
+    if not context.version.is_es:
         return "highp"
     if isinstance(image := innermost(type_), Image):
         if image not in _PREDECLARED:
@@ -41,8 +43,8 @@ def default_for(context: Context, type_: Type, where: Node) -> str:
         return "lowp"
     if context.stage is not Stage.FRAGMENT:
         return "highp"
-    if key == _FLOAT_KEY:
+    if key is _FLOAT_KEY:
         message = "a fragment shader has no default precision for 'float'; add 'precision mediump float;' above"
         context.report(glsl_codes.MISSING_PRECISION, where, message)
-        context.environment.set(_FLOAT_KEY, "mediump")  # one message is enough
+        context.environment.set_state(_FLOAT_KEY, "mediump")  # one message is enough
     return "mediump"

@@ -1,4 +1,4 @@
-"""Types and declarations as GLSL writes them."""
+"""Prints types and declarations in GLSL's syntax."""
 
 from shader_lsp.languages.glsl.tables.words import layout_qualifiers
 from shader_lsp.languages.glsl.types.names import NAME_OF, PARAMETERIZED, LongVector

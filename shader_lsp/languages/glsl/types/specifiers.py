@@ -42,15 +42,30 @@ def _named_type(context: Context, name: Node) -> Type:
     return ERROR
 
 
+def qualifiers_and_type(node: Node) -> tuple[Node, Node]:
+    """Of a declaration or prototype. In a function, the grammar leaves no placeholder for missing qualifiers."""
+    if node.kind in ("declaration", "prototype"):
+        return node.qualifiers, node.type
+    if node.kind == "local":
+        return ABSENT, node.type
+    *qualifiers, type_node = node.leading
+    return qualifiers[0] if qualifiers else ABSENT, type_node
+
+
+def declared_name(declarator: Node) -> Node:
+    """For a declarator that may be ABSENT."""
+    return ABSENT if declarator is ABSENT else declarator.name
+
+
 def declared_type(context: Context, base: Type, declarator: Node) -> Type:
     """The type of one name in a declaration: `float[2] a[3]` has three elements of `float[2]`."""
-    name, dimensions, _ = declarator.children
+    name, dimensions = declarator.name, declarator.dimensions
     if innermost(base) is VOID:
         context.report(codes.INVALID_TYPE, name, f"'{name.text}' cannot have the type 'void'")
         return ERROR
     if dimensions is ABSENT:
         return base
-    return array_of(context, base, [dimension.children[0] for dimension in dimensions.children])
+    return array_of(context, base, [dimension.size for dimension in dimensions.children])
 
 
 def member_declarations(context: Context, members: Node) -> Iterator[tuple[Node, Type, Written]]:
@@ -59,12 +74,12 @@ def member_declarations(context: Context, members: Node) -> Iterator[tuple[Node,
     for line in members.children:
         if line.kind == SKIPPED:
             continue
-        qualifiers, type_node, declarators = line.children
+        type_node = line.type
         if split_dimensions(type_node)[0].kind == "struct":
             context.require(Span(context.anchor, type_node.start, type_node.start + len("struct")), "embedded-struct")
-        written, base = read_qualifiers(context, qualifiers), check_type(context, type_node)
-        for declarator in declarators.children:
-            name, _, initializer = declarator.children
+        written, base = read_qualifiers(context, line.qualifiers), check_type(context, type_node)
+        for declarator in line.declarators.children:
+            name, initializer = declarator.name, declarator.initializer
             if initializer is not ABSENT:
                 context.report(codes.INVALID_INITIALIZER, initializer, "a member cannot have an initializer")
             type_ = context.member_type(name, declared_type(context, base, declarator))
@@ -87,7 +102,7 @@ def is_intact(context: Context, node: Node) -> bool:
 
 
 def _struct(context: Context, node: Node) -> Struct:
-    name, members_node = node.children
+    name, members_node = node.name, node.members
     members = []
     for member_name, type_, written in member_declarations(context, members_node):
         check_new_name(context, member_name)

@@ -1,4 +1,4 @@
-"""Questions about types that several rules ask."""
+"""Predicates on types that several rules share."""
 
 from shader_lsp.languages.glsl.types.names import MATRIX_TYPES, VALUE_TYPES
 from shader_lsp.semantics.model.types import Array, Dimension, Image, ImageUse, Opaque, Type, contains, is_opaque
