@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from shader_lsp.api.views import VIEWS
 from shader_lsp.ide.diagnostics.collect import diagnostics
-from shader_lsp.ide.views.registry import VIEWS
 from shader_lsp.workspace.files.names import language_from_name
 from tests.support.mutations import mutated
 from tests.support.snippets import Shader

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from shader_lsp import __version__
-from shader_lsp.cli.inputs import STDIN, Outcome
+from shader_lsp.api.inputs import STDIN, Outcome
 from shader_lsp.ide.diagnostics.codes import all_codes
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location, well_formed

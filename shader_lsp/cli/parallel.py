@@ -8,8 +8,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from shader_lsp.cli.checking import InputChecker, Task
-from shader_lsp.cli.inputs import STDIN, Outcome
+from shader_lsp.api.checking import InputChecker, Task
+from shader_lsp.api.inputs import STDIN, Outcome
 from shader_lsp.source.deep_stack import on_deep_stack
 
 if TYPE_CHECKING:

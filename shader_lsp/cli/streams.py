@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from contextlib import suppress
+from typing import TextIO
 
 
 def prepare_streams() -> None:
@@ -35,3 +36,23 @@ def settle_streams() -> None:
         except OSError:
             with suppress(OSError):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+class Progress:
+    def __init__(self, stream: TextIO, total: int) -> None:
+        self._stream = stream
+        self._total = total
+        self._is_wanted = total > 1 and stream.isatty() and os.environ.get("TERM") != "dumb"
+        self._width = 0
+
+    def show(self, done: int) -> None:
+        self._write(f"checked {done} of {self._total} files")
+
+    def clear(self) -> None:
+        """Call before anything else is written."""
+        self._write("")
+
+    def _write(self, text: str) -> None:
+        if self._is_wanted and (text or self._width):
+            print(f"\r{text:{self._width}}\r", end="", file=self._stream, flush=True)
+            self._width = len(text)

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import TextIO
 
-from shader_lsp.cli.inputs import Outcome
+from shader_lsp.api.inputs import Outcome
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location
 

@@ -9,9 +9,9 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from shader_lsp.server.background_tasks import refresh_decorations
+from shader_lsp.server.conversions import path_of
 from shader_lsp.server.requests import capability
 from shader_lsp.server.session import Session
-from shader_lsp.server.uris import path_of
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.settings.values import placed_in, read_editor_settings
 

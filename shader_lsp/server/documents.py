@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from lsprotocol import types
 
-from shader_lsp.server.positions import Positions
-from shader_lsp.server.uris import path_of
+from shader_lsp.server.conversions import Positions, path_of
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.files.names import (
     dialect_from_name,

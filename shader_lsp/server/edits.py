@@ -1,14 +1,19 @@
 """Turns replacements into a `WorkspaceEdit`, which must never meet another text than it was computed from."""
 
-from collections.abc import Iterable
-from typing import Any
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, TypeVar, cast
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from shader_lsp.ide.refactoring.speculative_edits import Replacement
+from shader_lsp.ide.refactoring.affected_shaders import Readers
+from shader_lsp.ide.refactoring.speculative_edits import Replacement, Steps
+from shader_lsp.server.requests import compute
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.settings.model import Settings
 
 
 class OutdatedError(JsonRpcException):
@@ -66,3 +71,33 @@ def workspace_edit(session: Session, replacements: Iterable[Replacement], warnin
 def _identifier(session: Session, uri: str) -> types.OptionalVersionedTextDocumentIdentifier:
     document = session.opened(uri)
     return types.OptionalVersionedTextDocumentIdentifier(uri, document.version if document else None)
+
+
+_T = TypeVar("_T")
+_SLICE = 0.02  # seconds; most steps are far shorter, and a change of thread is not free
+
+
+def readers_for(session: Session) -> Readers:
+    def chosen(path: str) -> tuple[Settings, str | None] | None:
+        document = session.document_at(path)
+        return (document.chosen, document.language) if document and not document.is_host else None
+
+    return Readers(session.workspace, chosen)
+
+
+async def finished(session: Session, steps: Steps[_T]) -> _T:
+    while not isinstance(work := await compute(session, partial(_advance, steps)), StopIteration):
+        if work:
+            await compute(session, work, is_repeatable=True)
+    return cast(_T, work.value)
+
+
+def _advance(steps: Steps[object]) -> Callable[[], None] | StopIteration | None:
+    ends = time.monotonic() + _SLICE
+    try:
+        while time.monotonic() < ends:
+            if work := next(steps):
+                return work
+    except StopIteration as end:
+        return end
+    return None

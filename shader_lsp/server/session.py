@@ -11,11 +11,10 @@ from lsprotocol import types
 
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.contexts import Contexts
+from shader_lsp.server.conversions import Positions, is_file, linked_folders, path_of, spelt_path, uri_under
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError
-from shader_lsp.server.positions import Positions
 from shader_lsp.server.scheduler import Scheduler
-from shader_lsp.server.uris import is_file, linked_folders, path_of, spelt_path, uri_under
 from shader_lsp.source.text import LINE_BREAK, Location, SourceFile
 from shader_lsp.workspace.files.index import Index
 from shader_lsp.workspace.files.names import language_from_name

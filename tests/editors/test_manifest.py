@@ -10,8 +10,8 @@ from typing import Literal, get_args, get_origin, get_type_hints
 import pytest
 
 from shader_lsp import __version__
+from shader_lsp.api.views import OUTSIDE_VIEWS, VIEWS
 from shader_lsp.ide.layout.host_code import HOST_LANGUAGES
-from shader_lsp.ide.views.registry import OUTSIDE_VIEWS, VIEWS
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.workspace.files.names import language_from_name
 from shader_lsp.workspace.settings.model import Settings, editor_key

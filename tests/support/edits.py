@@ -3,8 +3,8 @@
 import random
 import re
 
+from shader_lsp.api.views import VIEWS
 from shader_lsp.ide.hover.describe import hover
-from shader_lsp.ide.views.registry import VIEWS
 from tests.support.snippets import Shader
 
 _PIECE = re.compile(r"\w+|\s+|.")

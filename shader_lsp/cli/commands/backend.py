@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from shader_lsp.api.inputs import FINE, HAS_ERRORS, STDIN, UNREADABLE, Outcome, is_folder, outcomes, workspace_for
 from shader_lsp.cli.arguments import settings_of
-from shader_lsp.cli.inputs import FINE, HAS_ERRORS, STDIN, UNREADABLE, Outcome, is_folder, outcomes, workspace_for
 from shader_lsp.cli.output import OutputError, write_output
 from shader_lsp.cli.text_report import TextReport, printable
 from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics

@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from shader_lsp.api.checking import Task, further_includers
+from shader_lsp.api.inputs import FINE, HAS_ERRORS, Outcome, shaders, with_settings_problems, workspace_for
 from shader_lsp.cli.arguments import settings_of
-from shader_lsp.cli.checking import Task
 from shader_lsp.cli.data_reports import Json, check_entry, print_json, sarif
-from shader_lsp.cli.includers import further_includers
-from shader_lsp.cli.inputs import FINE, HAS_ERRORS, Outcome, shaders, with_settings_problems, workspace_for
 from shader_lsp.cli.parallel import check_all
-from shader_lsp.cli.progress import Progress
+from shader_lsp.cli.streams import Progress
 from shader_lsp.cli.text_report import TextReport
 from shader_lsp.ide.diagnostics.collect import coverage_of
 from shader_lsp.source import codes

@@ -3,11 +3,11 @@
 import sys
 from argparse import Namespace
 
+from shader_lsp.api.context_report import context_report
+from shader_lsp.api.inputs import FINE, Outcome, guarded, plan_input, shaders, with_settings_problems, workspace_for
 from shader_lsp.cli.arguments import settings_of
 from shader_lsp.cli.data_reports import Json, print_json
-from shader_lsp.cli.inputs import FINE, Outcome, guarded, plan_input, shaders, with_settings_problems, workspace_for
 from shader_lsp.cli.text_report import TextReport, printable
-from shader_lsp.ide.context_report import context_report
 from shader_lsp.source.text import SourceFile
 
 _ROWS = ("language", "stage", "target", "entry", "version", "variant", "variants", "includer", "preludes", "checked")

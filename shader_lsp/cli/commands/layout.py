@@ -3,9 +3,9 @@
 import sys
 from argparse import Namespace
 
+from shader_lsp.api.inputs import FINE, HAS_ERRORS, UNREADABLE, outcomes
 from shader_lsp.cli.arguments import settings_of
 from shader_lsp.cli.data_reports import Json, print_json
-from shader_lsp.cli.inputs import FINE, HAS_ERRORS, UNREADABLE, outcomes
 from shader_lsp.cli.text_report import TextReport, printable
 from shader_lsp.ide.layout.alternate_rules import known_rules, under_rule
 from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, why_not_expressible

@@ -3,14 +3,14 @@
 import sys
 from argparse import Namespace
 
+from shader_lsp.api.inputs import UNREADABLE, is_folder, outcomes
+from shader_lsp.api.views import VIEWS
 from shader_lsp.cli.arguments import settings_of
 from shader_lsp.cli.commands.backend import ir, spirv
 from shader_lsp.cli.commands.check import check
 from shader_lsp.cli.commands.context import context
 from shader_lsp.cli.commands.layout import layout
-from shader_lsp.cli.inputs import UNREADABLE, is_folder, outcomes
 from shader_lsp.cli.text_report import TextReport, printable
-from shader_lsp.ide.views.registry import VIEWS
 
 
 def view(arguments: Namespace) -> int:

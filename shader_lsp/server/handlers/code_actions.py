@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from shader_lsp.api.views import VIEWS
 from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, why_not_expressible
 from shader_lsp.ide.layout.structs import blocks_at
 from shader_lsp.ide.refactoring.quick_fixes import quick_fixes
 from shader_lsp.ide.refactoring.speculative_edits import Replacement
-from shader_lsp.ide.views.registry import VIEWS
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
 from shader_lsp.server.edits import OutdatedError, can_edit, workspace_edit

@@ -9,11 +9,10 @@ from pygls.lsp.server import LanguageServer
 
 from shader_lsp.server.background_tasks import BackgroundTasks
 from shader_lsp.server.configuration import Configuration
+from shader_lsp.server.conversions import Positions, path_of
 from shader_lsp.server.documents import Document
-from shader_lsp.server.positions import Positions
 from shader_lsp.server.publishing import Publisher
 from shader_lsp.server.session import Session
-from shader_lsp.server.uris import path_of
 
 
 def register(server: LanguageServer, session: Session) -> None:

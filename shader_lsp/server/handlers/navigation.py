@@ -10,9 +10,9 @@ from shader_lsp.ide.navigation.call_hierarchy import CallNode, Calls, call_node_
 from shader_lsp.ide.navigation.references import highlights, references, shared_paths
 from shader_lsp.ide.symbol_target import SymbolTarget, target_at
 from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.conversions import path_of
 from shader_lsp.server.requests import AtPosition, ask_at, ask_shader_at, compute, units_reading
 from shader_lsp.server.session import Session
-from shader_lsp.server.uris import path_of
 from shader_lsp.source.text import Location
 
 _JUMPS: dict[str, Callable[[Analysis, int], list[Location]]] = {

@@ -8,8 +8,7 @@ from shader_lsp.ide.refactoring.rename import check_renamable
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError
 from shader_lsp.ide.refactoring.workspace_rename import rename_everywhere
 from shader_lsp.ide.symbol_target import SymbolTarget, target_at
-from shader_lsp.server.edit_steps import finished, readers_for
-from shader_lsp.server.edits import workspace_edit
+from shader_lsp.server.edits import finished, readers_for, workspace_edit
 from shader_lsp.server.requests import AtPosition, ask_at, compute
 from shader_lsp.server.session import Session
 

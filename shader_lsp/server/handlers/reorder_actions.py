@@ -6,11 +6,11 @@ from pathlib import PurePath
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from shader_lsp.ide.refactoring.speculative_edits import RefusalError
+from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement
+from shader_lsp.ide.refactoring.workspace_reorder import Offer, offers, reorder_everywhere
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
-from shader_lsp.server.edits import workspace_edit
-from shader_lsp.server.handlers.reorder import offers, reorder
+from shader_lsp.server.edits import finished, readers_for, workspace_edit
 from shader_lsp.server.requests import capability, compute
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import Location
@@ -72,3 +72,13 @@ async def _edit(session: Session, document: Document, offset: int) -> types.Work
 
 def _explained(refusal: object) -> str:
     return f"Cannot reorder: {refusal}."
+
+
+__all__ = ["Offer", "offers", "reorder"]
+
+
+async def reorder(session: Session, uri: str, offset: int) -> list[Replacement]:
+    """For an offer's offset. Raises RefusalError."""
+    if (analysis := await session.ask(uri, lambda analysis: analysis)) is None:
+        raise RefusalError("the file is no longer open")
+    return await finished(session, reorder_everywhere(analysis, offset, readers_for(session)))

@@ -8,9 +8,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from shader_lsp.api.views import VIEWS
 from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, HostLanguage, why_not_expressible
 from shader_lsp.ide.layout.structs import blocks_at
-from shader_lsp.ide.views.registry import VIEWS
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
 from shader_lsp.server.handlers.commands import Json, answer, document_of

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from shader_lsp.cli.inputs import Outcome, guarded, plan_input, workspace_for
+from shader_lsp.api.inputs import Outcome, guarded, plan_input, workspace_for
 from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics
 from shader_lsp.ide.pipelines.neighbours import Neighbours
 from shader_lsp.ide.pipelines.warnings import pipeline_warnings
@@ -12,9 +12,11 @@ from shader_lsp.ide.raw_tokens import files_of
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Diagnostic, Related
 from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.files.names import is_header_name, stage_from_name
 from shader_lsp.workspace.files.store import normal_path
 from shader_lsp.workspace.planning.variants import variants_named
 from shader_lsp.workspace.settings.model import Settings
+from shader_lsp.workspace.workspace import Workspace
 
 
 class Task(NamedTuple):
@@ -66,3 +68,20 @@ def _merged(by_variant: dict[str | None, list[Diagnostic]]) -> list[Diagnostic]:
         note = Related(f"in the variant{'s' * (len(names) > 1)} {listed(names, 'and')}", None)
         result.append(each if len(names) == len(by_variant) else replace(each, related=(*each.related, note)))
     return sorted(result, key=lambda each: (each.included_at or each.location).start)
+
+
+def further_includers(
+    workspace: Workspace, inputs: Sequence[str], named: Sequence[str], settings: Settings
+) -> list[str]:
+    """The shaders that may read a named file and are no inputs themselves, spelt in the manner of that file."""
+    if settings.includer or settings.stage or settings.entry:  # these say how to read the file, so it has one context
+        return []
+    known, wanted, result = set(map(normal_path, inputs)), set(named), []
+    for given in inputs:
+        path = normal_path(given)
+        may_be_header = given in wanted and not stage_from_name(path) and workspace.files.get(path)
+        for includer in workspace.includers(path) if may_be_header else ():
+            if includer not in known and not is_header_name(includer):
+                known.add(includer)
+                result.append(Outcome(given, None, []).shown_path(includer))
+    return result
