@@ -26,7 +26,7 @@ def test_mutated_shaders_are_answered(name):
         assert not [each.message for each in found if each.code == "internal-error"], text
         assert all(0 <= at.start <= at.end <= len(at.file.text) for at in (each.location for each in found)), text
         for view in VIEWS.values():
-            listing = view(shader.analysis)
+            listing = view(shader.analyzed)
             assert len(listing.lines) == len(listing.sources) and "shader-lsp failed" not in listing.text, text
         faulty += bool(found)
     assert faulty > ROUNDS / 4

@@ -1,11 +1,11 @@
-"""Checks inputs as the server would, but in every variant."""
+"""Checks files in every variant. Naming a header also checks the shaders that include it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from shader_lsp.api.analyzed_file import run_plan
 from shader_lsp.api.inputs import Outcome, guarded, plan_input, workspace_for
-from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics
 from shader_lsp.ide.pipelines.neighbours import Neighbours
 from shader_lsp.ide.pipelines.warnings import pipeline_warnings
 from shader_lsp.ide.raw_tokens import files_of
@@ -47,10 +47,10 @@ class InputChecker:
         names = variants_named(active.variants, settings.variant) if settings.variant else active.variants
         found: dict[str | None, list[Diagnostic]] = {}
         for plan in [workspace.variant_plan(active, name, settings, file) for name in names] or [active]:
-            analysis = workspace.run(plan, file)
-            if analysis and not (is_includer and self._headers.isdisjoint(files_of(analysis))):
-                warnings = pipeline_warnings(analysis, self._neighbours.of(plan, settings))
-                found[plan.variant] = planned_diagnostics(analysis, plan, warnings, hints=self._task.hints)
+            analyzed = run_plan(workspace, plan, file)
+            if analyzed and not (is_includer and self._headers.isdisjoint(files_of(analyzed.analysis))):
+                warnings = pipeline_warnings(analyzed.analysis, self._neighbours.of(plan, settings))
+                found[plan.variant] = analyzed.diagnostics(warnings, hints=self._task.hints)
         return Outcome(given, None, _merged(found), is_wanted=bool(found) or not is_includer)
 
 

@@ -5,25 +5,22 @@ from pathlib import PurePath
 from typing import Any
 
 from shader_lsp import languages
-from shader_lsp.ide.diagnostics.collect import coverage_of
+from shader_lsp.api.analyzed_file import AnalyzedFile
 from shader_lsp.ide.diagnostics.guessed_includes import guessed_includes
-from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.symbols import Function, Role
-from shader_lsp.workspace.planning.plan import Plan
 
 
-def context_report(
-    analysis: Analysis, plan: Plan, includers: Sequence[str], show: Callable[[str], str]
-) -> dict[str, Any]:
+def context_report(file: AnalyzedFile, includers: Sequence[str], show: Callable[[str], str]) -> dict[str, Any]:
     """`show` turns a path into what the reader knows the file by."""
+    analysis, plan = file.analysis, file.plan
     options, reasons, project = analysis.options, dict(plan.reasons), plan.settings_files.project
     stages = {entry.stage for entry in analysis.module.entry_points}
     stage = options.stage or (next(iter(stages)) if len(stages) == 1 else None)
     if not plan.options.stage and (stage or any(stages)):
         reasons["stage"] = "the entry point shows it" if stage else "each entry point has its own"
     reasons.setdefault("target", "it is the one that fits what the code uses")
-    coverage, why_not = coverage_of(planned_diagnostics(analysis, plan))
+    coverage, why_not = file.coverage()
     if why_not:
         reasons["checked"] = why_not
     guessed = {(each.request.name, each.candidates[0]): None for each in guessed_includes(analysis)}

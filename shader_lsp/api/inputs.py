@@ -1,4 +1,4 @@
-"""Turns the paths on the command line into analyses. One bad input never stops the others."""
+"""Finds, reads and analyses the files at given paths. A failure becomes a diagnostic, and the others go on."""
 
 import os
 import sys
@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics, settings_diagnostics
-from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.api.analyzed_file import AnalyzedFile, run_plan
+from shader_lsp.ide.diagnostics.planned_diagnostics import settings_diagnostics
 from shader_lsp.source import codes
 from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Code, Coverage, Diagnostic, Severity
@@ -38,9 +38,8 @@ class UnusableInputError(Exception):
 @dataclass(frozen=True, slots=True)
 class Outcome:
     given: str  # the path as the user wrote it
-    analysis: Analysis | None
+    analyzed: AnalyzedFile | None
     diagnostics: list[Diagnostic]
-    plan: Plan | None = None
     is_wanted: bool = True  # False for a possible includer that turned out to read no named file
 
     @property
@@ -94,7 +93,7 @@ def _shaders_in(workspace: Workspace, folder: str, with_dialects: bool) -> Itera
 
 
 def with_settings_problems(workspace: Workspace, found: Iterable[Outcome]) -> Iterator[Outcome]:
-    """The faults of a settings file go with the first input that uses it."""
+    """The errors of a settings file go with the first input that uses it."""
     seen: set[Project] = set()
     for outcome in found:
         new = [each for each in workspace.projects.of(workspace.files.reach(outcome.given)).all if each not in seen]
@@ -129,9 +128,8 @@ def plan_input(workspace: Workspace, given: str, file: SourceFile, settings: Set
 
 
 def _run(workspace: Workspace, given: str, file: SourceFile, settings: Settings) -> Outcome:
-    plan = plan_input(workspace, given, file, settings)
-    analysis = workspace.run(plan, file)
-    return Outcome(given, analysis, planned_diagnostics(analysis, plan) if analysis else [], plan)
+    analyzed = run_plan(workspace, plan_input(workspace, given, file, settings), file)
+    return Outcome(given, analyzed, analyzed.diagnostics() if analyzed else [])
 
 
 def guarded(workspace: Workspace, given: str, work: Callable[[str, SourceFile], Outcome]) -> Outcome:
@@ -151,8 +149,8 @@ def guarded(workspace: Workspace, given: str, work: Callable[[str, SourceFile], 
         return _failure(given, codes.UNREADABLE_FILE, "cannot read this file: it starts as UTF-16, but is damaged")
     except (UnknownLanguageError, UnusableInputError) as error:
         return _failure(given, codes.UNREADABLE_FILE, f"cannot check this file: {error}")
-    except Exception as fault:
-        problem = internal_error(fault, NOWHERE)
+    except Exception as failure:
+        problem = internal_error(failure, NOWHERE)
         return _failure(given, problem.code, problem.message)
     finally:
         workspace.release(path)

@@ -1,4 +1,4 @@
-"""The command line's grammar."""
+"""Parses the command line's arguments into commands and settings."""
 
 import argparse
 import glob

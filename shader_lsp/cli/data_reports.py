@@ -1,4 +1,4 @@
-"""Diagnostics for programs: our JSON, and SARIF 2.1.0."""
+"""Writes diagnostics as JSON and as SARIF 2.1.0."""
 
 import json
 import os

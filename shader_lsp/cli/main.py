@@ -1,6 +1,5 @@
 """The `shader-lsp` program."""
 
-import gc
 import logging
 import os
 import sys
@@ -11,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
+from shader_lsp.api.runtime import analysis_runtime
 from shader_lsp.cli.arguments import parse_arguments, settings_of
 from shader_lsp.cli.output import WRITING
 from shader_lsp.cli.streams import is_closed_pipe, prepare_streams, settle_streams
@@ -21,15 +21,13 @@ _FAILED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse_arguments(argv)
-    # Trees are many small objects with next to no cycles; the default thresholds would walk them again and again.
-    gc.set_threshold(400_000, 5, 10)
     is_serving = arguments.command in (None, "serve")
     if not is_serving:
         prepare_streams()
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     if is_serving or os.environ.get("SHADER_LSP_TRACEBACKS"):
         logging.getLogger("shader_lsp").setLevel(logging.INFO)
-    with suppress(KeyboardInterrupt):
+    with analysis_runtime(), suppress(KeyboardInterrupt):
         if is_serving:
             from shader_lsp.server.server import serve
 

@@ -1,4 +1,4 @@
-"""Writes the files that commands make: whole or not at all, and never over a user's source."""
+"""Writes output files atomically, and never over a user's source."""
 
 import errno
 import os

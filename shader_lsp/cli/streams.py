@@ -1,4 +1,4 @@
-"""Makes standard output and error behave alike on every system."""
+"""Standard output and error: their encoding, closed pipes, and the progress line."""
 
 import errno
 import io

@@ -1,4 +1,4 @@
-"""Diagnostics for people: the message, the source line and an underline."""
+"""Writes diagnostics as text: the message, the source line and an underline."""
 
 import os
 import re

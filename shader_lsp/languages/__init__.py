@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from shader_lsp.semantics.detection import Detection
     from shader_lsp.semantics.ide_support import IdeSupport
 from shader_lsp.semantics.language import Language
+from shader_lsp.source.problems import Code
 
 NAMES = tuple(module.name for module in iter_modules(__path__) if module.ispkg)
 
@@ -32,3 +33,8 @@ def detection_for(name: str) -> Detection:
     """Cheap: it does not load the front end."""
     detection: Detection = import_module(f"{__name__}.{name}.detection").DETECTION
     return detection
+
+
+def codes_for(name: str) -> list[Code]:
+    """The diagnostic codes of its `codes` module. Cheap: it does not load the front end."""
+    return [each for each in vars(import_module(f"{__name__}.{name}.codes")).values() if isinstance(each, Code)]

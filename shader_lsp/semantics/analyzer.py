@@ -1,6 +1,5 @@
 """Takes a file from text to an `Analysis`, keeping what makes the next version cheap."""
 
-import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -10,7 +9,6 @@ from shader_lsp.semantics.checker import OPTIONS
 from shader_lsp.semantics.language import Language
 from shader_lsp.semantics.model.options import Options
 from shader_lsp.semantics.rereading import RereadingRun
-from shader_lsp.source import limits
 from shader_lsp.source.environment import History
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import predefine
@@ -68,8 +66,6 @@ class Analyzer:
             reader = UnitReader(self.language.syntax, self._cache, resolve, self._history(macros), pause)
             return reader.read(file, preludes)
 
-        # Since Python 3.11, calls between Python functions use no C stack, so a deep limit is safe.
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.CALL_DEPTH))
         macros = _initial_macros(self.language, options)
         unit = read_with(macros)
         options = self.language.infer(unit, options)

@@ -1,4 +1,4 @@
-"""The work that waits until typing rests: indexing, watching the disk, reviewing plans and pipelines."""
+"""Background work for when typing pauses: indexing, polling the disk, and refreshing plans and pipelines."""
 
 import asyncio
 import logging
@@ -12,6 +12,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from shader_lsp.server.file_watching import ClientWatcher
 from shader_lsp.server.session import Session
 from shader_lsp.workspace.files.index import Index
 
@@ -19,7 +20,8 @@ INCLUDED_FILES = "shaderLsp/includedFiles"
 
 _T = TypeVar("_T")
 _REST = 0.2  # seconds with no edit
-_POLL = 1.0  # seconds between looks at the disk, as many editors do not tell us of changes
+_POLL = 1.0  # seconds between looks at files that the client does not watch
+_RECHECK = 60.0  # the same for those that it does: a user may exclude folders from its watcher, and it does not say
 _BATCH = 0.1  # seconds of indexing between reports of progress
 _SCAN_SHARE = 0.02  # of the time, for passes over a folder that is already indexed
 _LONGEST_REST = 60.0  # seconds between those passes
@@ -41,33 +43,43 @@ class BackgroundTasks:
         self.after_review: Callable[[], None] = lambda: None  # runs on the analysis thread
         self._server = server
         self._session = session
+        self._watcher = ClientWatcher(server, session)
         self._changed_at = 0.0
         self._wake = asyncio.Event()
         self._rescan = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
         self._next_scan: dict[Index, float] = {}
+        self._unchanged_until: dict[Index, float] = {}  # trusted only if the client watches the index's folders
         self._included: set[str] | None = None
 
     def start(self) -> None:
-        self._tasks = [asyncio.create_task(self._keep_reviewing()), asyncio.create_task(self._keep_indexing())]
+        work = self._keep_reviewing(), self._keep_indexing(), self._start_watching()
+        self._tasks = [asyncio.create_task(each) for each in work]
 
     def note_change(self) -> None:
         self._changed_at = time.monotonic()
         self._wake.set()
 
-    def note_disk_change(self) -> None:
-        self._next_scan.clear()
+    def note_disk_change(self, *, is_urgent: bool = True) -> None:
+        """Unless it is urgent, indexing keeps to its share of the time: a build may write files without end."""
+        self._unchanged_until.clear()
+        if is_urgent:
+            self._next_scan.clear()
         self._rescan.set()
         self._wake.set()
+
+    async def _start_watching(self) -> None:
+        await self._watcher.register()
+        self.note_disk_change(is_urgent=False)  # for what changed before the watcher was there
 
     async def _rested(self) -> None:
         while (remaining := self._changed_at + _REST - time.monotonic()) > 0:
             await asyncio.sleep(remaining)
 
     async def _keep_reviewing(self) -> None:
-        session = self._session
+        session, is_watched = self._session, False
         while True:
-            await _wait(self._wake)
+            await _wait(self._wake, _RECHECK if is_watched else _POLL)
             await self._rested()
             session.review_buffers()
             await session.when_idle(session.workspace.projects.look_again)
@@ -81,6 +93,18 @@ class BackgroundTasks:
             await self._guarded(self.after_review)
             if session.initialization_options.get("includedFiles") is True:
                 self._announce_included(await self._guarded(session.contexts.host_headers))
+            is_watched = bool(await self._guarded(self._are_documents_watched))
+
+    def _are_documents_watched(self) -> bool:
+        opened = [each.file.path for each in self._session.all_documents()]
+        return self._watcher.covers(opened) and self._watcher.covers(self._session.contexts.dependencies())
+
+    def _is_scan_due(self, index: Index) -> bool:
+        now, listing = time.monotonic(), index.listing
+        if now < self._next_scan.get(index, 0):
+            return False
+        is_trusted = now < self._unchanged_until.get(index, 0)
+        return not (is_trusted and self._watcher.covers((*listing.folders, *listing.links)))
 
     def _announce_included(self, paths: set[str] | None) -> None:
         if paths is not None and paths != self._included:
@@ -112,15 +136,16 @@ class BackgroundTasks:
     async def _keep_indexing(self) -> None:
         while True:
             for index in await self._session.when_idle(self._session.workspace.indexes.in_use):
-                if time.monotonic() >= self._next_scan.get(index, 0):
+                if self._is_scan_due(index):
                     await self._rested()
+                    self._unchanged_until[index] = time.monotonic() + _RECHECK
                     version, spent = index.version, index.seconds_spent
                     await self._scan(index)
                     rest = min((index.seconds_spent - spent) / _SCAN_SHARE, _LONGEST_REST)
                     self._next_scan[index] = time.monotonic() + rest
                     if index.version != version:
                         self._wake.set()
-            await _wait(self._rescan)
+            await _wait(self._rescan, _POLL)
 
     async def _scan(self, index: Index) -> None:
         window = self._session.capabilities.window
@@ -151,10 +176,10 @@ class BackgroundTasks:
         return False
 
 
-async def _wait(event: asyncio.Event) -> None:
-    """Until the event, or the next poll."""
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    """Until the event, or for that long at most."""
     # Python 3.11's `wait_for` can swallow a cancellation, and the server would then never exit.
     with suppress(TimeoutError):
-        async with asyncio.timeout(_POLL):
+        async with asyncio.timeout(seconds):
             await event.wait()
     event.clear()

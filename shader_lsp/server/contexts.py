@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics
+from shader_lsp.api.analyzed_file import AnalyzedFile, run_plan
 from shader_lsp.ide.pipelines.neighbours import Neighbours, Pipelines
 from shader_lsp.ide.pipelines.warnings import pipeline_warnings
 from shader_lsp.semantics.analysis import Analysis
@@ -29,7 +29,7 @@ class Context:
     planned_for: Document
     defaults: object  # the editor's settings
     grounds: tuple[object, ...]  # what else the plan was made from
-    latest: tuple[SourceFile, Analysis] | None = None
+    latest: tuple[SourceFile, AnalyzedFile] | None = None
     includers: list[str] | None = None
     pipelines: Pipelines = ()
     reviewed: Analysis | None = None  # the last to be held against the pipelines
@@ -50,23 +50,26 @@ class Contexts:
         return self._context(document).plan
 
     def analysis(self, document: Document) -> Analysis:
+        return self.analyzed(document).analysis
+
+    def analyzed(self, document: Document) -> AnalyzedFile:
         context = self._context(document)
         if context.latest and context.latest[0] is document.file:
             return context.latest[1]
-        analysis = self._workspace.run(context.plan, document.file, context.includes)
-        while analysis is None:  # the includer no longer reads this header; a new plan finds one that does, or none
+        analyzed = run_plan(self._workspace, context.plan, document.file, context.includes)
+        while analyzed is None:  # the includer no longer reads this header; a new plan finds one that does, or none
             context = self._by_uri[document.uri] = self._planned(document)
-            analysis = self._workspace.run(context.plan, document.file, context.includes)
-        if analysis.file is not document.file:  # the includer read a newer version, or another tab of this file
-            analysis = analysis.with_files({document.file.path: document.file})
-        context.latest = document.file, analysis
-        return analysis
+            analyzed = run_plan(self._workspace, context.plan, document.file, context.includes)
+        if analyzed.analysis.file is not document.file:  # the includer read a newer version, or another tab of it
+            analyzed = AnalyzedFile(analyzed.analysis.with_files({document.file.path: document.file}), context.plan)
+        context.latest = document.file, analyzed
+        return analyzed
 
     def diagnostics(self, document: Document) -> list[Diagnostic]:
-        analysis, context = self.analysis(document), self._context(document)
+        analyzed, context = self.analyzed(document), self._context(document)
         if context.warnings:  # new ones can wait for the review, but these must follow the text
-            context.warnings = pipeline_warnings(analysis, context.pipelines)
-        return planned_diagnostics(analysis, context.plan, context.warnings, hints=True)
+            context.warnings = pipeline_warnings(analyzed.analysis, context.pipelines)
+        return analyzed.diagnostics(context.warnings, hints=True)
 
     def includers(self, document: Document) -> list[str]:
         """Remembered, as editors ask for the context after every keystroke."""
@@ -81,7 +84,7 @@ class Contexts:
 
     def host_headers(self) -> set[str]:
         """The included files that are not named as shaders: those of the workspace, and of the open documents."""
-        units = (context.latest[1].unit for context in self._by_uri.values() if context.latest)
+        units = (context.latest[1].analysis.unit for context in self._by_uri.values() if context.latest)
         read = (file.path for unit in units for _, file in unit.includes if file)
         unnamed = {path for path in set(read) if PurePath(path).is_absolute() and not language_from_name(path)}
         return unnamed | self._host_headers.indexed()
@@ -89,6 +92,19 @@ class Contexts:
     def includer_plan(self, file: SourceFile, given: Settings, last_root: str | None = None) -> Plan:
         """For a file in a host's language. Raises NotIncludedError."""
         return self._host_headers.plan(file, given, self._readers(file.path), last_root)
+
+    def dependencies(self) -> list[str] | None:
+        """The files and folders that the open documents' diagnostics rest on. None while an include is missing."""
+        paths: list[str] = []
+        for context in self._by_uri.values():
+            plan, included = context.plan, context.includes.paths()
+            if included is None:
+                return None
+            project = plan.settings_files.project
+            stages = (each for stages in (project.pipelines if project else ()) for each in stages)
+            paths += (plan.path, plan.root, *included, *stages, *plan.settings.include_dirs)
+            paths += (each.file.path for each in plan.settings_files.all)
+        return paths
 
     def forget(self, uri: str) -> None:
         self._by_uri.pop(uri, None)

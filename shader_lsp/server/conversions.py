@@ -1,4 +1,4 @@
-"""Between our offsets and the protocol's positions, whose columns count the units of the agreed encoding."""
+"""Converts between our offsets and paths and the protocol's positions and URIs."""
 
 import os
 from collections.abc import Iterable, Iterator

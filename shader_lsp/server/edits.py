@@ -1,4 +1,4 @@
-"""Turns replacements into a `WorkspaceEdit`, which must never meet another text than it was computed from."""
+"""Computes workspace edits in cancellable steps, and refuses those whose documents have changed meanwhile."""
 
 import time
 from collections.abc import Callable, Iterable

@@ -71,7 +71,7 @@ class Publisher:
         self._open.add(document.uri)
         self._publish(document.uri, document.version, found)
 
-    def publish_settings_faults(self) -> None:
+    def publish_settings_errors(self) -> None:
         """Those of the settings files that apply to an open file or folder, where they have changed."""
         session, workspace = self._session, self._session.workspace
         paths = [

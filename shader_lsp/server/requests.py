@@ -1,4 +1,4 @@
-"""What the handlers of editor features share."""
+"""Helpers that the request handlers share."""
 
 import asyncio
 from collections.abc import Callable, Iterable

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import sys
 import threading
 import time
 from collections import OrderedDict, deque
@@ -16,13 +15,12 @@ from shader_lsp.source.deep_stack import start_deep_thread
 _T = TypeVar("_T")
 _LEAST_WORK = 0.01  # seconds that a job may always have: one that is nearly done is better finished
 _LONG_REQUEST = 0.25  # seconds after which a request gives way to others, as idle work does
-_SWITCH_INTERVAL = 0.0005  # seconds that a message waits for this thread, at each of its steps between threads
 
 _log = logging.getLogger(__name__)
 
 
 class _Superseded(BaseException):
-    """Not an Exception, so that the guards against our own faults let it through."""
+    """Not an Exception, so that the guards against internal errors let it through."""
 
 
 class _Task(NamedTuple):
@@ -58,7 +56,6 @@ class Scheduler:
         self._running_job: str | None = None
         self._running_task: _Task | None = None
         self._gives_way_at = 0.0
-        sys.setswitchinterval(_SWITCH_INTERVAL)
         start_deep_thread(self._run, "analysis")
 
     def request(self, compute: Callable[[], _T], *, is_repeatable: bool = False) -> "Future[_T]":

@@ -1,5 +1,7 @@
 """Puts the language server together."""
 
+import gc
+import sys
 from typing import NoReturn
 
 from pygls.lsp.server import LanguageServer
@@ -11,7 +13,6 @@ from shader_lsp.server.handlers import (
     completion,
     decorations,
     hover,
-    layout_picture,
     lifecycle,
     navigation,
     ranges,
@@ -23,6 +24,7 @@ from shader_lsp.server.handlers import (
 from shader_lsp.server.session import Session
 from shader_lsp.server.transport import Protocol, run_on_stdio, tolerant_converter
 
+_SWITCH_INTERVAL = 0.0005  # seconds that a message may wait for the analysis thread, each time it changes threads
 _HANDLERS = (
     lifecycle,
     hover,
@@ -36,7 +38,6 @@ _HANDLERS = (
     reorder_actions,
     commands,
     temp_documents,
-    layout_picture,
 )
 
 
@@ -49,4 +50,8 @@ def build_server() -> LanguageServer:
 
 
 def serve() -> NoReturn:
-    run_on_stdio(build_server(), temp_documents.SHOWN_FILES.remove)
+    """Takes over the process."""
+    server = build_server()
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.freeze()  # what has been imported stays for good, so the collector need never walk it
+    run_on_stdio(server, temp_documents.SHOWN_FILES.remove)

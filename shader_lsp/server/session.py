@@ -1,4 +1,4 @@
-"""What the server knows of one editor: its documents, its settings, and the analyses of both."""
+"""The state of one editor session: open documents, settings and analyses."""
 
 import asyncio
 import os
@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from lsprotocol import types
 
+from shader_lsp.api.analyzed_file import AnalyzedFile
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.contexts import Contexts
 from shader_lsp.server.conversions import Positions, is_file, linked_folders, path_of, spelt_path, uri_under
@@ -150,6 +151,10 @@ class Session:
 
     async def ask(self, uri: str, compute: Callable[[Analysis], _T]) -> _T | None:
         """Runs a feature on the document's newest analysis. None if it is not open, or in no language of ours."""
+        return await self.ask_analyzed(uri, lambda analyzed: compute(analyzed.analysis))
+
+    async def ask_analyzed(self, uri: str, compute: Callable[[AnalyzedFile], _T]) -> _T | None:
+        """As `ask`, for a feature that needs the plan too."""
 
         def run() -> _T | None:
             if (document := self.documents.get(uri)) is None:
@@ -157,7 +162,7 @@ class Session:
             for index in self.workspace.indexes.of_opened_folders() if document.is_host else ():
                 self.finish_index(index)  # only it can tell whether the file is ours
             try:
-                return compute(self.contexts.analysis(document))
+                return compute(self.contexts.analyzed(document))
             except UnknownLanguageError:
                 return None
 

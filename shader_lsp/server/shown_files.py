@@ -1,4 +1,4 @@
-"""Read-only files in which a client with no views of its own is shown a text. What a user changes in one is kept."""
+"""Temporary read-only files that show a view in clients with no virtual documents. A user's edits are kept."""
 
 import re
 import stat

@@ -1,4 +1,4 @@
-"""The connection to the editor: pygls's, with what a server that runs for days and answers keystrokes needs."""
+"""The JSON-RPC connection over standard input and output, built on pygls."""
 
 import asyncio
 import json

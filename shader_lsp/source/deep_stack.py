@@ -1,16 +1,36 @@
 """Threads whose stack holds `limits.CALL_DEPTH` calls. A main thread's does not, least of all on Windows."""
 
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
+
+from shader_lsp.source import limits
 
 _T = TypeVar("_T")
 _STACK_BYTES = 128 << 20  # Windows refuses 256 MiB
 _WAKE_SECONDS = 0.05  # on Windows, Ctrl-C does not end a wait
 
+_lock = threading.Lock()
+_limits_before: list[int] = []  # one for each open `deep_recursion`, of any thread
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Raises the process's recursion limit, until the last thread that needs it has left."""
+    with _lock:
+        _limits_before.append(sys.getrecursionlimit())
+        sys.setrecursionlimit(max(_limits_before[-1], limits.CALL_DEPTH))
+    try:
+        yield
+    finally:
+        with _lock:
+            sys.setrecursionlimit(_limits_before.pop())
+
 
 def start_deep_thread(work: Callable[[], None], name: str) -> threading.Thread:
-    thread = threading.Thread(target=work, name=name, daemon=True)
+    thread = threading.Thread(target=deep_recursion()(work), name=name, daemon=True)
     previous = threading.stack_size(_STACK_BYTES)
     try:
         thread.start()
@@ -33,7 +53,8 @@ def on_deep_stack(compute: Callable[[], _T], meanwhile: Callable[[], None] = lam
     try:
         thread = start_deep_thread(work, "command")
     except RuntimeError:  # a sandbox may allow no threads, or little address space
-        return compute()
+        with deep_recursion():
+            return compute()
     while thread.is_alive():
         thread.join(_WAKE_SECONDS)
         meanwhile()

@@ -1,4 +1,4 @@
-"""Plans and runs analyses, for the server and the command line alike."""
+"""The workspace: owns the files, settings, indexes and analyzers, and makes and runs plans."""
 
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Mapping

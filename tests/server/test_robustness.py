@@ -1,6 +1,5 @@
 """Whatever an editor sends, and whatever happens on disk, the server goes on serving."""
 
-import gc
 import io
 import os
 import shutil
@@ -114,5 +113,4 @@ async def test_a_notification_leaves_nothing_behind():
     protocol.set_writer(StdoutWriter(io.BytesIO()))
     for message in {"id": 1, "method": "initialize", "params": {"capabilities": {}}}, change(URI, 1, ""):
         protocol.handle_message(protocol.structure_message({"jsonrpc": "2.0", **message}))
-    gc.unfreeze()
     assert protocol._request_futures == {}

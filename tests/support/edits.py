@@ -45,7 +45,7 @@ def observed(shader, offsets):
         )
         for each in shader.diagnostics
     ]
-    listings = [VIEWS[name](shader.analysis) for name in ("tree", "preprocessed", "layout")]
+    listings = [VIEWS[name](shader.analyzed) for name in ("tree", "preprocessed", "layout")]
     views = [(listing.lines, list(map(_place, listing.sources))) for listing in listings]
     hovers = [
         found and (found.parts, _place(found.location)) for found in (hover(shader.analysis, at) for at in offsets)

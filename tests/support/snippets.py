@@ -10,13 +10,15 @@ stands for any range on the line.
 """
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
 
-from shader_lsp.ide.diagnostics.collect import diagnostics
+from shader_lsp.api.analyzed_file import analyze
 from shader_lsp.ide.hover.describe import hover
 from shader_lsp.ide.markup import as_markdown
 from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.files.names import language_from_name
 from shader_lsp.workspace.files.store import normal_path
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
@@ -44,7 +46,15 @@ class Shader:
 
     def set_text(self, text):
         self.text = text
-        self.analysis = self.workspace.analyze(self.write(self.name, text), self.settings)
+        self.analyzed = analyze(self.workspace, self.write(self.name, text), self._settings_for(text))
+        self.analysis = self.analyzed.analysis
+
+    def _settings_for(self, text):
+        if self.needs_main or (self.settings.language or language_from_name(self.name)) in ("hlsl", "wgsl"):
+            return self.settings
+        # Vulkan reports a missing `main` under the code that a wrong one has too.
+        off = ["missing-main"] if "main(" in text else ["missing-main", "invalid-entry-point"]
+        return replace(self.settings, severities={**dict.fromkeys(off, "off"), **self.settings.severities})
 
     def replace(self, old, new):
         assert old in self.text
@@ -52,8 +62,7 @@ class Shader:
 
     @property
     def diagnostics(self):
-        found = diagnostics(self.analysis)
-        return [each for each in found if self.needs_main or "the shader has no function 'main'" not in each.message]
+        return self.analyzed.diagnostics()
 
     @property
     def codes(self):

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from shader_lsp.api.analyzed_file import run_plan
 from shader_lsp.api.inputs import FINE, HAS_ERRORS, STDIN, UNREADABLE, Outcome, is_folder, outcomes, workspace_for
 from shader_lsp.cli.arguments import settings_of
 from shader_lsp.cli.output import OutputError, write_output
 from shader_lsp.cli.text_report import TextReport, printable
-from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.phrases import listed
 from shader_lsp.workspace.files.paths import absolute_path, normal_path
@@ -42,15 +42,15 @@ def _each(arguments: Namespace, produce: _Produce, *, every_variant: bool = Fals
             if not variant or outcome is not active:
                 report.write(outcome)
             status = max(status, outcome.status)
-            if not outcome.analysis or not outcome.plan or outcome.status != FINE:
+            if not (analyzed := outcome.analyzed) or outcome.status != FINE:
                 if variant:
                     _say(f"{outcome.given}: the variant '{variant}' has errors")
                 continue
             try:
                 require_checked(outcome.diagnostics)
-                produce(outcome.given, variant, outcome.analysis, linkers.of(outcome.plan))
-                if getattr(arguments, "output", None) and len(outcome.plan.variants) > 1 and not settings.variant:
-                    _say_which_variant(outcome.given, outcome.plan)
+                produce(outcome.given, variant, analyzed.analysis, linkers.of(analyzed.plan))
+                if getattr(arguments, "output", None) and len(analyzed.plan.variants) > 1 and not settings.variant:
+                    _say_which_variant(outcome.given, analyzed.plan)
             except NoOutputError as error:
                 report.write(replace(outcome, diagnostics=error.diagnostics))
                 status = max(status, HAS_ERRORS)
@@ -61,14 +61,14 @@ def _each(arguments: Namespace, produce: _Produce, *, every_variant: bool = Fals
 
 
 def _variants(workspace: Workspace, settings: Settings, active: Outcome) -> Iterator[tuple[str, Outcome]]:
-    if not (plan := active.plan) or not active.analysis:
+    if not active.analyzed:
         return
-    file = active.analysis.file
+    plan, file = active.analyzed.plan, active.analyzed.analysis.file
     for name in filter(None, variants_named(plan.variants, settings.variant) if settings.variant else plan.variants):
         if name == plan.variant:
             yield name, active
-        elif analysis := workspace.run(other := workspace.variant_plan(plan, name, settings, file), file):
-            yield name, Outcome(active.given, analysis, planned_diagnostics(analysis, other), other)
+        elif other := run_plan(workspace, workspace.variant_plan(plan, name, settings, file), file):
+            yield name, Outcome(active.given, other, other.diagnostics())
 
 
 def _say_which_variant(given: str, plan: Plan) -> None:

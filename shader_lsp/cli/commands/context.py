@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from shader_lsp.api.analyzed_file import run_plan
 from shader_lsp.api.context_report import context_report
 from shader_lsp.api.inputs import FINE, Outcome, guarded, plan_input, shaders, with_settings_problems, workspace_for
 from shader_lsp.cli.arguments import settings_of
@@ -19,8 +20,8 @@ def context(arguments: Namespace) -> int:
 
     def describe(given: str, file: SourceFile) -> Outcome:
         plan, outcome = plan_input(workspace, given, file, settings), Outcome(given, None, [])
-        if analysis := workspace.run(plan, file):
-            report = context_report(analysis, plan, workspace.includers(file.path), outcome.shown_path)
+        if analyzed := run_plan(workspace, plan, file):
+            report = context_report(analyzed, workspace.includers(file.path), outcome.shown_path)
             entries.append({"path": given, **report})
         return outcome
 

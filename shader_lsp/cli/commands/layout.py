@@ -24,7 +24,7 @@ def layout(arguments: Namespace) -> int:
     entries: list[Json] = []
     found: list[tuple[Block, TypePrinter]] = []
     for outcome in outcomes(arguments.paths, settings_of(arguments)):
-        status, analysis = max(status, outcome.status), outcome.analysis
+        status, analysis = max(status, outcome.status), outcome.analyzed and outcome.analyzed.analysis
         report.write(outcome)
         chosen = [
             each for each in (analysis.blocks if analysis else ()) if each.name in (arguments.block or [each.name])

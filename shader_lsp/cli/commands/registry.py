@@ -1,4 +1,4 @@
-"""What each command does. Each returns the exit status."""
+"""The table of commands, and those that print a view. Each returns the exit status."""
 
 import sys
 from argparse import Namespace
@@ -19,8 +19,8 @@ def view(arguments: Namespace) -> int:
         return UNREADABLE
     outcome = next(outcomes(arguments.paths, settings_of(arguments)))
     TextReport(sys.stderr).write(outcome)
-    if outcome.analysis:
-        print(printable(VIEWS[arguments.command](outcome.analysis).text))
+    if outcome.analyzed:
+        print(printable(VIEWS[arguments.command](outcome.analyzed).text))
     return outcome.status
 
 

@@ -59,17 +59,20 @@ def require_entry_point(analysis: Analysis) -> None:
         raise NoOutputError([Diagnostic(CANNOT_LOWER.name, Severity.ERROR, message, Location(analysis.file, 0, 0))])
 
 
-def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
-    found = diagnostics(analysis)
+def require_valid(found: Sequence[Diagnostic]) -> None:
     if errors := [each for each in found if each.severity is Severity.ERROR and each.code != INCLUDE_ERROR.name]:
         raise NoOutputError(errors)
     require_checked(found)
+
+
+def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
+    require_valid(diagnostics(analysis))  # even if the user has turned an error off
     try:
         return compute()
     except UnsupportedError as error:
         code, message, span = CANNOT_LOWER, f"cannot lower {error.what}", error.source
-    except Exception as fault:
-        problem = internal_error(fault, NOWHERE)
+    except Exception as failure:
+        problem = internal_error(failure, NOWHERE)
         code, message, span = problem.code, problem.message, None
     location = (span and analysis.unit.locate(span)) or Location(analysis.file, 0, 0)
     raise NoOutputError([Diagnostic(code.name, Severity.ERROR, message, location)])
@@ -142,15 +145,18 @@ def explanation(analysis: Analysis, error: NoOutputError, comment: str) -> Listi
     return listing
 
 
-def ir_view(analysis: Analysis) -> Listing:
+def ir_view(analysis: Analysis, shown: Sequence[Diagnostic] = ()) -> Listing:
+    """`shown` are the diagnostics that the user sees, which may give further reasons to refuse."""
     try:
+        require_valid(shown)
         return ir_listing(analysis)
     except NoOutputError as error:
         return explanation(analysis, error, "//")
 
 
-def spirv_view(analysis: Analysis) -> Listing:
+def spirv_view(analysis: Analysis, shown: Sequence[Diagnostic] = ()) -> Listing:
     try:
+        require_valid(shown)
         return spirv_listing(analysis)
     except NoOutputError as error:
         return explanation(analysis, error, ";")

@@ -1,10 +1,11 @@
 """The typed tree as text, in the shape of `glslang -i`. It prints for a file with errors too."""
 
+from collections.abc import Sequence
 from pathlib import PurePath
 
+from shader_lsp.ide.diagnostics.collect import diagnostics
 from shader_lsp.ide.layout.table import block_layout, variable_layouts
 from shader_lsp.ide.raw_tokens import is_within
-from shader_lsp.ide.refactoring.speculative_edits import errors_of
 from shader_lsp.ide.views import tree_words as words
 from shader_lsp.ide.views.listing import Listing
 from shader_lsp.semantics.analysis import Analysis
@@ -15,7 +16,8 @@ from shader_lsp.semantics.model.symbols import Function, Phase, Variable
 from shader_lsp.semantics.model.tree import Expression, Op, TreeNode
 from shader_lsp.semantics.model.types import INT, UINT, Numeric, Struct, Type, innermost, is_error
 from shader_lsp.semantics.model.values import Value, typed_components
-from shader_lsp.source.problems import Diagnostic
+from shader_lsp.source.codes import INCLUDE_ERROR
+from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import Location
 
@@ -23,8 +25,15 @@ _PRECISIONS = ("", "lowp", "mediump", "highp")
 _DEEPEST_INDENT = 200
 
 
-def tree_view(analysis: Analysis) -> Listing:
-    return _Printer(analysis).run()
+def tree_view(analysis: Analysis, shown: Sequence[Diagnostic] | None = None) -> Listing:
+    """`shown` are the diagnostics of the whole translation unit; by default, as no settings would change them."""
+    if shown is None:
+        shown = diagnostics(analysis.focused_on(analysis.unit.root.path) or analysis)
+    errors = [each for each in shown if each.severity is Severity.ERROR]
+    # A header's errors are listed themselves, so their summary on the `#include` line is left out.
+    summed_up = [each.included_at for each in errors if each.included_at]
+    listed = [each for each in errors if each.code != INCLUDE_ERROR.name or each.location not in summed_up]
+    return _Printer(analysis, listed).run()
 
 
 def _one_line(message: str) -> str:
@@ -32,7 +41,7 @@ def _one_line(message: str) -> str:
 
 
 class _Printer:
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, errors: list[Diagnostic]) -> None:
         self.analysis = analysis
         self.printer = analysis.language.printer
         self.listing = Listing()
@@ -41,8 +50,7 @@ class _Printer:
         self.layouts = variable_layouts(analysis.blocks)
         self.anonymous: dict[Variable, str] = {}
         self.precisions: dict[Expression, str] = {}
-        whole = analysis.focused_on(analysis.unit.root.path) or analysis  # the tree is the whole unit's
-        self.errors = errors_of(whole)
+        self.errors = errors
         self.errors_by_line: dict[tuple[str, int], list[Diagnostic]] = {}
         for error in self.errors:
             self.errors_by_line.setdefault((error.location.file.path, error.location.line), []).append(error)

@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from shader_lsp.api.analyzed_file import AnalyzedFile
 from shader_lsp.api.context_report import context_report
 from shader_lsp.api.views import OUTSIDE_VIEWS, VIEWS
+from shader_lsp.ide.layout.picture import layout_picture
 from shader_lsp.ide.views.listing import Listing
-from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.background_tasks import refresh_decorations
 from shader_lsp.server.conversions import path_of
 from shader_lsp.server.documents import Document
@@ -22,6 +23,7 @@ from shader_lsp.workspace.settings.values import read_editor_settings
 
 Json = dict[str, Any]
 _T = TypeVar("_T")
+_CHOICES = ("language", "stage", "target", "entry", "variant", "includer")
 
 
 def document_of(session: Session, arguments: tuple[Any, ...]) -> tuple[Document, Mapping[str, Any]]:
@@ -33,8 +35,8 @@ def document_of(session: Session, arguments: tuple[Any, ...]) -> tuple[Document,
     return document, arguments[0]
 
 
-async def answer(session: Session, document: Document, compute: Callable[[Analysis], _T]) -> _T:
-    result = await session.ask(document.uri, compute)
+async def answer(session: Session, document: Document, compute: Callable[[AnalyzedFile], _T]) -> _T:
+    result = await session.ask_analyzed(document.uri, compute)
     if result is None:
         raise JsonRpcInvalidParams(f"{document.uri} cannot be analysed")
     return result
@@ -55,7 +57,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
         if name in OUTSIDE_VIEWS:  # another program runs, so neither the analysis thread nor this one waits for it
             return render(await asyncio.to_thread(await answer(session, document, OUTSIDE_VIEWS[name])))
-        return await answer(session, document, lambda analysis: render(VIEWS[name](analysis)))
+        return await answer(session, document, lambda file: render(VIEWS[name](file)))
 
     @server.command("shaderLsp.context")
     async def context(*arguments: Any) -> Json:
@@ -65,8 +67,10 @@ def register(server: LanguageServer, session: Session) -> None:
             refresh_decorations(server, session)
         return await answer(session, document, partial(describe_context, session, document))
 
-
-_CHOICES = ("language", "stage", "target", "entry", "variant", "includer")
+    @server.command("shaderLsp.layoutPicture")
+    async def picture(*arguments: Any) -> Json:
+        document, _ = document_of(session, arguments)
+        return await answer(session, document, lambda file: layout_picture(file.analysis, session.location))
 
 
 def choose(session: Session, document: Document, choices: Any) -> Document:
@@ -79,10 +83,10 @@ def choose(session: Session, document: Document, choices: Any) -> Document:
     return session.choose(document, chosen.based_at(session.root or ""))
 
 
-def describe_context(session: Session, document: Document, analysis: Analysis) -> dict[str, Any]:
+def describe_context(session: Session, document: Document, file: AnalyzedFile) -> dict[str, Any]:
     document = session.documents.get(document.uri, document)
-    plan, includers = session.contexts.plan(document), session.contexts.includers(document)
+    includers = session.contexts.includers(document)
     chosen = {name: value for name in _CHOICES if (value := getattr(document.chosen, name))}
     if chosen.get("includer", NO_INCLUDER) != NO_INCLUDER:
         chosen["includer"] = session.uri_of(chosen["includer"])
-    return {**context_report(analysis, plan, includers, session.uri_of), "chosen": chosen}
+    return {**context_report(file, includers, session.uri_of), "chosen": chosen}

@@ -1,7 +1,6 @@
-"""Start-up, and keeping our copies of the documents in step with the editor's."""
+"""Initialization, document synchronization, and notifications about the workspace."""
 
 import asyncio
-import gc
 from collections.abc import Mapping
 
 from lsprotocol import types
@@ -13,6 +12,7 @@ from shader_lsp.server.conversions import Positions, path_of
 from shader_lsp.server.documents import Document
 from shader_lsp.server.publishing import Publisher
 from shader_lsp.server.session import Session
+from shader_lsp.workspace.files.names import language_from_name
 
 
 def register(server: LanguageServer, session: Session) -> None:
@@ -28,14 +28,13 @@ def register(server: LanguageServer, session: Session) -> None:
 
         publisher = Publisher(session, send)
         session.listeners.append(publisher)
-        background.after_review = publisher.publish_settings_faults
+        background.after_review = publisher.publish_settings_errors
         session.capabilities = params.capabilities
         session.positions = Positions(server.workspace.position_encoding or "utf-16")
         session.set_folders([folder.uri for folder in params.workspace_folders or ()] or [params.root_uri or ""])
         if isinstance(params.initialization_options, Mapping):
             session.initialization_options = params.initialization_options
         settings.apply()
-        gc.freeze()  # what has been imported stays for good, so the collector need never walk it
 
     @server.feature(types.INITIALIZED)
     async def initialized(params: types.InitializedParams) -> None:
@@ -57,7 +56,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
-        background.note_disk_change()
+        background.note_disk_change(is_urgent=any(language_from_name(each.uri) for each in params.changes))
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
@@ -71,3 +70,4 @@ def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         session.close(params.text_document.uri)
+        background.note_disk_change(is_urgent=False)  # the index must go back from the buffer to the disk

@@ -1,4 +1,4 @@
-"""The code actions that reorder a struct. Their edits take a search of the workspace, so most are made on demand."""
+"""The code actions that reorder a struct's members. Most edits are resolved lazily, as they search the workspace."""
 
 from collections.abc import Mapping
 from pathlib import PurePath

@@ -68,20 +68,20 @@ def register(server: LanguageServer, session: Session) -> None:
 
     async def host_code(document: Document, request: Mapping[str, Any]) -> tuple[str, str]:
         host = HOST_LANGUAGES[_chosen(request, "format", HOST_LANGUAGES)]
-        text = await answer(session, document, lambda analysis: _host_code(analysis, host, request.get("block")))
+        text = await answer(session, document, lambda file: _host_code(file.analysis, host, request.get("block")))
         return host.suffix, text
 
     @server.command(SHOW_VIEW)
     async def show_view(*arguments: Any) -> None:
         document, request = document_of(session, arguments)
         name = _chosen(request, "view", VIEWS)
-        text = await answer(session, document, lambda analysis: VIEWS[name](analysis).text)
+        text = await answer(session, document, lambda file: VIEWS[name](file).text)
         await show(document, name, ".txt", f"{text}\n")
 
     @server.command("shaderLsp.hostBlocks")
     async def give_host_blocks(*arguments: Any) -> Json:
         document, request = document_of(session, arguments)
-        return await answer(session, document, lambda analysis: _host_blocks(analysis, request.get("line")))
+        return await answer(session, document, lambda file: _host_blocks(file.analysis, request.get("line")))
 
     @server.command("shaderLsp.hostCode")
     async def give_host_code(*arguments: Any) -> Json:

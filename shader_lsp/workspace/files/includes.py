@@ -1,4 +1,4 @@
-"""Finds the files that one plan reads. It remembers them, so that a keystroke touches no disk."""
+"""Resolves the includes of one plan, and caches them so that a keystroke does not read the disk."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -48,6 +48,11 @@ class Includes:
 
     def has_read(self, path: str) -> bool:
         return path == self._plan.root or any(each.file and each.file.path == path for each in self._found.values())
+
+    def paths(self) -> list[str] | None:
+        """The files that were read. None if one was not found."""
+        files = [each.file for each in self._found.values()]
+        return [each.path for each in files if each] if all(files) else None
 
     def is_stale(self) -> bool:
         """Whether a file has changed, come or gone, or a guess would differ. This one does touch the disk."""

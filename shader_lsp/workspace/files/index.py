@@ -1,4 +1,4 @@
-"""The files under some folders, and which includes which. It goes by directives alone, so it is cheap."""
+"""The include graph of some folders, built from `#include` lines without parsing."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""What a file's name says of its language and stage."""
+"""Infers a file's language and stage from its name."""
 
 import re
 from pathlib import PurePath

@@ -1,4 +1,4 @@
-"""A file's identity, which is one path however the file is spelt, and the ways between the two."""
+"""Canonical paths, and conversions between them and the paths that the user wrote."""
 
 import os
 import unicodedata

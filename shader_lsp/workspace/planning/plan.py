@@ -1,4 +1,4 @@
-"""All that has been decided about the context of one analysis."""
+"""The plan of an analysis, like a compile command: its root file, options, preludes and variant."""
 
 import re
 from collections.abc import Mapping

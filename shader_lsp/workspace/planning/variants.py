@@ -1,4 +1,4 @@
-"""The variants of a file: those in the settings, times the stages that it holds behind macros."""
+"""A file's variants: each one from the settings, combined with each stage that its macros select."""
 
 from collections.abc import Mapping
 

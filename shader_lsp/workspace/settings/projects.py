@@ -1,4 +1,4 @@
-"""What a settings file says, and which of them apply to a shader."""
+"""Loads settings files, and finds those that apply to a shader."""
 
 import os
 from collections.abc import Callable

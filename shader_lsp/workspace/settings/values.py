@@ -1,4 +1,4 @@
-"""Turns JSON or TOML data into settings. A wrong key or value is left out with a complaint, and the rest stands."""
+"""Validates JSON or TOML data as settings. An invalid key or value is reported and skipped."""
 
 import json
 import re
