@@ -65,7 +65,7 @@ def test_what_the_client_does_not_watch_is_polled(raw, write, tmp_path, include,
     header.write_text(BAD)
     raw.expect(uri, "undeclared-name")
     header.unlink()
-    raw.expect(uri, "include-not-found")
+    raw.expect(uri, "missing-include")
     header.write_text(GOOD)
     raw.expect(uri)
     assert time.monotonic() - started < 55, "only the recheck of watched files noticed it"
