@@ -1,18 +1,16 @@
 """The stretches of a file that can be folded away. They come from the text, so inactive code folds too."""
 
-import re
 from collections.abc import Iterator
 from enum import Enum
 from itertools import groupby
 from typing import NamedTuple
 
+from shader_lsp.ide.brackets import CLOSERS, OPENERS
 from shader_lsp.ide.inactive_branches import CONTINUING, OPENING
-from shader_lsp.ide.raw_tokens import CLOSERS, OPENERS, Line, directive_of, written_lines
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.nodes import Token
-
-_COMMENTS = re.compile(r"^[ \t]*//.*(?:\n[ \t]*//.*)+|//.*|/\*[\s\S]*\*/", re.MULTILINE)
+from shader_lsp.syntax.raw_tokens import Line, directive_of, ends_line, is_line_comment, raw_tokens, starts_line
 
 
 class FoldKind(Enum):
@@ -32,8 +30,8 @@ class Fold(NamedTuple):
 
 def folds(analysis: Analysis) -> list[Fold]:
     file = analysis.file
-    lines = written_lines(analysis, file)
-    found = (*_brackets(file, lines), *_directives(file, lines), *_comments(file, lines))
+    raw = raw_tokens(file, analysis.language.syntax.lexer)
+    found = (*_brackets(file, raw.lines), *_directives(file, raw.lines), *_comments(file, raw.comments))
     by_line = {each.first: each for each in sorted(found, key=lambda each: each.last) if each.last > each.first}
     return [by_line[line] for line in sorted(by_line)]
 
@@ -80,8 +78,15 @@ def _directives(file: SourceFile, lines: list[Line]) -> Iterator[Fold]:
                 yield Fold(regions.pop(), number - 1, FoldKind.REGION)
 
 
-def _comments(file: SourceFile, lines: list[Line]) -> Iterator[Fold]:
-    starts, ends = [0, *(line[-1].end for line in lines)], [*(line[0].start for line in lines), len(file.text)]
-    for start, end in zip(starts, ends, strict=True):
-        for match in _COMMENTS.finditer(file.text, start, end):
-            yield Fold(file.line_of(match.start()), file.line_of(match.end() - 1), FoldKind.COMMENT)
+def _comments(file: SourceFile, comments: list[Token]) -> list[Fold]:
+    """Comments of one style that start consecutive lines fold as one."""
+    found: list[Fold] = []
+    previous_style = None
+    for comment in comments:
+        first, last = file.line_of(comment.start), file.line_of(comment.end - 1)
+        style = is_line_comment(comment) if starts_line(file, comment) else None
+        if style is not None and style == previous_style and first == found[-1].last + 1:
+            first = found.pop().first
+        found.append(Fold(first, last, FoldKind.COMMENT))
+        previous_style = style if ends_line(file, comment) else None
+    return found

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 
-from shader_lsp.ide.raw_tokens import Line, directive_of, files_of, is_within, written_lines, written_names
+from shader_lsp.ide.raw_tokens import files_of, raw_lines, raw_occurrences
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Steps, where
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.source.text import Location, SourceFile, is_within
+from shader_lsp.syntax.raw_tokens import Line, directive_of
 from shader_lsp.syntax.segments import INLINE_STRIDE
 
 OPENING = ("if", "ifdef", "ifndef")
@@ -42,7 +43,7 @@ def as_if_active(analysis: Analysis, offset: int, file: SourceFile | None = None
     if region is None:
         return analysis
     text = file.text
-    for branches, following in _enclosing(written_lines(analysis, file), offset):
+    for branches, following in _enclosing(raw_lines(analysis, file), offset):
         if following >= region.start:
             for branch in branches:
                 text = _forced(text, branch, branch is branches[-1])
@@ -96,7 +97,7 @@ def _hidden(
 
 
 def code_naming(analysis: Analysis, name: str, reach: Location | None) -> list[Location]:
-    found = written_names(analysis, name)
+    found = raw_occurrences(analysis, name)
     return [location for location, line in found if is_within(location, reach) and directive_of(line) is None]
 
 
@@ -104,7 +105,7 @@ def with_macros_naming(analysis: Analysis, names: Iterable[str]) -> list[str]:
     """The names, and the macros that can expand to one of them, however indirectly."""
     found = list(dict.fromkeys(names))
     for name in found:
-        lines = (line for _, line in written_names(analysis, name) if directive_of(line) == "define")
+        lines = (line for _, line in raw_occurrences(analysis, name) if directive_of(line) == "define")
         found += [each for each in dict.fromkeys(line[2].text for line in lines) if each not in found]
     return found
 
@@ -112,7 +113,7 @@ def with_macros_naming(analysis: Analysis, names: Iterable[str]) -> list[str]:
 def includes_written(analysis: Analysis) -> Iterator[tuple[Location, str | None]]:
     """Each `#include`, and each macro that names a file, active or not. The name is None for `#include MACRO`."""
     for file in files_of(analysis).values():
-        for line in written_lines(analysis, file) if "include" in file.text or '"' in file.text else ():
+        for line in raw_lines(analysis, file) if "include" in file.text or '"' in file.text else ():
             if (directive := directive_of(line)) in ("include", "define") and len(line) > 2 + (directive == "define"):
                 rest = file.text[line[2 + (directive == "define")].start : line[-1].end]
                 name = _FILE_NAME.fullmatch(rest)
@@ -125,7 +126,7 @@ def is_for_host(analysis: Analysis, location: Location) -> bool:
     """Whether it lies in a branch of a shared header that only a C++ compiler takes."""
     if "__cplusplus" not in location.file.text or "__cplusplus" in analysis.unit.final_state:
         return False
-    for branches, _ in _enclosing(written_lines(analysis, location.file), location.start):
+    for branches, _ in _enclosing(raw_lines(analysis, location.file), location.start):
         *earlier, own = ("".join(token.text for token in line[1:]) for line in branches)
         if _ONLY_IN_CPP.fullmatch(own) or any(map(_ALWAYS_OUTSIDE_CPP.fullmatch, earlier)):
             return True

@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from shader_lsp import languages
+from shader_lsp.ide.brackets import member_end, partner, split_at_commas
 from shader_lsp.ide.cursor import own_items
 from shader_lsp.ide.layout.structs import LaidOut, laid_out_structs
 from shader_lsp.ide.layout.table import size_phrase
-from shader_lsp.ide.raw_tokens import member_end, partner, split_at_commas
 from shader_lsp.ide.symbol_facts import per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem

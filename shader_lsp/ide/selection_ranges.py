@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from shader_lsp.ide.brackets import CLOSERS, OPENERS
 from shader_lsp.ide.cursor import Cursor
 from shader_lsp.ide.inactive_branches import as_if_active
-from shader_lsp.ide.raw_tokens import CLOSERS, OPENERS
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.segments import Item

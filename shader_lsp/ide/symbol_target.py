@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from shader_lsp.ide.brackets import partner
 from shader_lsp.ide.completion.approximate_types import symbols_named
 from shader_lsp.ide.completion.context import typing_place
 from shader_lsp.ide.cursor import Cursor
 from shader_lsp.ide.inactive_branches import as_if_active
-from shader_lsp.ide.raw_tokens import Line, directive_of, partner, written_lines
+from shader_lsp.ide.raw_tokens import raw_lines
 from shader_lsp.ide.scope import Scope
 from shader_lsp.ide.symbol_facts import definitions_in, is_built_in, name_of, per_item
 from shader_lsp.semantics.analysis import Analysis
@@ -18,6 +19,7 @@ from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.preprocessing.macros import Macro
+from shader_lsp.syntax.raw_tokens import Line, directive_of
 
 Place = tuple[str, int]  # a path and an offset: the same in every analysis of one text
 
@@ -134,7 +136,7 @@ def _symbol_subject(analysis: Analysis, location: Location, symbol: Symbol) -> S
 def _unchecked_subject(analysis: Analysis, offset: int) -> SymbolTarget | None:
     """A name in a directive, or in code that a syntax error hid from the checker."""
     file = analysis.file
-    line = next((each for each in written_lines(analysis, file) if each[-1].end > offset), [])
+    line = next((each for each in raw_lines(analysis, file) if each[-1].end > offset), [])
     token = next((each for each in line if each.start <= offset < each.end and each.kind == NAME), None)
     place = typing_place(analysis, token.start) if token else None
     if token is None or place is None or place.directive in ("", "include"):

@@ -71,6 +71,12 @@ class Analysis:
             found[own.start, location.file.path, location.start, location.end, problem.message] = diagnostic
         return [found[key] for key in sorted(found)]
 
+    def files(self) -> dict[str, SourceFile]:
+        """All that the unit reads, by path."""
+        included = (file for _, file in self.unit.includes if file)
+        placed = (each[1].file for each in self.unit.placements)
+        return {file.path: file for file in (*included, *placed, self.file)}
+
     def declaration_of(self, symbol: Symbol | Declaration) -> Location | None:
         """The name in the symbol's declaration; a function's definition is preferred to a prototype."""
         span = None

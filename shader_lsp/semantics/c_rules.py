@@ -66,9 +66,9 @@ def parenthesized(where: Extent, inner: Expression) -> Expression:
 def reject_call(checker: Checker, call: Node, callee: Expression, arguments: list[Expression]) -> Expression:
     """For a call of something that is a value."""
     if not is_error(callee.type):
-        written = call.children[0]
-        what = f"'{written.text}'" if written.text else "this"
-        checker.report(codes.NOT_CALLABLE, written, f"{what} is {checker.quoted(callee.type)}, not a function")
+        name = call.callee
+        what = f"'{name.text}'" if name.text else "this"
+        checker.report(codes.NOT_CALLABLE, name, f"{what} is {checker.quoted(callee.type)}, not a function")
     return checker.invalid(call, callee, *arguments)
 
 

@@ -10,6 +10,7 @@ from typing import ClassVar, NamedTuple
 
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.source.text import SourceFile
+from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.translation_unit import Unit
 
 
@@ -37,6 +38,7 @@ def defines_function(code: str, name: str) -> bool:
 
 
 class Detection:
+    lexer: ClassVar[Lexer]  # finds the comments
     signs: ClassVar[re.Pattern[str]]  # matches code that only this language has
     targets: ClassVar[tuple[Target, ...]] = tuple(Target)  # those that it is compiled for
     has_unmarked_entries: ClassVar[bool] = False  # any function can be named as the entry point

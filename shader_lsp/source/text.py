@@ -91,3 +91,17 @@ class Location:
     @property
     def text(self) -> str:
         return self.file.text[self.start : self.end]
+
+
+def is_within(location: Location, outer: Location | None) -> bool:
+    """None stands for everywhere."""
+    return outer is None or (location.file.path == outer.file.path and outer.start <= location.start < outer.end)
+
+
+def indentation(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def line_break_of(file: SourceFile) -> str:
+    found = LINE_BREAK.search(file.text)
+    return found[0] if found else "\n"

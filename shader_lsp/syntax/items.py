@@ -1,4 +1,4 @@
-"""Reads one segment: preprocesses its lines, cuts them into items and parses those."""
+"""Reads one segment: preprocesses its lines, splits them into items and parses those."""
 
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
@@ -10,13 +10,14 @@ from shader_lsp.syntax.nodes import BAD, Node, Token
 from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.parsing.recovery import repair
 from shader_lsp.syntax.parsing.unknown_macros import without_macro_lines
+from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT, Preprocessor
 from shader_lsp.syntax.segments import Change, Edited, Item, Segment
 
 
-def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:
+def read_segment(syntax: Syntax, preprocessor: Preprocessor, lines: Lines) -> Segment:
     segment, environment = preprocessor.segment, preprocessor.environment
-    splitter = preprocessor.syntax.splitter(lines)
+    splitter = syntax.splitter(lines)
     try:
         while (tokens := preprocessor.next_tokens()) is not None:
             splitter.feed(tokens)
@@ -25,7 +26,7 @@ def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:
                 break
         splitter.cut(len(splitter.pending))
         for tokens in splitter.items:
-            if item := _parse_item(tokens, lines, preprocessor):
+            if item := _parse_item(syntax, tokens, lines, preprocessor):
                 segment.items.append(item)
                 segment.hints |= item.hints
     except Exception as fault:
@@ -37,7 +38,7 @@ def read_segment(preprocessor: Preprocessor, lines: Lines) -> Segment:
     return preprocessor.finish()
 
 
-def reread_segment(syntax: Syntax, environment: Environment, edited: Edited, file_text: str) -> Segment | None:
+def reread_segment(syntax: Syntax, environment: Environment[Macro], edited: Edited, file_text: str) -> Segment | None:
     """The edited segment as it is now, if its language can get there without reading all of it."""
     old, offset = edited.segment, edited.offset
     start, end, shift = Change.between(edited.file_text, file_text)
@@ -54,13 +55,13 @@ def reread_segment(syntax: Syntax, environment: Environment, edited: Edited, fil
     return segment
 
 
-def _annotate(item: Item, syntax: Syntax, environment: Environment) -> None:
+def _annotate(item: Item, syntax: Syntax, environment: Environment[Macro]) -> None:
     item.lacks_context = bool(environment.state(LACKS_CONTEXT))
     syntax.annotate(item, environment)
 
 
-def _parse_item(tokens: list[Token], lines: Lines, preprocessor: Preprocessor) -> Item | None:
-    syntax, environment = preprocessor.syntax, preprocessor.environment
+def _parse_item(syntax: Syntax, tokens: list[Token], lines: Lines, preprocessor: Preprocessor) -> Item | None:
+    environment = preprocessor.environment
     tokens = syntax.classify(tokens, environment, preprocessor)
     tree = syntax.parser.parse(tokens)
     if tree is not None:

@@ -1,10 +1,12 @@
-"""Cuts text into tokens, one logical line at a time."""
+"""Splits text into tokens, one logical line at a time, and finds its comments."""
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from sys import intern
 
-from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token
+from shader_lsp.syntax.nodes import BAD, COMMENT, CONTINUATION, NAME, NEWLINE, NUMBER, STRING, WHITE_SPACE, Token
 
 C_OPERATORS = "<<= >>= ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^= ## ..."
 C_PUNCTUATION = "(){}[].,;:?=+-*/%<>!~&|^#"
@@ -15,6 +17,7 @@ _PADDING = re.compile(r"\0++\s*+\Z")  # some tools end a file with NULs
 _WORDS_KEPT = 20_000
 _NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)
 _KINDS = {_NAME: NAME, _NUMBER: NUMBER}
+_TRIVIA_KINDS = {1: CONTINUATION, 2: NEWLINE, 3: WHITE_SPACE}
 
 _Word = tuple[str, str, int, int]  # a token's kind, text, start and end, counting the blanks before it
 
@@ -40,30 +43,54 @@ class Lexer:
         longest_first = "|".join(map(re.escape, sorted(operators.split(), key=len, reverse=True)))
         operator = f"{longest_first}|[{re.escape(punctuation)}]"
         splice = continuation + _BREAK if continuation else "(?!)"
+        # A continuation may fall between any two characters. Every pattern below is built from these same parts.
+        splices = f"(?:{splice})*+" if continuation else ""
+        line_comment = rf"/{splices}/(?:[^\\\r\n{comment_ends}]+|{splice}|\\)*+"
+        block_start, block_end = rf"/{splices}\*", rf"\*{splices}/"
+        string = rf'"(?:{splice}|\\{splices}[^\r\n]|[^"\\\r\n])*+"'
+        # Or each escaped quote of a string that never ends would start a new search for its end.
+        escaped_quote = rf'\\{splices}"'
         alternatives = [
             name,
             number,
-            rf"//(?:[^\\\r\n{comment_ends}]+|{splice}|\\)*+",
-            r"/\*",
+            line_comment,
+            block_start,
             operator,
             rf"{_BREAK}|\Z",
-            rf'"(?:{splice}|\\[^\r\n]|[^"\\\r\n])*+"',
+            string,
             splice,
-            r'\\"|.',  # or each escaped quote of a string that never ends would start a new search for its end
+            f"{escaped_quote}|.",
         ]
-        self._pattern = re.compile(f"{blank}*+(?:{'|'.join(f'({part})' for part in alternatives)})")
+        self._alternatives = f"{blank}*+(?:{'|'.join(f'({part})' for part in alternatives)})"
         word = f"(?<!{blank}){blank}*+(?:[(),;]|{name}|{number}|{operator}|.)"
-        self._plain_words = re.compile(word, re.ASCII).findall  # the flag halves its time
+        self._word = word
         self._known_words: dict[str, _Word] = {}  # by the text with the blanks before it
         self._nested_comments = nested_comments
         self._splice = re.compile(splice)
-        self._block_end = re.compile(rf"\*(?:{splice})*+/")
+        self._block_end = re.compile(block_end)
         comment = rf"//[^\r\n\\{comment_ends}]*+"
         self._plain_line = re.compile(rf'((?:[^\r\n\\"/\0]++|/(?![/*]))*+)(?:{comment})?(?:{_BREAK}|\Z)').match
-        self._logical_line = re.compile(
-            rf"""(?s:{splice}|//(?:{splice}|[^\r\n])*|/\*.*?(?:\*/|\Z)|"(?:{splice}|\\[^\r\n]|[^"\\\r\n])*"|\\"?"""
-            rf"|[^\r\n])*+{_BREAK}?"
+        self._whole_line = (
+            rf"(?s:{splice}|{line_comment}|{block_start}.*?(?:{block_end}|\Z)|{string}|{escaped_quote}|[^\r\n])*+"
+            rf"{_BREAK}?"
         )
+        # The empty groups come last, so that a search can skip ahead to a first character.
+        self._comment_or_string = re.compile(f"{line_comment}()|{block_start}()|{string}|{escaped_quote}")
+        self._spacing = rf"({splice})|({_BREAK})|([^\\\r\n]+)"
+
+    # Language detection needs only the comments, so the other patterns are compiled on first use.
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self._alternatives)
+
+    @cached_property
+    def _plain_words(self) -> Callable[[str], list[str]]:
+        return re.compile(self._word, re.ASCII).findall  # the flag halves its time
+
+    @cached_property
+    def _logical_line(self) -> re.Pattern[str]:
+        return re.compile(self._whole_line)
 
     def line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:
         """The tokens of the line at `position`, with offsets from `base`, and where the next line starts."""
@@ -127,6 +154,49 @@ class Lexer:
             result += line
         return result
 
+    def first_line(self, text: str) -> tuple[list[Token], int]:
+        """The first line that has tokens, and where the next line starts. The rest of the text is not read."""
+        line: list[Token] = []
+        position = 0
+        while not line and position < len(text):
+            line, position = self.line(text, position, 0)
+        return line, position
+
+    def comments(self, text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
+        """The range of each comment, found without lexing the code. `start` must lie between tokens."""
+        end = len(text) if end is None else end
+        search = self._comment_or_string.search
+        while match := search(text, start, end):
+            first, start = match.span()
+            if match.lastindex == 2:
+                start = self._comment_end(text, start)
+                start = end if start < 0 else min(start, end)
+            if match.lastindex:
+                yield first, start
+
+    def without_comments(self, text: str, replacement: Callable[[str], str]) -> str:
+        pieces, done = list[str](), 0
+        for start, end in self.comments(text):
+            pieces += (text[done:start], replacement(text[start:end]))
+            done = end
+        return "".join([*pieces, text[done:]])
+
+    def continuations(self, text: str, start: int, end: int) -> Iterator[int]:
+        """The offset of each one outside comments."""
+        for first, last in (*self.comments(text, start, end), (end, end)):
+            yield from (match.start() for match in self._splice.finditer(text, start, first))
+            start = last
+
+    def trivia(self, text: str, start: int, end: int) -> Iterator[Token]:
+        """The comments, white space, line breaks and continuations in a range that has no other tokens."""
+        spacing = re.compile(self._spacing)
+        for first, last in (*self.comments(text, start, end), (end, end)):
+            for match in spacing.finditer(text, start, first):
+                yield Token(_TRIVIA_KINDS[match.lastindex or 0], match[0], *match.span())
+            if first < last:
+                yield Token(COMMENT, text[first:last], first, last)
+            start = last
+
     def _comment_end(self, text: str, position: int) -> int:
         if not self._nested_comments:
             found = self._block_end.search(text, position)
@@ -146,8 +216,11 @@ class Lexer:
         for splice in self._splice.finditer(match[0]):
             cuts.append(splice.start() - removed[-1])
             removed.append(removed[-1] + len(splice[0]))
+        line = match[0]
+        if '"' in line:  # once the line breaks are gone, a quote in a comment could end a string that is never closed
+            line = self.without_comments(line, lambda comment: comment.replace('"', "'"))
         # With no line break left, a backslash that the joining brought next to one cannot continue the line.
-        tokens = self.tokens(self._splice.sub("", match[0]).replace("\n", " ").replace("\r", " "))
+        tokens = self.tokens(self._splice.sub("", line).replace("\n", " ").replace("\r", " "))
         for token in tokens:
             token.start += position - base + removed[bisect_right(cuts, token.start) - 1]
             token.end += position - base + removed[bisect_right(cuts, token.end - 1) - 1]

@@ -15,6 +15,11 @@ STRING = "STRING"
 BAD = "BAD"  # a character that starts no token, or the `/*` of a comment that never ends
 SKIPPED = "SKIPPED"  # stands for text that error recovery passed over
 END = "$END"
+# Trivia, which only raw tokens have.
+COMMENT = "COMMENT"
+WHITE_SPACE = "WHITE_SPACE"  # within a line; also the NULs that pad a file's end
+NEWLINE = "NEWLINE"
+CONTINUATION = "CONTINUATION"  # a backslash and the line break that it cancels
 
 
 # Where each named child lies among a node's children. The grammars give the names, in comments beside their rules.

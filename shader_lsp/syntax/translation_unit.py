@@ -16,7 +16,7 @@ from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.items import read_segment, reread_segment
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.parsing.indentation import Lines
-from shader_lsp.syntax.preprocessing.macros import NOWHERE, MacroUse
+from shader_lsp.syntax.preprocessing.macros import NOWHERE, Macro, MacroUse
 from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT, TOO_MANY_INCLUDES, Preprocessor, once_key
 from shader_lsp.syntax.segments import (
     INLINE_STRIDE,
@@ -177,7 +177,7 @@ class UnitReader:
         self._syntax = syntax
         self._cache = cache
         self._resolve = resolve
-        self._environment = Environment(history)
+        self._environment = Environment[Macro](history)
         self._pause = pause
         self._expanded = 0
 
@@ -240,7 +240,7 @@ class UnitReader:
         if edited and edited.offset == offset and (segment := reread_segment(syntax, environment, edited, file.text)):
             return segment
         preprocessor = Preprocessor(syntax, environment, self._resolve, file, offset, state)
-        return read_segment(preprocessor, Lines(file.text, offset))
+        return read_segment(syntax, preprocessor, Lines(file.text, offset))
 
     def _inlines_same_files(self, segment: Segment, file: SourceFile) -> bool:
         for request, includer, before, old_failure in segment.inlined:

@@ -119,7 +119,7 @@ def test_bad_characters(text, code):
 
 
 def test_a_fault_of_ours_costs_only_its_own_item(monkeypatch):
-    monkeypatch.setattr("shader_lsp.languages.glsl.operators.select", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("shader_lsp.languages.glsl.checking.operators.select", lambda *arguments: 1 / 0)
     shader = Shader("float a() { return true ? 1.0 : 2.0; }\nfloat b() { return a() + nope; }")
     assert shader.codes == ["internal-error", "undeclared-name"]
 

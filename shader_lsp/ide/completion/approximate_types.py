@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from shader_lsp.ide.brackets import CLOSERS, OPENERS, name_before, partner, split_at_commas
 from shader_lsp.ide.cursor import Cursor
-from shader_lsp.ide.raw_tokens import CLOSERS, OPENERS, name_before, partner, split_at_commas
 from shader_lsp.ide.scope import Scope
 from shader_lsp.ide.symbol_facts import name_of
 from shader_lsp.semantics import overloads

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
+from shader_lsp.ide.brackets import name_before
 from shader_lsp.ide.completion.approximate_types import (
     accessed_type,
     operand_before,
@@ -19,7 +20,6 @@ from shader_lsp.ide.hover.describe import declaration_text, documentation
 from shader_lsp.ide.hover.doc_comments import doc_comment
 from shader_lsp.ide.inactive_branches import as_if_active
 from shader_lsp.ide.markup import Code, Part, Prose
-from shader_lsp.ide.raw_tokens import name_before
 from shader_lsp.ide.scope import Names, Scope
 from shader_lsp.ide.symbol_facts import detail_of, kind_of, name_of, per_item
 from shader_lsp.semantics.analysis import Analysis
@@ -28,6 +28,7 @@ from shader_lsp.semantics.ide_support import CompletionCandidate, NameKind
 from shader_lsp.semantics.model.symbols import Alias
 from shader_lsp.semantics.model.types import Type, Vector, named_members, scalar_or_vector
 from shader_lsp.semantics.type_printer import TypePrinter
+from shader_lsp.source.environment import is_key
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import NAME, Token
@@ -76,7 +77,7 @@ class Completions:
         if offer.kind is NameKind.MACRO:
             macro = self.scope.macros[name]
             place = analysis.unit.locate(macro.span)
-            return [Code(macro.definition, language), *_prose(doc_comment(place) if place else "")]
+            return [Code(macro.definition, language), *_prose(doc_comment(analysis, place) if place else "")]
         offset = self.replaced.start
         symbols = symbols_named(self.scope, [*self.before, Token(NAME, name, offset, offset)], len(self.before))
         if not symbols:
@@ -185,7 +186,7 @@ def _globals(scope: Scope, qualifier: str) -> Iterator[CompletionCandidate]:
 
 @per_item
 def _declared(checked: CheckedItem, scope: Scope) -> list[CompletionCandidate]:
-    return _offers(scope, {name: scope.symbols_in(each) for name, each in checked.declared.items() if "#" not in name})
+    return _offers(scope, {name: scope.symbols_in(each) for name, each in checked.declared.items() if not is_key(name)})
 
 
 def _macros(scope: Scope) -> list[CompletionCandidate]:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from shader_lsp.ide.cursor import Cursor
-from shader_lsp.ide.raw_tokens import directive_of, lines_in
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.syntax.nodes import NAME, Token
+from shader_lsp.syntax.raw_tokens import directive_of, lines_in
 
 _TOKENS_READ = 400
 _MARK = "x"  # put at the cursor: the token that it ends up in says what is being typed

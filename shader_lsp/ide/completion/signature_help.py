@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from shader_lsp.ide.brackets import CLOSERS, name_before, partner, split_at_commas
 from shader_lsp.ide.completion.approximate_types import symbols_named, type_of
 from shader_lsp.ide.completion.context import typing_place
 from shader_lsp.ide.cursor import Cursor
 from shader_lsp.ide.hover.describe import declaration_text, documentation
 from shader_lsp.ide.hover.doc_comments import doc_comment
 from shader_lsp.ide.inactive_branches import as_if_active
-from shader_lsp.ide.raw_tokens import CLOSERS, name_before, partner, split_at_commas
 from shader_lsp.ide.scope import Scope
 from shader_lsp.ide.symbol_facts import name_of
 from shader_lsp.semantics import overloads
@@ -62,7 +62,9 @@ def _help(scope: Scope, tokens: list[Token], opener: int) -> SignatureHelp | Non
     if (macro := scope.macros.get(name)) and macro.parameters is not None:
         label = macro.definition.removeprefix("#define ").partition(")")[0] + ")"
         place = analysis.unit.locate(macro.span)
-        return SignatureHelp([_signature(label, name, doc_comment(place) if place else "")], 0, len(arguments) - 1)
+        return SignatureHelp(
+            [_signature(label, name, doc_comment(analysis, place) if place else "")], 0, len(arguments) - 1
+        )
     symbols = symbols_named(scope, tokens, callee)
     functions = [each for each in symbols if isinstance(each, Function)]
     if functions:

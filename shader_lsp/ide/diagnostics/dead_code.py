@@ -12,9 +12,9 @@ from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Reference, Role, Variable
 from shader_lsp.source.problems import Code, Diagnostic
 from shader_lsp.source.text import Location
+from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.segments import INLINE_STRIDE
 
-_COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
 _DIRECTIVE = re.compile(r"^[ \t]*#", re.MULTILINE)
 
 _SIMPLE = (tree.Evaluate, tree.Declare)
@@ -24,19 +24,19 @@ _Finding = tuple[Code, str, int, int]
 def dead_code_hints(analysis: Analysis) -> Iterator[Diagnostic]:
     file = analysis.file
     for checked, base in own_items(analysis):
-        for code, message, start, end in _findings(checked, file.text, base):
+        for code, message, start, end in _findings(checked, analysis.language.syntax.lexer, file.text, base):
             yield Diagnostic(code.name, code.severity, message, Location(file, base + start, base + end))
 
 
 @per_item
-def _findings(checked: CheckedItem, file_text: str, base: int) -> list[_Finding]:
+def _findings(checked: CheckedItem, lexer: Lexer, file_text: str, base: int) -> list[_Finding]:
     definitions = definitions_in(checked)
     if not definitions or checked.item.lacks_context or checked.item.tokens[-1].end >= INLINE_STRIDE:
         return []
     text = file_text[base : base + checked.item.tokens[-1].end]
     found = [
         (codes.UNUSED_VARIABLE, f"'{name_of(each.symbol)}' is never used", each.start, each.end)
-        for each in _unused(checked, text)
+        for each in _unused(checked, lexer, text)
     ]
     flow = _Flow()
     is_reported = any(each.code.name == codes.UNREACHABLE_CODE.name for each in checked.problems)
@@ -51,7 +51,7 @@ def _findings(checked: CheckedItem, file_text: str, base: int) -> list[_Finding]
     return found
 
 
-def _unused(checked: CheckedItem, text: str) -> list[Reference]:
+def _unused(checked: CheckedItem, lexer: Lexer, text: str) -> list[Reference]:
     use = Role.USE
     used = {id(each.symbol) for each in checked.references if each.role is use}
     unused = [
@@ -66,7 +66,7 @@ def _unused(checked: CheckedItem, text: str) -> list[Reference]:
     # An inactive branch, an argument that a macro drops, or a statement with an error may use it.
     names = {name_of(each.symbol) for each in unused}
     known = {each.start for each in checked.references if each.is_written}
-    code = _COMMENT.sub(lambda match: " " * len(match[0]), text)
+    code = lexer.without_comments(text, lambda comment: " " * len(comment))
     # Looking behind comes last, so that the search can skip ahead to a first letter.
     pattern = re.compile("|".join(rf"{name}\b(?<![\w.]{name})" for name in map(re.escape, names)))
     unseen = {match[0] for match in pattern.finditer(code) if match.start() not in known}

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from shader_lsp.ide.raw_tokens import directive_of, written_lines
+from shader_lsp.ide.raw_tokens import raw_lines
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Coverage, Diagnostic
 from shader_lsp.source.text import Location
+from shader_lsp.syntax.raw_tokens import directive_of
 from shader_lsp.workspace.codes import UNSUPPORTED_DIALECT
 from shader_lsp.workspace.planning.plan import Dialect
 
@@ -42,7 +43,7 @@ def _foreign_ranges(analysis: Analysis, dialect: Dialect) -> Iterator[tuple[int,
     assert dialect.own_syntax
     start = depth = conditionals = 0
     is_foreign = False
-    for line in written_lines(analysis, analysis.file):
+    for line in raw_lines(analysis, analysis.file):
         directive = directive_of(line)
         conditionals += (directive in ("if", "ifdef", "ifndef")) - (directive == "endif")
         words = analysis.file.text[line[0].start : line[-1].end]

@@ -9,13 +9,14 @@ from pathlib import PurePath
 
 from shader_lsp.ide.diagnostics.suppression import Suppression
 from shader_lsp.ide.inactive_branches import inactive_ranges
-from shader_lsp.ide.raw_tokens import Line, directive_of, files_of, written_lines
+from shader_lsp.ide.raw_tokens import files_of, raw_lines
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.problems import Coverage, Diagnostic, Related
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import NAME
+from shader_lsp.syntax.raw_tokens import Line, directive_of
 
 _UNKNOWN = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name)
 _LEAST_NAMES = 5  # fewer are no flood, and may well be slips
@@ -36,7 +37,7 @@ def without_flood(analysis: Analysis, found: list[Diagnostic]) -> list[Diagnosti
         if path not in users
         for branch in inactive_ranges(analysis, file)
         if any(name in branch.text for name in names)
-        for lines in [written_lines(analysis, file)]
+        for lines in [raw_lines(analysis, file)]
     ]
     declared, branch = max(branches, key=lambda pair: len(pair[0] & names), default=(set(), None))
     if branch is None or len(declared & names) < _LEAST_NAMES:

@@ -11,8 +11,9 @@ from functools import cached_property
 from itertools import chain
 
 from shader_lsp import languages
+from shader_lsp.ide.brackets import partner
 from shader_lsp.ide.diagnostics.codes import all_codes
-from shader_lsp.ide.raw_tokens import Line, directive_of, partner, written_lines
+from shader_lsp.ide.raw_tokens import raw_lines
 from shader_lsp.ide.symbol_facts import definitions_in, name_of
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.ide_support import Situation
@@ -20,6 +21,7 @@ from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic, Unknown
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.nodes import NAME, Token
+from shader_lsp.syntax.raw_tokens import Line, directive_of
 
 _SYNTAX = {codes.SYNTAX_ERROR.name, codes.MISSING_SEMICOLON.name, codes.UNBALANCED_BRACE.name}
 _NAMES = {codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name}
@@ -110,7 +112,7 @@ class Suppression:
         return tokens, bisect_left(tokens, place.start, key=lambda token: token.start)
 
     def _lines(self, file: SourceFile) -> list[Line]:
-        return written_lines(self._analysis, file)
+        return raw_lines(self._analysis, file)
 
     def _tested_names(self, place: Location) -> set[str]:
         """The macros that the conditionals around the place ask about, but for include guards and the compiler's."""

@@ -139,14 +139,14 @@ def documentation(analysis: Analysis, symbol: Symbol) -> str:
         return analysis.language.documentation(symbol)
     else:
         places = [place]
-    return next((text for place in places if place and (text := doc_comment(place))), "")
+    return next((text for place in places if place and (text := doc_comment(analysis, place))), "")
 
 
 def _macro_parts(cursor: Cursor, use: MacroUse) -> list[Part]:
     analysis, macro = cursor.analysis, use.macro
     language = analysis.language.name
     parts: list[Part] = [Code(macro.definition, language)]
-    if (place := analysis.unit.locate(macro.span)) and (comment := doc_comment(place)):
+    if (place := analysis.unit.locate(macro.span)) and (comment := doc_comment(analysis, place)):
         parts.append(Prose(comment))
     start, end = use.name.start, use.end
     tokens = [token for item in cursor.segment.items for token in item.tokens if start <= token.start < end]

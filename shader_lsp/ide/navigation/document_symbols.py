@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from shader_lsp.ide.brackets import member_end, partner
 from shader_lsp.ide.cursor import own_items
-from shader_lsp.ide.raw_tokens import member_end, partner
 from shader_lsp.ide.symbol_facts import detail_of, is_in_body, kind_of, name_of, per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from shader_lsp.ide.inactive_branches import code_naming, variants_showing
-from shader_lsp.ide.raw_tokens import directive_of, is_within, written_names
+from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.symbol_facts import is_built_in, kind_of, per_item
 from shader_lsp.ide.symbol_target import (
     Place,
@@ -20,8 +20,9 @@ from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Reference, Role, Symbol
 from shader_lsp.source.spans import Span
-from shader_lsp.source.text import Location
+from shader_lsp.source.text import Location, is_within
 from shader_lsp.syntax.preprocessing.macros import Macro
+from shader_lsp.syntax.raw_tokens import directive_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,7 @@ def occurrences(subject: SymbolTarget, analysis: Analysis) -> Iterator[Occurrenc
     """A name that a macro pastes together occurs where that macro is used."""
     if subject.meaning is None:
         names = (
-            location for location, _ in written_names(analysis, subject.name) if is_within(location, subject.reach)
+            location for location, _ in raw_occurrences(analysis, subject.name) if is_within(location, subject.reach)
         )
         yield from (Occurrence(each, place_of(each) == place_of(subject.declarations[0])) for each in names)
     elif isinstance(subject.meaning, Macro):
@@ -95,7 +96,7 @@ def _macro_occurrences(analysis: Analysis, name: str) -> Iterator[Occurrence]:
         for checked, mention in mentions_named(analysis, name)
         for location in spellings(analysis, checked, mention, name)
     }
-    for location, line in written_names(analysis, name):
+    for location, line in raw_occurrences(analysis, name):
         if place_of(location) not in plain and all(each.text != name for each in macro_parameters(line)):
             yield Occurrence(location, directive_of(line) == "define" and line[2].start == location.start)
 

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import shader_lsp
 from shader_lsp import languages
-from shader_lsp.ide.raw_tokens import directive_of, files_of, written_lines
+from shader_lsp.ide.raw_tokens import files_of, raw_lines
 from shader_lsp.ide.symbol_target import SymbolTarget, mentions_named
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import STRING
+from shader_lsp.syntax.raw_tokens import directive_of
 from shader_lsp.workspace.planning.language_detection import code_of
 
 
@@ -34,7 +35,7 @@ def strings_naming(subject: SymbolTarget, analyses: Sequence[Analysis]) -> Itera
     pattern = re.compile(rf'[";]{re.escape(subject.name)}[";]')
     for analysis in analyses:
         for file in files_of(analysis).values():
-            for line in written_lines(analysis, file) if pattern.search(file.text) else ():
+            for line in raw_lines(analysis, file) if pattern.search(file.text) else ():
                 strings = (each for each in line if each.kind == STRING and directive_of(line) in (None, "define"))
                 yield from (Location(file, each.start, each.end) for each in strings if pattern.search(each.text))
 

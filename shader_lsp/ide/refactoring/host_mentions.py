@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from shader_lsp.ide.inactive_branches import is_for_host
-from shader_lsp.ide.raw_tokens import written_names
+from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.refactoring.affected_shaders import Readers
 from shader_lsp.ide.refactoring.speculative_edits import Steps
 from shader_lsp.semantics.analysis import Analysis
@@ -33,7 +33,7 @@ def in_host_branches(name: str, analyses: Iterable[Analysis]) -> list[Location]:
     found = {
         (place.file.path, place.start): (analysis, place)
         for analysis in analyses
-        for place, _ in written_names(analysis, name)
+        for place, _ in raw_occurrences(analysis, name)
         if "__cplusplus" in place.file.text
     }
     return [place for analysis, place in found.values() if is_for_host(analysis, place)]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 from shader_lsp.ide.inactive_branches import code_naming, includes_written, is_for_host, with_macros_naming
-from shader_lsp.ide.raw_tokens import directive_of, written_names
+from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, where
 from shader_lsp.ide.symbol_target import Place, place_of
 from shader_lsp.semantics.analysis import Analysis
@@ -15,6 +15,7 @@ from shader_lsp.semantics.model.types import Member, Opaque, Scalar, Struct, Typ
 from shader_lsp.source.problems import Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
+from shader_lsp.syntax.raw_tokens import directive_of
 
 
 def declared_structs(analysis: Analysis) -> Iterator[tuple[Struct, Location]]:
@@ -109,7 +110,7 @@ class OrderUses:
     def _in_macros(self, type_names: set[str]) -> Iterator[Location]:
         """A constructor or an initializer list that no shader expands yet."""
         for name in sorted(type_names):
-            for place, line in written_names(self._analysis, name):
+            for place, line in raw_occurrences(self._analysis, name):
                 pairs = {(one.text, other.text) for one, other in pairwise(line[3:])}
                 is_filled = directive_of(line) == "define" and not pairs.isdisjoint({(name, "("), ("=", "{")})
                 if is_filled and not is_for_host(self._analysis, place):

@@ -14,7 +14,7 @@ from shader_lsp.ide.inactive_branches import (
     with_macros_naming,
 )
 from shader_lsp.ide.navigation.references import mentions_of, occurrences
-from shader_lsp.ide.raw_tokens import directive_of, is_within, written_names
+from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.refactoring.external_uses import belongs_to_host, may_be_in_interface, strings_naming
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, after_edits, new_error, where
 from shader_lsp.ide.refactoring.unresolved_occurrences import unexplained_names
@@ -37,9 +37,10 @@ from shader_lsp.semantics.model.types import FLOAT, Array, Member, Type
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.spans import Span
-from shader_lsp.source.text import Location
+from shader_lsp.source.text import Location, is_within
 from shader_lsp.syntax.nodes import NAME
 from shader_lsp.syntax.preprocessing.macros import Macro
+from shader_lsp.syntax.raw_tokens import directive_of
 
 ReadersOf = Callable[[str], Steps[list[Analysis]]]
 
@@ -164,7 +165,7 @@ def _check_unused(subject: SymbolTarget, name: str, analyses: Sequence[Analysis]
             each.partition("(")[0] == subject.name for each, _ in analysis.options.defines
         ):
             raise RefusalError(f"the settings define '{subject.name}' too")
-        for location, _ in written_names(analysis, name):
+        for location, _ in raw_occurrences(analysis, name):
             if is_within(location, subject.reach):
                 raise RefusalError(f"'{name}' would collide with the name {where(location)}")
 
@@ -188,7 +189,7 @@ def _check_free(subject: SymbolTarget, name: str, analyses: Sequence[Analysis]) 
         if name in analysis.unit.final_state:
             raise RefusalError(f"'{name}' would collide with a predefined macro")
         # Compilers read a type's name as one wherever it stands, even as a local's name or in `layout(...)`.
-        for location, _ in written_names(analysis, name) if isinstance(subject.meaning, Type | Alias) else ():
+        for location, _ in raw_occurrences(analysis, name) if isinstance(subject.meaning, Type | Alias) else ():
             if not _follows_dot(location):
                 raise RefusalError(f"'{name}' would collide with the name {where(location)}")
         is_global = any(

@@ -1,34 +1,34 @@
 """Rewrites a struct or block with its members in another order. Each member's comments go with it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from shader_lsp.ide.raw_tokens import indentation, line_break_of, member_end, partner, written_lines
+from shader_lsp.ide.brackets import member_end, partner
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, where
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.types import Struct
-from shader_lsp.source.text import LINE_BREAK, Location
+from shader_lsp.source.text import LINE_BREAK, Location, indentation, line_break_of
 from shader_lsp.syntax.nodes import Token
-
-_COMMENTS_BESIDE = re.compile(r"(?:[ \t]*(?://[^\r\n]*|/\*[\s\S]*?\*/))+")
+from shader_lsp.syntax.raw_tokens import RawTokens, is_line_comment, raw_tokens
 
 
 @dataclass(frozen=True, slots=True)
-class _Written:
+class _MemberText:
     """A member's text."""
 
     above: str  # comments, and the blank space between them and the code
     code: str
     beside: str  # comments on the line where it ends
+    has_line_comment: bool  # among those beside it
 
 
 def rewritten(analysis: Analysis, struct: Struct, name: Location, order: Sequence[int]) -> Replacement:
     """`order` has the members' present indices. It does not ask whether any code relies on them."""
     refusal = RefusalError(f"'{struct.name}' {where(name)} has a directive, a macro or other code among its members")
     file, members = name.file, struct.members
-    tokens = [token for line in written_lines(analysis, file) for token in line if token.start >= name.start]
+    raw = raw_tokens(file, analysis.language.syntax.lexer)
+    tokens = [token for line in raw.lines for token in line if token.start >= name.start]
     opener = next((index for index, token in enumerate(tokens) if token.text in ("{", ";")), 0)
     closer = partner(tokens, opener) if tokens and tokens[opener].text == "{" else None
     if closer is None:
@@ -40,23 +40,25 @@ def rewritten(analysis: Analysis, struct: Struct, name: Location, order: Sequenc
     is_plain = all(token.text not in ("#", "{") for token in body[1:])
     if not is_plain or any(body[index].text != member.name for index, member in zip(names, members, strict=True)):
         raise refusal
-    cut = _members_text(file.text, body, names)
+    cut = _members_text(file.text, raw, body, names)
     if cut is None:
         raise refusal
-    start, end, written = cut
+    start, end, texts = cut
     is_one_line = file.line_of(body[0].start) == file.line_of(body[-1].start)
     gap = " " if is_one_line else line_break_of(file) + indentation(file.line_text(file.line_of(body[1].start)))
-    text = gap.join(written[each].above + written[each].code + written[each].beside for each in order)
-    if "//" in written[order[-1]].beside and not LINE_BREAK.match(file.text, end):
+    text = gap.join(texts[each].above + texts[each].code + texts[each].beside for each in order)
+    if texts[order[-1]].has_line_comment and not LINE_BREAK.match(file.text, end):
         text += line_break_of(file)
     return Replacement(Location(file, start, end), text)
 
 
-def _members_text(text: str, body: list[Token], names: list[int]) -> tuple[int, int, list[_Written]] | None:
+def _members_text(
+    text: str, raw: RawTokens, body: list[Token], names: list[int]
+) -> tuple[int, int, list[_MemberText]] | None:
     """Where the members' text starts and ends, and that of each. `float a, b;` is split into two declarations."""
     separator = ";" if any(token.text == ";" for token in body) else ","
-    written: list[_Written] = []
-    start = done = _line_rest(text, body[0].end, body[1].start)
+    texts: list[_MemberText] = []
+    start = done = _line_rest(text, raw, body[0].end, body[1].start)
     first, shared = 1, ""
     for name, following in zip_longest(names, names[1:]):
         last = member_end(body, name, None if following is None else body[following].start)
@@ -64,18 +66,21 @@ def _members_text(text: str, body: list[Token], names: list[int]) -> tuple[int, 
             return None  # something that is no member lies between them
         is_closed = body[last].text in (";", ",")
         code = text[body[first].start : body[last].start if is_closed else body[last].end]
-        end = _line_rest(text, body[last].end, body[last + 1].start)
-        written.append(
-            _Written(text[done : body[first].start].lstrip(), shared + code + separator, text[body[last].end : end])
-        )
+        end = _line_rest(text, raw, body[last].end, body[last + 1].start)
+        above, beside = text[done : body[first].start].lstrip(), text[body[last].end : end]
+        has_line_comment = any(map(is_line_comment, raw.comments_between(body[last].end, end)))
+        texts.append(_MemberText(above, shared + code + separator, beside, has_line_comment))
         is_continued = separator == ";" and body[last].text == ","
         shared = (shared or text[body[first].start : body[name].start]) if is_continued else ""
         first, done = last + 1, end
     blank = len(text[start : body[1].start]) - len(text[start : body[1].start].lstrip())
-    return (start + blank, done, written) if first == len(body) - 1 else None
+    return (start + blank, done, texts) if first == len(body) - 1 else None
 
 
-def _line_rest(text: str, start: int, limit: int) -> int:
+def _line_rest(text: str, raw: RawTokens, start: int, limit: int) -> int:
     """Where the comments end that start on this line. Only comments and blank space lie before `limit`."""
-    comments = _COMMENTS_BESIDE.match(text, start, limit)
-    return comments.end() if comments else start
+    for comment in raw.comments_between(start, limit):
+        if LINE_BREAK.search(text, start, comment.start):
+            break
+        start = comment.end
+    return start

@@ -76,7 +76,7 @@ def _has_effect(value: tree.TreeNode) -> bool:
 
 
 def _is_comparison(node: Node) -> bool:
-    return node.kind == "binary" and node.children[1].kind in _COMPARISONS
+    return node.kind == "binary" and node.operator.kind in _COMPARISONS
 
 
 class Rewriter:
@@ -121,12 +121,12 @@ class Rewriter:
     def chained_comparison(self, end: int) -> list[Proposal] | None:
         """For `a < x < b` at the cursor. None if there is none; empty if `&&` would not be safe."""
         for node, parent in self._syntax_around(self.cursor.offset, end):
-            if not (_is_comparison(node) and _is_comparison(node.children[0])):
+            if not (_is_comparison(node) and _is_comparison(node.left)):
                 continue
-            (_, first, middle), second = node.children[0].children, node.children[1]
+            first, middle, second = node.left.operator, node.left.right, node.operator
             if not node.start <= self.cursor.offset < end <= node.end:
                 continue
-            is_loose = parent.kind != "binary" or parent.children[1].kind in ("&&", "||")
+            is_loose = parent.kind != "binary" or parent.operator.kind in ("&&", "||")
             is_ordered = any({first.kind, second.kind} <= signs for signs in _CHAINS)
             typed = [each for each in self._typed() if middle.start <= each.start and each.end <= middle.end]
             if not (is_loose and is_ordered and is_written(second) and typed) or any(map(_has_effect, typed)):
@@ -141,9 +141,9 @@ class Rewriter:
             return ""
         left, right = node.operands
         for each, _ in self._syntax_around(left.end, right.start):
-            is_between = each.kind in ("binary", "assign") and left.end <= each.children[1].start < right.start
+            is_between = each.kind in ("binary", "assign") and left.end <= each.operator.start < right.start
             if is_between and node.start <= each.start and each.end <= node.end:
-                return each.children[1].kind
+                return each.operator.kind
         return ""
 
     def _typed(self) -> Iterator[Expression]:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from shader_lsp import languages
 from shader_lsp.ide.inactive_branches import inactive_ranges, is_for_host
-from shader_lsp.ide.raw_tokens import Line, directive_of, is_within, written_names
+from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.symbol_facts import is_in_body
 from shader_lsp.ide.symbol_target import Place, macro_parameters, mentions_named, place_of, spellings
 from shader_lsp.semantics.analysis import Analysis
@@ -14,8 +14,9 @@ from shader_lsp.semantics.ide_support import Situation
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Function, Role
 from shader_lsp.source.spans import Span
-from shader_lsp.source.text import Location
+from shader_lsp.source.text import Location, is_within
 from shader_lsp.syntax.nodes import Token
+from shader_lsp.syntax.raw_tokens import Line, directive_of
 
 _TOKENS_READ = 200
 
@@ -26,7 +27,7 @@ def unexplained_names(
     """Each with its line and the cause. A name after a `.` counts only if `members` are of interest."""
     explained = {place for analysis in analyses for place in _explained(analysis, name)}
     for analysis in analyses:
-        for location, line in written_names(analysis, name):
+        for location, line in raw_occurrences(analysis, name):
             index = next(index for index, token in enumerate(line) if token.start == location.start)
             directive = directive_of(line)
             is_beside_the_point = (

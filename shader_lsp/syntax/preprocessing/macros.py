@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from shader_lsp.source import codes, limits
-from shader_lsp.source.environment import Environment
+from shader_lsp.source.environment import Environment, Key
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.problems import Note, Reporter
 from shader_lsp.source.spans import Anchor, Span
@@ -40,7 +40,7 @@ POSITION_MACROS = {name: Macro(name, None, ()) for name in ("__LINE__", "__FILE_
 COUNTER = "__COUNTER__"
 HAS_INCLUDE = "__has_include"
 PRAGMA = "_Pragma"  # also the kind of the token that it leaves, whose text is its argument
-_COUNT = "#count"
+_COUNT = Key[int]("count")
 
 
 class MacroUse(NamedTuple):
@@ -69,7 +69,7 @@ def _follows_defined(output: list[Token]) -> bool:
 
 class Expander:
     def __init__(
-        self, macros: Environment, lexer: Lexer, reporter: Reporter, position_value: Callable[[Token], int]
+        self, macros: Environment[Macro], lexer: Lexer, reporter: Reporter, position_value: Callable[[Token], int]
     ) -> None:
         self.uses: list[MacroUse] = []
         self._macros = macros
@@ -184,9 +184,9 @@ class Expander:
             stack.append(Token(NUMBER, str(self._position_value(name)), name.start, end, NOWHERE))
             return
         if macro.name == COUNTER and macro.span is NOWHERE:
-            count = self._macros.get(_COUNT)
-            self._macros.set(_COUNT, count + 1 if isinstance(count, int) else 1)
-            stack.append(Token(NUMBER, str(count or 0), name.start, end, NOWHERE))
+            count = self._macros.state(_COUNT) or 0
+            self._macros.set_state(_COUNT, count + 1)
+            stack.append(Token(NUMBER, str(count), name.start, end, NOWHERE))
             return
         if macro.name == PRAGMA and macro.span is NOWHERE:
             self.has_pragmas = True

@@ -12,7 +12,7 @@ from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Note, Reporter, Unknown
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import SourceFile
-from shader_lsp.syntax.language import Syntax
+from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token, spell
 from shader_lsp.syntax.preprocessing.conditions import Condition, ConditionError
 from shader_lsp.syntax.preprocessing.macros import (
@@ -20,6 +20,7 @@ from shader_lsp.syntax.preprocessing.macros import (
     POSITION_MACROS,
     PRAGMA,
     Expander,
+    Macro,
     MacroUse,
     parse_definition,
 )
@@ -42,6 +43,30 @@ def once_key(file: SourceFile) -> Key[bool]:
     return Key(f"once {file.path}")
 
 
+class PreprocessorHooks:
+    """Where a language's preprocessor differs from C's."""
+
+    lexer: Lexer
+    has_preprocessor = True
+    redefinition_code = codes.MACRO_REDEFINED
+
+    def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
+        """Handles a `#pragma` or a directive that C lacks. False if the language does not know it either."""
+        return name.text == "pragma"
+
+    def check_macro_name(self, name: Token, preprocessor: Preprocessor) -> bool:
+        """Whether the name may be defined or undefined. Reports why not."""
+        return True
+
+    def undefined_value(self, name: Token, preprocessor: Preprocessor) -> int:
+        """The value in an `#if` of a name that is no macro."""
+        return 0
+
+    def line_after_directive(self, number: int, environment: Environment[Macro]) -> int:
+        """The number of the line that follows `#line number`."""
+        return number
+
+
 @dataclass(slots=True)
 class _Input:
     file: SourceFile
@@ -54,7 +79,7 @@ class _Input:
 class Preprocessor(Reporter):
     def __init__(
         self,
-        syntax: Syntax,
+        syntax: PreprocessorHooks,
         environment: Environment,
         resolve: IncludeResolver,
         file: SourceFile,
