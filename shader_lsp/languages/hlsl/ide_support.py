@@ -6,6 +6,7 @@ from itertools import product
 
 from shader_lsp.languages.hlsl.checking.access import SWIZZLE_LETTERS
 from shader_lsp.languages.hlsl.syntax import keywords
+from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
 from shader_lsp.languages.hlsl.tables import builtin_matching, builtins, objects
 from shader_lsp.languages.hlsl.tables.rows import TABLES, rows_by_lower_name
 from shader_lsp.languages.hlsl.types.entities import Enumeration, Pattern, Record, Template, has_object
@@ -31,24 +32,26 @@ _PLACEMENTS = ("register", "packoffset")
 _BEFORE_ATTRIBUTES = (";", "{", "}", "(", ",", "else", "do")
 
 
-class HlslIdeSupport(IdeSupport):
+class HlslIdeSupport(IdeSupport[ItemState]):
     swizzle_letters = SWIZZLE_LETTERS
     constructs_structs = False
     indexes_rows = True
 
-    def words(self, situation: Situation) -> Sequence[CompletionCandidate]:
+    def words(self, situation: Situation[ItemState]) -> Sequence[CompletionCandidate]:
         return _words(version_of(situation.options))
 
-    def qualified_words(self, situation: Situation) -> Sequence[CompletionCandidate]:
+    def qualified_words(self, situation: Situation[ItemState]) -> Sequence[CompletionCandidate]:
         return _vulkan_words() if version_of(situation.options).admits_vulkan else ()
 
-    def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
+    def builtins_named(self, name: str, situation: Situation[ItemState]) -> Sequence[Symbol]:
         version = version_of(situation.options)
         row = builtins.object_row(name, version)
         other = objects.object_type(row) if row else builtins.variable_named(name) or builtins.plain_type(name, version)
         return [other] if other else builtin_matching.signatures(name, None, version)
 
-    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[CompletionCandidate] | None:
+    def special_words(
+        self, before: Sequence[str], situation: Situation[ItemState]
+    ) -> Sequence[CompletionCandidate] | None:
         if len(before) > 2 and before[-1] == ":" and _takes_semantic(before):
             rows = rows_by_lower_name("system_values").values()
             known = (CompletionCandidate(row.name, NameKind.ATTRIBUTE, "", row.documentation) for row in rows)
@@ -67,11 +70,11 @@ class HlslIdeSupport(IdeSupport):
             if row.name.startswith(prefix)
         ]
 
-    def is_reserved(self, name: str, situation: Situation) -> bool:
+    def is_reserved(self, name: str, situation: Situation[ItemState]) -> bool:
         is_taken = name in keywords.RESERVED | keywords.TECHNIQUES | keywords.STATE_WORDS | builtins.template_names()
         return is_taken or builtins.plain_type(name, version_of(situation.options)) is not None
 
-    def conversion_cost(self, situation: Situation) -> Cost:
+    def conversion_cost(self, situation: Situation[ItemState]) -> Cost:
         return _cost
 
     def symbol_behind(self, meaning: object) -> object:
@@ -87,7 +90,7 @@ class HlslIdeSupport(IdeSupport):
     def accessed(self, type_: Type) -> Type:
         return (objects.tag_of(type_, "memory") == "constant" and objects.element_of(type_)) or type_
 
-    def methods(self, type_: Type, situation: Situation) -> Sequence[Function]:
+    def methods(self, type_: Type, situation: Situation[ItemState]) -> Sequence[Function]:
         version = version_of(situation.options)
         return [
             each for name in builtins.method_names(type_) for each in builtin_matching.signatures(name, type_, version)
@@ -96,7 +99,7 @@ class HlslIdeSupport(IdeSupport):
     def is_method(self, function: Function) -> bool:
         return has_object(function)
 
-    def fitted(self, function: Function, arguments: Sequence[Type], situation: Situation) -> Function:
+    def fitted(self, function: Function, arguments: Sequence[Type], situation: Situation[ItemState]) -> Function:
         if not function.operation or has_object(function):
             return function
         found = builtin_matching.best_builtin(

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl.checking.context import NAMESPACES, Summary
+from shader_lsp.languages.hlsl.checking.context import NAMESPACES
 from shader_lsp.languages.hlsl.checking.items import check_item
+from shader_lsp.languages.hlsl.checking.summary import Summary
 from shader_lsp.languages.hlsl.declarations.buffers import globals_block
 from shader_lsp.languages.hlsl.external_compiler import DXC
 from shader_lsp.languages.hlsl.layout import packing
-from shader_lsp.languages.hlsl.rules.availability import defined_key
+from shader_lsp.languages.hlsl.rules.availability import DEFINED
 from shader_lsp.languages.hlsl.rules.entry_detection import found_entry_points
 from shader_lsp.languages.hlsl.syntax.frontend import VULKAN, HlslSyntax
+from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
 from shader_lsp.languages.hlsl.tables import builtins
 from shader_lsp.languages.hlsl.types.printer import PRINTER
 from shader_lsp.languages.hlsl.version import TARGET_IS_GUESSED, predefined_macros, version_of
@@ -27,7 +29,7 @@ from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT
 from shader_lsp.syntax.translation_unit import Unit
 
 
-class Hlsl(Language):
+class Hlsl(Language[ItemState]):
     name = "hlsl"
     syntax = HlslSyntax()
     printer = PRINTER
@@ -44,15 +46,16 @@ class Hlsl(Language):
     def predefined_macros(self, options: Options) -> Mapping[str, str]:
         return predefined_macros(options)
 
-    def infer(self, unit: Unit, options: Options) -> Options:
+    def infer(self, unit: Unit[ItemState], options: Options) -> Options:
         if options.target in (Target.D3D, Target.VULKAN):
             return options
         target = Target.VULKAN if VULKAN in unit.hints else Target.D3D
         return replace(options, target=target, switches=(*options.switches, (TARGET_IS_GUESSED, True)))
 
-    def check(self, unit: Unit, options: Options, run: CheckRun) -> Module:
-        module = Module(run.check_all(unit.items, check_item))
-        summaries = [each.summary for each in module.items if each.summary and isinstance(each.summary, Summary)]
+    def check(self, unit: Unit[ItemState], options: Options, run: CheckRun) -> Module:
+        checked = run.check_all(unit.items, check_item)
+        module = Module(checked)
+        summaries = [each.summary for each in checked if each.summary]
         state = run.environment.table
         module.entry_points = [entry for summary in summaries for entry in summary.entry_points]
         if options.entry:
@@ -66,7 +69,7 @@ class Hlsl(Language):
             _find_patch_functions(module, patch_names, state, is_whole=not LACKS_CONTEXT.read(unit.final_state))
         if uniforms := tuple(uniform for summary in summaries for uniform in summary.uniforms):
             module.blocks.append(globals_block(uniforms, version_of(options)))
-        if isinstance(opened := state.get(NAMESPACES), tuple):
+        if opened := NAMESPACES.read(state):
             module.problems += [Problem(codes.UNBALANCED_BRACE, "this '{' is never closed", span) for _, span in opened]
         if not LACKS_CONTEXT.read(unit.final_state):
             module.problems += _missing_entry(unit, options, module)
@@ -77,7 +80,7 @@ class Hlsl(Language):
         return builtins.documentation(symbol)
 
 
-def _missing_entry(unit: Unit, options: Options, module: Module) -> Iterator[Problem]:
+def _missing_entry(unit: Unit[ItemState], options: Options, module: Module) -> Iterator[Problem]:
     is_missing = options.entry not in (None, "main") and not module.entry_points
     if is_missing and unit.placements and not any(item.is_broken for item in unit.items):
         message = f"there is no function '{options.entry}' to be the entry point"
@@ -127,8 +130,8 @@ def _is_all_read(module: Module) -> bool:
 
 
 def _is_defined(function: Function, state: Mapping[str, object]) -> bool:
-    defined = state.get(defined_key(function.name))
-    return isinstance(defined, tuple) and any(other.key == function.key for other, _ in defined)
+    defined = DEFINED.of(function.name).read(state) or ()
+    return any(other.key == function.key for other, _ in defined)
 
 
 LANGUAGE = Hlsl()

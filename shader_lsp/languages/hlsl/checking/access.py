@@ -5,8 +5,8 @@ import re
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import coerce, concrete, contents, to_numeric
 from shader_lsp.languages.hlsl.tables import builtins, objects
-from shader_lsp.languages.hlsl.types.entities import LooseUniform, Record
-from shader_lsp.languages.hlsl.types.promotion import decayed, is_scoped_enum
+from shader_lsp.languages.hlsl.types.entities import LooseUniform, Meaning, Record
+from shader_lsp.languages.hlsl.types.traits import decayed, is_scoped_enum
 from shader_lsp.semantics.access import swizzle_of
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import ExposedMember, Function, Parameter, Phase, Variable
@@ -73,7 +73,7 @@ def _route(holder: Type, member: Member) -> list[tuple[int, Member]]:
     return []
 
 
-def member_named(context: Context, struct: Struct, name: Node) -> object:
+def member_named(context: Context, struct: Struct, name: Node) -> Meaning | None:
     """None once the reason has been reported."""
     found = struct.find(name.text) if isinstance(struct, Record) else None
     if found is None and (index := struct.index_of(name.text)) is not None:
@@ -87,7 +87,7 @@ def member_named(context: Context, struct: Struct, name: Node) -> object:
     return found
 
 
-def member_value(context: Context, where: Extent, operand: Expression, name: Node, found: object) -> Expression:
+def member_value(context: Context, where: Extent, operand: Expression, name: Node, found: Meaning | None) -> Expression:
     if isinstance(found, Member):
         return use_member(context, where, name, found, operand)
     if isinstance(found, Variable):

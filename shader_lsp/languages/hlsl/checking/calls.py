@@ -4,7 +4,7 @@ import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 
-from shader_lsp.languages.hlsl.checking import access, casts, name_resolution
+from shader_lsp.languages.hlsl.checking import access, name_resolution
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import concrete, converted, literal_type
 from shader_lsp.languages.hlsl.checking.lvalues import check_shared, check_writable, obstacle
@@ -23,6 +23,7 @@ from shader_lsp.languages.hlsl.types.entities import (
     has_object,
 )
 from shader_lsp.languages.hlsl.types.promotion import conversion_cost, literal_bias
+from shader_lsp.languages.hlsl.types.traits import is_unknown
 from shader_lsp.semantics import overloads
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -61,7 +62,7 @@ def call_named(
         is_in_struct = isinstance(struct, Record) and struct.find(name.text) is found.meaning
         return call(context, CallSite(where, name, arguments, own, builtin, None, given, is_in_struct))
     # A template may call what is declared between it and its use.
-    if not (context.is_generic and any(casts.is_unknown(each.type) for each in arguments)):
+    if not (context.is_generic and any(is_unknown(each.type) for each in arguments)):
         name_resolution.report_unknown(
             context, found, codes.UNDECLARED_NAME, f"there is no function or type '{name.text}'"
         )

@@ -11,7 +11,8 @@ from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import coerce, concrete, contents, converted, to_numeric, to_scalar
 from shader_lsp.languages.hlsl.types.entities import Enumeration
-from shader_lsp.languages.hlsl.types.promotion import conversion_cost, holds_numbers, reshapes
+from shader_lsp.languages.hlsl.types.promotion import conversion_cost, reshapes
+from shader_lsp.languages.hlsl.types.traits import holds_numbers, is_unknown
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression
@@ -51,11 +52,6 @@ def _leaf_count(type_: Type) -> int:
     if isinstance(type_, Struct):
         return sum(_leaf_count(member.type) for member in type_.members)
     return type_.components if isinstance(type_, Numeric) else int(type_ is not VOID)
-
-
-def is_unknown(type_: Type) -> bool:
-    """Whether an error, which has been reported, hides some of the type."""
-    return contains(type_, lambda part: part is ERROR or (isinstance(part, Struct) and not part.is_complete))
 
 
 def _is_handle(type_: Type) -> bool:

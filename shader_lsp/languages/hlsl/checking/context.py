@@ -7,39 +7,44 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
+from shader_lsp.languages.hlsl.checking.summary import Summary
 from shader_lsp.languages.hlsl.syntax import keywords
-from shader_lsp.languages.hlsl.syntax.pragmas import MatrixOrders
+from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
 from shader_lsp.languages.hlsl.tables import builtins
 from shader_lsp.languages.hlsl.types.entities import (
     Enumeration,
     Instance,
-    LooseUniform,
+    Meaning,
     Origin,
+    OwnMeaning,
     Record,
     Scope,
     Surroundings,
     Template,
     TemplateArgument,
+    UsedNamespaces,
 )
 from shader_lsp.languages.hlsl.types.printer import PRINTER
 from shader_lsp.languages.hlsl.version import version_of
 from shader_lsp.semantics.checker import CheckedItem, Checker
-from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Alias, Function, Variable
 from shader_lsp.semantics.model.types import Struct, Type
 from shader_lsp.source import codes
-from shader_lsp.source.environment import Environment
+from shader_lsp.source.environment import Environment, Key, is_key
 from shader_lsp.source.problems import Code, Note, Problem
 from shader_lsp.source.spans import Extent, Span
 from shader_lsp.syntax.nodes import Node
 from shader_lsp.syntax.segments import Item
 
-NAMESPACES = "#namespaces"  # those that are open: (prefix, where it starts), outermost first
-_USING = "#using"  # (the namespace that has the directive, the one that it names)
-_HIDDEN = "#hidden "  # prefixes a struct or enum whose name a variable of the same scope has taken
+_T = TypeVar("_T")
+# The open namespaces, outermost first: each one's prefix, and where it starts.
+NAMESPACES = Key[tuple[tuple[str, Span], ...]]("namespaces")
+# Each `using namespace`: the namespace that has the directive, and the one that it names.
+_USING = Key[tuple[tuple[str, str], ...]]("using")
+_HIDDEN = Key[Meaning]("hidden")  # of a struct or enum whose name a variable of the same scope has taken
 _NOTES_KEPT = 8
 
 
@@ -62,32 +67,10 @@ class Body:
     overruns: list[tree.Index] = field(default_factory=list)  # constant indices past the end
 
 
-class Candidate(NamedTuple):
-    """A function that reads as an entry point, with the problems that it has if it is one."""
-
-    entry_point: EntryPoint
-    span: Span
-    problems: list[Problem]
-
-
-@dataclass(slots=True)
-class Summary:
-    """What the rules across items need of one."""
-
-    uniforms: list[LooseUniform] = field(default_factory=list)
-    entry_points: list[EntryPoint] = field(default_factory=list)
-    candidates: list[Candidate] = field(default_factory=list)
-    is_library: bool = False  # it has a `[shader(...)]`, so all entry points are marked
-    # Each entry point whose patch constant function was not declared yet, with that one's name and where it is given.
-    patch_names: list[tuple[Function, str, Span]] = field(default_factory=list)
-    exports: list[Function] = field(default_factory=list)
-    early_calls: list[Function] = field(default_factory=list)  # of functions whose bodies had not ended
-
-
-class Context(Checker, ABC):
+class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
     printer = PRINTER
 
-    def __init__(self, item: Item, environment: Environment) -> None:
+    def __init__(self, item: Item[ItemState], environment: Environment[Meaning]) -> None:
         super().__init__(item, environment)
         self.version = version_of(self.options)
         opened = self.state(NAMESPACES)
@@ -120,21 +103,20 @@ class Context(Checker, ABC):
         """Declares a struct or an enum; with an `origin`, an instance of a template."""
 
     @abstractmethod
-    def instance(self, template: Template, arguments: list[TemplateArgument], where: Node) -> object:
+    def instance(self, template: Template, arguments: list[TemplateArgument], where: Node) -> Meaning:
         """The type or variable that the template gives; `ERROR` if it gives none."""
 
-    def state(self, key: str) -> tuple[Any, ...]:
+    def state(self, key: Key[tuple[_T, ...]]) -> tuple[_T, ...]:
         """A tuple in the environment; empty if it is not there."""
-        value = self.environment.get(key)
-        return value if isinstance(value, tuple) else ()
+        return self.environment.state(key) or ()
 
-    def append_state(self, key: str, entry: object) -> None:
-        self.environment.set(key, (*self.state(key), entry))
+    def append_state(self, key: Key[tuple[_T, ...]], entry: _T) -> None:
+        self.environment.set_state(key, (*self.state(key), entry))
 
     def matrix_order_at(self, specifier: Node) -> str:
         """What a pragma has set where the type is written; empty if none has."""
         orders = self.item.state
-        return orders.at(specifier) if isinstance(orders, MatrixOrders) else ""
+        return orders.at(specifier) if orders else ""
 
     @property
     def prefix(self) -> str:
@@ -156,7 +138,7 @@ class Context(Checker, ABC):
 
     # Names
 
-    def meanings(self, name: str) -> Iterator[object]:
+    def meanings(self, name: str) -> Iterator[Meaning]:
         """All that the name stands for, from the innermost scope out. Built-ins are not among them."""
         for scope in reversed(self.scopes):
             if name in scope:
@@ -169,10 +151,10 @@ class Context(Checker, ABC):
                 break
             namespace = namespace[: namespace.rfind("::", 0, -2) + 2] if namespace.count("::") > 1 else ""
         for scope in self.scopes:
-            used = scope.get(_USING)
-            yield from filter(None, (self.find_in(each, name) for each in (used if isinstance(used, list) else ())))
+            if isinstance(used := scope.get(_USING.name), UsedNamespaces):
+                yield from filter(None, (self.find_in(each, name) for each in used.prefixes))
 
-    def find_in(self, namespace: str, name: str) -> object:
+    def find_in(self, namespace: str, name: str) -> Meaning | None:
         """Looks in the namespaces that it uses too; their overloads add up."""
         found = self.environment.get(namespace + name)
         if directives := self.state(_USING):
@@ -185,39 +167,45 @@ class Context(Checker, ABC):
                 found = found or other
         return found
 
-    def lookup(self, name: str) -> object:
+    def lookup(self, name: str) -> Meaning | None:
         return next(self.meanings(name), None)
 
-    def lookup_type(self, name: str) -> object:
+    def lookup_type(self, name: str) -> Meaning | None:
         """Passes over variables and functions, as in `Light Light;`."""
         found = next((each for each in self.meanings(name) if isinstance(each, Struct | Alias | Template)), None)
-        return found or (None if name in builtins.type_names() else self.lookup(_HIDDEN + name))
+        return found or (None if name in builtins.type_names() else self.lookup(_HIDDEN.of(name).name))
 
-    def lookup_innermost(self, name: str) -> object:
+    def lookup_innermost(self, name: str) -> Meaning | None:
         return super().lookup_innermost(name if self.scopes else self.namespace + name)
 
-    def bind(self, name: str, meaning: object) -> None:
+    def bind(self, name: str, meaning: Meaning) -> None:
         super().bind(name if self.scopes else self.namespace + name, meaning)
 
-    def declare(self, name: Node, meaning: object) -> None:
+    def unbind(self, name: str) -> None:
+        if self.scopes:
+            del self.scopes[-1][name]
+        else:
+            self.environment.set(self.namespace + name, None)
+
+    def declare(self, name: Node, meaning: Meaning) -> None:
         self.check_new_name(name)
         self.check_global_name(name)
         self.hide_tag(name.text, meaning)
         super().declare(name, meaning)
 
-    def hide_tag(self, name: str, meaning: object) -> None:
+    def hide_tag(self, name: str, meaning: Meaning) -> None:
         """A variable or function may take the name of a struct or enum of its own scope."""
         earlier = self.lookup_innermost(name)
         is_tag = isinstance(earlier, Struct) or (type(earlier) is Alias and isinstance(earlier.type, Enumeration))
-        if is_tag and not isinstance(meaning, Struct | Alias | Template):
-            self.bind(_HIDDEN + name, earlier)
-            self.bind(name, None)
+        if earlier and is_tag and not isinstance(meaning, Struct | Alias | Template):
+            self.bind(_HIDDEN.of(name).name, earlier)
+            self.unbind(name)
 
     def use_namespace(self, prefix: str) -> None:
         if not self.scopes:
             self.append_state(_USING, (self.namespace, prefix))
-        elif isinstance(used := self.scopes[-1].setdefault(_USING, []), list):
-            used.append(prefix)
+        elif isinstance(used := self.scopes[-1].setdefault(_USING.name, UsedNamespaces()), UsedNamespaces):
+            used.prefixes.append(prefix)
 
     def check_new_name(self, name: Node) -> None:
         if name.text in keywords.RESERVED:
@@ -233,7 +221,7 @@ class Context(Checker, ABC):
         for name in super().visible_names():
             if "::" not in name:
                 yield name
-            elif self.namespace.startswith((parts := name.rpartition("::"))[0]) and parts[2][:1] != "#":
+            elif self.namespace.startswith((parts := name.rpartition("::"))[0]) and parts[2] and not is_key(parts[2]):
                 yield parts[2]
 
     def report_undeclared(self, name: Node, code: Code, message: str) -> None:
@@ -291,7 +279,7 @@ class Context(Checker, ABC):
 
         The typed nodes are moved to the point of use, and the references are dropped, as they belong to another text.
         """
-        outer, inner = self.result, CheckedItem(place.item)
+        outer, inner = self.result, CheckedItem[Summary](place.item)
         note = Note(f"in '{what}', which is used here", self.span(use))
         with self.changed(
             item=place.item,

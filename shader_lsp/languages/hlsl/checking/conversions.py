@@ -5,7 +5,8 @@ from dataclasses import replace
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.tables import objects
-from shader_lsp.languages.hlsl.types.promotion import DEFAULTS, conversion_cost
+from shader_lsp.languages.hlsl.types.promotion import conversion_cost
+from shader_lsp.languages.hlsl.types.traits import DEFAULTS
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression

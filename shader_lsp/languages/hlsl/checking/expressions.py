@@ -10,6 +10,7 @@ from shader_lsp.languages.hlsl.layout.packing import STRUCTURED
 from shader_lsp.languages.hlsl.tables import builtins
 from shader_lsp.languages.hlsl.types.entities import Record
 from shader_lsp.languages.hlsl.types.literals import read_number
+from shader_lsp.languages.hlsl.types.traits import is_unknown
 from shader_lsp.semantics import c_rules
 from shader_lsp.semantics.layout import layout_of
 from shader_lsp.semantics.model import tree
@@ -108,7 +109,7 @@ def _sizeof(context: Context, node: Node) -> Expression:
     if isinstance(found, Expression):
         context.result.loose_expressions.append(found := concrete(context, found))
     type_ = found if isinstance(found, Type) else found.type
-    if casts.is_unknown(type_):
+    if is_unknown(type_):
         return tree.Invalid(node.start, node.end, UINT, [], phase=Phase.CONSTANT)
     if type_ in (VOID, STRING) or contains(type_, is_opaque):
         return context.reject(codes.INVALID_OPERANDS, node, f"{context.quoted(type_)} has no size")

@@ -4,17 +4,19 @@ from collections.abc import Callable
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking import statements
-from shader_lsp.languages.hlsl.checking.context import Context, Summary
+from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import condition
 from shader_lsp.languages.hlsl.checking.expressions import check_expression
+from shader_lsp.languages.hlsl.checking.summary import Summary
 from shader_lsp.languages.hlsl.declarations import buffers, functions, namespaces, records, variables
 from shader_lsp.languages.hlsl.declarations.enumerations import declare_enumeration
 from shader_lsp.languages.hlsl.declarations.specifiers import read_modifiers
 from shader_lsp.languages.hlsl.rules.availability import definition_of
+from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
 from shader_lsp.languages.hlsl.templates import instances
 from shader_lsp.languages.hlsl.templates.declarations import check_template
 from shader_lsp.languages.hlsl.templates.explicit_instantiations import check_instantiation
-from shader_lsp.languages.hlsl.types.entities import Origin, Template, TemplateArgument
+from shader_lsp.languages.hlsl.types.entities import Meaning, Origin, Template, TemplateArgument
 from shader_lsp.semantics.call_graph import call_graph, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model.symbols import Phase
@@ -39,11 +41,11 @@ class _ItemChecker(Context):
             return records.elaborated_type(self, node)
         return records.declare_record(self, node, origin)
 
-    def instance(self, template: Template, arguments: list[TemplateArgument], where: Node) -> object:
+    def instance(self, template: Template, arguments: list[TemplateArgument], where: Node) -> Meaning:
         return instances.instance(self, template, arguments, where)
 
 
-def check_item(item: Item, environment: Environment) -> CheckedItem:
+def check_item(item: Item[ItemState], environment: Environment[Meaning]) -> CheckedItem[Summary]:
     context = _ItemChecker(item, environment)
     for node in item.tree.children:
         context.add_global_nodes(context.statement(node))

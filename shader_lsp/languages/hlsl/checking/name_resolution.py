@@ -14,6 +14,7 @@ from shader_lsp.languages.hlsl.types.entities import (
     THIS,
     ConstType,
     Enumeration,
+    Meaning,
     Namespace,
     Record,
     Template,
@@ -39,7 +40,7 @@ class Resolved(NamedTuple):
     """`meaning` is None if the user has declared nothing of the name, and `ERROR` if there is no more to say."""
 
     name: Node
-    meaning: object
+    meaning: Meaning | None
     builtin: str = ""  # the name of the built-in that it may be
     arguments: list[Node] | None = None  # those of a function template
     holder: Namespace | Record | Enumeration | None = None  # what stands before the `::`
@@ -156,7 +157,7 @@ def _instance(context: Context, node: Node, *, wants_type: bool) -> Resolved:
     return Resolved(found.name, result)
 
 
-def _involves_template_parameter(meaning: object) -> bool:
+def _involves_template_parameter(meaning: Meaning | None) -> bool:
     """Templates that are passed to templates are not followed."""
     if isinstance(meaning, Template):
         return any(each.kind == "template_parameter" for each in meaning.parameters)

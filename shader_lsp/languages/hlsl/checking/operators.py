@@ -12,14 +12,8 @@ from shader_lsp.languages.hlsl.checking.conversions import (
 )
 from shader_lsp.languages.hlsl.checking.lvalues import check_writable
 from shader_lsp.languages.hlsl.types.entities import Enumeration
-from shader_lsp.languages.hlsl.types.promotion import (
-    DEFAULTS,
-    common_scalar,
-    common_shape,
-    decayed,
-    is_scoped_enum,
-    reshapes,
-)
+from shader_lsp.languages.hlsl.types.promotion import common_scalar, common_shape, reshapes
+from shader_lsp.languages.hlsl.types.traits import DEFAULTS, decayed, is_scoped_enum
 from shader_lsp.semantics import c_rules
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Function, Parameter

@@ -11,7 +11,7 @@ from shader_lsp.languages.hlsl.declarations.attributes import statement_hints
 from shader_lsp.languages.hlsl.declarations.specifiers import read_modifiers, read_specifier
 from shader_lsp.languages.hlsl.declarations.variables import declare_variable
 from shader_lsp.languages.hlsl.rules.availability import note_limit
-from shader_lsp.languages.hlsl.types.promotion import decayed, is_scoped_enum
+from shader_lsp.languages.hlsl.types.traits import decayed, is_scoped_enum
 from shader_lsp.semantics import c_rules
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Expression, JumpKind, Statement

@@ -19,6 +19,7 @@ from shader_lsp.languages.hlsl.declarations.specifiers import (
 from shader_lsp.languages.hlsl.layout.packing import CBUFFER, block_of
 from shader_lsp.languages.hlsl.layout.vulkan_layout import GLOBALS
 from shader_lsp.languages.hlsl.types.entities import LooseUniform
+from shader_lsp.languages.hlsl.types.traits import is_unknown
 from shader_lsp.languages.hlsl.version import LanguageVersion
 from shader_lsp.semantics.layout import REGISTER, layout_of
 from shader_lsp.semantics.model import tree
@@ -99,7 +100,7 @@ def _member(context: Context, specified: Specified, name: Node, declarator: Node
 
 
 def _check_offsets(context: Context, struct: Struct, packoffsets: dict[Member, Node]) -> None:
-    if all(node is ABSENT for node in packoffsets.values()) or casts.is_unknown(struct):
+    if all(node is ABSENT for node in packoffsets.values()) or is_unknown(struct):
         return
     declared = [placed for placed in layout_of(struct, CBUFFER).members if packoffsets[placed.member] is not ABSENT]
     for placed in declared:

@@ -96,7 +96,7 @@ def register(context: Context, name: Node, function: Function) -> None:
         return
     context.check_new_name(name)
     context.check_global_name(name)
-    context.hide_tag(name.text, function)
+    context.hide_tag(name.text, (function,))
     siblings = context.lookup_innermost(name.text)
     if siblings is not None and not isinstance(siblings, tuple):
         context.report_redeclared(name, siblings)

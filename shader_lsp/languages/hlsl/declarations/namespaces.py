@@ -25,7 +25,7 @@ def close_namespace(context: Context, node: Node) -> list[Statement]:
     opened = context.state(NAMESPACES)
     if not opened and node.keyword.text:
         context.report(codes.UNBALANCED_BRACE, node, "this '}' closes nothing")
-    context.environment.set(NAMESPACES, opened[:-1] or None)
+    context.environment.set_state(NAMESPACES, opened[:-1] or None)
     context.namespace = opened[-2][0] if len(opened) > 1 else ""
     return []
 

@@ -65,7 +65,7 @@ def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
     if name.text:
         earlier = context.lookup_innermost(name.text)
         if isinstance(earlier, Alias) and earlier.type is ERROR and earlier.span is None:
-            context.bind(name.text, None)
+            context.unbind(name.text)
         context.declare(name, record)
         context.add_reference(name, record, Role.DEFINITION)
     # The methods of a nested struct wait for the outermost one.
@@ -85,10 +85,10 @@ def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
 
 def _has_gap(context: Context, body: Node) -> bool:
     """Whether a syntax error may have cost the struct a member."""
-    doubtful = any(start <= body.end and body.start <= end for start, end in context.item.recovered_ranges)
+    is_recovered = any(start <= body.end and body.start <= end for start, end in context.item.recovered_ranges)
     # A half-typed member has a `;` of no width, and may lack its semantic.
-    doubtful |= any(each.kind == "declaration" and each.end == each.declarators.end for each in body.children)
-    return doubtful or bool(context.item.skipped_names) or any(child.kind == SKIPPED for child in body.children)
+    is_recovered |= any(each.kind == "declaration" and each.end == each.declarators.end for each in body.children)
+    return is_recovered or bool(context.item.skipped_names) or any(child.kind == SKIPPED for child in body.children)
 
 
 def _bases(context: Context, name: Node, nodes: list[Node]) -> list[Record]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.declarations.signatures import parameter_nodes
-from shader_lsp.languages.hlsl.types.entities import Instance, explicit_parameters
+from shader_lsp.languages.hlsl.types.entities import Instance, Meaning, explicit_parameters
 from shader_lsp.semantics.model.symbols import Function
 from shader_lsp.semantics.model.types import is_error
 from shader_lsp.syntax.nodes import Node
@@ -47,7 +47,7 @@ def minimum_parameters(function: Function) -> str:
     return function.tags.get("minimum", "")
 
 
-def told_apart(context: Context, node: Node, function: Function, siblings: object) -> Function:
+def told_apart(context: Context, node: Node, function: Function, siblings: Meaning | None) -> Function:
     """The function, with a key of its own if an earlier overload has its types but is another function."""
     if context.version.has_16_bit_types:
         written = (each.specifier.type.text for each in parameter_nodes(node))

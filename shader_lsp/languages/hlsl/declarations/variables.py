@@ -19,7 +19,7 @@ from shader_lsp.languages.hlsl.layout.vulkan_layout import GLOBALS
 from shader_lsp.languages.hlsl.rules.vulkan import check_vulkan_variable
 from shader_lsp.languages.hlsl.tables import builtins, objects
 from shader_lsp.languages.hlsl.types.entities import LooseUniform, Namespace, Record, Typedef
-from shader_lsp.languages.hlsl.types.promotion import holds_numbers
+from shader_lsp.languages.hlsl.types.traits import holds_numbers
 from shader_lsp.semantics.layout import REGISTER
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage

@@ -11,9 +11,12 @@ from shader_lsp.languages.hlsl.checking.context import Context, Limit
 from shader_lsp.languages.hlsl.version import shader_model
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.symbols import Function
+from shader_lsp.source.environment import Key
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.spans import Extent
 
+# Of a name: each of its overloads that has a body so far, with its limits.
+DEFINED = Key[tuple[tuple[Function, tuple[Limit, ...]], ...]]("defined")
 STAGE_NAMES = {
     Stage.FRAGMENT: "pixel",
     Stage.TESS_CONTROL: "hull",
@@ -26,23 +29,17 @@ def stage_name(stage: Stage) -> str:
     return STAGE_NAMES.get(stage, stage.words)
 
 
-def defined_key(name: str) -> str:
-    return f"#defined {name}"
-
-
 def definition_of(context: Context, function: Function) -> tuple[Limit, ...] | None:
     """The limits of its body; None if it has none so far."""
-    return next(
-        (found for other, found in context.state(defined_key(function.name)) if other.key == function.key), None
-    )
+    return next((found for other, found in context.state(DEFINED.of(function.name)) if other.key == function.key), None)
 
 
 def record_definition(context: Context, function: Function, limits: Iterable[Limit]) -> None:
     distinct: dict[tuple[str, str], Limit] = {}
     for limit in sorted(limits):
         distinct.setdefault(limit[1:], limit)
-    others = (each for each in context.state(defined_key(function.name)) if each[0].key != function.key)
-    context.environment.set(defined_key(function.name), (*others, (function, tuple(distinct.values()))))
+    others = (each for each in context.state(DEFINED.of(function.name)) if each[0].key != function.key)
+    context.environment.set_state(DEFINED.of(function.name), (*others, (function, tuple(distinct.values()))))
 
 
 def note_limit(context: Context, where: Extent, word: str, stages: str = "", model: str = "") -> None:

@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from shader_lsp.languages.hlsl.checking.context import Candidate, Context, Summary
+from shader_lsp.languages.hlsl.checking.context import Context
+from shader_lsp.languages.hlsl.checking.summary import Candidate, Summary
 from shader_lsp.languages.hlsl.declarations.signatures import Signature
 from shader_lsp.languages.hlsl.rules.interfaces import semantics_in, semantics_of
+from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
 from shader_lsp.semantics.language import Module
 from shader_lsp.semantics.model.options import Options, Stage
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -88,7 +90,9 @@ def _has_interface(signature: Signature) -> bool:
     return len(set(types)) == len(types) and all(any(semantics_in(each)) for each in passed)
 
 
-def found_entry_points(unit: Unit, options: Options, module: Module, summaries: list[Summary]) -> list[Candidate]:
+def found_entry_points(
+    unit: Unit[ItemState], options: Options, module: Module, summaries: list[Summary]
+) -> list[Candidate]:
     """Those of the candidates that nothing calls. A header's count only where the file itself has no entry point."""
     candidates = [each for summary in summaries for each in summary.candidates]
     if not candidates or any(summary.is_library for summary in summaries) or (options.stage and module.entry_points):
@@ -109,7 +113,7 @@ def found_entry_points(unit: Unit, options: Options, module: Module, summaries: 
     return own if own or module.entry_points else found
 
 
-def _names_called_in_inactive_code(unit: Unit) -> Iterator[str]:
+def _names_called_in_inactive_code(unit: Unit[ItemState]) -> Iterator[str]:
     """A call follows an operator, a bracket, `;` or `return`; a declaration follows its type."""
     for segment, inclusion, base in unit.placements:
         for start, end in segment.inactive if inclusion.via is None else ():

@@ -1,10 +1,10 @@
 """Entry points: their stage, their modes, and the attributes that each stage needs."""
 
 import math
-from typing import cast
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl.checking.context import Candidate, Context
+from shader_lsp.languages.hlsl.checking.context import Context
+from shader_lsp.languages.hlsl.checking.summary import Candidate
 from shader_lsp.languages.hlsl.declarations.attributes import Attributes
 from shader_lsp.languages.hlsl.declarations.signatures import Signature
 from shader_lsp.languages.hlsl.rules.availability import check_limits, stage_name
@@ -135,7 +135,7 @@ def _patch_function(context: Context, entry: Function, attributes: Attributes) -
     if attribute is None or not attribute.text:
         return None
     if isinstance(found := context.lookup(attribute.text), tuple):
-        return cast(Function, found[-1])
+        return found[-1]
     context.summary.patch_names.append((entry, attribute.text, context.span(attribute.node)))
     return None
 

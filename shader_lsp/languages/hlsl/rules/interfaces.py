@@ -12,7 +12,7 @@ from shader_lsp.languages.hlsl.rules import unknown_semantics
 from shader_lsp.languages.hlsl.rules.availability import stage_name
 from shader_lsp.languages.hlsl.tables import objects
 from shader_lsp.languages.hlsl.types.names import basic_types
-from shader_lsp.languages.hlsl.types.promotion import holds_numbers
+from shader_lsp.languages.hlsl.types.traits import holds_numbers
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import Function, Parameter

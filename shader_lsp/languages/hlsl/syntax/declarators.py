@@ -5,6 +5,7 @@ from shader_lsp.languages.hlsl.syntax.keywords import CLOSE, OPEN, QUALIFIER
 from shader_lsp.languages.hlsl.types.names import basic_types
 from shader_lsp.source.environment import Environment
 from shader_lsp.syntax.nodes import NAME, Token
+from shader_lsp.syntax.preprocessing.macros import Macro
 
 _FOLLOWERS = frozenset(";=,[:()")
 _TYPE_ENDS = (NAME, CLOSE)
@@ -12,7 +13,7 @@ _LOOK_BACK = 64  # tokens; keeps a long list of constructors linear
 _PAIRS = {")": "(", "]": "[", CLOSE: OPEN}
 
 
-def without_parentheses(tokens: list[Token], environment: Environment) -> list[Token]:
+def without_parentheses(tokens: list[Token], environment: Environment[Macro]) -> list[Token]:
     result: list[Token] = []
     done = 0
     for index in [index for index, token in enumerate(tokens) if token.kind == "("]:
@@ -36,7 +37,7 @@ def _closer(tokens: list[Token], opener: int) -> int:
     return index if index + 1 < len(tokens) and tokens[index].kind == ")" else 0
 
 
-def _declares(before: list[Token], following: str, environment: Environment) -> bool:
+def _declares(before: list[Token], following: str, environment: Environment[Macro]) -> bool:
     last = len(before) - 1
     if before[last].kind == ",":
         start = _list_start(before, last)

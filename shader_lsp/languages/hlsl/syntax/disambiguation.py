@@ -20,13 +20,14 @@ from shader_lsp.languages.hlsl.syntax.keywords import (
 from shader_lsp.languages.hlsl.tables.builtins import template_names, type_names
 from shader_lsp.languages.hlsl.types.names import basic_types
 from shader_lsp.source import codes
-from shader_lsp.source.environment import Environment
+from shader_lsp.source.environment import Environment, Key
 from shader_lsp.source.problems import Fix, Reporter
 from shader_lsp.syntax.nodes import NAME, NUMBER, STRING, Token
+from shader_lsp.syntax.preprocessing.macros import Macro
 
-_TYPE = "#type "
-_TEMPLATE = "#template "
-_ENUM = "#enum "
+_TYPE = Key[bool]("type")
+_TEMPLATE = Key[str]("template")
+_ENUM = Key[bool]("enum")
 # What a `<` may open. Unless that is a type, what follows the `>` must fit too.
 _OF_TYPE, _OF_FUNCTION, _OF_METHOD, _UNKNOWN, _HIDDEN = "type", "function", "method", "unknown", "hidden"
 _FOLLOWERS = {_OF_FUNCTION: ("(", ")"), _OF_METHOD: ("(",), _UNKNOWN: (NAME,), _HIDDEN: (NAME, "(", "::")}
@@ -66,7 +67,7 @@ class _Variables:
         }
 
 
-def mark_templates(tokens: list[Token], environment: Environment) -> list[Token]:
+def mark_templates(tokens: list[Token], environment: Environment[Macro]) -> list[Token]:
     """Gives a new list, as a `>>` may close two."""
     result: list[Token] = []
     pending: list[_Pending] = []
@@ -134,14 +135,14 @@ def _close(result: list[Token], pending: list[_Pending], following: str) -> None
         result[-1].kind = ">"
 
 
-def _template_role(tokens: list[Token], index: int, environment: Environment, variables: _Variables) -> str:
+def _template_role(tokens: list[Token], index: int, environment: Environment[Macro], variables: _Variables) -> str:
     name = tokens[index - 1] if index else tokens[index]
     if name.kind != NAME:
         return _OF_TYPE if name.kind == "template" else ""
     before = tokens[index - 2].kind if index > 1 else ";"
     if name.text in template_names() and before != ".":
         return _HIDDEN if name.text in variables else _OF_TYPE
-    if role := environment.get(_TEMPLATE + name.text):
+    if role := environment.state(_TEMPLATE.of(name.text)):
         return _OF_METHOD if before == "." else _HIDDEN if before != "::" and name.text in variables else str(role)
     if before == "::" and tokens[index - 3].text == "vk" and name.text in VULKAN_TEMPLATES:
         return _OF_TYPE
@@ -153,7 +154,7 @@ def _template_role(tokens: list[Token], index: int, environment: Environment, va
     return _UNKNOWN if before in _STATEMENT_STARTS else ""
 
 
-def record_templates(tokens: list[Token], environment: Environment) -> None:
+def record_templates(tokens: list[Token], environment: Environment[Macro]) -> None:
     """Notes the name that each `template<...>` declares, as a parameter too."""
     for start in (index for index, token in enumerate(tokens) if token.kind == "template"):
         depth = 0
@@ -162,23 +163,23 @@ def record_templates(tokens: list[Token], environment: Environment) -> None:
             depth += (kind in (OPEN, "[")) - (kind in (CLOSE, "]"))
             is_parameter = kind == "typename" and tokens[start - 1].kind in ("<", OPEN, ",")
             if depth == 0 and (kind in (RECORD, "using") or is_parameter) and following.kind == NAME:
-                environment.set(_TEMPLATE + following.text, _OF_TYPE)
+                environment.set_state(_TEMPLATE.of(following.text), _OF_TYPE)
             elif depth == 0 and kind == NAME and following.kind in ("(", "="):
                 role = _OF_FUNCTION if following.kind == "(" else _OF_TYPE
-                environment.set(_TEMPLATE + tokens[index].text, role)
+                environment.set_state(_TEMPLATE.of(tokens[index].text), role)
             elif kind not in (";", "{"):
                 continue
             break
 
 
-def record_dependent_templates(tokens: list[Token], environment: Environment) -> None:
+def record_dependent_templates(tokens: list[Token], environment: Environment[Macro]) -> None:
     """Notes the `f` of `a.template f<T>()`, which may be declared only later."""
     for before, word, name in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        if word.text == "template" and before.kind in (".", "::") and not environment.get(_TEMPLATE + name.text):
-            environment.set(_TEMPLATE + name.text, _OF_METHOD if before.kind == "." else _OF_TYPE)
+        if word.text == "template" and before.kind in (".", "::") and not environment.state(_TEMPLATE.of(name.text)):
+            environment.set_state(_TEMPLATE.of(name.text), _OF_METHOD if before.kind == "." else _OF_TYPE)
 
 
-def record_types(tokens: list[Token], environment: Environment) -> set[str]:
+def record_types(tokens: list[Token], environment: Environment[Macro]) -> set[str]:
     """Notes the types that the item declares. Gives its template parameters, which later items do not see."""
     parameters: set[str] = set()
     typedef_depth, depth, previous = None, 0, ""
@@ -188,11 +189,11 @@ def record_types(tokens: list[Token], environment: Environment) -> set[str]:
         if token.text == "typedef" or (kind == ";" and depth == typedef_depth):
             typedef_depth = None if kind == ";" else depth
         elif kind == NAME and depth == typedef_depth and following.kind in (";", ",", "["):
-            environment.set(_TYPE + token.text, True)
+            environment.set_state(_TYPE.of(token.text), True)
         elif kind in (RECORD, "enum", "using") and following.kind == NAME:
-            environment.set(_TYPE + following.text, True)
+            environment.set_state(_TYPE.of(following.text), True)
             if "enum" in (kind, previous):
-                environment.set(_ENUM + following.text, True)
+                environment.set_state(_ENUM.of(following.text), True)
         elif kind == "typename":
             parameters.add(following.text)
         previous = kind
@@ -209,7 +210,7 @@ def mark_decltypes(tokens: list[Token]) -> None:
             tokens[start].kind, token.kind = OPEN, CLOSE
 
 
-def mark_casts(tokens: list[Token], environment: Environment, parameters: set[str]) -> None:
+def mark_casts(tokens: list[Token], environment: Environment[Macro], parameters: set[str]) -> None:
     variables = _Variables(tokens)
     for index in range(1, len(tokens) - 3):
         if tokens[index].kind != "(" or tokens[index - 1].kind in _NEVER_BEFORE_CAST:
@@ -246,11 +247,11 @@ def _type_shape(tokens: list[Token], start: int) -> tuple[Token | None, int]:
     return None, start
 
 
-def _is_enumerator(tokens: list[Token], index: int, environment: Environment) -> bool:
-    return tokens[index - 1].kind == "::" and bool(environment.get(_ENUM + tokens[index - 2].text))
+def _is_enumerator(tokens: list[Token], index: int, environment: Environment[Macro]) -> bool:
+    return tokens[index - 1].kind == "::" and bool(environment.state(_ENUM.of(tokens[index - 2].text)))
 
 
-def is_type_name(name: str, environment: Environment) -> bool:
+def is_type_name(name: str, environment: Environment[Macro]) -> bool:
     if name in basic_types(True) or name in template_names() or name in type_names() or name == DECLTYPE:
         return True
-    return bool(environment.get(_TYPE + name))
+    return bool(environment.state(_TYPE.of(name)))

@@ -7,11 +7,13 @@ from shader_lsp.languages.hlsl.syntax import declarators, disambiguation, keywor
 from shader_lsp.languages.hlsl.syntax.effects import mark_effects
 from shader_lsp.languages.hlsl.syntax.item_splitter import HlslItemSplitter
 from shader_lsp.languages.hlsl.syntax.lexer import LEXER
+from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
 from shader_lsp.languages.hlsl.types.names import basic_types
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import NAME, NUMBER, Token, spell
+from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import Item
 
@@ -22,14 +24,14 @@ _BEFORE_TYPES = frozenset(("(", ",", "unsigned", keywords.QUALIFIER))
 _DECLARING_TYPES = frozenset(("struct", "class", "interface", "enum", "using", "typedef", "typename"))
 
 
-class HlslSyntax(Syntax):
+class HlslSyntax(Syntax[ItemState]):
     grammar = "hlsl"
     keywords = dict.fromkeys(sorted(keywords.QUALIFIERS), keywords.QUALIFIER) | keywords.KINDS
     lexer = LEXER
     splitter = HlslItemSplitter
     redefinition_code = hlsl_codes.MACRO_REDEFINED
 
-    def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:
+    def classify(self, tokens: list[Token], environment: Environment[Macro], reporter: Reporter) -> list[Token]:
         texts = set(map(_TEXT, tokens))
         if not texts.isdisjoint(("operator", "template")):
             disambiguation.record_dependent_templates(tokens, environment)
@@ -58,7 +60,7 @@ class HlslSyntax(Syntax):
         disambiguation.mark_casts(tokens, environment, parameters)
         return tokens
 
-    def annotate(self, item: Item, environment: Environment) -> None:
+    def annotate(self, item: Item[ItemState], environment: Environment[Macro]) -> None:
         item.state = pragmas.matrix_orders(item, environment)
         if "vk" in map(_TEXT, item.tokens):
             item.hints = frozenset([VULKAN])

@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from shader_lsp.languages.hlsl.syntax.keywords import MATRIX_ORDERS
-from shader_lsp.source.environment import Environment
+from shader_lsp.source.environment import Environment, Key
 from shader_lsp.source.spans import Anchor
 from shader_lsp.syntax.nodes import Node, Token
+from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import Item
-
-_ORDER = "#pack_matrix"
-_EARLIER = "#before pack_matrix"
 
 
 @dataclass(slots=True, eq=False)
@@ -21,6 +19,10 @@ class _Earlier:
 
     anchor: Anchor
     orders: dict[Node, str] = field(default_factory=dict)
+
+
+_ORDER = Key[str]("pack_matrix")
+_EARLIER = Key[_Earlier]("before pack_matrix")
 
 
 class MatrixOrders(NamedTuple):
@@ -36,6 +38,9 @@ class MatrixOrders(NamedTuple):
         return self.earlier.get(node, self.last)
 
 
+ItemState: TypeAlias = MatrixOrders | None
+
+
 def run(arguments: list[Token], preprocessor: Preprocessor) -> None:
     if not arguments or arguments[0].text != "pack_matrix":
         return
@@ -43,16 +48,15 @@ def run(arguments: list[Token], preprocessor: Preprocessor) -> None:
     if texts[1:2] != ["("] or MATRIX_ORDERS.isdisjoint(texts[2:3]):
         return
     if given := preprocessor.take_given():
-        earlier = environment.get(_EARLIER)
-        if not isinstance(earlier, _Earlier) or earlier.anchor is not preprocessor.anchor:
-            environment.set(_EARLIER, earlier := _Earlier(preprocessor.anchor))
-        earlier.orders |= dict.fromkeys(given, str(environment.get(_ORDER) or ""))
-    environment.set(_ORDER, texts[2])
+        earlier = environment.state(_EARLIER)
+        if earlier is None or earlier.anchor is not preprocessor.anchor:
+            environment.set_state(_EARLIER, earlier := _Earlier(preprocessor.anchor))
+        earlier.orders |= dict.fromkeys(given, environment.state(_ORDER) or "")
+    environment.set_state(_ORDER, texts[2])
 
 
-def matrix_orders(item: Item, environment: Environment) -> MatrixOrders | None:
-    if not (last := environment.get(_ORDER)):
+def matrix_orders(item: Item[ItemState], environment: Environment[Macro]) -> MatrixOrders | None:
+    if not (last := environment.state(_ORDER)):
         return None
-    earlier = environment.get(_EARLIER)
-    is_own = isinstance(earlier, _Earlier) and earlier.anchor is item.anchor
-    return MatrixOrders(str(last), earlier.orders if isinstance(earlier, _Earlier) and is_own else {})
+    earlier = environment.state(_EARLIER)
+    return MatrixOrders(last, earlier.orders if earlier and earlier.anchor is item.anchor else {})

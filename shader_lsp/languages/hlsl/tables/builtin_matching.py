@@ -12,14 +12,8 @@ from typing import NamedTuple
 
 from shader_lsp.languages.hlsl.tables import builtins, objects
 from shader_lsp.languages.hlsl.types.entities import METHOD, Pattern
-from shader_lsp.languages.hlsl.types.promotion import (
-    DEFAULTS,
-    common_scalar,
-    conversion_cost,
-    decayed,
-    is_scoped_enum,
-    without_literal,
-)
+from shader_lsp.languages.hlsl.types.promotion import common_scalar, conversion_cost
+from shader_lsp.languages.hlsl.types.traits import DEFAULTS, decayed, is_scoped_enum, without_literal
 from shader_lsp.languages.hlsl.version import LanguageVersion
 from shader_lsp.semantics import overloads
 from shader_lsp.semantics.model.qualifiers import Storage

@@ -15,16 +15,16 @@ from shader_lsp.semantics.model.symbols import Alias, Phase, Role, Variable
 from shader_lsp.semantics.model.tree import Statement
 from shader_lsp.semantics.model.types import ERROR, Struct
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.syntax.nodes import ABSENT, Node, spell
 
+SPECIALIZATIONS = Key[tuple[Template, ...]]("specializations")  # of a template's key
+_OUTSIDE = Key[tuple[Template, ...]]("outside")
 
-def specializations_key(key: str) -> str:
-    return f"#specializations {key}"
 
-
-def outside_key(key: str, method: str) -> str:
+def outside_key(key: str, method: str) -> Key[tuple[Template, ...]]:
     """Where the bodies are kept that follow a struct template."""
-    return f"#outside {key}::{method}"
+    return _OUTSIDE.of(f"{key}::{method}")
 
 
 def check_template(context: Context, node: Node) -> list[Statement]:
@@ -91,7 +91,7 @@ def _declare_other(context: Context, parameters: list[Node], declaration: Node, 
         return
     if template.pattern is not None:
         if key := _primary_key(context, template, path):
-            context.append_state(specializations_key(key), template)
+            context.append_state(SPECIALIZATIONS.of(key), template)
     elif isinstance(earlier := context.lookup_innermost(name.text), Template) and is_forward(earlier):
         template.parameters = _with_defaults(earlier.parameters, parameters)
         context.bind(name.text, template)
@@ -130,7 +130,7 @@ def _declare_function(context: Context, node: Node, parameters: list[Node], decl
         context.append_state(outside_key(key, name.text), template)
         return
     if not parameters and (primary := _primary_key(context, template, path)):
-        context.append_state(specializations_key(primary), template)
+        context.append_state(SPECIALIZATIONS.of(primary), template)
     has_body = functions.has_body(declaration)
     with _unknown_parameters(context, parameters):
         signature = read_signature(context, declaration, template.key, context.owner)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from shader_lsp.languages.hlsl.checking import name_resolution
 from shader_lsp.languages.hlsl.tables import objects
-from shader_lsp.languages.hlsl.types.entities import ConstType, Record, Template, TemplateArgument
+from shader_lsp.languages.hlsl.types.entities import ConstType, Meaning, Record, Template, TemplateArgument
 from shader_lsp.semantics.model.types import Array, Image, Matrix, Scalar, Type, Vector
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 
@@ -14,7 +14,7 @@ Bound = dict[str, TemplateArgument]
 class Deduction:
     """Adds to `bound`. A match fails if a name would stand for two things; what does not fit is left for later."""
 
-    def __init__(self, template: Template, bound: Bound, lookup: Callable[[str], object]) -> None:
+    def __init__(self, template: Template, bound: Bound, lookup: Callable[[str], Meaning | None]) -> None:
         self.bound = bound
         self._open = set(template.names) - set(bound)
         self._lookup = lookup

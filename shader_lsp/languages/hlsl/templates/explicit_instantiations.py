@@ -10,11 +10,12 @@ from shader_lsp.languages.hlsl.declarations import functions
 from shader_lsp.languages.hlsl.declarations.records import record_name
 from shader_lsp.languages.hlsl.declarations.signatures import read_signature
 from shader_lsp.languages.hlsl.templates import instances
-from shader_lsp.languages.hlsl.templates.declarations import is_forward, specializations_key
+from shader_lsp.languages.hlsl.templates.declarations import SPECIALIZATIONS, is_forward
 from shader_lsp.languages.hlsl.templates.deduction import Deduction
 from shader_lsp.languages.hlsl.types.entities import (
     FunctionTemplate,
     Instance,
+    Meaning,
     Record,
     Template,
     TemplateArgument,
@@ -24,7 +25,10 @@ from shader_lsp.semantics.model.symbols import Function
 from shader_lsp.semantics.model.tree import Statement
 from shader_lsp.semantics.model.types import ERROR, is_error
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.syntax.nodes import Node
+
+_INSTANTIATED = Key[tuple[object, ...]]("instantiated")  # of a name: the signatures so far, None for a struct
 
 
 def check_instantiation(context: Context, node: Node) -> list[Statement]:
@@ -46,7 +50,7 @@ def _refuse(context: Context, where: Node, message: str) -> None:
 
 
 def _once(context: Context, name: Node, full_name: str, signature: object = None) -> None:
-    key = f"#instantiated {full_name}"
+    key = _INSTANTIATED.of(full_name)
     if signature in context.state(key):
         _refuse(context, name, f"'{full_name}' has already been instantiated")
     else:
@@ -70,8 +74,8 @@ def _struct(context: Context, path: Node) -> None:
         _refuse(context, name, f"'{name.text}' cannot be instantiated before it is defined")
 
 
-def _is_undefined(context: Context, meaning: object) -> bool:
-    return isinstance(meaning, Template) and is_forward(meaning) and not context.state(specializations_key(meaning.key))
+def _is_undefined(context: Context, meaning: Meaning | None) -> bool:
+    return isinstance(meaning, Template) and is_forward(meaning) and not context.state(SPECIALIZATIONS.of(meaning.key))
 
 
 def _methods(record: Record) -> Iterator[Instance]:

@@ -11,13 +11,14 @@ from shader_lsp.languages.hlsl.declarations.signatures import parameter_nodes, r
 from shader_lsp.languages.hlsl.declarations.specifiers import read_specifier
 from shader_lsp.languages.hlsl.declarations.twins import TwinInstance, written_parameters
 from shader_lsp.languages.hlsl.rules.availability import definition_of, record_definition
-from shader_lsp.languages.hlsl.templates.declarations import outside_key, specializations_key
+from shader_lsp.languages.hlsl.templates.declarations import SPECIALIZATIONS, outside_key
 from shader_lsp.languages.hlsl.templates.deduction import Bound, Deduction, specificity
 from shader_lsp.languages.hlsl.types.entities import (
     CONSTANT,
     ConstType,
     FunctionTemplate,
     Instance,
+    Meaning,
     Origin,
     Record,
     Scope,
@@ -28,7 +29,7 @@ from shader_lsp.languages.hlsl.types.entities import (
     parameter_name,
 )
 from shader_lsp.languages.hlsl.types.printer import PRINTER
-from shader_lsp.languages.hlsl.types.promotion import without_literal
+from shader_lsp.languages.hlsl.types.traits import without_literal
 from shader_lsp.semantics.model.symbols import Alias, Phase, Variable
 from shader_lsp.semantics.model.types import ERROR, INT, Scalar, Type, is_error
 from shader_lsp.source import codes
@@ -83,7 +84,7 @@ def _bind_parameters(context: Context, template: Template, bound: Bound) -> tupl
 # Structs, aliases and variables
 
 
-def instance(context: Context, template: Template, given: list[TemplateArgument], where: Node) -> object:
+def instance(context: Context, template: Template, given: list[TemplateArgument], where: Node) -> Meaning:
     if context.limit_problem or any(isinstance(each, Type) and is_error(each) for each in given):
         return ERROR
     if context.instance_depth >= TEMPLATE_DEPTH and not _may_go_on(context, where):
@@ -112,7 +113,7 @@ def instance(context: Context, template: Template, given: list[TemplateArgument]
         return _declare(context, chosen, origin)
 
 
-def _declare(context: Context, template: Template, origin: Origin) -> object:
+def _declare(context: Context, template: Template, origin: Origin) -> Meaning:
     declaration = template.declaration
     with context.scope():
         if declaration.kind == "tag":
@@ -126,7 +127,7 @@ def _declare(context: Context, template: Template, origin: Origin) -> object:
 
 def _specialization(context: Context, origin: Origin, where: Extent) -> tuple[Template, Bound] | None:
     fitting = []
-    for template in context.state(specializations_key(origin.template.key)):
+    for template in context.state(SPECIALIZATIONS.of(origin.template.key)):
         names, pattern, bound = set(template.names), template.pattern or [], Bound()
         if any(name_resolution.says(each, "volatile") for each in pattern):  # our types never are
             continue
@@ -198,7 +199,7 @@ def _signature(context: Context, template: Template, suffix: str) -> Instance:
 def _specialized(
     context: Context, primary: Template, made: Instance, arguments: tuple[TemplateArgument, ...], where: Extent
 ) -> Instance | None:
-    for template in context.state(specializations_key(primary.key)):
+    for template in context.state(SPECIALIZATIONS.of(primary.key)):
         place = replace(template.surroundings, owner=primary.surroundings.owner, scopes=primary.surroundings.scopes)
         with context.elsewhere(place, where, template.name) as problems:
             given = tuple(

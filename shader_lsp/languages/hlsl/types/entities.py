@@ -6,16 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
+from shader_lsp.semantics.checker import Shared
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import Alias, Function, Parameter, Variable
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import Member, Scalar, Struct, Type
 from shader_lsp.semantics.model.values import Value
+from shader_lsp.source.environment import Key
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import Node
 from shader_lsp.syntax.segments import Item
 
-Scope: TypeAlias = dict[str, object]
 TemplateArgument: TypeAlias = Type | int
 THIS = "this"
 METHOD: Mapping[str, str] = {"method": "true"}
@@ -41,7 +43,7 @@ class Record(Struct):
     def lineage(self) -> tuple[Record, ...]:
         return (self, *self.ancestors)
 
-    def find(self, name: str) -> object:
+    def find(self, name: str) -> Meaning | None:
         return next((each.scope[name] for each in self.lineage() if name in each.scope), None)
 
     def scopes(self) -> list[Scope]:
@@ -95,7 +97,7 @@ class Defaulted(Parameter):
 class Surroundings:
     """Where a template was declared: all that is needed to check its text from another item."""
 
-    item: Item
+    item: Item[ItemState]
     namespace: str
     scopes: tuple[Scope, ...]
     owner: Record | None
@@ -123,6 +125,18 @@ class Template:
         return [parameter_name(each).text or f"#{index}" for index, each in enumerate(self.parameters)]
 
 
+@dataclass(slots=True, eq=False)
+class UsedNamespaces:
+    """The `using namespace` directives of a local scope."""
+
+    prefixes: list[str] = field(default_factory=list)
+
+
+OwnMeaning: TypeAlias = Member | Namespace | Template | UsedNamespaces
+Meaning: TypeAlias = Shared | OwnMeaning
+Scope: TypeAlias = dict[str, Meaning]
+
+
 def parameter_name(parameter: Node) -> Node:
     return parameter.name
 
@@ -135,9 +149,12 @@ class Origin(NamedTuple):
     suffix: str  # the arguments as text, in their brackets
 
     @property
-    def key(self) -> str:
+    def key(self) -> Key[tuple[tuple[Origin, Meaning], ...]]:
         """Where the environment keeps the instance, so that all items have the same one."""
-        return f"#instance {self.template.key}{self.suffix}"
+        return _INSTANCES.of(self.template.key + self.suffix)
+
+
+_INSTANCES = Key[tuple[tuple[Origin, Meaning], ...]]("instance")
 
 
 @dataclass(frozen=True, slots=True)

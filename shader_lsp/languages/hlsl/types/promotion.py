@@ -7,12 +7,11 @@ from operator import itemgetter
 from shader_lsp.languages.hlsl.tables import objects
 from shader_lsp.languages.hlsl.types.entities import Enumeration, Record
 from shader_lsp.languages.hlsl.types.names import as_unsigned, precision
+from shader_lsp.languages.hlsl.types.traits import DEFAULTS, decayed, is_scoped_enum
 from shader_lsp.semantics.model.types import (
     ABSTRACT_FLOAT,
-    ABSTRACT_INT,
     BOOL,
     FLOAT,
-    INT,
     Array,
     Image,
     Kind,
@@ -22,34 +21,13 @@ from shader_lsp.semantics.model.types import (
     Scalar,
     Struct,
     Type,
-    contains,
     is_error,
     is_opaque,
 )
 
 # The costs of all arguments are added up, and each of these outweighs any number of those before it.
 _RESPELL, _SPLAT, _WIDEN, _SIGN_DOWN, _SIGN_UP, _CAST_DOWN, _CAST_UP, _TRUNCATE = (1 << 6 * rank for rank in range(8))
-DEFAULTS = {ABSTRACT_INT: INT, ABSTRACT_FLOAT: FLOAT}
 _MOST_RUNS = 1024
-
-
-def is_scoped_enum(type_: Type) -> bool:
-    return isinstance(type_, Enumeration) and type_.is_scoped
-
-
-def holds_numbers(type_: Type) -> bool:
-    return contains(type_, lambda part: isinstance(part, Numeric))
-
-
-def without_literal(type_: Type) -> Type:
-    """What a literal's type becomes where it meets no other."""
-    return (
-        type_.with_scalar(DEFAULTS[type_.scalar]) if isinstance(type_, Numeric) and type_.scalar in DEFAULTS else type_
-    )
-
-
-def decayed(scalar: Scalar) -> Scalar:
-    return scalar.underlying if isinstance(scalar, Enumeration) else scalar
 
 
 def common_scalar(left: Scalar, right: Scalar) -> Scalar:
