@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from shader_lsp.languages.wgsl.builtins import FUNCTIONS, argument_rank
-from shader_lsp.languages.wgsl.conversions import is_abstract
-from shader_lsp.languages.wgsl.type_names import GENERATORS, MATRICES, TYPES, VECTORS
-from shader_lsp.languages.wgsl.words import TABLES, attribute_rules, builtin_values, words_of
+from shader_lsp.languages.wgsl.tables.builtins import FUNCTIONS, argument_rank
+from shader_lsp.languages.wgsl.tables.words import TABLES, attribute_rules, builtin_values, words_of
+from shader_lsp.languages.wgsl.types.conversions import is_abstract
+from shader_lsp.languages.wgsl.types.names import GENERATORS, MATRICES, TYPES, VECTORS
 from shader_lsp.semantics.builtin_table import explained, parse_tags
 from shader_lsp.semantics.ide_support import CompletionCandidate, IdeSupport, NameKind, Situation, candidates_named
 from shader_lsp.semantics.model.options import Stage

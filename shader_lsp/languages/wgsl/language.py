@@ -3,20 +3,22 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from shader_lsp.languages.wgsl import builtins, directives, structs, variables
-from shader_lsp.languages.wgsl.aliasing import aliasing_problems
-from shader_lsp.languages.wgsl.assignments import check_assertion
-from shader_lsp.languages.wgsl.buffers import small_buffer_problems
-from shader_lsp.languages.wgsl.context import GLOBALS, LOST, Context, enabled_key
-from shader_lsp.languages.wgsl.functions import check_function
-from shader_lsp.languages.wgsl.ordering import order_of
-from shader_lsp.languages.wgsl.pipelines import pipeline_problems
-from shader_lsp.languages.wgsl.spelling import PRINTER
-from shader_lsp.languages.wgsl.summary import function_summaries
-from shader_lsp.languages.wgsl.syntax import WgslSyntax
-from shader_lsp.languages.wgsl.type_traits import RULES
+from shader_lsp.languages.wgsl.checking import structs, variables
+from shader_lsp.languages.wgsl.checking.assignments import check_assertion
+from shader_lsp.languages.wgsl.checking.context import GLOBALS, LOST, Context, enabled_key
+from shader_lsp.languages.wgsl.checking.functions import check_function
+from shader_lsp.languages.wgsl.checking.summary import function_summaries
+from shader_lsp.languages.wgsl.rules import directives
+from shader_lsp.languages.wgsl.rules.aliasing import aliasing_problems
+from shader_lsp.languages.wgsl.rules.buffers import small_buffer_problems
+from shader_lsp.languages.wgsl.rules.pipelines import pipeline_problems
+from shader_lsp.languages.wgsl.syntax.frontend import WgslSyntax
+from shader_lsp.languages.wgsl.syntax.ordering import order_of
+from shader_lsp.languages.wgsl.tables import builtins
+from shader_lsp.languages.wgsl.tables.words import words_of
+from shader_lsp.languages.wgsl.types.printer import PRINTER
+from shader_lsp.languages.wgsl.types.traits import RULES
 from shader_lsp.languages.wgsl.uniformity.chains import uniformity_problems
-from shader_lsp.languages.wgsl.words import words_of
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
 from shader_lsp.semantics.model import tree

@@ -1,7 +1,7 @@
 import pytest
 
-from shader_lsp.languages.wgsl.builtins import FUNCTIONS
-from shader_lsp.languages.wgsl.spelling import PRINTER
+from shader_lsp.languages.wgsl.tables.builtins import FUNCTIONS
+from shader_lsp.languages.wgsl.types.printer import PRINTER
 from tests.support.snippets import check_hover
 from tests.support.wgsl import BOUND
 

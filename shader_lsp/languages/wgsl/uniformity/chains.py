@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
-from shader_lsp.languages.wgsl.summary import Summary
+from shader_lsp.languages.wgsl.checking.summary import Summary
 from shader_lsp.languages.wgsl.uniformity.graph import (
     CALL_SITE,
     SOURCES,

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from shader_lsp.languages.wgsl.context import Behavior, Context
-from shader_lsp.languages.wgsl.memory_views import view_of_variable
+from shader_lsp.languages.wgsl.checking.context import Behavior, Context
+from shader_lsp.languages.wgsl.tables.words import builtin_values
+from shader_lsp.languages.wgsl.types.memory_views import view_of_variable
 from shader_lsp.languages.wgsl.uniformity.graph import (
     BETWEEN_INVOCATIONS,
     BETWEEN_SUBGROUPS,
@@ -17,7 +18,6 @@ from shader_lsp.languages.wgsl.uniformity.graph import (
     value_bit,
 )
 from shader_lsp.languages.wgsl.uniformity.values import Values, tags_key
-from shader_lsp.languages.wgsl.words import builtin_values
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.symbols import Variable

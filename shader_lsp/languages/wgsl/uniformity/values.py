@@ -1,8 +1,8 @@
 """What the value of each expression depends on."""
 
-from shader_lsp.languages.wgsl.context import Context
-from shader_lsp.languages.wgsl.memory_views import Origin, origin_of, view_of, view_of_variable
-from shader_lsp.languages.wgsl.type_traits import is_buffer
+from shader_lsp.languages.wgsl.checking.context import Context
+from shader_lsp.languages.wgsl.types.memory_views import Origin, origin_of, view_of, view_of_variable
+from shader_lsp.languages.wgsl.types.traits import is_buffer
 from shader_lsp.languages.wgsl.uniformity.graph import (
     BETWEEN_INVOCATIONS,
     BETWEEN_SUBGROUPS,

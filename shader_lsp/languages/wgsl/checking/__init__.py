@@ -1,0 +1,1 @@
+"""The type checker: turns the syntax of one WGSL item into the typed tree."""

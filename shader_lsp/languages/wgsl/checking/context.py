@@ -1,0 +1,174 @@
+"""The state of the checker within one WGSL item, and how names are found and declared."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Flag, auto
+from itertools import chain
+
+from shader_lsp.languages.wgsl import codes as wgsl_codes
+from shader_lsp.languages.wgsl.checking.summary import Summary
+from shader_lsp.languages.wgsl.tables.words import words_of
+from shader_lsp.languages.wgsl.types.arithmetic import STRICT
+from shader_lsp.languages.wgsl.types.printer import PRINTER
+from shader_lsp.semantics.checker import Checker, declared_here
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Alias, Role, Variable
+from shader_lsp.semantics.model.types import ERROR, Struct
+from shader_lsp.source import codes
+from shader_lsp.source.environment import Environment
+from shader_lsp.source.phrases import closest, listed, with_article
+from shader_lsp.source.problems import PREAMBLE, Code, Fix
+from shader_lsp.source.spans import Extent
+from shader_lsp.syntax.nodes import NAME, Node
+from shader_lsp.syntax.segments import Item
+
+# All names that the file declares, and those that its syntax errors may have cost it.
+GLOBALS, LOST = "#globals", "#lost"
+
+_FORBIDDEN = frozenset((*words_of("reserved"), *words_of("keyword")))
+_CHOICES_SHOWN = 8
+
+
+class Behavior(Flag):
+    """The ways in which a statement can end."""
+
+    NEXT = auto()
+    BREAK = auto()
+    CONTINUE = auto()
+    RETURN = auto()
+
+
+@dataclass(slots=True)
+class Enclosure:
+    """A construct that `break` or `continue` may refer to."""
+
+    kind: str  # "loop", "switch" or "continuing"
+    first_continue: Node | None = None
+
+
+def enabled_key(extension: str) -> str:
+    return f"#enable {extension}"
+
+
+def severity_key(rule: str) -> str:
+    return f"#diagnostic {rule}"
+
+
+def without_parentheses(node: Node) -> Node:
+    while node.kind == "parenthesized":
+        node = node.children[0]
+    return node
+
+
+class Context(Checker):
+    printer = PRINTER
+    arithmetic = STRICT
+
+    def __init__(self, item: Item, environment: Environment) -> None:
+        super().__init__(item, environment)
+        self.summary = Summary(item.anchor)
+        self.functions: list[Summary] = []  # error recovery can leave several in one item
+        self.result.summary = self.functions
+        self.enclosures: list[Enclosure] = []
+        self.filters: list[dict[str, str]] = []  # severities by rule, of the `@diagnostic`s around this point
+        self.behaviors: dict[tree.Statement, Behavior] = {}  # where that is not just NEXT
+        self.severities: dict[tree.Call, str] = {}  # of the built-in calls that need uniformity
+        # True to the right of a constant `false &&` or `true ||`, where types are checked but nothing is evaluated.
+        self.is_unevaluated = False
+        self.has_skipped_code = False  # whether that has made a constant of an expression with run-time parts
+        # After these faults, what seems to be missing may be just what the user meant.
+        self.has_unknown_attribute = False
+        self.has_stray_jump = False
+        self._reported: set[str] = set()
+        self.is_measured = False  # inside an expression whose depth has been checked
+
+    def report_value(self, where: Extent, message: str, code: Code = wgsl_codes.INVALID_CONSTANT) -> None:
+        """Reports a fault that only evaluating the expression would meet."""
+        if not self.is_unevaluated:
+            self.report(code, where, message)
+
+    def report_evaluation(self, where: Extent, message: str) -> None:
+        self.report_value(where, message)
+
+    def is_enabled(self, extension: str) -> bool:
+        return bool(self.environment.get(enabled_key(extension)))
+
+    def require(self, extension: str, where: Extent, what: str) -> None:
+        if extension and not self.is_enabled(extension) and self.is_first(enabled_key(extension)):
+            fix = Fix(f"Enable {extension}", PREAMBLE, "", f"enable {extension};\n")
+            self.report(wgsl_codes.MISSING_ENABLE, where, f"{what} needs 'enable {extension};'", fix=fix)
+
+    def severity_of(self, rule: str, default: str = "error") -> str:
+        nearest = next((each[rule] for each in reversed(self.filters) if rule in each), None)
+        return nearest or str(self.environment.get(severity_key(rule)) or default)
+
+    def is_first(self, key: str) -> bool:
+        """For faults that are worth one report in an item."""
+        is_first = key not in self._reported
+        self._reported.add(key)
+        return is_first
+
+    # Names
+
+    def lookup_innermost(self, name: str) -> object:
+        meaning = super().lookup_innermost(name)
+        return None if meaning is ERROR else meaning  # ERROR holds the place of a name that a cycle uses early
+
+    def define(self, name: Node, symbol: Variable | Struct | Alias) -> None:
+        self.check_new_name(name)
+        self.add_reference(name, symbol, Role.DEFINITION)
+        self.declare(name, symbol)
+
+    def check_new_name(self, name: Node) -> None:
+        text = name.text
+        if text in _FORBIDDEN:
+            kind = "reserved word" if text in words_of("reserved") else "keyword"
+            self.report(codes.RESERVED_NAME, name, f"'{text}' is a {kind}, and cannot be a name")
+        elif text == "_" or text.startswith("__"):
+            self.report(codes.RESERVED_NAME, name, "a name cannot be '_' or start with '__'")
+        elif text and not text.isidentifier():
+            culprit = next((each for each in text if not f"a{each}".isidentifier()), text[0])
+            self.report(codes.INVALID_CHARACTER, name, f"a name cannot hold the character U+{ord(culprit):04X} there")
+
+    def _names(self, key: str) -> frozenset[str]:
+        names = self.environment.get(key)
+        return names if isinstance(names, frozenset) else frozenset()
+
+    def may_be_skipped(self, name: str) -> bool:
+        return not name or name in self.item.skipped_names or name in self._names(LOST)
+
+    def report_undeclared(self, name: Node, code: Code, message: str, built_in: Iterable[str] = ()) -> None:
+        is_given_up = name.text in self._names(GLOBALS)  # the check of its declaration was cut short, and said so
+        if not (is_given_up or self.may_be_skipped(name.text)) and self.is_first(name.text):
+            self.report_unknown(code, name, message, chain(*self.scopes, self._names(GLOBALS), built_in))
+
+    def report_misused(self, code: Code, name: Node, meaning: object, wanted: str) -> None:
+        """Reports a name that stands for something other than what is wanted."""
+        if meaning is not ERROR:
+            kind = "variable" if isinstance(meaning, Variable) else "function" if isinstance(meaning, tuple) else "type"
+            if isinstance(meaning, Variable | Struct | Alias):
+                self.add_reference(name, meaning)
+            notes = declared_here(meaning) if not isinstance(meaning, tuple) or not meaning[0].operation else []
+            self.report(code, name, f"'{name.text}' is a {kind}, not {wanted}", *notes)
+
+    def word(self, node: Node, part: str, choices: Iterable[str] | None = None) -> str | None:
+        """The node's text, if it is one of the words that play this part. Otherwise reports it."""
+        known = list(words_of(part) if choices is None else choices)
+        if node.kind == NAME and node.text in known:
+            return node.text
+        if node.kind != NAME:
+            self.report(wgsl_codes.UNKNOWN_WORD, node, f"expected {with_article(part)}")
+            return None
+        message = f"'{node.text}' is not {with_article(part)}"
+        if len(known) <= _CHOICES_SHOWN and not closest(node.text, known):
+            message += f"; use {listed(known)}"
+        self.report_unknown(wgsl_codes.UNKNOWN_WORD, node, message, known)
+        return None
+
+    def enumerant(self, node: Node, part: str) -> str | None:
+        """Like `word`, for the words in template lists, which a declaration may shadow."""
+        node = without_parentheses(node)
+        if node.kind == NAME and (meaning := self.lookup(node.text)) is not None:
+            self.report_misused(wgsl_codes.UNKNOWN_WORD, node, meaning, with_article(part))
+            return None
+        return self.word(node, part)

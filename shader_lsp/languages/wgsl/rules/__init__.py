@@ -1,0 +1,1 @@
+"""Validation beyond typing: attributes, address spaces, entry points, aliasing and limits."""

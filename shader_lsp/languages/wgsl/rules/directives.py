@@ -1,0 +1,68 @@
+"""`enable`, `requires` and `diagnostic`."""
+
+from collections.abc import Iterator
+
+from shader_lsp.languages.wgsl import codes as wgsl_codes
+from shader_lsp.languages.wgsl.checking.context import Context, enabled_key, severity_key
+from shader_lsp.languages.wgsl.syntax.item_dependencies import DIRECTIVES, outline_in
+from shader_lsp.languages.wgsl.tables.words import words_of
+from shader_lsp.source import codes
+from shader_lsp.source.phrases import closest
+from shader_lsp.source.problems import Problem
+from shader_lsp.source.spans import Span
+from shader_lsp.syntax.nodes import NAME, SKIPPED, Node
+from shader_lsp.syntax.translation_unit import Inclusion, Unit
+
+_IMPLIED = {"subgroup_size_control": "subgroups"}
+UNREACHABLE_RULE = "chromium.unreachable_code"
+
+
+def late_directives(unit: Unit) -> Iterator[Problem]:
+    """Each file is judged alone, as it is not known how the application joins a prelude to it."""
+    declaring: Inclusion | None = None
+    for segment, inclusion, _ in unit.placements:
+        for item in segment.items:
+            kind = outline_in(item).kind
+            if kind in DIRECTIVES and declaring is inclusion:
+                place = Span(segment.anchor, item.tokens[0].start, item.tokens[0].end)
+                yield Problem(codes.INVALID_DIRECTIVE, f"'{kind}' must come before all declarations", place)
+            elif kind not in DIRECTIVES and kind != SKIPPED:
+                declaring = inclusion
+
+
+def check_enable(context: Context, node: Node) -> None:
+    for name in node.children:
+        # After a slip, enable what was probably meant: one fault should not flag every use.
+        if extension := context.word(name, "extension") or closest(name.text, words_of("extension")):
+            context.environment.set(enabled_key(extension), True)
+            context.environment.set(enabled_key(_IMPLIED.get(extension, extension)), True)
+
+
+def check_requires(context: Context, node: Node) -> None:
+    for name in node.children:
+        context.word(name, "language feature")
+
+
+def check_diagnostic(context: Context, node: Node) -> None:
+    arguments = node.children[0]
+    if len(arguments.children) != 2:
+        context.report(codes.INVALID_DIRECTIVE, node, "'diagnostic' takes a severity and a rule")
+    elif read := read_filter(context, arguments):
+        rule, severity = read
+        if (earlier := context.environment.get(severity_key(rule))) not in (None, severity):
+            context.report(codes.INVALID_DIRECTIVE, node, f"the severity of '{rule}' is already '{earlier}'")
+        else:
+            context.environment.set(severity_key(rule), severity)
+
+
+def read_filter(context: Context, arguments: Node) -> tuple[str, str] | None:
+    """The rule and its severity. A rule with a dot belongs to some compiler, so any is accepted."""
+    severity_node, rule = arguments.children
+    severity = context.word(severity_node, "severity")
+    names = rule.children if rule.kind == "field" else [rule]
+    if any(name.kind != NAME for name in names):
+        context.report(wgsl_codes.UNKNOWN_WORD, rule, "expected the name of a rule")
+        return None
+    if len(names) == 1 and rule.text not in (known := words_of("diagnostic rule")):
+        context.report_unknown(wgsl_codes.UNKNOWN_RULE, rule, f"there is no rule '{rule.text}'", known)
+    return (".".join(name.text for name in names), severity) if severity else None

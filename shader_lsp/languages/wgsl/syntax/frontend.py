@@ -1,0 +1,76 @@
+"""WGSL's part in lexing and parsing."""
+
+from shader_lsp.languages.wgsl.syntax.item_dependencies import Outline
+from shader_lsp.languages.wgsl.syntax.item_splitter import ONLY_GLOBAL, WgslItemSplitter
+from shader_lsp.languages.wgsl.syntax.reparsing import reparsed
+from shader_lsp.languages.wgsl.syntax.templates import discover_templates
+from shader_lsp.languages.wgsl.tables.words import words_of
+from shader_lsp.source.environment import Environment
+from shader_lsp.source.problems import Reporter
+from shader_lsp.syntax.language import Syntax
+from shader_lsp.syntax.lexer import Lexer
+from shader_lsp.syntax.nodes import Node, Token
+from shader_lsp.syntax.segments import Change, Item
+
+BOOLEAN = "BOOLEAN"
+
+# Suffixes are taken as they come, and judged by the checker.
+_NUMBER = (
+    r"0[xX][0-9a-fA-F]*(?:\.[0-9a-fA-F]*)?(?:[pP][+-]?[0-9]+)?\w*"
+    r"|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?\w*"
+)
+# Python's \w lacks the combining marks that a name may hold, so take too much; declaring the name judges it.
+_NAME = r"(?:[^\W\d]|[\u1885\u1886\u2118\u212e])\w*(?:[^\x00-\x7f\s\w\u200e\u200f\ufeff\ufffd]\w*)*"
+_KINDS = {**{word: word for word in (*words_of("keyword"), "_")}, "true": BOOLEAN, "false": BOOLEAN}
+_BEFORE_NAMES = frozenset(("@", ".", "let", "var", "const", "fn"))
+
+
+def _classified(tokens: list[Token]) -> list[Token]:
+    for index, token in enumerate(tokens):
+        if token.text in _KINDS and not (index and tokens[index - 1].kind in _BEFORE_NAMES and _is_name(tokens, index)):
+            token.kind = _KINDS[token.text]
+    return discover_templates(tokens)
+
+
+def _is_name(tokens: list[Token], index: int) -> bool:
+    """A keyword used as a name is left a name, so that the checker can say what is wrong with it."""
+    before, token = tokens[index - 1 : index + 1]
+    if before.kind in ("@", "."):
+        return before.end == token.start or (before.kind, token.text) == ("@", "diagnostic")
+    return index + 1 < len(tokens) and tokens[index + 1].kind in ("=", ":", "(")
+
+
+class WgslSyntax(Syntax):
+    grammar = "wgsl"
+    keywords = _KINDS
+    splitter = WgslItemSplitter
+    has_preprocessor = False
+    lexer = Lexer(
+        _NUMBER,
+        "<<= >>= ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^= ->",
+        "(){}[].,;:=+-*/%<>!~&|^@",
+        name=_NAME,
+        blank=r"[ \t\f\v\x85\u200e\u200f\u2028\u2029\ufeff]",
+        continuation=None,
+        comment_ends=r"\v\f\x85\u2028\u2029",
+        nested_comments=True,
+    )
+
+    def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:
+        return _classified(tokens)
+
+    def reparse(self, item: Item, text: str, change: Change) -> tuple[list[Token], Node] | None:
+        return reparsed(item, text, change, self._parse_statements)
+
+    def _parse_statements(self, text: str, offset: int) -> tuple[list[Token], list[Node]] | None:
+        tokens = self.lexer.tokens(text, offset)
+        if not tokens or not ONLY_GLOBAL.isdisjoint([token.text for token in tokens]):
+            return None
+        *opening, closing = self.lexer.tokens("fn f() {}")
+        framed = _classified([*opening, *tokens[:-1], closing])
+        if (tree := self.parser.parse(framed)) is None:
+            return None
+        return [*framed[len(opening) : -1], tokens[-1]], tree.children[0].children[-1].children[1:]
+
+    def annotate(self, item: Item, environment: Environment) -> None:
+        item.state = Outline(item)

@@ -1,0 +1,1 @@
+"""WGSL's built-in functions and words, as text tables, and the modules that read them."""

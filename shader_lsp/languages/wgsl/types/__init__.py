@@ -1,0 +1,1 @@
+"""WGSL's types: their names, classes, conversions and constant arithmetic, and how they are printed."""
