@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from shader_lsp.languages.wgsl.syntax.item_dependencies import ItemDependencies
 from shader_lsp.languages.wgsl.tables.builtins import FUNCTIONS, argument_rank
 from shader_lsp.languages.wgsl.tables.words import TABLES, attribute_rules, builtin_values, words_of
 from shader_lsp.languages.wgsl.types.conversions import is_abstract
@@ -28,13 +29,13 @@ _ARGUMENTS: dict[str, tuple[str | None, ...]] = {
 _LISTS = {"enable": "extension", "requires": "language feature"}
 
 
-class WgslIdeSupport(IdeSupport):
+class WgslIdeSupport(IdeSupport[ItemDependencies]):
     declares_in_any_order = True
 
-    def words(self, situation: Situation) -> Sequence[CompletionCandidate]:
+    def words(self, situation: Situation[ItemDependencies]) -> Sequence[CompletionCandidate]:
         return _words(situation.options.stage)
 
-    def builtins_named(self, name: str, situation: Situation) -> Sequence[Symbol]:
+    def builtins_named(self, name: str, situation: Situation[ItemDependencies]) -> Sequence[Symbol]:
         if name in VECTORS:
             return (vector(FLOAT, VECTORS[name]),)
         if name in MATRICES:
@@ -43,7 +44,9 @@ class WgslIdeSupport(IdeSupport):
         concrete = [each for each in overloads if not any(map(is_abstract, each.key[1]))]
         return (TYPES[name],) if name in TYPES else concrete or overloads
 
-    def special_words(self, before: Sequence[str], situation: Situation) -> Sequence[CompletionCandidate] | None:
+    def special_words(
+        self, before: Sequence[str], situation: Situation[ItemDependencies]
+    ) -> Sequence[CompletionCandidate] | None:
         if not before:
             return None
         if before[-1] == "@":
@@ -63,10 +66,10 @@ class WgslIdeSupport(IdeSupport):
         found = explained(own, NameKind.ATTRIBUTE, _GLOSSARY, section)
         return [each._replace(documentation=each.documentation or own[each.name]) for each in found]
 
-    def is_reserved(self, name: str, situation: Situation) -> bool:
+    def is_reserved(self, name: str, situation: Situation[ItemDependencies]) -> bool:
         return name in words_of("keyword") or name in words_of("reserved") or name == "_" or name.startswith("__")
 
-    def conversion_cost(self, situation: Situation) -> Cost:
+    def conversion_cost(self, situation: Situation[ItemDependencies]) -> Cost:
         return argument_rank
 
     def introduces_name(self, before: Sequence[str], follows_type: bool) -> bool:

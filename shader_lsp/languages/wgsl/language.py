@@ -1,25 +1,27 @@
-"""WGSL as the rest of the product sees it."""
+"""The WGSL front end's entry point: checks items in dependency order, then runs the whole-module rules."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from shader_lsp.languages.wgsl.checking import structs, variables
 from shader_lsp.languages.wgsl.checking.assignments import check_assertion
-from shader_lsp.languages.wgsl.checking.context import GLOBALS, LOST, Context, enabled_key
+from shader_lsp.languages.wgsl.checking.context import ENABLED, GLOBALS, SKIPPED_NAMES, Context
+from shader_lsp.languages.wgsl.checking.expressions import check_value
 from shader_lsp.languages.wgsl.checking.functions import check_function
-from shader_lsp.languages.wgsl.checking.summary import function_summaries
+from shader_lsp.languages.wgsl.checking.summary import Summary, function_summaries
 from shader_lsp.languages.wgsl.rules import directives
 from shader_lsp.languages.wgsl.rules.aliasing import aliasing_problems
 from shader_lsp.languages.wgsl.rules.buffers import small_buffer_problems
 from shader_lsp.languages.wgsl.rules.pipelines import pipeline_problems
 from shader_lsp.languages.wgsl.syntax.frontend import WgslSyntax
+from shader_lsp.languages.wgsl.syntax.item_dependencies import ItemDependencies
 from shader_lsp.languages.wgsl.syntax.ordering import order_of
 from shader_lsp.languages.wgsl.tables import builtins
 from shader_lsp.languages.wgsl.tables.words import words_of
 from shader_lsp.languages.wgsl.types.printer import PRINTER
 from shader_lsp.languages.wgsl.types.traits import RULES
 from shader_lsp.languages.wgsl.uniformity.chains import uniformity_problems
-from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.checker import CheckedItem, Shared
 from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Options, Target
@@ -47,7 +49,7 @@ _CHECKS: dict[str, Callable[[Context, Node], tree.Statement | None]] = {
 }
 
 
-class Wgsl(Language):
+class Wgsl(Language[ItemDependencies]):
     name = "wgsl"
     syntax = WgslSyntax()
     printer = PRINTER
@@ -60,13 +62,13 @@ class Wgsl(Language):
         min_skips_nan=True,
     )
 
-    def infer(self, unit: Unit, options: Options) -> Options:
+    def infer(self, unit: Unit[ItemDependencies], options: Options) -> Options:
         return replace(options, target=Target.WEBGPU)
 
-    def check(self, unit: Unit, options: Options, run: CheckRun) -> Module:
+    def check(self, unit: Unit[ItemDependencies], options: Options, run: CheckRun) -> Module:
         order, environment = order_of(unit.items), run.environment
-        environment.set(GLOBALS, frozenset(order.declarers))
-        environment.set(LOST, frozenset(order.lost))
+        environment.set_state(GLOBALS, frozenset(order.declarers))
+        environment.set_state(SKIPPED_NAMES, frozenset(order.skipped_names))
         for name in order.early:
             environment.set(name, ERROR)
         environment.finish_step()
@@ -82,7 +84,7 @@ class Wgsl(Language):
         ]
         entry_points = [summary.entry_point for summary in summaries.values() if summary.entry_point]
         named = [each for each in entry_points if each.function.name == options.entry]
-        heading = [f"Enabled {name}" for name in words_of("extension") if enabled_key(name) in environment.table]
+        heading = [f"Enabled {name}" for name in words_of("extension") if ENABLED.of(name).read(environment.table)]
         start = next((Span(segment.anchor, 0, 0) for segment, _ in unit.own_placements()), None)
         return Module(items, problems, named or entry_points, heading, preamble=start)
 
@@ -90,8 +92,8 @@ class Wgsl(Language):
         return builtins.documentation(symbol)
 
 
-def _check_item(item: Item, environment: Environment) -> CheckedItem:
-    context = Context(item, environment)
+def _check_item(item: Item[ItemDependencies], environment: Environment[Shared]) -> CheckedItem[list[Summary]]:
+    context = Context(item, environment, check_value)
     for node in item.tree.children:
         if statement := _CHECKS[node.kind](context, node):
             context.result.nodes.append(statement)

@@ -5,9 +5,9 @@ from operator import attrgetter
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.checking import operators
-from shader_lsp.languages.wgsl.checking.calls import check_call, check_ignored
+from shader_lsp.languages.wgsl.checking.calls import check_ignored
 from shader_lsp.languages.wgsl.checking.context import Context
-from shader_lsp.languages.wgsl.checking.expressions import check_value
+from shader_lsp.languages.wgsl.checking.expressions import check_call, check_value
 from shader_lsp.languages.wgsl.rules.address_spaces import check_value_size
 from shader_lsp.languages.wgsl.types.conversions import coerced, is_abstract, settled
 from shader_lsp.languages.wgsl.types.memory_views import view_of, whole_of
@@ -76,8 +76,8 @@ def _statement(node: Node, expression: Expression) -> tree.Evaluate:
 
 
 def check_assign(context: Context, node: Node) -> tree.Statement:
-    target_node, operator, source_node = node.children
-    target, source = check_value(context, target_node), check_value(context, source_node)
+    operator = node.operator
+    target, source = check_value(context, node.left), check_value(context, node.right)
     if not _is_writable(context, target):
         return _statement(node, context.invalid(node, target, source))
     if operator.kind == "=":
@@ -95,7 +95,7 @@ def check_assign(context: Context, node: Node) -> tree.Statement:
 
 
 def check_increment(context: Context, node: Node) -> tree.Statement:
-    target, sign = check_value(context, node.children[0]), node.children[1].kind
+    target, sign = check_value(context, node.operand), node.operator.kind
     if not _is_writable(context, target):
         return _statement(node, context.invalid(node, target))
     if not is_integer_scalar(target.type):
@@ -109,7 +109,7 @@ def check_increment(context: Context, node: Node) -> tree.Statement:
 
 
 def check_phony(context: Context, node: Node) -> tree.Statement:
-    value = check_value(context, node.children[0])
+    value = check_value(context, node.value)
     if not (is_constructible(value.type) or is_handle(value.type) or isinstance(value.type, Pointer)):
         message = f"{context.quoted(value.type)} cannot be read as a whole; take its address with '&'"
         context.report(codes.INVALID_TYPE, value, message)
@@ -122,13 +122,13 @@ def check_phony(context: Context, node: Node) -> tree.Statement:
 
 
 def check_evaluate(context: Context, node: Node) -> tree.Statement:
-    call = check_call(context, node.children[0])
+    call = check_call(context, node.expression)
     check_ignored(context, call)
     return _statement(node, call)
 
 
 def check_assertion(context: Context, node: Node) -> None:
-    condition = coerced(context, check_value(context, node.children[0]), BOOL, "'const_assert'")
+    condition = coerced(context, check_value(context, node.condition), BOOL, "'const_assert'")
     context.result.loose_expressions.append(condition)
     if settled(context, condition, Phase.CONSTANT, "the condition of 'const_assert'") and condition.value is False:
         context.report(wgsl_codes.ASSERTION_FAILED, condition, f"this assertion is false{_sides(context, condition)}")

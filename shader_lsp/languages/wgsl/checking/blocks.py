@@ -5,7 +5,9 @@ from shader_lsp.languages.wgsl.types.traits import RULES, is_plain, layout
 from shader_lsp.semantics.layout import round_up
 from shader_lsp.semantics.model.symbols import Block, Variable
 from shader_lsp.semantics.model.types import ERROR, Array, Member, Struct, Type, contains, innermost
+from shader_lsp.source.environment import Key
 
+_IS_LISTED = Key[bool]("block")  # of a struct's name
 _KINDS = {"uniform": "uniform buffer", "storage": "storage buffer", "immediate": "immediate data"}
 
 
@@ -16,7 +18,7 @@ def add_variable_block(context: Context, variable: Variable, space: str) -> None
         return
     if isinstance(type_, Struct):
         struct = type_
-        context.environment.set(_key(struct), True)
+        context.environment.set_state(_IS_LISTED.of(struct.name), True)
     else:
         member = Member(variable.name, type_, variable.span, owner=variable.name)
         struct = Struct(variable.name, (member,), variable.span, is_block=True)
@@ -29,15 +31,11 @@ def add_variable_block(context: Context, variable: Variable, space: str) -> None
 def add_struct_blocks(context: Context, type_: Type) -> None:
     """Adds the structs within the type that no earlier buffer has listed."""
     struct = innermost(type_)
-    if isinstance(struct, Struct) and not context.environment.get(_key(struct)):
-        context.environment.set(_key(struct), True)
+    if isinstance(struct, Struct) and not context.environment.state(_IS_LISTED.of(struct.name)):
+        context.environment.set_state(_IS_LISTED.of(struct.name), True)
         context.result.blocks.append(Block(struct.name, struct, RULES, "struct in a buffer"))
         for member in struct.members:
             add_struct_blocks(context, member.type)
-
-
-def _key(struct: Struct) -> str:
-    return f"#block {struct.name}"
 
 
 def _portability_remark(type_: Type) -> str:

@@ -1,15 +1,15 @@
-"""Calls: of constructors, of the user's functions and of built-in ones."""
+"""Calls of constructors, user functions and built-ins, given their checked arguments."""
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
-from shader_lsp.languages.wgsl.checking import expressions, type_specifiers
 from shader_lsp.languages.wgsl.checking.builtin_folding import fold_call
 from shader_lsp.languages.wgsl.checking.constructors import INFERRING, construct, inferred_type
 from shader_lsp.languages.wgsl.checking.context import Context
 from shader_lsp.languages.wgsl.checking.summary import PointerArgument, StageLimit
+from shader_lsp.languages.wgsl.checking.type_specifiers import check_type, has_no_template, name_and_template
 from shader_lsp.languages.wgsl.rules.buffers import buffer_argument, check_view
 from shader_lsp.languages.wgsl.rules.builtin_arguments import check_arguments
 from shader_lsp.languages.wgsl.tables import builtins, generic_builtins
-from shader_lsp.languages.wgsl.types.conversions import coerced, converted, is_faulty
+from shader_lsp.languages.wgsl.types.conversions import coerced, converted, is_erroneous
 from shader_lsp.languages.wgsl.types.memory_views import origin_of
 from shader_lsp.languages.wgsl.types.names import GENERATORS, TYPES
 from shader_lsp.semantics import overloads
@@ -25,10 +25,9 @@ from shader_lsp.syntax.nodes import ABSENT, Node
 STAGE_ATTRIBUTES = ("vertex", "fragment", "compute")
 
 
-def check_call(context: Context, node: Node) -> Expression:
-    callee = node.children[0]
-    name, template = type_specifiers.name_and_template(callee)
-    arguments = [expressions.check_value(context, each) for each in node.children[1].children]
+def resolve_call(context: Context, node: Node, arguments: list[Expression]) -> Expression:
+    callee = node.callee
+    name, template = name_and_template(callee)
     meaning, text = context.lookup(name.text), name.text
     if meaning is None and text in INFERRING and template is ABSENT:
         type_ = inferred_type(context, node, text, arguments)
@@ -36,9 +35,9 @@ def check_call(context: Context, node: Node) -> Expression:
             context.add_reference(name, type_)
         return construct(context, node, type_, arguments)
     if isinstance(meaning, Struct | Alias) or (meaning is None and (text in TYPES or text in GENERATORS)):
-        return construct(context, node, type_specifiers.check_type(context, callee), arguments)
+        return construct(context, node, check_type(context, callee), arguments)
     if isinstance(meaning, tuple):
-        type_specifiers.has_no_template(context, name, template)
+        has_no_template(context, name, template)
         return _user_call(context, node, name, meaning[0], arguments)
     if meaning is not None:
         context.report_misused(codes.NOT_CALLABLE, name, meaning, "a function or type")
@@ -84,7 +83,7 @@ def _builtin(context: Context, name: Node, template: Node, arguments: list[Expre
     text, types = name.text, [argument.type for argument in arguments]
     candidates = builtins.FUNCTIONS.overloads(text)
     chosen = _template_type(context, name, template)
-    is_quiet = chosen is ERROR or any(map(is_faulty, types))
+    is_quiet = chosen is ERROR or any(map(is_erroneous, types))
     if is_quiet:
         function = None
     elif "generic" in candidates[0].tags:
@@ -108,9 +107,9 @@ def _builtin(context: Context, name: Node, template: Node, arguments: list[Expre
 def _template_type(context: Context, name: Node, template: Node) -> Type:
     """The type in angle brackets; VOID for a function that takes none."""
     if name.text not in generic_builtins.TEMPLATED:
-        return VOID if type_specifiers.has_no_template(context, name, template) else ERROR
+        return VOID if has_no_template(context, name, template) else ERROR
     if len(template.children) == 1:
-        return type_specifiers.check_type(context, template.children[0])
+        return check_type(context, template.children[0])
     context.report(wgsl_codes.INVALID_TEMPLATE, name, f"'{name.text}' takes one type in angle brackets")
     return ERROR
 
@@ -127,7 +126,7 @@ def _builtin_call(context: Context, node: Node, function: Function, arguments: l
             return context.invalid(node, call)
         fold_call(context, call)
         return call
-    name = node.children[0]
+    name = node.callee
     context.require(tags.get("extension", ""), name, f"'{function.name}'")
     if "stage" in tags:
         context.summary.stage_limits.append(StageLimit(f"'{function.name}'", tags["stage"], context.span(name)))

@@ -3,7 +3,7 @@
 from shader_lsp.languages.wgsl.checking.context import Context
 from shader_lsp.languages.wgsl.rules import limits
 from shader_lsp.languages.wgsl.rules.address_spaces import check_value_size
-from shader_lsp.languages.wgsl.types.conversions import coerced, common_type, conversion_rank, converted, is_faulty
+from shader_lsp.languages.wgsl.types.conversions import coerced, common_type, conversion_rank, converted, is_erroneous
 from shader_lsp.languages.wgsl.types.names import MATRICES, VECTORS
 from shader_lsp.languages.wgsl.types.traits import is_constructible
 from shader_lsp.semantics.model import tree
@@ -32,7 +32,7 @@ INFERRING = frozenset((*VECTORS, *MATRICES, "array"))
 def inferred_type(context: Context, where: Extent, name: str, arguments: list[Expression]) -> Type:
     """The type that `vec3(...)`, `mat2x2(...)` or `array(...)` builds."""
     types = [argument.type for argument in arguments]
-    if any(map(is_faulty, types)):
+    if any(map(is_erroneous, types)):
         return ERROR
     if name == "array":
         if (element := common_type(types)) and is_constructible(element):
@@ -70,7 +70,7 @@ def construct(context: Context, where: Extent, type_: Type, arguments: list[Expr
         check_value_size(context, where, type_)
         operands = _parts(context, type_, arguments) if arguments else []
     if isinstance(operands, str):
-        if not any(is_faulty(argument.type) for argument in arguments):
+        if not any(is_erroneous(argument.type) for argument in arguments):
             context.report(codes.INVALID_CONSTRUCTOR, where, operands)
         return context.invalid(where, *arguments)
     return context.folded(tree.Construct(where.start, where.end, type_, operands))

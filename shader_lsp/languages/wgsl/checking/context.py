@@ -1,29 +1,35 @@
 """The state of the checker within one WGSL item, and how names are found and declared."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Flag, auto
 from itertools import chain
+from typing import Never
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.checking.summary import Summary
+from shader_lsp.languages.wgsl.syntax.item_dependencies import ItemDependencies
 from shader_lsp.languages.wgsl.tables.words import words_of
 from shader_lsp.languages.wgsl.types.arithmetic import STRICT
 from shader_lsp.languages.wgsl.types.printer import PRINTER
-from shader_lsp.semantics.checker import Checker, declared_here
+from shader_lsp.semantics.checker import Checker, Shared, declared_here
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Alias, Role, Variable
 from shader_lsp.semantics.model.types import ERROR, Struct
 from shader_lsp.source import codes
-from shader_lsp.source.environment import Environment
+from shader_lsp.source.environment import Environment, Key
 from shader_lsp.source.phrases import closest, listed, with_article
 from shader_lsp.source.problems import PREAMBLE, Code, Fix
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import NAME, Node
 from shader_lsp.syntax.segments import Item
 
-# All names that the file declares, and those that its syntax errors may have cost it.
-GLOBALS, LOST = "#globals", "#lost"
+GLOBALS = Key[frozenset[str]]("globals")  # all names that the file declares
+SKIPPED_NAMES = Key[frozenset[str]]("skipped names")  # globals whose declarations error recovery may have skipped
+ENABLED = Key[bool]("enable")  # of an extension
+SEVERITY = Key[str]("diagnostic")  # of a diagnostic rule
 
 _FORBIDDEN = frozenset((*words_of("reserved"), *words_of("keyword")))
 _CHOICES_SHOWN = 8
@@ -46,26 +52,25 @@ class Enclosure:
     first_continue: Node | None = None
 
 
-def enabled_key(extension: str) -> str:
-    return f"#enable {extension}"
-
-
-def severity_key(rule: str) -> str:
-    return f"#diagnostic {rule}"
-
-
 def without_parentheses(node: Node) -> Node:
     while node.kind == "parenthesized":
-        node = node.children[0]
+        node = node.expression
     return node
 
 
-class Context(Checker):
+class Context(Checker[ItemDependencies, list[Summary], Never]):
     printer = PRINTER
     arithmetic = STRICT
 
-    def __init__(self, item: Item, environment: Environment) -> None:
+    def __init__(
+        self,
+        item: Item[ItemDependencies],
+        environment: Environment[Shared],
+        check_value: Callable[[Context, Node], tree.Expression],
+    ) -> None:
         super().__init__(item, environment)
+        # For type specifiers: expressions hold types, and a type can hold an expression, as in `array<f32, N + 1>`.
+        self.check_value = check_value
         self.summary = Summary(item.anchor)
         self.functions: list[Summary] = []  # error recovery can leave several in one item
         self.result.summary = self.functions
@@ -76,14 +81,14 @@ class Context(Checker):
         # True to the right of a constant `false &&` or `true ||`, where types are checked but nothing is evaluated.
         self.is_unevaluated = False
         self.has_skipped_code = False  # whether that has made a constant of an expression with run-time parts
-        # After these faults, what seems to be missing may be just what the user meant.
+        # After these errors, what seems to be missing may be just what the user meant.
         self.has_unknown_attribute = False
         self.has_stray_jump = False
         self._reported: set[str] = set()
         self.is_measured = False  # inside an expression whose depth has been checked
 
     def report_value(self, where: Extent, message: str, code: Code = wgsl_codes.INVALID_CONSTANT) -> None:
-        """Reports a fault that only evaluating the expression would meet."""
+        """Reports an error that only evaluating the expression would meet."""
         if not self.is_unevaluated:
             self.report(code, where, message)
 
@@ -91,26 +96,26 @@ class Context(Checker):
         self.report_value(where, message)
 
     def is_enabled(self, extension: str) -> bool:
-        return bool(self.environment.get(enabled_key(extension)))
+        return bool(self.environment.state(ENABLED.of(extension)))
 
     def require(self, extension: str, where: Extent, what: str) -> None:
-        if extension and not self.is_enabled(extension) and self.is_first(enabled_key(extension)):
+        if extension and not self.is_enabled(extension) and self.is_first(f"enable {extension}"):
             fix = Fix(f"Enable {extension}", PREAMBLE, "", f"enable {extension};\n")
             self.report(wgsl_codes.MISSING_ENABLE, where, f"{what} needs 'enable {extension};'", fix=fix)
 
     def severity_of(self, rule: str, default: str = "error") -> str:
         nearest = next((each[rule] for each in reversed(self.filters) if rule in each), None)
-        return nearest or str(self.environment.get(severity_key(rule)) or default)
+        return nearest or self.environment.state(SEVERITY.of(rule)) or default
 
     def is_first(self, key: str) -> bool:
-        """For faults that are worth one report in an item."""
+        """For errors that are worth one report in an item."""
         is_first = key not in self._reported
         self._reported.add(key)
         return is_first
 
     # Names
 
-    def lookup_innermost(self, name: str) -> object:
+    def lookup_innermost(self, name: str) -> Shared | None:
         meaning = super().lookup_innermost(name)
         return None if meaning is ERROR else meaning  # ERROR holds the place of a name that a cycle uses early
 
@@ -130,19 +135,18 @@ class Context(Checker):
             culprit = next((each for each in text if not f"a{each}".isidentifier()), text[0])
             self.report(codes.INVALID_CHARACTER, name, f"a name cannot hold the character U+{ord(culprit):04X} there")
 
-    def _names(self, key: str) -> frozenset[str]:
-        names = self.environment.get(key)
-        return names if isinstance(names, frozenset) else frozenset()
+    def _names(self, key: Key[frozenset[str]]) -> frozenset[str]:
+        return self.environment.state(key) or frozenset()
 
     def may_be_skipped(self, name: str) -> bool:
-        return not name or name in self.item.skipped_names or name in self._names(LOST)
+        return not name or name in self.item.skipped_names or name in self._names(SKIPPED_NAMES)
 
     def report_undeclared(self, name: Node, code: Code, message: str, built_in: Iterable[str] = ()) -> None:
-        is_given_up = name.text in self._names(GLOBALS)  # the check of its declaration was cut short, and said so
+        is_given_up = name.text in self._names(GLOBALS)  # checking its declaration failed, which was reported
         if not (is_given_up or self.may_be_skipped(name.text)) and self.is_first(name.text):
             self.report_unknown(code, name, message, chain(*self.scopes, self._names(GLOBALS), built_in))
 
-    def report_misused(self, code: Code, name: Node, meaning: object, wanted: str) -> None:
+    def report_misused(self, code: Code, name: Node, meaning: Shared | None, wanted: str) -> None:
         """Reports a name that stands for something other than what is wanted."""
         if meaning is not ERROR:
             kind = "variable" if isinstance(meaning, Variable) else "function" if isinstance(meaning, tuple) else "type"

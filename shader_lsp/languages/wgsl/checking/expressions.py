@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
-from shader_lsp.languages.wgsl.checking import calls, operators
+from shader_lsp.languages.wgsl.checking import operators
+from shader_lsp.languages.wgsl.checking.calls import resolve_call
 from shader_lsp.languages.wgsl.checking.context import Context
 from shader_lsp.languages.wgsl.checking.literals import number_literal
 from shader_lsp.languages.wgsl.rules import limits
@@ -58,7 +59,7 @@ def _name(context: Context, name: Node) -> Expression:
 
 
 def _templated(context: Context, node: Node) -> Expression:
-    name = node.children[0]
+    name = node.name
     if not isinstance(context.lookup(name.text), Variable):
         return _not_a_value(context, node, name)
     message = f"this reads as '{name.text}' with a template list; put the comparison in parentheses"
@@ -79,15 +80,20 @@ def _boolean(context: Context, token: Node) -> Expression:
     return tree.Literal(token.start, token.end, BOOL, phase=Phase.CONSTANT, value=token.text == "true")
 
 
+def check_call(context: Context, node: Node) -> Expression:
+    """Unlike `check_value`, this accepts a call that returns nothing."""
+    return resolve_call(context, node, [check_value(context, each) for each in node.arguments.children])
+
+
 def _call(context: Context, node: Node) -> Expression:
-    result = calls.check_call(context, node)
+    result = check_call(context, node)
     if result.type is VOID:
-        return context.reject(codes.NOT_A_VALUE, node, f"'{node.children[0].text}' returns no value", result)
+        return context.reject(codes.NOT_A_VALUE, node, f"'{node.callee.text}' returns no value", result)
     return result
 
 
 def _prefix(context: Context, node: Node) -> Expression:
-    sign, operand = node.children[0].kind, check_value(context, node.children[1])
+    sign, operand = node.operator.kind, check_value(context, node.operand)
     if operand.type is ERROR:
         return context.invalid(node, operand)
     if sign == "&":
@@ -124,7 +130,7 @@ def _composite(context: Context, node: Node) -> Expression:
 
 
 def _field(context: Context, node: Node) -> Expression:
-    operand, name = _composite(context, node.children[0]), node.children[1]
+    operand, name = _composite(context, node.base), node.name
     type_ = operand.type
     if type_ is ERROR or not name.text:
         return context.invalid(node, operand)
@@ -137,8 +143,8 @@ def _field(context: Context, node: Node) -> Expression:
 
 
 def _index(context: Context, node: Node) -> Expression:
-    operand = _composite(context, node.children[0])
-    index = concrete(context, check_value(context, node.children[1]))
+    operand = _composite(context, node.base)
+    index = concrete(context, check_value(context, node.index))
     if index.phase is not Phase.CONSTANT:
         operand = concrete(context, operand)
     element, count = _elements(operand.type)
@@ -194,7 +200,7 @@ _CHECKS: dict[str, Callable[[Context, Node], Expression]] = {
     NUMBER: number_literal,
     BOOLEAN: _boolean,
     "templated": _templated,
-    "parenthesized": lambda context, node: check_value(context, node.children[0]),
+    "parenthesized": lambda context, node: check_value(context, node.expression),
     "call": _call,
     "prefix": _prefix,
     "field": _field,

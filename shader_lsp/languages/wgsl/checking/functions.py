@@ -18,7 +18,6 @@ from shader_lsp.languages.wgsl.rules.entry_points import (
     stage_of,
 )
 from shader_lsp.languages.wgsl.rules.interface_attributes import interface_qualifiers
-from shader_lsp.languages.wgsl.syntax.item_dependencies import outline_in
 from shader_lsp.languages.wgsl.types.traits import is_constructible, is_handle
 from shader_lsp.languages.wgsl.uniformity.flow import analyze_uniformity
 from shader_lsp.semantics.model import tree
@@ -32,25 +31,25 @@ from shader_lsp.syntax.nodes import ABSENT, Node
 
 
 def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
-    attributes_node, name, parameters_node, result_node, body_node = node.children
+    name = node.name
     context.summary = Summary(context.anchor)
     context.functions.append(context.summary)
-    attributes = read_attributes(context, attributes_node, "function")
+    attributes = read_attributes(context, node.attributes, "function")
     stage = stage_of(context, attributes)
     sizes = read_sizes(context, name, attributes, stage)
     # A misspelt stage should not make an error of every `@location`.
-    is_doubtful = _has_broken_heading(context, body_node)
-    may_be_entry = bool(stage) or is_doubtful or context.has_unknown_attribute or "workgroup_size" in attributes
-    inputs = [_port(context, each, stage, may_be_entry) for each in parameters_node.children]
-    outputs = [] if result_node is ABSENT else [_port(context, result_node, stage, may_be_entry)]
+    is_recovered = _has_broken_heading(context, node.body)
+    may_be_entry = bool(stage) or is_recovered or context.has_unknown_attribute or "workgroup_size" in attributes
+    inputs = [_port(context, each, stage, may_be_entry) for each in node.parameters.children]
+    outputs = [] if node.result is ABSENT else [_port(context, node.result, stage, may_be_entry)]
     if len(inputs) > limits.PARAMETERS:
         context.report(codes.LIMIT_EXCEEDED, name, f"a function can have at most {limits.PARAMETERS} parameters")
     if "must_use" in attributes and not outputs:
         report(context, attributes["must_use"].node, "'@must_use' needs a function that returns a value")
-    if stage and not is_doubtful:
+    if stage and not is_recovered:
         check_interface(context, name, stage, inputs, outputs)
 
-    names = [each.children[1] for each in parameters_node.children]
+    names = [each.name for each in node.parameters.children]
     parameters = [
         Variable(each.text, port.type, port.span, port.qualifiers) for each, port in zip(names, inputs, strict=True)
     ]
@@ -64,13 +63,13 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
     context.check_new_name(name)
     context.add_reference(name, function, Role.DEFINITION)
     context.function = function
-    context.filters.append(read_filters(context, attributes_node))
+    context.filters.append(read_filters(context, node.attributes))
     context.scopes.append({})
     for each, parameter in zip(names, parameters, strict=True):
         context.define(each, parameter)
-    body, behavior = check_block(context, body_node)
+    body, behavior = check_block(context, node.body)
     if Behavior.NEXT in behavior and outputs and not context.item.is_broken:
-        end = Span(context.anchor, body_node.end - 1, body_node.end)
+        end = Span(context.anchor, node.body.end - 1, node.body.end)
         context.report(codes.MISSING_RETURN, end, f"'{name.text}' can reach its end without returning a value")
     context.scopes.pop()
     context.filters.pop()
@@ -85,13 +84,15 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
 
 
 def _has_broken_heading(context: Context, body: Node) -> bool:
-    return bool(outline_in(context.item).lost) or any(start < body.start for start, _ in context.item.recovered_ranges)
+    return bool(context.item.state.skipped_names) or any(
+        start < body.start for start, _ in context.item.recovered_ranges
+    )
 
 
 def _port(context: Context, node: Node, stage: Stage | None, may_be_entry: bool) -> Port:
     """A parameter or the result."""
-    is_result, type_node = node.kind == "result", node.children[-1]
-    attributes = read_attributes(context, node.children[0], "result" if is_result else "parameter")
+    is_result, type_node = node.kind == "result", node.type
+    attributes = read_attributes(context, node.attributes, "result" if is_result else "parameter")
     type_ = check_type(context, type_node)
     if not is_constructible(type_) and (is_result or not (is_handle(type_) or isinstance(type_, Pointer))):
         action = "return" if is_result else "take"
@@ -107,5 +108,5 @@ def _port(context: Context, node: Node, stage: Stage | None, may_be_entry: bool)
     else:
         for attribute in list(attributes.values())[:1]:
             report(context, attribute.node, f"'@{attribute.name}' is only for the inputs and outputs of an entry point")
-    named = node.children[1]
+    named = type_node if is_result else node.name
     return Port("the result" if is_result else f"'{named.text}'", type_, qualifiers, context.span(named))

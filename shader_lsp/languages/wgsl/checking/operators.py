@@ -49,9 +49,9 @@ class Signature(NamedTuple):
 
 
 def check_mixing(context: Context, node: Node) -> bool:
-    left, operator, right = node.children
+    left, operator, right = node.left, node.operator, node.right
     for operand in (left, right):
-        if operand.kind == "binary" and (inner := operand.children[1]).kind not in _MIXES_WITH[operator.kind]:
+        if operand.kind == "binary" and (inner := operand.operator).kind not in _MIXES_WITH[operator.kind]:
             first, second = (inner, operator) if operand is left else (operator, inner)
             message = f"'{first.kind}' and '{second.kind}' need parentheses to say which comes first"
             context.report(wgsl_codes.NEEDS_PARENTHESES, second, message)

@@ -26,7 +26,7 @@ Checked = tuple[tree.Statement, Behavior]
 
 
 def _nested_declaration(context: Context, node: Node) -> None:
-    name = node.children[0 if node.kind == "alias" else 1]
+    name = node.name
     context.report(codes.MISPLACED_STATEMENT, name, f"{with_article(node.kind)} cannot be declared in a function")
     context.bind(name.text, ERROR)
 
@@ -74,7 +74,7 @@ def _scope(context: Context) -> Iterator[None]:
 
 def _sequence(context: Context, where: Node, nodes: list[Node]) -> tuple[tree.Compound, Behavior]:
     # There is a set of filters for each statement around this one, and one for the function.
-    if len(context.filters) - (not nodes) > limits.STATEMENT_DEPTH and context.is_first("#depth"):
+    if len(context.filters) - (not nodes) > limits.STATEMENT_DEPTH and context.is_first("statement depth"):
         message = f"statements nest more than {limits.STATEMENT_DEPTH} deep here; each block and 'else if' counts"
         context.report(codes.LIMIT_EXCEEDED, nodes[0] if nodes else where, message)
     statements, behavior = [], NEXT
@@ -101,8 +101,8 @@ def _sequence(context: Context, where: Node, nodes: list[Node]) -> tuple[tree.Co
 
 def check_block(context: Context, node: Node) -> tuple[tree.Compound, Behavior]:
     """A block, in the present scope."""
-    with _within(context, node.children[0]):
-        return _sequence(context, node, node.children[1:])
+    with _within(context, node.attributes):
+        return _sequence(context, node, node.items)
 
 
 def _compound(context: Context, node: Node) -> tuple[tree.Compound, Behavior]:
@@ -115,10 +115,10 @@ def _condition(context: Context, node: Node) -> Expression:
 
 
 def _if(context: Context, node: Node) -> Checked:
-    condition_node, then_node, else_node = node.children[-3:]
-    with _within(context, node.children[0] if node.kind == "if" else ABSENT):
-        condition = _condition(context, condition_node)
-        then, behavior = _compound(context, then_node)
+    else_node = node.otherwise
+    with _within(context, node.attributes if node.kind == "if" else ABSENT):
+        condition = _condition(context, node.condition)
+        then, behavior = _compound(context, node.then)
         otherwise, other = (None, NEXT) if else_node is ABSENT else _CONTROL[else_node.kind](context, else_node)
     statement = tree.If(node.start, node.end, condition, then, otherwise)
     context.behaviors[statement] = behavior | other
@@ -126,30 +126,29 @@ def _if(context: Context, node: Node) -> Checked:
 
 
 def _switch(context: Context, node: Node) -> Checked:
-    attributes, selector_node, body_attributes, *rest = node.children
-    clauses = [clause for clause in rest if clause.kind != SKIPPED]
+    clauses = [clause for clause in node.items if clause.kind != SKIPPED]
     cases, behavior = [], Behavior(0) if clauses else NEXT
-    with _within(context, attributes):
-        selector = check_value(context, selector_node)
-        with _within(context, body_attributes, Enclosure("switch")):
+    with _within(context, node.attributes):
+        selector = check_value(context, node.selector)
+        with _within(context, node.trailing, Enclosure("switch")):
             for clause in clauses:
-                *label_nodes, body_node = clause.children
+                label_nodes = clause.leading
                 labels = [check_value(context, each) for each in label_nodes if each.kind != "default"]
-                body, ending = _compound(context, body_node)
+                body, ending = _compound(context, clause.body)
                 leave = [tree.Jump(body.end, body.end, JumpKind.BREAK)] if NEXT in ending else []
                 cases.append(
                     tree.Case(clause.start, clause.end, labels, len(labels) < len(label_nodes), [body, *leave])
                 )
                 behavior |= ending
-    defaults = [label for clause in clauses for label in clause.children if label.kind == "default"]
+    defaults = [label for clause in clauses for label in clause.leading if label.kind == "default"]
     for extra in defaults[1:]:
         context.report(codes.INVALID_SWITCH, extra, "the 'switch' already has a 'default'")
     if not defaults and not context.item.is_broken:
-        context.report(codes.INVALID_SWITCH, selector_node, "a 'switch' needs a 'default'")
+        context.report(codes.INVALID_SWITCH, node.selector, "a 'switch' needs a 'default'")
     selector = _unify_labels(context, selector, cases)
-    return tree.Switch(node.start, node.end, selector, cases), (
-        behavior & ~BREAK
-    ) | NEXT if BREAK in behavior else behavior
+    if BREAK in behavior:
+        behavior = (behavior & ~BREAK) | NEXT
+    return tree.Switch(node.start, node.end, selector, cases), behavior
 
 
 def _unify_labels(context: Context, selector: Expression, cases: list[tree.Case]) -> Expression:
@@ -175,15 +174,14 @@ def _unify_labels(context: Context, selector: Expression, cases: list[tree.Case]
 
 
 def _loop(context: Context, node: Node) -> Checked:
-    attributes, body_node = node.children
-    body_attributes, *nodes = body_node.children
+    nodes = node.body.items
     last = nodes.pop() if nodes and nodes[-1].kind == "continuing" else None
     loop, continuing, repeat = Enclosure("loop"), None, None
-    with _within(context, attributes), _within(context, body_attributes, loop), _scope(context):
-        body, behavior = _sequence(context, body_node, nodes)
+    with _within(context, node.attributes), _within(context, node.body.attributes, loop), _scope(context):
+        body, behavior = _sequence(context, node.body, nodes)
         if last:
             body.end = last.start
-            continuing, repeat = _continuing(context, last.children[0], loop)
+            continuing, repeat = _continuing(context, last.body, loop)
     if continuing and behavior & (NEXT | CONTINUE):
         behavior |= context.behaviors[continuing] | (BREAK if repeat else NEXT)
     return _looped(context, node, tree.Loop(node.start, node.end, None, None, body, continuing, repeat), behavior)
@@ -191,19 +189,19 @@ def _loop(context: Context, node: Node) -> Checked:
 
 def _continuing(context: Context, node: Node, loop: Enclosure) -> tuple[tree.Compound, Expression | None]:
     """The block, and the condition for another round."""
-    attributes, *nodes = node.children
+    nodes = node.items
     last = nodes.pop() if nodes and nodes[-1].kind == "break_if" else None
-    first_mention, repeat = len(context.result.references), None
-    with _within(context, attributes, Enclosure("continuing")), _scope(context):
+    first_reference, repeat = len(context.result.references), None
+    with _within(context, node.attributes, Enclosure("continuing")), _scope(context):
         block, _ = _sequence(context, node, nodes)
         if last:
-            condition = _condition(context, last.children[0])
+            condition = _condition(context, last.condition)
             repeat = context.folded(tree.Unary(last.start, last.end, condition.type, condition, Op.NOT))
     if jump := loop.first_continue:
-        for mention in context.result.references[first_mention:]:
-            span = mention.symbol.span if isinstance(mention.symbol, Variable) else None
+        for reference in context.result.references[first_reference:]:
+            span = reference.symbol.span if isinstance(reference.symbol, Variable) else None
             if span and span.anchor is context.anchor and jump.end <= span.start < node.start:
-                notes = Note("declared here", span), Note("used here", context.span(mention))
+                notes = Note("declared here", span), Note("used here", context.span(reference))
                 message = "this 'continue' skips a declaration that the 'continuing' block uses"
                 context.report(codes.MISPLACED_STATEMENT, jump, message, *notes)
                 break
@@ -211,24 +209,23 @@ def _continuing(context: Context, node: Node, loop: Enclosure) -> tuple[tree.Com
 
 
 def _for(context: Context, node: Node) -> Checked:
-    attributes, first, condition_node, update, body_node = node.children
-    with _within(context, attributes, Enclosure("loop")), _scope(context):
+    first, update = node.initializer, node.step
+    with _within(context, node.attributes, Enclosure("loop")), _scope(context):
         initializer = None if first is ABSENT else _SIMPLE[first.kind](context, first)
-        condition = None if condition_node is ABSENT else _condition(context, condition_node)
+        condition = None if node.condition is ABSENT else _condition(context, node.condition)
         with _scope(context):
             continuing = None if update is ABSENT else _SIMPLE[update.kind](context, update)
         if isinstance(continuing, tree.Declare):
             context.report(codes.MISPLACED_STATEMENT, update, "the last part of a 'for' cannot be a declaration")
-        body, behavior = _compound(context, body_node)
+        body, behavior = _compound(context, node.body)
     loop = tree.Loop(node.start, node.end, initializer, condition, body, continuing)
     return _looped(context, node, loop, behavior | BREAK if condition else behavior)
 
 
 def _while(context: Context, node: Node) -> Checked:
-    attributes, condition_node, body_node = node.children
-    with _within(context, attributes, Enclosure("loop")):
-        condition = _condition(context, condition_node)
-        body, behavior = _compound(context, body_node)
+    with _within(context, node.attributes, Enclosure("loop")):
+        condition = _condition(context, node.condition)
+        body, behavior = _compound(context, node.body)
     return _looped(context, node, tree.Loop(node.start, node.end, None, condition, body), behavior | BREAK)
 
 
@@ -265,7 +262,7 @@ def _continue(context: Context, node: Node) -> Checked:
 def _return(context: Context, node: Node) -> Checked:
     assert context.function
     name, wanted = context.function.name, context.function.result
-    value = None if node.children[0] is ABSENT else check_value(context, node.children[0])
+    value = None if node.value is ABSENT else check_value(context, node.value)
     if any(each.kind == "continuing" for each in context.enclosures):
         return _misplaced(context, node, "'return' cannot stand in a 'continuing' block")
     if value and wanted is not VOID:

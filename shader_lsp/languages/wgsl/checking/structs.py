@@ -16,13 +16,13 @@ from shader_lsp.syntax.nodes import SKIPPED, Node
 
 
 def check_alias(context: Context, node: Node) -> None:
-    name, type_node = node.children
-    context.define(name, Alias(name.text, check_type(context, type_node), context.span(name)))
+    name = node.name
+    context.define(name, Alias(name.text, check_type(context, node.type), context.span(name)))
 
 
 def check_struct(context: Context, node: Node) -> None:
-    attributes, name, *parts = node.children
-    read_attributes(context, attributes, "struct")
+    name, parts = node.name, node.items
+    read_attributes(context, node.attributes, "struct")
     members: dict[str, Member] = {}
     for part in parts:
         if part.kind == SKIPPED:
@@ -30,7 +30,7 @@ def check_struct(context: Context, node: Node) -> None:
         member = _member(context, part, name.text, is_last=part is parts[-1])
         if earlier := members.get(member.name):
             message = f"'{name.text}' already has a member '{member.name}'"
-            context.report(codes.REDECLARED_NAME, part.children[1], message, Note("first declared here", earlier.span))
+            context.report(codes.REDECLARED_NAME, part.name, message, Note("first declared here", earlier.span))
         else:
             members[member.name] = member
     is_complete = not context.item.recovered_ranges and not context.item.skipped_names
@@ -44,8 +44,8 @@ def check_struct(context: Context, node: Node) -> None:
 
 
 def _member(context: Context, node: Node, owner: str, *, is_last: bool) -> Member:
-    attributes_node, name, type_node = node.children
-    attributes = read_attributes(context, attributes_node, "member")
+    name, type_node = node.name, node.type
+    attributes = read_attributes(context, node.attributes, "member")
     type_ = check_part(context, type_node, check_type(context, type_node), "a struct")
     if is_runtime_array(type_) and not is_last:
         context.report(codes.INVALID_ARRAY_SIZE, type_node, "only a struct's last member may be a runtime-sized array")

@@ -1,4 +1,4 @@
-"""What the rules across items know of one function."""
+"""A function's summary: what the whole-module rules need, so that they never walk its body."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -51,7 +51,7 @@ class Summary:
         return accesses_in(self.definition, self.anchor, self.pointers) if self.definition else {}
 
 
-def function_summaries(items: list[CheckedItem]) -> dict[str, Summary]:
+def function_summaries(items: list[CheckedItem[list[Summary]]]) -> dict[str, Summary]:
     """By name, with callees before their callers. Every function that any of them calls is among them."""
-    summaries = (each for checked in items if isinstance(checked.summary, list) for each in checked.summary)
+    summaries = (each for checked in items for each in checked.summary or ())
     return {each.definition.function.name: each for each in summaries if each.definition and each.is_callable}

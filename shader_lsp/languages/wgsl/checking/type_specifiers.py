@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
-from shader_lsp.languages.wgsl.checking import expressions
 from shader_lsp.languages.wgsl.checking.context import Context, without_parentheses
 from shader_lsp.languages.wgsl.rules import limits
 from shader_lsp.languages.wgsl.rules.address_spaces import check_stored, read_view
@@ -54,7 +53,7 @@ _SCALARS = tuple(SCALARS.values())
 
 
 def name_and_template(node: Node) -> tuple[Node, Node]:
-    return (node.children[0], node.children[1]) if node.kind == "templated" else (node, ABSENT)
+    return (node.name, node.template) if node.kind == "templated" else (node, ABSENT)
 
 
 def check_type(context: Context, node: Node) -> Type:
@@ -202,7 +201,7 @@ def _buffer(context: Context, name: str, arguments: list[Node]) -> Type:
 def _count(context: Context, node: Node, what: str) -> tree.Expression | None:
     """A positive constant, or an override expression."""
     was_unevaluated, context.is_unevaluated = context.is_unevaluated, False
-    count = concrete(context, expressions.check_value(context, node))
+    count = concrete(context, context.check_value(context, node))
     context.is_unevaluated = was_unevaluated
     context.result.loose_expressions.append(count)
     if count.type is ERROR or not settled(context, count, Phase.SPECIALIZED, what):

@@ -18,8 +18,10 @@ from shader_lsp.semantics.model.symbols import Phase, Variable
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import ERROR, Pointer, Scalar, Struct, Type, innermost
 from shader_lsp.source import codes
+from shader_lsp.source.environment import Key
 from shader_lsp.syntax.nodes import ABSENT, Node
 
+_OVERRIDE = Key[Variable]("id")  # of the number in an `@id`
 _LOCAL = Qualifiers()
 _LET = Qualifiers(flags=frozenset(["const"]))
 _CONST = Qualifiers(Storage.CONSTANT)
@@ -27,7 +29,7 @@ _FUNCTION = View("function", "read_write")
 
 
 def _type_and_initializer(context: Context, node: Node) -> tuple[Type, Expression | None]:
-    name, type_node, value_node = node.children[-3:]
+    name, type_node, value_node = node.name, node.type, node.initializer
     type_ = None if type_node is ABSENT else check_type(context, type_node)
     if value_node is ABSENT:
         if node.kind in ("let", "const"):
@@ -44,18 +46,17 @@ def _type_and_initializer(context: Context, node: Node) -> tuple[Type, Expressio
 
 
 def _declare(context: Context, node: Node, variable: Variable, value: Expression | None) -> tree.Declare:
-    context.define(node.children[-3], variable)
+    context.define(node.name, variable)
     return tree.Declare(node.start, node.end, variable, value)
 
 
 def _new(context: Context, node: Node, type_: Type, qualifiers: Qualifiers) -> Variable:
-    name = node.children[-3]
+    name = node.name
     return Variable(name.text, type_, context.span(name), qualifiers)
 
 
 def _type_place(node: Node) -> Node:
-    name, type_node, _ = node.children[-3:]
-    return name if type_node is ABSENT else type_node
+    return node.name if node.type is ABSENT else node.type
 
 
 def _wrong_type(context: Context, node: Node, type_: Type, reason: str = "") -> Type:
@@ -64,7 +65,7 @@ def _wrong_type(context: Context, node: Node, type_: Type, reason: str = "") -> 
 
 
 def check_let(context: Context, node: Node) -> tree.Declare:
-    read_attributes(context, node.children[0], "let")
+    read_attributes(context, node.attributes, "let")
     type_, value = _type_and_initializer(context, node)
     if not (is_constructible(type_) or is_handle(type_) or isinstance(type_, Pointer)):
         type_ = _wrong_type(context, node, type_)
@@ -80,7 +81,7 @@ def check_let(context: Context, node: Node) -> tree.Declare:
 
 
 def check_const(context: Context, node: Node) -> tree.Declare:
-    read_attributes(context, node.children[0], "const")
+    read_attributes(context, node.attributes, "const")
     type_, value = _type_and_initializer(context, node)
     if value:
         settled(context, value, Phase.CONSTANT, "the value of a 'const'")
@@ -90,7 +91,7 @@ def check_const(context: Context, node: Node) -> tree.Declare:
 
 
 def check_override(context: Context, node: Node) -> tree.Declare:
-    attribute = read_attributes(context, node.children[0], "override").get("id")
+    attribute = read_attributes(context, node.attributes, "override").get("id")
     number = attribute and number_of(context, attribute, most=limits.OVERRIDE_ID)
     type_, value = _type_and_initializer(context, node)
     if context.function:
@@ -104,16 +105,16 @@ def check_override(context: Context, node: Node) -> tree.Declare:
     )
     variable.phase, variable.value = Phase.SPECIALIZED, value.value if value else None
     if attribute and number is not None:
-        if isinstance(earlier := context.environment.get(f"#id {number}"), Variable):
+        if earlier := context.environment.state(_OVERRIDE.of(number)):
             message = f"'{earlier.name}' already has the id {number}"
             context.report(wgsl_codes.INVALID_ATTRIBUTE, attribute.node, message, *declared_here(earlier))
         else:
-            context.environment.set(f"#id {number}", variable)
+            context.environment.set_state(_OVERRIDE.of(number), variable)
     return _declare(context, node, variable, value)
 
 
 def check_var(context: Context, node: Node) -> tree.Declare:
-    attributes = read_attributes(context, node.children[0], "local" if context.function else "var")
+    attributes = read_attributes(context, node.attributes, "local" if context.function else "var")
     type_, value = _type_and_initializer(context, node)
     view = _view(context, node, type_)
     if view is None:
@@ -131,7 +132,7 @@ def check_var(context: Context, node: Node) -> tree.Declare:
     elif value:
         settled(context, value, Phase.SPECIALIZED, "the value of a module-scope variable")
     flags = frozenset(["readonly"] if view == ("storage", "read") else [])
-    layout = _binding(context, node.children[2], attributes, view.space)
+    layout = _binding(context, node.name, attributes, view.space)
     variable = _new(context, node, type_, Qualifiers(STORAGES[view.space], flags=flags, layout=layout))
     if view.space in HOST_SPACES:
         add_variable_block(context, variable, view.space)
@@ -139,7 +140,7 @@ def check_var(context: Context, node: Node) -> tree.Declare:
 
 
 def _view(context: Context, node: Node, type_: Type) -> View | None:
-    template, name = node.children[1:3]
+    template, name = node.template, node.name
     if template is ABSENT:
         if context.function or is_handle(type_):
             return _FUNCTION if context.function else View("handle", "read")

@@ -40,7 +40,7 @@ def read_attributes(context: Context, node: Node, place: str) -> Attributes:
     """Those that may stand at the place, but for `@diagnostic`, which `read_filters` reads."""
     result: Attributes = {}
     for each in node.children:
-        name, arguments = each.children
+        name, arguments = each.name, each.arguments
         rule, text = attribute_rules().get(name.text), name.text
         if rule is None:
             context.report_unknown(
@@ -60,7 +60,7 @@ def read_attributes(context: Context, node: Node, place: str) -> Attributes:
 
 
 def _check_count(context: Context, node: Node, counts: range) -> bool:
-    name, arguments = node.children
+    name, arguments = node.name, node.arguments
     if counts[-1] == 0 and arguments is not ABSENT:
         report(context, node, f"'@{name.text}' takes no parentheses")
     elif len(arguments.children) not in counts:
@@ -79,7 +79,7 @@ def read_filters(context: Context, node: Node) -> dict[str, str]:
     """The severity for each rule that a `@diagnostic` among the attributes names."""
     result: dict[str, str] = {}
     for each in node.children:
-        name, arguments = each.children
+        name, arguments = each.name, each.arguments
         if name.text == "diagnostic" and len(arguments.children) == 2 and (read := read_filter(context, arguments)):
             if read[0] in result:
                 report(context, each, f"the severity of '{read[0]}' is given twice")

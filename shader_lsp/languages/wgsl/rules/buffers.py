@@ -34,8 +34,8 @@ def check_view(context: Context, call: tree.Call, viewed: Type) -> None:
         context.report(codes.INVALID_TYPE, call, message)
     elif name == "bufferArrayView" and not is_runtime_sized(viewed):
         context.report(codes.INVALID_TYPE, call, f"'{name}' needs a type that ends with a runtime-sized array")
-    elif fault := _fault(call, viewed):
-        context.report_value(call, f"in '{name}', {fault}", wgsl_codes.INVALID_ARGUMENT)
+    elif error := _error(call, viewed):
+        context.report_value(call, f"in '{name}', {error}", wgsl_codes.INVALID_ARGUMENT)
     else:
         add_struct_blocks(context, viewed)
         if origin := origin_of(call, context.summary.pointers):
@@ -82,7 +82,7 @@ def _bytes_needed(call: tree.Call, viewed: Type) -> int:
     return (offset or 0) + (size or sum(_head_and_stride(viewed)))
 
 
-def _fault(call: tree.Call, viewed: Type) -> str:
+def _error(call: tree.Call, viewed: Type) -> str:
     (offset, size), (head, stride), align = _constants(call), _head_and_stride(viewed), layout(viewed).align
     if offset is not None and (offset < 0 or offset % align):
         return f"the offset must be a multiple of {align} and not negative, but is {offset}"

@@ -18,24 +18,24 @@ _BITS = 32
 def check_arguments(context: Context, call: tree.Call) -> bool:
     """Whether they are all fine."""
     function = call.function
-    fault = _fault_between(call)
+    error = _error_between(call)
     for parameter, operand in zip(function.parameters, call.operands, strict=True):
         if "constant" in parameter.qualifiers.flags:
             settled(context, operand, Phase.CONSTANT, f"'{parameter.name}' of '{function.name}'")
         if parameter.name in function.tags:
             allowed = inclusive_range(function.tags[parameter.name])
             if outside := [each for each in _known(operand) if each not in allowed]:
-                fault = operand, f"'{parameter.name}' goes from {allowed[0]} to {allowed[-1]}, not {outside[0]}"
-    if fault:
-        context.report_value(fault[0], f"in '{function.name}', {fault[1]}", wgsl_codes.INVALID_ARGUMENT)
-    return fault is None
+                error = operand, f"'{parameter.name}' goes from {allowed[0]} to {allowed[-1]}, not {outside[0]}"
+    if error:
+        context.report_value(error[0], f"in '{function.name}', {error[1]}", wgsl_codes.INVALID_ARGUMENT)
+    return error is None
 
 
 def _known(operand: Expression) -> list[Number]:
     return [] if operand.constant is None else components(operand.constant)
 
 
-def _fault_between(call: tree.Call) -> tuple[Expression, str] | None:
+def _error_between(call: tree.Call) -> tuple[Expression, str] | None:
     name, operands = call.function.name, call.operands
     if name == "clamp":
         for low, high in zip(_known(operands[1]), _known(operands[2]), strict=False):

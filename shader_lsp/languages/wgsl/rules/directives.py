@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
-from shader_lsp.languages.wgsl.checking.context import Context, enabled_key, severity_key
-from shader_lsp.languages.wgsl.syntax.item_dependencies import DIRECTIVES, outline_in
+from shader_lsp.languages.wgsl.checking.context import ENABLED, SEVERITY, Context
+from shader_lsp.languages.wgsl.syntax.item_dependencies import DIRECTIVES, ItemDependencies
 from shader_lsp.languages.wgsl.tables.words import words_of
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import closest
@@ -17,12 +17,12 @@ _IMPLIED = {"subgroup_size_control": "subgroups"}
 UNREACHABLE_RULE = "chromium.unreachable_code"
 
 
-def late_directives(unit: Unit) -> Iterator[Problem]:
+def late_directives(unit: Unit[ItemDependencies]) -> Iterator[Problem]:
     """Each file is judged alone, as it is not known how the application joins a prelude to it."""
     declaring: Inclusion | None = None
     for segment, inclusion, _ in unit.placements:
         for item in segment.items:
-            kind = outline_in(item).kind
+            kind = item.state.kind
             if kind in DIRECTIVES and declaring is inclusion:
                 place = Span(segment.anchor, item.tokens[0].start, item.tokens[0].end)
                 yield Problem(codes.INVALID_DIRECTIVE, f"'{kind}' must come before all declarations", place)
@@ -32,10 +32,10 @@ def late_directives(unit: Unit) -> Iterator[Problem]:
 
 def check_enable(context: Context, node: Node) -> None:
     for name in node.children:
-        # After a slip, enable what was probably meant: one fault should not flag every use.
+        # After a typo, enable what was probably meant: one error should not flag every use.
         if extension := context.word(name, "extension") or closest(name.text, words_of("extension")):
-            context.environment.set(enabled_key(extension), True)
-            context.environment.set(enabled_key(_IMPLIED.get(extension, extension)), True)
+            context.environment.set_state(ENABLED.of(extension), True)
+            context.environment.set_state(ENABLED.of(_IMPLIED.get(extension, extension)), True)
 
 
 def check_requires(context: Context, node: Node) -> None:
@@ -44,22 +44,22 @@ def check_requires(context: Context, node: Node) -> None:
 
 
 def check_diagnostic(context: Context, node: Node) -> None:
-    arguments = node.children[0]
+    arguments = node.arguments
     if len(arguments.children) != 2:
         context.report(codes.INVALID_DIRECTIVE, node, "'diagnostic' takes a severity and a rule")
     elif read := read_filter(context, arguments):
         rule, severity = read
-        if (earlier := context.environment.get(severity_key(rule))) not in (None, severity):
+        if (earlier := context.environment.state(SEVERITY.of(rule))) not in (None, severity):
             context.report(codes.INVALID_DIRECTIVE, node, f"the severity of '{rule}' is already '{earlier}'")
         else:
-            context.environment.set(severity_key(rule), severity)
+            context.environment.set_state(SEVERITY.of(rule), severity)
 
 
 def read_filter(context: Context, arguments: Node) -> tuple[str, str] | None:
     """The rule and its severity. A rule with a dot belongs to some compiler, so any is accepted."""
     severity_node, rule = arguments.children
     severity = context.word(severity_node, "severity")
-    names = rule.children if rule.kind == "field" else [rule]
+    names = [rule.base, rule.name] if rule.kind == "field" else [rule]
     if any(name.kind != NAME for name in names):
         context.report(wgsl_codes.UNKNOWN_WORD, rule, "expected the name of a rule")
         return None

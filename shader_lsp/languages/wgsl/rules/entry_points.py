@@ -8,7 +8,7 @@ from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.checking.context import Context
 from shader_lsp.languages.wgsl.rules import limits
 from shader_lsp.languages.wgsl.rules.attributes import Attribute, Attributes, integer_argument, report
-from shader_lsp.languages.wgsl.rules.interface_attributes import DOUBTFUL, slot_of, used_twice
+from shader_lsp.languages.wgsl.rules.interface_attributes import RECOVERED, slot_of, used_twice
 from shader_lsp.languages.wgsl.tables.words import builtin_values
 from shader_lsp.languages.wgsl.types.conversions import common_type, concrete_type, converted
 from shader_lsp.languages.wgsl.types.traits import has_error
@@ -90,18 +90,18 @@ def check_interface(context: Context, name: Node, stage: Stage, inputs: list[Por
     _check_side(context, name, stage, "in", inputs)
     ports = _check_side(context, name, stage, "out", outputs)
     if stage is Stage.VERTEX and not any(
-        port.qualifiers.semantic == "position" or _is_doubtful(port) for port in ports
+        port.qualifiers.semantic == "position" or _is_recovered(port) for port in ports
     ):
         context.report(wgsl_codes.INVALID_INTERFACE, name, "a vertex shader must return '@builtin(position)'")
 
 
-def _is_doubtful(port: Port) -> bool:
-    return DOUBTFUL in port.qualifiers.flags or has_error(port.type)
+def _is_recovered(port: Port) -> bool:
+    return RECOVERED in port.qualifiers.flags or has_error(port.type)
 
 
 def _flattened(ports: list[Port]) -> Iterator[Port]:
     for port in ports:
-        if isinstance(port.type, Struct) and port.type.is_complete and DOUBTFUL not in port.qualifiers.flags:
+        if isinstance(port.type, Struct) and port.type.is_complete and RECOVERED not in port.qualifiers.flags:
             for member in port.type.members:
                 yield Port(f"'{member.name}'", member.type, member.qualifiers, member.span or port.span)
         else:
@@ -112,20 +112,20 @@ def _check_side(context: Context, name: Node, stage: Stage, side: str, declared:
     ports = list(_flattened(declared))
     taken: dict[str, Port] = {}
     for port in ports:
-        if _is_doubtful(port):
+        if _is_recovered(port):
             continue
-        fault, notes = _fault(port, stage, side), []
+        error, notes = _error(port, stage, side), []
         slot = slot_of(port.qualifiers)
-        if not fault and (earlier := taken.setdefault(slot, port)) is not port:
-            fault, notes = used_twice(slot), [Note("the first is here", earlier.span)]
-        if fault:
+        if not error and (earlier := taken.setdefault(slot, port)) is not port:
+            error, notes = used_twice(slot), [Note("the first is here", earlier.span)]
+        if error:
             if port not in declared:
                 notes.append(Note(f"it is an {_DIRECTIONS[side]} of '{name.text}'", context.span(name)))
-            context.problems.append(Problem(wgsl_codes.INVALID_INTERFACE, fault, port.span, tuple(notes)))
+            context.problems.append(Problem(wgsl_codes.INVALID_INTERFACE, error, port.span, tuple(notes)))
     return ports
 
 
-def _fault(port: Port, stage: Stage, side: str) -> str:
+def _error(port: Port, stage: Stage, side: str) -> str:
     qualifiers, use = port.qualifiers, f"{stage.value}-{side}"
     if qualifiers.semantic and "location" in qualifiers.layout:
         return "an input or output has '@builtin' or '@location', not both"

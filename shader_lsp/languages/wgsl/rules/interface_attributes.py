@@ -10,8 +10,8 @@ from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.types import BOOL, FLOAT, Array, Member, Numeric, Scalar, Struct, Type, Vector
 from shader_lsp.source.problems import Note
 
-# Marks an input or output whose attributes have an error, so that its entry point says no more of it.
-DOUBTFUL = "doubtful"
+# Marks an input or output whose attributes have an error, so that the entry point's rules skip it.
+RECOVERED = "recovered"
 
 _TYPE_FLAGS = {"perspective": "smooth", "linear": "noperspective", "flat": "flat"}
 _DEPTH_FLAGS = {"less": "depth_less", "greater": "depth_greater"}
@@ -53,7 +53,7 @@ def interface_qualifiers(
         or context.has_unknown_attribute
         or any(each.arguments is None for each in attributes.values())
     ):
-        flags.add(DOUBTFUL)
+        flags.add(RECOVERED)
     spirv_name = builtin_values()[builtin].spirv_name if builtin else ""
     return Qualifiers(storage, flags=frozenset(flags), layout=layout, builtin=spirv_name, semantic=builtin)
 
@@ -107,7 +107,7 @@ def used_twice(slot: str) -> str:
 
 
 def check_locations(context: Context, struct: Struct) -> None:
-    if not struct.is_complete or any(DOUBTFUL in member.qualifiers.flags for member in struct.members):
+    if not struct.is_complete or any(RECOVERED in member.qualifiers.flags for member in struct.members):
         return
     located = [member for member in struct.members if "location" in member.qualifiers.layout]
     taken: dict[str, Member] = {}

@@ -1,4 +1,4 @@
-"""The limits that Tint puts on a shader."""
+"""The limits that Tint puts on a shader, and how the depth of expressions and types is measured."""
 
 from functools import lru_cache
 
@@ -31,7 +31,7 @@ def check_expression_depth(context: Context, root: Node) -> None:
     while pending:
         node, depth, nesting = pending.pop()
         if depth > EXPRESSION_DEPTH:
-            message = f"an expression may be at most {limits.EXPRESSION_DEPTH} operations deep; split it with 'let'"
+            message = f"an expression may be at most {EXPRESSION_DEPTH} operations deep; split it with 'let'"
         elif nesting > most_nested:
             message = f"brackets and signs may nest at most {most_nested} deep here"
         else:

@@ -1,6 +1,6 @@
-"""WGSL's part in lexing and parsing."""
+"""WGSL's lexer, keywords and hooks into the shared parser."""
 
-from shader_lsp.languages.wgsl.syntax.item_dependencies import Outline
+from shader_lsp.languages.wgsl.syntax.item_dependencies import ItemDependencies
 from shader_lsp.languages.wgsl.syntax.item_splitter import ONLY_GLOBAL, WgslItemSplitter
 from shader_lsp.languages.wgsl.syntax.reparsing import reparsed
 from shader_lsp.languages.wgsl.syntax.templates import discover_templates
@@ -10,6 +10,7 @@ from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.nodes import Node, Token
+from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.segments import Change, Item
 
 BOOLEAN = "BOOLEAN"
@@ -40,7 +41,7 @@ def _is_name(tokens: list[Token], index: int) -> bool:
     return index + 1 < len(tokens) and tokens[index + 1].kind in ("=", ":", "(")
 
 
-class WgslSyntax(Syntax):
+class WgslSyntax(Syntax[ItemDependencies]):
     grammar = "wgsl"
     keywords = _KINDS
     splitter = WgslItemSplitter
@@ -56,10 +57,10 @@ class WgslSyntax(Syntax):
         nested_comments=True,
     )
 
-    def classify(self, tokens: list[Token], environment: Environment, reporter: Reporter) -> list[Token]:
+    def classify(self, tokens: list[Token], environment: Environment[Macro], reporter: Reporter) -> list[Token]:
         return _classified(tokens)
 
-    def reparse(self, item: Item, text: str, change: Change) -> tuple[list[Token], Node] | None:
+    def reparse(self, item: Item[ItemDependencies], text: str, change: Change) -> tuple[list[Token], Node] | None:
         return reparsed(item, text, change, self._parse_statements)
 
     def _parse_statements(self, text: str, offset: int) -> tuple[list[Token], list[Node]] | None:
@@ -70,7 +71,8 @@ class WgslSyntax(Syntax):
         framed = _classified([*opening, *tokens[:-1], closing])
         if (tree := self.parser.parse(framed)) is None:
             return None
-        return [*framed[len(opening) : -1], tokens[-1]], tree.children[0].children[-1].children[1:]
+        function = tree.children[0]
+        return [*framed[len(opening) : -1], tokens[-1]], function.body.items
 
-    def annotate(self, item: Item, environment: Environment) -> None:
-        item.state = Outline(item)
+    def annotate(self, item: Item[ItemDependencies], environment: Environment[Macro]) -> None:
+        item.state = ItemDependencies(item)

@@ -1,5 +1,7 @@
 """What an item declares and which globals it may use, from its syntax alone."""
 
+from __future__ import annotations
+
 from functools import cached_property
 
 from shader_lsp.syntax.nodes import NAME, Node
@@ -8,19 +10,19 @@ from shader_lsp.syntax.segments import Item
 DIRECTIVES = ("enable", "requires", "diagnostic")
 
 _VARIABLES = ("var", "let", "const", "override")
-_NAME_POSITIONS = {"function": 1, "struct": 1, "alias": 0, **dict.fromkeys(_VARIABLES, -3)}
+_DECLARATIONS = frozenset(("function", "struct", "alias", *_VARIABLES))
 _ATTRIBUTES_OF_WORDS = ("builtin", "interpolate", "diagnostic")
 
 
-class Outline:
-    def __init__(self, item: Item) -> None:
+class ItemDependencies:
+    def __init__(self, item: Item[ItemDependencies]) -> None:
         self._nodes = nodes = item.tree.children
-        names = [node.children[_NAME_POSITIONS[node.kind]] for node in nodes if node.kind in _NAME_POSITIONS]
+        names = [node.name for node in nodes if node.kind in _DECLARATIONS]
         self.declared = {name.text: name for name in names if name.text}
-        self.lost = _lost_globals(item)  # globals that a syntax error may have kept it from declaring
+        self.skipped_names = _skipped_globals(item)  # globals that a syntax error may have kept it from declaring
         self.kind = nodes[0].kind if nodes else ""
         first = names[0] if names else None
-        self.words = {token.text for token in item.tokens if token is not first}  # `used`, and more, found quickly
+        self.words = {token.text for token in item.tokens if token is not first}  # a cheap superset of `used`
 
     @cached_property
     def used(self) -> dict[str, Node]:
@@ -28,18 +30,13 @@ class Outline:
         finder = _FreeNames()
         for node in self._nodes:
             if node.kind in _VARIABLES:
-                finder.visit([*node.children[:-3], *node.children[-2:]])
+                finder.visit(_without_name(node))
             elif node.kind not in DIRECTIVES:
                 finder.visit([node])
         return finder.used
 
 
-def outline_in(item: Item) -> Outline:
-    assert isinstance(item.state, Outline)
-    return item.state
-
-
-def _lost_globals(item: Item) -> frozenset[str]:
+def _skipped_globals(item: Item[ItemDependencies]) -> frozenset[str]:
     if not item.is_broken:
         return frozenset()
     kinds = [token.kind for token in item.tokens]
@@ -61,30 +58,34 @@ class _FreeNames:
                 if node.text not in self._locals and node.text not in self.used:
                     self.used[node.text] = node
             elif kind == "field":
-                self.visit(node.children[:1])
+                self.visit([node.base])
             elif kind in _SPECIAL:
-                self._visit_special(kind, node.children)
+                self._visit_special(node)
             elif node.children:
                 self.visit(node.children)
 
-    def _visit_special(self, kind: str, parts: list[Node]) -> None:
+    def _visit_special(self, node: Node) -> None:
+        kind = node.kind
         if kind in _VARIABLES:
-            self.visit([*parts[:-3], *parts[-2:]])
-            self._locals[parts[-3].text] = None
+            self.visit(_without_name(node))
+            self._locals[node.name.text] = None
         elif kind in ("compound", "for"):
             outer = len(self._locals)
-            self.visit(parts)
+            self.visit(node.children)
             while len(self._locals) > outer:
                 self._locals.popitem()
-        elif kind in ("typed_name", "struct"):
-            self.visit([parts[0], *parts[2:]])
         elif kind == "function":
-            self.visit([parts[0], *parts[2:4]])
-            self._locals = {parameter.children[1].text: None for parameter in parts[2].children}
-            self.visit(parts[4:])
+            self.visit([node.attributes, node.parameters, node.result])
+            self._locals = {parameter.name.text: None for parameter in node.parameters.children}
+            self.visit([node.body])
             self._locals = {}
-        elif kind == "alias" or parts[0].text not in _ATTRIBUTES_OF_WORDS:
-            self.visit(parts[1:])
+        elif kind != "attribute" or node.name.text not in _ATTRIBUTES_OF_WORDS:
+            self.visit(_without_name(node))
+
+
+def _without_name(node: Node) -> list[Node]:
+    name = node.name
+    return [child for child in node.children if child is not name]
 
 
 _SPECIAL = frozenset(("compound", "for", "typed_name", "struct", "function", "alias", "attribute", *_VARIABLES))

@@ -1,4 +1,4 @@
-"""Cuts WGSL into items. Each declaration must be an item of its own, as items are sorted before they are checked."""
+"""Splits WGSL into items. Each declaration must be its own item, as items are sorted before they are checked."""
 
 from shader_lsp.syntax.item_splitter import ItemSplitter
 from shader_lsp.syntax.nodes import NAME, Token

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
-from shader_lsp.languages.wgsl.syntax.item_dependencies import DIRECTIVES, outline_in
+from shader_lsp.languages.wgsl.syntax.item_dependencies import DIRECTIVES, ItemDependencies
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Note, Problem
 from shader_lsp.source.spans import Span
@@ -14,29 +14,29 @@ from shader_lsp.syntax.segments import Item
 
 @dataclass(slots=True)
 class Order:
-    items: list[Item] = field(default_factory=list)
-    declarers: dict[str, Item] = field(default_factory=dict)  # the first for each name
+    items: list[Item[ItemDependencies]] = field(default_factory=list)
+    declarers: dict[str, Item[ItemDependencies]] = field(default_factory=dict)  # the first for each name
     early: set[str] = field(default_factory=set)  # names that a cycle uses before they can be checked
-    lost: set[str] = field(default_factory=set)
+    skipped_names: set[str] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
 
 
-def order_of(items: list[Item]) -> Order:
+def order_of(items: list[Item[ItemDependencies]]) -> Order:
     """Directives come first, even misplaced ones."""
     order = Order()
-    declarations: list[Item] = []
+    declarations: list[Item[ItemDependencies]] = []
 
     for item in items:
-        outline = outline_in(item)
-        order.lost |= outline.lost
-        for name in outline.declared:
+        dependencies = item.state
+        order.skipped_names |= dependencies.skipped_names
+        for name in dependencies.declared:
             order.declarers.setdefault(name, item)
-        (order.items if outline.kind in DIRECTIVES else declarations).append(item)
-    done: set[Item] = set()
+        (order.items if dependencies.kind in DIRECTIVES else declarations).append(item)
+    done: set[Item[ItemDependencies]] = set()
     for item in declarations:
         if item in done:
             continue
-        if done.issuperset(filter(None, map(order.declarers.get, outline_in(item).words))):
+        if done.issuperset(filter(None, map(order.declarers.get, item.state.words))):
             done.add(item)
             order.items.append(item)
         else:
@@ -44,9 +44,9 @@ def order_of(items: list[Item]) -> Order:
     return order
 
 
-def _add_with_needs(order: Order, root: Item, done: set[Item]) -> None:
+def _add_with_needs(order: Order, root: Item[ItemDependencies], done: set[Item[ItemDependencies]]) -> None:
     # Each item on the way, with the name that led to it and the names that it still has to follow.
-    path: dict[Item, tuple[str, Iterator[str]]] = {root: ("", iter(outline_in(root).used))}
+    path: dict[Item[ItemDependencies], tuple[str, Iterator[str]]] = {root: ("", iter(root.state.used))}
     while path:
         item = next(reversed(path))
         for name in path[item][1]:
@@ -54,7 +54,7 @@ def _add_with_needs(order: Order, root: Item, done: set[Item]) -> None:
             if needed is None or needed in done:
                 continue
             if needed not in path:
-                path[needed] = name, iter(outline_in(needed).used)
+                path[needed] = name, iter(needed.state.used)
                 break
             order.early.add(name)
             cycle = list(path)[list(path).index(needed) :]
@@ -66,16 +66,16 @@ def _add_with_needs(order: Order, root: Item, done: set[Item]) -> None:
             order.items.append(item)
 
 
-def _cycle_problem(cycle: list[Item], names: list[str]) -> Problem:
+def _cycle_problem(cycle: list[Item[ItemDependencies]], names: list[str]) -> Problem:
     notes = tuple(
-        Note(f"'{user}' uses '{used}' here", _span(item, outline_in(item).used[used]))
+        Note(f"'{user}' uses '{used}' here", _span(item, item.state.used[used]))
         for item, user, used in zip(cycle, names, names[1:], strict=False)
     )
-    chain, place = " -> ".join(names), _span(cycle[0], outline_in(cycle[0]).declared[names[0]])
-    if all(outline_in(item).kind == "function" for item in cycle):
+    chain, place = " -> ".join(names), _span(cycle[0], cycle[0].state.declared[names[0]])
+    if all(item.state.kind == "function" for item in cycle):
         return Problem(codes.RECURSION, f"shaders cannot recurse: {chain}", place, notes)
     return Problem(wgsl_codes.CYCLIC_DECLARATION, f"'{names[0]}' depends on itself: {chain}", place, notes)
 
 
-def _span(item: Item, node: Node) -> Span:
+def _span(item: Item[ItemDependencies], node: Node) -> Span:
     return Span(item.anchor, node.start, node.end)

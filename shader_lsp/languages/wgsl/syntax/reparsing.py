@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from operator import attrgetter
 
+from shader_lsp.languages.wgsl.syntax.item_dependencies import ItemDependencies
 from shader_lsp.syntax.nodes import ABSENT, Node, Token
 from shader_lsp.syntax.segments import Change, Item
 
@@ -16,7 +17,9 @@ _START = attrgetter("start")
 ParseStatements = Callable[[str, int], tuple[list[Token], list[Node]] | None]
 
 
-def reparsed(item: Item, text: str, change: Change, parse: ParseStatements) -> tuple[list[Token], Node] | None:
+def reparsed(
+    item: Item[ItemDependencies], text: str, change: Change, parse: ParseStatements
+) -> tuple[list[Token], Node] | None:
     """`text` is the segment's new text. None if more than sound statements in one block has changed."""
     # Whole lines, as where an item ends can depend on how a line is indented.
     start = text.rfind("\n", 0, change.start) + 1
@@ -47,7 +50,7 @@ def _path_to_block(root: Node, start: int, end: int) -> list[Node]:
     path = [root]
     while inner := next((each for each in path[-1].children if each.start < start and end < each.end), None):
         path.append(inner)
-    while path and not (path[-1].kind == "compound" and any(each.start < start for each in path[-1].children[1:2])):
+    while path and not (path[-1].kind == "compound" and any(each.start < start for each in path[-1].items[:1])):
         path.pop()
     return path
 
@@ -63,7 +66,9 @@ class _Mover:
 
     def with_children(self, node: Node, first: int, after: int, children: list[Node]) -> Node:
         later = self._moved(node.children[after:])
-        return Node(node.kind, [*node.children[:first], *children, *later], node.start, node.end + self._shift)
+        return Node(
+            node.kind, [*node.children[:first], *children, *later], node.start, node.end + self._shift, node.shape
+        )
 
     def _moved(self, nodes: list[Node]) -> list[Node]:
         tokens, shift, moved = self.tokens, self._shift, list(nodes)
@@ -71,5 +76,7 @@ class _Mover:
             if node in tokens:
                 moved[index] = tokens[node]
             elif node is not ABSENT:
-                moved[index] = Node(node.kind, self._moved(node.children), node.start + shift, node.end + shift)
+                moved[index] = Node(
+                    node.kind, self._moved(node.children), node.start + shift, node.end + shift, node.shape
+                )
         return moved

@@ -57,7 +57,7 @@ def is_abstract(type_: Type) -> bool:
 
 
 def conversion_rank(source: Type, target: Type) -> int | None:
-    if source == target or is_faulty(source) or is_faulty(target):
+    if source == target or is_erroneous(source) or is_erroneous(target):
         return 0
     old, new = scalar_of(source), scalar_of(target)
     if old is None or new is None or (old, new) not in _RANKS or _with_scalar(source, new) != target:
@@ -65,7 +65,7 @@ def conversion_rank(source: Type, target: Type) -> int | None:
     return _RANKS[old, new]
 
 
-def is_faulty(type_: Type) -> bool:
+def is_erroneous(type_: Type) -> bool:
     return is_error(type_.pointee if isinstance(type_, Pointer) else type_)
 
 
@@ -92,7 +92,7 @@ def concrete(context: Context, expression: Expression) -> Expression:
 def converted(context: Context, expression: Expression, target: Type) -> Expression:
     """The conversion must be possible. What it still reports is a value that does not fit."""
     source = expression.type
-    if source is target or source == target or is_faulty(source) or is_faulty(target):
+    if source is target or source == target or is_erroneous(source) or is_erroneous(target):
         return expression
     result = tree.Convert(expression.start, expression.end, target, expression, phase=expression.phase)
     if expression.value is not None:
@@ -126,7 +126,7 @@ def coerced(context: Context, expression: Expression, target: Type, receiver: st
 
 def settled(context: Context, expression: Expression, latest: Phase, what: str) -> bool:
     """Whether the value is known by the given phase. Reports it if not."""
-    if expression.phase <= latest or is_faulty(expression.type):
+    if expression.phase <= latest or is_erroneous(expression.type):
         return True
     wanted = "a constant expression" if latest is Phase.CONSTANT else "a constant or override expression"
     reason = "depends on an override" if expression.phase is Phase.SPECIALIZED else "is known only at run time"

@@ -17,7 +17,7 @@ from shader_lsp.languages.wgsl.uniformity.graph import (
     contents_bit,
     value_bit,
 )
-from shader_lsp.languages.wgsl.uniformity.values import Values, tags_key
+from shader_lsp.languages.wgsl.uniformity.values import TAGS, Values
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.symbols import Variable
@@ -39,16 +39,16 @@ class _Exits:
 def analyze_uniformity(context: Context, definition: tree.FunctionDefinition, stage: Stage | None) -> None:
     """Leaves the function's tags for its callers, and its graph in the summary."""
     summary, environment = context.summary, context.environment
-    callees = [environment.get(tags_key(name)) for name in summary.callees]
+    callees = [environment.state(TAGS.of(name)) for name in summary.callees]
     function = definition.function
-    has_requirements = context.severities or any(isinstance(tags, Tags) and tags.required for tags in callees)
+    has_requirements = context.severities or any(tags is not None and tags.required for tags in callees)
     gives_values = function.result is not VOID or any(isinstance(each.type, Pointer) for each in function.parameters)
     if not has_requirements and (stage or not gives_values):
         return  # nothing can break in it, and no caller can learn anything from it
     flow = _Flow(context)
     tags = flow.function(definition, stage)
     if summary.is_callable:
-        environment.set(tags_key(function.name), tags)
+        environment.set_state(TAGS.of(function.name), tags)
     if flow.graph.requirements:
         summary.uniformity = flow.graph
 
@@ -90,7 +90,7 @@ class _Flow(Values):
         graph.settle()
         required: dict[Demand, int] = {}
         for each in graph.requirements:
-            if not each.node.mask & each.demand.forbidden:  # one fault, one diagnostic: the callers are not blamed too
+            if not each.node.mask & each.demand.forbidden:  # one error, one diagnostic: the callers are not blamed too
                 required[each.demand] = required.get(each.demand, 0) | (each.node.mask & ~SOURCES)
         contents = [_union([state[each] for state in self._returns if each in state]) for each in definition.parameters]
         return Tags(tuple(sorted(required.items())), _union(self._results), tuple(contents))

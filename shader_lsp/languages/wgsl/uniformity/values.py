@@ -21,14 +21,12 @@ from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Phase, Variable
 from shader_lsp.semantics.model.tree import Expression, Op
 from shader_lsp.semantics.model.types import Pointer
+from shader_lsp.source.environment import Key
 
 _VARIES = {"subgroup": BETWEEN_SUBGROUPS, "invocation": BETWEEN_INVOCATIONS}
 _PARTS = (tree.Field, tree.Swizzle)
 _REFERENCES = (tree.Name, tree.Dereference, tree.Index, *_PARTS)
-
-
-def tags_key(name: str) -> str:
-    return f"#uniformity {name}"
+TAGS = Key[Tags]("uniformity")  # of a function's name
 
 
 class Values:
@@ -118,13 +116,13 @@ class Values:
 
     def _call(self, call: tree.Call, flow: Node) -> Node:
         function, graph = call.function, self.graph
-        tags = self.context.environment.get(tags_key(function.name))
+        tags = self.context.environment.state(TAGS.of(function.name))
         given = {CALL_SITE: flow}
         for position, operand in enumerate(call.operands):
             given[value_bit(position)] = self.of(operand, flow)
             if isinstance(operand.type, Pointer):
                 given[contents_bit(position)] = self._load(operand, flow)
-        if not isinstance(tags, Tags):
+        if tags is None:
             return flow
 
         def substituted(mask: int, text: str) -> Node:
