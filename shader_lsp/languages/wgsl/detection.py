@@ -3,6 +3,7 @@
 import re
 from typing import ClassVar
 
+from shader_lsp.languages.wgsl.syntax.lexer import LEXER
 from shader_lsp.semantics.detection import Detection
 from shader_lsp.semantics.model.options import Target
 
@@ -11,6 +12,7 @@ _WESL = r"^[ \t]*import[ \t]+(?:\w+[ \t]*(?:::|/)|[.{])|@if[ \t]*\(|\b(?:package
 
 
 class WgslDetection(Detection):
+    lexer = LEXER
     targets = (Target.WEBGPU,)
     signs = re.compile(r"\bfn\s+\w+\s*\(|@(?:vertex|fragment|compute|group|location)\b|\bvar<\w+")
     dialects: ClassVar = {

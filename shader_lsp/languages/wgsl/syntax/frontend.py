@@ -1,27 +1,20 @@
-"""WGSL's lexer, keywords and hooks into the shared parser."""
+"""WGSL's keywords, and its hooks into the shared parser."""
 
 from shader_lsp.languages.wgsl.syntax.item_dependencies import ItemDependencies
 from shader_lsp.languages.wgsl.syntax.item_splitter import ONLY_GLOBAL, WgslItemSplitter
+from shader_lsp.languages.wgsl.syntax.lexer import LEXER
 from shader_lsp.languages.wgsl.syntax.reparsing import reparsed
 from shader_lsp.languages.wgsl.syntax.templates import discover_templates
 from shader_lsp.languages.wgsl.tables.words import words_of
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.nodes import Node, Token
 from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.segments import Change, Item
 
 BOOLEAN = "BOOLEAN"
 
-# Suffixes are taken as they come, and judged by the checker.
-_NUMBER = (
-    r"0[xX][0-9a-fA-F]*(?:\.[0-9a-fA-F]*)?(?:[pP][+-]?[0-9]+)?\w*"
-    r"|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?\w*"
-)
-# Python's \w lacks the combining marks that a name may hold, so take too much; declaring the name judges it.
-_NAME = r"(?:[^\W\d]|[\u1885\u1886\u2118\u212e])\w*(?:[^\x00-\x7f\s\w\u200e\u200f\ufeff\ufffd]\w*)*"
 _KINDS = {**{word: word for word in (*words_of("keyword"), "_")}, "true": BOOLEAN, "false": BOOLEAN}
 _BEFORE_NAMES = frozenset(("@", ".", "let", "var", "const", "fn"))
 
@@ -46,16 +39,7 @@ class WgslSyntax(Syntax[ItemDependencies]):
     keywords = _KINDS
     splitter = WgslItemSplitter
     has_preprocessor = False
-    lexer = Lexer(
-        _NUMBER,
-        "<<= >>= ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^= ->",
-        "(){}[].,;:=+-*/%<>!~&|^@",
-        name=_NAME,
-        blank=r"[ \t\f\v\x85\u200e\u200f\u2028\u2029\ufeff]",
-        continuation=None,
-        comment_ends=r"\v\f\x85\u2028\u2029",
-        nested_comments=True,
-    )
+    lexer = LEXER
 
     def classify(self, tokens: list[Token], environment: Environment[Macro], reporter: Reporter) -> list[Token]:
         return _classified(tokens)
