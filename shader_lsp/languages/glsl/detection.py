@@ -12,7 +12,6 @@ from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.syntax.translation_unit import Unit
 
 _VERSION = re.compile(r"^[ \t]*#[ \t]*version\b", re.MULTILINE)
-_PREAMBLE = re.compile(r"(?:\s|\ufeff|//[^\r\n]*+|/\*.*?\*/)*+#[ \t]*version\b[^\r\n]*(?:\r\n?|\n)?", re.DOTALL)
 _PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+shader_stage[ \t]*\([ \t]*(\w+)", re.MULTILINE)
 _CONDITION = re.compile(r"\n[ \t]*+#[ \t]*(?:if|ifdef|ifndef|elif)\b(.*)")
 _DEFINITION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.MULTILINE)
@@ -100,8 +99,8 @@ class GlslDetection(Detection):
         return f"#version {version}"
 
     def preamble_end(self, text: str) -> int:
-        match = _PREAMBLE.match(text)
-        return match.end() if match else 0
+        line, end = LEXER.first_line(text)
+        return end if [token.text for token in line[:2]] == ["#", "version"] else 0
 
 
 DETECTION = GlslDetection()

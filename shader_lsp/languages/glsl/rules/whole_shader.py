@@ -9,6 +9,7 @@ from shader_lsp.languages.glsl.checking.functions import DEFINED
 from shader_lsp.languages.glsl.checking.summary import Summary
 from shader_lsp.languages.glsl.rules import interface, layouts, locations, overlaps, redeclarations
 from shader_lsp.languages.glsl.syntax.directives import final_version
+from shader_lsp.languages.glsl.syntax.lexer import LEXER
 from shader_lsp.languages.glsl.tables.unavailable_messages import extension_fix, refusal
 from shader_lsp.languages.glsl.tables.words import constructs
 from shader_lsp.languages.glsl.version import LanguageVersion
@@ -116,10 +117,8 @@ def _undefined_calls(
         yield from bodiless_calls(call_graph(items), [main], bodiless)
 
 
-_COMMENT_OR_BACKSLASH = re.compile(r"//(?:\\\r?\n|[^\n])*|/\*.*?\*/|(\\)(?=\r?\n)", re.DOTALL)
-
-
 def continuation_problems(unit: Unit[LanguageVersion]) -> Iterator[Problem]:
+    """A backslash at the end of a line joins it to the next only from GLSL 420 and ES 300 on."""
     version, (description, gates) = final_version(unit.final_state), constructs()["line-continuation"]
     if any(gate.admits_version(version) for gate in gates) or "\\" not in unit.file.text:
         return
@@ -127,8 +126,8 @@ def continuation_problems(unit: Unit[LanguageVersion]) -> Iterator[Problem]:
     for segment, inclusion, base in unit.placements:
         if inclusion.via is not None:
             continue
-        for match in _COMMENT_OR_BACKSLASH.finditer(unit.file.text, base, base + segment.length):
-            start = match.start() - base
-            if match[1] and not any(first <= start < last for first, last in segment.inactive):
+        for offset in LEXER.continuations(unit.file.text, base, base + segment.length):
+            start = offset - base
+            if not any(first <= start < last for first, last in segment.inactive):
                 span, fix = Span(segment.anchor, start, start + 1), extension_fix(reason.extension)
                 yield Problem(codes.UNAVAILABLE_FEATURE, reason.message, span, fix=fix)
