@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from shader_lsp.backend.ir.builder import Builder, uint
-from shader_lsp.backend.ir.lowering import calls, expressions, refusals, statements
-from shader_lsp.backend.ir.lowering.entry_points import lower_entry, workgroup_size
+from shader_lsp.backend.ir.lowering import calls, expressions, statements, unsupported
 from shader_lsp.backend.ir.lowering.frame import Frame, Lowering
+from shader_lsp.backend.ir.lowering.interface.entry_points import lower_entry, workgroup_size
 from shader_lsp.backend.ir.lowering.places import Place, copy
 from shader_lsp.backend.ir.lowering.variables import Variables, is_override, is_set_at_start
 from shader_lsp.backend.ir.model import Entry, Function, Program, Space, Value
@@ -115,7 +115,7 @@ class _Lowering(Lowering):
             if not is_internal or (variable.phase is Phase.SPECIALIZED and is_override(declared.node)):
                 frame = self.open(Function(VOID), declared.anchor)
                 with frame.at(declared.node):
-                    refusals.check_variable(variable)
+                    unsupported.check_variable(variable)
                     self.global_place(frame, variable)
 
     def _start(self) -> Function | None:

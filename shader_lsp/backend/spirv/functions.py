@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from shader_lsp.backend.ir.model import Block, Function, Instruction, Ptr, Space, UnsupportedError, Value, is_ended
 from shader_lsp.backend.ir.shapes import scalar_of
-from shader_lsp.backend.spirv import operations
 from shader_lsp.backend.spirv.assembly import Id, Number, Operand, Section, Word
 from shader_lsp.backend.spirv.declarations import is_reference, storage_class
 from shader_lsp.backend.spirv.emitter import Emitter
+from shader_lsp.backend.spirv.instructions import operations
 from shader_lsp.semantics.model.types import VOID
 
 _HINTS = {"flatten": "Flatten", "dont_flatten": "DontFlatten", "unroll": "Unroll", "dont_unroll": "DontUnroll"}

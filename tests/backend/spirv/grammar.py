@@ -49,7 +49,7 @@ def row(name, entry):
 
 def vocabulary(include):
     grammar = read_grammar(include)
-    files = [file for file in FOLDER.iterdir() if file.suffix in (".py", ".txt") and file != TABLE]
+    files = [file for file in FOLDER.rglob("*") if file.suffix in (".py", ".txt") and file != TABLE]
     text = "".join(file.read_text() for file in files)
     words = set(re.findall(r"\w+", text))
     kept = {

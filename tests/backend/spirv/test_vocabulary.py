@@ -13,6 +13,6 @@ def test_the_table_is_what_khronos_s_grammar_gives():
 
 
 def test_every_instruction_that_the_writer_names_is_in_the_table():
-    files = [*grammar.FOLDER.glob("*.py"), grammar.FOLDER / "operations.txt"]
+    files = [*grammar.FOLDER.rglob("*.py"), grammar.FOLDER / "instructions" / "operations.txt"]
     named = {name for file in files for name in re.findall(r"\bOp[A-Z]\w+", file.read_text())}
     assert named == set(terms()["Op"])

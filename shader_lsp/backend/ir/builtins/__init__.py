@@ -3,7 +3,7 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-from shader_lsp.backend.ir.builtins.use import HANDLERS, Use
+from shader_lsp.backend.ir.builtins.registry import HANDLERS, Use
 from shader_lsp.backend.ir.lowering.frame import Frame
 from shader_lsp.backend.ir.lowering.places import NOTHING, Held, Place
 from shader_lsp.semantics.model import tree

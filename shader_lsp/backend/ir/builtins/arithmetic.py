@@ -3,7 +3,7 @@
 import math
 
 from shader_lsp.backend.ir.builder import Builder, constant
-from shader_lsp.backend.ir.builtins.use import Use, lowers
+from shader_lsp.backend.ir.builtins.registry import Use, lowers
 from shader_lsp.backend.ir.lowering import operators
 from shader_lsp.backend.ir.model import Value
 from shader_lsp.backend.ir.shapes import is_native, numeric, pair, part_type, scalar_of

@@ -1,7 +1,7 @@
 """Bits and packing. Vulkan counts and finds bits only in 32-bit integers."""
 
 from shader_lsp.backend.ir.builder import Builder, constant, uint
-from shader_lsp.backend.ir.builtins.use import Use, lowers
+from shader_lsp.backend.ir.builtins.registry import Use, lowers
 from shader_lsp.backend.ir.lowering import operators
 from shader_lsp.backend.ir.model import Value
 from shader_lsp.backend.ir.shapes import numeric, pair, scalar_of, width_of

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from shader_lsp.backend.ir.builder import Builder, constant, uint
 from shader_lsp.backend.ir.builtins import image_methods
-from shader_lsp.backend.ir.builtins.buffers import array_length
+from shader_lsp.backend.ir.builtins.arrays import array_length
+from shader_lsp.backend.ir.builtins.registry import Use, lowers
 from shader_lsp.backend.ir.builtins.synchronization import atomic, atomic_target
-from shader_lsp.backend.ir.builtins.use import Use, lowers
 from shader_lsp.backend.ir.lowering.places import Memory
 from shader_lsp.backend.ir.model import Ptr, Space, Value
 from shader_lsp.backend.ir.shapes import part_count, part_type, scalar_of

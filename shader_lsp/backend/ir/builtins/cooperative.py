@@ -1,7 +1,7 @@
 """Matrices that the invocations of a scope hold together."""
 
 from shader_lsp.backend.ir.builder import known_integer
-from shader_lsp.backend.ir.builtins.use import Use, lowers
+from shader_lsp.backend.ir.builtins.registry import Use, lowers
 from shader_lsp.backend.ir.model import Value
 from shader_lsp.backend.ir.shapes import scalar_of
 from shader_lsp.semantics.model.types import Kind

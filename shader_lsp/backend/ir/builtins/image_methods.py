@@ -2,8 +2,8 @@
 
 from shader_lsp.backend.ir.builder import constant
 from shader_lsp.backend.ir.builtins import images
+from shader_lsp.backend.ir.builtins.registry import Use, lowers
 from shader_lsp.backend.ir.builtins.separate_images import combined
-from shader_lsp.backend.ir.builtins.use import Use, lowers
 from shader_lsp.backend.ir.lowering.places import Held
 from shader_lsp.backend.ir.model import Constant, Value
 from shader_lsp.backend.ir.shapes import width_of

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from shader_lsp.backend.ir.builder import Builder, constant, zero
-from shader_lsp.backend.ir.builtins.use import Use, lowers
+from shader_lsp.backend.ir.builtins.registry import Use, lowers
 from shader_lsp.backend.ir.lowering.places import Adapted, Memory, Place, memory_of
 from shader_lsp.backend.ir.model import Constant, Ptr, Space, Value
 from shader_lsp.backend.ir.shapes import pair, scalar_of, width_of

@@ -2,8 +2,8 @@
 
 from shader_lsp.backend.ir.builder import constant, known_integer
 from shader_lsp.backend.ir.builtins import images
-from shader_lsp.backend.ir.builtins.use import Use, lowers
-from shader_lsp.backend.ir.lowering.bounds import below
+from shader_lsp.backend.ir.builtins.registry import Use, lowers
+from shader_lsp.backend.ir.lowering.bounds_checks import below
 from shader_lsp.backend.ir.lowering.places import Combined, Place
 from shader_lsp.backend.ir.model import Value
 from shader_lsp.backend.ir.shapes import scalar_of

@@ -3,11 +3,11 @@
 from shader_lsp.backend.ir.builder import constant, uint
 from shader_lsp.backend.ir.builtins import buffer_methods
 from shader_lsp.backend.ir.builtins.arithmetic import any_or_all
+from shader_lsp.backend.ir.builtins.registry import Use, lowers
 from shader_lsp.backend.ir.builtins.synchronization import Orders, barrier
-from shader_lsp.backend.ir.builtins.use import Use, lowers
-from shader_lsp.backend.ir.lowering.native_inputs import upwards
+from shader_lsp.backend.ir.lowering.interface.builtin_inputs import upwards
+from shader_lsp.backend.ir.lowering.module_info import FIXED_TRANSFORM
 from shader_lsp.backend.ir.lowering.places import Memory, Stream, Swizzled
-from shader_lsp.backend.ir.lowering.survey import FIXED_TRANSFORM
 from shader_lsp.backend.ir.model import Scope, Space, Value
 from shader_lsp.backend.ir.shapes import scalar_of
 from shader_lsp.semantics.model.options import Stage

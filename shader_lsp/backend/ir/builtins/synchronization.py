@@ -4,7 +4,7 @@ from enum import IntFlag
 
 from shader_lsp.backend.ir.builder import Builder, known_integer, uint
 from shader_lsp.backend.ir.builtins.images import Texel, texel_memory
-from shader_lsp.backend.ir.builtins.use import Use, lowers
+from shader_lsp.backend.ir.builtins.registry import Use, lowers
 from shader_lsp.backend.ir.lowering.places import Memory
 from shader_lsp.backend.ir.model import Scope, Space, Value
 from shader_lsp.semantics.model.options import Stage

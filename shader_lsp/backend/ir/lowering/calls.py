@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from shader_lsp.backend.ir.builder import constant, zero
-from shader_lsp.backend.ir.lowering import operators, refusals
-from shader_lsp.backend.ir.lowering.concrete import holds_handle
+from shader_lsp.backend.ir.lowering import operators, unsupported
+from shader_lsp.backend.ir.lowering.concrete_types import holds_handle
 from shader_lsp.backend.ir.lowering.frame import Frame, Inlining, Lowering
+from shader_lsp.backend.ir.lowering.module_info import Anchored
 from shader_lsp.backend.ir.lowering.places import NOTHING, Held, Memory, Picked, Place, Split, as_base, copy, spill
-from shader_lsp.backend.ir.lowering.survey import Anchored
 from shader_lsp.backend.ir.model import Function, Parameter, Ptr, Space, UnsupportedError
 from shader_lsp.semantics.model import symbols, tree
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -19,7 +19,7 @@ _PASSABLE_SPACES = {"function": Space.FUNCTION, "private": Space.PRIVATE}
 
 
 def definition_of(lowering: Lowering, function: symbols.Function) -> Definition:
-    refusals.check_words(function.result_qualifiers.flags if function.result_qualifiers else ())
+    unsupported.check_words(function.result_qualifiers.flags if function.result_qualifiers else ())
     if (definition := lowering.survey.definition(function)) is None:
         raise UnsupportedError(f"a call of '{function.name}', which has no body here")
     return definition

@@ -2,12 +2,12 @@
 
 from shader_lsp.backend.ir import builtins
 from shader_lsp.backend.ir.builder import constant, zero
-from shader_lsp.backend.ir.builtins.buffers import array_length, nonuniform
+from shader_lsp.backend.ir.builtins.arrays import array_length, nonuniform
 from shader_lsp.backend.ir.builtins.images import Texel
-from shader_lsp.backend.ir.lowering import bit_fields, bounds, calls, chains, flattening, operators
-from shader_lsp.backend.ir.lowering.concrete import HEAPS, holds_handle, patch_array
+from shader_lsp.backend.ir.lowering import bit_fields, bounds_checks, branch_chains, calls, flattening, operators
+from shader_lsp.backend.ir.lowering.concrete_types import HEAPS, holds_handle, patch_array
 from shader_lsp.backend.ir.lowering.frame import Frame
-from shader_lsp.backend.ir.lowering.native_inputs import as_native
+from shader_lsp.backend.ir.lowering.interface.builtin_inputs import as_native
 from shader_lsp.backend.ir.lowering.places import (
     Adapted,
     Combined,
@@ -69,7 +69,7 @@ def value_of(frame: Frame, node: Expression) -> Value:
         case tree.Increment():
             return _increment(frame, node)
         case tree.Conditional():
-            return chains.choose(frame, node)
+            return branch_chains.choose(frame, node)
         case tree.Length():
             return b.convert(_length(frame, node.operand), frame.type(node.type))
         case tree.StringLiteral():
@@ -155,7 +155,7 @@ def _element(frame: Frame, node: tree.Index) -> Place:
             raise UnsupportedError(f"an element of {frame.quoted(type_)}")
         whole = whole.part(b, 0)
     if frame.lowering.conventions.checks_bounds:
-        index = bounds.clamped(b, whole, index)
+        index = bounds_checks.clamped(b, whole, index)
     if isinstance(whole.type, Matrix):
         return line_of(b, whole, index, node.selects_row)
     if holds_handle(node.type) and isinstance(whole, Split) and not isinstance(index, Constant):

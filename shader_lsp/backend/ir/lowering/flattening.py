@@ -5,7 +5,7 @@ from itertools import cycle
 
 from shader_lsp.backend.ir.builder import Builder, known_integer, zero
 from shader_lsp.backend.ir.lowering import bit_fields
-from shader_lsp.backend.ir.lowering.concrete import holds_handle, is_handle
+from shader_lsp.backend.ir.lowering.concrete_types import holds_handle, is_handle
 from shader_lsp.backend.ir.lowering.frame import Frame
 from shader_lsp.backend.ir.lowering.places import Held, Place, Slot, Split
 from shader_lsp.backend.ir.model import Value

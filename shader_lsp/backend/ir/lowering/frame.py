@@ -8,10 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from shader_lsp.backend.ir.builder import Budget, Builder
-from shader_lsp.backend.ir.lowering.concrete import Concrete, holds_handle, is_handle
-from shader_lsp.backend.ir.lowering.native_api import native_api
+from shader_lsp.backend.ir.lowering.concrete_types import Concrete, holds_handle, is_handle
+from shader_lsp.backend.ir.lowering.module_info import native_api, survey
 from shader_lsp.backend.ir.lowering.places import Memory, Place, Slot, Split
-from shader_lsp.backend.ir.lowering.survey import survey
 from shader_lsp.backend.ir.model import (
     Entry,
     Function,

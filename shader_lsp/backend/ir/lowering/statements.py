@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from shader_lsp.backend.ir.builder import constant, known_integer, zero
-from shader_lsp.backend.ir.lowering import chains
-from shader_lsp.backend.ir.lowering.concrete import holds_handle, is_stateful
+from shader_lsp.backend.ir.lowering import branch_chains
+from shader_lsp.backend.ir.lowering.concrete_types import holds_handle, is_stateful
 from shader_lsp.backend.ir.lowering.frame import Frame, Inlining
 from shader_lsp.backend.ir.lowering.places import Held, Memory, copy
 from shader_lsp.backend.ir.model import Block, Instruction, Ptr, Space, UnsupportedError, Value, is_ended
@@ -103,12 +103,12 @@ def _condition(frame: Frame, node: tree.Expression) -> Value:
 
 
 def _if(frame: Frame, node: tree.If) -> None:
-    links: list[chains.Link] = []
+    links: list[branch_chains.Link] = []
     rest: tree.Statement | None = node
     while isinstance(rest, tree.If):
-        links.append(chains.Link(rest, rest.condition, partial(frame.run, rest.then), tuple(sorted(rest.hints))))
+        links.append(branch_chains.Link(rest, rest.condition, partial(frame.run, rest.then), tuple(sorted(rest.hints))))
         rest = rest.otherwise
-    chains.branch(frame, links, partial(_run_all, frame, [rest] if rest else []))
+    branch_chains.branch(frame, links, partial(_run_all, frame, [rest] if rest else []))
 
 
 def _breakable(frame: Frame, node: tree.Loop | tree.Switch) -> None:

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from shader_lsp.backend.ir.builder import Builder, constant
 from shader_lsp.backend.ir.lowering import operators
-from shader_lsp.backend.ir.lowering.concrete import HEAPS, holds_handle, is_stateful
+from shader_lsp.backend.ir.lowering.concrete_types import HEAPS, holds_handle, is_stateful
 from shader_lsp.backend.ir.lowering.frame import Frame, Lowering
-from shader_lsp.backend.ir.lowering.native_inputs import as_native
+from shader_lsp.backend.ir.lowering.interface.builtin_inputs import as_native
+from shader_lsp.backend.ir.lowering.interface.resources import Resources
 from shader_lsp.backend.ir.lowering.places import Adapted, Held, Memory, Place, Slot, Split
-from shader_lsp.backend.ir.lowering.resources import Resources
 from shader_lsp.backend.ir.model import Block, Constant, Global, Override, Ptr, Space, UnsupportedError, Value
 from shader_lsp.backend.ir.shapes import part_count, scalar_of
 from shader_lsp.semantics.model import tree

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from shader_lsp.backend.ir.lowering.concrete import ACCELERATION_STRUCTURE, holds_handle, is_handle, is_stateful
+from shader_lsp.backend.ir.lowering.concrete_types import ACCELERATION_STRUCTURE, holds_handle, is_handle, is_stateful
 from shader_lsp.backend.ir.lowering.frame import Lowering
 from shader_lsp.backend.ir.lowering.places import Memory, Place, Split, Stream, memory_of
 from shader_lsp.backend.ir.model import Constant, Global, Ptr, Space, UnsupportedError

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from shader_lsp.backend.ir.lowering import operators
-from shader_lsp.backend.ir.lowering.concrete import holds_handle
+from shader_lsp.backend.ir.lowering.concrete_types import holds_handle
 from shader_lsp.backend.ir.lowering.frame import Frame
 from shader_lsp.backend.ir.lowering.places import Held, Memory, Place, memory_of
 from shader_lsp.backend.ir.model import UnsupportedError, Value

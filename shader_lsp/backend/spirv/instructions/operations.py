@@ -7,9 +7,9 @@ from pathlib import Path
 from shader_lsp.backend.ir.builder import constant, known_integer, uint, zero
 from shader_lsp.backend.ir.model import Constant, Instruction, Override, Ptr, Scope, UnsupportedError, Value
 from shader_lsp.backend.ir.shapes import numeric, scalar_of
-from shader_lsp.backend.spirv import cooperative, images, memory
 from shader_lsp.backend.spirv.assembly import Id, Operand, Word
 from shader_lsp.backend.spirv.emitter import Emitter
+from shader_lsp.backend.spirv.instructions import cooperative, images, memory
 from shader_lsp.backend.spirv.nonuniform import is_own_memory
 from shader_lsp.semantics.model import types
 from shader_lsp.semantics.model.types import BOOL, UINT64, VOID, BufferReference, Kind, Numeric, Opaque, Scalar, Vector

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from shader_lsp.backend.ir.builder import uint
 from shader_lsp.backend.ir.builtins.synchronization import patch_barrier
-from shader_lsp.backend.ir.lowering import calls, refusals
-from shader_lsp.backend.ir.lowering.concrete import patch_array
+from shader_lsp.backend.ir.lowering import calls, unsupported
+from shader_lsp.backend.ir.lowering.concrete_types import patch_array
 from shader_lsp.backend.ir.lowering.frame import Frame, Lowering
-from shader_lsp.backend.ir.lowering.interface import Interface, Leaf, Tree
+from shader_lsp.backend.ir.lowering.interface.stage_io import Interface, Leaf, Tree
 from shader_lsp.backend.ir.lowering.places import Held, Memory, Place, Stream
 from shader_lsp.backend.ir.model import Entry, Function, Override, Program, Ptr, Space, UnsupportedError, Value
 from shader_lsp.semantics.language import EntryPoint
@@ -43,7 +43,7 @@ def lower_entry(lowering: Lowering, entry: EntryPoint, start: Function | None) -
     frame = lowering.open(function, definition.anchor)
     lowering.enter(result)
     with frame.at(node):
-        refusals.check_words(entry.modes)
+        unsupported.check_words(entry.modes)
         result.workgroup_size = lowering.workgroup_size = workgroup_size(lowering, entry)
         if start:
             frame.b.do("call", start)

@@ -4,7 +4,7 @@ from shader_lsp.backend.ir.builder import known_integer
 from shader_lsp.backend.ir.model import Instruction, Value
 from shader_lsp.backend.spirv.assembly import Id, Word
 from shader_lsp.backend.spirv.emitter import Emitter
-from shader_lsp.backend.spirv.memory import memory_operands
+from shader_lsp.backend.spirv.instructions.memory import memory_operands
 
 _BITS = (
     "MatrixASignedComponentsKHR",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from shader_lsp.backend.ir.builder import Builder
 from shader_lsp.backend.ir.lowering.frame import Lowering
-from shader_lsp.backend.ir.lowering.native_inputs import as_native
+from shader_lsp.backend.ir.lowering.interface.builtin_inputs import as_native
 from shader_lsp.backend.ir.lowering.places import Adapted, Held, Memory, Picked, Place, Split, Subscript
 from shader_lsp.backend.ir.model import Global, Ptr, Space, UnsupportedError, Value
 from shader_lsp.backend.ir.shapes import part_count, part_type

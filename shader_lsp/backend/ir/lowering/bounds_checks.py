@@ -1,7 +1,7 @@
 """Keeps an index inside what it indexes, for a language that promises so."""
 
 from shader_lsp.backend.ir.builder import Builder, known_integer, uint
-from shader_lsp.backend.ir.builtins.buffers import array_length
+from shader_lsp.backend.ir.builtins.arrays import array_length
 from shader_lsp.backend.ir.lowering.places import Place
 from shader_lsp.backend.ir.model import SpecializedArray, Value
 from shader_lsp.backend.ir.shapes import part_count

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from shader_lsp.backend.ir.builder import Builder, known_integer
-from shader_lsp.backend.ir.builtins.use import Use, lowers
+from shader_lsp.backend.ir.builtins.registry import Use, lowers
 from shader_lsp.backend.ir.lowering.places import Combined, Held, Memory, Place, memory_of
 from shader_lsp.backend.ir.model import Global, Space, UnsupportedError, Value
 from shader_lsp.semantics.model.types import UINT, Array, Struct
