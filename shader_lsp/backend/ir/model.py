@@ -1,4 +1,4 @@
-"""What the IR is made of."""
+"""The IR's data structures: values, instructions, blocks, functions and programs."""
 
 from __future__ import annotations
 

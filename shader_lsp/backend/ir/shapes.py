@@ -1,4 +1,4 @@
-"""Questions about IR types. In the IR a vector has at least two components, so a matrix's column may be a scalar."""
+"""Queries on IR types. In the IR a vector has at least two components, so a matrix's column may be a scalar."""
 
 from dataclasses import replace
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Checks that a program keeps the IR's rules. A complaint is a fault of the lowering, never of the shader."""
+"""The IR verifier. What it reports is a bug in the lowering, never an error in the shader."""
 
 from collections.abc import Iterator
 

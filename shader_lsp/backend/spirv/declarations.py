@@ -1,4 +1,7 @@
-"""Types and constants, each declared once. A struct or array is a type of its own for each layout that it has."""
+"""Declares each type and constant once, and rejects offsets that Vulkan forbids.
+
+A struct or array is a type of its own for each layout that it has.
+"""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -227,7 +230,7 @@ class Declarations:
         variant = struct, arrangement, layout and layout.size, block
         result = self._declare(struct.name or "struct", "OpTypeStruct", *members, variant=variant)
         if len(self._unique) > count:
-            check_offsets(struct, placed)
+            _check_offsets(struct, placed)
             assembly.name(result, struct.name)
             if block:
                 assembly.decorate(result, "Block")
@@ -305,7 +308,8 @@ def _unquoted(literal: str) -> str:
     return re.sub(r"\\(.)", lambda match: escapes.get(match[1], match[1]), literal[1:-1])
 
 
-def check_offsets(struct: Struct, placed: Sequence[Placed]) -> None:
+def _check_offsets(struct: Struct, placed: Sequence[Placed]) -> None:
+    """Direct3D, for one, packs a member into the last register of a matrix, which Vulkan forbids."""
     for each, member in zip(placed, struct.members, strict=False):
         if isinstance(inner := innermost(member.type), Numeric) and each.offset % (size := inner.scalar.bits // 8):
             raise UnsupportedError(

@@ -1,4 +1,4 @@
-"""A finished module as bytes, and as text."""
+"""Encodes a finished module as a binary, and as a listing."""
 
 import math
 import re

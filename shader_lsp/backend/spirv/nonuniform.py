@@ -1,4 +1,4 @@
-"""Which values may differ between invocations because the source marked one that they come from."""
+"""Propagates the source's non-uniform marks to the values derived from them."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Writes a whole program."""
+"""Translates a whole IR program into a SPIR-V module."""
 
 from dataclasses import replace
 

@@ -3,7 +3,7 @@
 import math
 
 from shader_lsp.backend.ir.builder import Builder, constant
-from shader_lsp.backend.ir.builtins.registry import Use, lowers
+from shader_lsp.backend.ir.builtins.registry import BuiltinCall, lowers
 from shader_lsp.backend.ir.lowering import operators
 from shader_lsp.backend.ir.model import Value
 from shader_lsp.backend.ir.shapes import is_native, numeric, pair, part_type, scalar_of
@@ -26,56 +26,56 @@ _RENAMED = {
     "mod|quantizeToF16|step|smoothstep|isnan|isinf|not|{dFdx,fwidth}{,Fine,Coarse}",
     *_RENAMED,
 )
-def _componentwise(use: Use) -> Value:
-    operation = "atan2" if use.operation == "atan" and len(use.values) == 2 else use.operation
-    return use.b.each(_RENAMED.get(operation, operation), use.type, *use.values)
+def _componentwise(call: BuiltinCall) -> Value:
+    operation = "atan2" if call.operation == "atan" and len(call.values) == 2 else call.operation
+    return call.b.each(_RENAMED.get(operation, operation), call.type, *call.values)
 
 
 @lowers("min|max")
-def _extreme(use: Use) -> Value:
-    skips_nan = use.frame.lowering.conventions.min_skips_nan and scalar_of(use.type).is_float
-    return use.b.each(f"{use.operation}Number" if skips_nan else use.operation, use.type, *use.values)
+def _extreme(call: BuiltinCall) -> Value:
+    skips_nan = call.frame.lowering.conventions.min_skips_nan and scalar_of(call.type).is_float
+    return call.b.each(f"{call.operation}Number" if skips_nan else call.operation, call.type, *call.values)
 
 
 @lowers("length|distance|cross|normalize|faceforward|reflect|refract|inverse")
-def _whole(use: Use) -> Value:
-    return use.b.emit(use.operation, use.type, *use.values)
+def _whole(call: BuiltinCall) -> Value:
+    return call.b.emit(call.operation, call.type, *call.values)
 
 
 @lowers("clamp")
-def _clamp(use: Use) -> Value:
-    b, (value, low, high) = use.b, use.values
-    if scalar_of(use.type).is_integer:  # SPIR-V's own is undefined where the limits cross
+def _clamp(call: BuiltinCall) -> Value:
+    b, (value, low, high) = call.b, call.values
+    if scalar_of(call.type).is_integer:  # SPIR-V's own is undefined where the limits cross
         return b.apply("min", b.apply("max", value, low), high)
-    return b.each("clamp", use.type, value, low, high)
+    return b.each("clamp", call.type, value, low, high)
 
 
 @lowers("abs")
-def _abs(use: Use) -> Value:
-    return use[0] if scalar_of(use.type).kind in (Kind.UINT, Kind.BOOL) else use.b.apply("abs", use[0])
+def _abs(call: BuiltinCall) -> Value:
+    return call[0] if scalar_of(call.type).kind in (Kind.UINT, Kind.BOOL) else call.b.apply("abs", call[0])
 
 
 @lowers("sign|integerSign")
-def _sign(use: Use) -> Value:
-    is_unsigned = scalar_of(use[0].type).kind in (Kind.UINT, Kind.BOOL)
-    return use.b.cast(use[0], BOOL) if is_unsigned else use.b.apply("sign", use[0])
+def _sign(call: BuiltinCall) -> Value:
+    is_unsigned = scalar_of(call[0].type).kind in (Kind.UINT, Kind.BOOL)
+    return call.b.cast(call[0], BOOL) if is_unsigned else call.b.apply("sign", call[0])
 
 
 @lowers("mix")
-def _mix(use: Use) -> Value:
-    x, y, a = use.values
-    return use.b.select(a, y, x) if scalar_of(a.type) is BOOL else use.b.each("mix", use.type, x, y, a)
+def _mix(call: BuiltinCall) -> Value:
+    x, y, a = call.values
+    return call.b.select(a, y, x) if scalar_of(a.type) is BOOL else call.b.each("mix", call.type, x, y, a)
 
 
 @lowers("fma|mad")
-def _multiply_add(use: Use) -> Value:
-    b, (x, y, z) = use.b, use.values
-    return b.apply("fma", x, y, z) if scalar_of(use.type).is_float else b.apply("add", b.apply("mul", x, y), z)
+def _multiply_add(call: BuiltinCall) -> Value:
+    b, (x, y, z) = call.b, call.values
+    return b.apply("fma", x, y, z) if scalar_of(call.type).is_float else b.apply("add", b.apply("mul", x, y), z)
 
 
 @lowers("any|all")
-def _any_or_all(use: Use) -> Value:
-    return any_or_all(use.b, use.operation, use.b.cast(use[0], BOOL))
+def _any_or_all(call: BuiltinCall) -> Value:
+    return any_or_all(call.b, call.operation, call.b.cast(call[0], BOOL))
 
 
 def any_or_all(b: Builder, operation: str, value: Value) -> Value:
@@ -86,25 +86,25 @@ def any_or_all(b: Builder, operation: str, value: Value) -> Value:
 
 
 @lowers("dot")
-def _dot(use: Use) -> Value:
-    return operators.dot(use.b, *use.values)
+def _dot(call: BuiltinCall) -> Value:
+    return operators.dot(call.b, *call.values)
 
 
 @lowers("transpose")
-def _transpose(use: Use) -> Value:
-    return operators.transpose(use.b, use[0])
+def _transpose(call: BuiltinCall) -> Value:
+    return operators.transpose(call.b, call[0])
 
 
 @lowers("outerProduct")
-def _outer_product(use: Use) -> Value:
-    return use.b.emit("outerProduct", use.type, *use.values)
+def _outer_product(call: BuiltinCall) -> Value:
+    return call.b.emit("outerProduct", call.type, *call.values)
 
 
 @lowers("determinant")
-def _determinant(use: Use) -> Value:
-    matrix = use[0]
+def _determinant(call: BuiltinCall) -> Value:
+    matrix = call[0]
     is_plain = isinstance(matrix.type, Matrix) and is_native(matrix.type)
-    return use.b.emit("determinant", use.type, matrix) if is_plain else use.b.scalars(matrix)[0]
+    return call.b.emit("determinant", call.type, matrix) if is_plain else call.b.scalars(matrix)[0]
 
 
 def _two_results(b: Builder, operation: str, value: Value, second: Type) -> list[Value]:
@@ -115,106 +115,106 @@ def _two_results(b: Builder, operation: str, value: Value, second: Type) -> list
 
 
 @lowers("{modf,frexp}{,Struct}")
-def _split(use: Use) -> Value:
-    value, operation = use[0], use.operation.removesuffix("Struct")
+def _split(call: BuiltinCall) -> Value:
+    value, operation = call[0], call.operation.removesuffix("Struct")
     second = value.type if operation == "modf" else numeric(value.type).with_scalar(INT)
-    results = _two_results(use.b, operation, value, second)
-    if isinstance(use.type, Struct):
-        return operators.construct(use.b, use.type, results)
-    use.write(1, results[1])
+    results = _two_results(call.b, operation, value, second)
+    if isinstance(call.type, Struct):
+        return operators.construct(call.b, call.type, results)
+    call.write(1, results[1])
     return results[0]
 
 
 @lowers("ldexp")
-def _ldexp(use: Use) -> Value:
-    b, (value, exponent) = use.b, use.values
+def _ldexp(call: BuiltinCall) -> Value:
+    b, (value, exponent) = call.b, call.values
     if scalar_of(exponent.type).is_float:
         return b.apply("mul", value, b.apply("exp2", exponent))
     return b.apply("ldexp", value, exponent)
 
 
 @lowers("min3|max3")
-def _of_three(use: Use) -> Value:
-    return use.b.reduce(use.operation[:3], use.values)
+def _of_three(call: BuiltinCall) -> Value:
+    return call.b.reduce(call.operation[:3], call.values)
 
 
 @lowers("mid3")
-def _middle(use: Use) -> Value:
-    b, (x, y, z) = use.b, use.values
+def _middle(call: BuiltinCall) -> Value:
+    b, (x, y, z) = call.b, call.values
     return b.apply("clamp", z, b.apply("min", x, y), b.apply("max", x, y))
 
 
 @lowers("saturate")
-def _saturate(use: Use) -> Value:
-    return use.b.apply("clamp", use[0], 0, 1)
+def _saturate(call: BuiltinCall) -> Value:
+    return call.b.apply("clamp", call[0], 0, 1)
 
 
 @lowers("rcp")
-def _reciprocal(use: Use) -> Value:
-    return use.b.apply("div", 1, use[0])
+def _reciprocal(call: BuiltinCall) -> Value:
+    return call.b.apply("div", 1, call[0])
 
 
 @lowers("log10")
-def _log10(use: Use) -> Value:
-    return use.b.apply("mul", use.b.apply("log2", use[0]), math.log10(2))
+def _log10(call: BuiltinCall) -> Value:
+    return call.b.apply("mul", call.b.apply("log2", call[0]), math.log10(2))
 
 
 @lowers("sincos")
-def _sincos(use: Use) -> None:
-    use.write(1, use.b.apply("sin", use[0]))
-    use.write(2, use.b.apply("cos", use[0]))
+def _sincos(call: BuiltinCall) -> None:
+    call.write(1, call.b.apply("sin", call[0]))
+    call.write(2, call.b.apply("cos", call[0]))
 
 
 @lowers("isfinite")
-def _is_finite(use: Use) -> Value:
-    b = use.b
-    return b.apply("not", b.apply("or", b.each("isnan", use.type, use[0]), b.each("isinf", use.type, use[0])))
+def _is_finite(call: BuiltinCall) -> Value:
+    b = call.b
+    return b.apply("not", b.apply("or", b.each("isnan", call.type, call[0]), b.each("isinf", call.type, call[0])))
 
 
 @lowers("noise{1,2,3,4}")
-def _noise(use: Use) -> Value:
+def _noise(call: BuiltinCall) -> Value:
     """GLSL 4.4 defines these to give zero."""
-    return constant(use.type, 0)
+    return constant(call.type, 0)
 
 
 @lowers("expectEXT")
-def _expect(use: Use) -> Value:
-    return use[0]
+def _expect(call: BuiltinCall) -> Value:
+    return call[0]
 
 
 @lowers("assumeEXT")
-def _assume(use: Use) -> None:
+def _assume(call: BuiltinCall) -> None:
     """Only a hint, and its argument has been evaluated."""
 
 
 @lowers("where")
-def _where(use: Use) -> Value:
-    if not isinstance(use.type, Numeric):
-        raise use.unsupported("between resources")
-    return use.b.select(*use.values)
+def _where(call: BuiltinCall) -> Value:
+    if not isinstance(call.type, Numeric):
+        raise call.unsupported("between resources")
+    return call.b.select(*call.values)
 
 
 @lowers("dst")
-def _distance_vector(use: Use) -> Value:
-    b, (left, right) = use.b, use.values
+def _distance_vector(call: BuiltinCall) -> Value:
+    b, (left, right) = call.b, call.values
     product = b.apply("mul", b.extract(left, 1), b.extract(right, 1))
     return b.join(constant(product.type, 1), product, b.extract(left, 2), b.extract(right, 3))
 
 
 @lowers("lit")
-def _lighting(use: Use) -> Value:
-    b, (diffuse, specular, shininess) = use.b, use.values
+def _lighting(call: BuiltinCall) -> Value:
+    b, (diffuse, specular, shininess) = call.b, call.values
     one, is_dark = constant(diffuse.type, 1), b.apply("lt", b.apply("min", diffuse, specular), 0)
     highlight = b.select(is_dark, constant(diffuse.type, 0), b.apply("pow", specular, shininess))
     return b.join(one, b.apply("max", diffuse, 0), highlight, one)
 
 
 @lowers("dot2add")
-def _dot_and_add(use: Use) -> Value:
-    b, (left, right, addend) = use.b, use.values
+def _dot_and_add(call: BuiltinCall) -> Value:
+    b, (left, right, addend) = call.b, call.values
     return b.apply("add", operators.dot(b, b.cast(left, FLOAT), b.cast(right, FLOAT)), addend)
 
 
 @lowers("D3DCOLORtoUBYTE4")
-def _colour_bytes(use: Use) -> Value:
-    return use.b.apply("mul", use.b.swizzle(use[0], (2, 1, 0, 3)), 255.001953)
+def _colour_bytes(call: BuiltinCall) -> Value:
+    return call.b.apply("mul", call.b.swizzle(call[0], (2, 1, 0, 3)), 255.001953)

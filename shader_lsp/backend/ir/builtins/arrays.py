@@ -1,28 +1,18 @@
-"""Arrays that a buffer or a descriptor set sizes."""
+"""The length of a runtime-sized array, and non-uniform indices into arrays of descriptors."""
 
 from dataclasses import replace
 
-from shader_lsp.backend.ir.builder import Builder, known_integer
-from shader_lsp.backend.ir.builtins.registry import Use, lowers
-from shader_lsp.backend.ir.lowering.places import Combined, Held, Memory, Place, memory_of
-from shader_lsp.backend.ir.model import Global, Space, UnsupportedError, Value
-from shader_lsp.semantics.model.types import UINT, Array, Struct
-
-
-def array_length(b: Builder, place: Place) -> Value:
-    array = memory_of(place, "asking for a length")
-    block: Memory = Memory.at(array.root)
-    for step in array.path[:-1]:
-        block = block.part(b, step)
-    member = known_integer(array.path[-1]) if array.path else None
-    if member is None or not isinstance(block.type, Struct) or array.pointer_type.space is Space.PHYSICAL:
-        raise UnsupportedError("the length of an array that is not the last member of a bound buffer")
-    return b.emit("arrayLength", UINT, block.pointer(b), detail=(member,))
+from shader_lsp.backend.ir.builder import Builder
+from shader_lsp.backend.ir.builtins.registry import BuiltinCall, lowers
+from shader_lsp.backend.ir.lowering.bounds_checks import array_length
+from shader_lsp.backend.ir.lowering.places import Combined, Held, Memory, Place
+from shader_lsp.backend.ir.model import Global, Space, Value
+from shader_lsp.semantics.model.types import Array
 
 
 @lowers("arrayLength")
-def _array_length(use: Use) -> Value:
-    return array_length(use.b, use.places[0])
+def _array_length(call: BuiltinCall) -> Value:
+    return array_length(call.b, call.places[0])
 
 
 def nonuniform(b: Builder, place: Place) -> Place:
@@ -37,5 +27,5 @@ def nonuniform(b: Builder, place: Place) -> Place:
 
 
 @lowers("nonuniform")
-def _nonuniform(use: Use) -> Place:
-    return nonuniform(use.b, use.places[0])
+def _nonuniform(call: BuiltinCall) -> Place:
+    return nonuniform(call.b, call.places[0])

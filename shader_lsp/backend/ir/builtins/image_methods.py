@@ -2,7 +2,7 @@
 
 from shader_lsp.backend.ir.builder import constant
 from shader_lsp.backend.ir.builtins import images
-from shader_lsp.backend.ir.builtins.registry import Use, lowers
+from shader_lsp.backend.ir.builtins.registry import BuiltinCall, lowers
 from shader_lsp.backend.ir.builtins.separate_images import combined
 from shader_lsp.backend.ir.lowering.places import Held
 from shader_lsp.backend.ir.model import Constant, Value
@@ -22,19 +22,21 @@ _SAMPLE_POSITIONS = (
 
 
 @lowers("Gather{,Cmp}{,Red,Green,Blue,Alpha}")
-def _gather(use: Use) -> Value:
-    b, operands, coord = use.b, images.operands_of(use), use["coord"]
-    channel = next((at for at, name in enumerate(_CHANNELS) if use.operation.endswith(name)), 0)
+def _gather(call: BuiltinCall) -> Value:
+    b, operands, coord = call.b, images.operands_of(call), call["coord"]
+    channel = next((at for at, name in enumerate(_CHANNELS) if call.operation.endswith(name)), 0)
     if not operands["compare"]:
         operands["component"] = constant(INT, channel)
     elif channel:
-        raise use.unsupported("in Vulkan, which compares only the first channel")
-    type_ = images.result_type(use, images.texel_type(images.image_type(use.places[0])))
+        raise call.unsupported("in Vulkan, which compares only the first channel")
+    type_ = images.result_type(call, images.texel_type(images.image_type(call.places[0])))
 
     def gather(**more: Value) -> Value:
-        return images.with_residency(use, images.access(b, "gather", type_, combined(use), coord, {**operands, **more}))
+        return images.with_residency(
+            call, images.access(b, "gather", type_, combined(call), coord, {**operands, **more})
+        )
 
-    offsets = [use[name] for name in use.named if name[:-1] == "offset"]
+    offsets = [call[name] for name in call.named if name[:-1] == "offset"]
     if not offsets:
         return gather()
     if all(isinstance(offset, Constant) for offset in offsets):
@@ -44,34 +46,34 @@ def _gather(use: Use) -> Value:
 
 
 @lowers("CalculateLevelOfDetail{,Unclamped}")
-def _level_of_detail(use: Use) -> Value:
-    both = use.b.emit("query_lod", vector(FLOAT, 2), combined(use), use["coord"])
-    return use.b.extract(both, int(use.operation.endswith("Unclamped")))
+def _level_of_detail(call: BuiltinCall) -> Value:
+    both = call.b.emit("query_lod", vector(FLOAT, 2), combined(call), call["coord"])
+    return call.b.extract(both, int(call.operation.endswith("Unclamped")))
 
 
-def load(use: Use) -> Value:
-    b, operands = use.b, images.operands_of(use)
-    if coord := use.get("coordAndLod"):
+def load(call: BuiltinCall) -> Value:
+    b, operands = call.b, images.operands_of(call)
+    if coord := call.get("coordAndLod"):
         last = width_of(coord.type) - 1
         coord, operands["lod"] = b.swizzle(coord, range(last)), b.extract(coord, last)
-    texel = images.read(b, use.places[0], coord or use["coord"], operands, "status" in use.named)
-    return images.narrowed(b, images.with_residency(use, texel), use.type)
+    texel = images.read(b, call.places[0], coord or call["coord"], operands, "status" in call.named)
+    return images.narrowed(b, images.with_residency(call, texel), call.type)
 
 
-def dimensions(use: Use) -> None:
-    b, image = use.b, use.places[0]
-    sizes = iter(b.parts(images.size(b, image, use.get("lod"), UINT)))
-    for name in use.named:
+def dimensions(call: BuiltinCall) -> None:
+    b, image = call.b, call.places[0]
+    sizes = iter(b.parts(images.size(b, image, call.get("lod"), UINT)))
+    for name in call.named:
         if name in ("width", "height", "depth", "layers"):
-            use.write(name, next(sizes))
+            call.write(name, next(sizes))
         elif name in ("levels", "samples"):
-            use.write(name, b.emit(name, UINT, images.bare(b, image)))
+            call.write(name, b.emit(name, UINT, images.bare(b, image)))
 
 
 @lowers("GetSamplePosition")
-def _sample_position(use: Use) -> Value:
-    b, count = use.b, use.b.emit("samples", INT, use[0])
-    table = Constant(Array(use.type, len(_SAMPLE_POSITIONS)), tuple((x / 16, y / 16) for x, y in _SAMPLE_POSITIONS))
-    is_known = b.apply("and", b.apply("lt", b.cast(use[1], UINT), b.cast(count, UINT)), b.apply("lte", count, 16))
-    index = b.select(is_known, b.apply("add", b.apply("sub", count, 1), use[1]), constant(INT, 0))
+def _sample_position(call: BuiltinCall) -> Value:
+    b, count = call.b, call.b.emit("samples", INT, call[0])
+    table = Constant(Array(call.type, len(_SAMPLE_POSITIONS)), tuple((x / 16, y / 16) for x, y in _SAMPLE_POSITIONS))
+    is_known = b.apply("and", b.apply("lt", b.cast(call[1], UINT), b.cast(count, UINT)), b.apply("lte", count, 16))
+    index = b.select(is_known, b.apply("add", b.apply("sub", count, 1), call[1]), constant(INT, 0))
     return Held.of(table).part(b, index).load(b)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from shader_lsp.backend.ir.builder import Builder, constant, zero
-from shader_lsp.backend.ir.builtins.registry import Use, lowers
+from shader_lsp.backend.ir.builtins.registry import BuiltinCall, lowers
 from shader_lsp.backend.ir.lowering.places import Adapted, Memory, Place, memory_of
 from shader_lsp.backend.ir.model import Constant, Ptr, Space, Value
 from shader_lsp.backend.ir.shapes import pair, scalar_of, width_of
@@ -122,21 +122,21 @@ class Texel(Adapted):
         )
 
 
-def operands_of(use: Use) -> dict[str, Value | None]:
-    return {role: use.get(role) for role in ROLES}
+def operands_of(call: BuiltinCall) -> dict[str, Value | None]:
+    return {role: call.get(role) for role in ROLES}
 
 
-def result_type(use: Use, type_: Type) -> Type:
+def result_type(call: BuiltinCall, type_: Type) -> Type:
     """With a code for whether the texels are in memory, if the call asks for that."""
-    return pair(INT, type_) if "texel" in use.named or "status" in use.named else type_
+    return pair(INT, type_) if "texel" in call.named or "status" in call.named else type_
 
 
-def with_residency(use: Use, result: Value) -> Value:
+def with_residency(call: BuiltinCall, result: Value) -> Value:
     if not isinstance(result.type, Struct):
         return result
-    code, texel = use.b.parts(result)
-    written, given = ("texel", texel) if "texel" in use.named else ("status", code)
-    use.write(written, given)
+    code, texel = call.b.parts(result)
+    written, given = ("texel", texel) if "texel" in call.named else ("status", code)
+    call.write(written, given)
     return code if given is texel else texel
 
 
@@ -144,60 +144,60 @@ def with_residency(use: Use, result: Value) -> Value:
     "texture{,Lod,Grad}Offset|textureProj{,Lod,Grad}{,Offset}|textureGather{Offset,Offsets}|texture{,Grad}{,Offset}ClampARB",
     "sparseTexture{,Lod,Grad}{,Offset}ARB|sparseTextureGather{,Offset,Offsets}ARB|sparseTexture{,Grad}{,Offset}ClampARB",
 )
-def sample(use: Use) -> Value:
-    b, declared = use.b, use.node.operands[0].type
+def sample(call: BuiltinCall) -> Value:
+    b, declared = call.b, call.node.operands[0].type
     assert isinstance(declared, Image)
-    operands, coord = operands_of(use), use["coord"]
+    operands, coord = operands_of(call), call["coord"]
     kept = list(range(axes(declared) + declared.is_arrayed))
-    op = "gather" if "Gather" in use.operation else "sample_projected" if "Proj" in use.operation else "sample"
+    op = "gather" if "Gather" in call.operation else "sample_projected" if "Proj" in call.operation else "sample"
     if declared.is_depth and not operands["compare"]:
         operands["compare"] = b.extract(coord, max(len(kept), 2))
     if op == "sample_projected":
         kept.append(width_of(coord.type) - 1)
     if op == "gather":
         operands["component"] = None if declared.is_depth else operands["component"] or constant(INT, 0)
-    elif not use.frame.lowering.has_derivatives and not operands["lod"] and not operands["dPdx"]:
+    elif not call.frame.lowering.has_derivatives and not operands["lod"] and not operands["dPdx"]:
         operands["lod"] = constant(FLOAT, 0)
-    type_ = FLOAT if declared.is_depth and op != "gather" else texel_type(image_type(use.places[0]))
-    result = with_residency(use, access(b, op, result_type(use, type_), use[0], b.swizzle(coord, kept), operands))
-    if width_of(result.type) < width_of(use.type):  # the old shadow functions give a grey
+    type_ = FLOAT if declared.is_depth and op != "gather" else texel_type(image_type(call.places[0]))
+    result = with_residency(call, access(b, op, result_type(call, type_), call[0], b.swizzle(coord, kept), operands))
+    if width_of(result.type) < width_of(call.type):  # the old shadow functions give a grey
         return b.join(result, result, result, constant(FLOAT, 1))
     return result
 
 
 @lowers("texelFetch{,Offset}|imageLoad|sparseTexelFetch{,Offset}ARB|sparseImageLoadARB")
-def _read(use: Use) -> Value | Place:
-    if "texel" not in use.named:
-        texel = Texel(use.places[0], use.type, use["coord"], operands_of(use))
-        return texel if "place" in use.node.function.tags else texel.load(use.b)
-    return with_residency(use, read(use.b, use.places[0], use["coord"], operands_of(use), is_sparse=True))
+def _read(call: BuiltinCall) -> Value | Place:
+    if "texel" not in call.named:
+        texel = Texel(call.places[0], call.type, call["coord"], operands_of(call))
+        return texel if "place" in call.node.function.tags else texel.load(call.b)
+    return with_residency(call, read(call.b, call.places[0], call["coord"], operands_of(call), is_sparse=True))
 
 
 @lowers("subpassLoad")
-def _read_attachment(use: Use) -> Value:
-    return narrowed(use.b, read(use.b, use.places[0], zero(vector(INT, 2)), operands_of(use)), use.type)
+def _read_attachment(call: BuiltinCall) -> Value:
+    return narrowed(call.b, read(call.b, call.places[0], zero(vector(INT, 2)), operands_of(call)), call.type)
 
 
 @lowers("imageStore")
-def _write(use: Use) -> None:
-    write(use.b, use.places[0], use["coord"], use["data"], use.get("sample"))
+def _write(call: BuiltinCall) -> None:
+    write(call.b, call.places[0], call["coord"], call["data"], call.get("sample"))
 
 
 @lowers("textureSize|imageSize")
-def _size(use: Use) -> Value:
-    return size(use.b, use.places[0], use.get("lod"))
+def _size(call: BuiltinCall) -> Value:
+    return size(call.b, call.places[0], call.get("lod"))
 
 
 @lowers("textureQueryLevels|textureSamples|imageSamples|textureNum{Levels,Samples}")
-def _count(use: Use) -> Value:
-    return use.b.emit("samples" if "Samples" in use.operation else "levels", use.type, bare(use.b, use.places[0]))
+def _count(call: BuiltinCall) -> Value:
+    return call.b.emit("samples" if "Samples" in call.operation else "levels", call.type, bare(call.b, call.places[0]))
 
 
 @lowers("textureQueryLod")
-def _query_lod(use: Use) -> Value:
-    return use.b.emit("query_lod", use.type, use[0], use["coord"])
+def _query_lod(call: BuiltinCall) -> Value:
+    return call.b.emit("query_lod", call.type, call[0], call["coord"])
 
 
 @lowers("sparseTexelsResidentARB|CheckAccessFullyMapped")
-def _is_resident(use: Use) -> Value:
-    return use.b.emit("is_resident", BOOL, use[0])
+def _is_resident(call: BuiltinCall) -> Value:
+    return call.b.emit("is_resident", BOOL, call[0])

@@ -1,7 +1,7 @@
-"""Ray tracing pipelines, ray queries and hit objects."""
+"""Ray tracing pipelines, ray queries and hit objects: GLSL's and WGSL's functions, and HLSL's intrinsics."""
 
 from shader_lsp.backend.ir.builder import constant, known_integer
-from shader_lsp.backend.ir.builtins.registry import Use, lowers
+from shader_lsp.backend.ir.builtins.registry import BuiltinCall, lowers
 from shader_lsp.backend.ir.lowering import operators
 from shader_lsp.backend.ir.lowering.concrete_types import is_stateful
 from shader_lsp.backend.ir.lowering.places import Memory
@@ -20,20 +20,20 @@ _RENAMED = {
 }
 
 
-def _variable_at(use: Use, name: str) -> Value:
-    location = known_integer(use[name])
-    for variable in use.frame.lowering.program.globals:
+def _variable_at(call: BuiltinCall, name: str) -> Value:
+    location = known_integer(call[name])
+    for variable in call.frame.lowering.program.globals:
         if variable.type.space in _PASSED[name] and variable.qualifiers.layout.get("location") == location:
             return variable
-    raise use.unsupported(f"with no variable at location {location}")
+    raise call.unsupported(f"with no variable at location {location}")
 
 
-def _operand(use: Use, position: int, name: str) -> Value:
+def _operand(call: BuiltinCall, position: int, name: str) -> Value:
     if name in _PASSED:
-        return _variable_at(use, name)
-    if is_stateful(use.node.operands[position].type):
-        return use.memory(position).pointer(use.b)
-    return use.b.convert(use[name], INT) if name == "committed" else use[name]
+        return _variable_at(call, name)
+    if is_stateful(call.node.operands[position].type):
+        return call.memory(position).pointer(call.b)
+    return call.b.convert(call[name], INT) if name == "committed" else call[name]
 
 
 @lowers(
@@ -54,23 +54,23 @@ def _operand(use: Use, position: int, name: str) -> Value:
     "hitObjectGet{GeometryIndex,PrimitiveIndex,Attributes,ShaderBindingTableRecordIndex}{NV,EXT}",
     "hitObjectGetShaderRecordBufferHandle{NV,EXT}|hitObjectGet{RayFlags,IntersectionTriangleVertexPositions}EXT",
 )
-def _instruction(use: Use) -> Value:
+def _instruction(call: BuiltinCall) -> Value:
     """The operands are the arguments, except that a hint comes last, and a written argument takes the result."""
-    op, parameters = _RENAMED.get(use.operation, use.operation), use.node.function.parameters[: len(use.places)]
+    op, parameters = _RENAMED.get(call.operation, call.operation), call.node.function.parameters[: len(call.places)]
     if op.startswith("reorderThread"):
-        op = op.replace("Thread", "ThreadWithHitObject" if "hit" in use.named else "ThreadWithHint")
+        op = op.replace("Thread", "ThreadWithHitObject" if "hit" in call.named else "ThreadWithHint")
     read = [(position, each.name) for position, each in enumerate(parameters) if not each.is_written]
-    operands = [_operand(use, *each) for each in sorted(read, key=lambda each: each[1] in ("hint", "bits"))]
-    written = next((use.named[each.name] for each in parameters if each.is_written), None)
-    result = use.b.emit(op, written.type if written else use.type, *operands)
+    operands = [_operand(call, *each) for each in sorted(read, key=lambda each: each[1] in ("hint", "bits"))]
+    written = next((call.named[each.name] for each in parameters if each.is_written), None)
+    result = call.b.emit(op, written.type if written else call.type, *operands)
     if written:
-        written.store(use.b, result)
+        written.store(call.b, result)
     return result
 
 
 @lowers("ignoreIntersectionNV|terminateRayNV")
-def _leave(use: Use) -> None:
-    use.b.do("terminate_ray" if "terminate" in use.operation else "ignore_intersection")
+def _leave(call: BuiltinCall) -> None:
+    call.b.do("terminate_ray" if "terminate" in call.operation else "ignore_intersection")
 
 
 _TRANSFORM = matrix(FLOAT, 4, 3)
@@ -112,80 +112,87 @@ _OF_HIT = {
 }
 
 
-def _native_type(use: Use) -> Type:
-    return _TRANSFORM if isinstance(use.type, Matrix) else use.type
+def _native_type(call: BuiltinCall) -> Type:
+    return _TRANSFORM if isinstance(call.type, Matrix) else call.type
 
 
-def _oriented(use: Use, value: Value) -> Value:
-    return value if value.type is use.type else operators.transpose(use.b, value)
+def _oriented(call: BuiltinCall, value: Value) -> Value:
+    return value if value.type is call.type else operators.transpose(call.b, value)
 
 
 @lowers(*_BUILTINS)
-def _of_ray(use: Use) -> Value:
-    if use.places:
-        return use.b.emit(f"rayQueryGet{use.operation}EXT", use.type, use.memory().pointer(use.b))
-    return _oriented(use, use.frame.lowering.builtin_input(_BUILTINS[use.operation], _native_type(use)).load(use.b))
+def _of_ray(call: BuiltinCall) -> Value:
+    if call.places:
+        return call.b.emit(f"rayQueryGet{call.operation}EXT", call.type, call.memory().pointer(call.b))
+    return _oriented(
+        call, call.frame.lowering.builtin_input(_BUILTINS[call.operation], _native_type(call)).load(call.b)
+    )
 
 
 @lowers(*_ACTIONS)
-def _act(use: Use) -> Value:
-    others = [use[at] for at in range(1, len(use.places))]
-    return use.b.emit(f"rayQuery{_ACTIONS[use.operation]}EXT", use.type, use.memory().pointer(use.b), *others)
+def _act(call: BuiltinCall) -> Value:
+    others = [call[at] for at in range(1, len(call.places))]
+    return call.b.emit(f"rayQuery{_ACTIONS[call.operation]}EXT", call.type, call.memory().pointer(call.b), *others)
 
 
 @lowers(*(f"{{Candidate,Committed}}{name}" for name in _OF_HIT))
-def _of_hit(use: Use) -> Value:
-    name, is_committed = _OF_HIT[use.operation[len("Candidate") :]], use.operation.startswith("Committed")
-    query = use.memory().pointer(use.b)
+def _of_hit(call: BuiltinCall) -> Value:
+    name, is_committed = _OF_HIT[call.operation[len("Candidate") :]], call.operation.startswith("Committed")
+    query = call.memory().pointer(call.b)
     return _oriented(
-        use, use.b.emit(f"rayQueryGetIntersection{name}EXT", _native_type(use), query, constant(INT, is_committed))
+        call, call.b.emit(f"rayQueryGetIntersection{name}EXT", _native_type(call), query, constant(INT, is_committed))
     )
 
 
 @lowers("CandidateProceduralPrimitiveNonOpaque")
-def _is_not_opaque(use: Use) -> Value:
-    is_opaque = use.b.emit("rayQueryGetIntersectionCandidateAABBOpaqueEXT", use.type, use.memory().pointer(use.b))
-    return use.b.apply("not", is_opaque)
+def _is_not_opaque(call: BuiltinCall) -> Value:
+    is_opaque = call.b.emit("rayQueryGetIntersectionCandidateAABBOpaqueEXT", call.type, call.memory().pointer(call.b))
+    return call.b.apply("not", is_opaque)
 
 
 @lowers("TraceRayInline")
-def _start_query(use: Use) -> None:
-    b, query = use.b, use.node.operands[0].type
+def _start_query(call: BuiltinCall) -> None:
+    b, query = call.b, call.node.operands[0].type
     always = query.arguments[0] if isinstance(query, Opaque) and query.arguments else 0
-    flags = b.apply("or", use["flags"], always) if isinstance(always, int) and always else use["flags"]
+    flags = b.apply("or", call["flags"], always) if isinstance(always, int) and always else call["flags"]
     b.do(
-        "rayQueryInitializeEXT", use.memory().pointer(b), use["scene"], flags, use["instanceMask"], *b.parts(use["ray"])
+        "rayQueryInitializeEXT",
+        call.memory().pointer(b),
+        call["scene"],
+        flags,
+        call["instanceMask"],
+        *b.parts(call["ray"]),
     )
 
 
-def _passed_in(use: Use, space: Space) -> Memory:
+def _passed_in(call: BuiltinCall, space: Space) -> Memory:
     """The last argument, copied to the variable through which the other shader sees it."""
-    value = use[len(use.places) - 1]
-    memory = use.frame.lowering.carrier(value.type, space)
-    memory.store(use.b, value)
+    value = call[len(call.places) - 1]
+    memory = call.frame.lowering.carrier(value.type, space)
+    memory.store(call.b, value)
     return memory
 
 
 @lowers("TraceRay")
-def _trace(use: Use) -> None:
-    payload, (*settings, ray) = _passed_in(use, Space.RAY_PAYLOAD), use.values
-    use.b.do("traceRayEXT", *settings, *use.b.parts(ray), payload.root)
-    use.write("payload", payload.load(use.b))
+def _trace(call: BuiltinCall) -> None:
+    payload, (*settings, ray) = _passed_in(call, Space.RAY_PAYLOAD), call.values
+    call.b.do("traceRayEXT", *settings, *call.b.parts(ray), payload.root)
+    call.write("payload", payload.load(call.b))
 
 
 @lowers("CallShader")
-def _call_shader(use: Use) -> None:
-    data = _passed_in(use, Space.CALLABLE_DATA)
-    use.b.do("executeCallableEXT", use[0], data.root)
-    use.write("data", data.load(use.b))
+def _call_shader(call: BuiltinCall) -> None:
+    data = _passed_in(call, Space.CALLABLE_DATA)
+    call.b.do("executeCallableEXT", call[0], data.root)
+    call.write("data", data.load(call.b))
 
 
 @lowers("ReportHit")
-def _report_hit(use: Use) -> Value:
-    _passed_in(use, Space.HIT_ATTRIBUTE)
-    return use.b.emit("reportIntersectionEXT", use.type, use[0], use[1])
+def _report_hit(call: BuiltinCall) -> Value:
+    _passed_in(call, Space.HIT_ATTRIBUTE)
+    return call.b.emit("reportIntersectionEXT", call.type, call[0], call[1])
 
 
 @lowers("IgnoreHit|AcceptHitAndEndSearch")
-def _end_hit(use: Use) -> None:
-    use.b.do("ignore_intersection" if use.operation == "IgnoreHit" else "terminate_ray")
+def _end_hit(call: BuiltinCall) -> None:
+    call.b.do("ignore_intersection" if call.operation == "IgnoreHit" else "terminate_ray")

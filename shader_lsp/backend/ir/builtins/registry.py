@@ -1,4 +1,4 @@
-"""One call of a built-in function, and the register of what lowers each."""
+"""A call of a built-in function, and the registry of the handlers that lower such calls."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _IN_PLACE = {
 }
 
 
-class Use:
+class BuiltinCall:
     """The arguments are evaluated at once and in order. Resources, pointers and written ones stay places."""
 
     def __init__(self, frame: Frame, node: tree.Call) -> None:
@@ -66,7 +66,7 @@ class Use:
         return UnsupportedError(f"the built-in '{self.node.function.name}' {circumstance}".rstrip())
 
 
-Handler = Callable[[Use], Value | Place | None]
+Handler = Callable[[BuiltinCall], Value | Place | None]
 HANDLERS: dict[str, Handler] = {}
 
 

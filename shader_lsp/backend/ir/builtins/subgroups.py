@@ -1,9 +1,9 @@
-"""Operations across the invocations that run together."""
+"""Subgroup operations, and HLSL's wave intrinsics."""
 
 import re
 
 from shader_lsp.backend.ir.builder import Builder, uint
-from shader_lsp.backend.ir.builtins.registry import HANDLERS, Use, lowers
+from shader_lsp.backend.ir.builtins.registry import HANDLERS, BuiltinCall, lowers
 from shader_lsp.backend.ir.lowering.places import Place
 from shader_lsp.backend.ir.model import Detail, Value
 from shader_lsp.backend.ir.shapes import width_of
@@ -22,75 +22,77 @@ def across(b: Builder, op: str, type_: Type, value: Value, *others: Value, detai
 
 
 @lowers("subgroup{Elect,All,Any,InverseBallot,BallotBitExtract,BallotFindLSB,BallotFindMSB}")
-def _plain(use: Use) -> Value:
-    return use.b.emit(use.operation, use.type, *use.values)
+def _plain(call: BuiltinCall) -> Value:
+    return call.b.emit(call.operation, call.type, *call.values)
 
 
 @lowers("subgroupQuad{All,Any}")
-def _quad_vote(use: Use) -> Value:
-    return use.b.emit(use.operation.replace("subgroupQuad", "quad"), BOOL, use[0])
+def _quad_vote(call: BuiltinCall) -> Value:
+    return call.b.emit(call.operation.replace("subgroupQuad", "quad"), BOOL, call[0])
 
 
 @lowers("subgroupAllEqual")
-def _all_equal(use: Use) -> Value:
+def _all_equal(call: BuiltinCall) -> Value:
     """One answer for the whole value, or for each component if that is what the result has room for."""
-    if width_of(use.type) == 1:
-        return use.b.emit(use.operation, BOOL, use[0])
-    return use.b.assemble(use.type, (use.b.emit(use.operation, BOOL, each) for each in use.b.scalars(use[0])))
+    if width_of(call.type) == 1:
+        return call.b.emit(call.operation, BOOL, call[0])
+    return call.b.assemble(call.type, (call.b.emit(call.operation, BOOL, each) for each in call.b.scalars(call[0])))
 
 
 @lowers("subgroupBallot")
-def _ballot(use: Use) -> Value:
-    return use.b.emit("subgroupBallot", BALLOT, use[0])
+def _ballot(call: BuiltinCall) -> Value:
+    return call.b.emit("subgroupBallot", BALLOT, call[0])
 
 
 @lowers("ballotARB")
-def _narrow_ballot(use: Use) -> Value:
-    return use.b.bitcast(use.b.swizzle(use.b.emit("subgroupBallot", BALLOT, use[0]), (0, 1)), use.type)
+def _narrow_ballot(call: BuiltinCall) -> Value:
+    return call.b.bitcast(call.b.swizzle(call.b.emit("subgroupBallot", BALLOT, call[0]), (0, 1)), call.type)
 
 
 @lowers(
     "subgroup{Broadcast,BroadcastFirst,Shuffle,ShuffleXor,ShuffleUp,ShuffleDown,QuadBroadcast,Rotate,ClusteredRotate}"
 )
-def _exchange(use: Use) -> Value:
-    value, *others = use.values
-    op = use.operation.replace("Clustered", "")
-    return across(use.b, op, use.type, value, *[use.b.cast(each, UINT) for each in others])
+def _exchange(call: BuiltinCall) -> Value:
+    value, *others = call.values
+    op = call.operation.replace("Clustered", "")
+    return across(call.b, op, call.type, value, *[call.b.cast(each, UINT) for each in others])
 
 
 @lowers("subgroupQuadSwap{Horizontal,Vertical,Diagonal}")
-def _swap(use: Use) -> Value:
-    direction = _SWAPS.index(use.operation.removeprefix("subgroupQuadSwap"))
-    return across(use.b, "subgroupQuadSwap", use.type, use[0], uint(direction))
+def _swap(call: BuiltinCall) -> Value:
+    direction = _SWAPS.index(call.operation.removeprefix("subgroupQuadSwap"))
+    return across(call.b, "subgroupQuadSwap", call.type, call[0], uint(direction))
 
 
 @lowers("subgroup{,Inclusive,Exclusive,Clustered}{Add,Mul,Min,Max,And,Or,Xor}")
-def _combine(use: Use) -> Value:
-    *scan, operation = re.findall("[A-Z][a-z]+", use.operation)
-    return across(use.b, f"subgroup{operation}", use.type, *use.values, detail=(_SCANS["".join(scan)],))
+def _combine(call: BuiltinCall) -> Value:
+    *scan, operation = re.findall("[A-Z][a-z]+", call.operation)
+    return across(call.b, f"subgroup{operation}", call.type, *call.values, detail=(_SCANS["".join(scan)],))
 
 
 @lowers("subgroupPartitionNV")
-def _partition(use: Use) -> Value:
-    return use.b.emit("partition", use.type, use[0])
+def _partition(call: BuiltinCall) -> Value:
+    return call.b.emit("partition", call.type, call[0])
 
 
 @lowers("subgroupPartitioned{,Inclusive,Exclusive}{Add,Mul,Min,Max,And,Or,Xor}NV")
-def _combine_in_partition(use: Use) -> Value:
-    _, *scan, operation = re.findall("[A-Z][a-z]+", use.operation)
-    return use.b.emit(f"subgroup{operation}", use.type, *use.values, detail=(f"Partitioned{_SCANS[''.join(scan)]}EXT",))
+def _combine_in_partition(call: BuiltinCall) -> Value:
+    _, *scan, operation = re.findall("[A-Z][a-z]+", call.operation)
+    return call.b.emit(
+        f"subgroup{operation}", call.type, *call.values, detail=(f"Partitioned{_SCANS[''.join(scan)]}EXT",)
+    )
 
 
 @lowers("{min,max,add}Invocations{,InclusiveScan,ExclusiveScan}{,NonUniform}AMD")
-def _combine_invocations(use: Use) -> Value:
-    scan = next((each for each in _SCANS.values() if each in use.operation), "Reduce")
-    return use.b.emit(f"subgroup{use.operation[:3].title()}", use.type, use[0], detail=(scan,))
+def _combine_invocations(call: BuiltinCall) -> Value:
+    scan = next((each for each in _SCANS.values() if each in call.operation), "Reduce")
+    return call.b.emit(f"subgroup{call.operation[:3].title()}", call.type, call[0], detail=(scan,))
 
 
 @lowers("subgroupBallot{,Inclusive,Exclusive}BitCount")
-def _count(use: Use) -> Value:
-    scan = use.operation.removeprefix("subgroupBallot").removesuffix("BitCount")
-    return use.b.emit("subgroupBallotBitCount", UINT, use[0], detail=(_SCANS[scan],))
+def _count(call: BuiltinCall) -> Value:
+    scan = call.operation.removeprefix("subgroupBallot").removesuffix("BitCount")
+    return call.b.emit("subgroupBallotBitCount", UINT, call[0], detail=(_SCANS[scan],))
 
 
 _COMBINED = {
@@ -123,29 +125,31 @@ _SAME_AS = {
 
 
 @lowers(*_SAME_AS)
-def _same_as(use: Use) -> Value | Place | None:
-    use.operation = _SAME_AS[use.operation]
-    return HANDLERS[use.operation](use)
+def _same_as(call: BuiltinCall) -> Value | Place | None:
+    call.operation = _SAME_AS[call.operation]
+    return HANDLERS[call.operation](call)
 
 
 @lowers("WaveGetLane{Index,Count}")
-def _lane(use: Use) -> Value:
-    name = "SubgroupSize" if use.operation.endswith("Count") else "SubgroupLocalInvocationId"
-    return use.frame.lowering.builtin_input(name, UINT).load(use.b)
+def _lane(call: BuiltinCall) -> Value:
+    name = "SubgroupSize" if call.operation.endswith("Count") else "SubgroupLocalInvocationId"
+    return call.frame.lowering.builtin_input(name, UINT).load(call.b)
 
 
 @lowers("Wave{Active,Prefix}CountBits")
-def _count_bits(use: Use) -> Value:
-    scan = "Reduce" if "Active" in use.operation else "ExclusiveScan"
-    return use.b.emit("subgroupBallotBitCount", UINT, use.b.emit("subgroupBallot", BALLOT, use[0]), detail=(scan,))
+def _count_bits(call: BuiltinCall) -> Value:
+    scan = "Reduce" if "Active" in call.operation else "ExclusiveScan"
+    return call.b.emit("subgroupBallotBitCount", UINT, call.b.emit("subgroupBallot", BALLOT, call[0]), detail=(scan,))
 
 
 @lowers("WaveMatch")
-def _match(use: Use) -> Value:
-    return use.b.reduce("and", [use.b.emit("partition", BALLOT, each) for each in use.b.scalars(use[0])])
+def _match(call: BuiltinCall) -> Value:
+    return call.b.reduce("and", [call.b.emit("partition", BALLOT, each) for each in call.b.scalars(call[0])])
 
 
 @lowers("WaveMultiPrefix{Sum,Product,BitAnd,BitOr,BitXor,CountBits}")
-def _prefix_in_partition(use: Use) -> Value:
-    op = "subgroup" + _COMBINED.get(use.operation.removeprefix("WaveMultiPrefix"), "Add")
-    return across(use.b, op, use.type, use.b.convert(use[0], use.type), use[1], detail=("PartitionedExclusiveScanEXT",))
+def _prefix_in_partition(call: BuiltinCall) -> Value:
+    op = "subgroup" + _COMBINED.get(call.operation.removeprefix("WaveMultiPrefix"), "Add")
+    return across(
+        call.b, op, call.type, call.b.convert(call[0], call.type), call[1], detail=("PartitionedExclusiveScanEXT",)
+    )

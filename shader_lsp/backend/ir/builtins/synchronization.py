@@ -4,7 +4,7 @@ from enum import IntFlag
 
 from shader_lsp.backend.ir.builder import Builder, known_integer, uint
 from shader_lsp.backend.ir.builtins.images import Texel, texel_memory
-from shader_lsp.backend.ir.builtins.registry import Use, lowers
+from shader_lsp.backend.ir.builtins.registry import BuiltinCall, lowers
 from shader_lsp.backend.ir.lowering.places import Memory
 from shader_lsp.backend.ir.model import Scope, Space, Value
 from shader_lsp.semantics.model.options import Stage
@@ -61,40 +61,40 @@ def patch_barrier(b: Builder) -> None:
 
 
 @lowers(*_BARRIERS, "controlBarrier")
-def _barrier(use: Use) -> None:
-    if "execution" in use.named:
-        use.b.do("control_barrier", _scope(use, "execution"), _scope(use), _semantics(use))
-    elif use.places:
-        use.b.do("memory_barrier", _scope(use), _semantics(use))
-    elif use.operation == "barrier" and use.frame.lowering.stage is Stage.TESS_CONTROL:
-        patch_barrier(use.b)
+def _barrier(call: BuiltinCall) -> None:
+    if "execution" in call.named:
+        call.b.do("control_barrier", _scope(call, "execution"), _scope(call), _semantics(call))
+    elif call.places:
+        call.b.do("memory_barrier", _scope(call), _semantics(call))
+    elif call.operation == "barrier" and call.frame.lowering.stage is Stage.TESS_CONTROL:
+        patch_barrier(call.b)
     else:
-        barrier(use.b, *_BARRIERS[use.operation])
+        barrier(call.b, *_BARRIERS[call.operation])
 
 
 @lowers("workgroupUniformLoad")
-def _uniform_load(use: Use) -> Value:
-    barrier(use.b, *_BARRIERS["barrier"])
-    value = use[0]
-    barrier(use.b, *_BARRIERS["barrier"])
+def _uniform_load(call: BuiltinCall) -> Value:
+    barrier(call.b, *_BARRIERS["barrier"])
+    value = call[0]
+    barrier(call.b, *_BARRIERS["barrier"])
     return value
 
 
-def _number(use: Use, name: str) -> int:
-    if (number := known_integer(use[name])) is None:
-        raise use.unsupported(f"with a '{name}' that is not constant")
+def _number(call: BuiltinCall, name: str) -> int:
+    if (number := known_integer(call[name])) is None:
+        raise call.unsupported(f"with a '{name}' that is not constant")
     return number
 
 
-def _scope(use: Use, name: str = "scope") -> Value:
-    scope = _number(use, name)
-    use.frame.lowering.program.needs_memory_model |= scope == Scope.QUEUE_FAMILY
+def _scope(call: BuiltinCall, name: str = "scope") -> Value:
+    scope = _number(call, name)
+    call.frame.lowering.program.needs_memory_model |= scope == Scope.QUEUE_FAMILY
     return uint(scope)
 
 
-def _semantics(use: Use, case: str = "") -> Value:
-    bits = _number(use, f"storage{case}") | _number(use, f"semantics{case}")
-    use.frame.lowering.program.needs_memory_model |= bool(bits & _NEEDS_MEMORY_MODEL)
+def _semantics(call: BuiltinCall, case: str = "") -> Value:
+    bits = _number(call, f"storage{case}") | _number(call, f"semantics{case}")
+    call.frame.lowering.program.needs_memory_model |= bool(bits & _NEEDS_MEMORY_MODEL)
     return uint(bits)
 
 
@@ -111,48 +111,48 @@ def _ordered_atomic(b: Builder, operation: str, memory: Memory, ordering: list[V
     return b.emit(f"atomic{operation}", type_, memory.pointer(b), *ordering, *operands)
 
 
-def atomic_target(use: Use) -> Memory:
-    target = use.places[0]
+def atomic_target(call: BuiltinCall) -> Memory:
+    target = call.places[0]
     if isinstance(target, Texel):
-        return texel_memory(use.b, target.image, target.coord)
-    memory = use.memory()
+        return texel_memory(call.b, target.image, target.coord)
+    memory = call.memory()
     if memory.pointer_type.space in (Space.FUNCTION, Space.PRIVATE):
-        raise use.unsupported("on a variable that no other invocation can see")
+        raise call.unsupported("on a variable that no other invocation can see")
     return memory
 
 
 @lowers("{atomic,imageAtomic}{Add,Sub,Min,Max,And,Or,Xor,Exchange,CompSwap,Load,Store}")
-def _atomic(use: Use) -> Value:
-    operation = use.operation.partition("tomic")[2]
-    if use.operation.startswith("image"):
-        memory = texel_memory(use.b, use.places[0], use["coord"], use.get("sample"))
-        operands = [use[name] for name in ("compare", "data") if name in use.named]
+def _atomic(call: BuiltinCall) -> Value:
+    operation = call.operation.partition("tomic")[2]
+    if call.operation.startswith("image"):
+        memory = texel_memory(call.b, call.places[0], call["coord"], call.get("sample"))
+        operands = [call[name] for name in ("compare", "data") if name in call.named]
     else:
-        memory = atomic_target(use)
-        operands = [use[at] for at in range(1, {"Load": 1, "CompSwap": 3}.get(operation, 2))]
-    if "scope" not in use.named:
-        return atomic(use.b, operation, memory, *operands)
+        memory = atomic_target(call)
+        operands = [call[at] for at in range(1, {"Load": 1, "CompSwap": 3}.get(operation, 2))]
+    if "scope" not in call.named:
+        return atomic(call.b, operation, memory, *operands)
     cases = ("Equal", "Unequal") if operation == "CompSwap" else ("",)
     return _ordered_atomic(
-        use.b, operation, memory, [_scope(use), *[_semantics(use, each) for each in cases]], operands
+        call.b, operation, memory, [_scope(call), *[_semantics(call, each) for each in cases]], operands
     )
 
 
 @lowers("atomicStore{Min,Max}")
-def _store_extreme(use: Use) -> None:
-    atomic(use.b, use.operation[-3:], use.memory(), use.b.bitcast(use[1], use.places[0].type))
+def _store_extreme(call: BuiltinCall) -> None:
+    atomic(call.b, call.operation[-3:], call.memory(), call.b.bitcast(call[1], call.places[0].type))
 
 
 @lowers("atomicCompareExchangeWeak")
-def _compare_exchange(use: Use) -> Value:
-    old = atomic(use.b, "CompSwap", use.memory(), use[1], use[2])
-    return use.b.construct(use.type, [old, use.b.apply("eq", old, use[1])])
+def _compare_exchange(call: BuiltinCall) -> Value:
+    old = atomic(call.b, "CompSwap", call.memory(), call[1], call[2])
+    return call.b.construct(call.type, [old, call.b.apply("eq", old, call[1])])
 
 
 @lowers("atomicCounter{,Increment,Decrement}|atomicCounter{Add,Subtract,Min,Max,And,Or,Xor,Exchange,CompSwap}{,ARB}")
-def _counter(use: Use) -> Value:
-    b, name = use.b, use.operation.removeprefix("atomicCounter").removesuffix("ARB")
+def _counter(call: BuiltinCall) -> Value:
+    b, name = call.b, call.operation.removeprefix("atomicCounter").removesuffix("ARB")
     operation = {"": "Load", "Increment": "Add", "Decrement": "Sub", "Subtract": "Sub"}.get(name, name)
-    operands = [uint(1)] if name.endswith("crement") else [use[at] for at in range(1, len(use.places))]
-    old = atomic(b, operation, use.memory(), *operands)
+    operands = [uint(1)] if name.endswith("crement") else [call[at] for at in range(1, len(call.places))]
+    old = atomic(b, operation, call.memory(), *operands)
     return b.apply("sub", old, 1) if name == "Decrement" else old

@@ -1,11 +1,21 @@
-"""Keeps an index inside what it indexes, for a language that promises so."""
+"""The length of a runtime-sized array, and the clamping of indices for a language that guarantees in-bounds access."""
 
 from shader_lsp.backend.ir.builder import Builder, known_integer, uint
-from shader_lsp.backend.ir.builtins.arrays import array_length
-from shader_lsp.backend.ir.lowering.places import Place
-from shader_lsp.backend.ir.model import SpecializedArray, Value
+from shader_lsp.backend.ir.lowering.places import Memory, Place, memory_of
+from shader_lsp.backend.ir.model import Space, SpecializedArray, UnsupportedError, Value
 from shader_lsp.backend.ir.shapes import part_count
-from shader_lsp.semantics.model.types import UINT
+from shader_lsp.semantics.model.types import UINT, Struct
+
+
+def array_length(b: Builder, place: Place) -> Value:
+    array = memory_of(place, "asking for a length")
+    block: Memory = Memory.at(array.root)
+    for step in array.path[:-1]:
+        block = block.part(b, step)
+    member = known_integer(array.path[-1]) if array.path else None
+    if member is None or not isinstance(block.type, Struct) or array.pointer_type.space is Space.PHYSICAL:
+        raise UnsupportedError("the length of an array that is not the last member of a bound buffer")
+    return b.emit("arrayLength", UINT, block.pointer(b), detail=(member,))
 
 
 def below(b: Builder, index: Value, count: Value) -> Value:

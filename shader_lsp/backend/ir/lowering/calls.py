@@ -1,4 +1,4 @@
-"""The user's functions. One that takes or gives what SPIR-V cannot pass is lowered into each of its callers."""
+"""Calls of user functions. One whose parameters or result SPIR-V cannot pass is inlined."""
 
 from collections.abc import Callable, Sequence
 

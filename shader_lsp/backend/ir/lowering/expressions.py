@@ -2,9 +2,10 @@
 
 from shader_lsp.backend.ir import builtins
 from shader_lsp.backend.ir.builder import constant, zero
-from shader_lsp.backend.ir.builtins.arrays import array_length, nonuniform
+from shader_lsp.backend.ir.builtins.arrays import nonuniform
 from shader_lsp.backend.ir.builtins.images import Texel
 from shader_lsp.backend.ir.lowering import bit_fields, bounds_checks, branch_chains, calls, flattening, operators
+from shader_lsp.backend.ir.lowering.bounds_checks import array_length
 from shader_lsp.backend.ir.lowering.concrete_types import HEAPS, holds_handle, patch_array
 from shader_lsp.backend.ir.lowering.frame import Frame
 from shader_lsp.backend.ir.lowering.interface.builtin_inputs import as_native

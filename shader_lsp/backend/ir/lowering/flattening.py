@@ -1,4 +1,4 @@
-"""`tree.Flatten`: values taken apart into scalars and resources, and put together as another type."""
+"""Lowers `tree.Flatten`: splits values into scalars and resources, and rebuilds them as another type."""
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle

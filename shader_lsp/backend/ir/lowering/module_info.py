@@ -1,4 +1,4 @@
-"""What lowering must know of the whole module before it starts."""
+"""Facts about the whole module, collected before lowering: its definitions, its globals and its graphics API."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field

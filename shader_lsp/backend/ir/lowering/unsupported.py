@@ -1,4 +1,4 @@
-"""Qualifiers and variables that change what a shader means, and that we have no SPIR-V for. None may be dropped."""
+"""Rejects qualifiers and built-in variables that we have no SPIR-V for: dropping one would change the shader."""
 
 import re
 from collections.abc import Iterable

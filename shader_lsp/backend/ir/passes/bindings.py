@@ -1,4 +1,4 @@
-"""Gives each resource and override a number of its own."""
+"""Assigns binding numbers to resources, and ids to overrides."""
 
 from dataclasses import replace
 from itertools import count

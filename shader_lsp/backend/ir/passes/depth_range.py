@@ -1,4 +1,4 @@
-"""OpenGL's clip space has depths from -w to w, and Vulkan's from 0 to w."""
+"""Converts clip-space depth from OpenGL's range, -w to w, to Vulkan's, 0 to w."""
 
 from shader_lsp.backend.ir.builder import Budget, Builder
 from shader_lsp.backend.ir.lowering.places import Memory

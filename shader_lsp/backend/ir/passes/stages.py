@@ -1,4 +1,4 @@
-"""What an entry point reaches must be something that its stage has."""
+"""Rejects an entry point that reaches an operation or a variable that its stage lacks."""
 
 from shader_lsp.backend.ir.builder import known_integer
 from shader_lsp.backend.ir.model import Entry, Instruction, Program, Space, UnsupportedError, interface_of, reachable

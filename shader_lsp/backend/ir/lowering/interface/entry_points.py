@@ -1,4 +1,4 @@
-"""Entry points. SPIR-V's take and give nothing, so one that does is called by one that reads and writes variables."""
+"""Entry points. SPIR-V's have no parameters or result, so one that does gets a wrapper that uses variables."""
 
 from __future__ import annotations
 
