@@ -2,6 +2,7 @@ import pytest
 
 from shader_lsp.source.deep_stack import deep_recursion
 from tests.support.programs import require_program
+from tests.support.projects import client, editor, folder  # noqa: F401 - fixtures
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.settings.model import Settings, editor_key
 from shader_lsp.workspace.settings.project_file import project_schema, read_project_file
 
-REPOSITORY = Path(__file__).parents[2]
+REPOSITORY = Path(__file__).parents[3]
 TOML = "shader-lsp.toml"
 MAIN = "#version 450\nvoid main() {}\n"
 # Every key of format 1. Later releases must read this text unchanged, with the same meaning.

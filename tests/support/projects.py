@@ -1,3 +1,5 @@
+"""The `folder` and `editor` fixtures: a project on disk, used through the command line or a real server."""
+
 import asyncio
 import json
 import os
