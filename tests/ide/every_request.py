@@ -24,8 +24,8 @@ from shader_lsp.ide.navigation.document_symbols import flattened, outline
 from shader_lsp.ide.navigation.references import highlights, references
 from shader_lsp.ide.refactoring.quick_fixes import quick_fixes
 from shader_lsp.ide.refactoring.rename import rename
-from shader_lsp.ide.refactoring.reorder import reordering
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError
+from shader_lsp.ide.refactoring.workspace_reorder import reorder_everywhere
 from shader_lsp.ide.selection_ranges import selection_ranges
 from shader_lsp.ide.semantic_tokens import semantic_tokens
 from shader_lsp.ide.symbol_target import target_at
@@ -45,8 +45,12 @@ def ask_of_file(analysis, tally):
         assert entry.name
         assert entry.whole.start <= entry.location.start <= entry.location.end <= entry.whole.end
     goto.include_links(analysis)
-    for saving, name in savings(analysis):
-        tally["reorderings" if reordering(analysis, saving, name) else "reorderings withheld"] += 1
+    for _, name in savings(analysis):
+        try:
+            assert finished(reorder_everywhere(analysis, name.start, no_readers))
+            tally["reorderings"] += 1
+        except RefusalError:
+            tally["reorderings withheld"] += 1
     blocks = [(block, analysis.language.printer) for block in analysis.blocks if not why_not_expressible(block)]
     for host in HOST_LANGUAGES.values():
         host.write(blocks)

@@ -6,7 +6,7 @@ from tests.backend.spirv.lavapipe import installed
 
 
 def test_the_table_is_what_khronos_s_grammar_gives():
-    include = installed("include/spirv/unified1/spirv.core.grammar.json", "spirv-headers").parents[3]
+    include = installed("include/spirv/unified1/spirv.core.grammar.json", "spirv-headers").parents[2]
     assert grammar.TABLE.read_text() == grammar.vocabulary(include), (
         f"run: python -m tests.backend.spirv.grammar {include}"
     )

@@ -233,7 +233,10 @@ def test_the_manual_has_every_setting_and_a_valid_example(folder):
         each.name for each in fields(Settings) if not re.search(f"`({each.name}|{editor_key(each.name)})`", manual)
     ] == []
     for example in re.findall(r"```toml\n(.*?)```", manual, re.DOTALL):
-        folder.write({name: MAIN for names in tomllib.loads(example).get("pipelines", ()) for name in names})
+        settings = tomllib.loads(example)
+        folder.write({name: MAIN for names in settings.get("pipelines", ()) for name in names})
+        for name in (*settings.get("include_dirs", ()), *settings.get("virtual_paths", {}).values()):
+            (folder.root / name).mkdir(parents=True, exist_ok=True)
         folder.write({TOML: example, "a.frag": MAIN})
         assert "invalid-setting" not in folder.codes("a.frag")
 
