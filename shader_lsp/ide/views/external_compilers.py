@@ -1,9 +1,9 @@
-"""Views that the user's own programs make. Only PATH says which those are; no setting does."""
+"""Views made by external compilers. They are found on PATH alone, so no setting can name a program to run."""
 
 import re
 import shutil
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +11,6 @@ from shader_lsp.ide.views.backend import NoOutputError, explanation, linked_by_s
 from shader_lsp.ide.views.listing import Listing
 from shader_lsp.ide.views.preprocessed import preprocessed_view
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.semantics.model.options import Options, Stage, Target
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.text import Location
 
@@ -19,23 +18,10 @@ SECONDS = 20.0
 _INPUT = "shader"
 _CROSS_VERSION = (1, 5)  # the spirv-cross of some distributions reads nothing newer
 _METAL = ("--msl", "--msl-version", "30000", "--emit-line-directives")
-_PROFILES = {
-    Stage.VERTEX: "vs",
-    Stage.TESS_CONTROL: "hs",
-    Stage.TESS_EVALUATION: "ds",
-    Stage.GEOMETRY: "gs",
-    Stage.FRAGMENT: "ps",
-    Stage.COMPUTE: "cs",
-    Stage.TASK: "as",
-    Stage.MESH: "ms",
-}
 # In a listing or a message: "OpLine %1 12 0", glslang's "Line 1 12 0", "#line 12", "shader:12:", "0:12 ".
 _LINE = re.compile(rf"\s*(?:Op)?Line\s+\S+\s+(\d+)\s+\d+\s*$|#line (\d+)|.*\b{_INPUT}:(\d+):|(?:; \w+: )?0:(\d+)\b")
 _DEBUG_ONLY = re.compile(r"\s*(?:Op)?(?:Line|NoLine)\b|#line ")
 _DECLARATION = re.compile(r"\b(?:Op)?(?:Variable|Type[A-Z]\w+|(?:Spec)?Constant\w*)\b")
-_VERSION = re.compile(r"^#\s*version\b", re.MULTILINE)
-_LIKELY_VERSIONS = ["100", "120", "300es", "460"]  # of code whose host adds the line
-_Calls = tuple[list[str], list[list[str]]]  # a program's names, and the arguments to try in turn
 
 
 class _ProgramError(Exception):
@@ -71,56 +57,18 @@ def _run(names: Sequence[str], arguments: Sequence[str], data: bytes) -> str:
     return done.stdout.decode(errors="replace")
 
 
-def _glslang(options: Options, entry: str | None, code: str) -> _Calls:
-    """It makes no SPIR-V of older versions, or of what only they have. For those it shows its own tree."""
-    names, stage = ["glslang", "glslangValidator"], ["-S", (options.stage or Stage.FRAGMENT).value]
-    spirv = ["--aml", "--amb", "-g", "-H", *stage]
-    versions: list[list[str]] = [[]]
-    if not _VERSION.search(code):
-        chosen = str(options.switch("default_version") or "").split()
-        given = ["".join(each for each in chosen if each.isdecimal() or each == "es")] if chosen else _LIKELY_VERSIONS
-        versions = [["--glsl-version", each] for each in given]
-    if options.target is not Target.OPENGL:
-        return names, [["-V", "--target-env", "vulkan1.3", *versions[-1], *spirv]]
-    return names, [["-G", *versions[-1], *spirv], *(["-i", *each, *stage] for each in versions)]
-
-
-def _dxc(options: Options, entry: str | None, code: str) -> _Calls:
-    profile = _PROFILES.get(options.stage, "lib") if options.stage and entry else "lib"
-    model = str(options.switch("shader_model") or "6.6").replace(".", "_")
-    arguments = ["-spirv", "-fspv-target-env=vulkan1.3", "-fspv-debug=line", "-T", f"{profile}_{model}"]
-    arguments += [
-        "-HV",
-        str(options.switch("hlsl_version") or 2021),
-        *(["-E", entry] if entry and profile != "lib" else []),
-    ]
-    layout = options.switch("vulkan_layout")
-    flags = {
-        "-enable-16bit-types": options.switch("enable_16bit_types"),
-        "-Zpr": options.switch("matrix_order") == "row",
-        f"-fvk-use-{layout}-layout": layout in ("dx", "gl", "scalar"),
-    }
-    return ["dxc"], [arguments + [flag for flag, is_set in flags.items() if is_set]]
-
-
-_COMPILERS: Mapping[str, Callable[[Options, str | None, str], _Calls]] = {
-    "glsl": _glslang,
-    "hlsl": _dxc,
-}
-
-
 def compiler_view(analysis: Analysis) -> Callable[[], Listing]:
     """The compiler is given the preprocessed code, so that it sees unsaved edits and needs no other file."""
-    if (compiler := _COMPILERS.get(analysis.language.name)) is None:
+    if (compiler := analysis.language.external_compiler) is None:
         return lambda: _plain(f"; No outside compiler is known for {analysis.language.name.upper()}.")
     entry = next((each.function.name for each in analysis.module.entry_points), None)
     code = preprocessed_view(analysis)
-    names, attempts = compiler(analysis.options, entry, code.text)
+    attempts = compiler.arguments(analysis.options, entry, code.text)
 
     def finish() -> Listing:
         for arguments in attempts:
             try:
-                output = _without_source(_run(names, arguments, f"{code.text}\n".encode(errors="replace")))
+                output = _without_source(_run(compiler.programs, arguments, f"{code.text}\n".encode(errors="replace")))
                 break
             except _ProgramError as error:
                 output = "\n".join(f"; {line}" for line in str(error).splitlines())
