@@ -22,6 +22,7 @@ from shader_lsp.ide.navigation import goto
 from shader_lsp.ide.navigation.call_hierarchy import call_node_of, incoming_calls, outgoing_calls
 from shader_lsp.ide.navigation.document_symbols import flattened, outline
 from shader_lsp.ide.navigation.references import highlights, references
+from shader_lsp.ide.refactoring.affected_shaders import Readers
 from shader_lsp.ide.refactoring.quick_fixes import quick_fixes
 from shader_lsp.ide.refactoring.rename import rename
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError
@@ -36,6 +37,18 @@ from shader_lsp.workspace.workspace import Workspace
 from tests.support.steps import finished, no_readers
 
 
+class _OneFile(Readers):
+    """The text that is swept is not the one on disk, so an edit looks at no other shader."""
+
+    def indexes(self, *_):
+        return no_readers(None)
+
+    of = other_stages = indexes
+
+    def in_real_files(self, replacements):
+        return replacements
+
+
 def ask_of_file(analysis, tally):
     size = len(analysis.file.text)
     assert all(first.end <= second.start for first, second in pairwise(semantic_tokens(analysis)))
@@ -47,7 +60,7 @@ def ask_of_file(analysis, tally):
     goto.include_links(analysis)
     for _, name in savings(analysis):
         try:
-            assert finished(reorder_everywhere(analysis, name.start, no_readers))
+            assert finished(reorder_everywhere(analysis, name.start, _OneFile(Workspace())))
             tally["reorderings"] += 1
         except RefusalError:
             tally["reorderings withheld"] += 1
