@@ -56,9 +56,9 @@ class Cursor:
                 return MacroUse(macro, Token("", macro.name, macro.span.start, macro.span.end), macro.span.end)
         return next((use for use in self.segment.macro_uses if self.covers(use.name)), None)
 
-    def add_reference(self) -> Reference | None:
-        mentions = (mention for checked in self.items for mention in checked.references)
-        return next((mention for mention in mentions if mention.is_written and self.covers(mention)), None)
+    def reference(self) -> Reference | None:
+        references = (reference for checked in self.items for reference in checked.references)
+        return next((reference for reference in references if reference.is_written and self.covers(reference)), None)
 
     def expressions(self) -> list[tree.Expression]:
         """Those around the cursor, the outermost first."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 
-from shader_lsp.ide.raw_tokens import files_of, raw_lines, raw_occurrences
+from shader_lsp.ide.raw_tokens import raw_lines, raw_occurrences
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Steps, where
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import Location, SourceFile, is_within
@@ -112,7 +112,7 @@ def with_macros_naming(analysis: Analysis, names: Iterable[str]) -> list[str]:
 
 def includes_written(analysis: Analysis) -> Iterator[tuple[Location, str | None]]:
     """Each `#include`, and each macro that names a file, active or not. The name is None for `#include MACRO`."""
-    for file in files_of(analysis).values():
+    for file in analysis.files().values():
         for line in raw_lines(analysis, file) if "include" in file.text or '"' in file.text else ():
             if (directive := directive_of(line)) in ("include", "define") and len(line) > 2 + (directive == "define"):
                 rest = file.text[line[2 + (directive == "define")].start : line[-1].end]
@@ -134,7 +134,7 @@ def is_for_host(analysis: Analysis, location: Location) -> bool:
 
 
 def _shows(analysis: Analysis, location: Location) -> bool:
-    is_read = location.file.path in files_of(analysis)
+    is_read = location.file.path in analysis.files()
     return is_read and not any(is_within(location, each) for each in inactive_ranges(analysis, location.file))
 
 

@@ -48,7 +48,7 @@ def inlay_hints(analysis: Analysis, start: int, end: int, kinds: Collection[Inla
 
 
 @per_item
-def _written_at(checked: CheckedItem) -> dict[int, int]:
+def _token_indices(checked: CheckedItem) -> dict[int, int]:
     return {token.start: index for index, token in enumerate(checked.item.tokens) if token.spelled is None}
 
 
@@ -56,16 +56,16 @@ def _written_at(checked: CheckedItem) -> dict[int, int]:
 def _in_code(checked: CheckedItem, analysis: Analysis) -> list[Inlay]:
     tokens, ide_support = checked.item.tokens, languages.ide_support_for(analysis.language.name)
     result: list[Inlay] = []
-    for mention in checked.references:
-        symbol, index = mention.symbol, _written_at(checked).get(mention.start)
-        if not mention.is_written or index is None or index + 2 >= len(tokens):
+    for reference in checked.references:
+        symbol, index = reference.symbol, _token_indices(checked).get(reference.start)
+        if not reference.is_written or index is None or index + 2 >= len(tokens):
             continue
-        if isinstance(symbol, Function) and mention.role is Role.USE:
+        if isinstance(symbol, Function) and reference.role is Role.USE:
             result += _parameter_names(symbol, tokens, index + 1, ide_support.is_method(symbol))
-        elif isinstance(symbol, Variable) and mention.role is Role.DEFINITION and not is_error(symbol.type):
+        elif isinstance(symbol, Variable) and reference.role is Role.DEFINITION and not is_error(symbol.type):
             sign, after = tokens[index + 1], tokens[index + 2]
             if ide_support.omits_type(sign.text):
-                result.append(Inlay(mention.end, f": {analysis.language.printer.type(symbol.type)}", InlayKind.TYPE))
+                result.append(Inlay(reference.end, f": {analysis.language.printer.type(symbol.type)}", InlayKind.TYPE))
             elif (sign.text, after.text) == ("[", "]") and isinstance(symbol.type, Array) and symbol.type.length:
                 result += [Inlay(sign.end, str(symbol.type.length), InlayKind.TYPE)] if sign.spelled is None else []
     return result
@@ -94,15 +94,15 @@ def _offsets(checked: CheckedItem, uses: dict[object, list[LaidOut]]) -> Iterato
     declared = [each for each in checked.references if each.role is Role.DEFINITION and each.is_written]
     starts = sorted(each.start for each in declared if isinstance(each.symbol, Member))
     following = dict(pairwise(starts))
-    for mention in declared:
-        symbol, index = mention.symbol, _written_at(checked).get(mention.start)
+    for reference in declared:
+        symbol, index = reference.symbol, _token_indices(checked).get(reference.start)
         if not isinstance(symbol, Struct | Member) or symbol not in uses or index is None:
             continue
         if isinstance(symbol, Struct):
             labels = [(use, size_phrase(symbol, use.layout)) for use in uses[symbol] if use.struct is symbol]
-            yield Inlay(mention.end, _by_rule(labels, always=True), InlayKind.OFFSET)
+            yield Inlay(reference.end, _by_rule(labels, always=True), InlayKind.OFFSET)
         else:
-            last = checked.item.tokens[member_end(checked.item.tokens, index, following.get(mention.start))]
+            last = checked.item.tokens[member_end(checked.item.tokens, index, following.get(reference.start))]
             places = ((use, each) for use in uses[symbol] for each in use.layout.members if each.member is symbol)
             labels = [(use, _member_label(use.layout, placed)) for use, placed in places]
             yield Inlay(last.end, _by_rule(labels, always=False), InlayKind.OFFSET)

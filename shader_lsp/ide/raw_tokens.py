@@ -18,7 +18,7 @@ def files_of(analysis: Analysis) -> dict[str, SourceFile]:
 
 def raw_occurrences(analysis: Analysis, name: str) -> Iterator[tuple[Location, Line]]:
     """Every place in the unit's files where the name stands outside a comment."""
-    for file in files_of(analysis).values():
+    for file in analysis.files().values():
         for line in raw_lines(analysis, file) if name in file.text else ():
             if directive_of(line) != "include" or line[-1].text != ">":
                 own = line[2:] if line[0].text == "#" else line

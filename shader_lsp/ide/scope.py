@@ -8,7 +8,7 @@ from shader_lsp import languages
 from shader_lsp.ide.cursor import Cursor
 from shader_lsp.ide.symbol_facts import definitions_in, name_of
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.checker import CheckedItem, Own, Shared
 from shader_lsp.semantics.ide_support import Situation
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Alias, ExposedMember, Function, Role, Symbol, Variable
@@ -81,7 +81,7 @@ class Scope:
         inner = ((name, self.symbols_in(meaning)) for name, meaning in self.ide_support.inner_names(owner).items())
         return {name: symbols for name, symbols in inner if symbols}
 
-    def symbols_in(self, meaning: object) -> list[Symbol]:
+    def symbols_in(self, meaning: Shared | Own) -> list[Symbol]:
         """What an entry of one of the checker's scopes stands for."""
         meaning = self.ide_support.symbol_behind(meaning)
         if isinstance(meaning, ExposedMember):
@@ -101,7 +101,7 @@ class Scope:
 
     def _global(self, name: str) -> list[Symbol]:
         found = (checked.declared[name] for checked in reversed(self.global_items) if name in checked.declared)
-        return self.symbols_in(next(found, None))
+        return next(map(self.symbols_in, found), [])
 
     @cached_property
     def _function(self) -> tuple[CheckedItem, tree.FunctionDefinition, Token] | None:
@@ -130,10 +130,10 @@ def _around(checked: CheckedItem, previous: Token) -> Callable[[tree.TreeNode], 
 def _local_scopes(checked: CheckedItem, definition: tree.FunctionDefinition, previous: Token) -> list[Names]:
     """The outermost first."""
     outermost: Names = {each.name: [each] for each in definition.parameters if each.name}
-    for mention in checked.references:
-        is_local_type = mention.role is Role.DEFINITION and isinstance(mention.symbol, Struct | Alias)
-        if is_local_type and definition.body.start < mention.start <= previous.start:
-            outermost[name_of(mention.symbol)] = [mention.symbol]
+    for reference in checked.references:
+        is_local_type = reference.role is Role.DEFINITION and isinstance(reference.symbol, Struct | Alias)
+        if is_local_type and definition.body.start < reference.start <= previous.start:
+            outermost[name_of(reference.symbol)] = [reference.symbol]
     return [outermost, *_nested_scopes(definition, previous, _around(checked, previous))]
 
 

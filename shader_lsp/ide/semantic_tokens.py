@@ -70,10 +70,10 @@ def _names(checked: CheckedItem) -> list[Coloured]:
     return [Coloured(each.start, each.end, kind_of(each.symbol), _traits(each)) for each in written]
 
 
-def _traits(mention: Reference) -> Trait:
-    symbol = mention.symbol
+def _traits(reference: Reference) -> Trait:
+    symbol = reference.symbol
     traits = Trait.BUILT_IN if is_built_in(symbol) else _PLAIN
-    if mention.role is not Role.USE:
+    if reference.role is not Role.USE:
         traits |= Trait.DECLARATION
     if isinstance(symbol, Variable):
         qualifiers = symbol.qualifiers

@@ -34,11 +34,11 @@ def kind_of(symbol: Symbol) -> NameKind:
     return NameKind.MEMBER if isinstance(symbol, Member) else NameKind.TYPE
 
 
-def detail_of(symbol: Symbol, spelling: TypePrinter) -> str:
+def detail_of(symbol: Symbol, printer: TypePrinter) -> str:
     """A few words to show beside the name."""
     if isinstance(symbol, Function):
-        return spelling.function(symbol)
-    return spelling.type(symbol.type) if isinstance(symbol, Variable | Member | Alias) else ""
+        return printer.function(symbol)
+    return printer.type(symbol.type) if isinstance(symbol, Variable | Member | Alias) else ""
 
 
 def is_built_in(symbol: Symbol) -> bool:

@@ -53,10 +53,10 @@ def target_at(analysis: Analysis, offset: int) -> SymbolTarget | None:
     if cursor is None:
         return None
     if use := cursor.macro():
-        return _macro_subject(analysis, cursor.locate(use.name), use.macro)
-    if mention := cursor.add_reference():
-        return _symbol_subject(analysis, cursor.locate(mention), mention.symbol)
-    return _unchecked_subject(analysis, offset)
+        return _macro_target(analysis, cursor.locate(use.name), use.macro)
+    if reference := cursor.reference():
+        return _symbol_target(analysis, cursor.locate(reference), reference.symbol)
+    return _unchecked_target(analysis, offset)
 
 
 def declarations_of(analysis: Analysis, symbol: Symbol) -> list[Location]:
@@ -79,7 +79,7 @@ def macro_parameters(line: Line) -> list[Token]:
     return [token for token in line[4 : partner(line, 3)] if token.kind == NAME]
 
 
-def mentions_named(analysis: Analysis, name: str) -> Iterator[tuple[CheckedItem, Reference]]:
+def references_named(analysis: Analysis, name: str) -> Iterator[tuple[CheckedItem, Reference]]:
     return ((checked, each) for checked in analysis.module.items for each in _by_name(checked).get(name, ()))
 
 
@@ -87,19 +87,19 @@ def mentions_named(analysis: Analysis, name: str) -> Iterator[tuple[CheckedItem,
 def _by_name(checked: CheckedItem) -> dict[str, list[Reference]]:
     written = {token.start: token.text for token in checked.item.tokens if token.spelled is None}
     result: dict[str, list[Reference]] = {}
-    for mention in checked.references:
-        name = written.get(mention.start, "") if mention.is_written else name_of(mention.symbol)
-        result.setdefault(name, []).append(mention)
+    for reference in checked.references:
+        name = written.get(reference.start, "") if reference.is_written else name_of(reference.symbol)
+        result.setdefault(name, []).append(reference)
     return result
 
 
-def spellings(analysis: Analysis, checked: CheckedItem, mention: Reference, name: str) -> list[Location]:
-    """Where a mention is written: for one that a macro made, in that macro's body. None for a pasted name."""
-    if mention.is_written:
-        spans = [Span(checked.item.anchor, mention.start, mention.end)]
+def spelling_locations(analysis: Analysis, checked: CheckedItem, reference: Reference, name: str) -> list[Location]:
+    """Where a reference is written: for one that a macro made, in that macro's body. None for a pasted name."""
+    if reference.is_written:
+        spans = [Span(checked.item.anchor, reference.start, reference.end)]
     else:
-        made = _made_by_macros(checked).get((mention.start, name), [])
-        is_member = isinstance(mention.symbol, Member)
+        made = _made_by_macros(checked).get((reference.start, name), [])
+        is_member = isinstance(reference.symbol, Member)
         fitting = [span for span, follows_dot in made if follows_dot == is_member]
         spans = fitting or [span for span, _ in made]
     return [place for span in spans if (place := analysis.unit.locate(span)) and place.text == name]
@@ -116,14 +116,14 @@ def _made_by_macros(checked: CheckedItem) -> dict[tuple[int, str], list[tuple[Sp
     return result
 
 
-def _macro_subject(analysis: Analysis, location: Location, macro: Macro) -> SymbolTarget:
+def _macro_target(analysis: Analysis, location: Location, macro: Macro) -> SymbolTarget:
     macros = dict.fromkeys([macro, *macros_named(analysis, macro.name)])
     return SymbolTarget(
         analysis, location, macro, [place for each in macros if (place := analysis.unit.locate(each.span))]
     )
 
 
-def _symbol_subject(analysis: Analysis, location: Location, symbol: Symbol) -> SymbolTarget:
+def _symbol_target(analysis: Analysis, location: Location, symbol: Symbol) -> SymbolTarget:
     reach = None
     if isinstance(symbol, Variable) and (span := symbol.span):
         items = (checked for checked in analysis.module.items if checked.item.anchor is span.anchor)
@@ -133,7 +133,7 @@ def _symbol_subject(analysis: Analysis, location: Location, symbol: Symbol) -> S
     return SymbolTarget(analysis, location, symbol, declarations_of(analysis, symbol), reach)
 
 
-def _unchecked_subject(analysis: Analysis, offset: int) -> SymbolTarget | None:
+def _unchecked_target(analysis: Analysis, offset: int) -> SymbolTarget | None:
     """A name in a directive, or in code that a syntax error hid from the checker."""
     file = analysis.file
     line = next((each for each in raw_lines(analysis, file) if each[-1].end > offset), [])
@@ -146,15 +146,15 @@ def _unchecked_subject(analysis: Analysis, offset: int) -> SymbolTarget | None:
         declaration = Location(file, parameter.start, parameter.end)
         return SymbolTarget(analysis, location, None, [declaration], Location(file, line[3].start, line[-1].end))
     if macros := macros_named(analysis, token.text):
-        return _macro_subject(analysis, location, macros[-1])
-    for checked, mention in mentions_named(analysis, token.text):
-        if place_of(location) in map(place_of, spellings(analysis, checked, mention, token.text)):
-            return _symbol_subject(analysis, location, mention.symbol)
+        return _macro_target(analysis, location, macros[-1])
+    for checked, reference in references_named(analysis, token.text):
+        if place_of(location) in map(place_of, spelling_locations(analysis, checked, reference, token.text)):
+            return _symbol_target(analysis, location, reference.symbol)
     cursor = Cursor.at(analysis, offset)
-    is_lost = cursor is not None and any(token.text in item.skipped_names for item in cursor.segment.items)
-    if not is_lost and place.directive != "define":
+    is_skipped = cursor is not None and any(token.text in item.skipped_names for item in cursor.segment.items)
+    if not is_skipped and place.directive != "define":
         return None
     # A macro's body can name what is declared after it.
-    scope = Scope(analysis, token.start if is_lost else len(file.text))
+    scope = Scope(analysis, token.start if is_skipped else len(file.text))
     symbols = symbols_named(scope, [*place.before, token], len(place.before))
-    return _symbol_subject(analysis, location, symbols[0]) if symbols else None
+    return _symbol_target(analysis, location, symbols[0]) if symbols else None

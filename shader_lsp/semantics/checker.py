@@ -38,7 +38,7 @@ from shader_lsp.syntax.nodes import Node
 from shader_lsp.syntax.segments import Item, State
 
 OPTIONS = Key[Options]("options")
-_LOST = Key[bool]("lost")  # of a name that a declaration with a syntax error may have declared
+_MAYBE_DECLARED = Key[bool]("maybe declared")  # of a name that a declaration with a syntax error may have declared
 
 _SUGGESTIONS = 100  # in one item; they cost more than all the rest of an error
 
@@ -56,7 +56,9 @@ class CheckedItem(Generic[Summary]):
     nodes: list[tree.Statement] = field(default_factory=list)  # function definitions and global variables
     problems: list[Problem] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
-    function_declarations: list[Reference] = field(default_factory=list)  # those of `mentions` that declare a function
+    function_declarations: list[Reference] = field(
+        default_factory=list
+    )  # those of `references` that declare a function
     blocks: list[Block] = field(default_factory=list)
     # Expressions that are not part of `nodes`, such as array sizes, so that hover finds them too.
     loose_expressions: list[Expression] = field(default_factory=list)
@@ -102,7 +104,7 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         item = self.item
         if item.skipped_names:
             for name in item.skipped_names.difference(self._names_used_in_bodies()):
-                self.environment.set_state(_LOST.of(name), True)
+                self.environment.set_state(_MAYBE_DECLARED.of(name), True)
         self.result.problems = [problem for problem in self.problems if self._is_trustworthy(problem)]
         return self.result
 
@@ -147,23 +149,25 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         else:
             self.bind(name.text, meaning)
 
-    def report_redeclared(self, name: Node, earlier: object) -> None:
+    def report_redeclared(self, name: Node, earlier: Shared | Own) -> None:
         message = f"'{name.text}' is already declared in this scope"
         self.report(codes.REDECLARED_NAME, name, message, *declared_here(earlier, "first declared here"))
 
     def add_reference(self, name: Node, symbol: Symbol, role: Role = Role.USE) -> None:
         # This runs for every name, so it does without the calls of `Reference` and `is_written`.
-        mention = _new_tuple(Reference, (name.start, name.end, symbol, role, name.spelled is None and name.text != ""))
-        self.result.references.append(mention)
+        reference = _new_tuple(
+            Reference, (name.start, name.end, symbol, role, name.spelled is None and name.text != "")
+        )
+        self.result.references.append(reference)
         if role is not _USE and isinstance(symbol, Function):
-            self.result.function_declarations.append(mention)
+            self.result.function_declarations.append(reference)
 
     def visible_names(self) -> Iterable[str]:
         return (name for name in chain(*self.scopes, self.environment.all_names()) if not is_key(name))
 
     def may_be_skipped(self, name: str) -> bool:
         """Whether a syntax error, which has been reported, could be why the name is unknown."""
-        return not name or name in self.item.skipped_names or bool(self.environment.state(_LOST.of(name)))
+        return not name or name in self.item.skipped_names or bool(self.environment.state(_MAYBE_DECLARED.of(name)))
 
     def report_unknown(self, code: Code, name: Node, message: str, known: Iterable[str]) -> None:
         """Reports a name that is not among `known`, suggesting the nearest that is."""
@@ -244,8 +248,8 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         return [*notes, Note(f"and {rest} more")] if rest else notes
 
 
-def declared_here(meaning: object, message: str = "declared here") -> list[Note]:
-    """A note at the declaration of what a name stands for; none for a built-in."""
+def declared_here(meaning: Shared | Own | None, message: str = "declared here") -> list[Note]:
+    """A note at the declaration of what a name stands for; none for a built-in, or a language's own kind."""
     place: Span | Declaration | None = None
     if isinstance(meaning, tuple):
         place = meaning[0]

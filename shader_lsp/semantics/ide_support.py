@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Generic, NamedTuple
 
+from shader_lsp.semantics.checker import Own, Shared
 from shader_lsp.semantics.model.options import Options
 from shader_lsp.semantics.model.symbols import Function, Symbol
 from shader_lsp.semantics.model.types import Type
@@ -63,7 +64,7 @@ class Situation(NamedTuple, Generic[State]):
     state: State | None  # of the item there
 
 
-class IdeSupport(ABC, Generic[State]):
+class IdeSupport(ABC, Generic[State, Own]):
     """`before` is the text of each token of the declaration or directive so far, without the word being typed."""
 
     swizzle_letters: tuple[str, ...] = ("xyzw", "rgba")
@@ -101,11 +102,11 @@ class IdeSupport(ABC, Generic[State]):
         """Those that C's preprocessor lacks."""
         return ()
 
-    def symbol_behind(self, meaning: object) -> object:
+    def symbol_behind(self, meaning: Shared | Own) -> Shared | Own:
         """For an entry of a scope that is of the language's own kind: the symbol, if it stands for one."""
         return meaning
 
-    def inner_names(self, owner: Symbol) -> Mapping[str, object]:
+    def inner_names(self, owner: Symbol) -> Mapping[str, Shared | Own]:
         """The scope of a type that has one: what its methods see, and what `Type::` reaches."""
         return {}
 

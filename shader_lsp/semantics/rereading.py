@@ -17,7 +17,7 @@ from shader_lsp.source.problems import Problem, Reporter, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import NAME, Token
-from shader_lsp.syntax.parsing.indentation import Lines, seams
+from shader_lsp.syntax.parsing.indentation import Lines, missed_boundaries
 from shader_lsp.syntax.parsing.near_keywords import QUALIFIER, respellings
 from shader_lsp.syntax.parsing.recovery import Stop, repair
 from shader_lsp.syntax.parsing.syntax_errors import report_misspelt
@@ -25,7 +25,7 @@ from shader_lsp.syntax.segments import Item
 from shader_lsp.syntax.translation_unit import Unit
 
 _CheckItem = Callable[[Item, Environment], CheckedItem]
-_SEAMS_TRIED = 2
+_BOUNDARIES_TRIED = 2
 _INFERRING = ("let", "var", "const")
 _UNKNOWN = (codes.UNDECLARED_NAME, codes.UNKNOWN_TYPE)
 
@@ -34,19 +34,19 @@ def _errors(checked: CheckedItem) -> list[Problem]:
     return [each for each in checked.problems if each.code.severity is Severity.ERROR]
 
 
-def _errors_below(checked: CheckedItem, seam: Token) -> int:
+def _errors_below(checked: CheckedItem, boundary: Token) -> int:
     """A `return` that the line above has swallowed is missed at the function's name."""
-    lacks_return = codes.MISSING_RETURN if seam.text == "return" else None
-    return sum(each.span.start >= seam.start or each.code is lacks_return for each in _errors(checked))
+    lacks_return = codes.MISSING_RETURN if boundary.text == "return" else None
+    return sum(each.span.start >= boundary.start or each.code is lacks_return for each in _errors(checked))
 
 
-def _is_idle(checked: CheckedItem, seam: Token) -> bool:
+def _is_idle(checked: CheckedItem, boundary: Token) -> bool:
     """Whether the later line only works out a value, and so was an operand after all."""
     tokens = checked.item.tokens
-    if tokens[tokens.index(seam) - 1].kind == NAME:  # no operand can follow a name
+    if tokens[tokens.index(boundary) - 1].kind == NAME:  # no operand can follow a name
         return False
     nodes = (node for root in checked.nodes for node in tree.walk(root))
-    statement = next((node for node in nodes if isinstance(node, tree.Evaluate) and node.start == seam.start), None)
+    statement = next((node for node in nodes if isinstance(node, tree.Evaluate) and node.start == boundary.start), None)
     if statement is None:
         return False
     if isinstance(value := statement.expression, tree.Call):
@@ -69,11 +69,13 @@ class RereadingRun(CheckRun):
         checked = check_item(item, environment)
         if not checked.problems or not _errors(checked):
             return checked
-        for other, problems, seam in (*self._split(checked), *self._respelt(checked)):
+        for other, problems, boundary in (*self._split(checked), *self._respelt(checked)):
             writes = environment.take_back_writes()
             tried = check_item(other, environment)
-            if seam:
-                is_better = _errors_below(tried, seam) < _errors_below(checked, seam) and not _is_idle(tried, seam)
+            if boundary:
+                is_better = _errors_below(tried, boundary) < _errors_below(checked, boundary) and not _is_idle(
+                    tried, boundary
+                )
             else:
                 is_better = len(_errors(tried)) < len(_errors(checked))
             if is_better:
@@ -85,27 +87,29 @@ class RereadingRun(CheckRun):
         return checked
 
     def _split(self, checked: CheckedItem) -> Iterator[tuple[Item, list[Problem], Token | None]]:
-        """With a statement ended at a seam, for the seams that lie closest above an error."""
+        """With a statement ended at a missed boundary, for those that lie closest above an error."""
         item, syntax = checked.item, self._syntax
         origin = self._unit.locate(Span(item.anchor, 0, 0))
         if origin is None or (item.is_broken and item.lacks_context):  # unknown macros may be all that is wrong
             return
         lines, starts = Lines(origin.file.text, origin.start), [each.span.start for each in _errors(checked)]
-        found = [item.tokens[index] for index in seams(item.tokens, lines, syntax.keywords)]
-        found = [seam for seam in found if _errors_below(checked, seam)]
-        found.sort(key=lambda seam: min((start - seam.start for start in starts if start >= seam.start), default=0))
-        for seam in found[:_SEAMS_TRIED]:
-            index = item.tokens.index(seam)
+        found = [item.tokens[index] for index in missed_boundaries(item.tokens, lines, syntax.keywords)]
+        found = [boundary for boundary in found if _errors_below(checked, boundary)]
+        found.sort(
+            key=lambda boundary: min((start - boundary.start for start in starts if start >= boundary.start), default=0)
+        )
+        for boundary in found[:_BOUNDARIES_TRIED]:
+            index = item.tokens.index(boundary)
             is_ended = item.is_broken and self._is_reported(item, item.tokens[index - 1])
             # What is typed so far gives a variable its type, which need not be the one that it will have.
             if is_ended and item.tokens[lines.line_start(item.tokens, index - 1)].kind not in _INFERRING:
                 continue
-            stop = Stop(seam, skips=is_ended)
+            stop = Stop(boundary, skips=is_ended)
             repaired = repair(syntax.parser, item.tokens, lines, Reporter(item.anchor), syntax.keywords, stop=stop)
             if repaired.at_stop is not None and (parsed := syntax.parser.parse(repaired.tokens)):
                 other = replace(item, tree=parsed, is_broken=True, checks=[])
                 other.recovered_ranges, other.skipped_names = repaired.recovered_ranges, repaired.skipped_names
-                yield other, repaired.at_stop, seam
+                yield other, repaired.at_stop, boundary
 
     def _is_reported(self, item: Item, token: Token) -> bool:
         return any(each.span == (item.anchor, token.start, token.end) for each in self._unit.problems)

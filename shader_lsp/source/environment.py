@@ -23,9 +23,9 @@ class Key(Generic[_T]):
     def __init__(self, name: str) -> None:
         self.name = "#" + name
 
-    def of(self, subject: object) -> Key[_T]:
+    def of(self, owner: object) -> Key[_T]:
         """For state that is kept for each of several things, such as each function's name."""
-        return Key(f"{self.name[1:]} {subject}")
+        return Key(f"{self.name[1:]} {owner}")
 
     def read(self, table: Mapping[str, object]) -> _T | None:
         """From a finished table. A step must go through its `Environment`, which records the read."""

@@ -9,11 +9,11 @@ from shader_lsp.source.spans import Span
 _log = logging.getLogger(__name__)
 
 
-def internal_error(fault: Exception, span: Span) -> Problem:
-    if isinstance(fault, RecursionError):
+def internal_error(error: Exception, span: Span) -> Problem:
+    if isinstance(error, RecursionError):
         return Problem(codes.LIMIT_EXCEEDED, "this code is nested too deeply to analyse", span)
-    if isinstance(fault, MemoryError):
+    if isinstance(error, MemoryError):
         return Problem(codes.LIMIT_EXCEEDED, "there is not enough memory to analyse this code", span)
-    _log.info("internal error", exc_info=fault)
-    message = f"shader-lsp failed here ({type(fault).__name__}: {fault}); this is not a fault in the shader"
+    _log.info("internal error", exc_info=error)
+    message = f"shader-lsp failed here ({type(error).__name__}: {error}); this is not a fault in the shader"
     return Problem(codes.INTERNAL_ERROR, message, span)

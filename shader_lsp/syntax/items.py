@@ -29,8 +29,8 @@ def read_segment(syntax: Syntax, preprocessor: Preprocessor, lines: Lines) -> Se
             if item := _parse_item(syntax, tokens, lines, preprocessor):
                 segment.items.append(item)
                 segment.hints |= item.hints
-    except Exception as fault:
-        preprocessor.problems.append(internal_error(fault, Span(segment.anchor, 0, 1)))
+    except Exception as error:
+        preprocessor.problems.append(internal_error(error, Span(segment.anchor, 0, 1)))
         preprocessor.lose_context()
     if (segment.problems or segment.items) and (unknown := environment.state(LACKS_CONTEXT)):
         segment.follows = unknown

@@ -69,12 +69,17 @@ class Completions:
         return bool(self.before) and self.before[-1].text == "."
 
     def describe(self, name: str) -> list[Part]:
-        """An offer's declaration and documentation, which are too costly to work out for all."""
+        """A candidate's declaration and documentation, which are too costly to work out for all."""
         analysis, language = self.scope.analysis, self.scope.analysis.language.name
-        offer = next((each for group in self.groups for each in group if each.name == name), None)
-        if offer is None or offer.kind in (NameKind.ATTRIBUTE, NameKind.KEYWORD, NameKind.FILE, NameKind.FOLDER):
-            return _prose(offer.documentation if offer else "")
-        if offer.kind is NameKind.MACRO:
+        candidate = next((each for group in self.groups for each in group if each.name == name), None)
+        if candidate is None or candidate.kind in (
+            NameKind.ATTRIBUTE,
+            NameKind.KEYWORD,
+            NameKind.FILE,
+            NameKind.FOLDER,
+        ):
+            return _prose(candidate.documentation if candidate else "")
+        if candidate.kind is NameKind.MACRO:
             macro = self.scope.macros[name]
             place = analysis.unit.locate(macro.span)
             return [Code(macro.definition, language), *_prose(doc_comment(analysis, place) if place else "")]
@@ -97,8 +102,8 @@ def completions(
     """`special_only` is for a sign such as `(`, after which ordinary names were not asked for."""
     file = analysis.file
     if path := _INCLUDE.fullmatch(file.text, file.line_starts[file.line_of(offset)], offset):
-        offers = _paths(file.path, path[1].replace("\\", "/"), include_folders)
-        return Completions(Location(file, path.start(2), offset), _distinct([offers]), Scope(analysis, offset), [])
+        candidates = _paths(file.path, path[1].replace("\\", "/"), include_folders)
+        return Completions(Location(file, path.start(2), offset), _distinct([candidates]), Scope(analysis, offset), [])
     place = typing_place(analysis, offset)
     if place is None or not place.is_name:
         return None
@@ -116,8 +121,8 @@ def _distinct(groups: Groups) -> list[list[CompletionCandidate]]:
     result = []
     for group in groups:
         count = len(seen)
-        for offer in group:
-            seen.setdefault(offer.name, offer)
+        for candidate in group:
+            seen.setdefault(candidate.name, candidate)
         if len(seen) > count:
             result.append(list(seen.values())[count:])
     return result
@@ -155,38 +160,40 @@ def _introduces_name(scope: Scope, place: TypingPlace) -> bool:
 
 
 def _in_scope(scope: Scope) -> Groups:
-    nearby: Groups = [_offers(scope, names) for names in scope.locals]
+    nearby: Groups = [_candidates(scope, names) for names in scope.locals]
     enclosing: Groups = [_globals(scope, qualifier) for qualifier in scope.qualifiers]
     return [*nearby, *enclosing, _macros(scope), scope.ide_support.words(scope.situation)]
 
 
-def _offers(scope: Scope, names: Names) -> list[CompletionCandidate]:
-    spelling = scope.analysis.language.printer
+def _candidates(scope: Scope, names: Names) -> list[CompletionCandidate]:
+    printer = scope.analysis.language.printer
     return [
-        CompletionCandidate(name, kind_of(found[-1]), detail_of(found[-1], spelling))
+        CompletionCandidate(name, kind_of(found[-1]), detail_of(found[-1], printer))
         for name, found in names.items()
         if found
     ]
 
 
 def _qualified(scope: Scope, qualifier: str) -> Groups:
-    owners: Groups = [_offers(scope, scope.names_in(each)) for each in scope.lookup(qualifier.removesuffix("::"))]
+    owners: Groups = [_candidates(scope, scope.names_in(each)) for each in scope.lookup(qualifier.removesuffix("::"))]
     return [*owners, *(_globals(scope, prefix + qualifier) for prefix in scope.qualifiers)]
 
 
 def _globals(scope: Scope, qualifier: str) -> Iterator[CompletionCandidate]:
-    declared = (offer for checked in reversed(scope.global_items) for offer in _declared(checked, scope))
-    for offer in (*declared, *scope.ide_support.qualified_words(scope.situation)):
-        if not qualifier and "::" not in offer.name:
-            yield offer
-        elif offer.name.startswith(qualifier):
-            name, is_qualifier, _ = offer.name.removeprefix(qualifier).partition("::")
-            yield CompletionCandidate(name, NameKind.NAMESPACE) if is_qualifier else offer._replace(name=name)
+    declared = (candidate for checked in reversed(scope.global_items) for candidate in _declared(checked, scope))
+    for candidate in (*declared, *scope.ide_support.qualified_words(scope.situation)):
+        if not qualifier and "::" not in candidate.name:
+            yield candidate
+        elif candidate.name.startswith(qualifier):
+            name, is_qualifier, _ = candidate.name.removeprefix(qualifier).partition("::")
+            yield CompletionCandidate(name, NameKind.NAMESPACE) if is_qualifier else candidate._replace(name=name)
 
 
 @per_item
 def _declared(checked: CheckedItem, scope: Scope) -> list[CompletionCandidate]:
-    return _offers(scope, {name: scope.symbols_in(each) for name, each in checked.declared.items() if not is_key(name)})
+    return _candidates(
+        scope, {name: scope.symbols_in(each) for name, each in checked.declared.items() if not is_key(name)}
+    )
 
 
 def _macros(scope: Scope) -> list[CompletionCandidate]:
@@ -194,18 +201,18 @@ def _macros(scope: Scope) -> list[CompletionCandidate]:
 
 
 def _members(scope: Scope, type_: Type, typed: str) -> Groups:
-    spelling = scope.analysis.language.printer
+    printer = scope.analysis.language.printer
     members = named_members(type_)
-    swizzles = _swizzles(type_, typed, scope.ide_support.swizzle_letters, spelling) if isinstance(type_, Vector) else []
+    swizzles = _swizzles(type_, typed, scope.ide_support.swizzle_letters, printer) if isinstance(type_, Vector) else []
     return [
-        _offers(scope, {member.name: [member] for member in members}),
+        _candidates(scope, {member.name: [member] for member in members}),
         *swizzles,
         scope.ide_support.components(type_),
         [CompletionCandidate(name_of(each), NameKind.METHOD) for each in scope.methods(type_)],
     ]
 
 
-def _swizzles(type_: Vector, typed: str, letter_sets: Sequence[str], spelling: TypePrinter) -> Groups:
+def _swizzles(type_: Vector, typed: str, letter_sets: Sequence[str], printer: TypePrinter) -> Groups:
     """Single components, the usual runs, and each way to go on from what has been typed."""
     groups: Groups = []
     for letters in (each[: type_.components] for each in letter_sets):
@@ -213,7 +220,7 @@ def _swizzles(type_: Vector, typed: str, letter_sets: Sequence[str], spelling: T
         if typed and set(typed) <= set(letters):
             names += map("".join, product([typed], ["", *letters]))
         types = ((name, scalar_or_vector(type_.scalar, len(name))) for name in names if len(name) <= 4)
-        groups.append([CompletionCandidate(name, NameKind.MEMBER, spelling.type(result)) for name, result in types])
+        groups.append([CompletionCandidate(name, NameKind.MEMBER, printer.type(result)) for name, result in types])
     return groups
 
 

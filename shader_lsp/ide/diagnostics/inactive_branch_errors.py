@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from shader_lsp.ide.diagnostics.suppression import Suppression
 from shader_lsp.ide.inactive_branches import inactive_ranges
-from shader_lsp.ide.raw_tokens import files_of, raw_lines
+from shader_lsp.ide.raw_tokens import raw_lines
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
@@ -33,7 +33,7 @@ def without_flood(analysis: Analysis, found: list[Diagnostic]) -> list[Diagnosti
     users = {each.location.file.path for each in unknown}
     branches = [
         (set(_global_names(lines, branch)), branch)
-        for path, file in files_of(analysis).items()
+        for path, file in analysis.files().items()
         if path not in users
         for branch in inactive_ranges(analysis, file)
         if any(name in branch.text for name in names)

@@ -84,10 +84,10 @@ class Suppression:
     def _declared(self) -> set[str]:
         """The globals, and the locals that an error can stand beside."""
         items = self._analysis.module.items
-        faulty = (checked for checked in items if checked.problems or checked.item.is_broken)
+        with_errors = (checked for checked in items if checked.problems or checked.item.is_broken)
         used = {
             name_of(each.symbol)
-            for checked in faulty
+            for checked in with_errors
             for each in checked.references
             if not any(start <= each.start <= end for start, end in checked.item.recovered_ranges)
         }

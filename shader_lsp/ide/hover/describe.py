@@ -48,8 +48,8 @@ def _hover_at(analysis: Analysis, offset: int) -> Hover | None:
         return _word_hover(analysis, offset)
     around = [node for node in cursor.expressions() if not (isinstance(node, tree.Convert) and node.is_implicit)]
     expression = around[-1] if around else None
-    if mention := cursor.add_reference():
-        return Hover(cursor.locate(mention), _symbol_parts(analysis, mention, expression))
+    if reference := cursor.reference():
+        return Hover(cursor.locate(reference), _symbol_parts(analysis, reference, expression))
     if word := _word_hover(analysis, offset):
         return word
     if expression is None or is_error(expression.type):
@@ -68,15 +68,15 @@ def _word_hover(analysis: Analysis, offset: int) -> Hover | None:
     if (known := scope.ide_support.special_words(before, scope.situation)) is not None:
         # Compilers ignore the case of most, and a semantic may end in a number.
         names = (word[0].lower(), word[0].lower().rstrip(digits))
-        offer = next((each for name in names for each in known if each.name.lower() == name), None)
+        candidate = next((each for name in names for each in known if each.name.lower() == name), None)
     elif place.directive is None and before[-1:] != ["."]:
-        offer = next((each for each in scope.ide_support.words(scope.situation) if each.name == word[0]), None)
+        candidate = next((each for each in scope.ide_support.words(scope.situation) if each.name == word[0]), None)
     else:
         return None
-    if offer is None or not offer.documentation:
+    if candidate is None or not candidate.documentation:
         return None
-    code = Code(f"{word[0]}: {offer.detail}" if offer.detail else word[0], analysis.language.name)
-    return Hover(Location(analysis.file, *word.span()), [code, Prose(offer.documentation)])
+    code = Code(f"{word[0]}: {candidate.detail}" if candidate.detail else word[0], analysis.language.name)
+    return Hover(Location(analysis.file, *word.span()), [code, Prose(candidate.documentation)])
 
 
 def _value_parts(analysis: Analysis, expression: tree.Expression | None) -> list[Part]:
@@ -86,8 +86,8 @@ def _value_parts(analysis: Analysis, expression: tree.Expression | None) -> list
     return [Sentence(f"{label}: {quote(analysis.language.printer.value(expression.type, expression.value))}")]
 
 
-def _symbol_parts(analysis: Analysis, mention: Reference, expression: tree.Expression | None) -> list[Part]:
-    symbol = mention.symbol
+def _symbol_parts(analysis: Analysis, reference: Reference, expression: tree.Expression | None) -> list[Part]:
+    symbol = reference.symbol
     parts: list[Part] = [Code(declaration_text(analysis, symbol), analysis.language.name)]
     if text := documentation(analysis, symbol):
         parts.append(Prose(text))
@@ -113,22 +113,22 @@ def _struct_behind(analysis: Analysis, symbol: Symbol) -> Struct | None:
 
 
 def declaration_text(analysis: Analysis, symbol: Symbol) -> str:
-    spelling = analysis.language.printer
+    printer = analysis.language.printer
     if isinstance(symbol, Variable):
-        value = "" if symbol.value is None else f" = {spelling.value(symbol.type, symbol.value)}"
-        return spelling.variable(symbol) + value
+        value = "" if symbol.value is None else f" = {printer.value(symbol.type, symbol.value)}"
+        return printer.variable(symbol) + value
     if isinstance(symbol, Function):
         declared = [] if symbol.operation else analysis.declarations_of(symbol)
-        return spelling.function(declared[0][0] if declared else symbol)
+        return printer.function(declared[0][0] if declared else symbol)
     if isinstance(symbol, Member):
-        return spelling.member(symbol)
+        return printer.member(symbol)
     if isinstance(symbol, Alias):
-        return spelling.alias(symbol)
+        return printer.alias(symbol)
     if isinstance(symbol, Struct):
         # Where a table follows, it lists the members.
-        text = spelling.struct(symbol)
+        text = printer.struct(symbol)
         return text.partition(" {")[0] if struct_parts(analysis, symbol) else text
-    return spelling.type(symbol)
+    return printer.type(symbol)
 
 
 def documentation(analysis: Analysis, symbol: Symbol) -> str:

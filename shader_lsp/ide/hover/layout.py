@@ -30,7 +30,7 @@ class _Place(NamedTuple):
 
 def struct_parts(analysis: Analysis, struct: Struct, through: Symbol | None = None) -> list[Part]:
     """One table for each way that the struct is laid out; only its own, if seen `through` a block's variable."""
-    spelling = analysis.language.printer
+    printer = analysis.language.printer
     parts: list[Part] = []
     uses: dict[tuple[Rules, Layout], list[Block]] = {}
     chosen = [each for each in analysis.blocks if through and each.variable is through] or analysis.blocks
@@ -47,7 +47,7 @@ def struct_parts(analysis: Analysis, struct: Struct, through: Symbol | None = No
         where = own.kind[0].upper() + own.kind[1:] if own else f"In {listed(names, 'and')}"
         aligned = "" if own else f", aligned to {layout.align}"
         parts.append(Sentence(f"{where}: **{rules.name}**, {size_phrase(struct, layout, quote)}{aligned}"))
-        parts.append(_table(layout, spelling))
+        parts.append(_table(layout, printer))
         parts += map(Sentence, dict.fromkeys(block.remark for block in blocks if block.remark))
     return [*parts, *map(Sentence, caveats(struct))] if parts else []
 
@@ -65,9 +65,9 @@ def _members_of(block: Block, holder: Struct) -> Iterator[Placed]:
         yield from (placed for _, placed in islice(descend(block_layout(block)), _MEMBERS_SEARCHED))
 
 
-def _table(layout: Layout, spelling: TypePrinter) -> Code:
+def _table(layout: Layout, printer: TypePrinter) -> Code:
     rows = rows_of(layout)
-    lines = narrow_table_lines(rows[:_ROWS_SHOWN], spelling, _WIDTH)
+    lines = narrow_table_lines(rows[:_ROWS_SHOWN], printer, _WIDTH)
     if len(rows) > _ROWS_SHOWN:
         lines.append(f"... and {counted(len(rows) - _ROWS_SHOWN, 'more row')} in the layout view")
     return Code("\n".join(lines), "shader-layout")  # the VS Code extension colours it; others show plain text
@@ -129,7 +129,7 @@ def _accessed_places(analysis: Analysis, member: Member, access: tree.Expression
             yield _Place(block, label[1:], placed, offset)
 
 
-def _describe(place: _Place, spelling: TypePrinter) -> list[Part]:
+def _describe(place: _Place, printer: TypePrinter) -> list[Part]:
     block, label, placed, offset = place
     layout, type_ = placed.layout, placed.member.type
     is_open = isinstance(type_, Array) and type_.length is None
@@ -141,15 +141,15 @@ def _describe(place: _Place, spelling: TypePrinter) -> list[Part]:
         facts.append(f"{'row' if layout.is_row_major else 'column'} stride {layout.matrix_stride}")
     where = f"In {quote(block.name)}" if label == placed.member.name else f"As {quote(label)} in {quote(block.name)}"
     summary = f"{where} ({block.rules.name}): {', '.join(facts)}"
-    parts: list[Part] = [Sentence(f"{summary}  \n{explain(placed, block.rules, spelling)}")]
-    return [*parts, _table(layout.innermost, spelling)] if layout.members else parts
+    parts: list[Part] = [Sentence(f"{summary}  \n{explain(placed, block.rules, printer)}")]
+    return [*parts, _table(layout.innermost, printer)] if layout.members else parts
 
 
-def explain(placed: Placed, rules: Rules, spelling: TypePrinter) -> str:
+def explain(placed: Placed, rules: Rules, printer: TypePrinter) -> str:
     """Why the member landed where it did."""
     type_ = placed.member.type
     if placed.cause is Cause.TYPE:
-        reason = f"{with_article(quote(spelling.type(type_)))} aligns to {placed.align}"
+        reason = f"{with_article(quote(printer.type(type_)))} aligns to {placed.align}"
     else:
         kind = "an array" if isinstance(type_, Array) else "a matrix" if isinstance(type_, Matrix) else "a struct"
         reason = placed.cause.value.format(rule=rules.name, kind=kind, align=placed.align)

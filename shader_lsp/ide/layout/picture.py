@@ -50,7 +50,7 @@ def layout_picture(analysis: Analysis, place: Callable[[Location], object]) -> J
     return {"rowBytes": ROW_BYTES, "blocks": [describe(block) for block in analysis.blocks]}
 
 
-def _picture(block: Block, rules: Rules, spelling: TypePrinter, numbers: dict[Member, int]) -> Json:
+def _picture(block: Block, rules: Rules, printer: TypePrinter, numbers: dict[Member, int]) -> Json:
     """`numbers` gains each member that is drawn; the pictures of a block share it."""
     layout = layout_of(block.struct, rules, block.is_row_major)
     ranges = byte_ranges(layout, rules)
@@ -64,13 +64,13 @@ def _picture(block: Block, rules: Rules, spelling: TypePrinter, numbers: dict[Me
         "rule": rules.name,
         "size": layout.size,
         "summary": size_phrase(block.struct, layout),
-        "pieces": [_piece(piece, rules, spelling, numbers) for piece in pieces],
+        "pieces": [_piece(piece, rules, printer, numbers) for piece in pieces],
         "rows": list(_rows(pieces, folds, end)),
     }
 
 
-def _piece(piece: Piece, rules: Rules, spelling: TypePrinter, numbers: dict[Member, int]) -> Json:
-    step, type_name = piece.step, spelling.type(piece.type)
+def _piece(piece: Piece, rules: Rules, printer: TypePrinter, numbers: dict[Member, int]) -> Json:
+    step, type_name = piece.step, printer.type(piece.type)
     return {
         "holders": [numbers.setdefault(member, len(numbers)) for member in step.holders],
         "member": numbers.setdefault(step.placed.member, len(numbers)),
@@ -81,7 +81,7 @@ def _piece(piece: Piece, rules: Rules, spelling: TypePrinter, numbers: dict[Memb
         "offset": piece.offset,
         "size": piece.size,
         "componentSize": piece.size // piece.type.components if isinstance(piece.type, Numeric) else piece.size,
-        "reason": explain(step.placed, rules, spelling),
+        "reason": explain(step.placed, rules, printer),
     }
 
 

@@ -94,14 +94,14 @@ def caveats(struct: Struct) -> list[str]:
     return notes
 
 
-def table_lines(rows: list[Row], spelling: TypePrinter) -> list[str]:
+def table_lines(rows: list[Row], printer: TypePrinter) -> list[str]:
     """A heading, and then one line for each row."""
-    return _aligned([_HEADINGS, *(_cells(row, spelling) for row in rows)])
+    return _aligned([_HEADINGS, *(_cells(row, printer) for row in rows)])
 
 
-def narrow_table_lines(rows: list[Row], spelling: TypePrinter, width: int) -> list[str]:
+def narrow_table_lines(rows: list[Row], printer: TypePrinter, width: int) -> list[str]:
     """A name that would make the table too wide gets a line of its own, above its numbers."""
-    cells = [_HEADINGS, *(_cells(row, spelling) for row in rows)]
+    cells = [_HEADINGS, *(_cells(row, printer) for row in rows)]
     cells = [(name, _shortened(type_, _LONGEST_TYPE), *numbers) for name, type_, *numbers in cells]
     room = width - max(map(len, _aligned([("", *rest) for _, *rest in cells])))
     room = max(room, len("(padding)"))
@@ -126,7 +126,7 @@ def _aligned(cells: list[tuple[str, ...]]) -> list[str]:
     ]
 
 
-def _cells(row: Row, spelling: TypePrinter) -> tuple[str, ...]:
+def _cells(row: Row, printer: TypePrinter) -> tuple[str, ...]:
     indent, member, layout = "  " * row.depth, row.member, row.layout
     if member is None or layout is None:
         return f"{indent}(padding)", "", str(row.offset), str(row.size), ""
@@ -139,5 +139,5 @@ def _cells(row: Row, spelling: TypePrinter) -> tuple[str, ...]:
     if layout.matrix_stride is not None:
         strides.append(layout.matrix_stride)
     is_open = isinstance(member.type, Array) and member.type.length is None
-    type_name, size = spelling.type(member.type) + order, "..." if is_open else str(row.size)
+    type_name, size = printer.type(member.type) + order, "..." if is_open else str(row.size)
     return indent + (member.name or "(unnamed)"), type_name, str(row.offset), size, ", ".join(map(str, strides))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from shader_lsp.ide.navigation.references import mentions_of
+from shader_lsp.ide.navigation.references import references_to
 from shader_lsp.ide.symbol_facts import definitions_in, name_of
 from shader_lsp.ide.symbol_target import Place, SymbolTarget, declarations_of, place_of
 from shader_lsp.semantics.analysis import Analysis
@@ -22,29 +22,29 @@ class CallNode:
 Calls = list[tuple[CallNode, list[Location]]]  # with the places of the calls, which lie in the caller
 
 
-def call_node_of(subject: SymbolTarget) -> CallNode | None:
-    return _node(subject.analysis, subject.meaning) if isinstance(subject.meaning, Function) else None
+def call_node_of(target: SymbolTarget) -> CallNode | None:
+    return _node(target.analysis, target.meaning) if isinstance(target.meaning, Function) else None
 
 
-def incoming_calls(subject: SymbolTarget, units: Iterable[Analysis] = ()) -> Calls:
+def incoming_calls(target: SymbolTarget, units: Iterable[Analysis] = ()) -> Calls:
     return _grouped(
-        (analysis, caller.function, Span(checked.item.anchor, mention.start, mention.end))
-        for analysis in (subject.analysis, *units)
-        for checked, mention in mentions_of(subject, analysis)
+        (analysis, caller.function, Span(checked.item.anchor, reference.start, reference.end))
+        for analysis in (target.analysis, *units)
+        for checked, reference in references_to(target, analysis)
         for caller in definitions_in(checked)
-        if mention.role is Role.USE and caller.body.start <= mention.start < caller.body.end
+        if reference.role is Role.USE and caller.body.start <= reference.start < caller.body.end
     )
 
 
-def outgoing_calls(subject: SymbolTarget) -> Calls:
+def outgoing_calls(target: SymbolTarget) -> Calls:
     return _grouped(
-        (subject.analysis, mention.symbol, Span(checked.item.anchor, mention.start, mention.end))
-        for checked, own in mentions_of(subject, subject.analysis)
+        (target.analysis, reference.symbol, Span(checked.item.anchor, reference.start, reference.end))
+        for checked, own in references_to(target, target.analysis)
         for caller in definitions_in(checked)
         if own.role is Role.DEFINITION and caller.start <= own.start < caller.end
-        for mention in checked.references
-        if isinstance(mention.symbol, Function) and mention.role is Role.USE
-        if caller.body.start <= mention.start < caller.body.end
+        for reference in checked.references
+        if isinstance(reference.symbol, Function) and reference.role is Role.USE
+        if caller.body.start <= reference.start < caller.body.end
     )
 
 

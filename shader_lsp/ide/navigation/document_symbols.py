@@ -81,8 +81,8 @@ def _namespaces(analysis: Analysis) -> Iterator[Entry]:
 
 
 def _entries(analysis: Analysis) -> Iterator[Entry]:
-    unit, spelling = analysis.unit, analysis.language.printer
-    found = [each for checked, _ in own_items(analysis) for each in _declared(checked, spelling)]
+    unit, printer = analysis.unit, analysis.language.printer
+    found = [each for checked, _ in own_items(analysis) for each in _declared(checked, printer)]
     for macro in (macro for segment, _ in unit.own_placements() for macro in segment.definitions):
         whole = macro.span._replace(end=macro.body[-1].end) if macro.body else macro.span
         found.append((macro.name, NameKind.MACRO, "", macro.span, whole))
@@ -94,8 +94,8 @@ def _entries(analysis: Analysis) -> Iterator[Entry]:
 
 
 @per_item
-def _declared(checked: CheckedItem, spelling: TypePrinter) -> list[tuple[str, NameKind, str, Span, Span]]:
-    mentions = [
+def _declared(checked: CheckedItem, printer: TypePrinter) -> list[tuple[str, NameKind, str, Span, Span]]:
+    references = [
         each
         for each in checked.references
         if each.role is not Role.USE
@@ -104,15 +104,15 @@ def _declared(checked: CheckedItem, spelling: TypePrinter) -> list[tuple[str, Na
     ]
     anchor, tokens = checked.item.anchor, checked.item.tokens
     index_at = {(token.start, token.text): index for index, token in enumerate(tokens)}
-    mentions.sort(key=lambda each: each.start)
+    references.sort(key=lambda each: each.start)
     result = []
-    for position, mention in enumerate(mentions):
-        symbol = mention.symbol
-        index = index_at.get((mention.start, name := name_of(symbol)))
+    for position, reference in enumerate(references):
+        symbol = reference.symbol
+        index = index_at.get((reference.start, name := name_of(symbol)))
         if index is not None and not _is_template_parameter(tokens, index):
-            first, last = _declaration(tokens, index, mention, mentions[position + 1 : position + 2])
-            spans = Span(anchor, mention.start, mention.end), Span(anchor, tokens[first].start, tokens[last].end)
-            result.append((name, kind_of(symbol), detail_of(symbol, spelling), *spans))
+            first, last = _declaration(tokens, index, reference, references[position + 1 : position + 2])
+            spans = Span(anchor, reference.start, reference.end), Span(anchor, tokens[first].start, tokens[last].end)
+            result.append((name, kind_of(symbol), detail_of(symbol, printer), *spans))
     return result
 
 
@@ -127,9 +127,11 @@ def _is_template_parameter(tokens: Sequence[Token], name: int) -> bool:
     return False
 
 
-def _declaration(tokens: Sequence[Token], name: int, mention: Reference, following: list[Reference]) -> tuple[int, int]:
+def _declaration(
+    tokens: Sequence[Token], name: int, reference: Reference, following: list[Reference]
+) -> tuple[int, int]:
     """The indices of its first and last token."""
-    kind = kind_of(mention.symbol)
+    kind = kind_of(reference.symbol)
     first = last = name
     while first > 0 and tokens[first - 1].text not in (";", "{", "}"):
         first -= 1

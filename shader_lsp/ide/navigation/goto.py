@@ -11,39 +11,39 @@ from shader_lsp.source.text import Location, SourceFile
 def include_links(analysis: Analysis) -> list[tuple[Location, SourceFile]]:
     """The name in each `#include` of the file, with the file that it leads to."""
     links = {}
-    for request, target in analysis.unit.includes:
+    for request, included in analysis.unit.includes:
         place = analysis.unit.locate(request.span)
-        if target and place and place.file.path == analysis.file.path:
+        if included and place and place.file.path == analysis.file.path:
             margin = int(place.text.startswith(('"', "<")))
-            links[place.start] = Location(place.file, place.start + margin, place.end - margin), target
+            links[place.start] = Location(place.file, place.start + margin, place.end - margin), included
     return list(links.values())
 
 
 def definition(analysis: Analysis, offset: int) -> list[Location]:
-    for place, target in include_links(analysis):
+    for place, included in include_links(analysis):
         if place.start <= offset <= place.end:
-            return [Location(target, 0, 0)]
-    subject = target_at(analysis, offset)
-    return subject.declarations[:1] if subject else []
+            return [Location(included, 0, 0)]
+    target = target_at(analysis, offset)
+    return target.declarations[:1] if target else []
 
 
 def declaration(analysis: Analysis, offset: int) -> list[Location]:
     """A function's prototypes; the definition, for what has none."""
-    subject = target_at(analysis, offset)
-    if subject and isinstance(subject.meaning, Function) and len(subject.declarations) > 1:
-        return subject.declarations[1:]
+    target = target_at(analysis, offset)
+    if target and isinstance(target.meaning, Function) and len(target.declarations) > 1:
+        return target.declarations[1:]
     return definition(analysis, offset)
 
 
 def type_definition(analysis: Analysis, offset: int) -> list[Location]:
-    subject = target_at(analysis, offset)
-    meaning = subject and subject.meaning
+    target = target_at(analysis, offset)
+    meaning = target and target.meaning
     if isinstance(meaning, Variable | Member | Alias):
         meaning = meaning.type
     elif isinstance(meaning, Function):
         meaning = meaning.result
-    struct = _struct_in(subject.analysis, meaning) if subject and isinstance(meaning, Type) else None
-    return declarations_of(subject.analysis, struct) if subject and struct else []
+    struct = _struct_in(target.analysis, meaning) if target and isinstance(meaning, Type) else None
+    return declarations_of(target.analysis, struct) if target and struct else []
 
 
 def _struct_in(analysis: Analysis, type_: Type) -> Struct | None:

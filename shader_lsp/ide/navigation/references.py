@@ -1,4 +1,4 @@
-"""Where a subject is named: references and highlights."""
+"""Where a symbol or macro is named: references and highlights."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,9 +11,9 @@ from shader_lsp.ide.symbol_target import (
     SymbolTarget,
     declarations_of,
     macro_parameters,
-    mentions_named,
     place_of,
-    spellings,
+    references_named,
+    spelling_locations,
 )
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
@@ -32,22 +32,22 @@ class Occurrence:
     is_assigned: bool = False
 
 
-def shared_paths(subject: SymbolTarget) -> set[str]:
-    """The files whose other includers can name the subject too."""
-    return set() if subject.reach else {each.file.path for each in subject.declarations}
+def shared_paths(target: SymbolTarget) -> set[str]:
+    """The files whose other includers can name the target too."""
+    return set() if target.reach else {each.file.path for each in target.declarations}
 
 
-def references(subject: SymbolTarget, units: Iterable[Analysis] = ()) -> list[Occurrence]:
-    """In the subject's own unit and in the others, inactive branches included."""
-    analyses = [subject.analysis, *units]
-    if not isinstance(subject.meaning, Macro | None) and subject.declarations:
-        analyses += variants_showing(analyses, lambda each: code_naming(each, subject.name, subject.reach))
-    return _in_order(each for analysis in analyses for each in occurrences(subject, analysis))
+def references(target: SymbolTarget, units: Iterable[Analysis] = ()) -> list[Occurrence]:
+    """In the target's own unit and in the others, inactive branches included."""
+    analyses = [target.analysis, *units]
+    if not isinstance(target.meaning, Macro | None) and target.declarations:
+        analyses += variants_showing(analyses, lambda each: code_naming(each, target.name, target.reach))
+    return _in_order(each for analysis in analyses for each in occurrences(target, analysis))
 
 
-def highlights(subject: SymbolTarget) -> list[Occurrence]:
-    path = subject.location.file.path
-    return _in_order(each for each in occurrences(subject, subject.analysis) if each.location.file.path == path)
+def highlights(target: SymbolTarget) -> list[Occurrence]:
+    path = target.location.file.path
+    return _in_order(each for each in occurrences(target, target.analysis) if each.location.file.path == path)
 
 
 def _in_order(found: Iterable[Occurrence]) -> list[Occurrence]:
@@ -55,37 +55,37 @@ def _in_order(found: Iterable[Occurrence]) -> list[Occurrence]:
     return [by_place[place] for place in sorted(by_place)]
 
 
-def occurrences(subject: SymbolTarget, analysis: Analysis) -> Iterator[Occurrence]:
+def occurrences(target: SymbolTarget, analysis: Analysis) -> Iterator[Occurrence]:
     """A name that a macro pastes together occurs where that macro is used."""
-    if subject.meaning is None:
+    if target.meaning is None:
         names = (
-            location for location, _ in raw_occurrences(analysis, subject.name) if is_within(location, subject.reach)
+            location for location, _ in raw_occurrences(analysis, target.name) if is_within(location, target.reach)
         )
-        yield from (Occurrence(each, place_of(each) == place_of(subject.declarations[0])) for each in names)
-    elif isinstance(subject.meaning, Macro):
-        yield from _macro_occurrences(analysis, subject.name)
+        yield from (Occurrence(each, place_of(each) == place_of(target.declarations[0])) for each in names)
+    elif isinstance(target.meaning, Macro):
+        yield from _macro_occurrences(analysis, target.name)
     else:
-        for checked, mention in mentions_of(subject, analysis):
-            whole = analysis.unit.locate(Span(checked.item.anchor, mention.start, mention.end))
-            is_assigned = mention.is_written and mention.end in _assigned_names(checked)
-            for location in spellings(analysis, checked, mention, subject.name) or filter(None, [whole]):
-                yield Occurrence(location, mention.role is not Role.USE, is_assigned)
+        for checked, reference in references_to(target, analysis):
+            whole = analysis.unit.locate(Span(checked.item.anchor, reference.start, reference.end))
+            is_assigned = reference.is_written and reference.end in _assigned_names(checked)
+            for location in spelling_locations(analysis, checked, reference, target.name) or filter(None, [whole]):
+                yield Occurrence(location, reference.role is not Role.USE, is_assigned)
 
 
-def mentions_of(subject: SymbolTarget, analysis: Analysis) -> Iterator[tuple[CheckedItem, Reference]]:
-    places = set(map(place_of, subject.declarations))
+def references_to(target: SymbolTarget, analysis: Analysis) -> Iterator[tuple[CheckedItem, Reference]]:
+    places = set(map(place_of, target.declarations))
     verdicts: dict[int, bool] = {}
-    for checked, mention in mentions_named(analysis, subject.name):
-        if id(mention.symbol) not in verdicts:
-            verdicts[id(mention.symbol)] = _is_subject(subject, places, analysis, mention.symbol)
-        if verdicts[id(mention.symbol)]:
-            yield checked, mention
+    for checked, reference in references_named(analysis, target.name):
+        if id(reference.symbol) not in verdicts:
+            verdicts[id(reference.symbol)] = _is_target(target, places, analysis, reference.symbol)
+        if verdicts[id(reference.symbol)]:
+            yield checked, reference
 
 
-def _is_subject(subject: SymbolTarget, places: set[Place], analysis: Analysis, symbol: Symbol) -> bool:
+def _is_target(target: SymbolTarget, places: set[Place], analysis: Analysis, symbol: Symbol) -> bool:
     if places:
         return not places.isdisjoint(map(place_of, declarations_of(analysis, symbol)))
-    own = subject.meaning
+    own = target.meaning
     return is_built_in(symbol) and not isinstance(own, Macro | None) and kind_of(symbol) is kind_of(own)
 
 
@@ -93,8 +93,8 @@ def _macro_occurrences(analysis: Analysis, name: str) -> Iterator[Occurrence]:
     """A macro works on the text, so this is every such name that did not reach the parser as itself."""
     plain = {
         place_of(location)
-        for checked, mention in mentions_named(analysis, name)
-        for location in spellings(analysis, checked, mention, name)
+        for checked, reference in references_named(analysis, name)
+        for location in spelling_locations(analysis, checked, reference, name)
     }
     for location, line in raw_occurrences(analysis, name):
         if place_of(location) not in plain and all(each.text != name for each in macro_parameters(line)):

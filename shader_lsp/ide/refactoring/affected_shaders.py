@@ -7,9 +7,8 @@ from pathlib import PurePath
 
 from shader_lsp.ide.inactive_branches import all_variants_showing, includes_written
 from shader_lsp.ide.pipelines.neighbours import pipeline_files
-from shader_lsp.ide.raw_tokens import files_of
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, where
-from shader_lsp.ide.refactoring.unresolved_occurrences import unexplained_names
+from shader_lsp.ide.refactoring.unresolved_occurrences import unresolved_occurrences
 from shader_lsp.ide.symbol_target import macros_named
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import Location
@@ -134,7 +133,7 @@ class Readers:
     def _reading(
         self, analysis: Analysis, path: str, name: str, indexes: list[Index], leads: list[str]
     ) -> Steps[list[Analysis]]:
-        if path in files_of(analysis):
+        if path in analysis.files():
             return [analysis]
         names = {base_name(each) for index in indexes for lead in leads for each in index.listing.spellings(lead)}
 
@@ -142,7 +141,7 @@ class Readers:
             return not included or base_name(included) in names or not any(i.listing.named(included) for i in indexes)
 
         variants = yield from all_variants_showing([analysis], partial(_includes, may_lead))
-        if reading := [each for each in variants if path in files_of(each)]:
+        if reading := [each for each in variants if path in each.files()]:
             return [*reading, analysis]
         _check_not_blind(analysis, variants, name)
         return []
@@ -157,7 +156,7 @@ def _check_not_blind(analysis: Analysis, variants: list[Analysis], name: str) ->
     for unit in (analysis, *variants):
         computed = next((place for place, included in includes_written(unit) if included is None), None)
         if computed and any(item.lacks_context for item in unit.unit.items) and not macros_named(unit, name):
-            for use, _, _ in unexplained_names([analysis, *variants], name, members=True):
+            for use, _, _ in unresolved_occurrences([analysis, *variants], name, members=True):
                 raise RefusalError(
                     f"'{name}' {where(use)} may come from the #include {where(computed)}, whose file is not known;"
                     " define its macro in the settings"

@@ -1,4 +1,4 @@
-"""Names that something besides the checked code relies on, so that a trial of a rename would not show the damage."""
+"""Names that something besides the checked code relies on, so that analysing a rename would not show the damage."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from pathlib import Path
 
 import shader_lsp
 from shader_lsp import languages
-from shader_lsp.ide.raw_tokens import files_of, raw_lines
-from shader_lsp.ide.symbol_target import SymbolTarget, mentions_named
+from shader_lsp.ide.raw_tokens import raw_lines
+from shader_lsp.ide.symbol_target import SymbolTarget, references_named
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
 from shader_lsp.source.text import Location
@@ -16,40 +16,40 @@ from shader_lsp.syntax.raw_tokens import directive_of
 from shader_lsp.workspace.planning.language_detection import code_of
 
 
-def belongs_to_host(subject: SymbolTarget) -> bool:
+def belongs_to_host(target: SymbolTarget) -> bool:
     """Whether one of our own preludes declares it, or it is the function that such a host calls."""
     package = Path(shader_lsp.__file__).parent
-    if any(Path(each.file.path).is_relative_to(package) for each in subject.declarations):
+    if any(Path(each.file.path).is_relative_to(package) for each in target.declarations):
         return True
-    analysis = subject.analysis
-    if not isinstance(subject.meaning, Function):
+    analysis = target.analysis
+    if not isinstance(target.meaning, Function):
         return False
     host = languages.detection_for(analysis.language.name).recognised_host(code_of(analysis.unit.root))
-    return host is not None and host[1] == subject.name
+    return host is not None and host[1] == target.name
 
 
-def strings_naming(subject: SymbolTarget, analyses: Sequence[Analysis]) -> Iterator[Location]:
+def strings_naming(target: SymbolTarget, analyses: Sequence[Analysis]) -> Iterator[Location]:
     """As in `[patchconstantfunc("name")]`, or a list of exports: `"name;other"`."""
-    if subject.reach or not isinstance(subject.meaning, Function | Variable):
+    if target.reach or not isinstance(target.meaning, Function | Variable):
         return
     pattern = re.compile(rf'[";]{re.escape(subject.name)}[";]')
     for analysis in analyses:
-        for file in files_of(analysis).values():
+        for file in analysis.files().values():
             for line in raw_lines(analysis, file) if pattern.search(file.text) else ():
                 strings = (each for each in line if each.kind == STRING and directive_of(line) in (None, "define"))
                 yield from (Location(file, each.start, each.end) for each in strings if pattern.search(each.text))
 
 
-def may_be_in_interface(subject: SymbolTarget, analyses: Sequence[Analysis]) -> bool:
+def may_be_in_interface(target: SymbolTarget, analyses: Sequence[Analysis]) -> bool:
     """Whether it is one of several methods of its name, of which one has no body for the others to supply."""
-    if not isinstance(subject.meaning, Function) or subject.meaning.name == subject.name:
+    if not isinstance(target.meaning, Function) or target.meaning.name == target.name:
         return False
     roles: dict[str, set[Role]] = {}
-    for _, mention in (each for analysis in analyses for each in mentions_named(analysis, subject.name)):
+    for _, reference in (each for analysis in analyses for each in references_named(analysis, target.name)):
         if (
-            isinstance(mention.symbol, Function)
-            and mention.symbol.name != subject.name
-            and mention.role is not Role.USE
+            isinstance(reference.symbol, Function)
+            and reference.symbol.name != target.name
+            and reference.role is not Role.USE
         ):
-            roles.setdefault(mention.symbol.name, set()).add(mention.role)
+            roles.setdefault(reference.symbol.name, set()).add(reference.role)
     return len(roles) > 1 and {Role.PROTOTYPE} in roles.values()

@@ -24,7 +24,7 @@ _HOST_NAME = re.compile(
 )
 
 
-class HostMentions(NamedTuple):
+class HostOccurrences(NamedTuple):
     places: list[Location]  # the first in each file, the nearest file first
     unread: int  # files that were past the limits, or unreadable
 
@@ -39,7 +39,7 @@ def in_host_branches(name: str, analyses: Iterable[Analysis]) -> list[Location]:
     return [place for analysis, place in found.values() if is_for_host(analysis, place)]
 
 
-def in_host_files(name: str, near: str, readers: Readers) -> Steps[HostMentions]:
+def in_host_files(name: str, near: str, readers: Readers) -> Steps[HostOccurrences]:
     """As a whole word, also in strings and comments."""
     paths, for_shaders = set[str](), set[str]()
     for index in (yield from readers.indexes(near)):
@@ -58,7 +58,7 @@ def in_host_files(name: str, near: str, readers: Readers) -> Steps[HostMentions]
         before, spent = spent, spent + max(len(file.text), _LEAST_COST)
         if before // _BYTES_PER_STEP < spent // _BYTES_PER_STEP:
             yield None
-    return HostMentions(places, unread)
+    return HostOccurrences(places, unread)
 
 
 def _read(path: str) -> SourceFile | None:

@@ -5,7 +5,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from shader_lsp.ide.diagnostics.ignore_comments import silencing_comment
-from shader_lsp.ide.raw_tokens import files_of
 from shader_lsp.ide.refactoring.conversion_fixes import conversion_fixes
 from shader_lsp.ide.refactoring.rewrites import Proposal
 from shader_lsp.ide.refactoring.speculative_edits import Replacement, after_edits, errors_of, new_error
@@ -14,7 +13,7 @@ from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic, Edit
 from shader_lsp.source.text import Location
 
-_TRIALS = 8  # for one request
+_MOST_ATTEMPTS = 8  # for one request
 _GUESSES = 4  # for one diagnostic
 
 
@@ -32,18 +31,18 @@ def shares_a_line(location: Location, selection: Location) -> bool:
     return location.line <= file.line_of(selection.end) and selection.line <= file.line_of(location.end)
 
 
-class _Trials:
-    """Each trial analyses the file again, so one request gets only a few."""
+class _FixVerifier:
+    """Verifying a fix analyses the file again, so one request gets only a few."""
 
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
-        self._left = _TRIALS
+        self._left = _MOST_ATTEMPTS
 
     def own_fix(self, edit: Edit) -> list[Proposal]:
         """A near name may be of the wrong kind, such as a type where a value is needed."""
         location = edit.location
         is_name = location.text.isidentifier() and edit.text.isidentifier()
-        if not is_name or location.file.path not in files_of(self._analysis):
+        if not is_name or location.file.path not in self._analysis.files():
             return [Proposal(edit)]
         if not self._left:
             return [Proposal(edit, is_certain=False)]  # the message suggests it anyway
@@ -72,11 +71,11 @@ def _count(analysis: Analysis, code: str) -> int:
 
 
 def quick_fixes(analysis: Analysis, found: Iterable[Diagnostic], selection: Location) -> list[QuickFix]:
-    """The trials go to the diagnostics nearest to the selection's start. A guess that got none is not offered."""
-    fixes, trials = [], _Trials(analysis)
+    """The fixes nearest to the selection's start are verified first. An unverified guess is left out."""
+    fixes, verifier = [], _FixVerifier(analysis)
     near = (each for each in found if shares_a_line(each.location, selection))
     for diagnostic in sorted(near, key=lambda each: _distance(each.location, selection.start)):
-        proposals = (diagnostic.fix and trials.own_fix(diagnostic.fix)) or trials.guessed_fixes(diagnostic)
+        proposals = (diagnostic.fix and verifier.own_fix(diagnostic.fix)) or verifier.guessed_fixes(diagnostic)
         fixes += [QuickFix(each.edit, diagnostic, each.is_certain and each is proposals[0]) for each in proposals]
         if comment := silencing_comment(diagnostic):
             fixes.append(QuickFix(Edit(f"Silence '{diagnostic.code}' on this line", *comment), diagnostic, False))

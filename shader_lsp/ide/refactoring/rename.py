@@ -13,11 +13,11 @@ from shader_lsp.ide.inactive_branches import (
     includes_written,
     with_macros_naming,
 )
-from shader_lsp.ide.navigation.references import mentions_of, occurrences
+from shader_lsp.ide.navigation.references import occurrences, references_to
 from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.refactoring.external_uses import belongs_to_host, may_be_in_interface, strings_naming
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, after_edits, new_error, where
-from shader_lsp.ide.refactoring.unresolved_occurrences import unexplained_names
+from shader_lsp.ide.refactoring.unresolved_occurrences import unresolved_occurrences
 from shader_lsp.ide.scope import Scope
 from shader_lsp.ide.symbol_facts import is_built_in, name_of
 from shader_lsp.ide.symbol_target import (
@@ -26,8 +26,8 @@ from shader_lsp.ide.symbol_target import (
     declarations_of,
     macro_parameters,
     macros_named,
-    mentions_named,
     place_of,
+    references_named,
 )
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
@@ -45,32 +45,32 @@ from shader_lsp.syntax.raw_tokens import directive_of
 ReadersOf = Callable[[str], Steps[list[Analysis]]]
 
 
-def check_renamable(subject: SymbolTarget | None) -> SymbolTarget:
-    if subject is None:
+def check_renamable(target: SymbolTarget | None) -> SymbolTarget:
+    if target is None:
         raise RefusalError("there is no name here that can be renamed")
-    if isinstance(subject.meaning, Macro) and not subject.declarations:
-        raise RefusalError(f"the macro '{subject.name}' is not defined in the code")
+    if isinstance(target.meaning, Macro) and not target.declarations:
+        raise RefusalError(f"the macro '{target.name}' is not defined in the code")
     # Reserved with any ending, as `gl_FragDepth` is; not a word that only some other version reserves.
-    is_redeclared = subject.meaning is not None and _is_reserved(subject, f"{subject.name}x0")
-    if not subject.declarations or is_redeclared:
-        raise RefusalError(f"'{subject.name}' is built in")
-    if belongs_to_host(subject):
-        raise RefusalError(f"'{subject.name}' is a name that the host chose")
-    return subject
+    is_redeclared = target.meaning is not None and _is_reserved(target, f"{target.name}x0")
+    if not target.declarations or is_redeclared:
+        raise RefusalError(f"'{target.name}' is built in")
+    if belongs_to_host(target):
+        raise RefusalError(f"'{target.name}' is a name that the host chose")
+    return target
 
 
-def rename(subject: SymbolTarget, new_name: str, readers_of: ReadersOf) -> Steps[list[Replacement]]:
+def rename(target: SymbolTarget, new_name: str, readers_of: ReadersOf) -> Steps[list[Replacement]]:
     """`readers_of` gives the units that read a file, leaving out any that it has given before."""
-    check_renamable(subject)
-    if new_name == subject.name:
+    check_renamable(target)
+    if new_name == target.name:
         return []
-    _check_new_name(subject, new_name)
-    analyses, paths = [subject.analysis], set[str]()
+    _check_new_name(target, new_name)
+    analyses, paths = [target.analysis], set[str]()
     while True:
-        variants = yield from all_variants_showing(analyses, partial(_places_to_show, subject))
-        if not isinstance(subject.meaning, Macro | None):
-            subject = _with_all_declarations(subject, [*analyses, *variants])
-        named = (each.location for unit in (*analyses, *variants) for each in occurrences(subject, unit))
+        variants = yield from all_variants_showing(analyses, partial(_places_to_show, target))
+        if not isinstance(target.meaning, Macro | None):
+            target = _with_all_declarations(target, [*analyses, *variants])
+        named = (each.location for unit in (*analyses, *variants) for each in occurrences(target, unit))
         found, count = {place_of(each): each for each in named}, len(analyses)
         for path in sorted({path for path, _ in found} - paths):
             paths.add(path)
@@ -78,174 +78,172 @@ def rename(subject: SymbolTarget, new_name: str, readers_of: ReadersOf) -> Steps
         if len(analyses) == count:
             break
     for analysis in analyses:
-        _check_nothing_missing(subject, analysis)
-    if isinstance(subject.meaning, Macro | None):
+        _check_nothing_missing(target, analysis)
+    if isinstance(target.meaning, Macro | None):
         analyses += variants
-        _check_unused(subject, new_name, analyses)
+        _check_unused(target, new_name, analyses)
     else:
-        _check_no_rival(subject, analyses, variants)
+        _check_no_rival(target, analyses, variants)
         analyses += variants
-        _check_free(subject, new_name, analyses)
-        _check_all_seen(subject, new_name, analyses)
-        _check_not_named_elsewhere(subject, analyses)
+        _check_free(target, new_name, analyses)
+        _check_all_seen(target, new_name, analyses)
+        _check_not_named_elsewhere(target, analyses)
     for location in found.values():
-        if location.text != subject.name:
-            raise RefusalError(f"a macro puts '{subject.name}' together {where(location)}")
+        if location.text != target.name:
+            raise RefusalError(f"a macro puts '{target.name}' together {where(location)}")
     replacements = [Replacement(found[place], new_name) for place in sorted(found)]
     for analysis in analyses:
         yield None
-        _check_same_meaning(subject, new_name, analysis, after_edits(analysis, replacements))
-        if not isinstance(subject.meaning, Macro | None):
-            _check_one_meaning(subject, analysis, found)
+        _check_same_meaning(target, new_name, analysis, after_edits(analysis, replacements))
+        if not isinstance(target.meaning, Macro | None):
+            _check_one_meaning(target, analysis, found)
     return replacements
 
 
-def _places_to_show(subject: SymbolTarget, analysis: Analysis) -> Iterator[Location]:
-    """Those that can name the subject: directly, through a macro, or in an included file."""
-    if not isinstance(subject.meaning, Macro | None):
-        for name in with_macros_naming(analysis, [subject.name]):
-            yield from code_naming(analysis, name, subject.reach)
-    yield from (place for place, _ in includes_written(analysis) if is_within(place, subject.reach))
+def _places_to_show(target: SymbolTarget, analysis: Analysis) -> Iterator[Location]:
+    """Those that can name the target: directly, through a macro, or in an included file."""
+    if not isinstance(target.meaning, Macro | None):
+        for name in with_macros_naming(analysis, [target.name]):
+            yield from code_naming(analysis, name, target.reach)
+    yield from (place for place, _ in includes_written(analysis) if is_within(place, target.reach))
 
 
-def _check_nothing_missing(subject: SymbolTarget, analysis: Analysis) -> None:
+def _check_nothing_missing(target: SymbolTarget, analysis: Analysis) -> None:
     """A file that is included after the declaration can name it."""
     unit = analysis.unit
     for request, file in unit.includes:
         line = unit.locate(request.span) if file is None else None
-        if line is None or not is_within(line, subject.reach):
+        if line is None or not is_within(line, target.reach):
             continue
-        if any(each.file.path != line.file.path or each.start < line.start for each in subject.declarations):
-            raise RefusalError(f"'{request.name}' is missing {where(line)}, and might use '{subject.name}'")
+        if any(each.file.path != line.file.path or each.start < line.start for each in target.declarations):
+            raise RefusalError(f"'{request.name}' is missing {where(line)}, and might use '{target.name}'")
 
 
-def _check_one_meaning(subject: SymbolTarget, analysis: Analysis, edited: Mapping[Place, Location]) -> None:
+def _check_one_meaning(target: SymbolTarget, analysis: Analysis, edited: Mapping[Place, Location]) -> None:
     """A macro can put one written name in several places, and some may be swizzles or words of the language."""
-    meant = Counter((checked, mention.start) for checked, mention in mentions_of(subject, analysis))
+    meant = Counter((checked, reference.start) for checked, reference in references_to(target, analysis))
     for checked in analysis.module.items:
-        for token in (each for each in checked.item.tokens if each.text == subject.name):
+        for token in (each for each in checked.item.tokens if each.text == target.name):
             place = analysis.unit.locate(token.spelled or Span(checked.item.anchor, token.start, token.end))
             if place and place_of(place) in edited:
                 meant[checked, token.start] -= 1
-                # A name that is in error means nothing; the trial has shown that the error stays as it is.
+                # A name that is in error means nothing; analysing again has shown that the error stays as it is.
                 if meant[checked, token.start] < 0 and not (checked.problems or checked.item.is_broken):
                     use = analysis.unit.locate(Span(checked.item.anchor, token.start, token.end))
-                    raise RefusalError(f"'{subject.name}' {where(place)} also means something else, {where(use)}")
+                    raise RefusalError(f"'{target.name}' {where(place)} also means something else, {where(use)}")
 
 
-def _is_reserved(subject: SymbolTarget, name: str) -> bool:
-    scope = Scope(subject.analysis, subject.location.start)
+def _is_reserved(target: SymbolTarget, name: str) -> bool:
+    scope = Scope(target.analysis, target.location.start)
     return scope.ide_support.is_reserved(name, scope.situation)
 
 
-def _check_new_name(subject: SymbolTarget, name: str) -> None:
-    tokens = subject.analysis.language.syntax.lexer.tokens(name)
+def _check_new_name(target: SymbolTarget, name: str) -> None:
+    tokens = target.analysis.language.syntax.lexer.tokens(name)
     if [(token.kind, token.text) for token in tokens] != [(NAME, name)]:
         raise RefusalError(f"'{name}' is not a valid name")
-    if _is_reserved(subject, name):
+    if _is_reserved(target, name):
         raise RefusalError(f"'{name}' is reserved")
-    scope = Scope(subject.analysis, subject.location.start)
-    hides = subject.reach is None and not (isinstance(subject.meaning, Member) and not scope.lookup(subject.name))
+    scope = Scope(target.analysis, target.location.start)
+    hides = target.reach is None and not (isinstance(target.meaning, Member) and not scope.lookup(target.name))
     is_listed = any(each.name == name for each in scope.ide_support.words(scope.situation))
     if hides and (is_listed or scope.ide_support.builtins_named(name, scope.situation)):
         raise RefusalError(f"'{name}' would collide with the built-in of that name")
-    if isinstance(subject.meaning, Member) and any(each.name == name for each in scope.methods(Array(FLOAT, 1))):
+    if isinstance(target.meaning, Member) and any(each.name == name for each in scope.methods(Array(FLOAT, 1))):
         raise RefusalError(f"'{name}' would collide with the built-in method of that name")
     # Compilers differ on whether the type can still be named after that.
-    if subject.reach and any(isinstance(each, Type | Alias) for each in scope.lookup(name)):
+    if target.reach and any(isinstance(each, Type | Alias) for each in scope.lookup(name)):
         raise RefusalError(f"'{name}' would collide with the type of that name")
 
 
-def _check_unused(subject: SymbolTarget, name: str, analyses: Sequence[Analysis]) -> None:
+def _check_unused(target: SymbolTarget, name: str, analyses: Sequence[Analysis]) -> None:
     """A macro or its parameter would replace any other use of the name."""
     for analysis in analyses:
-        if subject.reach is None and name in analysis.unit.final_state and not macros_named(analysis, name):
+        if target.reach is None and name in analysis.unit.final_state and not macros_named(analysis, name):
             raise RefusalError(f"'{name}' would collide with a predefined macro")
-        if subject.reach is None and any(
-            each.partition("(")[0] == subject.name for each, _ in analysis.options.defines
-        ):
-            raise RefusalError(f"the settings define '{subject.name}' too")
+        if target.reach is None and any(each.partition("(")[0] == target.name for each, _ in analysis.options.defines):
+            raise RefusalError(f"the settings define '{target.name}' too")
         for location, _ in raw_occurrences(analysis, name):
-            if is_within(location, subject.reach):
+            if is_within(location, target.reach):
                 raise RefusalError(f"'{name}' would collide with the name {where(location)}")
 
 
-def _with_all_declarations(subject: SymbolTarget, analyses: Sequence[Analysis]) -> SymbolTarget:
-    """Another unit may hold the definition of a function that the subject's own only declares."""
+def _with_all_declarations(target: SymbolTarget, analyses: Sequence[Analysis]) -> SymbolTarget:
+    """Another unit may hold the definition of a function that the target's own unit only declares."""
     found = {
         place_of(location): location
         for analysis in analyses
-        for _, mention in mentions_of(subject, analysis)
-        if mention.role is not Role.USE
-        for location in declarations_of(analysis, mention.symbol)
+        for _, reference in references_to(target, analysis)
+        if reference.role is not Role.USE
+        for location in declarations_of(analysis, reference.symbol)
     }
-    return replace(subject, declarations=list(found.values()) or subject.declarations)
+    return replace(target, declarations=list(found.values()) or target.declarations)
 
 
-def _check_free(subject: SymbolTarget, name: str, analyses: Sequence[Analysis]) -> None:
+def _check_free(target: SymbolTarget, name: str, analyses: Sequence[Analysis]) -> None:
     for analysis in analyses:
         if macros := macros_named(analysis, name):
             raise RefusalError(f"'{name}' would collide with the macro {where(analysis.unit.locate(macros[0].span))}")
         if name in analysis.unit.final_state:
             raise RefusalError(f"'{name}' would collide with a predefined macro")
         # Compilers read a type's name as one wherever it stands, even as a local's name or in `layout(...)`.
-        for location, _ in raw_occurrences(analysis, name) if isinstance(subject.meaning, Type | Alias) else ():
+        for location, _ in raw_occurrences(analysis, name) if isinstance(target.meaning, Type | Alias) else ():
             if not _follows_dot(location):
                 raise RefusalError(f"'{name}' would collide with the name {where(location)}")
         is_global = any(
-            mention.role is not Role.USE and subject.name in checked.declared
-            for checked, mention in mentions_of(subject, analysis)
+            reference.role is not Role.USE and target.name in checked.declared
+            for checked, reference in references_to(target, analysis)
         )
-        for checked, mention in mentions_named(analysis, name) if is_global and subject.reach is None else ():
-            if mention.role is not Role.USE and name in checked.declared:
-                place = analysis.unit.locate(Span(checked.item.anchor, mention.start, mention.end))
+        for checked, reference in references_named(analysis, name) if is_global and target.reach is None else ():
+            if reference.role is not Role.USE and name in checked.declared:
+                place = analysis.unit.locate(Span(checked.item.anchor, reference.start, reference.end))
                 raise RefusalError(f"'{name}' would collide with the declaration {where(place)}")
 
 
-def _check_all_seen(subject: SymbolTarget, new_name: str, analyses: Sequence[Analysis]) -> None:
+def _check_all_seen(target: SymbolTarget, new_name: str, analyses: Sequence[Analysis]) -> None:
     """What the checker has not seen cannot be tried, so neither name may stand there."""
-    reach, meaning = subject.reach, subject.meaning
-    is_member = isinstance(meaning, Member) or (isinstance(meaning, Function) and meaning.name != subject.name)
+    reach, meaning = target.reach, target.meaning
+    is_member = isinstance(meaning, Member) or (isinstance(meaning, Function) and meaning.name != target.name)
     # A macro that only an inactive part of the function uses could still name a local.
-    has_gaps = reach and any(is_within(each, reach) for each in inactive_ranges(subject.analysis, reach.file))
-    for name in (subject.name, new_name):
-        for location, line, cause in unexplained_names(analyses, name, members=is_member):
+    has_gaps = reach and any(is_within(each, reach) for each in inactive_ranges(target.analysis, reach.file))
+    for name in (target.name, new_name):
+        for location, line, cause in unresolved_occurrences(analyses, name, members=is_member):
             in_macro = directive_of(line) == "define" and all(each.text != name for each in macro_parameters(line))
             if is_within(location, reach) or (in_macro and has_gaps):
                 raise RefusalError(f"'{name}' {where(location)} {cause}, so there is no telling what it means")
 
 
-def _check_not_named_elsewhere(subject: SymbolTarget, analyses: Sequence[Analysis]) -> None:
-    if string := next(strings_naming(subject, analyses), None):
-        raise RefusalError(f"a string {where(string)} may refer to '{subject.name}'")
-    if may_be_in_interface(subject, analyses):
-        raise RefusalError(f"'{subject.name}' may be a method of an interface, which other types must keep")
+def _check_not_named_elsewhere(target: SymbolTarget, analyses: Sequence[Analysis]) -> None:
+    if string := next(strings_naming(target, analyses), None):
+        raise RefusalError(f"a string {where(string)} may refer to '{target.name}'")
+    if may_be_in_interface(target, analyses):
+        raise RefusalError(f"'{target.name}' may be a method of an interface, which other types must keep")
 
 
-def _check_no_rival(subject: SymbolTarget, analyses: Sequence[Analysis], variants: Sequence[Analysis]) -> None:
-    """Branches are tried one at a time. With a namesake declared in one, a use in another could mean either."""
+def _check_no_rival(target: SymbolTarget, analyses: Sequence[Analysis], variants: Sequence[Analysis]) -> None:
+    """Branches are tried one at a time. If one declares the same name, a use in another could mean either."""
 
-    uses = (each for analysis in (*analyses, *variants) for each in occurrences(subject, analysis))
+    uses = (each for analysis in (*analyses, *variants) for each in occurrences(target, analysis))
     is_bare = any(not each.is_declaration and not _follows_dot(each.location) for each in uses)
 
-    def may_hide(checked: CheckedItem, mention: Reference) -> bool:
-        if isinstance(mention.symbol, Member):
-            return isinstance(subject.meaning, Member) or subject.name in checked.declared
-        return is_bare or not isinstance(subject.meaning, Member)
+    def may_hide(checked: CheckedItem, reference: Reference) -> bool:
+        if isinstance(reference.symbol, Member):
+            return isinstance(target.meaning, Member) or target.name in checked.declared
+        return is_bare or not isinstance(target.meaning, Member)
 
-    def namesakes(group: Sequence[Analysis]) -> dict[Place, Location]:
+    def same_named(group: Sequence[Analysis]) -> dict[Place, Location]:
         declared = (
-            analysis.unit.locate(Span(checked.item.anchor, mention.start, mention.end))
+            analysis.unit.locate(Span(checked.item.anchor, reference.start, reference.end))
             for analysis in group
-            for checked, mention in mentions_named(analysis, subject.name)
-            if mention.role is not Role.USE and may_hide(checked, mention)
+            for checked, reference in references_named(analysis, target.name)
+            if reference.role is not Role.USE and may_hide(checked, reference)
         )
         return {place_of(location): location for location in declared if location}
 
-    known = {*namesakes(analyses), *map(place_of, subject.declarations)}
-    for place, location in namesakes(variants).items():
-        if place not in known and is_within(location, subject.reach):
-            raise RefusalError(f"an inactive branch declares another '{subject.name}' {where(location)}")
+    known = {*same_named(analyses), *map(place_of, target.declarations)}
+    for place, location in same_named(variants).items():
+        if place not in known and is_within(location, target.reach):
+            raise RefusalError(f"an inactive branch declares another '{target.name}' {where(location)}")
 
 
 def _follows_dot(location: Location) -> bool:
@@ -253,13 +251,13 @@ def _follows_dot(location: Location) -> bool:
 
 
 def _meanings(analysis: Analysis) -> Iterator[tuple[int, Span]]:
-    """Each mention as a number that only mentions of the same symbol share, whatever its name."""
+    """Each reference as a number that only references to the same symbol share, whatever its name."""
     numbers: dict[Hashable, int] = {}
     for checked in analysis.module.items:
-        for mention in checked.references:
-            number = numbers.setdefault(_identity(mention.symbol), len(numbers))
-            yield number, Span(checked.item.anchor, mention.start, mention.end)
-        # A template's instance has calls but no mentions.
+        for reference in checked.references:
+            number = numbers.setdefault(_identity(reference.symbol), len(numbers))
+            yield number, Span(checked.item.anchor, reference.start, reference.end)
+        # A template's instance has calls but no references.
         yield from ((numbers.setdefault(callee.key, len(numbers)), span) for _, callee, span in checked.calls)
 
 
@@ -269,7 +267,7 @@ def _identity(symbol: Symbol) -> Hashable:
     return symbol.key if isinstance(symbol, Function) else symbol
 
 
-def _check_same_meaning(subject: SymbolTarget, new_name: str, before: Analysis, after: Analysis) -> None:
+def _check_same_meaning(target: SymbolTarget, new_name: str, before: Analysis, after: Analysis) -> None:
     error = new_error(before, after)
     if error and error.code in (codes.REDECLARED_NAME.name, codes.CONFLICTING_FUNCTION.name):
         raise RefusalError(f"'{new_name}' would collide {where(error.location)}: {error.message}")
@@ -277,20 +275,20 @@ def _check_same_meaning(subject: SymbolTarget, new_name: str, before: Analysis, 
         raise RefusalError("that would change which function is the entry point")
     for (old, span), (new, _) in zip(_meanings(before), _meanings(after), strict=False):
         place = before.unit.locate(span) if old != new else None
-        if place and place.text in (subject.name, new_name) and not (error and error.location.line == place.line):
+        if place and place.text in (target.name, new_name) and not (error and error.location.line == place.line):
             raise RefusalError(f"'{place.text}' {where(place)} would be captured by another declaration")
         if old != new:
             raise RefusalError(_breakage(error, place))
     if error:
         raise RefusalError(_breakage(error, None))
-    if _texts(before, subject.name, new_name) != _texts(after, subject.name, new_name):
+    if _texts(before, target.name, new_name) != _texts(after, target.name, new_name):
         raise RefusalError("a macro would expand differently")
     for old_item, new_item in zip(before.module.items, after.module.items, strict=False):
-        is_named = any(token.text == subject.name for token in old_item.item.tokens)
+        is_named = any(token.text == target.name for token in old_item.item.tokens)
         for one, other in zip_longest(_swizzles(old_item), _swizzles(new_item)) if is_named else ():
             if one and not (other and one.indices == other.indices):
                 place = before.unit.locate(Span(old_item.item.anchor, one.start, one.end))
-                raise RefusalError(f"'{subject.name}' is also a swizzle {where(place)}")
+                raise RefusalError(f"'{target.name}' is also a swizzle {where(place)}")
 
 
 def _swizzles(checked: CheckedItem) -> Iterator[tree.Swizzle]:

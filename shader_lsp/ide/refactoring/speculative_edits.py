@@ -5,7 +5,6 @@ from collections.abc import Callable, Generator, Iterable
 from pathlib import PurePath
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from shader_lsp.ide.raw_tokens import files_of
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile
@@ -39,7 +38,7 @@ def applied(text: str, replacements: Iterable[Replacement]) -> str:
 
 
 def after_edits(analysis: Analysis, replacements: Iterable[Replacement]) -> Analysis:
-    files = files_of(analysis)
+    files = analysis.files()
     by_path: dict[str, list[Replacement]] = {}
     for each in replacements:
         place, file = each.location, files.get(each.location.file.path)

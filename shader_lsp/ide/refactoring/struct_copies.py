@@ -9,7 +9,6 @@ from shader_lsp.ide.inactive_branches import all_variants_showing, code_naming
 from shader_lsp.ide.layout.optimize_order import Saving, footprint, in_order, is_free
 from shader_lsp.ide.layout.structs import LaidOut, laid_out_structs
 from shader_lsp.ide.pipelines.type_matching import are_alike
-from shader_lsp.ide.raw_tokens import files_of
 from shader_lsp.ide.refactoring.affected_shaders import Readers
 from shader_lsp.ide.refactoring.order_uses import declared_structs
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Steps, where
@@ -35,12 +34,12 @@ def copies_of(own: Copy, saving: Saving, readers: Readers) -> Steps[list[Copy]]:
     """The struct itself, and those with the same members. Refuses if one that merely resembles it would go wrong."""
     found: dict[Place, Copy] = {place_of(own.name): own}
     indexes = yield from readers.indexes(own.name.file.path)
-    for path in dict.fromkeys([*files_of(own.analysis), *(path for index in indexes for path in index.paths())]):
+    for path in dict.fromkeys([*own.analysis.files(), *(path for index in indexes for path in index.paths())]):
         yield None
         if not ((file := readers.workspace.files.get(path)) and _may_have_copy(file, own)):
             continue
         units = yield from readers.of(path, own.struct.name)
-        if not units and path in files_of(own.analysis):
+        if not units and path in own.analysis.files():
             units = [own.analysis]
         for unit in (*units, *(yield from all_variants_showing(units, partial(_declarations, own.struct, path)))):
             uses = list(laid_out_structs(unit))
@@ -75,8 +74,8 @@ def _may_have_copy(file: SourceFile, own: Copy) -> bool:
 
 def _must_follow(own: Copy, saving: Saving, other: Copy, uses: list[LaidOut]) -> bool:
     ours, theirs = own.struct.members, other.struct.members
-    is_namesake = own.struct.name == other.struct.name
-    if not (uses or is_namesake):
+    has_same_name = own.struct.name == other.struct.name
+    if not (uses or has_same_name):
         return False
     pairs = list(zip(ours, theirs, strict=False))
     same_names = len(ours) == len(theirs) and all(one.name == two.name for one, two in pairs)
@@ -96,7 +95,7 @@ def _must_follow(own: Copy, saving: Saving, other: Copy, uses: list[LaidOut]) ->
         return True
     # One shader has no need to describe the same memory twice.
     is_twin = is_near and not any(place_of(each) == place_of(other.name) for _, each in declared_structs(own.analysis))
-    if same_names or (same_types and (is_namesake or is_twin)) or _shares_moved(saving, other, uses, is_near):
+    if same_names or (same_types and (has_same_name or is_twin)) or _shares_moved(saving, other, uses, is_near):
         raise RefusalError(f"{copy} is much like it and may describe the same memory; make the two the same first")
     return False
 
@@ -111,9 +110,9 @@ def _shares_moved(saving: Saving, other: Copy, uses: list[LaidOut], is_near: boo
     theirs = uses[0].layout if uses else layout_of(other.struct, use.block.rules, use.is_row_major)
     at = {(each.member.name, each.offset) for each in theirs.members}
     shared = [each for each in use.layout.members if (each.member.name, each.offset) in at]
-    fewest, is_namesake = min(len(at), len(use.layout.members)), other.struct.name == use.struct.name
-    is_alike = len(shared) * 2 >= fewest if is_namesake or is_near else len(shared) >= fewest - 1
-    if not is_alike or len(shared) < (1 if is_namesake and is_near else 2):
+    fewest, has_same_name = min(len(at), len(use.layout.members)), other.struct.name == use.struct.name
+    is_alike = len(shared) * 2 >= fewest if has_same_name or is_near else len(shared) >= fewest - 1
+    if not is_alike or len(shared) < (1 if has_same_name and is_near else 2):
         return False
     after = {each.member: each.offset for each in in_order(use, saving.order).members}
     # As an array's element, it must keep its size too.

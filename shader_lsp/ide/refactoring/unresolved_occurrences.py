@@ -7,7 +7,7 @@ from shader_lsp import languages
 from shader_lsp.ide.inactive_branches import inactive_ranges, is_for_host
 from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.symbol_facts import is_in_body
-from shader_lsp.ide.symbol_target import Place, macro_parameters, mentions_named, place_of, spellings
+from shader_lsp.ide.symbol_target import Place, macro_parameters, place_of, references_named, spelling_locations
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.ide_support import Situation
@@ -21,7 +21,7 @@ from shader_lsp.syntax.raw_tokens import Line, directive_of
 _TOKENS_READ = 200
 
 
-def unexplained_names(
+def unresolved_occurrences(
     analyses: Sequence[Analysis], name: str, *, members: bool
 ) -> Iterator[tuple[Location, Line, str]]:
     """Each with its line and the cause. A name after a `.` counts only if `members` are of interest."""
@@ -48,8 +48,8 @@ def _cause(analysis: Analysis, location: Location, directive: str | None) -> str
 
 
 def _explained(analysis: Analysis, name: str) -> Iterator[Place]:
-    for checked, mention in mentions_named(analysis, name):
-        yield from map(place_of, spellings(analysis, checked, mention, name))
+    for checked, reference in references_named(analysis, name):
+        yield from map(place_of, spelling_locations(analysis, checked, reference, name))
     for checked in analysis.module.items:
         for token in _other_words(analysis, checked, name):
             if location := analysis.unit.locate(token.spelled or Span(checked.item.anchor, token.start, token.end)):
@@ -60,8 +60,8 @@ def _other_words(analysis: Analysis, checked: CheckedItem, name: str) -> Iterato
     """Swizzles, the words of attributes, and the parameters of prototypes."""
     tokens = checked.item.tokens
     indices = [index for index, token in enumerate(tokens) if token.text == name]
-    mentioned = {mention.start for mention in checked.references if mention.is_written} if indices else set()
-    indices = [index for index in indices if tokens[index].spelled or tokens[index].start not in mentioned]
+    referenced = {reference.start for reference in checked.references if reference.is_written} if indices else set()
+    indices = [index for index in indices if tokens[index].spelled or tokens[index].start not in referenced]
     if not indices:
         return
     ide_support = languages.ide_support_for(analysis.language.name)
@@ -77,7 +77,7 @@ def _other_words(analysis: Analysis, checked: CheckedItem, name: str) -> Iterato
             is_other = any(each.end in swizzle_ends for each in (token, *closers))
         else:
             is_other = (is_parameter and not is_in_body(checked, token)) or any(
-                offer.name == name for offer in ide_support.special_words(before, situation) or ()
+                candidate.name == name for candidate in ide_support.special_words(before, situation) or ()
             )
         if is_other:
             yield token

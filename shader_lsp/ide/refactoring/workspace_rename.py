@@ -25,17 +25,17 @@ class Renaming(NamedTuple):
     warning: str = ""  # of the places that may have to follow
 
 
-def rename_everywhere(subject: SymbolTarget, new_name: str, readers: Readers) -> Steps[Renaming]:
+def rename_everywhere(target: SymbolTarget, new_name: str, readers: Readers) -> Steps[Renaming]:
     edits: dict[Place, Replacement] = {}
-    units, subjects, strangers = [subject.analysis], [subject], list[Location]()
+    units, targets, strangers = [target.analysis], [target], list[Location]()
 
     def readers_of(own: dict[int, Analysis], path: str) -> Steps[list[Analysis]]:
-        found = yield from readers.of(path, subject.name, is_local=subject.reach is not None)
+        found = yield from readers.of(path, target.name, is_local=target.reach is not None)
         fresh = {id(each): each for each in found if id(each) not in own}
         own |= fresh
         return list(fresh.values())
 
-    for each in subjects:
+    for each in targets:
         if place_of(each.location) in edits:
             continue
         own: dict[int, Analysis] = {}
@@ -44,20 +44,20 @@ def rename_everywhere(subject: SymbolTarget, new_name: str, readers: Readers) ->
         units += own.values()
         for unit, name in _linked(each, [each.analysis, *own.values()]) if replacements else ():
             tied = yield from _in_other_stages(unit, name, new_name, readers)
-            subjects += tied
+            targets += tied
             strangers += yield from _in_stages_nearby(unit, name, readers, is_tied=bool(tied))
     replacements = readers.in_real_files(edits.values())
-    if subject.reach or not replacements:
+    if target.reach or not replacements:
         return Renaming(replacements)
-    in_files, unread = yield from in_host_files(subject.name, subject.declarations[0].file.path, readers)
-    in_host = [each for each in in_host_branches(subject.name, units) if place_of(each) not in edits] + in_files
+    in_files, unread = yield from in_host_files(target.name, target.declarations[0].file.path, readers)
+    in_host = [each for each in in_host_branches(target.name, units) if place_of(each) not in edits] + in_files
     strangers = [each for each in strangers if place_of(each) not in edits]
-    return Renaming(replacements, _warning(subject.name, in_host, strangers, unread))
+    return Renaming(replacements, _warning(target.name, in_host, strangers, unread))
 
 
-def _linked(subject: SymbolTarget, units: Sequence[Analysis]) -> Iterator[tuple[Analysis, LinkedName]]:
-    places = set(map(place_of, subject.declarations))
-    for unit in units if subject.reach is None else ():
+def _linked(target: SymbolTarget, units: Sequence[Analysis]) -> Iterator[tuple[Analysis, LinkedName]]:
+    places = set(map(place_of, target.declarations))
+    for unit in units if target.reach is None else ():
         yield from ((unit, each) for each in linked_names(unit) if place_of(each.place) in places and stages_of(unit))
 
 
@@ -70,16 +70,16 @@ def _in_other_stages(unit: Analysis, name: LinkedName, new_name: str, readers: R
                 if theirs.path[-1] == new_name and len(theirs.path) == 1:
                     raise RefusalError(f"'{new_name}' would be linked to the declaration {where(theirs.place)}")
                 if theirs.path == name.path:
-                    found.append(_subject_of(theirs, other))
+                    found.append(_target_of(theirs, other))
     return found
 
 
-def _subject_of(name: LinkedName, unit: Analysis) -> SymbolTarget:
+def _target_of(name: LinkedName, unit: Analysis) -> SymbolTarget:
     focused = unit.focused_on(name.place.file.path)
-    subject = target_at(focused, name.place.start) if focused else None
-    if subject is None or subject.name != name.path[-1]:
+    target = target_at(focused, name.place.start) if focused else None
+    if target is None or target.name != name.path[-1]:
         raise RefusalError(f"a macro declares '{name.path[-1]}' for another stage {where(name.place)}")
-    return subject
+    return target
 
 
 def _in_stages_nearby(unit: Analysis, name: LinkedName, readers: Readers, *, is_tied: bool) -> Steps[list[Location]]:

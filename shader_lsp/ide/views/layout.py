@@ -29,14 +29,14 @@ def layout_view(analysis: Analysis, blocks: list[Block] | None = None) -> Listin
     return listing
 
 
-def block_data(block: Block, spelling: TypePrinter) -> dict[str, Any]:
+def block_data(block: Block, printer: TypePrinter) -> dict[str, Any]:
     layout = block_layout(block)
     data = {"name": block.name, "kind": block.kind, "rule": block.rules.name, "size": layout.size}
     remarks = [remark for remark in (block.remark, *caveats(block.struct)) if remark]
-    return {**data, **({"remarks": remarks} if remarks else {}), "members": _members_data(layout, spelling)}
+    return {**data, **({"remarks": remarks} if remarks else {}), "members": _members_data(layout, printer)}
 
 
-def _members_data(layout: Layout, spelling: TypePrinter) -> list[dict[str, Any]]:
+def _members_data(layout: Layout, printer: TypePrinter) -> list[dict[str, Any]]:
     levels: list[list[dict[str, Any]]] = [[]]
     for row in rows_of(layout):
         if row.member is None or row.layout is None:
@@ -46,7 +46,7 @@ def _members_data(layout: Layout, spelling: TypePrinter) -> list[dict[str, Any]]
         levels[row.depth].append(
             {
                 "name": row.member.name,
-                "type": spelling.type(row.member.type),
+                "type": printer.type(row.member.type),
                 "offset": row.offset,
                 "size": row.size,
                 "align": row.align,

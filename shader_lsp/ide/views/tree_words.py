@@ -137,23 +137,23 @@ def qualifier_words(qualifiers: Qualifiers, offset: int | None = None) -> str:
 
 
 def type_words(
-    type_: Type, precision: str, spelling: TypePrinter, layout: Layout | None = None, room: int = _MOST_MEMBERS
+    type_: Type, precision: str, printer: TypePrinter, layout: Layout | None = None, room: int = _MOST_MEMBERS
 ) -> str:
     """With a layout, members show their offsets."""
     if isinstance(type_, Array):
         size = "runtime-sized" if type_.length is None else f"{type_.length}-element"
-        return f"{size} array of {type_words(type_.element, precision, spelling, layout, room)}"
+        return f"{size} array of {type_words(type_.element, precision, printer, layout, room)}"
     if isinstance(type_, Struct):
-        return f"{'block' if type_.is_block else 'structure'}{{{_member_words(type_, spelling, layout, room)}}}"
+        return f"{'block' if type_.is_block else 'structure'}{{{_member_words(type_, printer, layout, room)}}}"
     prefix = f"{precision} " if precision and has_precision(type_) else ""
     if isinstance(type_, Matrix):
         return f"{prefix}{type_.columns}X{type_.rows} matrix of {scalar_words(type_.scalar)}"
     if isinstance(type_, Vector):
         return f"{prefix}{type_.components}-component vector of {scalar_words(type_.scalar)}"
-    return prefix + (scalar_words(type_) if isinstance(type_, Scalar) else spelling.type(type_))
+    return prefix + (scalar_words(type_) if isinstance(type_, Scalar) else printer.type(type_))
 
 
-def _member_words(struct: Struct, spelling: TypePrinter, layout: Layout | None, room: int) -> str:
+def _member_words(struct: Struct, printer: TypePrinter, layout: Layout | None, room: int) -> str:
     if not room:
         return "..."
     texts = []
@@ -161,7 +161,7 @@ def _member_words(struct: Struct, spelling: TypePrinter, layout: Layout | None, 
         placed = layout.members[index] if layout else None
         inner = placed.layout if placed else None
         words = type_words(
-            member.type, member.qualifiers.precision, spelling, inner, room // max(len(struct.members), 2)
+            member.type, member.qualifiers.precision, printer, inner, room // max(len(struct.members), 2)
         )
         texts.append(f"{qualifier_words(member.qualifiers, placed.offset if placed else None)} {words} {member.name}")
     return ", ".join(texts)

@@ -2,7 +2,7 @@
 
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import END, NAME, SKIPPED, Token
-from shader_lsp.syntax.parsing.indentation import block_end, is_seam, reads_as_statement, unclosed_brace
+from shader_lsp.syntax.parsing.indentation import block_end, is_statement_boundary, reads_as_statement, unclosed_brace
 from shader_lsp.syntax.parsing.near_keywords import QUALIFIER
 from shader_lsp.syntax.parsing.syntax_errors import report_unexpected
 from shader_lsp.syntax.parsing.token_editor import CLOSING, FAR_ENOUGH, LOOK_BACK, TokenEditor
@@ -42,21 +42,21 @@ class LineEnder(TokenEditor):
         reach = self._reach(self._after(self.stacks[start], SKIPPED) or [], index)
         return reach >= FAR_ENOUGH or any(each.kind == ";" for each in self.input[first : first + max(reach, 0)])
 
-    def _is_seam(self, end: int, index: int) -> bool:
+    def _is_statement_boundary(self, end: int, index: int) -> bool:
         if not reads_as_statement(self.input, index):
             return False
         tokens = self.result.tokens
         first = tokens[self._statement_start(end, innermost=True)] if end else self.input[self.next]
-        return is_seam(self.input, index, first, self.lines)
+        return is_statement_boundary(self.input, index, first, self.lines)
 
     def _end_line_above(self) -> bool:
-        """Ends the statement at the first seam that explains the error."""
+        """Ends the statement at the first statement boundary that explains the error."""
         count = len(self.result.tokens)
         most = min(self.untouched, count - self._statement_start(count) - 1, LOOK_BACK)
         for behind in range(most, -1, -1):
             end, index = count - behind, self.next - behind
             is_open = self.lines.starts_line(self.input, index) and not self._is_between_statements(self.stacks[end])
-            if is_open and self._is_seam(end, index) and self._can_resume(end, index):
+            if is_open and self._is_statement_boundary(end, index) and self._can_resume(end, index):
                 self._take_back(behind)
                 self.next = index
                 self._end_statement()
@@ -64,14 +64,16 @@ class LineEnder(TokenEditor):
         return False
 
     def _end_this_line(self) -> bool:
-        """For an error within a line that stops at a seam, as the brackets that an editor closes make it."""
+        """For an error within a line that stops at a statement boundary, as the brackets that an editor closes make it."""
         tokens, count = self.input, len(self.result.tokens)
         later = range(self.next + 1, min(len(tokens), self.next + LOOK_BACK))
         end = next((index for index in later if self.lines.starts_line(tokens, index)), None)
         if end is None or tokens[end - 1].kind in (";", "{") or self._is_between_statements(self.stacks[-1]):
             return False
         kinds = [each.kind for each in (*self.result.tokens[self._statement_start(count) :], *tokens[self.next : end])]
-        if kinds.count("{") != kinds.count("}") or not (self._is_seam(count, end) and self._can_resume(count, end)):
+        if kinds.count("{") != kinds.count("}") or not (
+            self._is_statement_boundary(count, end) and self._can_resume(count, end)
+        ):
             return False
         for edit, stack in self._edits():
             rest = [each.kind for each in tokens[edit.at + edit.dropped : end]]
@@ -112,8 +114,8 @@ class LineEnder(TokenEditor):
         enough = self._reach(self._after(self.stacks[start], SKIPPED) or [], self.next)
         endings = (
             edit
-            for trials in self._insertions(self.next, stack)
-            for edit, after in trials
+            for attempts in self._insertions(self.next, stack)
+            for edit, after in attempts
             if self._is_between_statements(after) and self._reach(after, self.next) >= enough
         )
         if edit := next(endings, None):

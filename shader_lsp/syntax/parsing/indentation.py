@@ -134,8 +134,11 @@ def reads_as_statement(tokens: list[Token], index: int) -> bool:
     return True
 
 
-def is_seam(tokens: list[Token], index: int, first: Token, lines: Lines) -> bool:
-    """`first` starts the statement that is still open at the index."""
+def is_statement_boundary(tokens: list[Token], index: int, first: Token, lines: Lines) -> bool:
+    """Whether the line breaks and indentation say that a new statement starts at the index, though one is still open.
+
+    A half-typed line leaves such a place. `first` starts the open statement.
+    """
     return (
         lines.starts_line(tokens, index)
         and lines.indentation(tokens[index]) <= lines.indentation(first)
@@ -143,8 +146,8 @@ def is_seam(tokens: list[Token], index: int, first: Token, lines: Lines) -> bool
     )
 
 
-def seams(tokens: list[Token], lines: Lines, keywords: Container[str]) -> Iterator[int]:
-    """Those that the grammar may have read across, in a way that changes what the later line means."""
+def missed_boundaries(tokens: list[Token], lines: Lines, keywords: Container[str]) -> Iterator[int]:
+    """Statement boundaries that the parser may have read across, in a way that changes what the later line means."""
     first = done = 0
     for index in lines.line_starts(tokens):
         if tokens[index - 1].kind in _BOUNDS or tokens[index].kind == "{":
@@ -154,7 +157,9 @@ def seams(tokens: list[Token], lines: Lines, keywords: Container[str]) -> Iterat
         if tokens[index - 1].kind == "]" and tokens[lines.line_start(tokens, index - 1)].kind == "[":
             continue  # a line of attributes, whatever stands above it
         is_keyword = tokens[index - 1].kind == "." and tokens[index].text in keywords  # it was taken for a member
-        if is_keyword or (is_seam(tokens, index, tokens[first], lines) and not _is_usual(tokens, first, index)):
+        if is_keyword or (
+            is_statement_boundary(tokens, index, tokens[first], lines) and not _is_usual(tokens, first, index)
+        ):
             yield index
 
 

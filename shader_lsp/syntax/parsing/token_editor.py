@@ -39,7 +39,7 @@ class TokenEdit(NamedTuple):
     dropped: int
 
 
-_Trials = list[tuple[TokenEdit, list[int]]]
+_Attempts = list[tuple[TokenEdit, list[int]]]
 
 
 class TokenEditor:
@@ -106,33 +106,35 @@ class TokenEditor:
         here, stack = self.next, self.stacks[-1]
         line_start = self.lines.line_start(self.input, here)
         behind = here - line_start
-        earlier: Iterator[_Trials] = repeat([])
+        earlier: Iterator[_Attempts] = repeat([])
         if 0 < behind <= self.untouched and line_start > 0:
             # What is added at the end of an earlier line has to end that line.
             rounds = self._insertions(line_start, self.stacks[-behind - 1])
-            earlier = ([each for each in trials if each[0].inserted[-1] in (";", ",", ")", "{")] for trials in rounds)
+            earlier = (
+                [each for each in attempts if each[0].inserted[-1] in (";", ",", ")", "{")] for attempts in rounds
+            )
             if behind == 1:  # the line's first word was taken as the end of an unfinished line
-                yield from (each for trials in earlier for each in trials)
+                yield from (each for attempts in earlier for each in attempts)
                 earlier = repeat([])
-        for length, (before, trials) in enumerate(zip(earlier, self._insertions(here, stack), strict=False), 1):
-            yield from before + trials
+        for length, (before, attempts) in enumerate(zip(earlier, self._insertions(here, stack), strict=False), 1):
+            yield from before + attempts
             is_below_branch = self.input[here].kind == "else" and self.input[here - 1].kind not in (";", "}")
             if length == 1 and self.input[here].kind not in ("{", "}") and not is_below_branch:
                 yield TokenEdit(here, (), 1), stack
-                yield from ((edit._replace(dropped=1), after) for edit, after in trials)
+                yield from ((edit._replace(dropped=1), after) for edit, after in attempts)
 
-    def _insertions(self, at: int, stack: list[int]) -> Iterator[_Trials]:
+    def _insertions(self, at: int, stack: list[int]) -> Iterator[_Attempts]:
         """All that the parser accepts of one token, then of two, and so on."""
-        trials = [(TokenEdit(at, (), 0), stack)]
+        attempts = [(TokenEdit(at, (), 0), stack)]
         may_open = self.surplus is not None and self.surplus.start > self.input[at].start
         for length in range(1, LONGEST_INSERTION + 1):
-            trials = [
+            attempts = [
                 (edit._replace(inserted=(*edit.inserted, kind)), after)
-                for edit, before in trials
+                for edit, before in attempts
                 for kind in ("{",) * (may_open and length == 1) + (_INSERTED if length < 3 else _INSERTED[:5])
                 if (after := self._after(before, kind)) is not None
             ]
-            yield trials
+            yield attempts
 
     def _reach(self, stack: list[int], index: int) -> int:
         """How many tokens past the error parse from here."""

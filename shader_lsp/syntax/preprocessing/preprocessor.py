@@ -80,7 +80,7 @@ class Preprocessor(Reporter):
     def __init__(
         self,
         syntax: PreprocessorHooks,
-        environment: Environment,
+        environment: Environment[Macro],
         resolve: IncludeResolver,
         file: SourceFile,
         offset: int,

@@ -115,13 +115,13 @@ def block_remarks(block: Block) -> tuple[str, ...]:
 def definitions(blocks: Sequence[tuple[Block, TypePrinter]], reserved: Container[str]) -> list[Definition]:
     """Each comes after those that it uses."""
     builder = _Builder(reserved)
-    for block, spelling in blocks:
-        builder.add(block, spelling)
+    for block, printer in blocks:
+        builder.add(block, printer)
     return list(builder.made.values())
 
 
 class _Builder:
-    _spelling: TypePrinter
+    _printer: TypePrinter
     _rule: str
 
     def __init__(self, reserved: Container[str]) -> None:
@@ -131,8 +131,8 @@ class _Builder:
         self._wanted: set[str] = set()
         self._structs: dict[tuple[Struct, int], tuple[Record, Layout]] = {}
 
-    def add(self, block: Block, spelling: TypePrinter) -> None:
-        self._spelling, self._rule = spelling, block.rules.name
+    def add(self, block: Block, printer: TypePrinter) -> None:
+        self._printer, self._rule = printer, block.rules.name
         layout, last = block_layout(block), block.struct.members[-1]
         if _stored(layout):
             self._struct(block.name, layout, block_remarks(block))
@@ -214,12 +214,12 @@ class _Builder:
         element = self._whole(array.element, layout.element)
         if element.size == layout.array_stride:
             return element
-        spelled = self._spelling.type(array.element)
+        spelled = self._printer.type(array.element)
         value = replace(element, name="value", remark=self._remark(array.element, layout.element))
         return Field("", 0, self._record(f"Padded_{spelled}", [value], layout.array_stride))
 
     def _remark(self, type_: Type, layout: Layout) -> str:
-        spelled = self._spelling.type(type_)
+        spelled = self._printer.type(type_)
         if not isinstance(innermost(type_), Matrix) or not layout.matrix_stride:
             return spelled
         return f"{spelled}, {'rows' if layout.is_row_major else 'columns'} {layout.matrix_stride} bytes apart"

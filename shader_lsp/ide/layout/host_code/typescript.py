@@ -16,7 +16,7 @@ _FACTS = ("type", "offset", "size", "arrayStride", "matrixStride", "rowMajor")
 def write(blocks: Sequence[tuple[Block, TypePrinter]]) -> str:
     names = Names(())
     parts = ["// Offsets are in bytes from the start of the block. An array of structs lists its first element."]
-    distinct = {json.dumps(data := block_data(block, spelling)): (block, data) for block, spelling in blocks}
+    distinct = {json.dumps(data := block_data(block, printer)): (block, data) for block, printer in blocks}
     for block, data in distinct.values():
         lines = [
             *(f"// {remark}" for remark in block_remarks(block)),
