@@ -66,8 +66,8 @@ def _dimmed(region: Location) -> Iterator[Coloured]:
 
 @per_item
 def _names(checked: CheckedItem) -> list[Coloured]:
-    written = (each for each in checked.references if each.is_written)
-    return [Coloured(each.start, each.end, kind_of(each.symbol), _traits(each)) for each in written]
+    in_source = (each for each in checked.references if each.is_written)
+    return [Coloured(each.start, each.end, kind_of(each.symbol), _traits(each)) for each in in_source]
 
 
 def _traits(reference: Reference) -> Trait:

@@ -85,10 +85,10 @@ def references_named(analysis: Analysis, name: str) -> Iterator[tuple[CheckedIte
 
 @per_item
 def _by_name(checked: CheckedItem) -> dict[str, list[Reference]]:
-    written = {token.start: token.text for token in checked.item.tokens if token.spelled is None}
+    texts = {token.start: token.text for token in checked.item.tokens if token.spelled is None}
     result: dict[str, list[Reference]] = {}
     for reference in checked.references:
-        name = written.get(reference.start, "") if reference.is_written else name_of(reference.symbol)
+        name = texts.get(reference.start, "") if reference.is_written else name_of(reference.symbol)
         result.setdefault(name, []).append(reference)
     return result
 

@@ -32,7 +32,7 @@ def strings_naming(target: SymbolTarget, analyses: Sequence[Analysis]) -> Iterat
     """As in `[patchconstantfunc("name")]`, or a list of exports: `"name;other"`."""
     if target.reach or not isinstance(target.meaning, Function | Variable):
         return
-    pattern = re.compile(rf'[";]{re.escape(subject.name)}[";]')
+    pattern = re.compile(rf'[";]{re.escape(target.name)}[";]')
     for analysis in analyses:
         for file in analysis.files().values():
             for line in raw_lines(analysis, file) if pattern.search(file.text) else ():

@@ -64,7 +64,7 @@ class LineEnder(TokenEditor):
         return False
 
     def _end_this_line(self) -> bool:
-        """For an error within a line that stops at a statement boundary, as the brackets that an editor closes make it."""
+        """For an error within a line that ends at a statement boundary, as when an editor closes the brackets."""
         tokens, count = self.input, len(self.result.tokens)
         later = range(self.next + 1, min(len(tokens), self.next + LOOK_BACK))
         end = next((index for index in later if self.lines.starts_line(tokens, index)), None)
