@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shader_lsp.ide.pipelines.linked_declarations import LinkedName, counterparts, linked_names, stages_of
 from shader_lsp.ide.refactoring.affected_shaders import Readers
-from shader_lsp.ide.refactoring.host_mentions import in_host_branches, in_host_files
+from shader_lsp.ide.refactoring.host_occurrences import in_host_branches, in_host_files
 from shader_lsp.ide.refactoring.rename import rename
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, where
 from shader_lsp.ide.symbol_target import Place, SymbolTarget, place_of, target_at
