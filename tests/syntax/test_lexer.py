@@ -3,7 +3,7 @@ import random
 import pytest
 
 from shader_lsp import languages
-from shader_lsp.languages.wgsl.syntax import WgslSyntax
+from shader_lsp.languages.wgsl.syntax.frontend import WgslSyntax
 
 PIECES = ["x", "_y1", "é", "xé", "1", "0x1F", "2.5e-3f", ".5", "\u0663", "$", " ", "\t", "\xa0", "<<=", *"+-<>=.(),;{}"]
 

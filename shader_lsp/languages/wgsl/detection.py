@@ -21,7 +21,6 @@ class WgslDetection(Detection):
         "a preprocessor's dialect of WGSL": re.compile(r"^[ \t]*#[ \t]*include\b", re.MULTILINE),
     }
     dialect_syntax = re.compile(r"#|::|@(?:if|elif|else)\b|^(?:import|virtual|override[ \t]+fn|public|private)\b")
-    has_nested_comments = True
 
     def is_whole(self, code: str, entry: str | None) -> bool:
         return True  # it has no includes; a prelude is known from the settings

@@ -8,9 +8,6 @@ from shader_lsp.source.text import LINE_BREAK, SourceFile
 from shader_lsp.workspace.files.names import dialect_from_name, has_version_line, is_header_name, language_from_name
 from shader_lsp.workspace.planning.plan import Dialect
 
-_STRING_OR_COMMENT = re.compile(r'"[^"\r\n]*"|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
-_COMMENT_MARK = re.compile(r"//[^\r\n]*|/\*")
-_NESTED_MARK = re.compile(r"/\*|\*/")
 _CONDITIONAL = re.compile(r"\n[ \t]*+#[ \t]*(if|ifdef|ifndef|elif|else|endif)\b(.*)")
 _HOST_CODE = re.compile(r"^[ \t]*(?:(?:using|namespace)[ \t]+[A-Z]|(?:open|module|let)[ \t])", re.MULTILINE)
 _MAIN = re.compile(r"\bvoid\s+main\w*\s*\(")
@@ -22,25 +19,18 @@ class UnknownLanguageError(Exception):
 
 @lru_cache(maxsize=16)
 def code_of(file: SourceFile) -> str:
-    """The text without comments, on the same lines."""
+    """The text without comments, on the same lines. Its language may not be known yet, so its name picks the lexer."""
+    return _without_comments(file, _language_by_name(file))
+
+
+def _language_by_name(file: SourceFile) -> str:
+    return language_from_name(file.path) or "glsl"  # whose comments are C's
+
+
+def _without_comments(file: SourceFile, language: str) -> str:
     text = LINE_BREAK.sub("\n", file.text) if "\r" in file.text else file.text
-    return _STRING_OR_COMMENT.sub(_blank_if_comment, text)
-
-
-def _blank_if_comment(match: re.Match[str]) -> str:
-    return match[0] if match[0][0] == '"' else " " + "\n" * match[0].count("\n")
-
-
-def _without_nested_comments(text: str) -> str:
-    pieces, done = [], 0
-    while start := _COMMENT_MARK.search(text, done):
-        end, depth = start.end(), int(start[0] == "/*")
-        while depth:
-            mark = _NESTED_MARK.search(text, end)
-            end, depth = (mark.end(), depth + (1 if mark[0] == "/*" else -1)) if mark else (len(text), 0)
-        pieces += [text[done : start.start()], " ", "\n" * text.count("\n", start.start(), end)]
-        done = end
-    return "".join([*pieces, text[done:]])
+    lexer = languages.detection_for(language).lexer
+    return lexer.without_comments(text, lambda comment: " " + "\n" * comment.count("\n"))
 
 
 def _is_conditional(code: str, offset: int) -> bool:
@@ -93,8 +83,7 @@ def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str,
 @lru_cache(maxsize=16)
 def foreign_dialect(file: SourceFile, language: str, *, heeds_name: bool) -> Dialect | None:
     detection = languages.detection_for(language)
-    is_nested = detection.has_nested_comments and "/*" in file.text
-    code = "\n" + (_without_nested_comments(LINE_BREAK.sub("\n", file.text)) if is_nested else code_of(file))
+    code = "\n" + (code_of(file) if language == _language_by_name(file) else _without_comments(file, language))
     for name, pattern in detection.dialects.items():
         # A language that has conditionals of its own may never see the sign.
         match = pattern.search(code)
