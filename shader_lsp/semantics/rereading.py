@@ -16,7 +16,7 @@ from shader_lsp.source.environment import Environment, History
 from shader_lsp.source.problems import Problem, Reporter, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.nodes import NAME, Token
+from shader_lsp.syntax.nodes import NAME, Node, Token
 from shader_lsp.syntax.parsing.indentation import Lines, missed_boundaries
 from shader_lsp.syntax.parsing.near_keywords import QUALIFIER, respellings
 from shader_lsp.syntax.parsing.recovery import Stop, repair
@@ -28,6 +28,12 @@ _CheckItem = Callable[[Item, Environment], CheckedItem]
 _BOUNDARIES_TRIED = 2
 _INFERRING = ("let", "var", "const")
 _UNKNOWN = (codes.UNDECLARED_NAME, codes.UNKNOWN_TYPE)
+
+
+def _with_tree(item: Item, parsed: Node) -> Item:
+    other = replace(item, tree=parsed, is_broken=True, checks=[])
+    other.state = item.state  # `replace` leaves out what `__init__` does not take
+    return other
 
 
 def _errors(checked: CheckedItem) -> list[Problem]:
@@ -73,9 +79,8 @@ class RereadingRun(CheckRun):
             writes = environment.take_back_writes()
             tried = check_item(other, environment)
             if boundary:
-                is_better = _errors_below(tried, boundary) < _errors_below(checked, boundary) and not _is_idle(
-                    tried, boundary
-                )
+                has_fewer = _errors_below(tried, boundary) < _errors_below(checked, boundary)
+                is_better = has_fewer and not _is_idle(tried, boundary)
             else:
                 is_better = len(_errors(tried)) < len(_errors(checked))
             if is_better:
@@ -107,7 +112,7 @@ class RereadingRun(CheckRun):
             stop = Stop(boundary, skips=is_ended)
             repaired = repair(syntax.parser, item.tokens, lines, Reporter(item.anchor), syntax.keywords, stop=stop)
             if repaired.at_stop is not None and (parsed := syntax.parser.parse(repaired.tokens)):
-                other = replace(item, tree=parsed, is_broken=True, checks=[])
+                other = _with_tree(item, parsed)
                 other.recovered_ranges, other.skipped_names = repaired.recovered_ranges, repaired.skipped_names
                 yield other, repaired.at_stop, boundary
 
@@ -133,4 +138,4 @@ class RereadingRun(CheckRun):
                     tokens[index] = keyword
                     report_misspelt(reporter, token, keyword.text)
         if reporter.problems and (parsed := self._syntax.parser.parse(tokens)):
-            yield replace(item, tree=parsed, is_broken=True, checks=[]), reporter.problems, None
+            yield _with_tree(item, parsed), reporter.problems, None
