@@ -31,7 +31,9 @@ def planned_diagnostics(
         guesses = guess_diagnostics(analysis, plan, with_fixes=hints)
         heard = (each for each in (*extra, *guesses) if not is_silenced(each))
         ordered = sorted((*found, *heard), key=lambda each: (each.included_at or each.location).start)
-        return _ranked((each for each in ordered if each.code not in unwanted), plan)
+        # A language may report under a hint's code with more weight, as WGSL does for unreachable code.
+        wanted = (each for each in ordered if each.code not in unwanted or each.severity is not Severity.HINT)
+        return _ranked(wanted, plan)
 
     return diagnostics(analysis, adjust, hints=unwanted != _HINTS, may_lack_includer=plan.may_lack_includer)
 
