@@ -15,7 +15,17 @@ def test_the_names_in_a_grammar_fit_its_rules(language):
         if any(isinstance(place, slice) for place in shape.values()):
             assert len(rule.children) >= len(shape) - 1, rule
         elif shape and not (rule.collapses and len(rule.children) == 1):
-            assert len(rule.children) == len(shape), rule
+            runs = sum(is_run for _, is_run in rule.children)
+            assert len(rule.children) - runs == len(shape), rule
+            assert not runs or (language, rule.kind) == ("hlsl", "declarator"), rule  # its run leaves no children
+
+
+def test_an_effect_state_block_does_not_shift_the_children():
+    (declaration,) = (
+        open_shader("SamplerState s { Filter = LINEAR; };", name="test.hlsl").analysis.unit.items[0].tree.children
+    )
+    (declarator,) = declaration.declarators.children
+    assert len(declarator.children) == len(declarator.shape)
 
 
 def test_children_are_read_by_name():
