@@ -15,9 +15,10 @@ def test_the_names_in_a_grammar_fit_its_rules(language):
         if any(isinstance(place, slice) for place in shape.values()):
             assert len(rule.children) >= len(shape) - 1, rule
         elif shape and not (rule.collapses and len(rule.children) == 1):
-            runs = sum(is_run for _, is_run in rule.children)
-            assert len(rule.children) - runs == len(shape), rule
-            assert not runs or (language, rule.kind) == ("hlsl", "declarator"), rule  # its run leaves no children
+            # The run of effect tokens in HLSL's declarator is spliced in, and leaves no children.
+            is_declarator = (language, rule.kind) == ("hlsl", "declarator")
+            kept = [index for index, is_spliced in rule.children if not (is_declarator and is_spliced)]
+            assert len(kept) == len(shape), rule
 
 
 def test_an_effect_state_block_does_not_shift_the_children():
