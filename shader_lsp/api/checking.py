@@ -8,7 +8,6 @@ from shader_lsp.api.analyzed_file import run_plan
 from shader_lsp.api.inputs import Outcome, guarded, plan_input, workspace_for
 from shader_lsp.ide.pipelines.neighbours import Neighbours
 from shader_lsp.ide.pipelines.warnings import pipeline_warnings
-from shader_lsp.ide.raw_tokens import files_of
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Diagnostic, Related
 from shader_lsp.source.text import SourceFile
@@ -48,7 +47,7 @@ class InputChecker:
         found: dict[str | None, list[Diagnostic]] = {}
         for plan in [workspace.variant_plan(active, name, settings, file) for name in names] or [active]:
             analyzed = run_plan(workspace, plan, file)
-            if analyzed and not (is_includer and self._headers.isdisjoint(files_of(analyzed.analysis))):
+            if analyzed and not (is_includer and self._headers.isdisjoint(analyzed.analysis.files())):
                 warnings = pipeline_warnings(analyzed.analysis, self._neighbours.of(plan, settings))
                 found[plan.variant] = analyzed.diagnostics(warnings, hints=self._task.hints)
         return Outcome(given, None, _merged(found), is_wanted=bool(found) or not is_includer)

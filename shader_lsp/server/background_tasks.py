@@ -145,7 +145,7 @@ class BackgroundTasks:
                     self._next_scan[index] = time.monotonic() + rest
                     if index.version != version:
                         self._wake.set()
-            await _wait(self._rescan, _POLL)
+            await _wait(self._rescan)
 
     async def _scan(self, index: Index) -> None:
         window = self._session.capabilities.window
@@ -176,7 +176,7 @@ class BackgroundTasks:
         return False
 
 
-async def _wait(event: asyncio.Event, seconds: float) -> None:
+async def _wait(event: asyncio.Event, seconds: float = _POLL) -> None:
     """Until the event, or for that long at most."""
     # Python 3.11's `wait_for` can swallow a cancellation, and the server would then never exit.
     with suppress(TimeoutError):

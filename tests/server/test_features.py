@@ -7,9 +7,9 @@ import pytest_lsp
 from lsprotocol import types
 from pygls import uris
 from pygls.exceptions import JsonRpcException
-from pytest_lsp import LanguageClient, client_capabilities
+from pytest_lsp import LanguageClient
 
-from tests.support.client import SERVER, command, diagnostics_where, open_document
+from tests.support.client import SERVER, command, diagnostics_where, open_document, unwatched_capabilities
 
 HEADER = "// Twice as much.\nfloat twice(float value) { return 2.0 * value; }\n"
 OTHER = '#include "common.glsl"\nfloat unopened() { return twice(1.0); }\n'
@@ -38,7 +38,7 @@ class Editor:
         self.text = MAIN
 
     async def start(self, capabilities=None, text=MAIN, **options):
-        capabilities = capabilities or client_capabilities("neovim")
+        capabilities = capabilities or unwatched_capabilities("neovim")
         capabilities.general = types.GeneralClientCapabilities(position_encodings=["utf-16"])
         for name, content in {"common.glsl": HEADER, "other.frag": OTHER, self.name: text}.items():
             (self.folder / name).write_text(content, "utf-8")
@@ -190,7 +190,7 @@ async def test_semantic_tokens_and_inlay_hints(editor):
 
 
 async def test_hints_and_their_actions(editor):
-    capabilities = client_capabilities("visual-studio-code")
+    capabilities = unwatched_capabilities("visual-studio-code")
     found = {each.code: each for each in await editor.start(capabilities)}
     assert list(found["unused-variable"].tags) == [types.DiagnosticTag.Unnecessary]
     reorder = (await editor.actions("uniform Sc"))["Reorder 'Scene' from 48 to 32 bytes (host code must follow)"]
@@ -251,7 +251,7 @@ async def test_the_features_in_other_languages(client, tmp_path, language):
 
 
 async def test_views_and_host_code_open_in_a_file(editor):
-    capabilities = client_capabilities("neovim")
+    capabilities = unwatched_capabilities("neovim")
     capabilities.text_document.code_action = None  # lsprotocol's reader takes any action with a command for a bare one
     await editor.start(capabilities)
     actions = await editor.actions("uniform Sc")

@@ -4,14 +4,29 @@ import asyncio
 import sys
 
 from lsprotocol import types
-from pytest_lsp import ClientServerConfig, client_capabilities
+from pytest_lsp import ClientServerConfig, client_capabilities, make_test_lsp_client
 
-SERVER = ClientServerConfig(server_command=[sys.executable, "-m", "shader_lsp", "--stdio"])
+
+def _client():
+    client = make_test_lsp_client()
+    client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
+    return client
+
+
+SERVER = ClientServerConfig(server_command=[sys.executable, "-m", "shader_lsp", "--stdio"], client_factory=_client)
 _PATIENCE = 60
 
 
-async def start(client, profile="visual-studio-code", encoding=None, root=None, options=None):
+def unwatched_capabilities(profile):
+    """An editor's, without file watching: the test client reports no changes."""
     capabilities = client_capabilities(profile)
+    if capabilities.workspace:
+        capabilities.workspace.did_change_watched_files = None
+    return capabilities
+
+
+async def start(client, profile="visual-studio-code", encoding=None, root=None, options=None):
+    capabilities = unwatched_capabilities(profile)
     if encoding:
         capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])
     root_uri = root and root.as_uri()

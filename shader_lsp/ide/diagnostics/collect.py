@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from pathlib import PurePath
 
 from shader_lsp.ide.diagnostics.dead_code import dead_code_hints
-from shader_lsp.ide.diagnostics.ignore_comments import is_silenced
+from shader_lsp.ide.diagnostics.ignore_comments import is_ignored
 from shader_lsp.ide.diagnostics.inactive_branch_errors import without_flood
 from shader_lsp.ide.diagnostics.suppression import reported
 from shader_lsp.ide.layout.optimize_order import order_hints
@@ -31,7 +31,8 @@ def diagnostics(
     if withheld and coverage_of(shown)[0] is Coverage.FULLY:
         shown.append(_withheld_note(withheld, may_lack_includer))
     own = chain(without_flood(analysis, shown), *((dead_code_hints(analysis), order_hints(analysis)) if hints else ()))
-    adjusted = adjust([kept for each in own for kept in (muted(each) if is_silenced(each) else [each])])
+    lexer = analysis.language.syntax.lexer
+    adjusted = adjust([kept for each in own for kept in (muted(each) if is_ignored(each, lexer) else [each])])
     result = []
     for directive, group in groupby(adjusted, lambda diagnostic: diagnostic.included_at):
         found = list(group)

@@ -5,7 +5,6 @@ from pathlib import PurePath
 
 from shader_lsp.ide.diagnostics.collect import diagnostics
 from shader_lsp.ide.layout.table import block_layout, variable_layouts
-from shader_lsp.ide.raw_tokens import is_within
 from shader_lsp.ide.views import tree_words as words
 from shader_lsp.ide.views.listing import Listing
 from shader_lsp.semantics.analysis import Analysis
@@ -19,7 +18,7 @@ from shader_lsp.semantics.model.values import Value, typed_components
 from shader_lsp.source.codes import INCLUDE_ERROR
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.spans import Anchor, Span
-from shader_lsp.source.text import Location
+from shader_lsp.source.text import Location, is_within
 
 _PRECISIONS = ("", "lowp", "mediump", "highp")
 _DEEPEST_INDENT = 200
