@@ -4,16 +4,11 @@ from collections.abc import Iterator
 
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import Location, SourceFile
-from shader_lsp.source.text import is_within as is_within
 from shader_lsp.syntax.raw_tokens import Line, directive_of, raw_tokens
 
 
 def raw_lines(analysis: Analysis, file: SourceFile) -> list[Line]:
     return raw_tokens(file, analysis.language.syntax.lexer).lines
-
-
-def files_of(analysis: Analysis) -> dict[str, SourceFile]:
-    return analysis.files()
 
 
 def raw_occurrences(analysis: Analysis, name: str) -> Iterator[tuple[Location, Line]]:

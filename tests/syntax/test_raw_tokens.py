@@ -6,6 +6,7 @@ from shader_lsp import languages
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.nodes import BAD, COMMENT, CONTINUATION, NAME, NEWLINE, WHITE_SPACE
 from shader_lsp.syntax.raw_tokens import raw_tokens
+from tests.support.snippets import open_shader
 
 TRIVIA = (COMMENT, WHITE_SPACE, NEWLINE, CONTINUATION)
 PIECES = ["x", "é", "1.5", "//", "/*", "*/", "\\\n", "\\\r\n", "\\ \n", "\r\n", "#if 0\n", *'/*"\\ \t\n\r#;\v\u2028\0']
@@ -56,3 +57,15 @@ def test_each_kind_of_trivia():
 )
 def test_comments_follow_the_language(language, text, comments):
     assert [each.text for each in raw_tokens(SourceFile("a", text), lexer_of(language)).comments] == comments
+
+
+@pytest.mark.parametrize(
+    ("line", "is_ignored"),
+    [
+        ("// a remark // shader-lsp: ignore-file extra-tokens", True),
+        ('#define A "// shader-lsp: ignore-file extra-tokens"', False),
+        ("/* // shader-lsp: ignore-file extra-tokens */", False),
+    ],
+)
+def test_an_ignore_comment_must_be_a_comment(line, is_ignored):
+    assert open_shader(f"{line}\n#if 1\n#endif x").codes == ([] if is_ignored else ["extra-tokens"])

@@ -17,27 +17,6 @@ from shader_lsp.syntax.raw_tokens import is_line_comment, starts_line
 _COMMENT = re.compile(r"/[/*][ \t]*shader-lsp:[ \t]*ignore(-file)?[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)")
 
 
-def is_silenced(diagnostic: Diagnostic) -> bool:
-    if diagnostic.severity is Severity.ERROR:
-        return False
-    silenced = _silenced(diagnostic.location.file)
-    return bool(silenced) and not silenced.isdisjoint(
-        (line, diagnostic.code) for line in (None, diagnostic.location.line)
-    )
-
-
-@lru_cache(maxsize=16)
-def _silenced(file: SourceFile) -> frozenset[tuple[int | None, str]]:
-    found: set[tuple[int | None, str]] = set()
-    for match in _COMMENT.finditer(file.text) if "shader-lsp:" in file.text else ():
-        line = file.line_of(match.start())
-        if not file.text[file.line_starts[line] : match.start()].strip():
-            while _COMMENT.match(file.line_text(line).lstrip()):
-                line += 1
-        found.update((None if match[1] else line, code.strip()) for code in match[2].split(","))
-    return frozenset(found)
-
-
 def is_ignored(diagnostic: Diagnostic, lexer: Lexer) -> bool:
     if diagnostic.severity is Severity.ERROR:
         return False
