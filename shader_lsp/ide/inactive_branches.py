@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 
-from shader_lsp.ide.raw_tokens import raw_lines, raw_occurrences
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Steps, where
+from shader_lsp.ide.token_search import raw_lines, raw_occurrences
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import Location, SourceFile, is_within
 from shader_lsp.syntax.raw_tokens import Line, directive_of

@@ -8,9 +8,9 @@ from shader_lsp.ide.completion.approximate_types import symbols_named
 from shader_lsp.ide.completion.context import typing_place
 from shader_lsp.ide.cursor import Cursor
 from shader_lsp.ide.inactive_branches import as_if_active
-from shader_lsp.ide.raw_tokens import raw_lines
 from shader_lsp.ide.scope import Scope
 from shader_lsp.ide.symbol_facts import definitions_in, is_built_in, name_of, per_item
+from shader_lsp.ide.token_search import raw_lines
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model.symbols import Function, Reference, Symbol, Variable

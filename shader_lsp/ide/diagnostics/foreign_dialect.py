@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from shader_lsp.ide.raw_tokens import raw_lines
+from shader_lsp.ide.token_search import raw_lines
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Coverage, Diagnostic

@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from shader_lsp.ide.diagnostics.suppression import Suppression
 from shader_lsp.ide.inactive_branches import inactive_ranges
-from shader_lsp.ide.raw_tokens import raw_lines
+from shader_lsp.ide.token_search import raw_lines
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted

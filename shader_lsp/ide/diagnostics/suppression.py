@@ -13,8 +13,8 @@ from itertools import chain
 from shader_lsp import languages
 from shader_lsp.ide.brackets import partner
 from shader_lsp.ide.diagnostics.codes import all_codes
-from shader_lsp.ide.raw_tokens import raw_lines
 from shader_lsp.ide.symbol_facts import definitions_in, name_of
+from shader_lsp.ide.token_search import raw_lines
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.ide_support import Situation
 from shader_lsp.source import codes

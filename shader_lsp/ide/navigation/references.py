@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from shader_lsp.ide.inactive_branches import code_naming, variants_showing
-from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.symbol_facts import is_built_in, kind_of, per_item
 from shader_lsp.ide.symbol_target import (
     Place,
@@ -15,6 +14,7 @@ from shader_lsp.ide.symbol_target import (
     references_named,
     spelling_locations,
 )
+from shader_lsp.ide.token_search import raw_occurrences
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree

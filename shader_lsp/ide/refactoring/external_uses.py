@@ -6,8 +6,8 @@ from pathlib import Path
 
 import shader_lsp
 from shader_lsp import languages
-from shader_lsp.ide.raw_tokens import raw_lines
 from shader_lsp.ide.symbol_target import SymbolTarget, references_named
+from shader_lsp.ide.token_search import raw_lines
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
 from shader_lsp.source.text import Location

@@ -6,9 +6,9 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from shader_lsp.ide.inactive_branches import is_for_host
-from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.refactoring.affected_shaders import Readers
 from shader_lsp.ide.refactoring.speculative_edits import Steps
+from shader_lsp.ide.token_search import raw_occurrences
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import Location, SourceFile, decode
 from shader_lsp.workspace.files.index import distance

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 from shader_lsp.ide.inactive_branches import code_naming, includes_written, is_for_host, with_macros_naming
-from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, where
 from shader_lsp.ide.symbol_target import Place, place_of
+from shader_lsp.ide.token_search import raw_occurrences
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage

@@ -14,7 +14,6 @@ from shader_lsp.ide.inactive_branches import (
     with_macros_naming,
 )
 from shader_lsp.ide.navigation.references import occurrences, references_to
-from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.refactoring.external_uses import belongs_to_host, may_be_in_interface, strings_naming
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, after_edits, new_error, where
 from shader_lsp.ide.refactoring.unresolved_occurrences import unresolved_occurrences
@@ -29,6 +28,7 @@ from shader_lsp.ide.symbol_target import (
     place_of,
     references_named,
 )
+from shader_lsp.ide.token_search import raw_occurrences
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree

@@ -5,9 +5,9 @@ from itertools import takewhile
 
 from shader_lsp import languages
 from shader_lsp.ide.inactive_branches import inactive_ranges, is_for_host
-from shader_lsp.ide.raw_tokens import raw_occurrences
 from shader_lsp.ide.symbol_facts import is_in_body
 from shader_lsp.ide.symbol_target import Place, macro_parameters, place_of, references_named, spelling_locations
+from shader_lsp.ide.token_search import raw_occurrences
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.ide_support import Situation
