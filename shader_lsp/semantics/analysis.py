@@ -62,7 +62,7 @@ class Analysis:
         """
         found = {}
         for problem in self._problems():
-            diagnostic = self._place(problem)
+            diagnostic = self.place(problem)
             location = diagnostic.location
             own = diagnostic.included_at or location
             if self.unit.includer and own.file.path != self.file.path:
@@ -108,7 +108,7 @@ class Analysis:
                 yield from checked.problems
         yield from self.module.problems
 
-    def _place(self, problem: Problem) -> Diagnostic:
+    def place(self, problem: Problem) -> Diagnostic:
         location = self.unit.locate(problem.span) or Location(self.unit.root, 0, 0)
         related = []
         for note in problem.notes:

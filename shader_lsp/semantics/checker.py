@@ -69,7 +69,7 @@ class CheckedItem(Generic[Summary]):
     # What else the language's rules across items need, so that they never walk a body.
     summary: Summary | None = None
     declared: Mapping[str, object] = field(default_factory=dict)  # what it wrote to the table of globals
-    memo: dict[object, object] = field(default_factory=dict)  # what features have worked out from it alone
+    memo: dict[object, Any] = field(default_factory=dict)  # what features have worked out from it alone
 
     @cached_property
     def calls_by_caller(self) -> dict[Hashable, list[tuple[Function, Span]]]:

@@ -17,6 +17,7 @@ from textwrap import dedent
 from shader_lsp.api.analyzed_file import analyze
 from shader_lsp.ide.hover.describe import hover
 from shader_lsp.ide.markup import as_markdown
+from shader_lsp.lints.runner import LINTS
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.files.names import language_from_name
 from shader_lsp.workspace.files.store import normal_path
@@ -28,12 +29,13 @@ _MARKER = re.compile(r"\s*//( *)(\^+) ([\w-]+)(?:: (.*))?")
 
 
 class Shader:
-    """An open document. `files` are further open buffers, by name. A snippet may lack a `main`."""
+    """An open document. `files` are further open buffers, by name. A snippet may lack a `main`, and is not linted."""
 
-    def __init__(self, text, name="test.frag", files=None, needs_main=False, **settings):
+    def __init__(self, text, name="test.frag", files=None, needs_main=False, lints=False, **settings):
         self.needs_main = needs_main
         self.workspace = Workspace()
-        self.settings = Settings(**settings)
+        quiet = Settings(severities={} if lints else {lint.code.name: "off" for lint in LINTS})
+        self.settings = quiet.overridden_by(Settings(**settings))
         self.name = name
         for other, content in (files or {}).items():
             self.write(other, content)

@@ -3,6 +3,7 @@
 from functools import cache
 
 from shader_lsp import languages
+from shader_lsp.lints.runner import LINTS
 from shader_lsp.source import codes as shared_codes
 from shader_lsp.source.problems import Code, Severity
 from shader_lsp.workspace import codes as workspace_codes
@@ -20,5 +21,9 @@ def all_codes() -> dict[str, Code]:
     """By name."""
     common = (each for module in (workspace_codes, shared_codes) for each in vars(module).values())
     of_languages = (code for name in languages.NAMES for code in languages.codes_for(name))
-    found = {each.name: each for each in (*common, *of_languages, *ALL) if isinstance(each, Code)}
+    found = {
+        each.name: each
+        for each in (*common, *of_languages, *ALL, *(lint.code for lint in LINTS))
+        if isinstance(each, Code)
+    }
     return dict(sorted(found.items()))

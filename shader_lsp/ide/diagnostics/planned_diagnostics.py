@@ -9,6 +9,7 @@ from shader_lsp.ide.diagnostics.collect import diagnostics, muted
 from shader_lsp.ide.diagnostics.foreign_dialect import dialect_diagnostics
 from shader_lsp.ide.diagnostics.guessed_includes import guess_diagnostics
 from shader_lsp.ide.diagnostics.ignore_comments import is_ignored
+from shader_lsp.lints.runner import lint_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Diagnostic, Severity
@@ -29,7 +30,8 @@ def planned_diagnostics(
 
     def adjust(found: list[Diagnostic]) -> list[Diagnostic]:
         guesses = guess_diagnostics(analysis, plan, with_fixes=hints)
-        heard = (each for each in (*extra, *guesses) if not is_ignored(each, analysis.language.syntax.lexer))
+        lints = lint_diagnostics(analysis, plan.settings.severities, hints=hints)
+        heard = (each for each in (*extra, *guesses, *lints) if not is_ignored(each, analysis.language.syntax.lexer))
         ordered = sorted((*found, *heard), key=lambda each: (each.included_at or each.location).start)
         # A language may report under a hint's code with more weight, as WGSL does for unreachable code.
         wanted = (each for each in ordered if each.code not in unwanted or each.severity is not Severity.HINT)
