@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 import shader_lsp
-from shader_lsp.languages.glsl import extensions
+from shader_lsp.languages.glsl.tables import extensions
 from shader_lsp.source.problems import Code
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"

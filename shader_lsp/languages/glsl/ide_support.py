@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from shader_lsp.languages.glsl import extensions
 from shader_lsp.languages.glsl.checking.access import SWIZZLE_SETS
 from shader_lsp.languages.glsl.syntax import directives
-from shader_lsp.languages.glsl.tables import builtins
+from shader_lsp.languages.glsl.tables import builtins, extensions
 from shader_lsp.languages.glsl.tables.words import keywords, layout_rows
 from shader_lsp.languages.glsl.types.conversions import conversion_cost
 from shader_lsp.languages.glsl.version import DESKTOP_VERSIONS, ES_VERSIONS, UNDECLARED, LanguageVersion

@@ -3,8 +3,7 @@ import subprocess
 
 import pytest
 
-from shader_lsp.languages.glsl import extensions
-from shader_lsp.languages.glsl.tables import builtins
+from shader_lsp.languages.glsl.tables import builtins, extensions
 from shader_lsp.languages.glsl.tables.variables import gate_of, variable_of, variable_rows
 from shader_lsp.languages.glsl.tables.words import constructs, keywords, layout_rows
 from shader_lsp.languages.glsl.types.names import NAME_OF, TYPES

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from shader_lsp.languages.glsl import codes as glsl_codes
-from shader_lsp.languages.glsl import extensions
+from shader_lsp.languages.glsl.tables import extensions
 from shader_lsp.languages.glsl.target_detection import VULKAN
 from shader_lsp.languages.glsl.version import DESKTOP_VERSIONS, ES_VERSIONS, UNDECLARED, LanguageVersion
 from shader_lsp.semantics.model.options import Options, Stage, Target

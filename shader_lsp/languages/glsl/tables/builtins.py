@@ -8,7 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from shader_lsp.languages.glsl import extensions
+from shader_lsp.languages.glsl.tables import extensions
 from shader_lsp.languages.glsl.tables.unavailable_messages import Refusal, refusal
 from shader_lsp.languages.glsl.tables.variables import (
     documentation_of,

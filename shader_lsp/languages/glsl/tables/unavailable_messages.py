@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from shader_lsp.languages.glsl import extensions
+from shader_lsp.languages.glsl.tables import extensions
 from shader_lsp.languages.glsl.version import Gate, LanguageVersion
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.source.phrases import listed

@@ -12,7 +12,7 @@ _OBSOLETE = "GL_EXT_gpu_shader4"
 @cache
 def _table() -> dict[str, Mapping[str, str]]:
     table: dict[str, Mapping[str, str]] = {}
-    for line, section in table_lines(Path(__file__).with_name("tables") / "extensions.txt"):
+    for line, section in table_lines(Path(__file__).with_name("extensions.txt")):
         head, _, own_tags = line.partition(";")
         tags = parse_tags(f"{section} {own_tags}")
         table.update({f"GL_{name}": tags for name in names_in(head.strip())})
