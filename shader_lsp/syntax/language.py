@@ -14,6 +14,7 @@ from shader_lsp.syntax.parsing.parser import Parser
 from shader_lsp.syntax.parsing.tables import load_tables
 from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.preprocessing.preprocessor import PreprocessorHooks
+from shader_lsp.syntax.preprocessing.warning_switches import WarningSwitch
 from shader_lsp.syntax.segments import Change, Item, State
 
 
@@ -42,6 +43,10 @@ class Syntax(PreprocessorHooks, ABC, Generic[State]):
         Only for a language with no preprocessor, as macros and directives are not carried over.
         """
         return None
+
+    def warning_switches(self, directive: list[Token]) -> list[WarningSwitch]:
+        """What one of a segment's `kept_directives` does to warnings. Asked only if `HAS_WARNING_SWITCHES` is set."""
+        return []
 
 
 @cache

@@ -10,6 +10,19 @@ INVALID_CAST = Code("invalid-cast", "The value cannot be cast to the type.")
 INVALID_TEMPLATE = Code("invalid-template", "A template is malformed, or is given the wrong arguments.")
 INVALID_DECLARATION = Code("invalid-declaration", "HLSL does not allow this declaration here.")
 FAILED_ASSERTION = Code("failed-assertion", "The condition of a static assertion is false.")
+OVERLAPPING_REGISTERS = Code("overlapping-registers", "Two resources that an entry point uses share a register.")
+TOO_LARGE = Code("too-large", "A buffer, an element, groupshared memory or a stage's data passes Direct3D's limit.")
+INVALID_RESOURCE_USE = Code(
+    "invalid-resource-use", "A resource is chosen, assigned or accessed in a way that DXC refuses."
+)
+INVALID_ARGUMENT = Code("invalid-argument", "An intrinsic cannot take this value.")
+INVALID_LOOP = Code("invalid-loop", "A loop never ends, or cannot be unrolled.")
+INCOMPLETE_POSITION = Code("incomplete-position", "A component of `SV_Position` is never written.")
+INVALID_PAYLOAD_ACCESS = Code(
+    "invalid-payload-access", "The `read` and `write` qualifiers of a ray payload are missing or do not fit."
+)
+INVALID_ROOT_SIGNATURE = Code("invalid-root-signature", "A root signature is malformed, or contradicts itself.")
+UNBOUND_RESOURCE = Code("unbound-resource", "An entry point uses a resource that its root signature does not give it.")
 
 IMPLICIT_TRUNCATION = Code("implicit-truncation", "Components are dropped without a cast.", Severity.WARNING)
 IGNORED_ATTRIBUTE = Code("ignored-attribute", "An attribute is unknown, or means nothing here.", Severity.WARNING)
@@ -18,7 +31,10 @@ EFFECT_SYNTAX = Code(
 )
 IGNORED_DECLARATION = Code("ignored-declaration", "A declaration is allowed, but has no effect.", Severity.WARNING)
 UNSUPPORTED_USE = Code(
-    "unsupported-use", "An entry point reaches something that its stage or shader model lacks.", Severity.WARNING
+    "unsupported-use",
+    "An entry point may reach something that DXC refuses, unless its optimizer removes it.",
+    Severity.WARNING,
 )
 MACRO_REDEFINED = Code("macro-redefined", "A macro is defined again, differently.", Severity.WARNING)
 WARNING_DIRECTIVE = Code("warning-directive", "A `#warning` line was reached.", Severity.WARNING)
+IGNORED_PRAGMA = Code("ignored-pragma", "A `#pragma dxc diagnostic` is malformed, and does nothing.", Severity.WARNING)

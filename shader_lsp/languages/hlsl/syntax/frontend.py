@@ -3,7 +3,7 @@
 from operator import attrgetter
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl.syntax import declarators, disambiguation, keywords, pragmas
+from shader_lsp.languages.hlsl.syntax import declarators, disambiguation, keywords, pragmas, warning_pragmas
 from shader_lsp.languages.hlsl.syntax.effects import mark_effects
 from shader_lsp.languages.hlsl.syntax.item_splitter import HlslItemSplitter
 from shader_lsp.languages.hlsl.syntax.lexer import LEXER
@@ -15,6 +15,7 @@ from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import NAME, NUMBER, Token, spell
 from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
+from shader_lsp.syntax.preprocessing.warning_switches import WarningSwitch
 from shader_lsp.syntax.segments import Item
 
 _TEXT = attrgetter("text")
@@ -70,7 +71,11 @@ class HlslSyntax(Syntax[ItemState]):
             preprocessor.report(hlsl_codes.WARNING_DIRECTIVE, name, f"#warning {spell(arguments)}".rstrip())
         elif name.text == "pragma":
             pragmas.run(arguments, preprocessor)
+            warning_pragmas.run(arguments, preprocessor)
         return name.text in ("pragma", "warning") or name.kind == NUMBER  # `# 12 "a.hlsl"`, left by a preprocessor
+
+    def warning_switches(self, directive: list[Token]) -> list[WarningSwitch]:
+        return warning_pragmas.switches(directive[2:]) if directive[1].text == "pragma" else []
 
     def undefined_value(self, name: Token, preprocessor: Preprocessor) -> int:
         return name.text == "true"
