@@ -1,11 +1,14 @@
 """Rewrites the parts of the manual that come from the product's own tables. Run it from anywhere, with no arguments."""
 
-from collections import defaultdict
-from importlib import import_module
+from collections import Counter, defaultdict
 from pathlib import Path
 
-import shader_lsp
+from shader_lsp import languages
+from shader_lsp.ide.diagnostics.codes import all_codes
 from shader_lsp.languages.glsl.tables import extensions
+from shader_lsp.lints import manual
+from shader_lsp.lints.runner import LINTS
+from shader_lsp.source import codes as shared_codes
 from shader_lsp.source.problems import Code
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -13,25 +16,25 @@ MARK = "<!-- tools/generate_docs.py writes everything below this line. -->\n"
 
 
 def code_tables() -> str:
-    package = Path(shader_lsp.__file__).parent
-    sections: dict[str, set[Code]] = defaultdict(set)
-    seen: set[Code] = set()
-    # The shared codes come first, so that one which a language imports is listed where it is defined.
-    for path in sorted(
-        package.rglob("codes.py"), key=lambda each: ("languages" in each.relative_to(package).parts, each)
-    ):
-        parts = path.relative_to(package).with_suffix("").parts
-        module = import_module(".".join((package.name, *parts)))
-        found = {value for value in vars(module).values() if isinstance(value, Code)} - seen
-        sections[parts[1].upper() if parts[0] == "languages" else "Shared"] |= found
-        seen |= found
-    return "".join(_code_table(title, codes) for title, codes in sections.items())
+    """A code that several languages share is listed once, and a lint's links to its entry."""
+    lints = {lint.code for lint in LINTS}
+    own = {name.upper(): set(languages.codes_for(name)) - lints for name in languages.NAMES}
+    users = Counter(code for each in own.values() for code in each)
+    everywhere = {each for each in vars(shared_codes).values() if isinstance(each, Code)}
+    own = {title: {code for code in each if users[code] == 1} - everywhere for title, each in own.items()}
+    shared = set(all_codes().values()).difference(lints, *own.values())
+    sections = {"Shared": shared, **own, "Lints": lints}
+    return "".join(_code_table(title, codes) for title, codes in sections.items() if codes)
+
+
+def _code_name(code: Code) -> str:
+    name = f"[`{code.name}`](lints.md#{code.name})" if code.name in manual.BY_CODE else f"`{code.name}`"
+    return name + " †" * code.needs_full_context
 
 
 def _code_table(title: str, codes: set[Code]) -> str:
     rows = sorted(
-        f"| `{code.name}`{' †' * code.needs_full_context} | {code.severity} | {code.summary.replace('|', '&#124;')} |\n"
-        for code in codes
+        f"| {_code_name(code)} | {code.severity} | {code.summary.replace('|', '&#124;')} |\n" for code in codes
     )
     return f"\n## {title}\n\n| code | severity | meaning |\n|---|---|---|\n{''.join(rows)}"
 
@@ -45,7 +48,11 @@ def extension_table() -> str:
     return f"\n| prefix | extensions |\n|---|---|\n{''.join(rows)}"
 
 
-PAGES = {"diagnostics.md": code_tables, "glsl.md": extension_table}
+def lint_entries() -> str:
+    return "".join(f"\n{manual.heading(name)}\n\n{manual.entry(name)}\n" for name in sorted(manual.BY_CODE))
+
+
+PAGES = {"lints.md": lint_entries, "diagnostics.md": code_tables, "glsl.md": extension_table}
 
 
 def current_text(page: str) -> str:

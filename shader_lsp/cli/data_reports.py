@@ -11,6 +11,7 @@ from urllib.parse import quote
 from shader_lsp import __version__
 from shader_lsp.api.inputs import STDIN, Outcome
 from shader_lsp.ide.diagnostics.codes import all_codes
+from shader_lsp.lints import manual
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location, well_formed
 from shader_lsp.workspace.files.paths import normal_path, path_below
@@ -44,6 +45,7 @@ def _diagnostic(outcome: Outcome, diagnostic: Diagnostic) -> Json:
         "code": diagnostic.code,
         "message": well_formed(diagnostic.message),
         **({"related": related} if related else {}),
+        **({"href": link} if (link := manual.link(diagnostic.code)) else {}),
     }
 
 
@@ -66,7 +68,11 @@ def sarif(entries: list[Json]) -> Json:
 
 def _sarif_rule(name: str) -> Json:
     code = all_codes().get(name)
-    return {"id": name, "shortDescription": _sarif_message(code.summary)} if code else {"id": name}
+    rule: Json = {"id": name, "shortDescription": _sarif_message(code.summary)} if code else {"id": name}
+    if name in manual.BY_CODE:  # a log's reader has no copy of the manual, so no `helpUri` would do
+        entry = manual.entry(name)
+        rule["help"] = {**_sarif_message(entry), "markdown": entry.replace("{", "{{").replace("}", "}}")}
+    return rule
 
 
 def _sarif_message(text: str) -> Json:

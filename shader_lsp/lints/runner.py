@@ -1,10 +1,9 @@
 """Runs every lint over the file in focus."""
 
-from collections.abc import Callable, Container, Iterator
-from typing import Any
+from collections.abc import Container, Iterator
 
 from shader_lsp.lints import flow, patterns
-from shader_lsp.lints.lint import LintContext
+from shader_lsp.lints.lint import LintContext, Subject, Visitor
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
@@ -14,8 +13,16 @@ from shader_lsp.syntax.segments import Segment
 
 LINTS = (*flow.LINTS, *patterns.LINTS)
 
-_VISITORS: dict[type[tree.TreeNode], list[Callable[[LintContext, Any], None]]] = {
-    kind: [lint.visitors[kind] for lint in LINTS if kind in lint.visitors] for each in LINTS for kind in each.visitors
+
+def _key(subject: Subject) -> object:
+    """An enum's own hash is slow."""
+    return subject._name_ if isinstance(subject, tree.Op) else subject
+
+
+_VISITORS: dict[object, list[Visitor]] = {
+    _key(subject): [lint.visitors[subject] for lint in LINTS if subject in lint.visitors]
+    for each in LINTS
+    for subject in each.visitors
 }
 
 
@@ -39,12 +46,35 @@ def lint_diagnostics(analysis: Analysis, named: Container[str], *, hints: bool) 
 def _item_problems(analysis: Analysis, checked: CheckedItem, segment: Segment, start: int) -> list[Problem]:
     if checked.item.is_broken or any(each.code.severity is Severity.ERROR for each in checked.problems):
         return []
-    context = LintContext(analysis.language, checked, analysis.file.text[start : start + segment.length])
+    text = analysis.file.text[start : start + segment.length]
+    context = LintContext(analysis.language, checked, text, segment.macro_uses)
     try:
-        for root in checked.nodes:
-            for node in tree.walk(root):
-                for visit in _VISITORS.get(type(node), ()):
-                    visit(context, node)
+        _visit_all(context)
     except Exception as failure:
         return [internal_error(failure, context.span(checked.item.tokens[0]))]
     return context.problems
+
+
+def _visit_all(context: LintContext) -> None:
+    """This meets every node of an edited function, so it does without `tree.walk` and other calls."""
+    nodes: list[tree.TreeNode] = [*context.checked.nodes]
+    visitors = _VISITORS
+    for node in nodes:
+        kind = type(node)
+        if kind in visitors:
+            for visit in visitors[kind]:
+                visit(context, node)
+        if kind is tree.Name or kind is tree.Literal:
+            continue
+        if type(node) is tree.Binary:
+            key = node.op._name_
+            nodes += (node.left, node.right)
+        elif type(node) is tree.Call:
+            key = node.function.operation
+            nodes += node.operands
+        else:
+            nodes += node.children()
+            continue
+        if key in visitors:
+            for visit in visitors[key]:
+                visit(context, node)

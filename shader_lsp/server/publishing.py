@@ -8,6 +8,7 @@ from lsprotocol import types
 
 from shader_lsp.ide.diagnostics.codes import UNNECESSARY
 from shader_lsp.ide.diagnostics.planned_diagnostics import settings_diagnostics
+from shader_lsp.lints import manual
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError, has_errors_in_cpp
@@ -115,11 +116,13 @@ def to_protocol(session: Session, diagnostic: Diagnostic) -> types.Diagnostic:
         for each in diagnostic.related
         if each.location
     ]
+    link = manual.link(diagnostic.code) if support and support.code_description_support else None
     return types.Diagnostic(
         range=session.positions.range(diagnostic.location),
         message="\n".join([diagnostic.message, *(each.message for each in diagnostic.related if not each.location)]),
         severity=_SEVERITIES[diagnostic.severity],
         code=diagnostic.code,
+        code_description=types.CodeDescription(link) if link else None,
         tags=[types.DiagnosticTag.Unnecessary] if has_tags and diagnostic.code in UNNECESSARY else None,
         source="shader-lsp",
         related_information=related if related and not (support and support.related_information is False) else None,
