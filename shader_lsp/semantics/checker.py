@@ -70,6 +70,7 @@ class CheckedItem(Generic[Summary]):
     summary: Summary | None = None
     declared: Mapping[str, object] = field(default_factory=dict)  # what it wrote to the table of globals
     memo: dict[object, Any] = field(default_factory=dict)  # what features have worked out from it alone
+    flows: dict[Hashable, Any] | None = None  # kept here by `flow/summaries.py`
 
     @cached_property
     def calls_by_caller(self) -> dict[Hashable, list[tuple[Function, Span]]]:

@@ -1,0 +1,156 @@
+"""What each function does, kept with its item, and what follows from that across calls.
+
+Everything is worked out when it is first asked for, so a function that nothing reaches costs nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.flow.assignments import Assignments, Written, assignments_of
+from shader_lsp.semantics.flow.components import root_of
+from shader_lsp.semantics.flow.exits import live_nodes
+from shader_lsp.semantics.flow.loops import targets_of
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Function, Variable
+from shader_lsp.source.spans import Anchor, Extent, Span
+
+_K = TypeVar("_K")
+_V = TypeVar("_V")
+OWN_STORAGE = frozenset((Storage.LOCAL, Storage.IN_PARAMETER, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER))
+
+
+class FunctionFlow:
+    """Of one function's own body. It leaves out what a jump or a constant condition keeps from running."""
+
+    def __init__(self, definition: tree.FunctionDefinition, anchor: Anchor) -> None:
+        self.definition = definition
+        self.function = definition.function
+        self.anchor = anchor
+        self.memo: dict[object, object] = {}  # what rules have worked out from this function alone
+
+    def span(self, where: Extent) -> Span:
+        return Span(self.anchor, where.start, where.end)
+
+    @cached_property
+    def nodes(self) -> list[tree.TreeNode]:
+        """In source order, parents first."""
+        return list(live_nodes(self.definition.body))
+
+    @cached_property
+    def calls(self) -> list[tree.Call]:
+        """Of built-ins too."""
+        return [node for node in self.nodes if type(node) is tree.Call]
+
+    @cached_property
+    def callees(self) -> dict[Hashable, tree.Call]:
+        """The first call of each user's function, by its key."""
+        return _first_of((call.function.key, call) for call in self.calls if not call.function.operation)
+
+    @cached_property
+    def globals(self) -> dict[Variable, tree.Name]:
+        """The first use of each variable that outlives the call."""
+        names = [node for node in self.nodes if type(node) is tree.Name]
+        return _first_of((each.variable, each) for each in names if each.variable.qualifiers.storage not in OWN_STORAGE)
+
+    @cached_property
+    def written_globals(self) -> dict[Variable, tree.Expression]:
+        """The first target of a write to each of `globals`."""
+        roots = ((root_of(target), target) for node in self.nodes for target in targets_of(node))
+        return _first_of(
+            (root.variable, target)
+            for root, target in roots
+            if isinstance(root, tree.Name) and root.variable in self.globals
+        )
+
+    @cached_property
+    def assignments(self) -> Assignments:
+        return assignments_of(self.definition)
+
+
+def _first_of(pairs: Iterable[tuple[_K, _V]]) -> dict[_K, _V]:
+    found: dict[_K, _V] = {}
+    for key, value in pairs:
+        found.setdefault(key, value)
+    return found
+
+
+def flows_in(checked: CheckedItem) -> dict[Hashable, FunctionFlow]:
+    """For each function that the item defines, by its key."""
+    if checked.flows is None:
+        definitions = [node for node in checked.nodes if isinstance(node, tree.FunctionDefinition)]
+        checked.flows = {each.function.key: FunctionFlow(each, checked.item.anchor) for each in definitions}
+    return checked.flows
+
+
+class Reach(NamedTuple):
+    """What can run, starting from some functions."""
+
+    functions: dict[Hashable, FunctionFlow]  # by key, the nearest first
+    callers: dict[Hashable, FunctionFlow]  # for each but the roots, the one that leads to it soonest
+    is_complete: bool  # False if a function that is called has no body
+
+    def globals(self) -> dict[Variable, Span]:
+        """Each with a use."""
+        flows = self.functions.values()
+        return _first_of((variable, flow.span(name)) for flow in flows for variable, name in flow.globals.items())
+
+    def calls_to(self, function: Function) -> Iterator[tuple[Function, Span]]:
+        """Each callee and its call, from this function's own back to the one in a root."""
+        key = function.key
+        while caller := self.callers.get(key):
+            call = caller.callees[key]
+            yield call.function, caller.span(call)
+            key = caller.function.key
+
+
+class UnitFlow:
+    """Joins the functions of a unit. Make one for each analysis; all that is costly is kept with the items."""
+
+    def __init__(self, items: list[CheckedItem]) -> None:
+        self._items = items
+        self._outputs: dict[Hashable, dict[Variable, Written]] = {}
+
+    @cached_property
+    def functions(self) -> dict[Hashable, FunctionFlow]:
+        found: dict[Hashable, FunctionFlow] = {}
+        for checked in self._items:
+            if checked.nodes:
+                found |= flows if (flows := checked.flows) is not None else flows_in(checked)
+        return found
+
+    def of(self, function: Function) -> FunctionFlow | None:
+        return self.functions.get(function.key)
+
+    def reach(self, *roots: Function) -> Reach:
+        known = self.functions
+        functions: dict[Hashable, FunctionFlow] = {root.key: known[root.key] for root in roots if root.key in known}
+        callers, pending, is_complete = {}, list(functions.values()), True
+        for caller in pending:
+            for key in caller.callees:
+                if key in functions:
+                    continue
+                if key in known:
+                    functions[key], callers[key] = known[key], caller
+                    pending.append(known[key])
+                else:
+                    is_complete = False
+        return Reach(functions, callers, is_complete)
+
+    def outputs(self, function: Function) -> dict[Variable, Written]:
+        """What it and its callees write of each output variable. One that none of them writes is left out."""
+        if function.key not in self._outputs:
+            found = self._outputs[function.key] = {}  # first, as a shader with errors may recurse
+            if flow := self.of(function):
+                own = flow.assignments
+                found |= {each: bits for each, bits in own.written.items() if each.qualifiers.storage is Storage.OUTPUT}
+                for call in flow.callees.values():
+                    for variable, more in list(self.outputs(call.function).items()):
+                        always, sometimes = found.get(variable, (0, 0))
+                        always |= more.always if call.function in own.certain_calls else 0
+                        found[variable] = Written(always, sometimes | more.sometimes)
+        return self._outputs[function.key]
