@@ -8,6 +8,7 @@ from shader_lsp.ide.diagnostics import codes
 from shader_lsp.ide.symbol_facts import definitions_in, is_in_body, name_of, per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.flow.exits import Exits
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Reference, Role, Variable
 from shader_lsp.source.problems import Code, Diagnostic
@@ -17,7 +18,7 @@ from shader_lsp.syntax.segments import INLINE_STRIDE
 
 _DIRECTIVE = re.compile(r"^[ \t]*#", re.MULTILINE)
 
-_SIMPLE = (tree.Evaluate, tree.Declare)
+_NESTING = (tree.Compound, tree.Case, tree.If, tree.Loop, tree.Switch)
 _Finding = tuple[Code, str, int, int]
 
 
@@ -38,11 +39,11 @@ def _findings(checked: CheckedItem, lexer: Lexer, file_text: str, base: int) -> 
         (codes.UNUSED_VARIABLE, f"'{name_of(each.symbol)}' is never used", each.start, each.end)
         for each in _unused(checked, lexer, text)
     ]
-    flow = _Flow()
+    # Another configuration may change a constant, and compilers still want a `return` after a `discard`.
+    exits = Exits(folds_conditions=False)
     is_reported = any(each.code.name == codes.UNREACHABLE_CODE.name for each in checked.problems)
-    for definition in () if checked.item.is_broken or is_reported else definitions:
-        flow.ends_abruptly(definition.body)
-    for jump, last in flow.cut_off:
+    bodies = [] if checked.item.is_broken or is_reported else [each.body for each in definitions]
+    for jump, last in (each for body in bodies for each in _cut_off(body, exits)):
         tokens = [token for token in checked.item.tokens if jump.end <= token.start <= last.end]
         tokens = [token for token in tokens if token.start < last.end or token.text == ";"]
         # With other macros, the jump might not be there.
@@ -73,36 +74,23 @@ def _unused(checked: CheckedItem, lexer: Lexer, text: str) -> list[Reference]:
     return [each for each in unused if name_of(each.symbol) not in unseen]
 
 
-class _Flow:
-    def __init__(self) -> None:
-        # The statement that control never leaves in the usual way, and the last one that follows it.
-        self.cut_off: list[tuple[tree.Statement, tree.Statement]] = []
-        self._breaks = 0
+def _cut_off(node: tree.TreeNode, exits: Exits) -> Iterator[tuple[tree.Statement, tree.Statement]]:
+    """Each statement that never goes on to the next, with the last one that follows it."""
+    parts: Sequence[tree.TreeNode]
+    if isinstance(node, tree.Compound | tree.Case):
+        parts = reached = exits.reached(node.statements)
+        rest = node.statements[len(reached) :]
+        # `return x; break;` in a case is a habit, and no slip. So is a last `return` after a `switch`.
+        if not all(_is_habit(reached[-1], each) for each in rest):
+            yield reached[-1], rest[-1]
+    else:
+        parts = node.children()
+    for part in parts:
+        if isinstance(part, _NESTING):
+            yield from _cut_off(part, exits)
 
-    def ends_abruptly(self, node: tree.Statement | None) -> bool:
-        if isinstance(node, tree.Compound | tree.Case):
-            return self._sequence(node.statements)
-        if isinstance(node, tree.If):
-            return all([self.ends_abruptly(node.then), self.ends_abruptly(node.otherwise)])
-        if isinstance(node, tree.Jump):
-            self._breaks += node.kind is tree.JumpKind.BREAK
-            # Compilers still want a `return` after a `discard`.
-            return node.kind in (tree.JumpKind.RETURN, tree.JumpKind.BREAK, tree.JumpKind.CONTINUE)
-        if not isinstance(node, tree.Loop | tree.Switch):
-            return False
-        outer, self._breaks = self._breaks, 0
-        for part in (node.body, node.continuing) if isinstance(node, tree.Loop) else node.cases:
-            self.ends_abruptly(part)
-        is_endless = isinstance(node, tree.Loop) and not (node.condition or node.repeat or self._breaks)
-        self._breaks = outer
-        return is_endless
 
-    def _sequence(self, statements: Sequence[tree.Statement]) -> bool:
-        for index, statement in enumerate(statements):
-            if not isinstance(statement, _SIMPLE) and self.ends_abruptly(statement):
-                rest = statements[index + 1 :]
-                # `return x; break;` in a case is a habit, and no slip.
-                if any(not (isinstance(each, tree.Jump) and each.kind is tree.JumpKind.BREAK) for each in rest):
-                    self.cut_off.append((statement, rest[-1]))
-                return True
-        return False
+def _is_habit(cause: tree.Statement, statement: tree.Statement) -> bool:
+    return isinstance(statement, tree.Jump) and (
+        statement.kind is tree.JumpKind.BREAK or isinstance(cause, tree.Switch)
+    )

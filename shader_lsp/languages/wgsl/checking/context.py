@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import Flag, auto
 from itertools import chain
 from typing import Never
 
@@ -15,6 +14,7 @@ from shader_lsp.languages.wgsl.tables.words import words_of
 from shader_lsp.languages.wgsl.types.arithmetic import STRICT
 from shader_lsp.languages.wgsl.types.printer import PRINTER
 from shader_lsp.semantics.checker import Checker, Shared, declared_here
+from shader_lsp.semantics.flow.exits import Exits
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Alias, Role, Variable
 from shader_lsp.semantics.model.types import ERROR, Struct
@@ -33,15 +33,6 @@ SEVERITY = Key[str]("diagnostic")  # of a diagnostic rule
 
 _FORBIDDEN = frozenset((*words_of("reserved"), *words_of("keyword")))
 _CHOICES_SHOWN = 8
-
-
-class Behavior(Flag):
-    """The ways in which a statement can end."""
-
-    NEXT = auto()
-    BREAK = auto()
-    CONTINUE = auto()
-    RETURN = auto()
 
 
 @dataclass(slots=True)
@@ -76,7 +67,8 @@ class Context(Checker[ItemDependencies, list[Summary], Never]):
         self.result.summary = self.functions
         self.enclosures: list[Enclosure] = []
         self.filters: list[dict[str, str]] = []  # severities by rule, of the `@diagnostic`s around this point
-        self.behaviors: dict[tree.Statement, Behavior] = {}  # where that is not just NEXT
+        # The specification's behavior analysis. A missing `default` is an error of its own.
+        self.exits = Exits(folds_conditions=False, is_exhaustive=lambda switch: bool(switch.cases))
         self.severities: dict[tree.Call, str] = {}  # of the built-in calls that need uniformity
         # True to the right of a constant `false &&` or `true ||`, where types are checked but nothing is evaluated.
         self.is_unevaluated = False

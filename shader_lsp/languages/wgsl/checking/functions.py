@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from shader_lsp.languages.wgsl.checking.context import Behavior, Context
+from shader_lsp.languages.wgsl.checking.context import Context
 from shader_lsp.languages.wgsl.checking.statements import check_block
 from shader_lsp.languages.wgsl.checking.summary import Summary
 from shader_lsp.languages.wgsl.checking.type_specifiers import check_type
@@ -67,8 +67,8 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
     context.scopes.append({})
     for each, parameter in zip(names, parameters, strict=True):
         context.define(each, parameter)
-    body, behavior = check_block(context, node.body)
-    if Behavior.NEXT in behavior and outputs and not context.item.is_broken:
+    body = check_block(context, node.body)
+    if outputs and context.exits.goes_on(body) and not context.item.is_broken:
         end = Span(context.anchor, node.body.end - 1, node.body.end)
         context.report(codes.MISSING_RETURN, end, f"'{name.text}' can reach its end without returning a value")
     context.scopes.pop()

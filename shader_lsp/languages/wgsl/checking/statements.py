@@ -1,17 +1,18 @@
-"""Blocks and control flow, with the specification's behavior analysis: the ways in which each statement can end."""
+"""Blocks and control flow."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.checking import assignments, variables
-from shader_lsp.languages.wgsl.checking.context import Behavior, Context, Enclosure
+from shader_lsp.languages.wgsl.checking.context import Context, Enclosure
 from shader_lsp.languages.wgsl.checking.expressions import check_value
 from shader_lsp.languages.wgsl.checking.summary import StageLimit
 from shader_lsp.languages.wgsl.rules import limits
 from shader_lsp.languages.wgsl.rules.attributes import read_attributes, read_filters
 from shader_lsp.languages.wgsl.rules.directives import UNREACHABLE_RULE
 from shader_lsp.languages.wgsl.types.conversions import coerced, common_type, concrete_type, converted, settled
+from shader_lsp.semantics.flow.exits import NEXT
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Phase, Variable
 from shader_lsp.semantics.model.tree import Expression, JumpKind, Op
@@ -20,9 +21,6 @@ from shader_lsp.source import codes
 from shader_lsp.source.phrases import with_article
 from shader_lsp.source.problems import Note
 from shader_lsp.syntax.nodes import ABSENT, SKIPPED, Node
-
-NEXT, BREAK, CONTINUE, RETURN = Behavior.NEXT, Behavior.BREAK, Behavior.CONTINUE, Behavior.RETURN
-Checked = tuple[tree.Statement, Behavior]
 
 
 def _nested_declaration(context: Context, node: Node) -> None:
@@ -72,12 +70,12 @@ def _scope(context: Context) -> Iterator[None]:
     context.scopes.pop()
 
 
-def _sequence(context: Context, where: Node, nodes: list[Node]) -> tuple[tree.Compound, Behavior]:
+def _sequence(context: Context, where: Node, nodes: list[Node]) -> tree.Compound:
     # There is a set of filters for each statement around this one, and one for the function.
     if len(context.filters) - (not nodes) > limits.STATEMENT_DEPTH and context.is_first("statement depth"):
         message = f"statements nest more than {limits.STATEMENT_DEPTH} deep here; each block and 'else if' counts"
         context.report(codes.LIMIT_EXCEEDED, nodes[0] if nodes else where, message)
-    statements, behavior = [], NEXT
+    statements = []
     is_reached = should_warn = True
     for node in nodes:
         if not is_reached and should_warn:
@@ -89,23 +87,18 @@ def _sequence(context: Context, where: Node, nodes: list[Node]) -> tuple[tree.Co
             if statement := _SIMPLE[node.kind](context, node):
                 statements.append(statement)
             continue
-        statement, ending = _CONTROL[node.kind](context, node)
-        statements.append(statement)
-        context.behaviors[statement] = ending
-        if is_reached:
-            behavior, is_reached = (behavior & ~NEXT) | ending, NEXT in ending
-    block = tree.Compound(where.start, where.end, statements)
-    context.behaviors[block] = behavior
-    return block, behavior
+        statements.append(_CONTROL[node.kind](context, node))
+        is_reached = is_reached and context.exits.goes_on(statements[-1])
+    return tree.Compound(where.start, where.end, statements)
 
 
-def check_block(context: Context, node: Node) -> tuple[tree.Compound, Behavior]:
+def check_block(context: Context, node: Node) -> tree.Compound:
     """A block, in the present scope."""
     with _within(context, node.attributes):
         return _sequence(context, node, node.items)
 
 
-def _compound(context: Context, node: Node) -> tuple[tree.Compound, Behavior]:
+def _compound(context: Context, node: Node) -> tree.Compound:
     with _scope(context):
         return check_block(context, node)
 
@@ -114,41 +107,36 @@ def _condition(context: Context, node: Node) -> Expression:
     return coerced(context, check_value(context, node), BOOL, "a condition")
 
 
-def _if(context: Context, node: Node) -> Checked:
+def _if(context: Context, node: Node) -> tree.Statement:
     else_node = node.otherwise
     with _within(context, node.attributes if node.kind == "if" else ABSENT):
         condition = _condition(context, node.condition)
-        then, behavior = _compound(context, node.then)
-        otherwise, other = (None, NEXT) if else_node is ABSENT else _CONTROL[else_node.kind](context, else_node)
-    statement = tree.If(node.start, node.end, condition, then, otherwise)
-    context.behaviors[statement] = behavior | other
-    return statement, behavior | other
+        then = _compound(context, node.then)
+        otherwise = None if else_node is ABSENT else _CONTROL[else_node.kind](context, else_node)
+    return tree.If(node.start, node.end, condition, then, otherwise)
 
 
-def _switch(context: Context, node: Node) -> Checked:
+def _switch(context: Context, node: Node) -> tree.Statement:
     clauses = [clause for clause in node.items if clause.kind != SKIPPED]
-    cases, behavior = [], Behavior(0) if clauses else NEXT
+    cases = []
     with _within(context, node.attributes):
         selector = check_value(context, node.selector)
         with _within(context, node.trailing, Enclosure("switch")):
             for clause in clauses:
                 label_nodes = clause.leading
                 labels = [check_value(context, each) for each in label_nodes if each.kind != "default"]
-                body, ending = _compound(context, clause.body)
-                leave = [tree.Jump(body.end, body.end, JumpKind.BREAK)] if NEXT in ending else []
+                body = _compound(context, clause.body)
+                leave = [tree.Jump(body.end, body.end, JumpKind.BREAK)] if context.exits.goes_on(body) else []
                 cases.append(
                     tree.Case(clause.start, clause.end, labels, len(labels) < len(label_nodes), [body, *leave])
                 )
-                behavior |= ending
     defaults = [label for clause in clauses for label in clause.leading if label.kind == "default"]
     for extra in defaults[1:]:
         context.report(codes.INVALID_SWITCH, extra, "the 'switch' already has a 'default'")
     if not defaults and not context.item.is_broken:
         context.report(codes.INVALID_SWITCH, node.selector, "a 'switch' needs a 'default'")
     selector = _unify_labels(context, selector, cases)
-    if BREAK in behavior:
-        behavior = (behavior & ~BREAK) | NEXT
-    return tree.Switch(node.start, node.end, selector, cases), behavior
+    return tree.Switch(node.start, node.end, selector, cases)
 
 
 def _unify_labels(context: Context, selector: Expression, cases: list[tree.Case]) -> Expression:
@@ -173,18 +161,16 @@ def _unify_labels(context: Context, selector: Expression, cases: list[tree.Case]
     return converted(context, selector, type_)
 
 
-def _loop(context: Context, node: Node) -> Checked:
+def _loop(context: Context, node: Node) -> tree.Statement:
     nodes = node.body.items
     last = nodes.pop() if nodes and nodes[-1].kind == "continuing" else None
     loop, continuing, repeat = Enclosure("loop"), None, None
     with _within(context, node.attributes), _within(context, node.body.attributes, loop), _scope(context):
-        body, behavior = _sequence(context, node.body, nodes)
+        body = _sequence(context, node.body, nodes)
         if last:
             body.end = last.start
             continuing, repeat = _continuing(context, last.body, loop)
-    if continuing and behavior & (NEXT | CONTINUE):
-        behavior |= context.behaviors[continuing] | (BREAK if repeat else NEXT)
-    return _looped(context, node, tree.Loop(node.start, node.end, None, None, body, continuing, repeat), behavior)
+    return _looped(context, node, tree.Loop(node.start, node.end, None, None, body, continuing, repeat))
 
 
 def _continuing(context: Context, node: Node, loop: Enclosure) -> tuple[tree.Compound, Expression | None]:
@@ -193,7 +179,7 @@ def _continuing(context: Context, node: Node, loop: Enclosure) -> tuple[tree.Com
     last = nodes.pop() if nodes and nodes[-1].kind == "break_if" else None
     first_reference, repeat = len(context.result.references), None
     with _within(context, node.attributes, Enclosure("continuing")), _scope(context):
-        block, _ = _sequence(context, node, nodes)
+        block = _sequence(context, node, nodes)
         if last:
             condition = _condition(context, last.condition)
             repeat = context.folded(tree.Unary(last.start, last.end, condition.type, condition, Op.NOT))
@@ -208,7 +194,7 @@ def _continuing(context: Context, node: Node, loop: Enclosure) -> tuple[tree.Com
     return block, repeat
 
 
-def _for(context: Context, node: Node) -> Checked:
+def _for(context: Context, node: Node) -> tree.Statement:
     first, update = node.initializer, node.step
     with _within(context, node.attributes, Enclosure("loop")), _scope(context):
         initializer = None if first is ABSENT else _SIMPLE[first.kind](context, first)
@@ -217,49 +203,51 @@ def _for(context: Context, node: Node) -> Checked:
             continuing = None if update is ABSENT else _SIMPLE[update.kind](context, update)
         if isinstance(continuing, tree.Declare):
             context.report(codes.MISPLACED_STATEMENT, update, "the last part of a 'for' cannot be a declaration")
-        body, behavior = _compound(context, node.body)
+        body = _compound(context, node.body)
     loop = tree.Loop(node.start, node.end, initializer, condition, body, continuing)
-    return _looped(context, node, loop, behavior | BREAK if condition else behavior)
+    return _looped(context, node, loop)
 
 
-def _while(context: Context, node: Node) -> Checked:
+def _while(context: Context, node: Node) -> tree.Statement:
     with _within(context, node.attributes, Enclosure("loop")):
         condition = _condition(context, node.condition)
-        body, behavior = _compound(context, node.body)
-    return _looped(context, node, tree.Loop(node.start, node.end, None, condition, body), behavior | BREAK)
+        body = _compound(context, node.body)
+    return tree.Loop(node.start, node.end, None, condition, body)
 
 
-def _looped(context: Context, node: Node, loop: tree.Loop, inside: Behavior) -> Checked:
-    behavior = (inside & RETURN) | (NEXT if BREAK in inside else Behavior(0))
-    if not (behavior or context.item.is_broken or context.has_stray_jump):
+def _looped(context: Context, node: Node, loop: tree.Loop) -> tree.Statement:
+    if context.exits.of(loop):
+        return loop
+    context.exits.known[loop] = NEXT  # what follows is not to blame
+    if not (context.item.is_broken or context.has_stray_jump):
         keyword = next(token for token in context.item.tokens if token.start >= node.start and token.kind == node.kind)
         context.report(wgsl_codes.INFINITE_LOOP, keyword, "nothing leaves this loop")
-    return loop, behavior or NEXT
+    return loop
 
 
-def _misplaced(context: Context, node: Node, message: str) -> Checked:
+def _misplaced(context: Context, node: Node, message: str) -> tree.Statement:
     context.report(codes.MISPLACED_STATEMENT, node, message)
     context.has_stray_jump = True
-    return tree.Compound(node.start, node.end, []), NEXT
+    return tree.Compound(node.start, node.end, [])
 
 
-def _break(context: Context, node: Node) -> Checked:
+def _break(context: Context, node: Node) -> tree.Statement:
     if not context.enclosures:
         return _misplaced(context, node, "'break' must be in a loop or a 'switch'")
     if context.enclosures[-1].kind == "continuing":
         return _misplaced(context, node, "'break' cannot leave a 'continuing' block; end the block with 'break if'")
-    return tree.Jump(node.start, node.end, JumpKind.BREAK), BREAK
+    return tree.Jump(node.start, node.end, JumpKind.BREAK)
 
 
-def _continue(context: Context, node: Node) -> Checked:
+def _continue(context: Context, node: Node) -> tree.Statement:
     loop = next((each for each in reversed(context.enclosures) if each.kind != "switch"), None)
     if loop is None or loop.kind == "continuing":
         return _misplaced(context, node, "'continue' must be in the body of a loop")
     loop.first_continue = loop.first_continue or node
-    return tree.Jump(node.start, node.end, JumpKind.CONTINUE), CONTINUE
+    return tree.Jump(node.start, node.end, JumpKind.CONTINUE)
 
 
-def _return(context: Context, node: Node) -> Checked:
+def _return(context: Context, node: Node) -> tree.Statement:
     assert context.function
     name, wanted = context.function.name, context.function.result
     value = None if node.value is ABSENT else check_value(context, node.value)
@@ -271,15 +259,15 @@ def _return(context: Context, node: Node) -> Checked:
         context.report(codes.INVALID_RETURN, value, f"'{name}' has no result type, so it cannot return a value")
     elif not value and wanted not in (VOID, ERROR):
         context.report(codes.INVALID_RETURN, node, f"'{name}' must return {context.quoted(wanted)}")
-    return tree.Jump(node.start, node.end, JumpKind.RETURN, value), RETURN
+    return tree.Jump(node.start, node.end, JumpKind.RETURN, value)
 
 
-def _discard(context: Context, node: Node) -> Checked:
+def _discard(context: Context, node: Node) -> tree.Statement:
     context.summary.stage_limits.append(StageLimit("'discard'", "frag", context.span(node)))
-    return tree.Jump(node.start, node.end, JumpKind.DEMOTE), NEXT
+    return tree.Jump(node.start, node.end, JumpKind.DEMOTE)
 
 
-_CONTROL: dict[str, Callable[[Context, Node], Checked]] = {
+_CONTROL: dict[str, Callable[[Context, Node], tree.Statement]] = {
     "compound": _compound,
     "if": _if,
     "else_if": _if,

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from shader_lsp.languages.wgsl.rules.accesses import Access, accesses_in
 from shader_lsp.languages.wgsl.types.memory_views import Origin
-from shader_lsp.languages.wgsl.uniformity.graph import Graph
 from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.flow.uniformity_graph import Graph
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Function, Variable

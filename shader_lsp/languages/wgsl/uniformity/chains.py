@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.checking.summary import Summary
-from shader_lsp.languages.wgsl.uniformity.graph import (
+from shader_lsp.semantics.flow.uniformity_graph import (
     CALL_SITE,
     SOURCES,
     Graph,

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from shader_lsp.languages.wgsl.checking.context import Behavior, Context
+from shader_lsp.languages.wgsl.checking.context import Context
 from shader_lsp.languages.wgsl.tables.words import builtin_values
 from shader_lsp.languages.wgsl.types.memory_views import view_of_variable
-from shader_lsp.languages.wgsl.uniformity.graph import (
+from shader_lsp.languages.wgsl.uniformity.values import TAGS, Values
+from shader_lsp.semantics.flow.exits import NEXT, RETURN
+from shader_lsp.semantics.flow.uniformity_graph import (
     BETWEEN_INVOCATIONS,
     BETWEEN_SUBGROUPS,
     CALL_SITE,
@@ -17,7 +19,6 @@ from shader_lsp.languages.wgsl.uniformity.graph import (
     contents_bit,
     value_bit,
 )
-from shader_lsp.languages.wgsl.uniformity.values import TAGS, Values
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.symbols import Variable
@@ -65,6 +66,7 @@ def _input_variation(parameter: Variable, stage: Stage) -> int:
 class _Flow(Values):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
+        self._behavior = context.exits.of
         self._exits = _Exits()
         self._results: list[Node] = []
         self._returns: list[_State] = []
@@ -85,7 +87,7 @@ class _Flow(Values):
                 cause = Cause(where, f"that depends on what the parameter '{name}' points to")
                 self.stored[parameter] = graph.add([], cause, contents_bit(position))
         self._statement(definition.body, graph.add([], None, CALL_SITE))
-        if Behavior.NEXT in self._behavior(definition.body):
+        if self._behavior(definition.body) & NEXT:
             self._returns.append(self.stored)
         graph.settle()
         required: dict[Demand, int] = {}
@@ -94,9 +96,6 @@ class _Flow(Values):
                 required[each.demand] = required.get(each.demand, 0) | (each.node.mask & ~SOURCES)
         contents = [_union([state[each] for state in self._returns if each in state]) for each in definition.parameters]
         return Tags(tuple(sorted(required.items())), _union(self._results), tuple(contents))
-
-    def _behavior(self, statement: tree.Statement) -> Behavior:
-        return self.context.behaviors.get(statement, Behavior.NEXT)
 
     def _statement(self, statement: tree.Statement, flow: Node) -> Node:
         """Gives the control flow after it."""
@@ -112,7 +111,7 @@ class _Flow(Values):
             case tree.Compound():
                 for each in statement.statements:
                     flow = self._statement(each, flow)
-                    if Behavior.NEXT not in self._behavior(each):
+                    if not self._behavior(each) & NEXT:
                         break
             case tree.If():
                 return self._if(statement, flow)
@@ -156,10 +155,10 @@ class _Flow(Values):
         for branch in (statement.then, statement.otherwise):
             self.stored = before.copy()
             ends.append(self._statement(branch, inside) if branch else inside)
-            if branch is None or Behavior.NEXT in self._behavior(branch):
+            if branch is None or self._behavior(branch) & NEXT:
                 states.append(self.stored)
         self.stored = self._merged(states)
-        return flow if self._behavior(statement) is Behavior.NEXT else self.graph.add(ends)
+        return flow if self._behavior(statement) == NEXT else self.graph.add(ends)
 
     def _switch(self, statement: tree.Switch, flow: Node) -> Node:
         inside = self._branch(statement.selector, flow)
@@ -171,7 +170,7 @@ class _Flow(Values):
                 end = self._statement(each, end)
             ends.append(end)
         self.stored, self._exits = self._merged(self._exits.breaks), outer
-        return flow if self._behavior(statement) is Behavior.NEXT else self.graph.add([inside, *ends])
+        return flow if self._behavior(statement) == NEXT else self.graph.add([inside, *ends])
 
     def _loop(self, loop: tree.Loop, flow: Node) -> Node:
         if loop.initializer:
@@ -185,7 +184,7 @@ class _Flow(Values):
             end = self._branch(loop.condition, end)
             exits.breaks.append(self.stored.copy())
         end = self._statement(loop.body, end)
-        if Behavior.NEXT in self._behavior(loop.body):
+        if self._behavior(loop.body) & NEXT:
             exits.continues.append(self.stored)
         if exits.continues:
             self.stored = self._merged(exits.continues)
@@ -198,7 +197,7 @@ class _Flow(Values):
             for variable, node in entering.items():
                 node.inputs.append(self.stored[variable])
         self.stored, self._exits = self._merged(exits.breaks), outer
-        return end if Behavior.RETURN in self._behavior(loop) else flow
+        return end if self._behavior(loop) & RETURN else flow
 
 
 def _union(nodes: list[Node]) -> int:

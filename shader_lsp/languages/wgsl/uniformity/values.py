@@ -3,7 +3,7 @@
 from shader_lsp.languages.wgsl.checking.context import Context
 from shader_lsp.languages.wgsl.types.memory_views import Origin, origin_of, view_of, view_of_variable
 from shader_lsp.languages.wgsl.types.traits import is_buffer
-from shader_lsp.languages.wgsl.uniformity.graph import (
+from shader_lsp.semantics.flow.uniformity_graph import (
     BETWEEN_INVOCATIONS,
     BETWEEN_SUBGROUPS,
     CALL_SITE,
