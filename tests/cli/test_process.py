@@ -96,7 +96,8 @@ def test_a_missing_include_folder_is_named_but_is_no_failure():
 _STUCK = """
 import sys, time
 from pathlib import Path
-from shader_lsp.cli import checking, main
+from shader_lsp.api import checking
+from shader_lsp.cli import main
 
 def stuck(self, given):
     print("started", flush=True)
