@@ -10,6 +10,7 @@ from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.item_splitter import ItemSplitter
 from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.nodes import Node, Token
+from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.parsing.parser import Parser
 from shader_lsp.syntax.parsing.tables import load_tables
 from shader_lsp.syntax.preprocessing.macros import Macro
@@ -24,6 +25,8 @@ class Syntax(PreprocessorHooks, ABC, Generic[State]):
     grammar: str
     keywords: Mapping[str, str]  # the kind of each, for error recovery
     splitter: type[ItemSplitter] = ItemSplitter
+    # It has casts, bodies without braces, and a colon that starts a clause. Otherwise a colon follows a name.
+    is_c_like = True
 
     @cached_property
     def parser(self) -> Parser:
@@ -33,9 +36,17 @@ class Syntax(PreprocessorHooks, ABC, Generic[State]):
     def classify(self, tokens: list[Token], environment: Environment[Macro], reporter: Reporter) -> list[Token]:
         """Readies an item's tokens for the parser; above all, gives keywords their kinds."""
 
+    def translate(self, tokens: list[Token], lines: Lines, reporter: Reporter) -> list[Token]:
+        """For an item that does not parse: reports what is written in another language's way, and rewrites it."""
+        return tokens
+
     @abstractmethod
     def annotate(self, item: Item[State], environment: Environment[Macro]) -> None:
         """Sets a parsed item's `state` and `hints`, and records what the parsing of later items needs."""
+
+    def with_templates(self, tokens: list[Token]) -> list[Token] | None:
+        """Raw tokens with the brackets of templates as `_OPEN` and `_CLOSE`; None if that depends on declarations."""
+        return None
 
     def reparse(self, item: Item[State], text: str, change: Change) -> tuple[list[Token], Node] | None:
         """A sound item's tokens and tree for its segment's changed text, if there is a short way to them.
