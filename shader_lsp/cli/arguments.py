@@ -8,13 +8,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields
 from typing import Any, get_args
 
-from shader_lsp import __version__
+from shader_lsp import __version__, languages
 from shader_lsp.ide.diagnostics.codes import all_codes
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.source.phrases import closest, did_you_mean, listed
 from shader_lsp.workspace.files.paths import absolute_path
 from shader_lsp.workspace.settings.model import MACRO_HEAD, SPIRV_VERSIONS, Level, Settings
 
+# Not read from their table, which would import the writers for every command.
+HOST_FORMATS = ("c", "cpp", "rust", "csharp", "numpy", "typescript", "cpp-asserts", "rust-asserts")
+HOST_LIBRARIES = ("glm", "directxmath", "glam", "bytemuck", "unity")
+_DIALECTS = ("minecraft", "none")
+_FORMAT_SUMMARY = "settle indentation, spacing and blank lines, in place"
 _DEFINE = re.compile(rf"({MACRO_HEAD})(?:=(.*))?", re.DOTALL)
 
 
@@ -39,6 +44,20 @@ def _severity(text: str) -> tuple[str, str]:
         hint = did_you_mean(closest(code, all_codes()))
         raise argparse.ArgumentTypeError(f"there is no diagnostic code '{code}'{hint}")
     return code, level
+
+
+def _mapping(text: str) -> tuple[str, str]:
+    name, sign, yours = text.partition("=")
+    if not (name and sign):
+        raise argparse.ArgumentTypeError(f"'{text}' is not NAME=YOURS")
+    return name, yours
+
+
+def _namespace(text: str) -> tuple[str, ...]:
+    names = tuple(re.split(r"::|\.", text))
+    if not all(each.isidentifier() for each in names):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a namespace, such as gfx::shaders")
+    return names
 
 
 def _like(name: str) -> Callable[[str], str]:
@@ -67,7 +86,8 @@ def _context_options() -> argparse.ArgumentParser:
     def repeatable(flag: str, name: str, metavar: str, help_: str, type_: Callable[[str], object] = str) -> None:
         add(flag, dest=name, metavar=metavar, type=type_, action="append", help=help_)
 
-    add("--language", choices=["glsl", "hlsl", "wgsl"], help="default: from the file's name and code")
+    add("--language", choices=list(languages.NAMES), help="default: from the file's name and code")
+    add("--dialect", choices=_DIALECTS, help="default: from the folder and the code; none turns it off")
     add("--stage", type=Stage, choices=list(Stage), help="default: from the file's name and code")
     add("--target", type=Target, choices=list(Target), help="default: from what the code uses")
     add("--entry", metavar="NAME", help="the entry point")
@@ -86,6 +106,38 @@ def _context_options() -> argparse.ArgumentParser:
     add("--matrix-order", choices=["column", "row"], help="of matrices that do not say; row is DXC's -Zpr")
     add("--vulkan-layout", choices=["relaxed", "dx", "gl", "scalar"], help="as DXC's -fvk-use-*-layout")
     return parser
+
+
+def _add_format_options(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(takes_many=True)
+    add = parser.add_argument
+    add("paths", metavar="PATH", nargs="+", help="a file, a folder, or - for standard input")
+    add("--check", action="store_true", help="write nothing; exit with 1 if a file would change")
+    add("--diff", action="store_true", help="as --check, and print the changes")
+    add("--language", choices=list(languages.NAMES), help="default: from the file's name and code")
+    add("--dialect", choices=_DIALECTS, help="default: from the folder and the code; none turns it off")
+    add("--braces", choices=["keep", "same-line", "next-line"], help="where a block's { goes; default: keep")
+    add("--stdin-filename", metavar="FILE", help="the file that standard input stands for")
+    add("--jobs", "-j", metavar="N", type=_count, help="how many processes; default: one for each core")
+    add("--force-exclude", action="store_true", help="apply 'exclude' to files that are named, too")
+
+
+def _add_host_options(layout: argparse.ArgumentParser) -> None:
+    add = layout.add_argument_group("with --emit").add_argument
+    add("-o", dest="output", metavar="FILE", help="write the code here, in a stable order")
+    add("--check", action="store_true", help="write nothing, and exit with 1 if FILE would change")
+    add(
+        "--with",
+        dest="libraries",
+        choices=HOST_LIBRARIES,
+        action="append",
+        default=[],
+        help="its types; repeatable",
+    )
+    add("--namespace", metavar="NAME", type=_namespace, default=(), help="of the types, in C++, C# or assertions")
+    what = "in assertions: your name for a Struct or Struct.member, or none to leave it out; repeatable"
+    add("--map", dest="names", metavar="NAME=[YOURS]", type=_mapping, action="append", default=[], help=what)
+    add("--member-case", choices=["snake", "camel", "pascal"], help="in assertions: how your members are spelt")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -119,14 +171,17 @@ def build_parser() -> argparse.ArgumentParser:
     check.add_argument("--hints", action="store_true", help="also report unused variables and the like")
     check.add_argument("--jobs", "-j", metavar="N", type=_count, help="how many processes; default: one for each core")
     check.add_argument("--force-exclude", action="store_true", help="apply 'exclude' to files that are named, too")
+    _add_format_options(commands.add_parser("format", help=_FORMAT_SUMMARY, description=_FORMAT_SUMMARY))
     explain = command("context", "show each file's language, stage, target and includer, and why", many=True)
     explain.add_argument("--format", choices=["text", "json"], default="text")
     layout = command("layout", "show the offsets, sizes and strides of each block", many=True)
     output = layout.add_mutually_exclusive_group()
     output.add_argument("--format", choices=["text", "json"], default="text")
-    output.add_argument("--emit", choices=["c", "cpp", "rust", "numpy", "typescript"], help="write the host's code")
+    output.add_argument("--emit", choices=HOST_FORMATS, help="write the host's code, or assertions about it")
     layout.add_argument("--rule", metavar="NAME", help="lay the blocks out by this rule, such as std430")
-    layout.add_argument("--block", metavar="NAME", action="append", default=[], help="only this block; repeatable")
+    what = "only this block, or with --rule this struct; repeatable"
+    layout.add_argument("--block", metavar="NAME", action="append", default=[], help=what)
+    _add_host_options(layout)
     command("tree", "print the typed tree, with conversions and folded constants", many=False)
     command("ir", "print the intermediate representation", many=False)
     spirv = command("spirv", "print SPIR-V for Vulkan, or write it as a binary", many=True)

@@ -1,5 +1,6 @@
 """Writes output files atomically, and never over a user's source."""
 
+import codecs
 import errno
 import os
 import shutil
@@ -10,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from shader_lsp.source.text import decode
-from shader_lsp.workspace.files.names import dialect_from_name, language_from_name
+from shader_lsp.workspace.files.names import dialect_from_name, has_shared_extension, language_from_name
 from shader_lsp.workspace.files.paths import normal_path
 
 STDOUT = "-"
@@ -34,10 +35,15 @@ def write_output(target: str, data: bytes, *, magic: bytes, sources: Iterable[st
         path = Path(normal_path(target))  # a link stays a link
         if path.exists() and (reason := _why_to_keep(path, target, magic, sources)):
             raise OutputError(f"will not overwrite {target}: {reason}")
-        with WRITING:
-            _replace(path, data)
+        replace_file(target, data)
     except OSError as error:
         raise OutputError(f"cannot write {target}: {(error.strerror or str(error)).lower()}") from None
+
+
+def replace_file(target: str, data: bytes) -> None:
+    """Atomically. A link stays a link, and the permissions stay. Raises OSError."""
+    with WRITING:
+        _replace(Path(normal_path(target)), data)
 
 
 def _print(data: bytes) -> None:
@@ -54,9 +60,10 @@ def _why_to_keep(path: Path, target: str, magic: bytes, sources: Iterable[str]) 
                 return "the output is made from it"
     with path.open("rb") as file:
         start = file.read(_SAMPLE_BYTES)
-    if start.startswith(magic):
+    if start.removeprefix(codecs.BOM_UTF8).startswith(magic):
         return None
-    if any(language_from_name(name) or dialect_from_name(name) for name in (target, path.name)):
+    names = [each for each in (target, path.name) if not has_shared_extension(each)]
+    if any(language_from_name(name) or dialect_from_name(name) for name in names):
         return "it is a shader"
     return "it holds text, and not an earlier output" if start and _is_text(start) else None
 
@@ -77,6 +84,9 @@ def _replace(path: Path, data: bytes) -> None:
     try:
         with draft.open("xb") as file:
             file.write(data)
+        if sys.platform != "win32":
+            with suppress(OSError):  # a run as root must not take the user's file
+                os.chown(draft, (old := path.stat()).st_uid, old.st_gid)
         with suppress(OSError):
             shutil.copymode(path, draft)
         draft.replace(path)

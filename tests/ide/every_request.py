@@ -16,7 +16,7 @@ from shader_lsp.ide.diagnostics.collect import diagnostics
 from shader_lsp.ide.folding_ranges import folds
 from shader_lsp.ide.hover.describe import hover
 from shader_lsp.ide.inlay_hints import InlayKind, inlay_hints
-from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, why_not_expressible
+from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, Choices, HostCodeError, Source, why_not_expressible
 from shader_lsp.ide.layout.optimize_order import savings
 from shader_lsp.ide.navigation import goto
 from shader_lsp.ide.navigation.call_hierarchy import call_node_of, incoming_calls, outgoing_calls
@@ -64,9 +64,10 @@ def ask_of_file(analysis, tally):
             tally["reorderings"] += 1
         except RefusalError:
             tally["reorderings withheld"] += 1
-    blocks = [(block, analysis.language.printer) for block in analysis.blocks if not why_not_expressible(block)]
+    blocks = [block for block in analysis.blocks if not why_not_expressible(block)]
     for host in HOST_LANGUAGES.values():
-        host.write(blocks)
+        with suppress(HostCodeError):
+            host.write([Source(analysis, blocks)], Choices())
 
 
 def ask_at(analysis, offset, tally):

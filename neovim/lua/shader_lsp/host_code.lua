@@ -4,7 +4,7 @@ local server = require('shader_lsp.server')
 
 local M = {}
 
-local FORMATS = { 'c', 'cpp', 'numpy', 'rust', 'typescript' }
+local FORMATS = { 'c', 'cpp', 'cpp-asserts', 'csharp', 'numpy', 'rust', 'rust-asserts', 'typescript' }
 
 local function buffer_named(name)
   local buffer = vim.iter(api.nvim_list_bufs()):find(function(each)

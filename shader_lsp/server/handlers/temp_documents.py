@@ -9,7 +9,14 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from shader_lsp.api.views import VIEWS
-from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, HostLanguage, why_not_expressible
+from shader_lsp.ide.layout.host_code import (
+    HOST_LANGUAGES,
+    Choices,
+    HostCodeError,
+    HostLanguage,
+    Source,
+    why_not_expressible,
+)
 from shader_lsp.ide.layout.structs import blocks_at
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
@@ -39,7 +46,10 @@ def _host_code(analysis: Analysis, host: HostLanguage, name: object) -> str:
     for block in blocks:
         if reason := why_not_expressible(block):
             raise JsonRpcInvalidParams(f"cannot write '{block.name}' for the host: {reason}")
-    return host.write([(block, analysis.language.printer) for block in blocks])
+    try:
+        return host.write([Source(analysis, blocks, is_whole=name is None)], Choices())
+    except HostCodeError as error:
+        raise JsonRpcInvalidParams(str(error)) from None
 
 
 def _host_blocks(analysis: Analysis, line: object) -> Json:

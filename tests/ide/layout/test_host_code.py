@@ -8,7 +8,7 @@ from math import prod
 import pytest
 
 from shader_lsp.ide.layout.alternate_rules import known_rules, under_rule
-from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, why_not_expressible
+from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, Choices, Source, why_not_expressible
 from shader_lsp.ide.layout.table import block_layout
 from shader_lsp.semantics.model.options import Target
 from shader_lsp.semantics.model.types import Array, Matrix, Struct
@@ -40,12 +40,12 @@ SHADERS = {
 
 def blocks_of(language, source):
     shader = Marked(language, source, target=Target.D3D if language == "hlsl" else None)
-    return [(block, shader.analysis.language.printer) for block in shader.analysis.blocks]
+    return [(block, shader.analysis) for block in shader.analysis.blocks]
 
 
-def emitted(host, blocks):
+def emitted(host, blocks, **choices):
     assert not any(why_not_expressible(block) for block, _ in blocks)
-    return HOST_LANGUAGES[host].write(blocks)
+    return HOST_LANGUAGES[host].write([Source(analysis, [block]) for block, analysis in blocks], Choices(**choices))
 
 
 def leaves(type_, layout, offset, path):
