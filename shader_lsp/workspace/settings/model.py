@@ -57,7 +57,12 @@ class Variant:
 class Settings:
     """None means "not set"."""
 
-    language: Literal["glsl", "hlsl", "wgsl"] | None = field(default=None, metadata=_about("The shading language."))
+    language: Literal["glsl", "hlsl", "wgsl", "godot"] | None = field(
+        default=None, metadata=_about("The shading language.")
+    )
+    dialect: Literal["minecraft", "none"] | None = field(
+        default=None, metadata=_about("The dialect, in place of the one that is detected; none turns detection off.")
+    )
     stage: Stage | None = field(default=None, metadata=_STAGE)
     target: Target | None = field(default=None, metadata=_TARGET)
     entry: str | None = field(default=None, metadata=_ENTRY)
@@ -91,6 +96,9 @@ class Settings:
     )
     spirv_version: SpirvVersion | None = field(
         default=None, metadata=_about("The version of the SPIR-V that is shown and written.", switch=True)
+    )
+    braces: Literal["keep", "same-line", "next-line"] | None = field(
+        default=None, metadata=_about("Where the formatter puts the brace that opens a block.")
     )
     inlay_offsets: bool | None = field(default=None, metadata=_about("Inlay hints for offsets.", local=True))
     inlay_types: bool | None = field(default=None, metadata=_about("Inlay hints for inferred types.", local=True))
