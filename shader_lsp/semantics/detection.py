@@ -75,6 +75,14 @@ class Detection:
     def host(self, name: str, code: str, stage: Stage | None) -> Host | None:
         return None
 
+    def virtual_paths(self, path: str, exists: Callable[[str], bool]) -> Mapping[str, str]:
+        """The folder that each start of an included name stands for, in the engine's project that holds the file."""
+        return {}
+
+    def foreign_project(self, path: str, read: Callable[[str], SourceFile | None]) -> str | None:
+        """The name of a language that we do not read, if the engine's project says that its files are in that."""
+        return None
+
     def version_line(self, version: str) -> str:
         """The directive that sets the default version; empty if the language has none."""
         return ""

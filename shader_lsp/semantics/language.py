@@ -129,6 +129,7 @@ class Language(ABC, Generic[State]):
     layout_rules: tuple[Rules, ...]  # those that its blocks can have
     conventions = Conventions()
     external_compiler: ExternalCompiler | None = None
+    why_not_compiled = ""  # for a language that has no IR or SPIR-V
 
     def predefined_macros(self, options: Options) -> Mapping[str, str]:
         return {}

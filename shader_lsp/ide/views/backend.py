@@ -66,6 +66,8 @@ def require_valid(found: Sequence[Diagnostic]) -> None:
 
 
 def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
+    if reason := analysis.language.why_not_compiled:
+        raise NoOutputError([Diagnostic(CANNOT_LOWER.name, Severity.ERROR, reason, Location(analysis.file, 0, 0))])
     require_valid(diagnostics(analysis))  # even if the user has turned an error off
     try:
         return compute()

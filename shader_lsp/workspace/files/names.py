@@ -9,6 +9,7 @@ _STAGES = {
     **{stage.value: stage for stage in Stage},
     "vsh": Stage.VERTEX,
     "fsh": Stage.FRAGMENT,
+    "gsh": Stage.GEOMETRY,
     "compute": Stage.COMPUTE,
 }
 # C#, F# and others use some of these.
@@ -19,6 +20,7 @@ _SHARED_STAGES = {
     "tcs": Stage.TESS_CONTROL,
     "tes": Stage.TESS_EVALUATION,
     "cs": Stage.COMPUTE,
+    "csh": Stage.COMPUTE,
 }
 _ABBREVIATIONS = {**_SHARED_STAGES, "ps": Stage.FRAGMENT, "hs": Stage.TESS_CONTROL, "ds": Stage.TESS_EVALUATION}
 _STAGE_WORDS = {
