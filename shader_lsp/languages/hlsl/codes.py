@@ -38,3 +38,26 @@ UNSUPPORTED_USE = Code(
 MACRO_REDEFINED = Code("macro-redefined", "A macro is defined again, differently.", Severity.WARNING)
 WARNING_DIRECTIVE = Code("warning-directive", "A `#warning` line was reached.", Severity.WARNING)
 IGNORED_PRAGMA = Code("ignored-pragma", "A `#pragma dxc diagnostic` is malformed, and does nothing.", Severity.WARNING)
+IGNORED_QUALIFIER = Code("ignored-qualifier", "A qualifier is repeated, or another overrides it.", Severity.WARNING)
+IGNORED_INITIALIZER = Code(
+    "ignored-initializer",
+    "A global that is `const` but not `static`, or `groupshared`, loses its value.",
+    Severity.WARNING,
+)
+CHANGED_CONSTANT = Code("changed-constant", "A number does not fit the type that it is given.", Severity.WARNING)
+IMPLICIT_NARROWING = Code("implicit-narrowing", "A value is given fewer bits without a cast.", Severity.WARNING)
+LOST_COHERENCE = Code("lost-coherence", "A resource loses its `globallycoherent` on the way.", Severity.WARNING)
+OPERATOR_PRECEDENCE = Code("operator-precedence", "Operators bind otherwise than they seem to.", Severity.WARNING)
+UNSEQUENCED = Code("unsequenced", "A variable is changed and used again, in no set order.", Severity.WARNING)
+DANGLING_ELSE = Code("dangling-else", "An `else` follows two `if`s that have no braces.", Severity.WARNING)
+MISSING_CASE = Code("missing-case", "A `switch` with no `default` leaves out an enumerator.", Severity.WARNING)
+REDECLARED_LOOP_VARIABLE = Code(
+    "redeclared-loop-variable", "Before HLSL 2021, a loop's variable hides another after the loop.", Severity.WARNING
+)
+MIXED_PACKOFFSET = Code("mixed-packoffset", "Only some members of a cbuffer have a `packoffset`.", Severity.WARNING)
+LARGE_ROOT_SIGNATURE = Code(
+    "large-root-signature", "A root signature is larger than Direct3D allows.", Severity.WARNING
+)
+
+MIXED_OPERATORS = Code("mixed-operators", "`&&` stands in `||`, or `&` in `|`, with no parentheses.", Severity.HINT)
+UNIFORM_DEFAULT = Code("uniform-default", "A uniform has an initial value, which DXC drops.", Severity.HINT)

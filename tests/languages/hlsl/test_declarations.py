@@ -38,7 +38,7 @@ def test_what_is_allowed(source):
         ("Textur2D t;", "unknown-type", "did you mean 'Texture2D'"),
         ("void x;", "invalid-type", ""),
         ("static float a[];", "invalid-array-size", ""),
-        ("const int N = 2; static float a[N];", "not-constant", "is a uniform, as it is not 'static const'"),
+        ("const int N; static float a[N];", "not-constant", "is a uniform, as it is not 'static const'"),
         ("static const uint2 N = 2; groupshared float a[N.x * 2];", "not-constant", "part of a vector"),
         ("float gain; void f() { gain = 1; }", "not-assignable", "unless it is 'static'"),
         ("typedef const float C; void f() { C c = 1; c = 2; }", "not-assignable", "constant 'c'"),

@@ -131,7 +131,7 @@ def test_loose_uniforms_make_one_block(target):
     source = """
         uniform bool b; uniform bool4 b4;
         static float own; Texture2D picture; groupshared float tile[4];
-        int i; const int4 i4 = 1;
+        int i; const int4 i4;
         namespace n { float f; float4 f4; }
     """
     assert blocks(source, **target)[0]["name"] == "$Globals"
@@ -186,7 +186,8 @@ def test_the_hover_of_a_loose_uniform(source):
     ],
 )
 def test_the_corners_of_each_target(source, on_d3d, on_vulkan):
-    found = [block_layout(check(source, **target).analysis.blocks[0]).members for target in (D3D, VULKAN)]
+    analyses = [check(source, severities={"mixed-packoffset": "off"}, **target).analysis for target in (D3D, VULKAN)]
+    found = [block_layout(analysis.blocks[0]).members for analysis in analyses]
     assert [[placed.offset for placed in members] for members in found] == [on_d3d, on_vulkan]
 
 

@@ -11,7 +11,7 @@ from tests.support.hlsl import check, check_line, checked_expression, type_of, v
     ("text", "value"), [("0x1.8p1", 3), ("0x1p-2f", 0.25), ("0x.8P0", 0.5), ("0x1p9999", math.inf)]
 )
 def test_hexadecimal_floats(text, value):
-    assert value_of(text) == value
+    assert value_of(text, severities={"changed-constant": "off"}) == value
 
 
 @pytest.mark.parametrize(

@@ -134,7 +134,7 @@ def test_a_parameter_may_have_a_semantic_and_no_name():
 
 def test_effect_syntax_is_passed_over():
     check("""
-        float gain < string label = "Gain"; float most = 2; > = 1;
+        float gain < string label = "Gain"; float most = 2; > = 1;  // shader-lsp: ignore uniform-default
         //^ effect-syntax: an annotation
         SamplerState smooth { Filter = MIN_MAG_MIP_LINEAR; };
         //^ effect-syntax: a state block

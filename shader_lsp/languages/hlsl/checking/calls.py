@@ -24,12 +24,13 @@ from shader_lsp.languages.hlsl.types.entities import (
 )
 from shader_lsp.languages.hlsl.types.promotion import conversion_cost, literal_bias
 from shader_lsp.languages.hlsl.types.traits import is_unknown
+from shader_lsp.languages.hlsl.warnings.conversions import check_coherence
 from shader_lsp.semantics import overloads
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Parameter, Phase
 from shader_lsp.semantics.model.tree import Expression, Op
-from shader_lsp.semantics.model.types import Numeric, Type, innermost, is_error
+from shader_lsp.semantics.model.types import Image, Numeric, Opaque, Type, innermost, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent, Span
 from shader_lsp.syntax.nodes import Node
@@ -141,7 +142,9 @@ def _cost(function: Function, types: tuple[Type, ...]) -> int | None:
         cost = overloads.argument_cost(parameter, type_, conversion_cost)
         if cost is None and parameter.is_written and isinstance(type_, Record):
             cost = conversion_cost(type_, parameter.type)
-        if cost is None or (parameter.is_written and _differs_in_size(type_, parameter.type)):
+        if cost is None or (
+            parameter.is_written and _differs_in_size(type_, parameter.type) and not _is_one_out(parameter)
+        ):
             return None
         total += cost
         if parameter.qualifiers.storage is Storage.INOUT_PARAMETER:  # it is converted on the way in, too
@@ -153,6 +156,12 @@ def _differs_in_size(argument: Type, parameter: Type) -> bool:
     if not isinstance(argument, Numeric) or not isinstance(parameter, Numeric):
         return False
     return argument.components not in (1, parameter.components)
+
+
+def _is_one_out(parameter: Parameter) -> bool:
+    """DXC counts such a parameter as a good fit for a vector, and only then refuses the call."""
+    is_one = isinstance(parameter.type, Numeric) and parameter.type.components == 1
+    return is_one and parameter.qualifiers.storage is Storage.OUT_PARAMETER
 
 
 def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Function]:
@@ -257,9 +266,15 @@ def _object(context: Context, site: CallSite, function: Function) -> Expression 
 
 
 def _passed(context: Context, parameter: Parameter, argument: Expression) -> Expression:
+    if type(parameter.type) in (Image, Opaque):
+        check_coherence(context, argument, parameter.qualifiers, parameter.name)
     if not parameter.is_written:
         return converted(context, argument, parameter.type) or argument
-    if isinstance(innermost(argument.type), Numeric | Record):
+    if _is_one_out(parameter) and _differs_in_size(argument.type, parameter.type):
+        wanted, given = context.quoted(parameter.type), context.quoted(argument.type)
+        message = f"'out' parameter '{parameter.name}' needs {wanted}, not {given}"
+        context.report(codes.NO_OVERLOAD, argument, message)
+    elif isinstance(innermost(argument.type), Numeric | Record):
         check_writable(context, argument, "write the result to")
     return argument
 

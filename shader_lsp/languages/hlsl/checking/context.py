@@ -65,6 +65,8 @@ class Body:
     switches: list[tuple[Type, dict[object, Node]]] = field(default_factory=list)  # each with its labels so far
     limits: list[tuple[Limit, Span, str]] = field(default_factory=list)  # with the callee through which it is reached
     overruns: list[tree.Index] = field(default_factory=list)  # constant indices past the end
+    inner_changes: set[tree.Expression] = field(default_factory=set)  # `i++` and the like within larger expressions
+    loop_variables: set[Variable] = field(default_factory=set)  # those that outlive their loops
 
 
 class Context(Checker[ItemState, Summary, OwnMeaning], ABC):

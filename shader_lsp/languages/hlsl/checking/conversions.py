@@ -7,6 +7,7 @@ from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.tables import objects
 from shader_lsp.languages.hlsl.types.promotion import conversion_cost
 from shader_lsp.languages.hlsl.types.traits import DEFAULTS
+from shader_lsp.languages.hlsl.warnings.conversions import check_constant, check_narrowing
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression
@@ -39,10 +40,15 @@ def to_scalar(context: Context, value: Expression, scalar: Scalar, *, implicit: 
         return value
     if implicit and source in DEFAULTS and isinstance(value, tree.Literal) and value.value is not None:
         exact = context.arithmetic.convert(source.scalar, scalar, number(value.value))
+        if exact != value.value and scalar.is_integer:
+            check_constant(context, value, scalar, exact)
         return tree.Literal(value.start, value.end, scalar, phase=Phase.CONSTANT, value=exact)
     if value in context.literal_choices and source.scalar.is_float and scalar.is_float and scalar not in DEFAULTS:
         return _retyped(context, value, scalar)
-    return context.folded(tree.Convert(value.start, value.end, source.with_scalar(scalar), value, implicit))
+    result = context.folded(tree.Convert(value.start, value.end, source.with_scalar(scalar), value, implicit))
+    if implicit and result.value != value.value and scalar.is_integer:
+        check_constant(context, value, scalar, result.value)
+    return result
 
 
 def literal_type(context: Context, value: Expression) -> Type:
@@ -111,6 +117,8 @@ def converted(context: Context, value: Expression, target: Type) -> Expression |
     if is_error(source) or is_error(target):
         return context.invalid(value, value)
     if isinstance(target, Numeric):
+        if value.value is None and isinstance(source, Numeric) and target.scalar.bits < source.scalar.bits:
+            check_narrowing(context, value, source, target)
         return to_numeric(context, value, target)
     if source in objects.HEAPS.values():
         return tree.Convert(value.start, value.end, target, value)

@@ -1,16 +1,19 @@
 """Walks an expression's syntax and gives its typed tree. The rule for each kind lives in its own module."""
 
+import math
 from collections.abc import Callable
 
+from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking import access, calls, casts, name_resolution, operators
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import concrete, contents
 from shader_lsp.languages.hlsl.declarations.specifiers import check_place, read_specifier, with_dimensions
 from shader_lsp.languages.hlsl.layout.packing import STRUCTURED
 from shader_lsp.languages.hlsl.tables import builtins
-from shader_lsp.languages.hlsl.types.entities import Record
+from shader_lsp.languages.hlsl.types.entities import FunctionTemplate, Record
 from shader_lsp.languages.hlsl.types.literals import read_number
 from shader_lsp.languages.hlsl.types.traits import is_unknown
+from shader_lsp.languages.hlsl.warnings import precedence
 from shader_lsp.semantics import c_rules
 from shader_lsp.semantics.layout import layout_of
 from shader_lsp.semantics.model import tree
@@ -34,6 +37,12 @@ def _number(context: Context, node: Node) -> Expression:
     literal = read_number(node.text, context.version.has_16_bit_types)
     if isinstance(literal, str):
         return context.reject(codes.INVALID_LITERAL, node, literal)
+    if literal[1] == math.inf and "#" not in node.text:
+        context.report(
+            hlsl_codes.CHANGED_CONSTANT,
+            node,
+            f"this is too large for {context.quoted(literal[0])}, and becomes infinity",
+        )
     return tree.Literal(node.start, node.end, literal[0], phase=Phase.CONSTANT, value=literal[1])
 
 
@@ -43,7 +52,10 @@ def _strings(context: Context, node: Node) -> Expression:
 
 
 def _parenthesized(context: Context, node: Node) -> Expression:
-    return c_rules.parenthesized(node, check_expression(context, node.expression))
+    inner = check_expression(context, node.expression)
+    if type(inner) is tree.Assign:
+        context.body.inner_changes.add(inner)
+    return c_rules.parenthesized(node, inner)
 
 
 def _overloaded(
@@ -55,6 +67,12 @@ def _overloaded(
     found = holder.type.find(f"operator{symbol}")
     if not isinstance(found, tuple):
         return None if holder.type.is_complete else context.invalid(where, holder, *arguments)
+    if symbol != "[]":  # DXC finds no other operator that is a template
+        found = tuple(each for each in found if not isinstance(each, FunctionTemplate))
+    if not found or not (arguments or symbol == "()"):
+        kind = "takes one operand" if found else "is a template"
+        context.report(codes.INVALID_OPERANDS, sign, f"DXC never uses an operator that {kind}; call a named method")
+        return context.invalid(where, holder, *arguments)
     name = Token(NAME, f"operator{symbol}", sign.start, sign.end, context.span(sign))
     return calls.call(context, calls.CallSite(where, name, list(arguments), found, "", holder))
 
@@ -62,6 +80,8 @@ def _overloaded(
 def _binary(context: Context, node: Node) -> Expression:
     left_node, sign, right_node = node.children
     left, right = check_expression(context, left_node), check_expression(context, right_node)
+    if sign.kind in precedence.SIGNS and "binary" in (left_node.kind, right_node.kind):
+        precedence.check_binary(context, node, left, right)
     return _overloaded(context, node, sign, sign.kind, left, right) or operators.binary(
         context, node, sign, left, right
     )
@@ -87,11 +107,17 @@ def _select(context: Context, node: Node) -> Expression:
     condition, first, second = [
         check_expression(context, child) for child in (node.condition, node.then, node.otherwise)
     ]
+    if node.condition.kind == "binary":
+        precedence.check_selection(context, node.condition, condition)
     return operators.select(context, node, condition, first, second)
 
 
 def _comma(context: Context, node: Node) -> Expression:
     operands = [concrete(context, check_expression(context, child)) for child in node.children]
+    holder = operands[0].type
+    if isinstance(holder, Record) and isinstance(holder.find("operator,"), tuple):
+        sign = Span(context.anchor, node.left.end, node.right.start)
+        return _overloaded(context, node, sign, ",", *operands) or context.invalid(node, *operands)
     return tree.Comma(node.start, node.end, operands[-1].type, operands)
 
 

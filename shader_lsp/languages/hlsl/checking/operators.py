@@ -68,7 +68,9 @@ def _reject(context: Context, where: Extent, sign: Node, left: Expression, right
     a, b = left.type, right.type
     if not is_error(a) and not is_error(b):
         message = f"cannot apply '{sign.text}' to {context.quoted(a)} and {context.quoted(b)}"
-        if sign.text == "*" and _number_type(a) and _number_type(b):
+        if isinstance(a, Enumeration) and isinstance(b, Enumeration) and a is not b:
+            message += "; cast one of them to an integer"
+        elif sign.text == "*" and _number_type(a) and _number_type(b):
             message += "; for a matrix product, use 'mul'"
         context.report(codes.INVALID_OPERANDS, sign, message)
     return context.invalid(where, left, right)
@@ -90,6 +92,8 @@ def _apply(context: Context, where: Extent, symbol: str, left: Expression, right
     if a is None or b is None:
         if symbol in ("==", "!=") and left.type is right.type and is_scoped_enum(left.type):
             return context.folded(tree.Binary(where.start, where.end, BOOL, _OPS[symbol], left, right))
+        return None
+    if type(a) is Enumeration and type(b) is Enumeration and a is not b:
         return None
     scalar, shape = _operand_scalar(symbol, a.scalar, b.scalar), common_shape(a, b)
     if scalar is None or shape is None:
@@ -163,6 +167,8 @@ def _logical(context: Context, where: Extent, sign: Node, left: Expression, righ
 
 def assign(context: Context, where: Extent, sign: Node, target: Expression, source: Expression) -> Expression:
     check_writable(context, target)
+    if type(source) is tree.Assign:
+        context.body.inner_changes.add(source)
     if sign.kind == "=":
         source = coerce(context, source, target.type, "this assignment")
         return tree.Assign(where.start, where.end, target.type, None, target, source)
@@ -183,7 +189,9 @@ def step(context: Context, where: Extent, symbol: str, operand: Expression, *, i
     if not isinstance(type_, Numeric) or type_.scalar is BOOL or isinstance(type_, Enumeration):
         return c_rules.reject_unary(context, where, symbol, operand)
     check_writable(context, operand, "increment" if symbol == "++" else "decrement")
-    return tree.Increment(where.start, where.end, type_, operand, _ARITHMETIC[symbol[0]], is_prefix)
+    result = tree.Increment(where.start, where.end, type_, operand, _ARITHMETIC[symbol[0]], is_prefix)
+    context.body.inner_changes.add(result)  # until it turns out to be a whole statement
+    return result
 
 
 def unary(context: Context, where: Extent, symbol: str, operand: Expression) -> Expression:
@@ -237,6 +245,8 @@ def _select_type(first: Type, second: Type, mask: Numeric | None) -> Type | None
     if a is None or b is None:
         is_choosable = is_opaque(first) or is_scoped_enum(first) or first is VOID
         return first if is_choosable and mask is None else None
+    if isinstance(a, Enumeration) and isinstance(b, Enumeration) and a is not b:
+        return None
     shape = common_shape(a, b)
     if shape and mask:
         shape = common_shape(shape, mask)

@@ -11,7 +11,9 @@ from shader_lsp.languages.hlsl.declarations.attributes import statement_hints
 from shader_lsp.languages.hlsl.declarations.specifiers import read_modifiers, read_specifier
 from shader_lsp.languages.hlsl.declarations.variables import declare_variable
 from shader_lsp.languages.hlsl.rules.availability import note_limit
+from shader_lsp.languages.hlsl.types.entities import Enumeration
 from shader_lsp.languages.hlsl.types.traits import decayed, is_scoped_enum
+from shader_lsp.languages.hlsl.warnings.statements import check_cases, check_dangling_else, check_leaked_names
 from shader_lsp.semantics import c_rules
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Expression, JumpKind, Statement
@@ -46,6 +48,8 @@ def _evaluate(context: Context, node: Node) -> list[Statement]:
         if content.kind in name_resolution.PATHS
         else context.expression(content)
     )
+    if type(found) is tree.Increment:
+        context.body.inner_changes.discard(found)
     # `float;` declares nothing, and is allowed.
     return [tree.Evaluate(node.start, node.end, concrete(context, found))] if isinstance(found, Expression) else []
 
@@ -74,6 +78,8 @@ def _if(context: Context, node: Node) -> list[Statement]:
     with context.scope() if node.condition.kind == "condition_declaration" else nullcontext():
         typed = condition(context, _tested(context, node.condition, setup)), _scoped(context, node.then)
         other = None if node.otherwise is ABSENT else _scoped(context, node.otherwise)
+    if other is None and node.then.kind != "compound":
+        check_dangling_else(context, node)
     return [*setup, tree.If(node.start, node.end, *typed, other)]
 
 
@@ -88,6 +94,7 @@ def _loop(context: Context, node: Node) -> list[Statement]:
         continuing = None
         if step is not ABSENT:
             continuing = tree.Evaluate(step.start, step.end, concrete(context, context.expression(step)))
+            context.body.inner_changes.discard(continuing.expression)
         context.body.loops += 1
         # Before HLSL 2021, a loop's variables outlive it. Since then, its body shares their scope.
         leaks = is_for and context.version.year < 2021
@@ -96,6 +103,7 @@ def _loop(context: Context, node: Node) -> list[Statement]:
         context.body.loops -= 1
     typed_body = tree.Compound(body.start, body.end, statements)
     if leaks:
+        check_leaked_names(context, own_names)
         context.scopes[-1].update(own_names)
         return [*setup, tree.Loop(node.start, node.end, None, typed_test, typed_body, continuing)]
     return [
@@ -129,8 +137,9 @@ def _switch(context: Context, node: Node) -> list[Statement]:
     setup: list[Statement] = []
     cases: list[tree.Case] = []
     with context.scope():
-        selector = _selector(context, _tested(context, node.selector, setup))
-        context.body.switches.append((selector.type, {}))
+        written = _tested(context, node.selector, setup)
+        selector = _selector(context, written)
+        context.body.switches.append((written.type if isinstance(written.type, Enumeration) else selector.type, {}))
         initialized: Node | None = None
         with context.scope():
             for child in children:
@@ -145,6 +154,8 @@ def _switch(context: Context, node: Node) -> list[Statement]:
                     (cases[-1].statements if cases else setup).extend(statements if cases else _unrun(statements))
                 if cases:
                     cases[-1].end = child.end
+        if isinstance(written.type, Enumeration) and not context.item.is_broken:
+            check_cases(context, node.selector, written.type, cases)
         context.body.switches.pop()
     if children and children[-1].kind in ("case", "default"):
         context.report(codes.INVALID_SWITCH, children[-1], "a label needs a statement after it")
@@ -179,8 +190,15 @@ def _label(context: Context, node: Node) -> tree.Case:
         value = context.expression(node.value)
         if integer_value(context, value, "a 'case' label") is not None:
             context.result.loose_expressions.pop()
-            label = coerce(context, value, type_, "this 'case'")
+            # DXC takes `A | B`, and whatever else is made of the enum's own constants.
+            is_own = isinstance(type_, Enumeration) and _mentions(value, type_)
+            wanted = decayed(type_) if isinstance(type_, Enumeration) and is_own and not type_.is_scoped else type_
+            label = coerce(context, value, wanted, "this 'case'")
     return c_rules.case_of(context, node, label, seen)
+
+
+def _mentions(value: Expression, enumeration: Enumeration) -> bool:
+    return any(isinstance(each, Expression) and each.type is enumeration for each in tree.walk(value))
 
 
 def _nested_label(context: Context, node: Node) -> list[Statement]:

@@ -1,5 +1,6 @@
 """`[numthreads(8, 8, 1)]`, `[[vk::binding(0)]]` and the like."""
 
+import re
 from typing import NamedTuple
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
@@ -15,6 +16,9 @@ from shader_lsp.source import codes
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
 from shader_lsp.syntax.nodes import Node
 
+_IMAGE_FORMAT = re.compile(
+    r"(?:r|rg|rgba)(?:(?:8|16)(?:snorm)?|(?:16|32)f|(?:8|16|32)u?i)|r64u?i|r11g11b10f|rgb10a2(?:ui)?|unknown"
+)
 _CONTRARY = (("unroll", "loop"), ("unroll", "fastopt"))
 
 
@@ -82,6 +86,11 @@ def _value(context: Context, row: Row, kind: str, node: Node) -> int | str | Non
     ):
         context.result.loose_expressions.append(concrete(context, value))
         return None
+    if kind.endswith("int") and row.name.startswith("vk::") and _is_not_natural(value):
+        context.result.loose_expressions.append(concrete(context, value))
+        message = f"DXC does not use this value: '{row.name}' needs a whole number that is not negative"
+        context.report(hlsl_codes.IGNORED_ATTRIBUTE, node, message)
+        return None
     if kind.endswith(("int", "number")):
         if "on" not in row.tags:
             return integer_value(context, value, f"an argument of '{row.name}'")
@@ -92,10 +101,17 @@ def _value(context: Context, row: Row, kind: str, node: Node) -> int | str | Non
             context.report(hlsl_codes.INVALID_ATTRIBUTE, node, f"'{row.name}' needs a string")
         return None
     text, choices = value.text[1:-1], _choices(row)
+    if row.name == "vk::image_format" and not _IMAGE_FORMAT.fullmatch(text):
+        message = f'"{text}" is ignored, as it is no format that DXC knows, such as "rgba8" or "r32f"'
+        context.report(hlsl_codes.IGNORED_ATTRIBUTE, node, message)
     if choices and text.lower() not in choices:
         allowed = listed(f'"{each}"' for each in choices)
         context.report(hlsl_codes.INVALID_ATTRIBUTE, node, f"'{row.name}' needs {allowed}")
     return text
+
+
+def _is_not_natural(value: tree.Expression) -> bool:
+    return isinstance(value.constant, float) or (isinstance(value.constant, int) and value.constant < 0)
 
 
 def _is_dependent(value: tree.Expression) -> bool:

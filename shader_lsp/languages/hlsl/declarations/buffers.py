@@ -9,6 +9,7 @@ from shader_lsp.languages.hlsl.checking import casts, name_resolution
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.declarations import variables
 from shader_lsp.languages.hlsl.declarations.annotations import check_register, read_annotations, refuse
+from shader_lsp.languages.hlsl.declarations.attribute_places import BUFFER, check_attribute_places
 from shader_lsp.languages.hlsl.declarations.specifiers import (
     Specified,
     check_place,
@@ -21,6 +22,7 @@ from shader_lsp.languages.hlsl.layout.vulkan_layout import GLOBALS
 from shader_lsp.languages.hlsl.types.entities import LooseUniform
 from shader_lsp.languages.hlsl.types.traits import is_unknown
 from shader_lsp.languages.hlsl.version import LanguageVersion
+from shader_lsp.languages.hlsl.warnings.initializers import note_default
 from shader_lsp.semantics.layout import REGISTER, layout_of
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -42,7 +44,9 @@ def check_buffer(context: Context, node: Node) -> list[Statement]:
     annotations, is_texture = read_annotations(context, node.annotations), keyword.text == "tbuffer"
     refuse(context, annotations, f"a {keyword.text}", "register", "semantic")
     check_register(context, annotations, Struct("", (), None), "t" if is_texture else "b")
-    qualifiers = qualifiers_of(context, read_modifiers(context, node.modifiers), annotations, Storage.UNIFORM)
+    specified = read_modifiers(context, node.modifiers)
+    check_attribute_places(context, specified.attributes, BUFFER)
+    qualifiers = qualifiers_of(context, specified, annotations, Storage.UNIFORM)
     variable = Variable("", ERROR, context.span(name), qualifiers)
     members: dict[Member, Node] = {}  # each with its `packoffset`
     statements: list[Statement] = []
@@ -57,7 +61,7 @@ def check_buffer(context: Context, node: Node) -> list[Statement]:
     struct = Struct(name.text, tuple(members), variable.span, is_block=True, is_complete=not context.item.is_broken)
     variable.type = struct
     context.add_reference(name, struct, Role.DEFINITION)
-    _check_offsets(context, struct, members)
+    _check_packoffsets(context, name, struct, members)
     if members:
         kind = variables.buffer_kind(context, qualifiers, is_texture=is_texture)
         context.result.blocks.append(block_of(context.version, name.text, struct, kind, variable))
@@ -91,6 +95,7 @@ def _member(context: Context, specified: Specified, name: Node, declarator: Node
     if declarator.initializer is not ABSENT:
         value = casts.initializer(context, declarator.initializer, type_, name.text)
         context.result.loose_expressions.append(value)
+        note_default(context, name)
         type_ = value.type if is_open else type_
     elif is_open:
         context.report(codes.INVALID_ARRAY_SIZE, name, f"'{name.text}' needs a size")
@@ -99,9 +104,12 @@ def _member(context: Context, specified: Specified, name: Node, declarator: Node
     return Member(name.text, type_, context.span(name), qualifiers, buffer), annotations.packoffset
 
 
-def _check_offsets(context: Context, struct: Struct, packoffsets: dict[Member, Node]) -> None:
+def _check_packoffsets(context: Context, name: Node, struct: Struct, packoffsets: dict[Member, Node]) -> None:
     if all(node is ABSENT for node in packoffsets.values()) or is_unknown(struct):
         return
+    if loose := next((member for member, node in packoffsets.items() if node is ABSENT), None):
+        message = f"'{loose.name}' has no 'packoffset' though other members do; FXC refuses that, and DXC picks a place"
+        context.report(hlsl_codes.MIXED_PACKOFFSET, name, message, Note("declared here", loose.span))
     declared = [placed for placed in layout_of(struct, CBUFFER).members if packoffsets[placed.member] is not ABSENT]
     for placed in declared:
         into = placed.offset % REGISTER

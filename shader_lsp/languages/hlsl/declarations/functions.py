@@ -10,10 +10,12 @@ from shader_lsp.languages.hlsl.checking.access import report_overrun
 from shader_lsp.languages.hlsl.checking.context import Body, Context
 from shader_lsp.languages.hlsl.declarations.signatures import Signature, read_signature
 from shader_lsp.languages.hlsl.declarations.twins import Twin, TwinInstance, told_apart
+from shader_lsp.languages.hlsl.root_signatures.literals import check_attribute
 from shader_lsp.languages.hlsl.rules import entry_points
 from shader_lsp.languages.hlsl.rules.availability import definition_of, record_definition
 from shader_lsp.languages.hlsl.rules.flow import can_reach_end, live_nodes
 from shader_lsp.languages.hlsl.types.entities import Namespace, Record, explicit_parameters, has_object
+from shader_lsp.languages.hlsl.warnings import unsequenced
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
 from shader_lsp.semantics.model.types import ERROR, VOID, is_error
@@ -85,6 +87,8 @@ def _define_outside(context: Context, node: Node) -> None:
         elif earlier and not has_object(earlier):
             own = replace(signature.function, parameters=explicit_parameters(signature.function), tags={})
             signature = signature._replace(function=own)
+        if earlier:
+            _check_repeated_defaults(context, name, earlier, signature.function)
         signature = signature._replace(function=told_apart(context, node, signature.function, declared))
         context.add_reference(name, signature.function, Role.DEFINITION if has_body(node) else Role.PROTOTYPE)
         if has_body(node):
@@ -111,9 +115,18 @@ def register(context: Context, name: Node, function: Function) -> None:
         message = f"'{name.text}' was declared with the result {context.quoted(earlier.result)}"
         context.report(codes.CONFLICTING_FUNCTION, name, message, Note("first declared here", earlier))
     elif any(each.is_optional for each in function.parameters):
+        _check_repeated_defaults(context, name, earlier, function)
         pairs = zip(earlier.parameters, function.parameters, strict=True)
         merged = replace(earlier, parameters=tuple(new if new.is_optional else old for old, new in pairs))
         context.bind(name.text, tuple(merged if each is earlier else each for each in siblings or ()))
+
+
+def _check_repeated_defaults(context: Context, name: Node, earlier: Function, later: Function) -> None:
+    pairs = list(zip(explicit_parameters(earlier), explicit_parameters(later), strict=True))
+    repeated = next((new for old, new in pairs if old.is_optional and new.is_optional), None)
+    if repeated and all(old.is_written == new.is_written for old, new in pairs):
+        message = f"parameter '{repeated.name}' has a default value already; give it only in the first declaration"
+        context.report(codes.CONFLICTING_FUNCTION, name, message, Note("first declared here", earlier))
 
 
 def _check_defaults(context: Context, name: Node, function: Function) -> None:
@@ -134,6 +147,8 @@ def check_body(context: Context, node: Node, signature: Signature) -> None:
             statements = [each for child in body.children for each in context.statement(child)]
         typed_body = tree.Compound(body.start, body.end, statements)
         _report_overruns(context, typed_body)
+        if context.body.inner_changes:
+            unsequenced.check_body(context, typed_body)
         if not context.is_generic:
             _finish_body(context, name, signature, typed_body)
     context.add_global_nodes([tree.FunctionDefinition(node.start, node.end, function, parameters, typed_body)])
@@ -155,6 +170,8 @@ def _finish_body(context: Context, name: Node, signature: Signature, body: tree.
     record_definition(context, function, [limit for limit, _, _ in context.body.limits])
     if not context.owner and not context.instance_depth:
         entry_points.check(context, name, signature)
+        if "rootsignature" in signature.specified.attributes:
+            check_attribute(context, function, signature.specified.attributes)
 
 
 def _parameters(context: Context, signature: Signature, function_name: Node) -> list[Variable]:

@@ -21,7 +21,13 @@ from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node
 
 _THIS = Qualifiers(Storage.INOUT_PARAMETER)
-_OVERLOADABLE = "+ - * / % & | ^ << >> == != < > <= >= && || ! ~ , () []"
+# How many parameters each operator can have, beside its object. `()` takes any number.
+_OPERATORS = {
+    **dict.fromkeys(("/", "%", "|", "^", "<<", ">>", "==", "!=", "<", ">", "<=", ">=", "&&", "||", ",", "[]"), (1,)),
+    **dict.fromkeys("+-*&", (0, 1)),
+    **dict.fromkeys("!~", (0,)),
+    "()": (),
+}
 
 
 class Signature(NamedTuple):
@@ -41,10 +47,10 @@ def read_signature(context: Context, node: Node, name: str, owner: Record | None
     specified, annotations = read_specifier(context, node.specifier), read_annotations(context, node.annotations)
     check_place(context, specified, "a function")
     refuse(context, annotations, "a function", "semantic")
-    _check_operator(context, name_resolution.last_name(node.name), owner)
     result = with_dimensions(context, specified.type, node.dimensions)
     read = [_parameter(context, each) for each in parameter_nodes(node)]
     parameters, written = [each[0] for each in read], [each[1:] for each in read]
+    _check_operator(context, name_resolution.last_name(node.name), owner, specified, parameters)
     has_object = owner is not None and "static" not in specified.words
     this = [Parameter(THIS, owner, _THIS)] if owner and has_object else []
     qualifiers = qualifiers_of(context, specified, annotations, Storage.PRIVATE)
@@ -52,14 +58,26 @@ def read_signature(context: Context, node: Node, name: str, owner: Record | None
     return Signature(function, specified, written)
 
 
-def _check_operator(context: Context, name: Node, owner: Record | None) -> None:
+def _check_operator(
+    context: Context, name: Node, owner: Record | None, specified: Specified, parameters: list[Parameter]
+) -> None:
     if not name.text.startswith("operator") or name.text.isidentifier():
         return
     context.require_2021(name, "overloading an operator")
-    if name.text.removeprefix("operator") not in _OVERLOADABLE.split():
-        context.report(hlsl_codes.INVALID_DECLARATION, name, f"'{name.text}' cannot be overloaded")
+    counts = _OPERATORS.get(name.text.removeprefix("operator"))
+    if counts is None:
+        fault = "cannot be overloaded"
     elif owner is None:
-        context.report(hlsl_codes.INVALID_DECLARATION, name, f"'{name.text}' must be a method of a struct")
+        fault = "must be a method of a struct"
+    elif "static" in specified.words:
+        fault = "cannot be 'static'"
+    elif counts and len(parameters) not in counts:
+        fault = f"takes {'one parameter' if 1 in counts else 'no parameters'} beside its object, not {len(parameters)}"
+    elif counts and any(each.is_optional for each in parameters):
+        fault = "cannot have a default argument"
+    else:
+        return
+    context.report(hlsl_codes.INVALID_DECLARATION, name, f"'{name.text}' {fault}")
 
 
 def _parameter(context: Context, node: Node) -> tuple[Parameter, Node, Specified]:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking import name_resolution
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.integers import array_of
 from shader_lsp.languages.hlsl.declarations.annotations import Annotations, split_semantic, system_value
+from shader_lsp.languages.hlsl.declarations.attribute_places import GLOBAL, LOCAL, MEMBER, check_attribute_places
 from shader_lsp.languages.hlsl.declarations.attributes import Attributes, read_attribute, vulkan_layout
 from shader_lsp.languages.hlsl.syntax import keywords
 from shader_lsp.languages.hlsl.tables import objects
@@ -37,6 +39,8 @@ _EXCLUSIVE = (
     ("static", "uniform"),
     ("static", "export"),
     ("groupshared", "uniform"),
+    ("inout", "in"),
+    ("inout", "out"),
     ("const", "out"),
     ("const", "inout"),
     ("uniform", "out"),
@@ -58,6 +62,9 @@ def read_modifiers(context: Context, *lists: Node) -> Specified:
     result = Specified()
     for node in (child for each in lists for child in each.children):
         if node.kind != "attribute":
+            if node.text in result.words:
+                code = codes.INVALID_QUALIFIER if node.text in keywords.DIRECTIONS else hlsl_codes.IGNORED_QUALIFIER
+                context.report(code, node, f"'{node.text}' is given twice")
             result.words[node.text] = node
         elif attribute := read_attribute(context, node):
             result.attributes[attribute.row.name.lower()] = attribute
@@ -66,6 +73,8 @@ def read_modifiers(context: Context, *lists: Node) -> Specified:
             if first in result.words and second in result.words:
                 message = f"'{first}' cannot be combined with '{second}'"
                 context.report(codes.INVALID_QUALIFIER, result.words[second], message)
+        if "centroid" in result.words and "sample" in result.words:
+            context.report(hlsl_codes.IGNORED_QUALIFIER, result.words["centroid"], "'sample' overrides 'centroid'")
     return result
 
 
@@ -83,7 +92,7 @@ def read_specifier(context: Context, node: Node) -> Specified:
             result.written = name_resolution.spelled(type_node)
         is_parameter = bool(context.instance_depth) and type(found.meaning) is Alias
         if isinstance(found.meaning, Typedef):
-            result.order = found.meaning.order
+            result.order, result.element_order = found.meaning.order, found.meaning.element_order
             if found.meaning.is_const:
                 result.words.setdefault("const", type_node)
     else:
@@ -146,6 +155,9 @@ def _can_be_coherent(type_: Type) -> bool:
 
 
 def check_place(context: Context, specified: Specified, what: str) -> None:
+    if specified.attributes:
+        is_static = "static" in specified.words and what in (LOCAL, MEMBER)
+        check_attribute_places(context, specified.attributes, GLOBAL if is_static else what)
     for text, word in specified.words.items():
         if text not in keywords.TYPE_QUALIFIERS and text not in _ALLOWED[what]:
             context.report(codes.INVALID_QUALIFIER, word, f"{what} cannot be '{text}'")

@@ -16,10 +16,13 @@ from shader_lsp.languages.hlsl.declarations.specifiers import (
 )
 from shader_lsp.languages.hlsl.layout.packing import block_of, with_element_order
 from shader_lsp.languages.hlsl.layout.vulkan_layout import GLOBALS
-from shader_lsp.languages.hlsl.rules.vulkan import check_vulkan_variable
+from shader_lsp.languages.hlsl.root_signatures.literals import check_subobject
+from shader_lsp.languages.hlsl.rules.vulkan import check_global_struct, check_vulkan_variable
 from shader_lsp.languages.hlsl.tables import builtins, objects
 from shader_lsp.languages.hlsl.types.entities import LooseUniform, Namespace, Record, Typedef
 from shader_lsp.languages.hlsl.types.traits import holds_numbers
+from shader_lsp.languages.hlsl.warnings import initializers
+from shader_lsp.languages.hlsl.warnings.conversions import check_coherence
 from shader_lsp.semantics.layout import REGISTER
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
@@ -30,9 +33,11 @@ from shader_lsp.semantics.model.types import (
     STRING,
     VOID,
     Array,
+    Image,
     Matrix,
     Member,
     Numeric,
+    Opaque,
     Struct,
     Type,
     contains,
@@ -45,7 +50,20 @@ from shader_lsp.syntax.nodes import ABSENT, Node
 
 
 def check_declaration(context: Context, node: Node) -> list[Statement]:
-    return declare_all(context, read_variable_specifier(context, node.specifier), node.declarators.children)
+    specified, declarators = read_variable_specifier(context, node.specifier), node.declarators.children
+    declared = declare_all(context, specified, declarators)
+    if not context.scopes and specified.words.keys().isdisjoint(("static", "typedef")):
+        _check_globals(context, specified, declarators, declared)
+    return declared
+
+
+def _check_globals(context: Context, specified: Specified, declarators: list[Node], declared: list[Statement]) -> None:
+    """Those that stand in no cbuffer, and are not `static`."""
+    if "vk::constant_id" not in specified.attributes and holds_numbers(specified.type) and is_data(specified.type):
+        initializers.check_global(context, specified.words, declarators)
+    for each in declared if context.version.is_vulkan else ():
+        if isinstance(each, tree.Declare):
+            check_global_struct(context, each.variable)
 
 
 def declare_all(context: Context, specified: Specified, declarators: list[Node]) -> list[Statement]:
@@ -75,7 +93,9 @@ def _place(context: Context) -> str:
 def declare_typedef(context: Context, specified: Specified, name: Node, dimensions: Node) -> None:
     check_place(context, specified, "a type")
     type_ = with_dimensions(context, specified.type, dimensions)
-    alias = Typedef(name.text, type_, context.span(name), specified.order, "const" in specified.words)
+    alias = Typedef(
+        name.text, type_, context.span(name), specified.order, "const" in specified.words, specified.element_order
+    )
     earlier = context.lookup_innermost(name.text)
     earlier = earlier.type if isinstance(earlier, Alias) else earlier
     if not (isinstance(earlier, Type) and (earlier == type_ or ERROR in (earlier, type_))):
@@ -124,6 +144,10 @@ def declare_variable(
     context.declare(name, variable)
     check_vulkan_variable(context, specified, variable, has_value=value_node is not ABSENT)
     value = None if value_node is ABSENT else casts.initializer(context, value_node, type_, name.text)
+    if value and type(type_) in (Image, Opaque):
+        check_coherence(context, value, variable.qualifiers, name.text)
+    elif value and not is_local and builtins.is_subobject(type_):
+        check_subobject(context, type_, value_node)
     if isinstance(type_, Array) and type_.length is None:
         _settle_size(context, name, variable, value)
     if value is None and storage is Storage.PRIVATE and not contains(type_, _has_no_zero):

@@ -63,7 +63,8 @@ def _struct(context: Context, path: Node) -> None:
     if isinstance(type_, Record) and (type_.origin or isinstance(found.holder, Record)):
         _once(context, name, type_.prefix.removesuffix("::"))
         for method in _methods(type_):
-            instances.define(context, method, name)
+            if _has_body(context, method):  # as in DXC, one that gets it later is checked where it is called
+                instances.define(context, method, name)
     elif type_ is None:
         name_resolution.report_unknown(
             context, found, codes.UNDECLARED_NAME, f"there is no struct template '{name.text}'"
@@ -105,10 +106,17 @@ def _function(context: Context, declaration: Node) -> None:
     assert chosen.syntax is not None and chosen.surroundings is not None
     context.add_reference(name, chosen.surroundings.generic.get(chosen.syntax, chosen))
     _once(context, name, chosen.name, _shape(chosen))
-    if functions.has_body(chosen.syntax) or instances.body_elsewhere(context, chosen, chosen.surroundings):
+    if _has_body(context, chosen):
         instances.define(context, chosen, name)
     else:
         context.report(codes.NOT_CHECKED, name, f"'{name.text}' has no body so far, so this instance is not checked")
+
+
+def _has_body(context: Context, function: Instance) -> bool:
+    assert function.syntax is not None and function.surroundings is not None
+    return functions.has_body(function.syntax) or bool(
+        instances.body_elsewhere(context, function, function.surroundings)
+    )
 
 
 def _shape(function: Function) -> object:

@@ -70,6 +70,7 @@ class Enumeration(Scalar):
 class Typedef(Alias):
     order: str = ""  # "row_major" or "column_major", which it passes on to what is declared with it
     is_const: bool = False
+    element_order: str = ""  # as `order`, for the matrices in a structured buffer
 
 
 @dataclass(frozen=True, slots=True)
