@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from typing import Any
 
-from shader_lsp import languages
+from shader_lsp import dialects, languages
 from shader_lsp.api.analyzed_file import AnalyzedFile
 from shader_lsp.ide.diagnostics.guessed_includes import guessed_includes
 from shader_lsp.semantics.analysis import Analysis
@@ -24,17 +24,20 @@ def context_report(file: AnalyzedFile, includers: Sequence[str], show: Callable[
     if why_not:
         reasons["checked"] = why_not
     guessed = {(each.request.name, each.candidates[0]): None for each in guessed_includes(analysis)}
+    macros = dialects.dialect_named(options.dialect).options(analysis) if options.dialect else {}
+    picks = (f"{name}={value}" for name, values in macros.items() for value in values)
     # Of the preludes that we make, a host's is named, and the version line has a reason of its own.
     preludes = [show(path) if text is None else PurePath(path).stem for path, text in plan.preludes if path[0] != "<"]
     return {
         "language": options.language,
+        "dialect": options.dialect,
         "stage": stage,
         "target": options.target,
         "targets": list(languages.detection_for(options.language).targets),
         "entry": options.entry,
         "entries": _entry_candidates(analysis),
         "variant": plan.variant,
-        "variants": list(plan.variants),
+        "variants": list(dict.fromkeys((*plan.variants, *picks))),
         "includer": show(plan.root) if plan.root != plan.path else None,
         "includers": list(map(show, includers)),
         "preludes": preludes,

@@ -13,6 +13,7 @@ from shader_lsp.source.environment import History
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.preprocessing.macros import POSITION_MACROS
+from shader_lsp.syntax.preprocessing.preprocessor import HOST_PREPROCESSOR
 from shader_lsp.syntax.segments import IncludeRequest, IncludeResolver
 from shader_lsp.syntax.translation_unit import NO_PRELUDES, Preludes, SegmentCache, Unit, UnitReader
 
@@ -28,7 +29,8 @@ def _initial_macros(language: Language, options: Options) -> Mapping[str, object
         return {}
     definitions = (*language.predefined_macros(options).items(), *options.defines)
     macros = (predefine(syntax.lexer, name, value) for name, value in definitions)
-    return {**POSITION_MACROS, **{macro.name: macro for macro in macros}}
+    state = {HOST_PREPROCESSOR.name: options.host_preprocessor} if options.host_preprocessor else {}
+    return {**POSITION_MACROS, **{macro.name: macro for macro in macros}, **state}
 
 
 class Analyzer:

@@ -11,7 +11,19 @@ from shader_lsp.cli.data_reports import Json, print_json
 from shader_lsp.cli.text_report import TextReport, printable
 from shader_lsp.source.text import SourceFile
 
-_ROWS = ("language", "stage", "target", "entry", "version", "variant", "variants", "includer", "preludes", "checked")
+_ROWS = (
+    "language",
+    "dialect",
+    "stage",
+    "target",
+    "entry",
+    "version",
+    "variant",
+    "variants",
+    "includer",
+    "preludes",
+    "checked",
+)
 
 
 def context(arguments: Namespace) -> int:

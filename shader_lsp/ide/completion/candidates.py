@@ -16,6 +16,7 @@ from shader_lsp.ide.completion.approximate_types import (
     type_of,
 )
 from shader_lsp.ide.completion.context import TypingPlace, typing_place
+from shader_lsp.ide.host_variables import host_candidates
 from shader_lsp.ide.hover.describe import declaration_text, documentation
 from shader_lsp.ide.hover.doc_comments import doc_comment
 from shader_lsp.ide.inactive_branches import as_if_active
@@ -86,7 +87,7 @@ class Completions:
         offset = self.replaced.start
         symbols = symbols_named(self.scope, [*self.before, Token(NAME, name, offset, offset)], len(self.before))
         if not symbols:
-            return []
+            return _prose(candidate.documentation)
         more = f"\n// and {counted(len(symbols) - 1, 'more version')}" if len(symbols) > 1 else ""
         code = Code(declaration_text(analysis, symbols[0]) + more, language)
         return [code, *_prose(documentation(analysis, symbols[0]))]
@@ -110,7 +111,12 @@ def completions(
     scope = Scope(as_if_active(analysis, offset), place.start)
     groups = _special(scope, place, file.text[place.start : offset])
     if groups is None:
-        groups = [] if special_only or _introduces_name(scope, place) else _in_scope(scope)
+        if special_only:
+            groups = []
+        elif _introduces_name(scope, place):
+            groups = [host_candidates(analysis, [token.text for token in place.before])]
+        else:
+            groups = [*_in_scope(scope), host_candidates(analysis)]
         if place.before and scope.ide_support.expects_type([token.text for token in place.before]):
             groups = [[each for each in group if each.kind in _TYPE_KINDS] for group in groups]
     return Completions(Location(file, place.start, offset), _distinct(groups), scope, place.before)

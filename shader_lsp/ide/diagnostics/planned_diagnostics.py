@@ -3,12 +3,16 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 
+from shader_lsp import dialects, languages
 from shader_lsp.ide.diagnostics.codes import ALL, all_codes
 from shader_lsp.ide.diagnostics.collect import diagnostics, muted
 from shader_lsp.ide.diagnostics.foreign_dialect import dialect_diagnostics
 from shader_lsp.ide.diagnostics.guessed_includes import guess_diagnostics
 from shader_lsp.ide.diagnostics.ignore_comments import is_ignored
+from shader_lsp.ide.diagnostics.warning_pragmas import with_pragmas
+from shader_lsp.ide.host_variables import with_declaring_fix
 from shader_lsp.lints.runner import lint_diagnostics
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.phrases import closest, did_you_mean
@@ -26,18 +30,29 @@ def planned_diagnostics(
     """`extra` are those that the analysis cannot know of. Without `hints`, only hints with a set severity show."""
     if plan.dialect:
         return _ranked(dialect_diagnostics(analysis, plan.dialect, is_own=plan.path == plan.root), plan)
-    unwanted = set() if hints else _HINTS.difference(plan.settings.severities)
+    unwanted = frozenset[str]() if hints else _hint_codes(analysis.language.name).difference(plan.settings.severities)
 
     def adjust(found: list[Diagnostic]) -> list[Diagnostic]:
         guesses = guess_diagnostics(analysis, plan, with_fixes=hints)
         lints = lint_diagnostics(analysis, plan.settings.severities, hints=hints)
-        heard = (each for each in (*extra, *guesses, *lints) if not is_ignored(each, analysis.language.syntax.lexer))
+        of_dialect = dialects.dialect_named(name).diagnostics(analysis) if (name := plan.options.dialect) else ()
+        found = [with_declaring_fix(analysis, each) for each in found] if name else found
+        heard = (
+            each
+            for each in (*extra, *guesses, *of_dialect, *lints)
+            if not is_ignored(each, analysis.language.syntax.lexer)
+        )
         ordered = sorted((*found, *heard), key=lambda each: (each.included_at or each.location).start)
         # A language may report under a hint's code with more weight, as WGSL does for unreachable code.
         wanted = (each for each in ordered if each.code not in unwanted or each.severity is not Severity.HINT)
-        return _ranked(wanted, plan)
+        return _ranked(with_pragmas(analysis, wanted), plan)
 
-    return diagnostics(analysis, adjust, hints=unwanted != _HINTS, may_lack_includer=plan.may_lack_includer)
+    return diagnostics(analysis, adjust, hints=not unwanted >= _HINTS, may_lack_includer=plan.may_lack_includer)
+
+
+@cache
+def _hint_codes(language: str) -> frozenset[str]:
+    return frozenset(code.name for code in (*ALL, *languages.codes_for(language)) if code.severity is Severity.HINT)
 
 
 def _ranked(found: Iterable[Diagnostic], plan: Plan) -> list[Diagnostic]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
+
 
 class Stage(StrEnum):
     VERTEX = "vert"
@@ -41,6 +43,8 @@ class Options:
     defines: tuple[tuple[str, str], ...] = ()
     # Settings that only one language reads, by their names in `workspace/settings/model.py`.
     switches: tuple[tuple[str, str | int | bool], ...] = ()
+    dialect: str | None = None
+    host_preprocessor: HostPreprocessor | None = None
 
     def switch(self, name: str) -> str | int | bool | None:
         """None where the user did not set it."""

@@ -17,6 +17,7 @@ from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token, spell
 from shader_lsp.syntax.preprocessing.conditions import Condition, ConditionError
 from shader_lsp.syntax.preprocessing.macros import (
     HAS_INCLUDE,
+    NOWHERE,
     POSITION_MACROS,
     PRAGMA,
     Expander,
@@ -35,7 +36,20 @@ from shader_lsp.syntax.segments import (
     find_include,
 )
 
+
+@dataclass(frozen=True, slots=True)
+class HostPreprocessor:
+    """A lenient C preprocessor that a host runs first.
+
+    A macro may be defined again, though the host's own values win. `#if` drops fractions. `#version` may come late.
+    """
+
+    least_version: int = 0  # it raises a lower `#version` to this one
+
+
+HOST_PREPROCESSOR = Key[HostPreprocessor]("host preprocessor")
 LACKS_CONTEXT = Key[Unknown]("lacks context")
+_DECIMAL = re.compile(r"(\d{0,18})\.\d*[fF]?")
 _PRAGMA_STRING = re.compile(r'(?:L ?)?"((?:\\.|[^"\\])*)"')
 
 
@@ -134,8 +148,8 @@ class Preprocessor(Reporter):
         return segment
 
     def is_first_in_file(self) -> bool:
-        """Whether only comments and blank lines precede the present line."""
-        return self._lines_read == 1 and self._first_line() == 0
+        """Whether only comments and blank lines precede the present line, or the host moves it there."""
+        return bool(self.environment.state(HOST_PREPROCESSOR)) or (self._lines_read == 1 and self._first_line() == 0)
 
     def lose_context(self, unknown: Unknown = Unknown.INCLUDE) -> None:
         """`unknown` is "include" or "extension": what we could not read, and may explain later errors."""
@@ -300,6 +314,8 @@ class Preprocessor(Reporter):
         return value != 0
 
     def _condition(self, directive: Token, tokens: list[Token]) -> Condition:
+        if self.environment.state(HOST_PREPROCESSOR):
+            tokens = list(map(_without_fraction, tokens))
         return Condition(directive, tokens, lambda name: self.syntax.undefined_value(name, self))
 
     def _is_defined(self, name: Token) -> bool:
@@ -356,8 +372,11 @@ class Preprocessor(Reporter):
             return
         earlier = self.expander.lookup(name.text)
         if earlier and earlier.definition != macro.definition:
-            message = f"macro '{name.text}' is already defined differently"
-            self.report(self.syntax.redefinition_code, name, message, Note("first defined here", earlier.span))
+            if not self.environment.state(HOST_PREPROCESSOR):
+                message = f"macro '{name.text}' is already defined differently"
+                self.report(self.syntax.redefinition_code, name, message, Note("first defined here", earlier.span))
+            elif earlier.span is NOWHERE:
+                return
         self.segment.definitions.append(macro)
         self.environment.set(name.text, macro)
 
@@ -420,6 +439,11 @@ class Preprocessor(Reporter):
         elif not self.environment.state(once_key(file)):
             self._includers.append(self._input)
             self._input = _Input(file, 0, -len(inlined) * INLINE_STRIDE, FileState(), len(inlined))
+
+
+def _without_fraction(token: Token) -> Token:
+    found = _DECIMAL.fullmatch(token.text) if token.kind == NUMBER else None
+    return Token(NUMBER, str(int(found[1] or 0)), token.start, token.end) if found else token
 
 
 TOO_MANY_INCLUDES = (

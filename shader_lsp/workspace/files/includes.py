@@ -79,7 +79,7 @@ class Includes:
         for rest, folders in (*places, (name, self._folders(key))):
             if located := self._files.locate(rest, folders):
                 return _Found(located[1], located[0])
-        paths = index.find(name, joined(key.folder, "_")) if (index := self._index()) else []
+        paths = index.find(name.rpartition("://")[2], joined(key.folder, "_")) if (index := self._index()) else []
         files = {file.path: file for file in map(self._files.get, paths) if file}
         return _Found(next(iter(files.values()), None), candidates=tuple(files))
 
@@ -92,6 +92,6 @@ class Includes:
     def _mapped(self, name: str) -> Iterator[tuple[str, str]]:
         """The folder and the rest of the name for each virtual path that fits, the longest first."""
         for start, folder in sorted(self._plan.settings.virtual_paths.items(), reverse=True):
-            prefix = start.rstrip("/") + "/"
+            prefix = start if start.endswith("://") else start.rstrip("/") + "/"
             if name.lower().startswith(prefix.lower()):
                 yield folder, name[len(prefix) :]

@@ -3,14 +3,16 @@
 import re
 from functools import lru_cache
 
-from shader_lsp import languages
+from shader_lsp import dialects, languages
+from shader_lsp.dialects.dialect import Setup
 from shader_lsp.source.text import LINE_BREAK, SourceFile
 from shader_lsp.workspace.files.names import dialect_from_name, has_version_line, is_header_name, language_from_name
+from shader_lsp.workspace.files.store import folder_of
 from shader_lsp.workspace.planning.plan import Dialect
 
 _CONDITIONAL = re.compile(r"\n[ \t]*+#[ \t]*(if|ifdef|ifndef|elif|else|endif)\b(.*)")
 _HOST_CODE = re.compile(r"^[ \t]*(?:(?:using|namespace)[ \t]+[A-Z]|(?:open|module|let)[ \t])", re.MULTILINE)
-_MAIN = re.compile(r"\bvoid\s+main\w*\s*\(")
+_ANY_SHADER = re.compile(r'\bvoid\s+main\w*\s*\(|^#include[ \t]+"', re.MULTILINE)
 
 
 class UnknownLanguageError(Exception):
@@ -50,7 +52,7 @@ def is_shader_text(file: SourceFile) -> bool:
     if _HOST_CODE.search(code):
         return False
     signs = (languages.detection_for(name).is_plausible(code) for name in languages.NAMES)
-    return has_version_line(code) or _MAIN.search(code) is not None or any(signs)
+    return has_version_line(code) or _ANY_SHADER.search(code) is not None or any(signs)
 
 
 def _sign(language: str, code: str) -> str | None:
@@ -78,6 +80,17 @@ def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str,
     if said is None:
         return None
     return said, "the file's name says so" if said == by_name else "the editor says so"
+
+
+def dialect_of(path: str, language: str, stated: str | None) -> tuple[str | None, str, Setup]:
+    """The dialect that we read the file in, why, and what its host sets up."""
+    for name in dialects.NAMES:
+        detector = dialects.detector_for(name)
+        if detector.language == language and stated in (None, name):
+            root, reason = detector.detect(path) or (folder_of(path) if stated else "", "")
+            if root:
+                return name, reason, dialects.dialect_named(name).setup(root, path)
+    return None, "", Setup()
 
 
 @lru_cache(maxsize=16)

@@ -1,5 +1,6 @@
 """Plans the analysis of a file that is compiled by itself: its language, variant, stage and preludes."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -17,10 +18,11 @@ from shader_lsp.workspace.planning.language_detection import (
     UnknownLanguageError,
     choose_language,
     code_of,
+    dialect_of,
     foreign_dialect,
 )
-from shader_lsp.workspace.planning.plan import Plan, Prelude
-from shader_lsp.workspace.planning.variants import variants_named, variants_of
+from shader_lsp.workspace.planning.plan import Dialect, Plan, Prelude
+from shader_lsp.workspace.planning.variants import variants_named, variants_of, with_option
 from shader_lsp.workspace.settings.model import HOSTS, Settings
 from shader_lsp.workspace.settings.projects import SettingsFiles
 
@@ -73,7 +75,13 @@ class Planner:
     def _draft(self, language: str, reason: str, detection: Detection, code: str) -> Plan:
         """What the settings, the name and the directives say."""
         path, given, reasons = self._file.path, self._given, {"language": reason}
-        base = self._settings_files.borrowed_settings(language).overridden_by(self._base)
+        dialect, reasons["dialect"], setup = dialect_of(path, language, self.settings.dialect)
+        if dialect and self.settings.dialect:
+            reasons["dialect"] = self._source_of("dialect")
+        virtual_paths = {**detection.virtual_paths(path, os.path.isfile), **setup.virtual_paths}
+        hosts = Settings(target=setup.target, defines=setup.defines, virtual_paths=virtual_paths)
+        base = hosts.overridden_by(self._settings_files.borrowed_settings(language)).overridden_by(self._base)
+        base = with_option(base, self.settings.variant) if dialect else base
         stage, reasons["stage"] = self._stated_stage(detection, code)
         stage_macros = {} if stage_from_name(path) else detection.stage_macros(code)
         variants = variants_of(base.overridden_by(given), stage, stage_macros)
@@ -84,14 +92,26 @@ class Planner:
             reasons["variant"] = self._source_of("variant") if wanted else "it is the first"
         if variants[name].stage and not given.stage:
             stage, reasons["stage"] = settings.stage, "the variant's settings or macros say so"
-        if settings.target:
+        if settings.target and not (self.settings.target or variants[name].target):
+            reasons["target"] = "the dialect's host uses it"
+        elif settings.target:
             is_variants = variants[name].target and not given.target
             reasons["target"] = "the variant says so" if is_variants else self._source_of("target")
         entry = given.entry if is_header_name(path) else settings.entry  # a project's is not meant for its headers
-        options = Options(language, stage, settings.target, entry, tuple(settings.defines.items()), settings.switches())
-        plan = Plan(self._path, self._path, options, settings, self._settings_files, reasons=reasons)
-        dialect = foreign_dialect(self._file, language, heeds_name=not self.settings.language)
-        return replace(plan, variant=name or None, variants=tuple(variants) if name else (), dialect=dialect)
+        defines, switches = tuple(settings.defines.items()), settings.switches()
+        options = Options(language, stage, settings.target, entry, defines, switches, dialect, setup.preprocessor)
+        reasons = {subject: reason for subject, reason in reasons.items() if reason}
+        preludes = (Prelude(setup.prelude.path, setup.prelude.text),) if setup.prelude else ()
+        plan = Plan(self._path, self._path, options, settings, self._settings_files, preludes, reasons=reasons)
+        heeds_name = not self.settings.language
+        foreign = None if self.settings.dialect else foreign_dialect(self._file, language, heeds_name=heeds_name)
+        if (
+            not (foreign or self.settings.dialect)
+            and heeds_name
+            and (older := detection.foreign_project(path, self._files.get))
+        ):
+            foreign = Dialect(older)
+        return replace(plan, variant=name or None, variants=tuple(variants) if name else (), dialect=foreign)
 
     def _source_of(self, name: str) -> str:
         sources = {"you chose it": self._given, "shader-lsp.toml says so": self._stored}
@@ -114,7 +134,7 @@ class Planner:
             if host.lacks_includes:
                 quiet = Settings(severities={"missing-include": "information"})
                 plan = replace(plan, settings=quiet.overridden_by(plan.settings))
-        plan = replace(plan, preludes=tuple(prefix.preludes), reasons={**plan.reasons, **prefix.reasons})
+        plan = replace(plan, preludes=(*prefix.preludes, *plan.preludes), reasons={**plan.reasons, **prefix.reasons})
         return _with_guesses(plan, [guess for host in prefix.hosts for guess in host.guesses], trials)
 
 

@@ -1,6 +1,7 @@
 """A file's variants: each one from the settings, combined with each stage that its macros select."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.workspace.settings.model import Settings, Variant
@@ -20,6 +21,14 @@ def variants_of(settings: Settings, stage: Stage | None, stage_macros: Mapping[S
             for each, macro in stage_macros.items():
                 result[f"{name}+{each}" if name else each.value] = _with(variant, each, macro)
     return result
+
+
+def with_option(settings: Settings, wanted: str | None) -> Settings:
+    """A dialect's options are too many to check them all, so `NAME=VALUE` is a variant only once it is picked."""
+    name, _, value = (wanted or "").partition("=")
+    if not (wanted and name.isidentifier() and value):
+        return settings
+    return replace(settings, variants={wanted: Variant({name: value}), **(settings.variants or {})})
 
 
 def _with(variant: Variant, stage: Stage | None, macro: str | None) -> Variant:

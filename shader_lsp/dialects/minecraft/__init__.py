@@ -1,0 +1,1 @@
+"""Minecraft's shader packs, as Iris and OptiFine load them."""
