@@ -260,6 +260,9 @@ class UnitReader:
         if file is None:
             self._give_up(unit, codes.MISSING_INCLUDE, failure, request)
         elif not once_key(file).read(self._environment.table):
+            if self._syntax.includes_once:
+                self._environment.set_state(once_key(file), True)
+                self._environment.finish_step()
             self._read_file(unit, Inclusion(file, request.span), depth + 1)
 
     def _give_up(self, unit: Unit, code: Code, message: str, request: IncludeRequest) -> None:

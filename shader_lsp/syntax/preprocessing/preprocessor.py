@@ -63,6 +63,8 @@ class PreprocessorHooks:
     lexer: Lexer
     has_preprocessor = True
     redefinition_code = codes.MACRO_REDEFINED
+    includes_once = False  # as if each file had `#pragma once`
+    condition: type[Condition] = Condition
 
     def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
         """Handles a `#pragma` or a directive that C lacks. False if the language does not know it either."""
@@ -316,7 +318,7 @@ class Preprocessor(Reporter):
     def _condition(self, directive: Token, tokens: list[Token]) -> Condition:
         if self.environment.state(HOST_PREPROCESSOR):
             tokens = list(map(_without_fraction, tokens))
-        return Condition(directive, tokens, lambda name: self.syntax.undefined_value(name, self))
+        return self.syntax.condition(directive, tokens, lambda name: self.syntax.undefined_value(name, self))
 
     def _is_defined(self, name: Token) -> bool:
         macro = self.expander.lookup(name.text)
@@ -437,6 +439,8 @@ class Preprocessor(Reporter):
             self.report(codes.MISSING_INCLUDE, request.span, failure)
             self.lose_context()
         elif not self.environment.state(once_key(file)):
+            if self.syntax.includes_once:
+                self.environment.set_state(once_key(file), True)
             self._includers.append(self._input)
             self._input = _Input(file, 0, -len(inlined) * INLINE_STRIDE, FileState(), len(inlined))
 
