@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from shader_lsp.languages.hlsl.types.entities import LooseUniform
 from shader_lsp.semantics.language import EntryPoint
-from shader_lsp.semantics.model.symbols import Function
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.symbols import Function, Variable
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Span
 
@@ -18,6 +19,14 @@ class Candidate(NamedTuple):
     problems: list[Problem]
 
 
+class Heading(NamedTuple):
+    """Of a function that is, or may be, an entry point."""
+
+    function: Function
+    name: Span
+    is_chosen: bool  # by a setting or an attribute
+
+
 @dataclass(slots=True)
 class Summary:
     """What the rules across items need of one."""
@@ -28,5 +37,10 @@ class Summary:
     is_library: bool = False  # it has a `[shader(...)]`, so all entry points are marked
     # Each entry point whose patch constant function was not declared yet, with that one's name and where it is given.
     patch_names: list[tuple[Function, str, Span]] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    unrolled: list[tree.Loop] = field(default_factory=list)  # those that have an `[unroll]` with no count
+    # Each well-formed root signature, with its function and its attribute.
+    root_signatures: list[tuple[Function, str, Span]] = field(default_factory=list)
+    if_used: list[tuple[Variable, Problem]] = field(default_factory=list)  # faults only if an entry point uses it
     exports: list[Function] = field(default_factory=list)
     early_calls: list[Function] = field(default_factory=list)  # of functions whose bodies had not ended
