@@ -41,7 +41,7 @@ IGNORED_PRAGMA = Code("ignored-pragma", "A `#pragma dxc diagnostic` is malformed
 IGNORED_QUALIFIER = Code("ignored-qualifier", "A qualifier is repeated, or another overrides it.", Severity.WARNING)
 IGNORED_INITIALIZER = Code(
     "ignored-initializer",
-    "A global that is `const` but not `static`, or `groupshared`, loses its value.",
+    "A global that is not `static` loses its initial value.",
     Severity.WARNING,
 )
 CHANGED_CONSTANT = Code("changed-constant", "A number does not fit the type that it is given.", Severity.WARNING)

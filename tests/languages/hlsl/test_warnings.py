@@ -2,6 +2,7 @@
 
 import pytest
 
+from shader_lsp.semantics.model.options import Target
 from tests.support.hlsl import NAME, check, check_line, in_function
 from tests.support.snippets import open_shader
 
@@ -107,6 +108,10 @@ def test_a_loop_variable_that_outlives_its_loop():
 )
 def test_a_warning_on_a_declaration(line, code, message):
     check_line(line, code, message)
+
+
+def test_any_initial_value_is_a_fault_once_the_target_is_set():
+    check_line("float gain = 1;", "ignored-initializer", "'static' would keep it", target=Target.D3D)
 
 
 def test_values_that_are_kept():

@@ -23,6 +23,9 @@ def check_global(context: Context, words: Mapping[str, Node], declarators: list[
             message = f"without 'static', '{name.text}' is a uniform that the host sets, and its value is dropped"
             fix = Fix("Make it 'static const'", context.span(const), "const", "static const") if are_plain else None
             context.report(hlsl_codes.IGNORED_INITIALIZER, name, message, fix=fix)
+        elif context.version.is_target_known:
+            message = f"'{name.text}' is a uniform that the host sets, and its value is dropped; 'static' would keep it"
+            context.report(hlsl_codes.IGNORED_INITIALIZER, name, message)
         else:
             note_default(context, name)
 
