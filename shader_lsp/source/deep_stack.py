@@ -31,11 +31,12 @@ def deep_recursion() -> Iterator[None]:
 
 def start_deep_thread(work: Callable[[], None], name: str) -> threading.Thread:
     thread = threading.Thread(target=deep_recursion()(work), name=name, daemon=True)
-    previous = threading.stack_size(_STACK_BYTES)
-    try:
-        thread.start()
-    finally:
-        threading.stack_size(previous)
+    with _lock:  # or one caller could restore the size that another had set
+        previous = threading.stack_size(_STACK_BYTES)
+        try:
+            thread.start()
+        finally:
+            threading.stack_size(previous)
     return thread
 
 

@@ -30,7 +30,7 @@ _Produce = Callable[[str, str | None, Analysis, "Linker"], None]
 
 
 def _each(arguments: Namespace, produce: _Produce, *, every_variant: bool = False) -> int:
-    from shader_lsp.cli.linking import Linkers
+    from shader_lsp.api.linking import Linkers
     from shader_lsp.ide.views.backend import NoOutputError, require_checked
 
     status, report, settings = FINE, TextReport(sys.stderr), settings_of(arguments)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 from math import prod
 
 import pytest
@@ -12,6 +11,7 @@ from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, Choices, Source, why
 from shader_lsp.ide.layout.table import block_layout
 from shader_lsp.semantics.model.options import Target
 from shader_lsp.semantics.model.types import Array, Matrix, Struct
+from tests.ide.layout.host_tools import compiled, run
 from tests.ide.markers import Marked
 from tests.support.programs import require_program
 
@@ -103,25 +103,6 @@ def probes(blocks):
             )
 
 
-def run(*command):
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def compiled(host, text, folder):
-    source, program = folder / f"main.{'rs' if host == 'rust' else host}", folder / "main"
-    source.write_text(text)
-    strict = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
-    compiler, *flags = {
-        "c": ["cc", "-std=c11", *strict],
-        "cpp": ["c++", "-std=c++11", *strict],
-        "rust": ["rustc", "--edition=2021", "-Dwarnings", "-Adead_code"],
-    }[host]
-    run(require_program(compiler), *flags, source, "-o", program)
-    return run(program)
-
-
 @pytest.mark.parametrize("language", SHADERS)
 def test_numpy_offsets(language):
     found = list(probes(blocks_of(language, SHADERS[language])))
@@ -147,6 +128,90 @@ def test_compiled_offsets(language, host, tmp_path):
     assert [*map(int, compiled(host, program, tmp_path).split())] == [each[2] for each in found]
 
 
+@pytest.fixture(scope="module")
+def every_language():
+    """Their inner structs share a name, and so are told apart."""
+    blocks = [each for language, source in SHADERS.items() for each in blocks_of(language, source)]
+    blocks = [each for each in blocks if each[0].name != "Inner"]
+    return blocks, list(probes(blocks))
+
+
+@pytest.mark.parametrize("library", ["glm", "directxmath"])
+def test_offsets_with_a_cpp_library(every_language, library, tmp_path):
+    blocks, found = every_language
+    code = emitted("cpp", blocks, libraries=[library], namespace=("game", "gpu"))
+    assert {"glm": "glm::mat3x4 d;", "directxmath": "DirectX::XMFLOAT3X4 d;"}[library] in code
+    if library == "directxmath":  # its matrices have no rows to index
+        found = [each for each in found if not each[1].endswith("]")]
+    line = '{{ game::gpu::{0} v; printf("%d\\n", (int)((char *)&v{1} - (char *)&v)); }}'
+    program = "\n".join([code, "#include <stdio.h>\nint main() {", *(line.format(*each) for each in found), "}\n"])
+    assert [*map(int, compiled("cpp", program, tmp_path).split())] == [each[2] for each in found]
+
+
+@pytest.mark.parametrize("libraries", [[], ["unity"]])
+def test_csharp_offsets(every_language, libraries, tmp_path):
+    blocks, found = every_language
+    code = emitted("csharp", blocks, libraries=libraries, namespace=("Game", "Gpu"))
+    assert ("UnityEngine.Vector3 b;" in code) == bool(libraries)
+    line = "{{ var v = new Game.Gpu.{0}(); Mark(ref v{1}); Find(ref v); }}"
+    program = (
+        code
+        + """
+        static class Program {
+            static System.Span<byte> Bytes<T>(ref T it) where T : struct {
+                return MemoryMarshal.AsBytes(MemoryMarshal.CreateSpan(ref it, 1));
+            }
+            static void Mark<T>(ref T part) where T : struct { Bytes(ref part).Fill(1); }
+            static void Find<T>(ref T whole) where T : struct {
+                var bytes = Bytes(ref whole).ToArray();
+                var size = bytes.Length == Marshal.SizeOf(whole) ? bytes.Length : -1;
+                System.Console.WriteLine(System.Array.IndexOf(bytes, (byte)1) + " " + size);
+            }
+            static void Main() {
+    """
+    )
+    output = compiled("csharp", "\n".join([program, *(line.format(*each) for each in found), "}}"]), tmp_path)
+    sizes = {block.name: block_layout(block).size for block, _ in blocks}
+    assert output.splitlines() == [f"{offset} {sizes[name]}" for name, _, offset, _ in found]
+
+
+def test_typescript_views(every_language, tmp_path):
+    blocks, found = every_language
+    # Numbers lie in one flat array, whose first element stands for the rest here.
+    found = [each for each in found if set(re.search(r"[][0-9]*$", each[1])[0]) <= set("[0]")]
+    paths = [(name, re.sub(r"(\[0])+$", "", path)) for name, path, *_ in found]
+    lines = [f"console.log(start(view{name}(new ArrayBuffer(4096), 64){path}) - 64);" for name, path in paths]
+    lines.append("function start(it: any): number { return it.byteOffset ?? start(it.value ?? it[0]); }")
+    kinds = "const s = viewBstd430(); const typed: [Float32Array, Uint32Array, Float64Array, Uint16Array, Uint8Array,"
+    kinds += " BigInt64Array] = [s.d, s.c, s.l, s.m, s.n, s.o]; console.log(typed.map((it) => it.length).join(' '));"
+    output = compiled("typescript", "\n".join([emitted("typescript", blocks), *lines, kinds]), tmp_path)
+    assert [*map(int, output.split())] == [*(each[2] for each in found), 12, 1, 3, 1, 1, 1]
+
+
+def test_rust_with_glam_and_bytemuck(every_language, tmp_path):
+    """In the scalar block, a vector of four floats may not lie where glam's would."""
+    blocks = [*every_language[0], *blocks_of("glsl", MISALIGNED)]
+    code = emitted("rust", blocks, libraries=["glam", "bytemuck"])
+    expected = [
+        "aligned: glam::Vec4",
+        "whole: glam::Mat4",
+        "shifted: [f32; 4]",
+        "inside: [f32; 4]",
+        "d: [glam::Vec4; 3]",
+    ]
+    assert [each for each in expected if f"pub {each}," not in code] == []
+    main = """fn main() {
+        let mut it: Tight = bytemuck::Zeroable::zeroed();
+        it.aligned = glam::Vec4::new(1.0, 2.0, 3.0, 4.0);
+        println!("{:?}", &bytemuck::cast_slice::<u8, f32>(bytemuck::bytes_of(&it))[15..18]);
+    }"""
+    assert compiled("rust", code + main, tmp_path, crates=True) == "[0.0, 1.0, 2.0]\n"
+
+
+MISALIGNED = """
+    struct Part { vec4 inside; };
+    layout(scalar) buffer Tight { mat4 whole; vec4 aligned; float a; vec4 shifted; Part part; vec3 b; };
+"""
 AWKWARD = """
     struct type { float self; float signed_; float auto; int _pad4; vec4 __proto__; };
     layout(std140) buffer lambda { float register; type type; vec3 rest[]; } one;
@@ -163,6 +228,15 @@ def test_awkward_names_and_runtime_arrays_compile(host, tmp_path):
         values = values.replace(" ", " (int)")
         main = f'#include <stdio.h>\nint main(void) {{ printf("%d %d %d", (int){values}); }}\n'
     assert compiled(host, emitted(host, blocks_of("glsl", AWKWARD)) + main, tmp_path).split() == ["48", "16", "32"]
+
+
+def test_awkward_names_and_runtime_arrays_in_csharp(tmp_path):
+    more = "layout(std430) buffer Float3 { vec3 Float3; float string; float Equals; float System; float Length[2]; } x;"
+    main = """static class Program { static void Main() {
+        var it = new lambda_rest { value = new Padded_vec3 { value = new Float3_2(1, 2, 3) } };
+        System.Console.Write(it.value.value[2] + " " + ShaderConstants.LAMBDA_REST_OFFSET);
+    } }"""
+    assert compiled("csharp", emitted("csharp", blocks_of("glsl", AWKWARD + more)) + main, tmp_path) == "3 48"
 
 
 def test_awkward_names_and_runtime_arrays_in_numpy():
@@ -231,3 +305,35 @@ def test_a_block_under_another_rule():
     [(block, _)] = blocks_of("glsl", "layout(std140) uniform U { float a[2]; vec3 b; };")
     sizes = {name: block_layout(under_rule(block, known_rules()[name])).size for name in ("std140", "std430", "scalar")}
     assert sizes == {"std140": 48, "std430": 32, "scalar": 20}
+
+
+REMARKS = [
+    "ends with \\ ",
+    "ends with ??/",
+    "*\u200b/ \u202e turned \x85 #error \u2028 #error \x0c \x1b[0m",
+    "``` compile_error!() <b> & </summary> [x]",
+    "@ts-expect-error",
+    "coding: nothing",
+]
+DOCUMENTED = (
+    "// Closes */ early\nstruct Lamp {\n"
+    + "".join(f"/* {each}\n*/\nm{index}: f32,\n" for index, each in enumerate(REMARKS))
+    + "last: f32, // in lumens\n}\n@group(2) @binding(5) var<storage> lamp: Lamp;"
+)
+USES = {
+    "c": '#include <stdio.h>\nint main(void) { printf("%d", (int)offsetof(Lamp, last) + TEST_LAMP_BINDING); }\n',
+    "cpp": '#include <cstdio>\nint main() { printf("%d", int(offsetof(Lamp, last) + TEST_LAMP_BINDING)); }\n',
+    "rust": 'fn main() { print!("{}", core::mem::offset_of!(Lamp, last) as u32 + TEST_LAMP_BINDING); }',
+    "csharp": "class P { static void Main() { System.Console.Write("
+    '(int)Marshal.OffsetOf<Lamp>("last") + ShaderConstants.TEST_LAMP_BINDING); } }',
+    "typescript": "console.log(viewLamp().last.byteOffset + TEST_LAMP_BINDING);",
+    "numpy": 'print(Lamp.fields["last"][1] + TEST_LAMP_BINDING)',
+}
+
+
+@pytest.mark.parametrize("host", USES)
+def test_comments_carry_over_and_stay_comments(host, tmp_path):
+    code = emitted(host, blocks_of("wgsl", DOCUMENTED))
+    assert [each for each in ("early", "in lumens", "turned", "ends with ??/") if each not in code] == []
+    assert host != "rust" or "```" not in code
+    assert compiled(host, code + USES[host], tmp_path).strip() == "29"

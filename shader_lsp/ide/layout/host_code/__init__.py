@@ -17,6 +17,7 @@ class HostLanguage(NamedTuple):
     libraries: tuple[str, ...] = ()
     has_namespace: bool = False
     maps_names: bool = False
+    has_guard: bool = False
 
     @property
     def banner(self) -> str:
@@ -25,12 +26,12 @@ class HostLanguage(NamedTuple):
 
     def file(self, sources: Sequence[Source], choices: Choices) -> str:
         code = self.write(sources, choices)
-        return f"{self.banner}\n\n{c_family.guarded(code) if self.suffix in ('.h', '.hpp') else code}"
+        return f"{self.banner}\n\n{c_family.guarded(code) if self.has_guard else code}"
 
 
 HOST_LANGUAGES = {
-    "c": HostLanguage("C", ".h", c_family.write_c),
-    "cpp": HostLanguage("C++", ".hpp", c_family.write_cpp, ("glm", "directxmath"), has_namespace=True),
+    "c": HostLanguage("C", ".h", c_family.write_c, has_guard=True),
+    "cpp": HostLanguage("C++", ".hpp", c_family.write_cpp, ("glm", "directxmath"), has_namespace=True, has_guard=True),
     "rust": HostLanguage("Rust", ".rs", rust.write, ("glam", "bytemuck")),
     "csharp": HostLanguage("C#", ".cs", csharp.write, ("unity",), has_namespace=True),
     "numpy": HostLanguage("NumPy", ".py", numpy_dtype.write),

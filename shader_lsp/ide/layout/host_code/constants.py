@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import PurePath
 from typing import NamedTuple
 
-from shader_lsp.ide.layout.host_code.names import Names, stem_of, words_of
+from shader_lsp.ide.layout.host_code.names import Names, paths_apart, stem_of, words_of
 from shader_lsp.ide.layout.host_code.request import Source
 from shader_lsp.ide.pipelines.interfaces import interfaces
 from shader_lsp.semantics.analysis import Analysis
@@ -35,11 +34,11 @@ class _Subject(NamedTuple):
     entry: str = ""
     doc: str = ""
 
-    def names(self) -> list[tuple[str, ...]]:
-        """From the shortest. The longer ones are for subjects that share a name and differ."""
-        stem, parts = stem_of(self.shader), PurePath(self.shader).parts
+    def names(self, parts: tuple[str, ...] = ()) -> list[tuple[str, ...]]:
+        """From the shortest. The longer ones, with `parts` of its shader's path, are for rivals."""
+        stem = stem_of(self.shader)
         starts = [(stem_of(self.declared_in),), (stem,), (stem, self.entry), parts[-1:]]
-        starts += [(*parts[-count:], self.entry) for count in range(1, len(parts))]
+        starts += [(*parts[-2:-1], stem), parts, (*parts, self.entry)]
         return [words_of(" ".join((*start, self.name)).replace(".", " ")) for start in starts]
 
 
@@ -61,9 +60,9 @@ def constants(sources: Sequence[Source], names: Names) -> list[Constant]:
 
 def _told_apart(group: list[_Subject]) -> list[tuple[tuple[str, ...], _Subject]]:
     """By the shortest names under which none has two values, or else by the shortest of all."""
-    candidates = [each.names() for each in group]
-    for level in range(max(map(len, candidates))):
-        named = [(each[min(level, len(each) - 1)], subject) for each, subject in zip(candidates, group, strict=True)]
+    candidates = list(map(_Subject.names, group, paths_apart([each.shader for each in group])))
+    for level in zip(*candidates, strict=True):
+        named = list(zip(level, group, strict=True))
         values = {(words, end, value) for words, subject in named for end, value in subject.numbers}
         if len(values) == len({(words, end) for words, end, _ in values}):
             return named

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
+from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -54,14 +55,17 @@ class Claim(NamedTuple):
     shader: str
 
 
-_SUFFIXES: tuple[Callable[[Claim], str], ...] = (
-    lambda claim: claim.rule,
-    lambda claim: stem_of(claim.shader),
-    lambda claim: PurePath(claim.shader).name,
-    lambda claim: f"{PurePath(claim.shader).parent.name}_{stem_of(claim.shader)}",
-    lambda claim: f"{PurePath(claim.shader).parent.name}_{PurePath(claim.shader).name}",
-    lambda claim: f"{PurePath(claim.shader).name}_{claim.rule}",
-)
+def paths_apart(paths: Sequence[str]) -> list[tuple[str, ...]]:
+    """The parts of each without the folders that all share, whose names differ from one checkout to the next."""
+    levels = zip(*(PurePath(each).parent.parts for each in paths), strict=False)
+    shared = len([*takewhile(lambda folders: len(set(folders)) == 1, levels)])
+    return [PurePath(each).parts[shared:] for each in paths]
+
+
+def _suffixes(rule: str, parts: tuple[str, ...]) -> tuple[str, ...]:
+    """From the shortest."""
+    stem = stem_of(parts[-1])
+    return rule, stem, parts[-1], "_".join((*parts[-2:-1], stem)), "_".join(parts), "_".join((*parts, rule))
 
 
 def clash_suffixes(claims: Sequence[Claim]) -> dict[int, str]:
@@ -71,6 +75,7 @@ def clash_suffixes(claims: Sequence[Claim]) -> dict[int, str]:
         rivals[claim.name][index] = claim
     result: dict[int, str] = {}
     for group in (each for each in rivals.values() if len(each) > 1):
-        ways = [{index: way(claim) for index, claim in group.items()} for way in _SUFFIXES]
-        result |= max(ways, key=lambda suffixes: len(set(suffixes.values())))
+        places = paths_apart([claim.shader for claim in group.values()])
+        kinds = zip(*map(_suffixes, (claim.rule for claim in group.values()), places), strict=True)
+        result.update(zip(group, max(kinds, key=lambda suffixes: len(set(suffixes))), strict=True))
     return result

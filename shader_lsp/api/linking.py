@@ -21,7 +21,7 @@ _Writer = tuple[Stage, Outputs]
 
 class Linkers:
     def __init__(self, workspace: Workspace, given: Settings, named: Sequence[str]) -> None:
-        """`named` are the files on the command line."""
+        """`named` are the files that the user gave."""
         self._workspace, self._named = workspace, named
         # What is given for one file says nothing of another's stage.
         self._shared = Settings(
