@@ -14,4 +14,5 @@ TEMPLATE_DEPTH = 256
 INSTANCES_PER_ITEM = 4_096
 TEMPLATE_ARGUMENT_CHARACTERS = 10_000
 CONSTANT_COMPONENTS = 1 << 18
+FORMAT_NESTING = 256  # of brackets, and of conditionals, in a file that is formatted
 CALL_DEPTH = 50_000  # Python frames: a chain of operators or of `else if` takes two or three per link

@@ -39,10 +39,14 @@ class WgslSyntax(Syntax[ItemDependencies]):
     keywords = _KINDS
     splitter = WgslItemSplitter
     has_preprocessor = False
+    is_c_like = False
     lexer = LEXER
 
     def classify(self, tokens: list[Token], environment: Environment[Macro], reporter: Reporter) -> list[Token]:
         return _classified(tokens)
+
+    def with_templates(self, tokens: list[Token]) -> list[Token] | None:
+        return discover_templates(tokens)
 
     def reparse(self, item: Item[ItemDependencies], text: str, change: Change) -> tuple[list[Token], Node] | None:
         return reparsed(item, text, change, self._parse_statements)

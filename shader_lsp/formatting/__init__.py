@@ -1,0 +1,1 @@
+"""The formatter. It changes only the white space between tokens: see docs/formatting.md."""
