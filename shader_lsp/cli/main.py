@@ -50,8 +50,8 @@ def _run(arguments: Namespace) -> int:
     for folder in settings_of(arguments).missing_folders():
         _say(f"warning: there is no include folder '{folder}'")
     command = partial(COMMANDS[arguments.command], arguments)
-    # `check` may fork, which is safe only with one thread, so it takes a deep stack for each file instead.
-    status = command() if arguments.command == "check" else on_deep_stack(command)
+    # These may fork, which is safe only with one thread, so they take a deep stack for each file instead.
+    status = command() if arguments.command in ("check", "format") else on_deep_stack(command)
     sys.stdout.flush()
     return status
 

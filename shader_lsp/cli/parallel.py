@@ -1,12 +1,12 @@
-"""Spreads the inputs of `check` over the machine's cores."""
+"""Spreads the inputs of a command over the machine's cores."""
 
 import gc
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from shader_lsp.api.checking import InputChecker, Task
 from shader_lsp.api.inputs import STDIN, Outcome
@@ -19,23 +19,26 @@ _LEAST_PER_PROCESS = 8  # with fewer inputs, starting a process and filling its 
 _LARGEST_BATCH = 8  # neighbours in a folder share headers and pipelines, so they stay together
 _MOST_PROCESSES = 61  # Windows cannot wait on more
 
-_worker: "tuple[InputChecker, Semaphore] | None" = None  # in a worker process; the semaphore is raised to stop it
+_T = TypeVar("_T")
+_Work = Callable[[str], _T]  # on one input
+
+_worker: "tuple[_Work[Any], Semaphore] | None" = None  # in a worker process; the semaphore is raised to stop it
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start_worker(task: Task, thresholds: tuple[int, int, int], stop: "Semaphore") -> None:
+def _start_worker(make: Callable[[], _Work[Any]], thresholds: tuple[int, int, int], stop: "Semaphore") -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     gc.set_threshold(*thresholds)
-    _worker = InputChecker(task), stop
+    _worker = make(), stop
 
 
-def _check(given: str) -> Outcome:
+def _work_on(given: str) -> Any:
     assert _worker
-    checker, stop = _worker
+    work, stop = _worker
 
     def heed_parent() -> None:
         if stop.acquire(False):
@@ -43,32 +46,40 @@ def _check(given: str) -> Outcome:
             raise KeyboardInterrupt
 
     heed_parent()
-    return on_deep_stack(partial(checker.check, given), heed_parent)
+    return on_deep_stack(partial(work, given), heed_parent)
 
 
 def check_all(inputs: Sequence[str], task: Task, jobs: int | None) -> Iterator[Outcome]:
-    """In the order of the inputs."""
+    return work_on_all(inputs, partial(_checker, task), jobs)
+
+
+def _checker(task: Task) -> _Work[Outcome]:
+    return InputChecker(task).check
+
+
+def work_on_all(inputs: Sequence[str], make: Callable[[], _Work[_T]], jobs: int | None) -> Iterator[_T]:
+    """In the order of the inputs. `make` is called once in each process, so it must be picklable."""
     count = min(jobs, len(inputs)) if jobs else min(usable_cores(), len(inputs) // _LEAST_PER_PROCESS)
     done = 0
     if count > 1 and STDIN not in inputs:
-        for outcome in _check_in_processes(inputs, task, min(count, _MOST_PROCESSES)):
+        for outcome in _work_in_processes(inputs, make, min(count, _MOST_PROCESSES)):
             yield outcome
             done += 1
-    checker = InputChecker(task)
+    work = make()
     for given in inputs[done:]:
-        yield on_deep_stack(partial(checker.check, given))
+        yield on_deep_stack(partial(work, given))
 
 
-def _check_in_processes(inputs: Sequence[str], task: Task, count: int) -> Iterator[Outcome]:
+def _work_in_processes(inputs: Sequence[str], make: Callable[[], _Work[_T]], count: int) -> Iterator[_T]:
     """Stops early where processes cannot be started, as in some sandboxes, or if one is killed."""
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor  # slow to import
     from multiprocessing import Semaphore
 
     with suppress(BrokenExecutor, NotImplementedError, OSError):
         stop = Semaphore(0)
-        pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(task, gc.get_threshold(), stop))
+        pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(make, gc.get_threshold(), stop))
         try:
-            yield from pool.map(_check, inputs, chunksize=max(1, min(_LARGEST_BATCH, len(inputs) // (4 * count))))
+            yield from pool.map(_work_on, inputs, chunksize=max(1, min(_LARGEST_BATCH, len(inputs) // (4 * count))))
         finally:
             # Not by killing them: one that died while sending a result would leave the pool waiting for the rest.
             for _ in range(count):

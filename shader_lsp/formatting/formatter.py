@@ -45,7 +45,9 @@ class Formatted:
 class Formatter:
     """For one version of one file. `unit` is its parse, if there is one already. Raises FormatError."""
 
-    def __init__(self, file: SourceFile, language: Language, style: Style = _NO_STYLE, unit: Unit | None = None) -> None:
+    def __init__(
+        self, file: SourceFile, language: Language, style: Style = _NO_STYLE, unit: Unit | None = None
+    ) -> None:
         if len(file.text) > limits.FILE_BYTES:
             raise FormatError(f"it is larger than {limits.FILE_BYTES >> 20} MiB")
         self._file, self._syntax, self._style = file, language.syntax, style

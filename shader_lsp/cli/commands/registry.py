@@ -9,6 +9,7 @@ from shader_lsp.cli.arguments import settings_of
 from shader_lsp.cli.commands.backend import ir, spirv
 from shader_lsp.cli.commands.check import check
 from shader_lsp.cli.commands.context import context
+from shader_lsp.cli.commands.format import format_files
 from shader_lsp.cli.commands.layout import layout
 from shader_lsp.cli.text_report import TextReport, printable
 
@@ -26,6 +27,7 @@ def view(arguments: Namespace) -> int:
 
 COMMANDS = {
     "check": check,
+    "format": format_files,
     "context": context,
     "layout": layout,
     "tree": view,
