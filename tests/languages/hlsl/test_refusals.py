@@ -2,6 +2,7 @@
 
 import pytest
 
+from shader_lsp.semantics.model.options import Target
 from tests.support.hlsl import check, check_line, in_function, type_of
 
 OPERATORS = """
@@ -52,6 +53,7 @@ def test_malformed_operators(method, message):
     [
         ("float f(float t = 1);", "float f(float t = 1) { return t; }"),
         ("struct S { float f(float t = 1); };", "float S::f(float t = 1) { return t; }"),
+        ("template<typename T> T f(T t = 1);", "template<typename T> T f(T t = 1) { return t; }"),
         ("namespace n { float f(float t = 1); }", "float n::f(float t = 2) { return t; }"),
     ],
 )
@@ -77,6 +79,25 @@ def test_a_direction_is_given_once(words):
 )
 def test_enums_do_not_mix(statements, code):
     check_line(in_function(statements, "int i, Kind kind"), code, before=ENUMS)
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "message"),
+    [
+        ("[numthreads(8, 8, 1)] groupshared float tile[64];", "invalid-attribute", "right before a function"),
+        ("Texture2D t : register(t0) : register(t1);", "invalid-register", "another 't' register"),
+        ("float gain : register(c0, space1);", "invalid-register", "no space of its own"),
+        ("void f(uniform inout float a) {}", "invalid-qualifier", "cannot be combined"),
+        ("struct S { static float a = 1; };", "invalid-initializer", "only a 'static const' member"),
+        ("#pragma pack_matrix(row)", "invalid-directive", "pack_matrix(row_major)"),
+    ],
+)
+def test_declarations(line, code, message):
+    check_line(line, code, message, target=Target.D3D)
+
+
+def test_registers_for_several_profiles():
+    check("Texture2D t : register(ps, t0) : register(vs, t1); Texture2D u : register(t2) : register(t2);")
 
 
 def test_enums_mix_with_integers():

@@ -9,6 +9,7 @@ from tests.support.snippets import open_shader
 PARAMETERS = "float x, uint u, int i, bool p, bool q, float4 v, double d, uint64_t wide, Kind kind"
 BEFORE = """
     enum Kind { Spot, Sun, Bulb, Lamp = Bulb };
+    struct Packed { uint low : 3; };
     globallycoherent RWBuffer<float> shared_[2];
     float two(int a, int b) { return a + b; }
     void bump(inout int a, int b) { a += b; }
@@ -46,6 +47,9 @@ BEFORE = """
         ("switch (kind) { case Spot: x = 1; }", "missing-case", "no case for 'Sun', 'Bulb' or 'Lamp'"),
         ("fill(shared_[0]);", "lost-coherence", "'shared_' is 'globallycoherent', but 'target' is not"),
         ("RWBuffer<float> k = shared_[1];", "lost-coherence", "'k' is not"),
+        ("Packed k = (Packed)0; k.low = 9;", "changed-constant", "9 does not fit in the 3 bits of 'low'"),
+        ("[branch] [flatten] if (p) x = 1;", "unsupported-use", "cannot be combined"),
+        ("[unroll(-1)] for (; i < 2; i++) {}", "ignored-attribute", "cannot be negative"),
         ("const const float k = 1;", "ignored-qualifier", "given twice"),
     ],
 )
@@ -64,6 +68,7 @@ def test_a_warning_in_a_function(statements, code, message):
         "if (p) { if (q) x = 1; else x = 2; } if (p) x = 1; else if (q) x = 2; else x = 3;",
         "if (p) if (q) x = 1; else x = 2; else x = 3;",
         "switch (kind) { case Spot: default: x = 1; } switch (kind) { case Spot: case Sun: case Bulb: x = 1; }",
+        "Packed k = (Packed)0; k.low = 7; k.low = -1;",
         "fillCoherently(shared_[0]); shared_[0][0] = 1;",
     ],
 )
@@ -103,6 +108,8 @@ def test_a_loop_variable_that_outlives_its_loop():
         ("namespace n { const float2 taps[] = {1, 2}; }", "ignored-initializer", "'taps'"),
         ("groupshared uint count = 0;", "ignored-initializer", "starts undefined"),
         ("cbuffer C { float a : packoffset(c0); float b; }", "mixed-packoffset", "'b' has no 'packoffset'"),
+        ("cbuffer C { float a : packoffset(c0) : packoffset(c1); }", "ignored-qualifier", "only one"),
+        ("[unroll] void f() {}", "ignored-attribute", "is for a statement"),
         ("void f(centroid sample float a) {}", "ignored-qualifier", "'sample' overrides 'centroid'"),
     ],
 )

@@ -14,6 +14,7 @@ from shader_lsp.languages.hlsl.checking.lvalues import check_writable
 from shader_lsp.languages.hlsl.types.entities import Enumeration
 from shader_lsp.languages.hlsl.types.promotion import common_scalar, common_shape, reshapes
 from shader_lsp.languages.hlsl.types.traits import DEFAULTS, decayed, is_scoped_enum
+from shader_lsp.languages.hlsl.warnings.conversions import check_bit_field
 from shader_lsp.semantics import c_rules
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Function, Parameter
@@ -171,6 +172,8 @@ def assign(context: Context, where: Extent, sign: Node, target: Expression, sour
         context.body.inner_changes.add(source)
     if sign.kind == "=":
         source = coerce(context, source, target.type, "this assignment")
+        if source.value and type(target) is tree.Field:
+            check_bit_field(context, target, source)
         return tree.Assign(where.start, where.end, target.type, None, target, source)
     symbol, a, b = sign.kind[:-1], _number_type(target.type), _number_type(source.type)
     scalar = _operand_scalar(symbol, a.scalar, b.scalar) if a and b else None

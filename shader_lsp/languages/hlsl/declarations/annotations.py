@@ -27,6 +27,7 @@ class Annotations:
     letter: str = ""
     packoffset: Node = ABSENT
     width: Node = ABSENT
+    for_all_profiles: dict[str, int] = field(default_factory=dict)  # the registers that name none, by letter
     layout: dict[str, int | None] = field(default_factory=dict)
 
 
@@ -58,7 +59,7 @@ def read_annotations(context: Context, node: Node) -> Annotations:
 
 def _read_register(context: Context, call: Node, result: Annotations) -> None:
     arguments = call.items
-    if len(arguments) > 1 and _PROFILE.fullmatch(arguments[0].text):
+    if has_profile := bool(len(arguments) > 1 and _PROFILE.fullmatch(arguments[0].text)):
         del arguments[0]
     if arguments and (space := _SPACE.fullmatch(arguments[-1].text)):
         result.layout |= {"space": int(space[1]), "set": int(space[1])}
@@ -73,8 +74,11 @@ def _read_register(context: Context, call: Node, result: Annotations) -> None:
         culprit = arguments[1] if match else slot
         context.report(hlsl_codes.INVALID_REGISTER, culprit, "expected a register such as 't0' or 't0, space1'")
         return
-    result.register, result.letter = slot, match[1].lower()
-    result.layout |= dict.fromkeys(("register", "binding"), int(match[2] or 0) + extra)
+    letter, number = match[1].lower(), int(match[2] or 0) + extra
+    if not has_profile and result.for_all_profiles.setdefault(letter, number) != number:
+        context.report(hlsl_codes.INVALID_REGISTER, slot, f"this already has another '{letter}' register")
+    result.register, result.letter = slot, letter
+    result.layout |= dict.fromkeys(("register", "binding"), number)
 
 
 def _read_packoffset(context: Context, call: Node, result: Annotations) -> None:
@@ -84,6 +88,8 @@ def _read_packoffset(context: Context, call: Node, result: Annotations) -> None:
     if len(call.items) != 1 or match is None or match[1] not in "cC" or letter not in _COMPONENTS:
         context.report(hlsl_codes.INVALID_REGISTER, call, "expected an offset such as 'c1' or 'c1.y'")
         return
+    if result.packoffset is not ABSENT:
+        context.report(hlsl_codes.IGNORED_QUALIFIER, call, "only one 'packoffset' counts")
     result.packoffset = call
     result.layout["offset"] = int(match[2] or 0) * REGISTER + _COMPONENTS[letter] * 4
 

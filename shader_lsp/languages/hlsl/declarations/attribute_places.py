@@ -1,4 +1,4 @@
-"""Which kinds of declaration each `vk::` attribute can stand on."""
+"""Which kinds of declaration each attribute can stand on."""
 
 from dataclasses import replace
 
@@ -17,6 +17,23 @@ GLOBAL, LOCAL, PARAMETER, MEMBER, FUNCTION, TYPE, BUFFER = _ALL = (
     "a function",
     "a type",
     "a cbuffer",
+)
+_OF_ENTRY_POINTS = frozenset(
+    (
+        "numthreads",
+        "shader",
+        "rootsignature",
+        "earlydepthstencil",
+        "maxvertexcount",
+        "instance",
+        "domain",
+        "partitioning",
+        "outputtopology",
+        "outputcontrolpoints",
+        "patchconstantfunc",
+        "maxtessfactor",
+        "wavesize",
+    )
 )
 _SUITED = {
     "location index builtin": (PARAMETER, MEMBER, FUNCTION),
@@ -57,9 +74,19 @@ def refuse_on_vulkan(context: Context, where: Extent, message: str, *notes: Note
 
 
 def check_attribute_places(context: Context, attributes: Attributes, place: str) -> None:
+    for name, attribute in attributes.items():
+        if "on" in attribute.row.tags:
+            message = f"'{attribute.row.name}' is for a statement, and is ignored on {place}"
+            context.report(hlsl_codes.IGNORED_ATTRIBUTE, attribute.node, message)
+        elif name in _OF_ENTRY_POINTS and place in (GLOBAL, LOCAL):
+            message = f"'{attribute.row.name}' must stand right before a function, not before {place}"
+            context.report(hlsl_codes.INVALID_ATTRIBUTE, attribute.node, message)
+    if context.version.is_vulkan:
+        _check_vulkan_places(context, attributes, place)
+
+
+def _check_vulkan_places(context: Context, attributes: Attributes, place: str) -> None:
     """Takes the misplaced ones out, so that they cause no further error."""
-    if not context.version.is_vulkan:
-        return
     for name, attribute in list(attributes.items()):
         if name.startswith("vk::") and place not in (suited := _PLACES.get(name, (FUNCTION,))):
             refuse_on_vulkan(context, attribute.node, f"'{attribute.row.name}' is for {listed(suited)}, not {place}")

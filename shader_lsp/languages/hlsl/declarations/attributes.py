@@ -94,6 +94,8 @@ def _value(context: Context, row: Row, kind: str, node: Node) -> int | str | Non
     if kind.endswith(("int", "number")):
         if "on" not in row.tags:
             return integer_value(context, value, f"an argument of '{row.name}'")
+        if isinstance(value.constant, int) and value.constant < 0:
+            context.report(hlsl_codes.IGNORED_ATTRIBUTE, node, f"the count of '{row.name}' cannot be negative")
         context.result.loose_expressions.append(value)  # a statement's attribute is only a hint
         return None
     if not isinstance(value, tree.StringLiteral):
@@ -138,6 +140,9 @@ def statement_hints(context: Context, attributes: Attributes, statement: str) ->
         if first in attributes and second in attributes:
             message = f"'{first}' cannot be combined with '{second}'"
             context.report(hlsl_codes.INVALID_ATTRIBUTE, attributes[second].node, message)
+    if "branch" in attributes and "flatten" in attributes:
+        message = "'branch' cannot be combined with 'flatten'; DXC refuses that where an entry point reaches it"
+        context.report(hlsl_codes.UNSUPPORTED_USE, attributes["flatten"].node, message)
     for attribute in attributes.values():
         if statement in attribute.row.listed("on"):
             hints += attribute.row.listed("hint")

@@ -14,7 +14,13 @@ from shader_lsp.languages.hlsl.root_signatures.literals import check_attribute
 from shader_lsp.languages.hlsl.rules import entry_points
 from shader_lsp.languages.hlsl.rules.availability import definition_of, record_definition
 from shader_lsp.languages.hlsl.rules.flow import can_reach_end, live_nodes
-from shader_lsp.languages.hlsl.types.entities import Namespace, Record, explicit_parameters, has_object
+from shader_lsp.languages.hlsl.types.entities import (
+    FunctionTemplate,
+    Namespace,
+    Record,
+    explicit_parameters,
+    has_object,
+)
 from shader_lsp.languages.hlsl.warnings import unsequenced
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
@@ -109,6 +115,8 @@ def register(context: Context, name: Node, function: Function) -> None:
     same = (each for each in siblings or () if type(each) is type(function) and each.key == function.key)
     earlier = next(same, None) if is_comparable else None
     if earlier is None:
+        if type(function) is FunctionTemplate:
+            _check_template_defaults(context, name, function, siblings or ())
         _check_defaults(context, name, function)
         context.bind(name.text, (*(siblings or ()), function))
     elif earlier.result != function.result and not is_error(earlier.result) and not is_error(function.result):
@@ -127,6 +135,14 @@ def _check_repeated_defaults(context: Context, name: Node, earlier: Function, la
     if repeated and all(old.is_written == new.is_written for old, new in pairs):
         message = f"parameter '{repeated.name}' has a default value already; give it only in the first declaration"
         context.report(codes.CONFLICTING_FUNCTION, name, message, Note("first declared here", earlier))
+
+
+def _check_template_defaults(context: Context, name: Node, function: Function, siblings: tuple[Function, ...]) -> None:
+    """Two templates are one if their headings are the same text."""
+    for earlier in siblings:
+        if earlier.tags.get("text") == function.tags["text"] and len(earlier.parameters) == len(function.parameters):
+            _check_repeated_defaults(context, name, earlier, function)
+            return
 
 
 def _check_defaults(context: Context, name: Node, function: Function) -> None:

@@ -44,6 +44,7 @@ _EXCLUSIVE = (
     ("const", "out"),
     ("const", "inout"),
     ("uniform", "out"),
+    ("uniform", "inout"),
     *(("nointerpolation", word) for word in ("linear", "centroid", "noperspective", "sample")),
 )
 

@@ -144,7 +144,10 @@ def declare_variable(
     context.declare(name, variable)
     check_vulkan_variable(context, specified, variable, has_value=value_node is not ABSENT)
     value = None if value_node is ABSENT else casts.initializer(context, value_node, type_, name.text)
-    if value and type(type_) in (Image, Opaque):
+    if value and context.owner and not is_local and "const" not in specified.words:
+        message = "only a 'static const' member can have its value inside the struct; give this one its value after it"
+        context.report(codes.INVALID_INITIALIZER, value_node, message)
+    elif value and type(type_) in (Image, Opaque):
         check_coherence(context, value, variable.qualifiers, name.text)
     elif value and not is_local and builtins.is_subobject(type_):
         check_subobject(context, type_, value_node)
@@ -191,6 +194,9 @@ def _new_variable(
         return Variable(name.text, type_, span, qualifiers)
     if not contains(type_, is_opaque):
         check_register(context, annotations, type_, "cbi")
+        if annotations.letter and "space" in annotations.layout and not context.version.admits_vulkan:
+            message = f"'{name.text}' is part of '$Globals', and has no space of its own"
+            context.report(hlsl_codes.INVALID_REGISTER, annotations.register, message)
     layout = {key: value for key, value in qualifiers.layout.items() if key not in ("binding", "set", "register")}
     if annotations.letter:  # on D3D, Direct3D 9's `b` and `i` registers place it too
         layout["offset" if annotations.letter == "c" else "d3d_offset"] = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from shader_lsp.languages.hlsl.syntax.keywords import MATRIX_ORDERS
+from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment, Key
 from shader_lsp.source.spans import Anchor
 from shader_lsp.syntax.nodes import Node, Token
@@ -46,6 +47,8 @@ def run(arguments: list[Token], preprocessor: Preprocessor) -> None:
         return
     texts, environment = [token.text for token in preprocessor.expander.expand(arguments)], preprocessor.environment
     if texts[1:2] != ["("] or MATRIX_ORDERS.isdisjoint(texts[2:3]):
+        message = "expected 'pack_matrix(row_major)' or 'pack_matrix(column_major)'"
+        preprocessor.report(codes.INVALID_DIRECTIVE, arguments[0], message)
         return
     if given := preprocessor.take_given():
         earlier = environment.state(_EARLIER)

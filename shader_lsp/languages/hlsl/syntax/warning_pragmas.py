@@ -12,7 +12,7 @@ from shader_lsp.syntax.preprocessing.warning_switches import HAS_WARNING_SWITCHE
 _NAMES = {
     "implicit-truncation": "conversion 3206",
     "implicit-narrowing": "conversion 3205",
-    "changed-constant": "conversion literal-conversion constant-conversion literal-range const-expr-overflow",
+    "changed-constant": "conversion literal-conversion constant-conversion literal-range bitfield-constant-conversion",
     "lost-coherence": "conversion",
     "operator-precedence": "parentheses shift-op-parentheses all",
     "mixed-operators": "parentheses logical-op-parentheses bitwise-op-parentheses all",

@@ -6,8 +6,9 @@ from shader_lsp.languages.hlsl.types.traits import DEFAULTS
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Qualifiers
 from shader_lsp.semantics.model.tree import Expression, Op
-from shader_lsp.semantics.model.types import BOOL, Numeric, Scalar, is_opaque
-from shader_lsp.semantics.model.values import Value, format_float
+from shader_lsp.semantics.model.types import BOOL, INT, UINT, Numeric, Scalar, Struct, is_opaque
+from shader_lsp.semantics.model.values import Value, format_float, from_bits
+from shader_lsp.source.phrases import counted
 
 
 def check_constant(context: Context, value: Expression, target: Scalar, result: Value | None) -> None:
@@ -24,6 +25,16 @@ def check_constant(context: Context, value: Expression, target: Scalar, result: 
         return
     shown = format_float(source, before) if source.is_float else before
     context.report(hlsl_codes.CHANGED_CONSTANT, value, f"{shown} becomes {result} in {context.quoted(target)}")
+
+
+def check_bit_field(context: Context, target: tree.Field, value: Expression) -> None:
+    holder, number = target.operand.type, value.constant
+    member = holder.members[target.index] if isinstance(holder, Struct) else None
+    if member and (bits := member.qualifiers.layout.get("bits")) and isinstance(number, int):
+        signed = from_bits(INT, number) if value.type is UINT else number  # -1 sets all bits
+        if all(each not in range(-(1 << bits), 1 << bits) for each in (number, signed)):
+            message = f"{number} does not fit in the {counted(bits, 'bit')} of '{member.name}'"
+            context.report(hlsl_codes.CHANGED_CONSTANT, value, message)
 
 
 def check_narrowing(context: Context, value: Expression, source: Numeric, target: Numeric) -> None:
