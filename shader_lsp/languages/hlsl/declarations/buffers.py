@@ -19,6 +19,7 @@ from shader_lsp.languages.hlsl.declarations.specifiers import (
 )
 from shader_lsp.languages.hlsl.layout.packing import CBUFFER, block_of
 from shader_lsp.languages.hlsl.layout.vulkan_layout import GLOBALS
+from shader_lsp.languages.hlsl.rules.vulkan_offsets import check_offsets
 from shader_lsp.languages.hlsl.types.entities import LooseUniform
 from shader_lsp.languages.hlsl.types.traits import is_unknown
 from shader_lsp.languages.hlsl.version import LanguageVersion
@@ -65,6 +66,7 @@ def check_buffer(context: Context, node: Node) -> list[Statement]:
     if members:
         kind = variables.buffer_kind(context, qualifiers, is_texture=is_texture)
         context.result.blocks.append(block_of(context.version, name.text, struct, kind, variable))
+        check_offsets(context, context.result.blocks[-1])
         context.result.nodes.append(tree.Declare(name.start, name.end, variable, None))
     context.result.nodes += statements
     return [each for function in later for each in context.statement(function)]

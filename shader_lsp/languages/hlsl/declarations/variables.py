@@ -18,6 +18,7 @@ from shader_lsp.languages.hlsl.layout.packing import block_of, with_element_orde
 from shader_lsp.languages.hlsl.layout.vulkan_layout import GLOBALS
 from shader_lsp.languages.hlsl.root_signatures.literals import check_subobject
 from shader_lsp.languages.hlsl.rules.vulkan import check_global_struct, check_vulkan_variable
+from shader_lsp.languages.hlsl.rules.vulkan_offsets import check_offsets
 from shader_lsp.languages.hlsl.tables import builtins, objects
 from shader_lsp.languages.hlsl.types.entities import LooseUniform, Namespace, Record, Typedef
 from shader_lsp.languages.hlsl.types.traits import holds_numbers
@@ -262,6 +263,7 @@ def _add_block(context: Context, variable: Variable, element_order: str) -> None
     kind = buffer_kind(context, variable.qualifiers, is_texture=is_texture)
     kind = "structured buffer" if memory == "structured" else kind
     block = block_of(context.version, element.name, element, kind, variable)
+    check_offsets(context, block)
     context.result.blocks.append(with_element_order(context.version, block, order))
 
 

@@ -33,8 +33,8 @@ def check_attribute(context: Context, function: Function, attributes: Attributes
         context.report(hlsl_codes.INVALID_ROOT_SIGNATURE, attribute.node.name, message)
     elif marked or context.options.entry in (None, function.name):
         literal = _literal(context, attribute.node.items[0])
-        if literal:
-            literal.check(is_local=False)
+        if literal and literal.check(is_local=False):
+            context.summary.root_signatures.append((function, literal.text, context.span(attribute.node.name)))
 
 
 def check_subobject(context: Context, type_: Type, initializer: Node) -> None:

@@ -26,6 +26,13 @@ _NAMES = {
     "empty-body": "empty-body",
     "self-assignment": "self-assign most all",
     "identical-operands": "tautological-compare",
+    "uninitialized-variable": "uninitialized most all 4000",
+    "maybe-uninitialized": "uninitialized sometimes-uninitialized conditional-uninitialized most all 4000",
+    "unset-out-parameter": "parameter-usage 3578",
+    "unwritten-output": "3578",
+    "divergent-derivative": "3595 4121",
+    "divergent-sample": "3570 3595 4121",
+    "endless-loop": "3551",
     "constant-nan": "3571",
     "division-by-zero": "division-by-zero 4008",
     "redeclared-loop-variable": "for-redefinition 3078",
@@ -40,7 +47,14 @@ _NAMES = {
 }
 # We report these where DXC may not, or under another of its groups. As errors they could be false ones.
 _NEVER_ERRORS = frozenset(
-    ("unused-variable", "self-assignment", "identical-operands", "division-by-zero", "ignored-qualifier")
+    (
+        "maybe-uninitialized",
+        "unused-variable",
+        "self-assignment",
+        "identical-operands",
+        "division-by-zero",
+        "ignored-qualifier",
+    )
 )
 _STACK = {"push": Action.PUSH, "pop": Action.POP}
 _BY_GROUP = {"ignored": Action.IGNORE, "warning": Action.WARN, "error": Action.ERROR, "fatal": Action.ERROR}
