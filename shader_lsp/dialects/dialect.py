@@ -35,6 +35,7 @@ class Setup:
     virtual_paths: Mapping[str, str] = field(default_factory=dict)
     prelude: SourceFile | None = None  # what it declares before the shader
     preprocessor: HostPreprocessor | None = None
+    harmless_codes: tuple[str, ...] = ()  # diagnostics that are only notes here
 
 
 class HostVariable(NamedTuple):
@@ -57,6 +58,6 @@ class Dialect(ABC):
         """Macros that the host lets its user set, with their values. Each `NAME=VALUE` can be picked as a variant."""
         return {}
 
-    def diagnostics(self, analysis: Analysis) -> Iterable[Diagnostic]:
-        """Of the file in focus. This runs on every keystroke."""
-        return ()
+    def diagnostics(self, analysis: Analysis, found: list[Diagnostic]) -> Iterable[Diagnostic]:
+        """The base language's as the host judges them, and its own. This runs on every keystroke."""
+        return found

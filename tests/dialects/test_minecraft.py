@@ -66,6 +66,20 @@ def test_a_mods_program_has_what_the_mod_declares(folder):
     assert "error-directive" in folder.codes(pack(folder, text, "gbuffers_terrain.vsh"))
 
 
+def test_a_program_is_read_with_the_option_that_turns_it_on(folder):
+    stub = pack(folder, "#ifndef BLUR\n#error off\n#endif\n#ifndef MORE\n#error off\n#endif\nvoid main() {}\n")
+    folder.write({"shaders/shaders.properties": "program.world0/composite.enabled = BLUR\n"})
+    assert [(each["line"], each["severity"]) for each in folder.check(stub)] == [(5, "information")]
+
+
+def test_what_only_iris_lets_through_is_a_warning(folder):
+    library = "float unused() { return wetness; }\nfloat used() { return blindness; }\n"
+    text = '#include "/lib.glsl"\nvoid main() { gl_Position = vec4(vaPosition, used()); }\n'
+    found = folder.check(pack(folder, text, "gbuffers_line.vsh", **{"shaders/lib.glsl": library}))
+    names = {each["message"].split("'")[1]: each["severity"] for each in found if each["code"] == "undeclared-name"}
+    assert names == {"wetness": "warning", "blindness": "error", "vaPosition": "warning"}
+
+
 def test_a_wrong_type_is_a_warning(folder):
     text = """
         #version 330 compatibility

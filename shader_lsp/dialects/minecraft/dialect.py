@@ -1,58 +1,38 @@
-"""The loader's macros, uniforms and options."""
+"""The loader's uniforms and options, and where it judges otherwise than a compiler."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from shader_lsp.dialects.dialect import Dialect, HostVariable, Setup
+from shader_lsp.dialects.minecraft import loader
 from shader_lsp.dialects.minecraft.detection import WRONG_LOADER_TYPE
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.builtin_table import table_lines
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.types import is_error
-from shader_lsp.source import limits
+from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed
-from shader_lsp.source.problems import Diagnostic, Problem
-from shader_lsp.source.text import SourceFile
-from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
+from shader_lsp.source.problems import Diagnostic, Problem, Related, Severity
+from shader_lsp.source.spans import Span
+from shader_lsp.source.text import Location, SourceFile
 
-_RENDER_STAGES = """NONE SKY SUNSET CUSTOM_SKY SUN MOON STARS VOID TERRAIN_SOLID TERRAIN_CUTOUT_MIPPED TERRAIN_CUTOUT
-    ENTITIES BLOCK_ENTITIES DESTROY OUTLINE DEBUG HAND_SOLID TERRAIN_TRANSLUCENT TRIPWIRE PARTICLES CLOUDS RAIN_SNOW
-    WORLD_BORDER HAND_TRANSLUCENT"""
-_DISTANT_BLOCKS = """UNKNOWN LEAVES STONE WOOD METAL DIRT LAVA DEEPSLATE SNOW SAND TERRACOTTA NETHER_STONE WATER
-    GRASS AIR ILLUMINATED"""
-# Those of Iris 1.8 for Minecraft 1.21.4, on Windows with NVIDIA's driver, which is what most players have.
-_MACROS = {
-    "MC_VERSION": "12104",
-    "IRIS_VERSION": "10808",
-    "IRIS_TAG_SUPPORT": "2",
-    "MC_GL_VERSION": "460",
-    "MC_GLSL_VERSION": "460",
-    "MC_RENDER_QUALITY": "1.0",
-    "MC_SHADOW_QUALITY": "1.0",
-    "MC_HAND_DEPTH": "0.125",
-    "MC_MIPMAP_LEVEL": "4",
-    **dict.fromkeys(("IS_IRIS", "IRIS_HAS_TRANSLUCENCY_SORTING", "MC_NORMAL_MAP", "MC_SPECULAR_MAP"), "1"),
-    **dict.fromkeys(("MC_OS_WINDOWS", "MC_GL_VENDOR_NVIDIA", "MC_GL_RENDERER_GEFORCE"), "1"),
-    **{f"MC_RENDER_STAGE_{name}": str(number) for number, name in enumerate(_RENDER_STAGES.split())},
-    **{f"DH_BLOCK_{name}": str(number) for number, name in enumerate(_DISTANT_BLOCKS.split())},
-}
-_MOD_MACROS = {"dh": "DISTANT_HORIZONS", "clrwl": "HAS_COLORWHEEL"}  # by the start of a program's name
-_FEATURES = re.compile(r"^[ \t]*iris\.features\.(?:optional|required)[ \t]*=((?:.*\\\r?\n)*.*)", re.MULTILINE)
+_CORE_NAMES = re.findall(
+    r"\w+",
+    "vaPosition vaColor vaNormal vaUV0 vaUV1 vaUV2 chunkOffset normalMatrix textureMatrix"
+    " modelViewMatrix modelViewMatrixInverse projectionMatrix projectionMatrixInverse",
+)
 _OPTION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+[^\s/]+[ \t]*//[^\[\r\n]*\[([^\]\r\n]+)\]", re.MULTILINE)
 
 
 class Minecraft(Dialect):
     def setup(self, root: str, path: str) -> Setup:
-        features = dict.fromkeys((f"IRIS_FEATURE_{name}" for name in _features(root)), "1")
-        # Some programs are loaded only with another mod, which adds a macro and declarations.
-        mod = Path(path).name.partition("_")[0]
-        macros = _MACROS | features | ({_MOD_MACROS[mod]: "1"} if mod in _MOD_MACROS else {})
-        prelude = _prelude(mod) if mod in _MOD_MACROS else None
-        return Setup(Target.OPENGL, macros, {"/": root}, prelude, HostPreprocessor(least_version=330))
+        return loader.setup(root, path)
 
     def host_variables(self) -> Mapping[str, HostVariable]:
         return _variables()
@@ -61,7 +41,8 @@ class Minecraft(Dialect):
         files = dict.fromkeys((analysis.unit.root, *(file for _, file in analysis.unit.includes if file)))
         return {name: values for file in files for name, values in _options(file)}
 
-    def diagnostics(self, analysis: Analysis) -> Iterator[Diagnostic]:
+    def diagnostics(self, analysis: Analysis, found: list[Diagnostic]) -> Iterator[Diagnostic]:
+        yield from _as_iris_judges(analysis, found)
         own = {segment.anchor for segment, _ in analysis.unit.own_placements()}
         nodes = (node for each in analysis.module.items if each.item.anchor in own for node in each.nodes)
         for variable in (node.variable for node in nodes if isinstance(node, tree.Declare)):
@@ -75,21 +56,36 @@ class Minecraft(Dialect):
                 yield analysis.place(Problem(WRONG_LOADER_TYPE, message, variable.span))
 
 
-@cache
-def _prelude(mod: str) -> SourceFile:
-    path = Path(__file__).with_name(f"{mod}.glsl")
-    return SourceFile(str(path), path.read_text("utf-8"))
+def _as_iris_judges(analysis: Analysis, found: list[Diagnostic]) -> Iterator[Diagnostic]:
+    """Iris declares the core profile's names itself, and drops a function that nothing calls before it is compiled."""
+    dropped = cache(partial(_dropped_functions, analysis))
+    for each in found:
+        place, excuse = each.location, ""
+        if each.code == codes.UNDECLARED_NAME.name and place.text in _CORE_NAMES:
+            excuse = "Iris declares it in the core profile, but OptiFine does not"
+        elif each.code == codes.UNDECLARED_NAME.name and any(
+            body.file is place.file and body.start <= place.start < body.end for body in dropped()
+        ):
+            excuse = "this program never calls the function, so Iris drops it, but OptiFine does not"
+        yield replace(each, severity=Severity.WARNING, related=(Related(excuse, None),)) if excuse else each
 
 
-def _features(root: str) -> list[str]:
-    """The features of Iris that the pack asks for; it defines a macro for each."""
-    path = Path(root, "shaders.properties")
-    try:
-        is_readable = path.is_file() and path.stat().st_size <= limits.FILE_BYTES
-        text = path.read_text("latin-1") if is_readable else ""  # as Java reads such files
-    except OSError:
-        return []
-    return [name for line in _FEATURES.findall(text) for name in re.findall(r"\w+", line, re.ASCII)]
+def _dropped_functions(analysis: Analysis) -> list[Location]:
+    """Those that `main` does not reach, in the files that the one with `main` includes."""
+    callees: dict[str, set[str]] = defaultdict(set)
+    bodies: list[tuple[str, Location]] = []
+    for checked in analysis.module.items:
+        for caller, callee, _ in checked.calls:
+            callees[caller.name if caller else "main"].add(callee.name)
+        for node in (each for each in checked.nodes if isinstance(each, tree.FunctionDefinition)):
+            if place := analysis.unit.locate(Span(checked.item.anchor, node.start, node.end)):
+                bodies.append((node.function.name, place))
+    reached, pending = {"main"}, ["main"]
+    while pending:
+        pending += (new := callees[pending.pop()] - reached)
+        reached |= new
+    programs = [place.file for name, place in bodies if name == "main"]
+    return [place for name, place in bodies if programs and name not in reached and place.file not in programs]
 
 
 @lru_cache(maxsize=256)

@@ -35,13 +35,10 @@ def planned_diagnostics(
     def adjust(found: list[Diagnostic]) -> list[Diagnostic]:
         guesses = guess_diagnostics(analysis, plan, with_fixes=hints)
         lints = lint_diagnostics(analysis, plan.settings.severities, hints=hints)
-        of_dialect = dialects.dialect_named(name).diagnostics(analysis) if (name := plan.options.dialect) else ()
-        found = [with_declaring_fix(analysis, each) for each in found] if name else found
-        heard = (
-            each
-            for each in (*extra, *guesses, *of_dialect, *lints)
-            if not is_ignored(each, analysis.language.syntax.lexer)
-        )
+        if name := plan.options.dialect:
+            judged = dialects.dialect_named(name).diagnostics(analysis, found)
+            found = [with_declaring_fix(analysis, each) for each in judged]
+        heard = (each for each in (*extra, *guesses, *lints) if not is_ignored(each, analysis.language.syntax.lexer))
         ordered = sorted((*found, *heard), key=lambda each: (each.included_at or each.location).start)
         # A language may report under a hint's code with more weight, as WGSL does for unreachable code.
         wanted = (each for each in ordered if each.code not in unwanted or each.severity is not Severity.HINT)

@@ -23,7 +23,7 @@ from shader_lsp.workspace.planning.language_detection import (
 )
 from shader_lsp.workspace.planning.plan import Dialect, Plan, Prelude
 from shader_lsp.workspace.planning.variants import variants_named, variants_of, with_option
-from shader_lsp.workspace.settings.model import HOSTS, Settings
+from shader_lsp.workspace.settings.model import HOSTS, Level, Settings
 from shader_lsp.workspace.settings.projects import SettingsFiles
 
 
@@ -79,7 +79,8 @@ class Planner:
         if dialect and self.settings.dialect:
             reasons["dialect"] = self._source_of("dialect")
         virtual_paths = {**detection.virtual_paths(path, os.path.isfile), **setup.virtual_paths}
-        hosts = Settings(target=setup.target, defines=setup.defines, virtual_paths=virtual_paths)
+        notes: dict[str, Level] = dict.fromkeys(setup.harmless_codes, "information")
+        hosts = Settings(target=setup.target, defines=setup.defines, virtual_paths=virtual_paths, severities=notes)
         base = hosts.overridden_by(self._settings_files.borrowed_settings(language)).overridden_by(self._base)
         base = with_option(base, self.settings.variant) if dialect else base
         stage, reasons["stage"] = self._stated_stage(detection, code)
