@@ -8,7 +8,7 @@ from shader_lsp.ide.diagnostics.collect import muted
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location
-from shader_lsp.syntax.preprocessing.warning_switches import HAS_WARNING_SWITCHES, Action
+from shader_lsp.syntax.preprocessing.warning_switches import SWITCHED_CODES, Action
 from shader_lsp.syntax.translation_unit import Unit
 
 _Place = tuple[int, int]  # in the order that a compiler reads: a segment's number, and an offset in it
@@ -16,16 +16,14 @@ _Place = tuple[int, int]  # in the order that a compiler reads: a segment's numb
 
 def with_pragmas(analysis: Analysis, found: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
     """An error stays one, whatever a directive says."""
-    found = list(found)
-    if not found or not HAS_WARNING_SWITCHES.read(analysis.unit.final_state):
+    found, named = list(found), SWITCHED_CODES.read(analysis.unit.final_state) or frozenset()
+    if not named or named.isdisjoint(each.code for each in found):
         yield from found
         return
-    places, states = _states(analysis)
-    named = {code for state in states for code in state}
-    order = _ReadingOrder(analysis.unit) if any(each.code in named for each in found) else None
+    (places, states), order = _states(analysis), _ReadingOrder(analysis.unit)
     for each in found:
         action = None
-        if order and each.code in named and each.severity is not Severity.ERROR:
+        if each.code in named and each.severity is not Severity.ERROR:
             place = order.place(each.location) or (each.included_at and order.place(each.included_at))
             action = states[bisect_right(places, place)].get(each.code) if place else None
         if action is Action.IGNORE:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from shader_lsp.source.environment import Key
 
-HAS_WARNING_SWITCHES = Key[bool]("has warning switches")  # spares all other shaders the search for them
+# The codes that any switch so far has named. With no diagnostic of one, there is no need to search for the switches.
+SWITCHED_CODES = Key[frozenset[str]]("switched codes")
 
 
 class Action(Enum):

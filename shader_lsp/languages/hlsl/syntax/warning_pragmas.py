@@ -6,7 +6,7 @@ from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.source.environment import Key
 from shader_lsp.syntax.nodes import Token
 from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
-from shader_lsp.syntax.preprocessing.warning_switches import HAS_WARNING_SWITCHES, Action, WarningSwitch
+from shader_lsp.syntax.preprocessing.warning_switches import SWITCHED_CODES, Action, WarningSwitch
 
 # Each of our codes, with DXC's groups (without their `-W`) and FXC's numbers that stand for it.
 _NAMES = {
@@ -67,8 +67,8 @@ _DEPTH = Key[int]("diagnostic pushes")
 def run(arguments: list[Token], preprocessor: Preprocessor) -> None:
     texts, environment = [token.text for token in arguments], preprocessor.environment
     found = switches(arguments)
-    if found:
-        environment.set_state(HAS_WARNING_SWITCHES, True)
+    if named := frozenset(code for each in found for code in each.codes):
+        environment.set_state(SWITCHED_CODES, named.union(environment.state(SWITCHED_CODES) or ()))
     if texts[:2] != ["dxc", "diagnostic"]:
         return
     if not found:
