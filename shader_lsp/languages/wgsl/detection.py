@@ -9,6 +9,7 @@ from shader_lsp.semantics.model.options import Target
 
 _NAGA_OIL = r"^[ \t]*#[ \t]*(?:import|define_import_path|ifdef|ifndef|if|define)\b|#\{\w+\}"
 _WESL = r"^[ \t]*import[ \t]+(?:\w+[ \t]*(?:::|/)|[.{])|@if[ \t]*\(|\b(?:package|super)::\w"
+_HOLE = r"\{(?!(?:discard|break|continue|return)\})[A-Za-z_]\w*\}"  # never valid WGSL
 
 
 class WgslDetection(Detection):
@@ -19,8 +20,11 @@ class WgslDetection(Detection):
         "naga_oil's dialect of WGSL": re.compile(_NAGA_OIL, re.MULTILINE),
         "WESL": re.compile(_WESL, re.MULTILINE),
         "a preprocessor's dialect of WGSL": re.compile(r"^[ \t]*#[ \t]*include\b", re.MULTILINE),
+        "a template that its host fills in": re.compile(rf"[(<=,+*/-][ \t]*\$?\{{?(?P<hole>{_HOLE})"),
     }
-    dialect_syntax = re.compile(r"#|::|@(?:if|elif|else)\b|^(?:import|virtual|override[ \t]+fn|public|private)\b")
+    dialect_syntax = re.compile(
+        rf"#|::|@(?:if|elif|else)\b|^(?:import|virtual|override[ \t]+fn|public|private)\b|{_HOLE}"
+    )
 
     def is_whole(self, code: str, entry: str | None) -> bool:
         return True  # it has no includes; a prelude is known from the settings

@@ -40,6 +40,8 @@ class Includes:
         key = _Key(request.name, request.is_system, folder_of(path), folder_of(self._spellings.get(path, path)))
         if (file := self._current(key)) is None and (reason := self._reasons.get(key)):
             raise UnreadableIncludeError(reason)
+        if file and "\0" in file.text.rstrip("\0"):
+            raise UnreadableIncludeError("it has NUL bytes, so it is not text")
         return file
 
     def root(self) -> SourceFile | None:

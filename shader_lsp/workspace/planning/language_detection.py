@@ -101,6 +101,6 @@ def foreign_dialect(file: SourceFile, language: str, *, heeds_name: bool) -> Dia
         # A language that has conditionals of its own may never see the sign.
         match = pattern.search(code)
         if match and (detection.dialect_syntax or not _is_conditional(code, match.start())):
-            return Dialect(name, code.count("\n", 1, match.end()), detection.dialect_syntax)
+            return Dialect(name, code.count("\n", 1, match.end()), detection.dialect_syntax, match.lastgroup == "hole")
     by_name = dialect_from_name(file.path) if heeds_name else None
     return Dialect(by_name[1], own_syntax=detection.dialect_syntax) if by_name and by_name[0] == language else None

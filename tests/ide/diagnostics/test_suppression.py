@@ -130,6 +130,20 @@ def test_wgsl_with_directives_is_checked_where_it_has_none(folder):
     assert (errors(folder, "a.wgsl"), entry(folder, "a.wgsl")["checked"]) == ([(5, "syntax-error")], "partly")
 
 
+def test_a_hole_that_the_host_fills_causes_no_cascade_and_hides_nothing_else(folder):
+    folder.write({"a.wgsl": "@compute @workgroup_size({wg})\nfn main() {}\nfn g() { nope(); }\n"})
+    assert folder.codes("a.wgsl") == ["unsupported-dialect", "undeclared-name"]
+    assert entry(folder, "a.wgsl")["checked"] == "partly"
+    folder.write({"a.wgsl": "fn g() { let a = 1; if a > 0 {discard} }\n"})
+    assert entry(folder, "a.wgsl")["checked"] == "fully"
+
+
+def test_a_binary_header_gets_one_message(folder):
+    folder.write({"a.frag": '#version 450\n#include "a.h"\nvoid main() {}\n', "a.h": b"\0\1@@ abc"})
+    (error,) = folder.check("a.frag")
+    assert "not text" in error["message"]
+
+
 def test_a_folder_check_counts_every_shader(folder):
     files = {
         "a.frag": "#version 450\nvoid main() {}\n",
