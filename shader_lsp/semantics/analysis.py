@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.flow.summaries import FunctionFlow, UnitFlow, flows_in
 from shader_lsp.semantics.language import Language, Module
 from shader_lsp.semantics.model.options import Options
 from shader_lsp.semantics.model.symbols import Alias, Block, Function, Role, Symbol, Variable
@@ -49,6 +50,18 @@ class Analysis:
 
         unit = replace(self.unit, file=file, includer=None if file is root else root)
         return replace(self, unit=unit, with_files=with_files)
+
+    @cached_property
+    def flow(self) -> UnitFlow:
+        return UnitFlow(self.module.items)
+
+    @cached_property
+    def own_functions(self) -> list[FunctionFlow]:
+        """Those that the file in focus defines, and that have no error."""
+        own = {segment.anchor for segment, _ in self.unit.own_placements()}
+        items = [checked for checked in self.module.items if checked.item.anchor in own and checked.nodes]
+        flows = [flow for each in items for flow in (each.flows or flows_in(each)).values()]
+        return [flow for flow in flows if flow.is_sound and not flow.is_instance]
 
     @cached_property
     def blocks(self) -> list[Block]:

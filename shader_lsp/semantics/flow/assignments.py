@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from shader_lsp.semantics.flow.components import PARTS, full_mask, place_of, root_of, size_of
-from shader_lsp.semantics.flow.exits import chosen_cases, has_default
+from shader_lsp.semantics.flow.exits import chosen_cases, seems_exhaustive
 from shader_lsp.semantics.flow.loops import counter_of
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Phase, Variable
 from shader_lsp.semantics.model.tree import Expression, JumpKind, Op, Statement
-from shader_lsp.semantics.model.types import Numeric, Scalar, Type
+from shader_lsp.semantics.model.types import Numeric, Type
 
 _State = tuple[int, int]  # always, sometimes
 _REACHED = 1  # the bit of `sometimes` that says that some path leads here
@@ -255,7 +255,7 @@ class _Walker:
                 self._always, self._sometimes = _met([before, self._state()])
                 self._statement(case)
             self._branches -= 1
-            if not (has_default(node) or (node.cases and _is_enumeration(node.selector))):
+            if not seems_exhaustive(node):
                 self._breaks.append(before)
         self._jumps = jumps
         self._meet([*self._breaks, self._state()], node)
@@ -433,8 +433,3 @@ def _set_in_any(states: list[_State]) -> int:
 
 def _is_cut(source: Type, cast: Expression) -> bool:
     return size_of(cast.type) < size_of(source)
-
-
-def _is_enumeration(selector: Expression) -> bool:
-    type_ = selector.operand.type if isinstance(selector, tree.Convert) else selector.type
-    return isinstance(type_, Scalar) and type_.flavor == "enum"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression, JumpKind, Op, Statement
+from shader_lsp.semantics.model.types import Scalar
 
 # A set of ways is a sum of these. They are plain numbers because `enum.Flag` does its arithmetic in Python.
 NEXT, BREAK, CONTINUE, RETURN, DISCARD = 1, 2, 4, 8, 16
@@ -16,6 +17,13 @@ _BOTH = (True, False)
 
 def has_default(switch: tree.Switch) -> bool:
     return any(case.is_default for case in switch.cases)
+
+
+def seems_exhaustive(switch: tree.Switch) -> bool:
+    """For lints. One over an enumeration passes, as its author knows which values can come."""
+    selector = switch.selector
+    type_ = selector.operand.type if isinstance(selector, tree.Convert) else selector.type
+    return has_default(switch) or (bool(switch.cases) and isinstance(type_, Scalar) and type_.flavor == "enum")
 
 
 def chosen_cases(switch: tree.Switch) -> list[tree.Case]:

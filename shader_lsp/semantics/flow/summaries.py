@@ -16,7 +16,8 @@ from shader_lsp.semantics.flow.exits import live_nodes
 from shader_lsp.semantics.flow.loops import targets_of
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
-from shader_lsp.semantics.model.symbols import Function, Variable
+from shader_lsp.semantics.model.symbols import Function, Role, Variable
+from shader_lsp.source.problems import Severity
 from shader_lsp.source.spans import Anchor, Extent, Span
 
 _K = TypeVar("_K")
@@ -27,10 +28,20 @@ OWN_STORAGE = frozenset((Storage.LOCAL, Storage.IN_PARAMETER, Storage.OUT_PARAME
 class FunctionFlow:
     """Of one function's own body. It leaves out what a jump or a constant condition keeps from running."""
 
-    def __init__(self, definition: tree.FunctionDefinition, anchor: Anchor) -> None:
+    def __init__(
+        self,
+        definition: tree.FunctionDefinition,
+        anchor: Anchor,
+        checked: CheckedItem | None = None,
+        name: Extent | None = None,
+    ) -> None:
         self.definition = definition
         self.function = definition.function
         self.anchor = anchor
+        self.tokens = checked.item.tokens if checked else ()
+        self.is_sound = not checked or not has_fault(checked)  # if not, the tree may lack some of its code
+        self.name = self.span(name or definition)
+        self.is_instance = bool(checked) and not name  # of a template, made for a use in this item
         self.memo: dict[object, object] = {}  # what rules have worked out from this function alone
 
     def span(self, where: Extent) -> Span:
@@ -79,11 +90,19 @@ def _first_of(pairs: Iterable[tuple[_K, _V]]) -> dict[_K, _V]:
     return found
 
 
+def has_fault(checked: CheckedItem) -> bool:
+    return checked.item.is_broken or any(each.code.severity is Severity.ERROR for each in checked.problems)
+
+
 def flows_in(checked: CheckedItem) -> dict[Hashable, FunctionFlow]:
     """For each function that the item defines, by its key."""
     if checked.flows is None:
         definitions = [node for node in checked.nodes if isinstance(node, tree.FunctionDefinition)]
-        checked.flows = {each.function.key: FunctionFlow(each, checked.item.anchor) for each in definitions}
+        names = {id(each.symbol): each for each in checked.function_declarations if each.role is Role.DEFINITION}
+        checked.flows = {
+            each.function.key: FunctionFlow(each, checked.item.anchor, checked, names.get(id(each.function)))
+            for each in definitions
+        }
     return checked.flows
 
 

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from shader_lsp.semantics.model.symbols import Function
-from shader_lsp.source.spans import Anchor, Extent
+from shader_lsp.source.problems import Note
+from shader_lsp.source.spans import Anchor, Extent, Span
 
 # A node's `mask` has a bit for each thing that could make it differ between invocations.
 BETWEEN_SUBGROUPS, BETWEEN_INVOCATIONS, CALL_SITE = 1, 2, 4
 SOURCES = BETWEEN_SUBGROUPS | BETWEEN_INVOCATIONS
+
+_NOTES_SHOWN = 12
 
 
 def value_bit(position: int) -> int:
@@ -54,6 +58,16 @@ class Requirement(NamedTuple):
     callee: Function
     bit: int  # what of the callee's this is: its call site, or one of its parameters
 
+    @property
+    def argument(self) -> str:
+        """In words, where `bit` is not the call site."""
+        position, name = next(
+            (position, parameter.name)
+            for position, parameter in enumerate(self.callee.parameters)
+            if self.bit in (value_bit(position), contents_bit(position))
+        )
+        return f"'{name}'" if self.bit == value_bit(position) else f"what '{name}' points to"
+
 
 @dataclass(frozen=True, slots=True)
 class Tags:
@@ -78,6 +92,14 @@ class Graph:
         node = Node(inputs, cause, own)
         self.nodes.append(node)
         return node
+
+    def span(self, where: Extent) -> Span:
+        return Span(self.anchor, where.start, where.end)
+
+    def broken(self) -> list[Requirement]:
+        """In non-uniform control flow every argument is non-uniform too; the first of a call says it all."""
+        broken = [each for each in self.requirements if each.node.mask & each.demand.forbidden]
+        return list({(id(each.call), each.demand): each for each in reversed(broken)}.values())
 
     def settle(self) -> None:
         """Carries the masks along the edges that were added late, such as those that close a loop."""
@@ -106,3 +128,26 @@ def causes(start: Node, bits: int) -> list[Cause]:
     while previous := before[way[-1]]:
         way.append(previous)
     return [each.cause for each in reversed(way) if each.cause]
+
+
+def _notes(graph: Graph, requirement: Requirement, bits: int) -> list[Note]:
+    return [Note(cause.text, graph.span(cause.where)) for cause in causes(requirement.node, bits)]
+
+
+def chain_of(
+    graph: Graph, requirement: Requirement, graph_of: Callable[[Function], Graph | None]
+) -> tuple[list[tuple[Graph, Requirement]], tuple[Note, ...]]:
+    """For a broken requirement: the calls down to the built-in, and notes from there back to what differs."""
+    demand, calls = requirement.demand, [(graph, requirement)]
+    notes = _notes(graph, requirement, demand.forbidden)
+    while not requirement.callee.operation and (inner := graph_of(requirement.callee)):
+        name, bit = requirement.callee.name, requirement.bit
+        text = f"'{name}' is called here" if bit == CALL_SITE else f"{requirement.argument} of '{name}' is given here"
+        call = Note(text, graph.span(requirement.call))
+        candidates = (each for each in inner.requirements if each.demand == demand and each.node.mask & bit)
+        graph, requirement = inner, next(each for each in candidates if not each.node.mask & demand.forbidden)
+        calls.append((graph, requirement))
+        notes = [*(_notes(graph, requirement, bit) if bit != CALL_SITE else []), call, *notes]
+    if len(notes) > _NOTES_SHOWN:
+        notes = notes[: _NOTES_SHOWN // 2] + notes[-_NOTES_SHOWN // 2 :]
+    return calls, tuple(notes)

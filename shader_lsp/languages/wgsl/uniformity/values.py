@@ -3,6 +3,7 @@
 from shader_lsp.languages.wgsl.checking.context import Context
 from shader_lsp.languages.wgsl.types.memory_views import Origin, origin_of, view_of, view_of_variable
 from shader_lsp.languages.wgsl.types.traits import is_buffer
+from shader_lsp.semantics.flow.uniformity import Uniformity
 from shader_lsp.semantics.flow.uniformity_graph import (
     BETWEEN_INVOCATIONS,
     BETWEEN_SUBGROUPS,
@@ -10,7 +11,6 @@ from shader_lsp.semantics.flow.uniformity_graph import (
     SOURCES,
     Cause,
     Demand,
-    Graph,
     Node,
     Requirement,
     Tags,
@@ -29,14 +29,11 @@ _REFERENCES = (tree.Name, tree.Dereference, tree.Index, *_PARTS)
 TAGS = Key[Tags]("uniformity")  # of a function's name
 
 
-class Values:
-    """Each result depends on `flow`, the control flow in which the expression is evaluated."""
-
+class Values(Uniformity):
     def __init__(self, context: Context) -> None:
+        super().__init__(context.anchor, context.exits)
         self.context = context
-        self.graph = Graph(context.anchor)
         self.fixed: dict[Variable, Node] = {}  # the values of parameters and `let`s
-        self.stored: dict[Variable, Node] = {}  # what each local `var`, or a pointer parameter into one, holds now
 
     def of(self, expression: Expression, flow: Node) -> Node:
         # Looking into an invalid expression keeps the tags, and so the callers, steady while the user types.

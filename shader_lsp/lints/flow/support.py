@@ -1,0 +1,91 @@
+"""What several of these lints need."""
+
+from collections.abc import Callable, Collection, Iterator
+
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.flow.assignments import UnsetRead
+from shader_lsp.semantics.flow.components import spelled
+from shader_lsp.semantics.flow.divergence import divergent_calls
+from shader_lsp.semantics.flow.summaries import FunctionFlow
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.semantics.model.symbols import Variable
+from shader_lsp.semantics.model.types import Scalar, Type, Vector
+from shader_lsp.source.phrases import listed
+from shader_lsp.source.problems import Code, Fix, Problem
+from shader_lsp.source.spans import Span
+
+_PARTS_SHOWN = 3
+
+
+def quoted(parts: list[str]) -> str:
+    """With the verb: `'a.x' and 'b' are`."""
+    shown = [f"'{each}'" for each in parts[:_PARTS_SHOWN]]
+    rest = [f"{len(parts) - _PARTS_SHOWN} more"] if len(parts) > _PARTS_SHOWN else []
+    return f"{listed([*shown, *rest], 'and')} {'is' if len(parts) == 1 else 'are'}"
+
+
+def parts_of(variable: Variable, mask: int) -> str:
+    return quoted(spelled(variable.name, variable.type, mask))
+
+
+def functions_with_unset_values(analysis: Analysis) -> list[FunctionFlow]:
+    return [] if analysis.language.conventions.zeroes_variables else analysis.own_functions
+
+
+def first_reads(reads: list[UnsetRead]) -> Collection[UnsetRead]:
+    """One for each variable: one initializer mends them all."""
+    return {read.variable: read for read in reversed(reads)}.values()
+
+
+def is_entry_point(analysis: Analysis, flow: FunctionFlow) -> bool:
+    return any(flow.function in (each.function, each.patch_function) for each in analysis.module.entry_points)
+
+
+def direction_fix(flow: FunctionFlow, parameter: Variable) -> Fix | None:
+    """Turns `out` into `inout`. A prototype would have to change too, so the caller rules one out."""
+    if parameter.span is None:
+        return None
+    for token in reversed([each for each in flow.tokens if flow.name.end <= each.start < parameter.span.start]):
+        if token.text == "out":
+            return Fix(f"Make '{parameter.name}' an 'inout' parameter", flow.span(token), "out", "inout")
+        if token.text in (",", "("):
+            break
+    return None
+
+
+def zero_fix(analysis: Analysis, flow: FunctionFlow, variable: Variable) -> Fix | None:
+    span, zero = variable.span, _zero(analysis, variable.type)
+    after = next((each.text for each in flow.tokens if span and each.start >= span.end), "")
+    if not span or not zero or after not in (",", ";"):
+        return None
+    return Fix(f"Start '{variable.name}' at {zero}", span, variable.name, f"{variable.name} = {zero}")
+
+
+def _zero(analysis: Analysis, type_: Type) -> str:
+    printer = analysis.language.printer
+    if isinstance(type_, Scalar):
+        return "" if type_.flavor == "enum" or type_.bits != 32 else printer.number(type_, 0)
+    return (
+        printer.value(type_, (0,) * type_.components)
+        if isinstance(type_, Vector) and _zero(analysis, type_.scalar)
+        else ""
+    )
+
+
+def closing_brace(flow: FunctionFlow) -> Span:
+    end = flow.definition.body.end
+    return Span(flow.anchor, end - 1, end)
+
+
+def divergent(
+    analysis: Analysis, stages: Collection[Stage], needs_all: Callable[[tree.Call], bool], code: Code, why: str
+) -> Iterator[Problem]:
+    if analysis.options.target is Target.WEBGPU:  # there it is a rule of the language
+        return
+    for entry in analysis.module.entry_points:
+        if entry.stage in stages:
+            own = {flow.anchor for flow in analysis.own_functions}
+            # A call that is reached in several ways is one fault.
+            found = divergent_calls(analysis.flow, entry, needs_all, code, why, own)
+            yield from {each.span: each for each in found}.values()
