@@ -1,5 +1,6 @@
 """What several of these lints need."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 
 from shader_lsp.semantics.analysis import Analysis
@@ -13,7 +14,7 @@ from shader_lsp.semantics.model.symbols import Variable
 from shader_lsp.semantics.model.types import Scalar, Type, Vector
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Code, Fix, Problem
-from shader_lsp.source.spans import Span
+from shader_lsp.source.spans import Anchor, Span
 
 _PARTS_SHOWN = 3
 
@@ -40,6 +41,17 @@ def first_reads(reads: list[UnsetRead]) -> Collection[UnsetRead]:
 
 def is_entry_point(analysis: Analysis, flow: FunctionFlow) -> bool:
     return any(flow.function in (each.function, each.patch_function) for each in analysis.module.entry_points)
+
+
+def is_in_inactive_code(analysis: Analysis, name: str, anchor: Anchor | None = None) -> bool:
+    """Whether code that an `#if` leaves out has the name, in one segment or in any. The host may define its macro."""
+    pattern = re.compile(rf"{re.escape(name)}\b(?<!\w{re.escape(name)})")
+    return any(
+        pattern.search(inclusion.file.text, offset + start, offset + end)
+        for segment, inclusion, offset in analysis.unit.placements
+        if segment.inactive and (anchor is None or segment.anchor is anchor)
+        for start, end in segment.inactive
+    )
 
 
 def direction_fix(flow: FunctionFlow, parameter: Variable) -> Fix | None:

@@ -28,6 +28,7 @@ from shader_lsp.lints.flow.support import (
     first_reads,
     functions_with_unset_values,
     is_entry_point,
+    is_in_inactive_code,
     parts_of,
     zero_fix,
 )
@@ -52,7 +53,9 @@ def _check(analysis: Analysis) -> Iterator[Problem]:
             # What an entry point returns unset is an unwritten output.
             results = [each.jump.result for each in flow.assignments.exits if is_entry and each.jump and each.returned]
             sure = [each for each in reads if not each.bypass and each.node not in results and _is_read(analysis, each)]
-            yield from (_problem(analysis, flow, read, is_entry=is_entry) for read in first_reads(sure))
+            for read in first_reads(sure):
+                if not is_in_inactive_code(analysis, read.variable.name, flow.anchor):
+                    yield _problem(analysis, flow, read, is_entry=is_entry)
 
 
 def _is_read(analysis: Analysis, read: UnsetRead) -> bool:

@@ -16,7 +16,13 @@ component is. A struct or an array is reported only if no path sets any of it.
 
 from collections.abc import Iterator
 
-from shader_lsp.lints.flow.support import closing_brace, direction_fix, functions_with_unset_values, is_entry_point
+from shader_lsp.lints.flow.support import (
+    closing_brace,
+    direction_fix,
+    functions_with_unset_values,
+    is_entry_point,
+    is_in_inactive_code,
+)
 from shader_lsp.lints.lint import Lint
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.flow.components import size_of
@@ -39,7 +45,13 @@ def _check(analysis: Analysis) -> Iterator[Problem]:
 def _problems(analysis: Analysis, flow: FunctionFlow, parameter: Variable) -> Iterator[Problem]:
     found, name, span = flow.assignments, parameter.name, parameter.span
     is_read = any(read.variable is parameter and not (read.bypass or read.callee) for read in found.unset_reads)
-    if is_read or not name or not span or not size_of(parameter.type):
+    if (
+        is_read
+        or not name
+        or not span
+        or not size_of(parameter.type)
+        or is_in_inactive_code(analysis, name, flow.anchor)
+    ):
         return
     if not found.written[parameter].sometimes:
         if any(not each.parameters[parameter].always for each in found.exits):

@@ -19,9 +19,10 @@ float4 main(float3 tint : COLOR) : SV_Target {
 An output that some path writes is not reported, nor one that code behind an `#if` or a constant condition may write.
 """
 
+import re
 from collections.abc import Iterator
 
-from shader_lsp.lints.flow.support import quoted
+from shader_lsp.lints.flow.support import is_in_inactive_code, quoted
 from shader_lsp.lints.lint import Lint
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.flow.components import full_mask, members_of, spelled
@@ -113,7 +114,11 @@ def _variable_problems(analysis: Analysis, entry: EntryPoint) -> Iterator[Proble
 
 def _is_builtin(variable: Variable) -> bool:
     parts = variable.type.members if isinstance(variable.type, Struct) else ()
-    return any(each.qualifiers.builtin or each.name.startswith("gl_") for each in (variable, *parts))
+    return (
+        bool(variable.qualifiers.builtin)
+        or any(each.name.startswith("gl_") for each in parts)
+        or variable.name.startswith("gl_")
+    )
 
 
 def _is_all_seen(analysis: Analysis, entry: EntryPoint, variable: Variable, *, is_written: bool) -> bool:
@@ -134,7 +139,11 @@ def _changes(flow: FunctionFlow, variable: Variable) -> bool:
 
 def _unmentioned(analysis: Analysis, parts: list[str], flow: FunctionFlow | None) -> list[str]:
     """Without those whose name stands in code that an `#if` leaves out."""
-    return parts
+    anchor = flow.anchor if flow else None
+    names = [re.findall(r"\w+", re.sub(r"\[\d+]|\.[xyzw]{1,4}$", "", part)) or [part] for part in parts]
+    return [
+        part for part, words in zip(parts, names, strict=True) if not is_in_inactive_code(analysis, words[-1], anchor)
+    ]
 
 
 LINT = Lint(CODE, check_module=_check, doc=__doc__)

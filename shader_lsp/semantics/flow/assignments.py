@@ -17,7 +17,7 @@ from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Phase, Variable
 from shader_lsp.semantics.model.tree import Expression, JumpKind, Op, Statement
-from shader_lsp.semantics.model.types import Numeric, Type
+from shader_lsp.semantics.model.types import Array, Numeric, Type
 
 _State = tuple[int, int]  # always, sometimes
 _REACHED = 1  # the bit of `sometimes` that says that some path leads here
@@ -358,7 +358,8 @@ class _Walker:
 
     def _bypass(self, variable: Variable, bits: int) -> Statement | Expression | None:
         """None if a test since then may be what keeps an unset value from being read."""
-        if self._branches <= self._declared_within[variable]:
+        # An array that a loop fills is mostly read only as far as it was filled.
+        if self._branches <= self._declared_within[variable] and not isinstance(variable.type, Array):
             for lost, where, jumps in reversed(self._bypasses):
                 if jumps != self._jumps:
                     break
