@@ -4,7 +4,8 @@ from tests.support.snippets import Shader
 
 
 def found(body):
-    text = f"#version 450\nuniform int n; int g; void bump() {{ g++; }}\nvoid f(inout float w[4], inout vec3 v) {{ {body} }}"
+    text = "#version 450\nuniform int n; int g; void bump() { g++; }\n"
+    text += f"void f(inout float w[4], inout vec3 v) {{ {body} }}"
     return Shader(text, lints=True).diagnostics
 
 
