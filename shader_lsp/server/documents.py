@@ -15,7 +15,7 @@ from shader_lsp.workspace.files.names import (
 )
 from shader_lsp.workspace.settings.model import Settings
 
-_LANGUAGE_IDS = ("glsl", "hlsl", "wgsl")
+_LANGUAGE_IDS = {"glsl": "glsl", "hlsl": "hlsl", "wgsl": "wgsl", "gdshader": "godot", "gdshaderinc": "godot"}
 _HOST_IDS = ("c", "cpp", "objective-c", "objective-cpp", "objc", "objcpp", "cuda", "cuda-cpp", "csharp", "cs", "fsharp")
 
 
@@ -47,7 +47,7 @@ class Document:
             SourceFile(path_of(item.uri), item.text),
             getattr(item.language_id, "value", item.language_id),
         )
-        language = next((name for name in _LANGUAGE_IDS if name == language_id), None)
+        language = _LANGUAGE_IDS.get(language_id)
         return Document(item.uri, item.version, file, language, is_host=_is_host(str(language_id).lower(), file))
 
     def changed(

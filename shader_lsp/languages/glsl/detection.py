@@ -52,7 +52,7 @@ class GlslDetection(Detection):
         re.MULTILINE,
     )
     dialects: ClassVar = {
-        "Godot's shading language": re.compile(r"\n[ \t]*+(?:shader_type[ \t]+\w+[ \t]*;|#\[\w+\])"),
+        "Godot's format for GLSL, with sections": re.compile(r"\n[ \t]*+#\[\w+\]"),
         "bgfx's shader language": re.compile(r"\n[ \t]*+\$(?:input|output)\b"),
         "glslify": re.compile(r"\n[ \t]*+#[ \t]*pragma[ \t]+glslify[ \t]*:.*\b(?:require|import)\("),
         "a format that its host splits into stages": re.compile(

@@ -36,14 +36,13 @@ _LANGUAGES = {
     **dict.fromkeys(("glsl", *_STAGES, *_SHARED_STAGES), "glsl"),
     **dict.fromkeys(("hlsl", "fx", "compute", "usf", *_HEADERS), "hlsl"),
     "wgsl": "wgsl",
+    **dict.fromkeys(("gdshader", "gdshaderinc"), "godot"),
 }
 # Each is (the nearest language that we read, the dialect's name).
 _DIALECTS = {
     "wesl": ("wgsl", "WESL"),
     "shader": ("hlsl", "ShaderLab"),
     "slang": ("hlsl", "Slang"),
-    "gdshader": ("glsl", "Godot's shading language"),
-    "gdshaderinc": ("glsl", "Godot's shading language"),
 }
 _VERSION_LINE = re.compile(r"^[ \t]*#[ \t]*version[ \t]+\d", re.MULTILINE)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -91,7 +90,7 @@ def pipeline_stem(path: str) -> str | None:
 
 
 def is_header_name(path: str) -> bool:
-    return _extensions(path)[0] in _HEADERS or language_from_name(path) is None
+    return _extensions(path)[0] in (*_HEADERS, "gdshaderinc") or language_from_name(path) is None
 
 
 def has_shared_extension(path: str) -> bool:

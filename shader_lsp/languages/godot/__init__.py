@@ -1,0 +1,1 @@
+"""The front end for Godot 4's shading language."""

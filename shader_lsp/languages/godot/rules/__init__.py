@@ -1,0 +1,1 @@
+"""Errors that Godot gives, and that add nothing to the typed tree."""

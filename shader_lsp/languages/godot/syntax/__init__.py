@@ -1,0 +1,1 @@
+"""Tokens, and the hooks into the shared preprocessor and parser."""

@@ -1,0 +1,1 @@
+"""Built-ins, modes, hints and keywords, as rows of text."""

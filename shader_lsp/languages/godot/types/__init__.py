@@ -1,0 +1,1 @@
+"""Godot's types: their names, and what converts to what."""
