@@ -3,7 +3,7 @@ vim.cmd.runtime('plugin/shader_lsp.lua') -- in case the folder joined the runtim
 ---@type vim.lsp.Config
 return {
   cmd = { require('shader_lsp.server').program(), '--stdio' },
-  filetypes = { 'glsl', 'hlsl', 'wgsl' },
+  filetypes = { 'glsl', 'hlsl', 'wgsl', 'gdshader' },
   root_markers = { 'shader-lsp.toml', '.git' },
   init_options = { ownViews = true, includedFiles = true },
   handlers = { ['shaderLsp/includedFiles'] = require('shader_lsp.included').on_list },

@@ -99,7 +99,8 @@ def test_file_extensions_have_the_language_that_the_server_gives_them():
     claimed = {
         each: entry["id"] for entry in MANIFEST["contributes"]["languages"] for each in entry.get("extensions", ())
     }
-    assert claimed == {extension: language_from_name(f"a{extension}") for extension in claimed}
+    ids = {"godot": "gdshader"}  # as Godot's own extension and Neovim call it
+    assert claimed == {each: ids.get(name := language_from_name(f"a{each}"), name) for each in claimed}
     assert {f".{stage}" for stage in Stage} <= set(claimed)
 
 

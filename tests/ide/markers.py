@@ -10,7 +10,7 @@ from shader_lsp.ide.symbol_target import target_at
 from shader_lsp.source.text import Location
 from tests.support.snippets import Shader, tidy
 
-FILE_NAMES = {"glsl": "test.frag", "hlsl": "test.hlsl", "wgsl": "test.wgsl"}
+FILE_NAMES = {"glsl": "test.frag", "hlsl": "test.hlsl", "wgsl": "test.wgsl", "godot": "test.gdshader"}
 _MARK = re.compile(r"\$0|«|»")
 
 

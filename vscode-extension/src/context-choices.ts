@@ -31,7 +31,7 @@ export interface Aspect {
   options: Map<string, string>;
 }
 
-const LANGUAGES = { glsl: "GLSL", hlsl: "HLSL", wgsl: "WGSL" };
+const LANGUAGES = { glsl: "GLSL", hlsl: "HLSL", wgsl: "WGSL", godot: "Godot" };
 const TARGETS = { opengl: "OpenGL", vulkan: "Vulkan", d3d: "Direct3D", webgpu: "WebGPU" };
 const STAGES = {
   vert: "vertex",

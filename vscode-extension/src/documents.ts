@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 
 // Views are left out by their scheme: a preprocessed shader has a shader's language, but is not one to check.
-export const SHADERS = ["glsl", "hlsl", "wgsl"].flatMap((language) =>
+export const SHADERS = ["glsl", "hlsl", "wgsl", "gdshader"].flatMap((language) =>
   ["file", "untitled"].map((scheme) => ({ language, scheme })),
 );
 

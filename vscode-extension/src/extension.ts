@@ -70,6 +70,6 @@ function onShader(run: (shader: vscode.Uri) => unknown): (argument?: unknown) =>
   return (argument) => {
     const uri = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
     const shader = uri && openShader(sourceOfView(uri) ?? uri);
-    return shader ? run(shader.uri) : vscode.window.showInformationMessage("Open a GLSL, HLSL or WGSL file first.");
+    return shader ? run(shader.uri) : vscode.window.showInformationMessage("Open a shader first.");
   };
 }

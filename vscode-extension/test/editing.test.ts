@@ -17,6 +17,7 @@ before(() =>
       "sized.frag": "#version 450\nlayout(std140) uniform U { vec4 v[COUNT]; };\nvoid main() {}\n",
       "wrong.hlsl": "float f() { return far; }\n",
       "wrong.wgsl": "const x = far;\n",
+      "wrong.gdshader": "shader_type fog; const int x = far;\n",
       "lit/shader-lsp.toml": "[variants.day]\n[variants.night]\ndefines = { NIGHT = 1 }\n",
       "lit/sky.frag": `${SHORT}#include "sky.glsl"\n`.replace(
         "\n",
@@ -222,6 +223,7 @@ test("the status bar changes the language, for the editor too", async () => {
 for (const [name, column] of [
   ["wrong.hlsl", 21],
   ["wrong.wgsl", 12],
+  ["wrong.gdshader", 33],
 ] as const) {
   test(`${name} is checked`, async () => {
     await editor.open(name);

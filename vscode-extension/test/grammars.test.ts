@@ -79,6 +79,32 @@ test("WGSL", () =>
     },
   ));
 
+test("Godot", () =>
+  check(
+    "gdshader",
+    `shader_type spatial;
+     render_mode unshaded, // why
+       cull_back;
+     #include "res://a.gdshaderinc"
+     instance uniform vec4 tint : source_color, hint_range(0.5, 1u);
+     void fragment() { ALBEDO = hint_of_mine; }`,
+    {
+      shader_type: "keyword",
+      spatial: "support.constant",
+      "// why": "comment",
+      cull_back: "support.constant",
+      '"res://a.gdshaderinc"': "string",
+      instance: "storage.modifier",
+      vec4: "storage.type",
+      source_color: "entity.other.attribute-name",
+      hint_range: "entity.other.attribute-name",
+      "1u": "constant.numeric",
+      fragment: "entity.name.function",
+      ALBEDO: "variable.other.constant",
+      hint_of_mine: "variable.other.gdshader",
+    },
+  ));
+
 test("the tree view", () =>
   check("shader-tree", "0:4  Function Definition: main( ( global void)\n0:5    'uv' ( in float)\n0:5      7.000000", {
     "0:4": "comment",

@@ -19,7 +19,7 @@ local function glsl_if(patterns)
 end
 
 function M.add()
-  local extension, pattern = { mesh = 'glsl' }, {}
+  local extension, pattern = { mesh = 'glsl', gsh = 'glsl', gdshaderinc = 'gdshader' }, {}
   for _, each in ipairs({ 'hlsl', 'hlsli', 'fx', 'fxh', 'compute', 'usf', 'ush', 'cginc' }) do
     extension[each] = 'hlsl'
   end
@@ -29,6 +29,7 @@ function M.add()
   for _, each in ipairs({ 'vsh', 'fsh', 'task' }) do
     pattern['.*%.' .. each] = glsl_if({ VERSION, MAIN })
   end
+  pattern['.*/shaders/.*%.csh'] = 'glsl' -- a Minecraft pack's compute shader, and not a C shell script
   vim.filetype.add({ extension = extension, pattern = pattern })
 end
 

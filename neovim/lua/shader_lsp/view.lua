@@ -155,7 +155,7 @@ function M.run(call)
   if not SYNTAXES[name] then
     return server.complain(("there is no view '%s'; use one of %s"):format(name, table.concat(M.candidates(), ', ')))
   elseif not api.nvim_buf_is_loaded(source) or not server.has_shader_code(source) then
-    return server.complain('this buffer is not a GLSL, HLSL or WGSL file')
+    return server.complain('this buffer is not a shader')
   end
   local view = vim.iter(vim.tbl_values(views)):find(function(each)
     return each.source == source and each.name == name

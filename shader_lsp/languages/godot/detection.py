@@ -23,10 +23,6 @@ class GodotDetection(Detection):
     targets = (Target.VULKAN,)
     signs = re.compile(r"\bshader_type\s+\w+\s*;")
 
-    def is_plausible(self, code: str) -> bool:
-        """A shader that lacks its first line still has `uniform vec4`, which is no reason to read it as GLSL."""
-        return super().is_plausible(code) or re.search(r"\b(?:uniform|varying)\b", code) is not None
-
     def is_whole(self, code: str, entry: str | None) -> bool:
         return entry is not None
 

@@ -55,7 +55,9 @@ class GodotIdeSupport(IdeSupport[Place]):
             case ["shader_type"]:
                 return _explained(words("shader_type").items(), NameKind.ATTRIBUTE)
             case ["render_mode" | "stencil_mode" as kind, *_]:
-                return _explained((row for row in words(kind).items() if row[1].is_for(shader_type)), NameKind.ATTRIBUTE)
+                return _explained(
+                    (row for row in words(kind).items() if row[1].is_for(shader_type)), NameKind.ATTRIBUTE
+                )
             case ["group_uniforms", *_]:
                 return []
             case ["void"]:

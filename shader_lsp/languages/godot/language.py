@@ -48,7 +48,10 @@ class Godot(Language[Place]):
             for name, stage in PROCESSORS.get(shader_type or "", {}).items()
             if isinstance(found := state.get(name), tuple)
         ]
-        problems = [*(() if options.switch(IS_LONE_INCLUDE) else _missing_type(unit)), *interpolated_integers(items, state)]
+        problems = [
+            *(() if options.switch(IS_LONE_INCLUDE) else _missing_type(unit)),
+            *interpolated_integers(items, state),
+        ]
         heading = [f"Shader type: {shader_type}"] if shader_type else []
         return Module(items, problems, entry_points, heading, preamble=_preamble(unit))
 

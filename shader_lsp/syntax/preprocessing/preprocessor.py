@@ -64,6 +64,7 @@ class PreprocessorHooks:
     has_preprocessor = True
     redefinition_code = codes.MACRO_REDEFINED
     includes_once = False  # as if each file had `#pragma once`
+    repeats_macros = True  # whether a macro may be defined again in the same words
     condition: type[Condition] = Condition
 
     def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
@@ -215,7 +216,7 @@ class Preprocessor(Reporter):
     def _run_for_language(self, line: list[Token]) -> bool:
         """Runs a `#pragma` or a directive that C lacks. False if the language does not know it either."""
         name, arguments = line[1], line[2:]
-        if name.text == "pragma" and spell(arguments) == "once":
+        if name.text == "pragma" and spell(arguments) == "once" and not self.syntax.includes_once:
             self.environment.set_state(once_key(self._input.file), True)
         elif self.syntax.directive(name, arguments, self):
             self.segment.kept_directives.append(line)
@@ -373,9 +374,10 @@ class Preprocessor(Reporter):
         if name is None or not self._may_change(name) or not (macro := parse_definition(name, arguments[1:], self)):
             return
         earlier = self.expander.lookup(name.text)
-        if earlier and earlier.definition != macro.definition:
+        differs = bool(earlier and earlier.definition != macro.definition)
+        if earlier and (differs or not self.syntax.repeats_macros):
             if not self.environment.state(HOST_PREPROCESSOR):
-                message = f"macro '{name.text}' is already defined differently"
+                message = f"macro '{name.text}' is already defined{' differently' * differs}"
                 self.report(self.syntax.redefinition_code, name, message, Note("first defined here", earlier.span))
             elif earlier.span is NOWHERE:
                 return

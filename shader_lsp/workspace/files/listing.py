@@ -25,7 +25,8 @@ def is_too_wide(folder: PurePath) -> bool:
 
 def _tail(name: str) -> str:
     """The end of the path of any file that an included name could stand for."""
-    parts = [part for part in name.replace("\\", "/").lower().split("/") if part not in ("", ".", "..")]
+    path = name.rpartition("://")[2]  # Godot's "res://" stands for the project's folder
+    parts = [part for part in path.replace("\\", "/").lower().split("/") if part not in ("", ".", "..")]
     # The first part of "/Engine/Private/Common.ush" is virtual.
     return "/" + "/".join(parts[1:] if name.startswith("/") and len(parts) > 1 else parts)
 

@@ -11,6 +11,18 @@ cases['a diagnostic underlines its word, after accents too'] = function(editor)
   editor.expect(editor.diagnostics, '11 [normalise] undeclared-name')
 end
 
+cases['a Godot shader and its include are checked and coloured'] = function(editor)
+  editor.write('project.godot', 'config_version=5')
+  editor.write('glow.gdshaderinc', 'uniform vec4 glow : hint_color;')
+  editor.write('a.gdshader', 'shader_type spatial;\n#include "res://glow.gdshaderinc"\nvoid fragment() { ALPHA = glow.b; }')
+  editor.open('a.gdshader')
+  editor.keys('/ALPHA<CR>K')
+  editor.expect(editor.hover, 'inout float ALPHA', 'The opacity')
+  editor.open('glow.gdshaderinc')
+  editor.expect(editor.diagnostics, '1 [hint_color] godot3-name')
+  equal(editor.lua('return vim.fn.synID(1, 1, true) > 0 and vim.bo.syntax'), 'gdshader')
+end
+
 cases['K shows the layout of a member and of a block'] = function(editor)
   editor.open('lighting.frag')
   editor.keys('/ambient<CR>K')
@@ -80,7 +92,7 @@ end
 
 cases['a wrong call says what is wrong'] = function(editor)
   editor.keys(':ShaderView tree<CR>:ShaderView trees<CR>:ShaderContext vert<CR>:ShaderContext<CR>')
-  editor.expect(editor.notices, 'not a GLSL, HLSL or WGSL file', "no view 'trees'", 'KEY=VALUE', 'not attached')
+  editor.expect(editor.notices, 'not a shader', "no view 'trees'", 'KEY=VALUE', 'not attached')
   equal(editor.lua('return vim.fn.getcompletion("ShaderView pre", "cmdline")'), { 'preprocessed' })
 end
 

@@ -15,8 +15,10 @@ from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import Node
 
 
-def call(context: Context, node: Node, name: Node, own: tuple[Function, ...], arguments: list[Expression]) -> Expression:
-    candidates = own or builtins.functions_named(name.text, context.shader_type)
+def call(
+    context: Context, node: Node, name: Node, own: tuple[Function, ...], arguments: list[Expression]
+) -> Expression:
+    candidates = (*own, *builtins.functions_named(name.text, context.shader_type))
     if not candidates:
         report_undeclared(context, name, codes.UNDECLARED_NAME, f"there is no function '{name.text}' above this call")
         return context.invalid(node, *arguments)
@@ -29,7 +31,7 @@ def call(context: Context, node: Node, name: Node, own: tuple[Function, ...], ar
         context.report(codes.RECURSION, name, f"shaders cannot recurse: '{name.text}' calls itself")
     elif own and context.is_processor(name.text):
         context.report(codes.NOT_CALLABLE, name, f"only Godot can call the processor function '{name.text}'")
-    elif own:
+    elif not function.operation:
         context.result.calls.append((context.function, function, context.span(name)))
     operands = []
     for parameter, argument in zip(function.parameters, arguments, strict=True):

@@ -38,7 +38,9 @@ def check_expression(context: Context, node: Node) -> Expression:
 def check_value(context: Context, node: Node, wanted: Type) -> Expression:
     """A list in braces takes its element type from the array that it fills."""
     if node.kind == "initializer_list" and isinstance(wanted, Array):
-        return constructors.construct(context, node, wanted, [check_expression(context, each) for each in node.children])
+        return constructors.construct(
+            context, node, wanted, [check_expression(context, each) for each in node.children]
+        )
     return check_expression(context, node)
 
 

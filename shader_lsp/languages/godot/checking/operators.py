@@ -6,7 +6,7 @@ from shader_lsp.languages.godot.types.conversions import NO_MIXING, coerce, diff
 from shader_lsp.semantics import c_rules
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Expression, Op
-from shader_lsp.semantics.model.types import BOOL, Matrix, Numeric, Scalar, Struct, Type, Vector, is_error
+from shader_lsp.semantics.model.types import BOOL, Matrix, Numeric, Scalar, Struct, Type, Vector, is_error, is_opaque
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
@@ -26,7 +26,7 @@ _ORDER = {"<": Op.LESS, "<=": Op.LESS_EQUAL, ">": Op.GREATER, ">=": Op.GREATER_E
 _VECTOR_ORDER = {"<": "lessThan", "<=": "lessThanEqual", ">": "greaterThan", ">=": "greaterThanEqual"}
 
 
-def _operation(symbol: str, a: Type, b: Type) -> tuple[Op, Type] | None:
+def _operation(symbol: str, a: Type, b: Type, *, is_compound: bool = False) -> tuple[Op, Type] | None:
     if symbol in _EQUALITY:
         return (_EQUALITY[symbol], BOOL) if a is b and isinstance(a, Numeric | Struct) else None
     if symbol in _LOGICAL:
@@ -36,7 +36,8 @@ def _operation(symbol: str, a: Type, b: Type) -> tuple[Op, Type] | None:
     if symbol in _ORDER:
         return (_ORDER[symbol], BOOL) if a is b is a.scalar else None
     if symbol in _INTEGER:
-        return (_INTEGER[symbol], a) if a.scalar.is_integer and b in (a, a.scalar) else None
+        fits = b is a or (b is a.scalar and (is_compound or symbol not in ("&", "|", "^")))
+        return (_INTEGER[symbol], a) if a.scalar.is_integer and fits else None
     if isinstance(a, Scalar) or isinstance(b, Scalar):
         return _ARITHMETIC[symbol], b if isinstance(a, Scalar) else a
     if symbol == "*" and isinstance(a, Matrix) and b in (a, a.column):
@@ -71,7 +72,7 @@ def assign(context: Context, where: Extent, sign: Node, target: Expression, sour
     if sign.kind == "=":
         source = coerce(context, source, target.type, "this assignment")
         return tree.Assign(where.start, where.end, target.type, None, target, source)
-    found = _operation(sign.kind[:-1], target.type, source.type)
+    found = _operation(sign.kind[:-1], target.type, source.type, is_compound=True)
     if found is None or found[1] is not target.type:
         return _reject(context, where, sign, target, source)
     return tree.Assign(where.start, where.end, target.type, found[0], target, source)
@@ -92,10 +93,12 @@ def unary(context: Context, where: Extent, symbol: str, operand: Expression) -> 
     type_ = operand.type
     if symbol in ("++", "--"):
         return step(context, where, symbol, operand, is_prefix=True)
-    if symbol == "+" and _is_number(type_):
+    if symbol == "+" and isinstance(type_, Numeric):
         return context.folded(tree.Construct(where.start, where.end, type_, [operand]))
     is_integer = isinstance(type_, Numeric) and type_.scalar.is_integer
-    op, fits = {"!": (Op.NOT, type_ is BOOL), "~": (Op.COMPLEMENT, is_integer)}.get(symbol, (Op.NEGATE, _is_number(type_)))
+    op, fits = {"!": (Op.NOT, type_ is BOOL), "~": (Op.COMPLEMENT, is_integer)}.get(
+        symbol, (Op.NEGATE, _is_number(type_))
+    )
     if not fits:
         return c_rules.reject_unary(context, where, symbol, operand)
     return context.folded(tree.Unary(where.start, where.end, type_, operand, op))
@@ -108,7 +111,7 @@ def select(context: Context, where: Extent, condition: Expression, first: Expres
     if first.type != second.type:
         message = f"the results of '?:' differ in type: {context.quoted(first.type)} and {context.quoted(second.type)}"
         return context.reject(codes.TYPE_MISMATCH, where, message, *operands)
-    if not isinstance(first.type, Numeric | Struct):
+    if is_opaque(first.type):
         message = f"'?:' cannot choose between values of type {context.quoted(first.type)}"
         return context.reject(codes.INVALID_OPERANDS, where, message, *operands)
     return context.folded(tree.Conditional(where.start, where.end, first.type, operands))

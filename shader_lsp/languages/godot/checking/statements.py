@@ -18,7 +18,7 @@ from shader_lsp.semantics.model.types import BOOL, ERROR, VOID, is_integer_scala
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Fix
 from shader_lsp.source.spans import Span
-from shader_lsp.syntax.nodes import ABSENT, NAME, SKIPPED, Node
+from shader_lsp.syntax.nodes import ABSENT, NAME, NUMBER, SKIPPED, Node
 
 _JUMPS = {"break": JumpKind.BREAK, "continue": JumpKind.CONTINUE, "discard": JumpKind.DISCARD}
 
@@ -127,6 +127,8 @@ def _switch(context: Context, node: Node) -> list[Statement]:
         selector = context.reject(codes.TYPE_MISMATCH, selector, message, selector)
     if not children or children[0].kind not in ("case", "default", SKIPPED):
         context.report(codes.INVALID_SWITCH, (children or [node.body])[0], "a 'switch' must start with a label")
+    elif children[-1].kind in ("case", "default"):
+        context.report(codes.INVALID_SWITCH, children[-1], "the last label needs a statement, such as 'break;'")
     cases: list[tree.Case] = []
     seen: dict[object, Node] = {}
     context.scopes.append({})
@@ -146,7 +148,7 @@ def _switch(context: Context, node: Node) -> list[Statement]:
 
 def _label(context: Context, node: Node, selector: Expression) -> Expression:
     label = coerce(context, check_expression(context, node), selector.type, "this 'case'")
-    if label.phase is not Phase.CONSTANT or isinstance(label, tree.Binary | tree.Call):
+    if label.phase is not Phase.CONSTANT or node.kind not in (NAME, NUMBER, "prefix"):
         context.report(codes.NOT_CONSTANT, label, "a 'case' label must be a number, or the name of a constant")
     return label
 

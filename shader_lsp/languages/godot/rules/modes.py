@@ -61,6 +61,7 @@ def _choose(context: Context, mode: Node, group: str) -> None:
 def check_group(context: Context, node: Node) -> None:
     for name in node.children:
         check_word(context, name)
-    if not (node.children or context.environment.state(_IS_IN_GROUP) or context.is_lone_include):
+    is_open = context.environment.state(_IS_IN_GROUP)
+    if not (node.children or is_open or context.is_lone_include):
         context.report(MISPLACED_STATEMENT, node, "there is no open group for 'group_uniforms;' to end")
     context.environment.set_state(_IS_IN_GROUP, bool(node.children))

@@ -36,13 +36,16 @@ class GodotSyntax(Syntax[Place]):
     keywords = _KINDS
     lexer = LEXER
     includes_once = True
+    repeats_macros = False
     condition = GodotCondition
 
     def classify(self, tokens: list[Token], environment: Environment[Macro], reporter: Reporter) -> list[Token]:
         for index, token in enumerate(tokens):
             if (kind := _KINDS.get(token.text)) and not (index and tokens[index - 1].kind == "."):
                 # A qualifier used as a name is left a name, so that the checker says so once.
-                is_name = kind == QUALIFIER and not any(each.text.isidentifier() for each in tokens[index + 1 :][:1])
+                is_name = kind == QUALIFIER and not any(
+                    each.text.isidentifier() for each in tokens[index + 1 : index + 2]
+                )
                 token.kind = NAME if is_name else kind
         return tokens
 

@@ -38,7 +38,9 @@ def _rows() -> dict[str, list[Row]]:
         for name in names_in(names):
             for function in functions:
                 variable = _variable(name, type_name, Storage.OUTPUT if function.endswith("!") else read_only)
-                rows.setdefault(name, []).extend(Row(each, function.rstrip("!"), variable, text) for each in shader_types)
+                rows.setdefault(name, []).extend(
+                    Row(each, function.rstrip("!"), variable, text) for each in shader_types
+                )
     return rows
 
 
