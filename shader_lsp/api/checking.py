@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from shader_lsp.api.analyzed_file import run_plan
 from shader_lsp.api.inputs import Outcome, guarded, plan_input, workspace_for
+from shader_lsp.ide.drift.warnings import Drift
 from shader_lsp.ide.pipelines.neighbours import Neighbours
 from shader_lsp.ide.pipelines.warnings import pipeline_warnings
 from shader_lsp.source.phrases import listed
@@ -33,6 +34,7 @@ class InputChecker:
         self._task = task
         self._headers = set(map(normal_path, task.paths))
         self._neighbours = Neighbours(self._workspace)
+        self._drift = Drift(self._workspace)
 
     def check(self, given: str) -> Outcome:
         return guarded(self._workspace, given, self._check)
@@ -49,6 +51,7 @@ class InputChecker:
             analyzed = run_plan(workspace, plan, file)
             if analyzed and not (is_includer and self._headers.isdisjoint(analyzed.analysis.files())):
                 warnings = pipeline_warnings(analyzed.analysis, self._neighbours.of(plan, settings))
+                warnings += self._drift.warnings(analyzed.analysis, plan, settings, warnings)
                 found[plan.variant] = analyzed.diagnostics(warnings, hints=self._task.hints)
         return Outcome(given, None, _merged(found), is_wanted=bool(found) or not is_includer)
 

@@ -1,10 +1,12 @@
 """The plan and latest analysis of each open document. All of it belongs to the analysis thread."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from shader_lsp.api.analyzed_file import AnalyzedFile, run_plan
+from shader_lsp.ide.drift.warnings import Drift, following_edits
 from shader_lsp.ide.pipelines.neighbours import Neighbours, Pipelines
 from shader_lsp.ide.pipelines.warnings import pipeline_warnings
 from shader_lsp.semantics.analysis import Analysis
@@ -34,12 +36,14 @@ class Context:
     pipelines: Pipelines = ()
     reviewed: Analysis | None = None  # the last to be held against the pipelines
     warnings: list[Diagnostic] = field(default_factory=list)  # of the pipelines
+    drift: list[Diagnostic] = field(default_factory=list)  # as of the last review
 
 
 class Contexts:
     """A keystroke reuses the plan. `review` catches up with what the new text or the disk says, when typing rests."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, pause: Callable[[], None] = lambda: None) -> None:
+        self.drift = Drift(workspace, pause)
         self._workspace = workspace
         self._neighbours = Neighbours(workspace)
         self._by_uri: dict[str, Context] = {}
@@ -69,7 +73,8 @@ class Contexts:
         analyzed, context = self.analyzed(document), self._context(document)
         if context.warnings:  # new ones can wait for the review, but these must follow the text
             context.warnings = pipeline_warnings(analyzed.analysis, context.pipelines)
-        return analyzed.diagnostics(context.warnings, hints=True)
+        context.drift = following_edits(context.drift, analyzed.analysis)
+        return analyzed.diagnostics([*context.warnings, *context.drift], hints=True)
 
     def includers(self, document: Document) -> list[str]:
         """Remembered, as editors ask for the context after every keystroke."""
@@ -148,11 +153,21 @@ class Contexts:
         if (context := self._by_uri.get(document.uri)) is None:
             return False
         analysis, pipelines = self.analysis(document), self._neighbours.of(context.plan, document.chosen)
-        if pipelines == context.pipelines and context.reviewed is analysis:
-            return False
-        before, context.warnings = context.warnings, pipeline_warnings(analysis, pipelines)
-        context.pipelines, context.reviewed = pipelines, analysis
-        return before != context.warnings
+        is_reviewed = pipelines == context.pipelines and context.reviewed is analysis
+        warnings = context.warnings if is_reviewed else pipeline_warnings(analysis, pipelines)
+        before = context.warnings, context.drift
+        context.drift = self._drift_warnings(analysis, context.plan, document.chosen, warnings)
+        context.warnings, context.pipelines, context.reviewed = warnings, pipelines, analysis
+        return before != (context.warnings, context.drift)
+
+    def _drift_warnings(
+        self, analysis: Analysis, plan: Plan, given: Settings, said: list[Diagnostic]
+    ) -> list[Diagnostic]:
+        self.drift.look_again()
+        found = self.drift.warnings(analysis, plan, given, said)
+        taken = {each.location.start for each in found}
+        others = self.drift.through_other_includers(analysis, plan, given)
+        return following_edits([*found, *(each for each in others if each.location.start not in taken)], analysis)
 
     def _context(self, document: Document) -> Context:
         context = self._by_uri.get(document.uri)
@@ -170,7 +185,8 @@ class Contexts:
             language = document.language or (None if choose_language(document.file, None) else "glsl")
             plan = self._workspace.plan(document.file, document.chosen, language, old.plan.root if old else None)
         context = Context(plan, self._workspace.includes_for(plan), document, defaults, self._grounds(plan))
-        context.warnings, context.pipelines = (old.warnings, old.pipelines) if old else ([], ())
+        if old:
+            context.warnings, context.pipelines, context.drift = old.warnings, old.pipelines, old.drift
         return context
 
     def _host_plan(self, document: Document, last_root: str | None) -> Plan:

@@ -45,7 +45,7 @@ class Session:
         self.scheduler = Scheduler()
         self.workspace = Workspace(self.scheduler.pause)
         self.workspace.indexes.patience = _INDEX_PATIENCE
-        self.contexts = Contexts(self.workspace)
+        self.contexts = Contexts(self.workspace, self.scheduler.pause)
         self.listeners: list[Listener] = []
         self.on_change: Callable[[], None] = lambda: None  # of a document or the settings
         self.folders: dict[str, str] = {}  # the workspace's: by path, the editor's URI

@@ -19,3 +19,12 @@ INTERFACE_MISMATCH = Code(
 RESOURCE_MISMATCH = Code(
     "resource-mismatch", "Two stages declare one binding, block or uniform differently.", Severity.WARNING
 )
+HOST_LAYOUT_MISMATCH = Code(
+    "host-layout-mismatch", "A struct in a shared header lies differently in C++ and in a buffer.", Severity.WARNING
+)
+HOST_BOOL_SIZE = Code(
+    "host-bool-size", "A `bool` in a shared header has 4 bytes in a buffer, and 1 in C++.", Severity.INFORMATION
+)
+COPY_MISMATCH = Code(
+    "copy-mismatch", "Shaders that share a buffer declare its struct with different layouts.", Severity.WARNING
+)

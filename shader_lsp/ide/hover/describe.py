@@ -6,7 +6,9 @@ from string import digits
 
 from shader_lsp.ide.completion.context import typing_place
 from shader_lsp.ide.cursor import Cursor
+from shader_lsp.ide.drift.shared_headers import SharedHeaders
 from shader_lsp.ide.hover.doc_comments import doc_comment
+from shader_lsp.ide.hover.host_layout import host_parts
 from shader_lsp.ide.hover.layout import member_parts, struct_parts
 from shader_lsp.ide.inactive_branches import as_if_active
 from shader_lsp.ide.markup import Code, Part, Prose, Sentence, quote
@@ -29,16 +31,16 @@ class Hover:
     parts: list[Part]
 
 
-def hover(analysis: Analysis, offset: int) -> Hover | None:
+def hover(analysis: Analysis, offset: int, shared: SharedHeaders | None = None) -> Hover | None:
     """A cursor just after a name, as when typing, counts as on it unless something else starts there."""
     analysis = as_if_active(analysis, offset)
-    if result := _hover_at(analysis, offset):
+    if result := _hover_at(analysis, offset, shared):
         return result
     before = analysis.file.text[offset - 1 : offset]
-    return _hover_at(analysis, offset - 1) if before.isalnum() or before == "_" else None
+    return _hover_at(analysis, offset - 1, shared) if before.isalnum() or before == "_" else None
 
 
-def _hover_at(analysis: Analysis, offset: int) -> Hover | None:
+def _hover_at(analysis: Analysis, offset: int, shared: SharedHeaders | None) -> Hover | None:
     cursor = Cursor.at(analysis, offset)
     if cursor is None:
         return None
@@ -49,7 +51,10 @@ def _hover_at(analysis: Analysis, offset: int) -> Hover | None:
     around = [node for node in cursor.expressions() if not (isinstance(node, tree.Convert) and node.is_implicit)]
     expression = around[-1] if around else None
     if reference := cursor.reference():
-        return Hover(cursor.locate(reference), _symbol_parts(analysis, reference, expression))
+        parts, symbol = _symbol_parts(analysis, reference, expression), reference.symbol
+        if shared and (laid_out := symbol if isinstance(symbol, Member) else _struct_behind(analysis, symbol)):
+            parts += host_parts(analysis, laid_out, shared)
+        return Hover(cursor.locate(reference), parts)
     if word := _word_hover(analysis, offset):
         return word
     if expression is None or is_error(expression.type):

@@ -72,7 +72,7 @@ def _go_betweens(folder: str) -> list[str]:
     return sorted(found)[:_MOST_GO_BETWEENS]
 
 
-def _listed(plan: Plan) -> list[tuple[str, ...]]:
+def listed_pipelines(plan: Plan) -> list[tuple[str, ...]]:
     project = plan.settings_files.project
     return [paths for paths in project.pipelines if plan.root in paths] if project else []
 
@@ -88,7 +88,18 @@ def _with_same_stem(path: str, workspace: Workspace) -> tuple[str, ...]:
 
 def pipeline_files(plan: Plan, workspace: Workspace) -> list[tuple[str, ...]]:
     """For each pipeline that the shader is in, all its files."""
-    return _listed(plan) or [_with_same_stem(plan.root, workspace) or (plan.root,)]
+    return listed_pipelines(plan) or [_with_same_stem(plan.root, workspace) or (plan.root,)]
+
+
+def shared_settings(given: Settings) -> Settings:
+    """What is given for one file says nothing of another's stage."""
+    return Settings(
+        language=given.language,
+        target=given.target,
+        include_dirs=given.include_dirs,
+        defines=given.defines,
+        **dict(given.switches()),
+    )
 
 
 class Neighbours:
@@ -101,20 +112,13 @@ class Neighbours:
     def of(self, plan: Plan, given: Settings) -> Pipelines:
         if plan.path != plan.root or not _may_draw(plan):
             return ()
-        # What is given for this file says nothing of another's stage.
-        shared = Settings(
-            language=given.language,
-            target=given.target,
-            include_dirs=given.include_dirs,
-            defines=given.defines,
-            **dict(given.switches()),
-        )
+        shared = shared_settings(given)
 
         def interfaces_in(*paths: str) -> tuple[Interface, ...]:
             plans = (other for path in dict.fromkeys(paths) for other in self._plans(path, plan, shared))
             return tuple(interface for other in plans for interface in self._interfaces(other))
 
-        if listed := _listed(plan):
+        if listed := listed_pipelines(plan):
             return tuple(Pipeline(interfaces_in(plan.root, *paths)) for paths in listed)
         spelt = self._workspace.files.spelling(plan.root)
         others = interfaces_in(plan.root, *_with_same_stem(plan.root, self._workspace))

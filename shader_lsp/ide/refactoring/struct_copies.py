@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from shader_lsp.ide.drift.declared_structs import member_names
 from shader_lsp.ide.inactive_branches import all_variants_showing, code_naming
 from shader_lsp.ide.layout.optimize_order import Saving, footprint, in_order, is_free
 from shader_lsp.ide.layout.structs import LaidOut, laid_out_structs
@@ -21,7 +22,6 @@ from shader_lsp.workspace.files.store import folder_of
 from shader_lsp.workspace.planning.language_detection import code_of
 
 _BODY = re.compile(r"\{([^{}]*)\}")
-_DECLARED = re.compile(r"[\w>,]\s+(\w+)(?=\s*[;,\[:])|\b(\w+)(?=\s*:)")
 
 
 class Copy(NamedTuple):
@@ -62,14 +62,14 @@ def _may_have_copy(file: SourceFile, own: Copy) -> bool:
     if own.struct.name in file.text and re.search(rf"\b{re.escape(own.struct.name)}\s*[{{:]", code_of(file)):
         return True
     if sum(name in file.text for name in names) > 1:
-        declared = {one or other for one, other in _DECLARED.findall(code_of(file))}
+        declared = set(member_names(code_of(file)))
         if declared.issuperset(names[:2]) or len(declared.intersection(names)) * 2 >= len(names):
             return True
     if folder_of(file.path) != folder_of(own.name.file.path):
         return False
     words = {own.analysis.language.printer.type(innermost(member.type)) for member in members}
     bodies = (body for body in _BODY.findall(code_of(file)) if "=" not in body and all(each in body for each in words))
-    return any(len(_DECLARED.findall(body)) == len(members) for body in bodies)
+    return any(len(member_names(body)) == len(members) for body in bodies)
 
 
 def _must_follow(own: Copy, saving: Saving, other: Copy, uses: list[LaidOut]) -> bool:

@@ -1,5 +1,7 @@
 """`textDocument/hover`."""
 
+from functools import partial
+
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
@@ -19,7 +21,8 @@ def markup(parts: list[Part], formats: object) -> types.MarkupContent:
 def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def on_hover(params: types.HoverParams) -> types.Hover | None:
-        if (found := await ask_at(session, params, hover)) is None:
+        describe = partial(hover, shared=session.contexts.drift.shared_headers)
+        if (found := await ask_at(session, params, describe)) is None:
             return None
         formats = capability(session, "text_document.hover.content_format")
         return types.Hover(markup(found.parts, formats), session.positions.range(found.location))
