@@ -7,6 +7,7 @@ from string import digits
 from shader_lsp.ide.completion.context import typing_place
 from shader_lsp.ide.cursor import Cursor
 from shader_lsp.ide.drift.shared_headers import SharedHeaders
+from shader_lsp.ide.host_variables import host_documentation
 from shader_lsp.ide.hover.doc_comments import doc_comment
 from shader_lsp.ide.hover.host_layout import host_parts
 from shader_lsp.ide.hover.layout import member_parts, struct_parts
@@ -144,7 +145,8 @@ def documentation(analysis: Analysis, symbol: Symbol) -> str:
         return analysis.language.documentation(symbol)
     else:
         places = [place]
-    return next((text for place in places if place and (text := doc_comment(analysis, place))), "")
+    own = next((text for place in places if place and (text := doc_comment(analysis, place))), "")
+    return "\n\n".join(filter(None, (own, host_documentation(analysis, symbol))))
 
 
 def _macro_parts(cursor: Cursor, use: MacroUse) -> list[Part]:
