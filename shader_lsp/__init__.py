@@ -5,11 +5,11 @@ to Python programs; every other name and module is internal and may change.
 """
 
 __version__ = "0.1.0"
-__all__ = ["Block", "Diagnostic", "Member", "Shader", "ShaderError", "__version__", "load", "loads"]
+__all__ = ["Block", "Diagnostic", "Member", "Shader", "ShaderError", "__version__", "format", "load", "loads"]
 
 TYPE_CHECKING = False  # type checkers take it as true; importing it from `typing` would cost more than all of this
 if TYPE_CHECKING:
-    from shader_lsp.api.library import Block, Diagnostic, Member, Shader, ShaderError, load, loads
+    from shader_lsp.api.library import Block, Diagnostic, Member, Shader, ShaderError, format, load, loads
 else:
 
     def __getattr__(name):

@@ -112,6 +112,14 @@ def test_includes_are_found_and_named(tmp_path):
     assert Path(found.path).samefile(tmp_path / "lib.hlsli")
 
 
+def test_format(tmp_path):
+    rough = "void main() {\r\nint a=1;\r\n}\r\n"
+    assert shader_lsp.format(rough, language="glsl", indent=2) == "void main() {\r\n  int a = 1;\r\n}\r\n"
+    (tmp_path / ".editorconfig").write_text("[*]\nindent_style = tab\n")
+    result = shader_lsp.format(f"\ufeff{rough}", path=tmp_path / "a.frag", braces="next-line")
+    assert result == "\ufeffvoid main()\r\n{\r\n\tint a = 1;\r\n}\r\n"
+
+
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
@@ -119,6 +127,8 @@ def test_includes_are_found_and_named(tmp_path):
         (lambda: shader_lsp.loads("", define={}), TypeError, "did you mean 'defines'"),
         (lambda: shader_lsp.loads("", language="cobol"), ValueError, "'language' cannot be 'cobol'"),
         (lambda: shader_lsp.loads("", severities={"nope": "off"}), ValueError, "no diagnostic code 'nope'"),
+        (lambda: shader_lsp.format("hello"), shader_lsp.ShaderError, "set the language"),
+        (lambda: shader_lsp.format("", language="glsl", indent=0), ValueError, "'indent' cannot be 0"),
         (lambda: shader_lsp.loads(b""), TypeError, "must be a str"),
         (lambda: shader_lsp.loads("hello"), shader_lsp.ShaderError, "language"),
     ],
@@ -157,6 +167,7 @@ def work(number):
     deep = "1.0" + " + x" * 400
     text = f"@group(0) @binding(0) var<storage> a: array<f32, {number}>; fn f(x: f32) -> f32 {{ return {deep}; }}"
     shader = shader_lsp.loads(text + "@compute @workgroup_size(1) fn main() { _ = f(a[0]); }", language="wgsl")
+    assert shader_lsp.format("var a:f32;", language="wgsl").startswith("var a: f32;")
     return shader.diagnostics, shader.blocks["a"].size, shader.spirv()[:4]
 
 sys.setrecursionlimit(500)

@@ -83,6 +83,13 @@ def test_only_a_uniform_buffer_may_be_rounded_up(judge):
         judge("cpp", structs.replace("struct Item", "struct alignas(16) Item"), **options)
 
 
+def test_an_array_whose_last_stride_holds_the_next_member(judge):
+    options = {"shader": "cbuffer C { float a[3]; float b; };", "name": "a.hlsl", "flags": "--target d3d"}
+    judge("cpp", "struct C { float a[2][4]; float a_last; float b; };", **options)
+    with pytest.raises(BuildError, match=r"the shader gives C.a 36 bytes \(D3D cbuffer\)"):
+        judge("cpp", "struct C { float a[3]; float gap[6]; float b; };", **options)
+
+
 def test_a_buffer_that_is_no_struct_needs_no_type(judge):
     shader = """
         struct Splat { at: vec3f }

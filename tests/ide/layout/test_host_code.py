@@ -280,6 +280,12 @@ def test_members_named_like_macros_compile_after_the_usual_headers(host, tmp_pat
     compiled(host, f"{heading}{text}int main(void) {{}}\n", tmp_path)
 
 
+def test_a_buffer_of_plain_numbers_does_not_take_the_name_of_a_system_type(tmp_path):
+    code = emitted("cpp", blocks_of("hlsl", "StructuredBuffer<uint> counts;"))
+    assert "struct uint_ {" in code
+    compiled("cpp", f"#include <cstdlib>\n{code}int main() {{}}\n", tmp_path)
+
+
 def test_typescript_offsets(tmp_path):
     text = emitted("typescript", blocks_of("glsl", AWKWARD)).replace(" as const;", ";")
     (tmp_path / "main.mjs").write_text(f"{text}console.log(JSON.stringify(lambdaLayout));")

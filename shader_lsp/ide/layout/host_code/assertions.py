@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -78,6 +79,8 @@ def write_rust(sources: Sequence[Source], choices: Choices) -> str:
 
 
 class _Reader:
+    _rule: str
+
     def __init__(self, choices: Choices, escaped: Callable[[str], str]) -> None:
         self._choices, self._escaped = choices, escaped
         self._groups: dict[str, dict[tuple[object, ...], _Fact]] = {}
@@ -99,6 +102,7 @@ class _Reader:
         return [list(each.values()) for each in self._groups.values()]
 
     def _block(self, block: Block) -> None:
+        self._rule = block.rules.name
         layout, size, variable = block_layout(block), whole_size(block), block.variable
         # A variable that is no struct, such as a buffer of vectors, has no type of its own on the host.
         if variable and block.struct.members[0].span == variable.span:
@@ -121,19 +125,23 @@ class _Reader:
         self._met.update([name, *(f"{owner}.{each.member.name}" for owner in (name, "*") for each, _ in members)])
         facts: list[_Fact] = []
         host = self._type_name(name)
+        starts = sorted(offset for _, offset in members)
         for placed, offset in members:
-            member, bounds, inner = self._member_name(name, placed.member.name), _bounds(placed), placed.layout
+            member, inner = self._member_name(name, placed.member.name), placed.layout
+            following = bisect_right(starts, offset)
+            bounds = _bounds(placed, starts[following] - offset if following < len(starts) else None)
             if not member:
                 continue
             self._parts(placed.member.type, inner, inner.size, round_up(inner.size, inner.align))
             if not is_runtime_sized(placed.member.type):
                 what = f"{name}.{placed.member.name}"
                 facts.append(_Fact(host, member, True, offset, offset, f"the shader has {what} at offset {offset}"))
-                facts.append(_Fact(host, member, False, *bounds, f"the shader gives {what} {bounds[0]} bytes"))
+                facts.append(_Fact(host, member, False, *bounds, f"the shader gives {what} {inner.size} bytes"))
         if host and facts:
             before = " before its runtime array" if is_runtime_sized(type_) else ""
             facts.append(_Fact(host, "", False, least, most, f"the shader gives {name} {least} bytes{before}"))
-            self._groups.setdefault(host, {}).update({fact[:-1]: fact for fact in facts})
+            ruled = (fact._replace(message=f"{fact.message} ({self._rule})") for fact in facts)
+            self._groups.setdefault(host, {}).update({fact[:-1]: fact for fact in ruled})
 
     def _type_name(self, name: str) -> str:
         """Empty for one that is left out."""
@@ -161,7 +169,7 @@ def _members(layout: Layout, base: int) -> Iterator[tuple[Placed, int]]:
             yield placed, base + placed.offset
 
 
-def _bounds(placed: Placed) -> tuple[int, int]:
+def _bounds(placed: Placed, room: int | None) -> tuple[int, int]:
     """The host's member may take in the padding after its last part, and a vector of three may be one of four."""
     type_, layout = placed.member.type, placed.layout
     most = round_up(layout.size, layout.align) if isinstance(type_, Struct | Matrix) else layout.size
@@ -169,4 +177,9 @@ def _bounds(placed: Placed) -> tuple[int, int]:
         most = (type_.length or 0) * (layout.array_stride or 0)
     elif isinstance(type_, Vector) and type_.components == 3:
         most = layout.size // 3 * 4
+    stride = layout.array_stride or layout.matrix_stride
+    if (
+        stride and room and room < most
+    ):  # what follows lies in the last stride, so the last part may be a member of its own
+        return most - stride or layout.size, room
     return layout.size, max(most, placed.size)

@@ -9,7 +9,7 @@ _KEYWORDS = """
     long max_align_t mutable namespace new noexcept not not_eq NULL nullptr offsetof operator or or_eq private protected
     ptrdiff_t public register reinterpret_cast requires restrict return short signed size_t sizeof static static_assert
     static_cast std struct switch template this thread_local throw true try typedef typeid typename typeof union unix
-    unsigned using virtual void volatile wchar_t while xor xor_eq typeof_unqual contract_assert i386
+    unsigned using virtual void volatile wchar_t while xor xor_eq typeof_unqual contract_assert i386 uint ulong ushort
 """
 _STANDARD_MACROS = """
     BUFSIZ CLOCKS_PER_SEC complex DECIMAL_DIG EOF FILENAME_MAX FOPEN_MAX HUGE I imaginary INFINITY L_tmpnam L_ctermid
