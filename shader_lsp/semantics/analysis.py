@@ -13,8 +13,9 @@ from shader_lsp.semantics.model.options import Options
 from shader_lsp.semantics.model.symbols import Alias, Block, Function, Role, Symbol, Variable
 from shader_lsp.semantics.model.types import Member, Struct
 from shader_lsp.source.problems import PREAMBLE, Coverage, Diagnostic, Edit, Fix, Problem, Related
-from shader_lsp.source.spans import Declaration, Span
+from shader_lsp.source.spans import Anchor, Declaration, Span
 from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.syntax.segments import Segment
 from shader_lsp.syntax.translation_unit import Unit
 
 
@@ -56,11 +57,18 @@ class Analysis:
         return UnitFlow(self.module.items)
 
     @cached_property
+    def own_segments(self) -> dict[Anchor, tuple[Segment, int]]:
+        """Those of the file in focus, with their offsets."""
+        return {segment.anchor: (segment, start) for segment, start in self.unit.own_placements()}
+
+    @cached_property
     def own_functions(self) -> list[FunctionFlow]:
         """Those that the file in focus defines, and that have no error."""
-        own = {segment.anchor for segment, _ in self.unit.own_placements()}
-        items = [checked for checked in self.module.items if checked.item.anchor in own and checked.nodes]
-        flows = [flow for each in items for flow in (each.flows or flows_in(each)).values()]
+        own = self.own_segments
+        items = [
+            checked for checked in self.module.items if checked.item.anchor in own and checked.function_declarations
+        ]
+        flows = [flow for each in items for flow in (flows_in(each) if each.flows is None else each.flows).values()]
         return [flow for flow in flows if flow.is_sound and not flow.is_instance]
 
     @cached_property

@@ -28,6 +28,14 @@ from shader_lsp.semantics.model.options import Stage
 from shader_lsp.source.problems import Code, Problem, Severity
 
 CODE = Code("divergent-barrier", "Only some invocations of a work group reach a barrier.", Severity.WARNING)
+_OPERATIONS = frozenset(
+    (
+        "barrier",
+        "controlBarrier",
+        "Barrier",
+        *(f"{each}MemoryBarrierWithGroupSync" for each in ("All", "Device", "Group")),
+    )
+)
 _WORKGROUP_SCOPE, _GROUP_SYNC = 2, 1
 
 
@@ -37,12 +45,12 @@ def _waits_for_group(call: tree.Call) -> bool:
         return call.operands[0].constant == _WORKGROUP_SCOPE
     if operation == "Barrier":
         return isinstance(flags := call.operands[1].constant, int) and bool(flags & _GROUP_SYNC)
-    return operation == "barrier" or operation.endswith("WithGroupSync")
+    return True
 
 
 def _check(analysis: Analysis) -> Iterator[Problem]:
     why = "waits for the whole work group, but only some of its invocations may get here"
-    return divergent(analysis, (Stage.COMPUTE, Stage.TASK, Stage.MESH), _waits_for_group, CODE, why)
+    return divergent(analysis, (Stage.COMPUTE, Stage.TASK, Stage.MESH), _OPERATIONS, CODE, why, _waits_for_group)
 
 
 LINT = Lint(CODE, check_module=_check, doc=__doc__)

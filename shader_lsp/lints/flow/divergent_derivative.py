@@ -21,20 +21,16 @@ from collections.abc import Iterator
 from shader_lsp.lints.flow.support import divergent
 from shader_lsp.lints.lint import Lint
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.source.problems import Code, Problem, Severity
 
 CODE = Code("divergent-derivative", "A derivative is taken in a branch that differs between pixels.", Severity.WARNING)
-
-
-def _is_derivative(call: tree.Call) -> bool:
-    return call.function.operation.startswith(("dFd", "fwidth"))
+_OPERATIONS = frozenset(name + kind for name in ("dFdx", "dFdy", "fwidth") for kind in ("", "Fine", "Coarse"))
 
 
 def _check(analysis: Analysis) -> Iterator[Problem]:
     why = "needs the neighbouring pixels, but they may not get here"
-    return divergent(analysis, (Stage.FRAGMENT,), _is_derivative, CODE, why)
+    return divergent(analysis, (Stage.FRAGMENT,), _OPERATIONS, CODE, why)
 
 
 LINT = Lint(CODE, check_module=_check, doc=__doc__)

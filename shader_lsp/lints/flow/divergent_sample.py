@@ -31,15 +31,13 @@ _OPERATIONS = frozenset(("texture", "textureOffset", "textureProj", "textureProj
 
 
 def _chooses_level(call: tree.Call) -> bool:
-    if call.function.operation not in _OPERATIONS:
-        return False
     image = call.operands[0].type
     return not (isinstance(image, Image) and image.dimension in (Dimension.RECT, Dimension.EXTERNAL))
 
 
 def _check(analysis: Analysis) -> Iterator[Problem]:
     why = "chooses its mip level from the neighbouring pixels, but they may not get here"
-    return divergent(analysis, (Stage.FRAGMENT,), _chooses_level, CODE, why)
+    return divergent(analysis, (Stage.FRAGMENT,), _OPERATIONS, CODE, why, _chooses_level)
 
 
 LINT = Lint(CODE, check_module=_check, is_default=False, doc=__doc__)

@@ -91,13 +91,19 @@ def closing_brace(flow: FunctionFlow) -> Span:
 
 
 def divergent(
-    analysis: Analysis, stages: Collection[Stage], needs_all: Callable[[tree.Call], bool], code: Code, why: str
+    analysis: Analysis,
+    stages: Collection[Stage],
+    operations: frozenset[str],
+    code: Code,
+    why: str,
+    needs_all: Callable[[tree.Call], bool] = bool,
 ) -> Iterator[Problem]:
+    """`needs_all` is asked only of calls of the `operations`."""
     if analysis.options.target is Target.WEBGPU:  # there it is a rule of the language
         return
     for entry in analysis.module.entry_points:
-        if entry.stage in stages:
+        if entry.stage in stages and operations & analysis.flow.operations(entry.function):
             own = {flow.anchor for flow in analysis.own_functions}
             # A call that is reached in several ways is one fault.
-            found = divergent_calls(analysis.flow, entry, needs_all, code, why, own)
+            found = divergent_calls(analysis.flow, entry, operations, needs_all, code, why, own)
             yield from {each.span: each for each in found}.values()

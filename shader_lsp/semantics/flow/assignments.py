@@ -7,7 +7,9 @@ an index that is not constant sets every element.
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from shader_lsp.semantics.flow.components import PARTS, full_mask, place_of, root_of, size_of
@@ -20,7 +22,9 @@ from shader_lsp.semantics.model.tree import Expression, JumpKind, Op, Statement
 from shader_lsp.semantics.model.types import Array, Numeric, Type
 
 _State = tuple[int, int]  # always, sometimes
+_CASTS = (tree.Flatten, tree.Convert, tree.Construct, tree.Conditional)
 _REACHED = 1  # the bit of `sometimes` that says that some path leads here
+_DECLARING = -1  # in place of the offset of a variable whose initializer is being evaluated
 _NOWHERE: _State = (-1, 0)
 
 
@@ -85,7 +89,7 @@ class _Walker:
         self._definition = definition
         self._found = Assignments()
         self._offsets: dict[Variable, int] = {}
-        self._call_bits: dict[Function, int] = {}
+        self._call_bits: dict[Hashable, tuple[int, Function]] = {}
         self._size = 1
         self._always, self._sometimes = 0, _REACHED
         self._breaks: list[_State] = []
@@ -113,7 +117,7 @@ class _Walker:
                 found.written[variable] = self._written(variable, (always, sometimes))
         always_result, sometimes_result = _met([each.result for each in found.exits])
         found.result = Written(always_result & sometimes_result, sometimes_result)
-        found.certain_calls = [callee for callee, bit in self._call_bits.items() if always & bit]
+        found.certain_calls = [callee for bit, callee in self._call_bits.values() if always & bit]
         reads, found.unset_reads = found.unset_reads, []
         for read in reads:
             if read.variable.qualifiers.storage is not Storage.INOUT_PARAMETER:
@@ -142,9 +146,9 @@ class _Walker:
     # Statements
 
     def _statement(self, node: Statement) -> None:
-        if isinstance(node, tree.Evaluate):
+        if type(node) is tree.Evaluate:
             self._value(node.expression)
-        elif isinstance(node, tree.Declare):
+        elif type(node) is tree.Declare:
             self._declare(node)
         elif isinstance(node, tree.Compound | tree.Case):
             for each in node.statements:
@@ -160,24 +164,16 @@ class _Walker:
             self._switch(node)
 
     def _declare(self, node: tree.Declare) -> None:
-        variable, reads = node.variable, self._found.unset_reads
+        variable = node.variable
         if variable.qualifiers.storage is not Storage.LOCAL:
             return
         if node.initializer is None:
             self._track(variable)
             return
-        # Where its scope starts before its initializer, that can read it. It needs no bits of its own for so long.
-        self._offsets[variable], count = self._size, len(reads)
-        self._declared_within[variable] = self._branches
-        self._size += size_of(variable.type)
-        end = self._size
+        # Where its scope starts before its initializer, that can read it.
+        self._offsets[variable] = _DECLARING
         self._value(node.initializer)
-        if self._size == end and not self._sometimes >> self._offsets[variable]:
-            self._size = self._offsets[variable]
         del self._offsets[variable]
-        if len(reads) > count:
-            for read in reads[count:]:
-                read.is_in_initializer = read.variable is variable
 
     def _choice(
         self, node: Statement | Expression, test: Expression, then: tree.TreeNode | None, other: tree.TreeNode | None
@@ -268,7 +264,7 @@ class _Walker:
         outer, fresh, first_read = (self._breaks, self._continues), self._fresh, len(self._found.unset_reads)
         self._breaks, self._continues, self._fresh, size = [], [], 0, self._size
         (self._always, self._sometimes), skipped = self._test(node.condition)
-        counter = counter_of(node) if self._size > 1 else None
+        counter = counter_of(node) if self._offsets else None
         is_entered = not skipped[1] or bool(counter and counter.is_entered)
         self._branches += not is_entered
         depth, jumps = self._branches, self._jumps
@@ -293,28 +289,40 @@ class _Walker:
     # Expressions
 
     def _value(self, node: Expression) -> None:
-        kind = type(node)
-        if kind is tree.Literal:
-            return
-        if isinstance(node, tree.Name):
-            if node.variable in self._offsets:
-                self._read(node)
-        elif isinstance(node, tree.Binary):
-            if node.op is Op.LOGICAL_AND or node.op is Op.LOGICAL_OR:
-                self._always, self._sometimes = _met([*self._test(node)])
+        """This meets every node of an edited function, so it passes the common ones without a call."""
+        offsets = self._offsets
+        while True:
+            if type(node) is tree.Binary and node.op is not Op.LOGICAL_AND and node.op is not Op.LOGICAL_OR:
+                left, node = node.left, node.right
+                if left.phase is not Phase.CONSTANT and (type(left) is not tree.Name or left.variable in offsets):
+                    self._value(left)
+            elif type(node) is tree.Convert or type(node) is tree.Unary:
+                node = node.operand
             else:
-                self._value(node.left)
-                self._value(node.right)
-        elif isinstance(node, PARTS):
+                break
+        root = node
+        while type(root) is tree.Swizzle or type(root) is tree.Field:
+            root = root.operand
+        if type(root) is tree.Name:
+            if root.variable in offsets:
+                self._read(node)
+        elif type(node) is tree.Call:
+            self._call(node)
+        elif type(node) is not tree.Literal:
+            self._compound_value(node)
+
+    def _compound_value(self, node: Expression) -> None:
+        kind = type(node)
+        if type(node) is tree.Assign:
+            self._assign(node.target, node.source, reads_target=node.op is not None)
+        elif kind is tree.Binary:
+            self._always, self._sometimes = _met([*self._test(node)])
+        elif kind in PARTS:
             if self._variable(node) in self._offsets:
                 self._read(node)
-        elif isinstance(node, tree.Assign):
-            self._assign(node.target, node.source, reads_target=node.op is not None)
-        elif isinstance(node, tree.Call):
-            self._call(node)
-        elif isinstance(node, tree.Increment):
+        elif type(node) is tree.Increment:
             self._assign(node.operand, None, reads_target=True)
-        elif isinstance(node, tree.Conditional):
+        elif type(node) is tree.Conditional:
             self._choice(node, *node.operands)
         elif kind is tree.AddressOf or kind is tree.Invalid:
             self._escape(node)
@@ -344,6 +352,10 @@ class _Walker:
         assert place
         variable, mask, is_exact = place
         offset = self._offsets[variable]
+        if offset == _DECLARING:
+            if mask and not callee:
+                self._found.unset_reads.append(UnsetRead(node, variable, mask, is_in_initializer=True))
+            return
         unset = mask & ~(self._always >> offset)
         if not unset or variable.qualifiers.storage is Storage.OUTPUT:
             return
@@ -369,7 +381,7 @@ class _Walker:
 
     def _assign(self, target: Expression, source: Expression | None, *, reads_target: bool) -> None:
         reads = self._found.unset_reads
-        count = len(reads)
+        count = len(reads) if reads else 0
         if source:
             self._value(source)
         if variable := self._target(target):
@@ -380,10 +392,9 @@ class _Walker:
 
     def _target(self, node: Expression) -> Variable | None:
         """The variable that a write goes to, if it has bits."""
-        root = root_of(node)
-        if isinstance(root, tree.Flatten | tree.Convert | tree.Construct | tree.Conditional):
+        if type(node) is not tree.Name and type(root := root_of(node)) in _CASTS:
             self._escape(root)
-        variable = self._variable(node)
+        variable = node.variable if type(node) is tree.Name else self._variable(node)
         if variable and variable.qualifiers.storage is Storage.OUTPUT and variable not in self._offsets:
             self._track(variable)
         return variable if variable in self._offsets else None
@@ -391,6 +402,8 @@ class _Walker:
     def _set(self, node: Expression, *, is_fresh: bool = True) -> None:
         place = place_of(node)
         assert place
+        if self._offsets[place.variable] == _DECLARING:
+            self._track(place.variable)
         if self._sometimes:
             bits = place.mask << self._offsets[place.variable]
             self._always |= bits
@@ -405,23 +418,24 @@ class _Walker:
 
     def _call(self, node: tree.Call) -> None:
         function, targets = node.function, []
-        for position, (operand, parameter) in enumerate(zip(node.operands, function.parameters, strict=False)):
-            storage = parameter.qualifiers.storage
+        for position, (operand, parameter) in enumerate(zip_longest(node.operands, function.parameters)):
+            storage = parameter.qualifiers.storage if parameter else Storage.IN_PARAMETER
+            if operand is None:
+                break
             if storage is Storage.IN_PARAMETER:
-                self._value(operand)
+                if type(operand) is not tree.Name or operand.variable in self._offsets:
+                    self._value(operand)
             elif self._target(operand):
                 targets.append(operand)
                 if storage is Storage.INOUT_PARAMETER and not function.operation:
                     self._read(operand, callee=(function, position))
-        for operand in node.operands[len(function.parameters) :]:
-            self._value(operand)
         for target in targets:
             self._set(target)
         if not function.operation:
-            if function not in self._call_bits:
-                self._call_bits[function] = 1 << self._size
+            if function.key not in self._call_bits:
+                self._call_bits[function.key] = 1 << self._size, function
                 self._size += 1
-            self._always |= self._call_bits[function]
+            self._always |= self._call_bits[function.key][0]
 
 
 def _set_in_any(states: list[_State]) -> int:

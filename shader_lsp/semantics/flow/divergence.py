@@ -46,6 +46,7 @@ _DIFFERING = ("subgroupElect", "WaveIsFirstLane", "WaveGetLaneIndex")
 
 
 class _Question(NamedTuple):
+    operations: frozenset[str]
     needs_all: Callable[[tree.Call], bool]
     group: tuple[int | None, ...] | None  # the work group's size, or None for the four pixels of a quad
 
@@ -59,22 +60,19 @@ class _Answer(NamedTuple):
 def divergent_calls(
     unit: UnitFlow,
     entry: EntryPoint,
+    operations: frozenset[str],
     needs_all: Callable[[tree.Call], bool],
     code: Code,
     why: str,
     own: Container[Anchor],
 ) -> Iterator[Problem]:
-    """`needs_all` picks the built-in calls. Each problem is at the innermost call that has one of the `own` anchors."""
-    flows = unit.reach(entry.function).functions.values()
-    for flow in flows:
-        if needs_all not in flow.memo:
-            flow.memo[needs_all] = any(needs_all(call) for call in flow.calls if call.function.operation)
-    if True not in [flow.memo[needs_all] for flow in flows]:
-        return
+    """`needs_all` picks among the calls of `operations`. A problem is at the innermost call with an `own` anchor."""
     sizes = tuple(None if entry.specialized_size else entry.modes.get(f"local_size_{axis}", 1) for axis in "xyz")
     if sizes == (1, 1, 1) and entry.stage is not Stage.FRAGMENT:
         return
-    solver = _Solver(unit, _Question(needs_all, None if entry.stage is Stage.FRAGMENT else sizes), entry.function)
+    solver = _Solver(
+        unit, _Question(operations, needs_all, None if entry.stage is Stage.FRAGMENT else sizes), entry.function
+    )
     solver.tags(entry.function.key)
     for graph in [each.graph for each in solver.answers.values() if each and each.graph]:
         for requirement in graph.broken():
@@ -217,7 +215,7 @@ class _Walker(Uniformity):
         pairs = enumerate(zip(call.operands, function.parameters, strict=False))
         targets = [(position, operand) for position, (operand, parameter) in pairs if parameter.is_written]
         if operation := function.operation:
-            if call in self._live and self._question.needs_all(call):
+            if operation in self._question.operations and call in self._live and self._question.needs_all(call):
                 graph.requirements.append(Requirement(flow, _DEMAND, call, function, CALL_SITE))
             if operation in _DIFFERING:
                 return graph.add([flow], Cause(call, f"the result of '{function.name}' differs"), BETWEEN_INVOCATIONS)

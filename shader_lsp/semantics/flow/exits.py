@@ -124,7 +124,9 @@ def live_nodes(root: tree.TreeNode) -> Iterator[tree.TreeNode]:
     exits, pending = Exits(folds_conditions=True), [root]
     while pending:
         yield (node := pending.pop())
-        pending += reversed(_live_children(node, exits) if type(node) in _BRANCHING else node.children())
+        kind = type(node)
+        if kind is not tree.Name and kind is not tree.Literal:
+            pending += (_live_children(node, exits) if kind in _BRANCHING else node.children())[::-1]
 
 
 def live_statements(root: Statement) -> Iterator[Statement]:
@@ -140,7 +142,7 @@ _BRANCHING = frozenset((tree.Compound, tree.Case, tree.If, tree.Loop, tree.Switc
 
 
 def _live_children(node: tree.TreeNode, exits: Exits) -> Sequence[tree.TreeNode]:
-    if isinstance(node, tree.Binary):
+    if type(node) is tree.Binary:
         if node.left.phase is Phase.CONSTANT and node.op in (Op.LOGICAL_AND, Op.LOGICAL_OR):
             return (node.left, node.right) if node.left.value == (node.op is Op.LOGICAL_AND) else ()
         return (node.left, node.right)

@@ -40,12 +40,26 @@ class FunctionFlow:
         self.anchor = anchor
         self.tokens = checked.item.tokens if checked else ()
         self.is_sound = not checked or not has_fault(checked)  # if not, the tree may lack some of its code
+        # What the checker noted, dead code included. These cost no walk.
+        self.named_calls = checked.calls_by_caller.get(self.function.key, []) if checked else []
+        self._references = checked.references if checked else []
         self.name = self.span(name or definition)
         self.is_instance = bool(checked) and not name  # of a template, made for a use in this item
         self.memo: dict[object, object] = {}  # what rules have worked out from this function alone
 
     def span(self, where: Extent) -> Span:
         return Span(self.anchor, where.start, where.end)
+
+    @cached_property
+    def operations(self) -> set[str]:
+        """Of the built-ins that it may call: all that its item names."""
+        if self.is_instance:
+            return {call.function.operation for call in self.calls}
+        return {each.symbol.operation for each in self._references if type(each.symbol) is Function}
+
+    @cached_property
+    def callee_keys(self) -> set[Hashable]:
+        return {callee.key for callee, _ in self.named_calls}
 
     @cached_property
     def nodes(self) -> list[tree.TreeNode]:
@@ -132,6 +146,7 @@ class UnitFlow:
 
     def __init__(self, items: list[CheckedItem]) -> None:
         self._items = items
+        self._operations: dict[Hashable, set[str]] = {}
         self._outputs: dict[Hashable, dict[Variable, Written]] = {}
 
     @cached_property
@@ -160,6 +175,20 @@ class UnitFlow:
                     is_complete = False
         return Reach(functions, callers, is_complete)
 
+    def operations(self, root: Function) -> set[str]:
+        """Of all built-ins that it and its callees may call, dead code included."""
+        if root.key not in self._operations:
+            known, found = self.functions, self._operations.setdefault(root.key, set())
+            seen: set[Hashable] = {root.key}
+            pending = [*seen]
+            for key in pending:
+                if key in known:
+                    flow = known[key]
+                    found |= flow.operations
+                    pending += flow.callee_keys - seen
+                    seen |= flow.callee_keys
+        return self._operations[root.key]
+
     def outputs(self, function: Function) -> dict[Variable, Written]:
         """What it and its callees write of each output variable. One that none of them writes is left out."""
         if function.key not in self._outputs:
@@ -167,9 +196,9 @@ class UnitFlow:
             if flow := self.of(function):
                 own = flow.assignments
                 found |= {each: bits for each, bits in own.written.items() if each.qualifiers.storage is Storage.OUTPUT}
-                for call in flow.callees.values():
-                    for variable, more in list(self.outputs(call.function).items()):
+                for callee, _ in flow.named_calls:
+                    for variable, more in [*self.outputs(callee).items()]:
                         always, sometimes = found.get(variable, (0, 0))
-                        always |= more.always if call.function in own.certain_calls else 0
+                        always |= more.always if callee in own.certain_calls else 0
                         found[variable] = Written(always, sometimes | more.sometimes)
         return self._outputs[function.key]
