@@ -57,6 +57,16 @@ class Planner:
             return self.settings.language, self._source_of("language")
         return choose_language(self._file, editor_language)
 
+    def foreign_dialect(self, language: str) -> Dialect | None:
+        """The dialect that the file is in, if it is one that we do not read."""
+        if self.settings.dialect:
+            return None
+        heeds_name = not self.settings.language
+        if (found := foreign_dialect(self._file, language, heeds_name=heeds_name)) or not heeds_name:
+            return found
+        name = languages.detection_for(language).foreign_project(self._file.path, self._files.get)
+        return Dialect(name) if name else None
+
     def plan(self, editor_language: str | None, trials: Trials) -> Plan:
         if (chosen := self.language(editor_language)) is None:
             raise UnknownLanguageError("neither its name nor its code tells which language it is in; set the language")
@@ -104,14 +114,7 @@ class Planner:
         reasons = {subject: reason for subject, reason in reasons.items() if reason}
         preludes = (Prelude(setup.prelude.path, setup.prelude.text),) if setup.prelude else ()
         plan = Plan(self._path, self._path, options, settings, self._settings_files, preludes, reasons=reasons)
-        heeds_name = not self.settings.language
-        foreign = None if self.settings.dialect else foreign_dialect(self._file, language, heeds_name=heeds_name)
-        if (
-            not (foreign or self.settings.dialect)
-            and heeds_name
-            and (older := detection.foreign_project(path, self._files.get))
-        ):
-            foreign = Dialect(older)
+        foreign = self.foreign_dialect(language)
         return replace(plan, variant=name or None, variants=tuple(variants) if name else (), dialect=foreign)
 
     def _source_of(self, name: str) -> str:
