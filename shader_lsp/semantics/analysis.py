@@ -11,6 +11,7 @@ from shader_lsp.semantics.flow.summaries import FunctionFlow, UnitFlow, flows_in
 from shader_lsp.semantics.language import Language, Module
 from shader_lsp.semantics.model.options import Options
 from shader_lsp.semantics.model.symbols import Alias, Block, Function, Role, Symbol, Variable
+from shader_lsp.semantics.model.tree import Declare
 from shader_lsp.semantics.model.types import Member, Struct
 from shader_lsp.source.problems import PREAMBLE, Coverage, Diagnostic, Edit, Fix, Problem, Related
 from shader_lsp.source.spans import Anchor, Declaration, Span
@@ -59,17 +60,26 @@ class Analysis:
     @cached_property
     def own_segments(self) -> dict[Anchor, tuple[Segment, int]]:
         """Those of the file in focus, with their offsets."""
-        return {segment.anchor: (segment, start) for segment, start in self.unit.own_placements()}
+        placements, (first, _) = self.unit.placements, next(self.unit.own_placements(), (None, 0))
+        own = next((inclusion for segment, inclusion, _ in placements if segment is first), None)
+        return {segment.anchor: (segment, start) for segment, inclusion, start in placements if inclusion is own}
+
+    @cached_property
+    def _own_items(self) -> list[CheckedItem]:
+        own = self.own_segments
+        return [checked for checked in self.module.items if checked.nodes and checked.item.anchor in own]
+
+    @cached_property
+    def own_globals(self) -> list[Declare]:
+        return [node for checked in self._own_items for node in checked.nodes if type(node) is Declare]
 
     @cached_property
     def own_functions(self) -> list[FunctionFlow]:
         """Those that the file in focus defines, and that have no error."""
-        own = self.own_segments
-        items = [
-            checked for checked in self.module.items if checked.item.anchor in own and checked.function_declarations
-        ]
-        flows = [flow for each in items for flow in (flows_in(each) if each.flows is None else each.flows).values()]
-        return [flow for flow in flows if flow.is_sound and not flow.is_instance]
+        flows: dict[Hashable, FunctionFlow] = {}
+        for checked in self._own_items:
+            flows |= flows_in(checked) if checked.flows is None else checked.flows
+        return [flow for flow in flows.values() if flow.is_sound and not flow.is_instance]
 
     @cached_property
     def blocks(self) -> list[Block]:

@@ -11,6 +11,7 @@ from shader_lsp.lints.flow import (
     path_without_result,
     uninitialized_variable,
     unset_out_parameter,
+    unwritten_global,
     unwritten_output,
 )
 
@@ -25,5 +26,6 @@ LINTS = (
     path_without_result.LINT,
     uninitialized_variable.LINT,
     unset_out_parameter.LINT,
+    unwritten_global.LINT,
     unwritten_output.LINT,
 )

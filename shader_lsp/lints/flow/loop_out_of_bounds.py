@@ -25,6 +25,7 @@ from shader_lsp.semantics.model.types import Array, Matrix, Vector, is_integer_s
 from shader_lsp.source.problems import Code, Fix, Note, Severity
 
 CODE = Code("loop-out-of-bounds", "A loop's counter indexes outside an array.", Severity.WARNING)
+_CHOICES = (tree.If, tree.Switch, tree.Conditional)
 
 
 def _check(context: LintContext, loop: tree.Loop) -> None:
@@ -60,22 +61,20 @@ def _unguarded_indexing(body: tree.Statement, exits: Exits) -> Iterator[tree.Ind
     pending: list[tree.TreeNode] = [body]
     while pending:
         node = pending.pop()
-        if isinstance(node, tree.Index):
+        if type(node) is tree.Index:
             yield node
         parts = node.children()
-        if isinstance(node, tree.Compound):
+        if type(node) is tree.Compound:
             jumps = (index for index, each in enumerate(node.statements) if exits.of(each) != NEXT)
             parts = parts[: next(jumps, len(parts)) + 1]
-        elif isinstance(node, tree.Loop):
+        elif type(node) is tree.Loop:
             inner = counter_of(node)
             parts = [node.body] if inner and inner.is_entered else []
-        elif isinstance(node, tree.Length):
+        elif type(node) is tree.Length:
             parts = []
-        elif isinstance(node, tree.If | tree.Switch | tree.Conditional) or (
-            isinstance(node, tree.Binary) and node.op in (Op.LOGICAL_AND, Op.LOGICAL_OR)
-        ):
+        elif type(node) in _CHOICES or (type(node) is tree.Binary and node.op in (Op.LOGICAL_AND, Op.LOGICAL_OR)):
             parts = parts[:1]
-        pending += reversed(parts)
+        pending += parts[::-1]
 
 
 def _offset(index: Expression, variable: Variable) -> int | None:

@@ -20,13 +20,14 @@ CODE = Code("lost-parameter-write", "A parameter that is a copy is changed, and 
 
 
 def _check(context: LintContext, definition: tree.FunctionDefinition) -> None:
-    if definition.function.result is not VOID or not definition.parameters:
+    copies = [each for each in definition.parameters if each.qualifiers.storage is Storage.IN_PARAMETER]
+    if definition.function.result is not VOID or not copies:
         return
     writes: dict[Variable, list[tree.Assign]] = {}
     for statement in live_statements(definition.body):
         if type(statement) is tree.Evaluate and type(node := statement.expression) is tree.Assign:
             root = root_of(node.target)
-            if type(root) is tree.Name and root.variable.qualifiers.storage is Storage.IN_PARAMETER and _is_copy(node):
+            if type(root) is tree.Name and root.variable in copies and _is_copy(node):
                 writes.setdefault(root.variable, []).append(node)
     for parameter, nodes in writes.items():
         uses = sum(each.symbol is parameter and each.role is Role.USE for each in context.checked.references)

@@ -1,16 +1,17 @@
 """What several of these lints need."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.flow.assignments import UnsetRead
 from shader_lsp.semantics.flow.components import spelled
 from shader_lsp.semantics.flow.divergence import divergent_calls
-from shader_lsp.semantics.flow.summaries import FunctionFlow
+from shader_lsp.semantics.flow.summaries import FunctionFlow, has_fault
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Stage, Target
-from shader_lsp.semantics.model.symbols import Variable
+from shader_lsp.semantics.model.symbols import Function, Variable
 from shader_lsp.semantics.model.types import Scalar, Type, Vector
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Code, Fix, Problem
@@ -43,6 +44,12 @@ def is_entry_point(analysis: Analysis, flow: FunctionFlow) -> bool:
     return any(flow.function in (each.function, each.patch_function) for each in analysis.module.entry_points)
 
 
+def is_all_known(analysis: Analysis, *roots: Function) -> bool:
+    """Whether no error, missing include or function without a body may hide some of the code."""
+    is_hidden = any(each.item.lacks_context or has_fault(each) for each in analysis.module.items)
+    return not is_hidden and analysis.flow.reach(*roots).is_complete
+
+
 def is_in_inactive_code(analysis: Analysis, name: str, anchor: Anchor | None = None) -> bool:
     """Whether code that an `#if` leaves out has the name, in one segment or in any. The host may define its macro."""
     pattern = re.compile(rf"{re.escape(name)}\b(?<!\w{re.escape(name)})")
@@ -68,8 +75,11 @@ def direction_fix(flow: FunctionFlow, parameter: Variable) -> Fix | None:
 
 def zero_fix(analysis: Analysis, flow: FunctionFlow, variable: Variable) -> Fix | None:
     span, zero = variable.span, _zero(analysis, variable.type)
-    after = next((each.text for each in flow.tokens if span and each.start >= span.end), "")
-    if not span or not zero or after not in (",", ";"):
+    if not span or not zero:
+        return None
+    after = bisect_left(flow.tokens, span.end, key=lambda token: token.start)
+    # A jump to a later label may not pass over an initializer.
+    if after == len(flow.tokens) or flow.tokens[after].text not in (",", ";") or variable in flow.assignments.in_cases:
         return None
     return Fix(f"Start '{variable.name}' at {zero}", span, variable.name, f"{variable.name} = {zero}")
 
@@ -102,8 +112,8 @@ def divergent(
     if analysis.options.target is Target.WEBGPU:  # there it is a rule of the language
         return
     for entry in analysis.module.entry_points:
-        if entry.stage in stages and operations & analysis.flow.operations(entry.function):
-            own = {flow.anchor for flow in analysis.own_functions}
+        flows = analysis.flow.named_from(entry.function) if entry.stage in stages else []
+        if [flow for flow in flows if operations & flow.operations]:
             # A call that is reached in several ways is one fault.
-            found = divergent_calls(analysis.flow, entry, operations, needs_all, code, why, own)
+            found = divergent_calls(analysis.flow, entry, operations, needs_all, code, why, analysis.own_segments)
             yield from {each.span: each for each in found}.values()

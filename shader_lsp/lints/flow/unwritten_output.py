@@ -22,12 +22,11 @@ An output that some path writes is not reported, nor one that code behind an `#i
 import re
 from collections.abc import Iterator
 
-from shader_lsp.lints.flow.support import is_in_inactive_code, quoted
+from shader_lsp.lints.flow.support import is_all_known, is_in_inactive_code, quoted
 from shader_lsp.lints.lint import Lint
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.flow.components import full_mask, members_of, spelled
-from shader_lsp.semantics.flow.loops import is_changed
-from shader_lsp.semantics.flow.summaries import FunctionFlow, has_fault
+from shader_lsp.semantics.flow.summaries import FunctionFlow
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Target
@@ -78,27 +77,24 @@ def _may_return_blank(flow: FunctionFlow) -> bool:
 
 def _missing(analysis: Analysis, type_: Type, qualifiers: Qualifiers | None, written: int) -> int:
     """The components worth a warning."""
-    if isinstance(type_, Struct):
+    whole = full_mask(type_)
+    if written == whole:
+        return 0
+    if isinstance(type_, Struct) and whole > 1:
         mask = shift = 0
         for member, own in members_of(type_, written):
             mask |= _missing(analysis, member.type, member.qualifiers, own) << shift
             shift += full_mask(member.type).bit_length()
-        return mask & full_mask(type_)
+        return mask & whole
     if qualifiers and qualifiers.builtin == "Position" and analysis.options.target is Target.D3D:
         return 0  # an error of its own
     # The rest of a zeroed vector, or of an array, may well be left on purpose.
     is_lenient = isinstance(type_, Array) or analysis.language.conventions.zeroes_variables
-    return 0 if written and is_lenient else full_mask(type_) & ~written
+    return 0 if written and is_lenient else whole & ~written
 
 
 def _variable_problems(analysis: Analysis, entry: EntryPoint) -> Iterator[Problem]:
-    items = analysis.module.items
-    declared = [
-        node.variable
-        for checked in items
-        for node in checked.nodes
-        if type(node) is tree.Declare and node.variable.qualifiers.storage is Storage.OUTPUT
-    ]
+    declared = [each.variable for each in analysis.own_globals if each.variable.qualifiers.storage is Storage.OUTPUT]
     if not declared:
         return
     written = analysis.flow.outputs(entry.function)
@@ -108,7 +104,9 @@ def _variable_problems(analysis: Analysis, entry: EntryPoint) -> Iterator[Proble
             continue
         mask = _missing(analysis, type_, variable.qualifiers, bits)
         parts = _unmentioned(analysis, spelled(variable.name, type_, mask), None)
-        if parts and _is_all_seen(analysis, entry, variable, is_written=bool(bits)):
+        # What only dead code writes is written in another configuration.
+        is_dead = not bits and any(variable in flow.changed for flow in analysis.flow.named_from(entry.function))
+        if parts and not is_dead and is_all_known(analysis, entry.function):
             yield Problem(CODE, f"the output{'s' * (len(parts) > 1)} {quoted(parts)} never written", variable.span)
 
 
@@ -119,22 +117,6 @@ def _is_builtin(variable: Variable) -> bool:
         or any(each.name.startswith("gl_") for each in parts)
         or variable.name.startswith("gl_")
     )
-
-
-def _is_all_seen(analysis: Analysis, entry: EntryPoint, variable: Variable, *, is_written: bool) -> bool:
-    items, reach = analysis.module.items, analysis.flow.reach(entry.function)
-    if not reach.is_complete or any(each.item.lacks_context or has_fault(each) for each in items):
-        return False
-    called = {entry.function.key, *(callee.key for each in items for _, callee, _ in each.calls)}
-    flows = [flow for key, flow in analysis.flow.functions.items() if key in called]
-    # What only dead code writes is written in another configuration.
-    return is_written or not any(_changes(flow, variable) for flow in flows)
-
-
-def _changes(flow: FunctionFlow, variable: Variable) -> bool:
-    if (key := (is_changed, variable)) not in flow.memo:
-        flow.memo[key] = is_changed(variable, flow.definition)
-    return bool(flow.memo[key])
 
 
 def _unmentioned(analysis: Analysis, parts: list[str], flow: FunctionFlow | None) -> list[str]:

@@ -23,6 +23,7 @@ from shader_lsp.semantics.model.types import Array, Numeric, Type
 
 _State = tuple[int, int]  # always, sometimes
 _CASTS = (tree.Flatten, tree.Convert, tree.Construct, tree.Conditional)
+_READS_ONE_LANE = frozenset(("subgroupBroadcastFirst", "subgroupBroadcast", "WaveReadLaneFirst", "WaveReadLaneAt"))
 _REACHED = 1  # the bit of `sometimes` that says that some path leads here
 _DECLARING = -1  # in place of the offset of a variable whose initializer is being evaluated
 _NOWHERE: _State = (-1, 0)
@@ -66,6 +67,7 @@ class Assignments:
     unset_reads: list[UnsetRead] = field(default_factory=list)
     # What is surely read of each `inout` parameter before it is set.
     needed: dict[Variable, int] = field(default_factory=dict)
+    in_cases: set[Variable] = field(default_factory=set)  # declared right under a label, with no braces
 
 
 def assignments_of(definition: tree.FunctionDefinition) -> Assignments:
@@ -101,6 +103,7 @@ class _Walker:
         self._declared_within: dict[Variable, int] = {}  # how many branches
         # The last branch to set a variable on only some of its paths, and the count of jumps after it.
         self._bypasses: list[tuple[int, Statement | Expression, int]] = []
+        self._bypassed: set[Variable] = set()  # one such read of each is enough
         self._outs = [each for each in definition.parameters if each.qualifiers.storage is Storage.OUT_PARAMETER]
 
     def run(self) -> Assignments:
@@ -241,6 +244,8 @@ class _Walker:
         self._value(node.selector)
         before, outer, jumps = self._state(), self._breaks, self._jumps
         self._breaks = []
+        declared = (each for case in node.cases for each in case.statements if type(each) is tree.Declare)
+        self._found.in_cases.update(each.variable for each in declared)
         if node.selector.constant is not None:
             for case in chosen_cases(node):
                 self._statement(case)
@@ -371,11 +376,13 @@ class _Walker:
     def _bypass(self, variable: Variable, bits: int) -> Statement | Expression | None:
         """None if a test since then may be what keeps an unset value from being read."""
         # An array that a loop fills is mostly read only as far as it was filled.
-        if self._branches <= self._declared_within[variable] and not isinstance(variable.type, Array):
+        is_plain = not isinstance(variable.type, Array) and variable not in self._bypassed
+        if is_plain and self._branches <= self._declared_within[variable]:
             for lost, where, jumps in reversed(self._bypasses):
                 if jumps != self._jumps:
                     break
                 if lost & bits:
+                    self._bypassed.add(variable)
                     return where
         return None
 
@@ -418,6 +425,8 @@ class _Walker:
 
     def _call(self, node: tree.Call) -> None:
         function, targets = node.function, []
+        if function.operation in _READS_ONE_LANE and node.operands and self._variable(node.operands[0]):
+            return  # it is usual to set the value in that lane alone
         for position, (operand, parameter) in enumerate(zip_longest(node.operands, function.parameters)):
             storage = parameter.qualifiers.storage if parameter else Storage.IN_PARAMETER
             if operand is None:

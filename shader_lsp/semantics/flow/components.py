@@ -27,7 +27,8 @@ def size_of(type_: Type) -> int:
     if isinstance(type_, Numeric):
         return type_.components
     if isinstance(type_, Array):
-        return size_of(type_.element) * _told_apart(type_)
+        size = size_of(type_.element)
+        return size * _told_apart(type_, size)
     if isinstance(type_, Struct):
         return size if (size := _offsets(type_)[-1]) <= _MOST_IN_STRUCT else 1
     return 0
@@ -37,9 +38,9 @@ def full_mask(type_: Type) -> int:
     return (1 << size_of(type_)) - 1
 
 
-def _told_apart(array: Array) -> int:
+def _told_apart(array: Array, element_size: int) -> int:
     """How many elements have bits of their own."""
-    is_short = array.length and array.length * size_of(array.element) <= _MOST_IN_ARRAY
+    is_short = array.length and array.length * (element_size or 1) <= _MOST_IN_ARRAY
     return array.length if array.length and is_short and not array.specialized_length else 1
 
 
@@ -66,6 +67,8 @@ def root_of(expression: Expression) -> Expression:
 
 
 def place_of(expression: Expression) -> Place | None:
+    if type(expression) is tree.Name:
+        return Place(expression.variable, (1 << size_of(expression.type)) - 1, is_exact=True)
     steps = []
     while isinstance(expression, PARTS):
         steps.append(expression)
@@ -77,7 +80,8 @@ def place_of(expression: Expression) -> Place | None:
     for step in reversed(steps):
         holder = step.operand.type
         if isinstance(step, tree.Index) and isinstance(holder, Array):
-            count, size, index = _told_apart(holder), size_of(holder.element), step.index.constant
+            size, index = size_of(holder.element), step.index.constant
+            count = _told_apart(holder, size)
             if count == holder.length and isinstance(index, int) and 0 <= index < count:
                 slots = slots[index * size : (index + 1) * size]
             else:
@@ -121,7 +125,7 @@ def spelled(name: str, type_: Type, mask: int) -> list[str]:
         if isinstance(type_, Struct):
             parts = [(f"{name}.{each.name}".strip("."), each.type, own) for each, own in members_of(type_, mask)]
             return [text for part in parts for text in spelled(*part)]
-        if isinstance(type_, Array) and (count := _told_apart(type_)) > 1:
+        if isinstance(type_, Array) and (count := _told_apart(type_, size_of(type_.element))) > 1:
             element, size, whole = type_.element, size_of(type_.element), full_mask(type_.element)
             return [
                 text for at in range(count) for text in spelled(f"{name}[{at}]", element, mask >> at * size & whole)

@@ -13,7 +13,7 @@ from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.flow.assignments import Assignments, Written, assignments_of
 from shader_lsp.semantics.flow.components import root_of
 from shader_lsp.semantics.flow.exits import live_nodes
-from shader_lsp.semantics.flow.loops import targets_of
+from shader_lsp.semantics.flow.loops import changes_in, targets_of
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
@@ -58,8 +58,9 @@ class FunctionFlow:
         return {each.symbol.operation for each in self._references if type(each.symbol) is Function}
 
     @cached_property
-    def callee_keys(self) -> set[Hashable]:
-        return {callee.key for callee, _ in self.named_calls}
+    def changed(self) -> set[Variable]:
+        """All that it may write to, dead code included."""
+        return {variable for _, variable in changes_in(self.definition)}
 
     @cached_property
     def nodes(self) -> list[tree.TreeNode]:
@@ -146,7 +147,7 @@ class UnitFlow:
 
     def __init__(self, items: list[CheckedItem]) -> None:
         self._items = items
-        self._operations: dict[Hashable, set[str]] = {}
+        self._named: dict[Hashable, list[FunctionFlow]] = {}
         self._outputs: dict[Hashable, dict[Variable, Written]] = {}
 
     @cached_property
@@ -175,19 +176,17 @@ class UnitFlow:
                     is_complete = False
         return Reach(functions, callers, is_complete)
 
-    def operations(self, root: Function) -> set[str]:
-        """Of all built-ins that it and its callees may call, dead code included."""
-        if root.key not in self._operations:
-            known, found = self.functions, self._operations.setdefault(root.key, set())
-            seen: set[Hashable] = {root.key}
-            pending = [*seen]
-            for key in pending:
-                if key in known:
-                    flow = known[key]
-                    found |= flow.operations
-                    pending += flow.callee_keys - seen
-                    seen |= flow.callee_keys
-        return self._operations[root.key]
+    def named_from(self, root: Function) -> list[FunctionFlow]:
+        """It and all that it may call, dead code included. Unlike `reach`, this walks no body."""
+        if root.key not in self._named:
+            known, seen = self.functions, {root.key}
+            found = self._named[root.key] = [known[root.key]] if root.key in known else []
+            for flow in found:
+                for callee, _ in flow.named_calls:
+                    if callee.key not in seen and callee.key in known:
+                        seen |= {callee.key}
+                        found += [known[callee.key]]
+        return self._named[root.key]
 
     def outputs(self, function: Function) -> dict[Variable, Written]:
         """What it and its callees write of each output variable. One that none of them writes is left out."""

@@ -203,3 +203,33 @@ def test_only_what_is_edited_or_reached_is_analysed():
     shader.replace("used(o);", "float z; used(z);")
     assert shader.codes == ["unwritten-output"]
     assert shader.analysis.flow.of(before["used"].function) is before["used"]
+
+
+def test_globals_that_nothing_sets():
+    source = """
+        #version 450
+        float time, seed, spare, late;
+        //    ^^^^ unwritten-global
+        //                       ^^^^ unwritten-global
+        layout(location = 0) out float o;
+        void start() { seed = 1.0; }
+        void neverCalled() { late = 1.0; }
+        void main() { start(); o = time + seed + late; }
+    """
+    check_diagnostics(source, lints=True)
+
+
+def test_a_value_may_be_set_in_the_one_lane_that_is_read():
+    code = "uint f() { uint x; if (WaveIsFirstLane()) x = 1; return WaveReadLaneFirst(x); }"
+    assert found(code, "a.hlsl") == []
+
+
+def test_no_initializer_is_offered_where_a_label_would_skip_it():
+    (problem,) = found("int f(int n) { switch (n) { case 0: int x; return x; default: return 1; } }", "a.hlsl")
+    assert problem.fix is None
+
+
+def test_deep_and_huge_types_cost_little():
+    structs = "struct S0 { float a; };" + "".join(f"struct S{n + 1} {{ S{n} a, b; }};" for n in range(40))
+    code = f"{structs} float f() {{ S40 s; float w{'[2]' * 40}; return s{'.a' * 41} + w{'[0]' * 40}; }}"
+    assert [each.code for each in found(code)].count("uninitialized-variable") == 2
