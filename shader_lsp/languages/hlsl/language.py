@@ -16,6 +16,7 @@ from shader_lsp.languages.hlsl.syntax.frontend import VULKAN, HlslSyntax
 from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
 from shader_lsp.languages.hlsl.tables import builtins
 from shader_lsp.languages.hlsl.types.printer import PRINTER
+from shader_lsp.languages.hlsl.validation.shader import validate
 from shader_lsp.languages.hlsl.version import TARGET_IS_GUESSED, predefined_macros, version_of
 from shader_lsp.semantics.call_graph import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
@@ -74,6 +75,8 @@ class Hlsl(Language[ItemState]):
         if not LACKS_CONTEXT.read(unit.final_state):
             module.problems += _missing_entry(unit, options, module)
             module.problems += _call_problems(module, summaries, state, options)
+        if module.entry_points:
+            module.problems += validate(unit, options, module, summaries)
         return module
 
     def documentation(self, symbol: Symbol) -> str:

@@ -38,7 +38,8 @@ FACTORS = "Factors factors(InputPatch<V, 3> p) { return (Factors)p.Length; }"
         (FACTORS + HULL, Stage.TESS_CONTROL, {"triangles": None, "vertices": 3}),
         (
             '[outputtopology("triangle")] [numthreads(1, 1, 1)] void main(in payload Hit payload, '
-            "out vertices V vertices[3], out indices uint3 indices[1]) { SetMeshOutputCounts(3, 1); }",
+            "out vertices V vertices[3], out indices uint3 indices[1]) "
+            "{ SetMeshOutputCounts(3, 1); vertices[0].at = 1; }",
             Stage.MESH,
             {"max_vertices": 3, "max_primitives": 1},
         ),
@@ -133,8 +134,8 @@ def test_vulkan_interfaces():
 def test_what_a_stage_lacks_is_traced_through_calls():
     source = """
         float slope(float x) { return ddx(x); }
+        //^ unsupported-use: 'ddx' is only for pixel
         float4 main(float x : X) : SV_Position { return slope(x); }
-        //^ unsupported-use: 'slope' uses 'ddx', which is only for pixel
     """
     check(source)
 
@@ -171,8 +172,12 @@ def found(source, **settings):
         ("[earlydepthstencil] void f(Out i) {}", "frag"),
         ("[numthreads(8, 1, 1)] void f() {}", "comp"),
         ("groupshared In p; [numthreads(1, 1, 1)] void f() { DispatchMesh(1, 1, 1, p); }", "task"),
-        ('[numthreads(1, 1, 1)] [outputtopology("line")] void f(out vertices Out v[2]) {}', "mesh"),
-        ("[maxvertexcount(1)] void f(point Out i[1], inout PointStream<Out> s) {}", "geom"),
+        (
+            '[numthreads(1, 1, 1)] [outputtopology("line")] void f(out vertices Out v[2]) '
+            "{ SetMeshOutputCounts(2, 0); v[0] = (Out)0; }",
+            "mesh",
+        ),
+        ("[maxvertexcount(1)] void f(point Out i[1], inout PointStream<Out> s) { s.Append(i[0]); }", "geom"),
         ('[domain("tri")] Out f(float3 at : SV_DomainLocation) { return (Out)0; }', "tese"),
     ],
 )

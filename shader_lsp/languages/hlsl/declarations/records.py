@@ -18,6 +18,7 @@ from shader_lsp.languages.hlsl.declarations.specifiers import (
 )
 from shader_lsp.languages.hlsl.layout import bit_fields
 from shader_lsp.languages.hlsl.types.entities import Origin, Record
+from shader_lsp.languages.hlsl.validation.payloads import check_payload
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import Alias, Role
 from shader_lsp.semantics.model.types import ERROR, Array, Member, Scalar, Type, innermost, is_error
@@ -46,7 +47,7 @@ def elaborated_type(context: Context, node: Node) -> Type:
 def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
     path, body = record_name(node), node.body
     name = path if path is ABSENT else name_resolution.last_name(path)
-    read_modifiers(context, node.attributes)
+    check_payload(context, node, read_modifiers(context, node.attributes).attributes)
     bases = _bases(context, name, node.bases.children if node.kind == "record" else [])
     text = name.text + (origin.suffix if origin else "")
     record = Record(

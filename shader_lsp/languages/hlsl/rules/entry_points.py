@@ -1,15 +1,17 @@
 """Entry points: their stage, their modes, and the attributes that each stage needs."""
 
-import math
-
-from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking.context import Context
-from shader_lsp.languages.hlsl.checking.summary import Candidate
+from shader_lsp.languages.hlsl.checking.summary import Candidate, Heading
 from shader_lsp.languages.hlsl.declarations.attributes import Attributes
 from shader_lsp.languages.hlsl.declarations.signatures import Signature
-from shader_lsp.languages.hlsl.rules.availability import check_limits, stage_name
+from shader_lsp.languages.hlsl.rules.availability import stage_name
 from shader_lsp.languages.hlsl.rules.entry_detection import candidate_stage, evident_stage
 from shader_lsp.languages.hlsl.rules.interfaces import check_interface, semantics_of
+from shader_lsp.languages.hlsl.validation.payloads import check_ray_parameter
+from shader_lsp.languages.hlsl.validation.signatures import check_signatures
+from shader_lsp.languages.hlsl.validation.stage_attributes import check_attributes
+from shader_lsp.languages.hlsl.validation.stage_parameters import check_parameters
+from shader_lsp.languages.hlsl.validation.strictness import Judge, is_chosen
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -49,8 +51,6 @@ _WORD_MODES = {
 _STREAM_MODES = {"PointStream": "points", "LineStream": "line_strip", "TriangleStream": "triangle_strip"}
 _DEPTH_MODES = {"sv_depthgreaterequal": "depth_greater", "sv_depthlessequal": "depth_less"}
 _AXES = ("local_size_x", "local_size_y", "local_size_z")
-# The most threads along each axis, and in all.
-_GROUP_LIMITS = {Stage.COMPUTE: (1024, 1024, 64, 1024), Stage.MESH: (128,) * 4, Stage.TASK: (128,) * 4}
 
 
 def check(context: Context, name: Node, signature: Signature) -> None:
@@ -62,25 +62,29 @@ def check(context: Context, name: Node, signature: Signature) -> None:
     if marked:
         context.summary.is_library = True
         stated = Stage(marked.word) if marked.word else None
-        context.summary.entry_points.append(_entry_point(context, signature, stated))
+        context.summary.entry_points.append(_entry_point(context, name, signature, stated))
         if stated and marked.text != "node":  # a node of a work graph has rules of its own
             _check_stage(context, name, signature, stated)
     elif function.name == (context.options.entry or "main"):
         stage = context.options.stage or evident_stage(context, signature)
-        context.summary.entry_points.append(_entry_point(context, signature, stage))
+        context.summary.entry_points.append(_entry_point(context, name, signature, stage))
         if stage:
             _check_stage(context, name, signature, stage)
         elif not context.item.is_broken:
             check_interface(context, name, signature, None)
     elif context.options.entry is None and (stage := candidate_stage(context, signature)):
         with context.changed(problems=[]):
-            entry_point = _entry_point(context, signature, stage)
+            entry_point = _entry_point(context, name, signature, stage)
             _check_stage(context, name, signature, stage)
             context.summary.candidates.append(Candidate(entry_point, context.span(name), context.problems))
 
 
-def _entry_point(context: Context, signature: Signature, stage: Stage | None) -> EntryPoint:
-    check_limits(context, stage)
+def _is_chosen(context: Context, signature: Signature) -> bool:
+    return is_chosen(context.options, signature.function.name, is_marked="shader" in signature.specified.attributes)
+
+
+def _entry_point(context: Context, name: Node, signature: Signature, stage: Stage | None) -> EntryPoint:
+    context.summary.headings.append(Heading(signature.function, context.span(name), _is_chosen(context, signature)))
     patch_function = _patch_function(context, signature.function, signature.specified.attributes)
     return EntryPoint(signature.function, stage, _modes(signature, stage), (), patch_function)
 
@@ -89,6 +93,7 @@ def _check_stage(context: Context, name: Node, signature: Signature, stage: Stag
     function, attributes = signature.function, signature.specified.attributes
     if context.item.is_broken:
         return
+    judge = Judge(context, _is_chosen(context, signature))
     for word in _REQUIRED.get(stage, ()):
         if word not in attributes:
             context.report(
@@ -99,10 +104,11 @@ def _check_stage(context: Context, name: Node, signature: Signature, stage: Stag
     elif stage in _RAY_PARAMETERS:
         _check_ray_parameters(context, name, signature, stage)
     else:
-        check_interface(context, name, signature, stage)
+        check_signatures(judge, stage, *check_interface(context, name, signature, stage))
+        check_parameters(judge, name, signature, stage)
     if stage is Stage.GEOMETRY:
         _check_geometry_parameters(context, signature)
-    _check_group_size(context, attributes, stage)
+    check_attributes(judge, name, attributes, stage)
 
 
 def _check_ray_parameters(context: Context, name: Node, signature: Signature, stage: Stage) -> None:
@@ -117,6 +123,8 @@ def _check_ray_parameters(context: Context, name: Node, signature: Signature, st
             context.report(codes.INVALID_ENTRY_POINT, where, f"the {role} must be a struct")
         elif role == "payload" and parameter.qualifiers.storage is not Storage.INOUT_PARAMETER:
             context.report(codes.INVALID_ENTRY_POINT, where, "the payload must be 'inout'")
+        else:
+            check_ray_parameter(context, where, parameter, role, stage)
 
 
 def _check_geometry_parameters(context: Context, signature: Signature) -> None:
@@ -163,14 +171,3 @@ def _modes(signature: Signature, stage: Stage | None) -> dict[str, int | None]:
             modes["max_vertices" if "vertices" in words else "max_primitives"] = type_.length
     outputs = semantics_of(function, is_output=True)
     return modes | {mode: None for semantic, mode in _DEPTH_MODES.items() if semantic in outputs}
-
-
-def _check_group_size(context: Context, attributes: Attributes, stage: Stage) -> None:
-    attribute = attributes.get("numthreads")
-    sizes = [each for each in attribute.values if isinstance(each, int)] if attribute else []
-    if attribute is None or len(sizes) != 3 or stage not in _GROUP_LIMITS or context.version.admits_vulkan:
-        return
-    *most, total = _GROUP_LIMITS[stage]
-    if not all(0 < size <= limit for size, limit in zip(sizes, most, strict=True)) or math.prod(sizes) > total:
-        message = f"a group needs from 1 to {total} threads, and at most {most[2]} along z"
-        context.report(hlsl_codes.INVALID_ATTRIBUTE, attribute.node, message)

@@ -26,23 +26,30 @@ _WITHOUT_OWN_INPUTS = (Stage.COMPUTE, Stage.MESH, Stage.TASK)
 _NEEDING_NONE = frozenset(("uniform", "payload", "indices"))
 
 
-class _Value(NamedTuple):
+class Value(NamedTuple):
     name: str
     type: Type
     qualifiers: Qualifiers
     span: Span | None  # of a member
+    inherited: frozenset[str] = frozenset()  # the flags of what holds it
 
 
-def _values(name: str, type_: Type, qualifiers: Qualifiers, span: Span | None = None) -> Iterator[_Value]:
+Placed = list[tuple[Node, Value]]  # each with the name of its parameter, or of the function
+
+
+def values_of(name: str, type_: Type, qualifiers: Qualifiers, span: Span | None = None) -> Iterator[Value]:
     """A struct with a semantic of its own counts as one value."""
     if not objects.tag_of(innermost(type_), "register"):
         type_ = objects.element_of(innermost(type_)) or type_
     element = innermost(type_)
     if isinstance(element, Struct) and not qualifiers.semantic:
         for member in element.members if element.is_complete and holds_numbers(element) else ():
-            yield from _values(member.name, member.type, member.qualifiers, member.span)
+            inner = values_of(member.name, member.type, member.qualifiers, member.span)
+            if qualifiers.flags:
+                inner = (each._replace(inherited=each.inherited | qualifiers.flags) for each in inner)
+            yield from inner
     elif isinstance(element, Numeric | Struct):
-        yield _Value(name, type_, qualifiers, span)
+        yield Value(name, type_, qualifiers, span)
 
 
 def _passes(parameter: Parameter, *, is_output: bool) -> bool:
@@ -51,40 +58,48 @@ def _passes(parameter: Parameter, *, is_output: bool) -> bool:
     return parameter.is_written if is_output else parameter.qualifiers.storage is not Storage.OUT_PARAMETER
 
 
-def _result(function: Function) -> Iterator[_Value]:
-    return islice(_values("", function.result, function.result_qualifiers or Qualifiers()), _MOST_VALUES)
+def result_values(function: Function) -> Iterator[Value]:
+    return islice(values_of("", function.result, function.result_qualifiers or Qualifiers()), _MOST_VALUES)
+
+
+def parameter_values(parameter: Parameter) -> Iterator[Value]:
+    return islice(values_of(parameter.name, parameter.type, parameter.qualifiers), _MOST_VALUES)
 
 
 def semantics_in(parameter: Parameter) -> Iterator[str]:
     """Empty for each value that lacks one."""
-    values = islice(_values(parameter.name, parameter.type, parameter.qualifiers), _MOST_VALUES)
-    return (value.qualifiers.semantic for value in values)
+    return (value.qualifiers.semantic for value in parameter_values(parameter))
 
 
 def semantics_of(function: Function, *, is_output: bool) -> set[str]:
     """In lower case, and without their indices."""
-    values = list(_result(function)) if is_output else []
+    values = list(result_values(function)) if is_output else []
     for each in function.parameters:
         if _passes(each, is_output=is_output):
-            values += islice(_values(each.name, each.type, each.qualifiers), _MOST_VALUES)
+            values += parameter_values(each)
     return {split_semantic(value.qualifiers.semantic)[0] for value in values}
 
 
-def check_interface(context: Context, name: Node, signature: Signature, stage: Stage | None) -> None:
-    """With no stage, only what holds for all."""
+def _placed(name: Node, signature: Signature, *, is_output: bool) -> Placed:
     function = signature.function
+    placed = [(name, value) for value in result_values(function)] if is_output else []
+    for parameter, (node, specified) in zip(function.parameters, signature.parameters, strict=True):
+        if _passes(parameter, is_output=is_output) and _NEEDING_NONE.isdisjoint(specified.words):
+            placed += [(name if node is ABSENT else node, value) for value in parameter_values(parameter)]
+    return placed
+
+
+def check_interface(context: Context, name: Node, signature: Signature, stage: Stage | None) -> tuple[Placed, Placed]:
+    """Gives the inputs and the outputs. With no stage, it checks only what holds for all."""
+    sides = _placed(name, signature, is_output=False), _placed(name, signature, is_output=True)
     # Some rules are those of DXIL's validator, which never sees a `main` that a library does not mark.
     is_chosen = context.options.entry is not None or "shader" in signature.specified.attributes
     is_validated = is_chosen and not context.version.admits_vulkan
     for is_output in (False, True):
-        placed = [(name, value) for value in _result(function)] if is_output else []
-        for parameter, (node, specified) in zip(function.parameters, signature.parameters, strict=True):
-            if _passes(parameter, is_output=is_output) and _NEEDING_NONE.isdisjoint(specified.words):
-                values = islice(_values(parameter.name, parameter.type, parameter.qualifiers), _MOST_VALUES)
-                placed += [(name if node is ABSENT else node, value) for value in values]
+        placed = sides[is_output]
         seen: set[tuple[str, int]] = set()
         for where, value in placed:
-            indices = _rows(value) if is_validated else 1
+            indices = rows_of(value) if is_validated else 1
             if unknown_semantics.is_unknown(value.qualifiers.semantic) and not value.qualifiers.builtin:
                 unknown_semantics.report(context, value.qualifiers.semantic, value.span or context.span(where))
             elif message := _fault(context, value, stage, seen, indices, is_output=is_output):
@@ -99,10 +114,11 @@ def check_interface(context: Context, name: Node, signature: Signature, stage: S
                 )
         if context.version.is_vulkan and stage in (Stage.VERTEX, Stage.FRAGMENT):
             _check_locations(context, placed)
+    return sides
 
 
-def _check_locations(context: Context, placed: list[tuple[Node, _Value]]) -> None:
-    taken: dict[tuple[int, int | None], _Value] = {}
+def _check_locations(context: Context, placed: list[tuple[Node, Value]]) -> None:
+    taken: dict[tuple[int, int | None], Value] = {}
     for where, value in placed:
         layout = value.qualifiers.layout
         location = layout.get("location")
@@ -113,12 +129,12 @@ def _check_locations(context: Context, placed: list[tuple[Node, _Value]]) -> Non
             context.report(hlsl_codes.INVALID_ATTRIBUTE, where, message, *_declared_here(value))
 
 
-def _declared_here(value: _Value) -> list[Note]:
+def _declared_here(value: Value) -> list[Note]:
     return [Note("declared here", value.span)] if value.span else []
 
 
 def _fault(
-    context: Context, value: _Value, stage: Stage | None, seen: set[tuple[str, int]], count: int, *, is_output: bool
+    context: Context, value: Value, stage: Stage | None, seen: set[tuple[str, int]], count: int, *, is_output: bool
 ) -> str:
     semantic, role = value.qualifiers.semantic, "an output" if is_output else "an input"
     if not semantic:
@@ -146,7 +162,7 @@ def _fault(
     return "" if fits else f"'{semantic}' cannot be {role} of a {stage_name(stage)} shader"
 
 
-def _rows(value: _Value) -> int:
+def rows_of(value: Value) -> int:
     """How many indices of its semantic the value takes, at least."""
     type_, count = value.type, 1
     while isinstance(type_, Array):
@@ -157,16 +173,22 @@ def _rows(value: _Value) -> int:
     return min(count, _MOST_VALUES)
 
 
-def _type_fault(context: Context, value: _Value, stage: Stage, *, is_output: bool) -> str:
+def _type_fault(context: Context, value: Value, stage: Stage, *, is_output: bool) -> str:
     """Of a system value. Vulkan minds only the number of components."""
     semantic, is_strict = value.qualifiers.semantic, not context.version.is_vulkan
     if (row := system_value(semantic)) is None:
         return ""
-    if is_strict and "count" in row.tags and split_semantic(semantic)[1] >= int(row.tags["count"]):
-        return f"'{row.name}' has indices from 0 to {int(row.tags['count']) - 1}"
+    if stage is Stage.VERTEX and not is_output and "vert" in row.listed("out"):
+        return ""  # the name is all that it shares with the system value
+    count = int(row.tags.get("count", 0))
+    if (
+        is_strict
+        and count
+        and split_semantic(semantic)[1] + (rows_of(value) if is_output and stage is not Stage.MESH else 1) > count
+    ):
+        return f"'{row.name}' has indices from 0 to {count - 1}" if count > 1 else f"there is only one '{row.name}'"
     wanted, type_ = basic_types(False).get(row.tags.get("type", "")), innermost(value.type)
-    is_attribute = stage is Stage.VERTEX and not is_output and "vert" in row.listed("out")  # the name is all it shares
-    if not isinstance(wanted, Numeric) or not isinstance(type_, Numeric) or is_attribute:
+    if not isinstance(wanted, Numeric) or not isinstance(type_, Numeric):
         return ""
     if type_.components != wanted.components or (is_strict and type_.scalar.kind is not wanted.scalar.kind):
         return f"'{semantic}' must be {context.quoted(wanted)}, not {context.quoted(type_)}"

@@ -47,6 +47,7 @@ FLAGS = {
     "precise": "precise",
     "globallycoherent": "coherent",
     "nointerpolation": "flat",
+    "linear": "smooth",
     **{word: word for word in ("noperspective", "centroid", "sample", "vertices", "indices", "primitives", "payload")},
 }
 _LONGEST_VALUE = 400

@@ -1,0 +1,207 @@
+"""The resources and the groupshared memory that an entry point uses: their registers, and their sizes."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.layout.packing import CBUFFER, STRUCTURED
+from shader_lsp.languages.hlsl.layout.vulkan_layout import GLOBALS
+from shader_lsp.languages.hlsl.root_signatures.coverage import Use
+from shader_lsp.languages.hlsl.rules.availability import stage_name
+from shader_lsp.languages.hlsl.tables import objects
+from shader_lsp.languages.hlsl.types.traits import is_unknown
+from shader_lsp.languages.hlsl.validation.dataflow import variable_of
+from shader_lsp.languages.hlsl.validation.reach import Reach, Survival
+from shader_lsp.languages.hlsl.validation.strictness import Strictness
+from shader_lsp.semantics.layout import Rules, layout_of
+from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Block, Variable
+from shader_lsp.semantics.model.types import Array, Image, Opaque, Struct, Type, contains, innermost, is_opaque
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Code, Note, Problem
+
+_CBUFFER_BYTES, _ELEMENT_BYTES = 65_536, 2_048
+_COUNTED = ("AppendStructuredBuffer", "ConsumeStructuredBuffer")
+_GROUPSHARED_BYTES = {Stage.COMPUTE: 32_768, Stage.TASK: 32_768, Stage.MESH: 28_672}
+
+
+class Binding(NamedTuple):
+    variable: Variable
+    name: str
+    letter: str
+    space: int
+    register: int | None  # None if DXC chooses it
+    length: int | None  # None for an array with no bound
+
+    @property
+    def end(self) -> float:
+        return (self.register or 0) + (self.length or math.inf)
+
+
+class Resource(NamedTuple):
+    binding: Binding
+    excess: str  # which limit on size it passes, if any
+    is_ordered: bool
+
+
+@lru_cache(maxsize=1024)
+def size_of(type_: Type, rules: Rules = STRUCTURED, is_row_major: bool = False) -> int:
+    """0 if it is not known."""
+    return 0 if is_unknown(type_) or contains(type_, is_opaque) else layout_of(type_, rules, is_row_major).size
+
+
+def resource_of(variable: Variable, block: Block | None) -> Resource | None:
+    """`block` is its layout, if it is a buffer."""
+    type_, layout, count = variable.type, variable.qualifiers.layout, 1
+    while isinstance(type_, Array):
+        count *= type_.length or 0
+        type_ = type_.element
+    letter, name = objects.tag_of(type_, "register"), variable.name
+    if isinstance(type_, Struct) and type_.is_block and block:
+        letter, name = "t" if block.kind == "texture buffer" else "b", type_.name
+    if not letter:
+        return None
+    binding = Binding(variable, name, letter, layout.get("space") or 0, layout.get("register"), count or None)
+    return Resource(binding, _excess(name, block) if block else "", _is_ordered(type_))
+
+
+def _is_ordered(type_: Type) -> bool:
+    row = objects.row_of(innermost(type_))
+    return row is not None and row.name.startswith("RasterizerOrdered")
+
+
+def _excess(name: str, block: Block) -> str:
+    if (
+        block.kind == "constant buffer"
+        and (size := size_of(block.struct, CBUFFER, block.is_row_major)) > _CBUFFER_BYTES
+    ):
+        return f"'{name}' takes {size:,} bytes, and a constant buffer holds {_CBUFFER_BYTES:,} at most"
+    if block.kind == "structured buffer" and (size := size_of(block.struct)) > _ELEMENT_BYTES:
+        return f"an element of '{name}' takes {size:,} bytes, and may take {_ELEMENT_BYTES:,} at most"
+    return ""
+
+
+def _fault(
+    reach: Reach, strictness: Strictness, code: Code, message: str, *culprits: Variable, on_vulkan: Code | None = None
+) -> Iterator[Problem]:
+    """At the first of the variables, if the optimizer leaves them all."""
+    survival = min(map(reach.survival_of, culprits))
+    found = strictness.code(code, on_vulkan, is_sure=survival is Survival.KEPT)
+    if survival and found and (span := culprits[0].span):
+        notes = tuple(Note("declared here", each.span) for each in culprits[1:2])
+        yield Problem(found, message, span, notes)
+
+
+def resource_problems(reach: Reach, strictness: Strictness, resources: list[Resource]) -> Iterator[Problem]:
+    """`resources` are those that it reaches, as they are declared."""
+    stage, model = reach.entry.stage, strictness.version.shader_model
+    for binding, excess, is_ordered in resources:
+        if excess:
+            yield from _fault(reach, strictness, hlsl_codes.TOO_LARGE, excess, binding.variable)
+        if is_ordered and stage and stage is not Stage.FRAGMENT:
+            message = f"'{binding.name}' is rasterizer-ordered, which is only for pixel shaders"
+            yield from _fault(reach, strictness, codes.WRONG_STAGE, message, binding.variable)
+        type_, variable = innermost(binding.variable.type), binding.variable
+        if "coherent" in variable.qualifiers.flags and isinstance(type_, Opaque) and type_.name in _COUNTED:
+            message = f"'{type_.name}' cannot be 'globallycoherent'"
+            yield from _fault(reach, strictness, codes.INVALID_QUALIFIER, message, variable)
+        if binding.letter == "u" and isinstance(type_, Image) and type_.is_multisampled and model < (6, 7):
+            message = "a multisampled texture that can be written needs shader model 6.7"
+            yield from _fault(reach, strictness, codes.UNAVAILABLE_FEATURE, message, variable)
+    for later, message, earlier in _overlaps([each.binding for each in resources]):
+        code = hlsl_codes.OVERLAPPING_REGISTERS
+        yield from _fault(reach, strictness, code, message, later.variable, earlier.variable)
+
+
+def _overlaps(bindings: list[Binding]) -> Iterator[tuple[Binding, str, Binding]]:
+    farthest: dict[tuple[str, int], Binding] = {}
+    # DXC puts an array with no bound and no register after all the others.
+    placed = [each for each in bindings if each.register is not None or each.length is None]
+    for each in sorted(placed, key=lambda each: math.inf if each.register is None else each.register):
+        earlier = farthest.setdefault((each.letter, each.space), each)
+        if earlier is each:
+            continue
+        space = f" of space {each.space}" if each.space else ""
+        if each.length is None and earlier.length is None:
+            yield each, f"'{each.name}' and '{earlier.name}' both have no bound, so each needs its own space", earlier
+        elif each.register is not None and each.register < earlier.end:
+            yield (
+                each,
+                f"'{each.name}' shares register {each.letter}{each.register}{space} with '{earlier.name}'",
+                earlier,
+            )
+        if each.end > earlier.end:
+            farthest[each.letter, each.space] = each
+
+
+def root_signature_uses(reach: Reach, resources: list[Resource], loose: list[Block]) -> Iterator[Use]:
+    for variable, name, letter, space, register, length in (each.binding for each in resources):
+        if kept := reach.survival_of(variable):
+            yield Use(name, variable.type, variable.span, letter, space, register, length, kept is Survival.KEPT)
+    for block in loose:
+        if kept := max(
+            (reach.survival_of(each) for each in reach.globals.intersection(block.gathered)), default=Survival.REMOVED
+        ):
+            yield Use(GLOBALS, None, block.struct.span, "b", 0, None, 1, kept is Survival.KEPT)
+
+
+def globals_problems(reach: Reach, strictness: Strictness, block: Block) -> Iterator[Problem]:
+    """One loose uniform that is used keeps them all."""
+    if (excess := _excess(GLOBALS, block)) and (used := [each for each in block.gathered if each in reach.globals]):
+        surest = max(used, key=lambda each: (reach.survival_of(each), size_of(each.type)))
+        yield from _fault(reach, strictness, hlsl_codes.TOO_LARGE, excess, surest)
+
+
+def groupshared_problems(reach: Reach, strictness: Strictness) -> Iterator[Problem]:
+    stage = reach.entry.stage
+    shared = [each for each in reach.globals if each.qualifiers.storage is Storage.WORKGROUP]
+    if not shared or stage is None:
+        return
+    shared.sort(key=lambda each: (-size_of(each.type), each.name))
+    if stage not in _GROUPSHARED_BYTES:
+        for each in shared:
+            # The optimizer replaces a lone value that was just stored.
+            code = codes.WRONG_STAGE if isinstance(each.type, Array) else hlsl_codes.UNSUPPORTED_USE
+            message = f"'{each.name}' is groupshared, and a {stage_name(stage)} shader has no group"
+            for problem in _fault(reach, strictness, code, message, each, on_vulkan=code):
+                yield _at_first_use(reach, each, problem)
+    elif sum(size_of(each.type) for each in shared) > (limit := _GROUPSHARED_BYTES[stage]):
+        sizes = [(each, size_of(each.type), reach.survival_of(each)) for each in shared]
+        total = sum(size for _, size, survival in sizes if survival)
+        # Each member of a struct becomes a variable of its own, and goes if it is not used.
+        plain = [(size, survival) for each, size, survival in sizes if not isinstance(innermost(each.type), Struct)]
+        plain += [
+            (_used_size(reach, each), kept) for each, _, kept in sizes if isinstance(innermost(each.type), Struct)
+        ]
+        sure = sum(size for size, survival in plain if survival is Survival.KEPT)
+        found = strictness.code(hlsl_codes.TOO_LARGE, is_sure=sure > limit)
+        largest = next((each for each, _, survival in sizes if survival), shared[0])
+        if total > limit and found and largest.span:
+            user = reach.entry.function.name
+            yield Problem(
+                found, f"'{user}' uses {total:,} bytes of groupshared memory, and may use {limit:,}", largest.span
+            )
+
+
+def _used_size(reach: Reach, variable: Variable) -> int:
+    struct, taken = innermost(variable.type), set[int]()
+    assert isinstance(struct, Struct)
+    for usage in reach.usages.values():
+        fields = (each for each in usage.all_of(tree.Field) if each.operand.type is struct)
+        taken |= {each.index for each in fields if variable_of(each) is variable}
+    members = [each for index, each in enumerate(struct.members) if index in taken]
+    copies = size_of(variable.type) // (size_of(struct) or 1)
+    return copies * sum(size_of(each.type) for each in members or struct.members)
+
+
+def _at_first_use(reach: Reach, variable: Variable, problem: Problem) -> Problem:
+    usage = reach.usages.get(reach.entry.function.key)
+    names = [each for each in usage.names if each.variable is variable] if usage else []
+    if not usage or not names:
+        return problem
+    first = min(names, key=lambda each: each.start)
+    return Problem(problem.code, problem.message, usage.span(first), (Note("declared here", variable.span),))
