@@ -6,9 +6,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import editing, endurance, scale, throughput, workspace
+from benchmarks import editing, endurance, formatting, scale, throughput, workspace
 
-PARTS = {each.__name__.rpartition(".")[2]: each for each in (editing, throughput, scale, workspace, endurance)}
+PARTS = {each.__name__.rpartition(".")[2]: each for each in (editing, formatting, throughput, scale, workspace, endurance)}
 
 
 def main() -> str | None:
@@ -17,13 +17,13 @@ def main() -> str | None:
         "python -m benchmarks", epilog=f"parts:\n{listed}", formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help="all of them, if none is named")
-    parser.add_argument("--file", type=Path, help="a valid shader of your own, for `editing`")
+    parser.add_argument("--file", type=Path, help="a valid shader of your own, for `editing` and `formatting`")
     parser.add_argument("--line", type=int, help="a line of it that starts a statement in a function")
     parser.add_argument("--folder", type=Path, help="GLSL shaders of your own, for `throughput`")
     options = parser.parse_args()
     if unknown := set(options.parts).difference(PARTS):
         parser.error(f"there is no part '{unknown.pop()}'")
-    if bool(options.file) != bool(options.line):
+    if bool(options.file) != bool(options.line) and (options.line or options.parts != ["formatting"]):
         parser.error("--file and --line go together")
     if not shutil.which("glslang"):
         return "the benchmark needs glslang on PATH, as its figures are ratios to that"

@@ -44,6 +44,10 @@ class Editor:
     def megabytes(self) -> float:
         return psutil.Process(self._server.pid).memory_info().rss / 2**20
 
+    @property
+    def processor_seconds(self) -> float:
+        return sum(psutil.Process(self._server.pid).cpu_times()[:2])
+
     def open(self, path: Path) -> list[int]:
         """Gives the lines with errors."""
         self._versions[path] = 0
@@ -72,6 +76,10 @@ class Editor:
     def ask(self, feature: str, path: Path, line: int, column: int) -> Any:
         place = {"textDocument": {"uri": path.as_uri()}, "position": {"line": line, "character": column}}
         return self._request(f"textDocument/{feature}", place)
+
+    def format(self, path: Path, indent: int) -> Any:
+        options = {"tabSize": indent, "insertSpaces": True}
+        return self._request("textDocument/formatting", {"textDocument": {"uri": path.as_uri()}, "options": options})
 
     def _request(self, method: str, params: Message) -> Any:
         self._last_id += 1

@@ -6,7 +6,7 @@ around what has changed before it. Rows whose cells line up in another way, as n
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import accumulate, chain
 
 from shader_lsp.formatting.roles import BINARY, KEYWORD, LIST_OPEN, LOOSE_NAME, PREFIX
 from shader_lsp.formatting.rows import Bracket, Row, columns_of, new_columns_of
@@ -26,6 +26,7 @@ class _Line:
     ends: list[int]
     by_start: dict[int, int]
     by_end: dict[int, int]
+    commas: list[int]  # how many stand before each token
     partners: list["_Line"] = field(default_factory=list)  # frozen if it is
 
     def gap(self, index: int) -> int:
@@ -41,6 +42,39 @@ def _class_of(token: Token) -> str:
     return NAME if token.kind in _OPERANDS else token.text
 
 
+def _lead_of(line: _Line, index: int) -> str:
+    """What stands before the token, signs aside. Empty at the start of a row."""
+    tokens = line.row.tokens
+    index -= 1 + _is_after_sign(line, index)
+    if index < 0:
+        return ""
+    kind = tokens[index].kind
+    return kind if kind in _CELL_STARTS or kind == ";" else _class_of(tokens[index]) if kind == BINARY else NAME
+
+
+def _lead_end(line: _Line, index: int) -> int:
+    return line.ends[index - 1 - _is_after_sign(line, index)]
+
+
+def _is_number(line: _Line, index: int) -> bool:
+    return [each.kind for each in line.row.tokens[index : index + 2] if each.kind != PREFIX][:1] == [NUMBER]
+
+
+def _are_alike(line: _Line, index: int, other: _Line, found: int) -> bool:
+    """Whether two tokens in one column play the same part, so that they are not there by chance."""
+    if _class_of(line.row.tokens[index]) != _class_of(other.row.tokens[found]):
+        return False
+    lead, other_lead = _lead_of(line, index), _lead_of(other, found)
+    if not (lead and other_lead):
+        return (other if lead else line).row.place is not None
+    if lead in _CELL_STARTS:
+        is_same_cell = line.commas[index] == other.commas[found] or line.row.scope is not other.row.scope
+        if lead != "," and not (_is_number(line, index) and _is_number(other, found)):
+            is_same_cell &= _lead_end(line, index) == _lead_end(other, found)  # or each is just a padded bracket
+        return lead == other_lead and is_same_cell
+    return lead == other_lead or _class_of(line.row.tokens[index]) != NAME
+
+
 def align_code(rows: list[Row], text: str, tab_width: int) -> None:
     scopes: dict[Bracket | None, list[Row]] = {}
     for row in rows:
@@ -51,7 +85,8 @@ def align_code(rows: list[Row], text: str, tab_width: int) -> None:
         [scope.row, *members] if scope and scope.rows and not scope.is_hanging and not scope.row.is_kept else members
         for scope, members in scopes.items()
     ]
-    aligner = _Aligner(text, tab_width)
+    list_starts = {each.row: each.index + 1 for each in scopes if each and each.rows and not each.is_hanging}
+    aligner = _Aligner(text, tab_width, list_starts)
     for group in groups:
         for position, row in enumerate(group):
             if not row.is_regular:
@@ -60,8 +95,9 @@ def align_code(rows: list[Row], text: str, tab_width: int) -> None:
 
 
 class _Aligner:
-    def __init__(self, text: str, tab_width: int) -> None:
+    def __init__(self, text: str, tab_width: int, list_starts: dict[Row, int]) -> None:
         self._text, self._tab_width = text, tab_width
+        self._list_starts = list_starts  # what stands before a list's bracket is no part of its layout
         self._lines: dict[Row, _Line] = {}
         self._columns: list[list[_Cell]] = []
         self._seen: set[tuple[int, _Line, int, bool]] = set()
@@ -74,7 +110,8 @@ class _Aligner:
             starts = [each - origin for each in columns_of(row, self._text, self._tab_width)]
             ends = [start + len(token.text) for start, token in zip(starts, row.tokens, strict=True)]
             by_start, by_end = ({column: index for index, column in enumerate(each)} for each in (starts, ends))
-            line = self._lines[row] = _Line(row, starts, ends, by_start, by_end)
+            commas = list(accumulate((token.kind == "," for token in row.tokens), initial=0))
+            line = self._lines[row] = _Line(row, starts, ends, by_start, by_end, commas)
         return line
 
     def look_at(self, group: list[Row], position: int) -> None:
@@ -94,14 +131,14 @@ class _Aligner:
     def _cells(self, group: list[Row], position: int, index: int, *, by_end: bool) -> list[_Cell]:
         """The token, and the like ones that stand under and over it."""
         line = self._line(group[position])
-        column, kind = (line.ends if by_end else line.starts)[index], _class_of(line.row.tokens[index])
+        column = (line.ends if by_end else line.starts)[index]
 
         def along(positions: range) -> Iterator[_Cell]:
             misses = 0
             for each in positions:
                 other = self._line(group[each])
                 found = (other.by_end if by_end else other.by_start).get(column)
-                if found is not None and (found or other.row.place) and _class_of(other.row.tokens[found]) == kind:
+                if found is not None and _are_alike(line, index, other, found):
                     misses = 0
                     yield other, found
                 elif (misses := misses + 1) > _MISSES:
@@ -125,13 +162,16 @@ class _Aligner:
         if not is_grid:
             cells = inner = [(each, at) for each, at in inner if each.gap(at) or _is_after_sign(each, at)]
         signed = [each for each, at in cells if _is_after_sign(each, at)]
-        if len({each.gap(at) for each, at in inner}) < 2 and not (signed and len(cells) > 1):
+        # Numbers are given room for a sign even where no row has one.
+        has_room = token.kind == NUMBER and line.row.tokens[index - 1].kind == "," and line.row.scope is not None
+        is_even = len({each.gap(at) for each, at in inner}) < 2
+        if is_even and not ((signed or has_room) and len(cells) > 1):
             return False
         self._placed.update(cells)
         for other, _ in cells:
             line.partners.append(other)
             other.partners.append(line)
-        if by_end or signed or len(inner) < len(cells) or not all(each.gap(at) for each, at in cells):
+        if by_end or is_even or signed or len(inner) < len(cells) or not all(each.gap(at) for each, at in cells):
             self._frozen.append(line)
         else:
             self._columns.append(cells)
@@ -164,7 +204,9 @@ class _Aligner:
                 line.row.is_frozen = True
                 self._frozen += line.partners
                 last = len(line.starts) - (line.row.tokens[-1].kind == COMMENT)
-                line.row.gaps[1:last] = [max(line.gap(index), 0) for index in range(1, last)]
+                first = self._list_starts.get(line.row, 1)
+                line.row.gaps[first:last] = [max(line.gap(index), 0) for index in range(first, last)]
+                line.row.is_regular = False
         # From left to right, so that each row's end so far is known.
         done: dict[_Line, tuple[int, int]] = {}  # how many tokens are settled, and where they end
         for cells in sorted(self._columns, key=lambda cells: cells[0][0].starts[cells[0][1]]):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from shader_lsp.formatting import roles
 from shader_lsp.formatting.errors import FormatError
-from shader_lsp.formatting.regions import indented_conditionals, indented_macro_pairs
+from shader_lsp.formatting.regions import indented_conditionals, indented_macro_pairs, indented_namespaces
 from shader_lsp.formatting.roles import BINARY, KEYWORD, OPERAND_ENDS, UNKNOWN, is_macro_like
 from shader_lsp.formatting.rows import Bracket, Continuation, Row, code_rows
 from shader_lsp.formatting.templates import ANNOTATIONS
@@ -95,6 +95,7 @@ class _Walker:
         self._state = _State([_Frame(None, "", "", is_block=True)], Token(";", ";", 0, 0))
         self._conditionals: list[_Conditional] = []
         self._indented = indented_conditionals(rows)
+        self._indented_namespaces = indented_namespaces(rows) if "namespace" in syntax.keywords else set()
         self._macro_pairs = indented_macro_pairs(list(code_rows(rows))) if syntax.has_preprocessor else {}
         self._comments: list[Row] = []  # that wait for the row that they are about
         self._is_lost = False
@@ -267,10 +268,6 @@ class _Walker:
             return frame.label.level
         if word in _ACCESS and [each.text for each in row.code[1:]] == [":"]:
             return frame.level
-        if frame.word == "namespace" and frame.bracket and not frame.bracket.rows:
-            frame.bracket.rows.append(row)
-            if row.width <= frame.margin and frame.inner == frame.level + 1:
-                frame.inner, frame.margin = frame.level, frame.margin - 1
         return frame.inner
 
     def _end_statement(self, frame: _Frame) -> None:
@@ -361,6 +358,8 @@ class _Walker:
         first = outer.first or bracket.row
         if bracket.index == 0 and outer.control and first is bracket.row:
             first = outer.control.row
+        if word == "namespace" and bracket.row not in self._indented_namespaces:
+            return _Frame(bracket, closer, role, True, first.level, first.level, outer.margin, word)
         return _Frame(bracket, closer, role, True, first.level, first.level + 1, first.width, word)
 
     def _close(self, row: Row, index: int) -> None:

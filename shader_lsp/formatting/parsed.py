@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from shader_lsp.formatting.roles import is_macro_like
+from shader_lsp.formatting.roles import is_macro_like, is_numeric_type
 from shader_lsp.formatting.rows import Row
 from shader_lsp.semantics.analyzer import Analyzer
 from shader_lsp.semantics.language import Language
@@ -61,6 +61,10 @@ def _fails_at_macro(tokens: list[Token], syntax: Syntax) -> bool:
     parser = syntax.parser
     states = [parser.tables.start]
     failed = next((index for index, each in enumerate(tokens) if not parser.advance(states, each.kind)), len(tokens))
+    if failed >= 2 and [each.kind for each in tokens[failed - 2 : failed + 1]] == [NAME] * 3:
+        qualifier, type_ = (each.text for each in tokens[failed - 2 : failed])
+        if is_numeric_type(type_) and not is_numeric_type(qualifier):  # `highp float x` in HLSL
+            return True
     start = failed
     while start and tokens[start - 1].kind not in _BOUNDS:
         start -= 1

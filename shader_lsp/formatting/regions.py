@@ -1,15 +1,16 @@
-"""Finds the conditionals and macro pairs whose contents the author indents, as if they were blocks."""
+"""Finds the conditionals, namespaces and macro pairs whose contents the author indents, as if they were blocks."""
 
 import re
 from dataclasses import dataclass
 
 from shader_lsp.formatting.roles import is_macro_like
-from shader_lsp.formatting.rows import Row
+from shader_lsp.formatting.rows import Row, code_rows
 from shader_lsp.formatting.verbatim import OPENING, SWITCHING
 
 _BEGINS = re.compile(r"(?:^|_)(?:BEGIN|START)(?:_|$)").search
 _ENDS = re.compile(r"(?:^|_)END(?:_|$)").search
 _DEPTHS = {"{": 1, "(": 1, "}": -1, ")": -1}
+_NAMESPACE_MARKS = frozenset(("namespace", "{", "}", ";"))
 _NO_STATEMENTS = frozenset(("}", "{", "case", "default", "else"))
 
 
@@ -52,6 +53,24 @@ def indented_conditionals(rows: list[Row]) -> set[Row]:
                 enclosing[-1].first_directive = row
             if row.directive in OPENING:
                 enclosing.append(_Open(row, depth))
+    return found
+
+
+def indented_namespaces(rows: list[Row]) -> set[Row]:
+    """The row with the `{` of each namespace that has a declaration which is indented deeper."""
+    found: set[Row] = set()
+    braces: list[Row | None] = []  # None for one that opens something else
+    is_heading, last = False, ";"
+    for row in code_rows(rows):
+        if braces and (opener := braces[-1]) and last in ";{}" and row.code[0].text != "}" and row.width > opener.width:
+            found.add(opener)
+        for text in [token.text for token in row.code if token.text in _NAMESPACE_MARKS]:
+            if text == "{":
+                braces.append(row if is_heading else None)
+            elif text == "}" and braces:
+                braces.pop()
+            is_heading = text == "namespace"
+        last = row.code[-1].text
     return found
 
 
