@@ -8,7 +8,9 @@ from pathlib import Path
 
 from benchmarks import editing, endurance, formatting, scale, throughput, workspace
 
-PARTS = {each.__name__.rpartition(".")[2]: each for each in (editing, formatting, throughput, scale, workspace, endurance)}
+PARTS = {
+    each.__name__.rpartition(".")[2]: each for each in (editing, formatting, throughput, scale, workspace, endurance)
+}
 
 
 def main() -> str | None:

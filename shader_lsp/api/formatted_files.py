@@ -6,7 +6,7 @@ from pathlib import Path
 
 import webencodings
 
-from shader_lsp.api.formatting import LeftAloneError, formatter_for
+from shader_lsp.api.formatting import LeftAloneError, format_file
 from shader_lsp.api.inputs import STDIN, is_folder
 from shader_lsp.formatting.edits import Edit
 from shader_lsp.formatting.errors import FormatError
@@ -69,12 +69,11 @@ class FileFormatter:
         if "\0" in file.text:
             raise FormatError("it has NUL bytes, so it is not text; UTF-16 is read only with a byte order mark")
         assumed = (choose_language(file, None) or ("glsl",))[0] if name == STDIN else None
-        formatter = formatter_for(workspace, file, self._settings, assumed_language=assumed)
-        formatted = formatter.formatted
+        formatted = format_file(workspace, file, self._settings, assumed_language=assumed)
         result.notes = [(file.line_of(each), "this does not parse, so it stays as it is") for each in formatted.left]
-        if formatted.text != file.text:
+        if edits := formatted.edits():
             result.after = _encoded_like(result.before, file.text, formatted.text)
-            result.edits = formatter.edits() if self._wants_edits else []
+            result.edits = edits if self._wants_edits else []
 
 
 def _encoded_like(data: bytes, old: str, new: str) -> bytes:

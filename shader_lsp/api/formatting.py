@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from shader_lsp import languages
 from shader_lsp.formatting.errors import FormatError
-from shader_lsp.formatting.formatter import Formatter
+from shader_lsp.formatting.formatter import Formatted, Memory
 from shader_lsp.formatting.style import Style
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.translation_unit import Unit
@@ -28,7 +28,7 @@ class LeftAloneError(FormatError):
     """Nothing is wrong with the file, but it is not ours to format."""
 
 
-def formatter_for(
+def format_file(
     workspace: Workspace,
     file: SourceFile,
     given: Settings,
@@ -36,7 +36,8 @@ def formatter_for(
     *,
     assumed_language: str | None = None,
     unit: Unit | None = None,
-) -> Formatter:
+    memory: Memory | None = None,
+) -> Formatted:
     """`fallback` is the editor's style, which `.editorconfig` overrides. Raises FormatError."""
     name = workspace.files.spelling(file.path)
     named = SourceFile(name, file.text)
@@ -49,7 +50,7 @@ def formatter_for(
         raise LeftAloneError(f"it is in {dialect}, which the formatter does not know")
     stated = editor_config_style(name) if os.path.isabs(name) else Style()  # noqa: PTH117 - it may be a URI
     style = replace(stated.over(fallback), braces=settings.braces)
-    return Formatter(file, languages.language_named(chosen[0]), style, unit)
+    return Formatted(file, languages.language_named(chosen[0]), style, unit, memory)
 
 
 def _foreign(workspace: Workspace, file: SourceFile, language: str, settings: Settings) -> str | None:
@@ -72,6 +73,6 @@ def _is_plainly_shader(file: SourceFile) -> bool:
 def format_source(file: SourceFile, settings: Settings, style: Style = _NO_STYLE) -> str:
     """A foreign dialect's text comes back as it is. Raises FormatError."""
     try:
-        return formatter_for(Workspace(), file, settings, style).formatted.text
+        return format_file(Workspace(), file, settings, style).text
     except LeftAloneError:
         return file.text

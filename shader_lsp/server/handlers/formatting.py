@@ -1,18 +1,21 @@
 """Formatting of a document, of a range, and on typing."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from shader_lsp.api.analyzed_file import AnalyzedFile
-from shader_lsp.api.formatting import LeftAloneError, formatter_for
+from shader_lsp.api.formatting import LeftAloneError, format_file
 from shader_lsp.formatting.errors import FormatError
+from shader_lsp.formatting.formatter import Memory
 from shader_lsp.formatting.style import WIDEST_INDENT, Style
 from shader_lsp.ide.format_ranges import lines_between, typed_range
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import Location, SourceFile
 
+_DOCUMENTS_KEPT = 8
 _TRIGGERS = types.DocumentOnTypeFormattingOptions(first_trigger_character="}", more_trigger_character=[";", "\n"])
 
 _Choose = Callable[[AnalyzedFile], tuple[int, int] | None]  # the offsets to format between
@@ -25,6 +28,10 @@ def _style_of(options: types.FormattingOptions) -> Style:
 
 def register(server: LanguageServer, session: Session) -> None:
     told: dict[str, str] = {}  # by URI, why it was last not formatted: a save should not repeat that
+
+    @lru_cache(maxsize=_DOCUMENTS_KEPT)
+    def memory_of(uri: str) -> Memory:
+        return {}
 
     def offset(file: SourceFile, position: types.Position) -> int:
         return session.positions.offset(file, position)
@@ -42,11 +49,11 @@ def register(server: LanguageServer, session: Session) -> None:
                 raise LeftAloneError("'exclude' in shader-lsp.toml names it")
             # A header is read as the command line reads it, with no includer.
             unit = None if analysis.unit.includer else analysis.unit
-            language = analysis.language.name
-            formatter = formatter_for(
-                workspace, file, asked.chosen, _style_of(options), assumed_language=language, unit=unit
+            language, style, memory = analysis.language.name, _style_of(options), memory_of(uri)
+            formatted = format_file(
+                workspace, file, asked.chosen, style, assumed_language=language, unit=unit, memory=memory
             )
-            found = formatter.edits(*between)
+            found = formatted.edits(*between)
             return [types.TextEdit(session.positions.range(Location(file, *each[:2])), each.text) for each in found]
 
         if asked is None or asked.is_host:

@@ -5,20 +5,24 @@ from collections import Counter
 from itertools import pairwise
 
 from shader_lsp.formatting.roles import PREFIX
-from shader_lsp.formatting.rows import Bracket, Continuation, Row, code_rows, columns_of, new_columns_of
+from shader_lsp.formatting.rows import Bracket, Continuation, Row, columns_of, new_columns_of
 from shader_lsp.formatting.style import WIDEST_INDENT, Indent, Style
+from shader_lsp.source.text import LINE_BREAK, indentation
 from shader_lsp.syntax.nodes import NUMBER
 
 DEFAULT_SIZE = 4
 _OPERATOR_OVERHANG = 3  # `&& ` may stand before the column that a row lines up with
 
 
-def written_indent(rows: list[Row], text: str, tab_width: int) -> Indent | None:
+def written_indent(text: str, tab_width: int) -> Indent | None:
     """What most blocks are indented by. None if none is."""
     steps: Counter[int] = Counter()  # 0 for a tab
-    for above, row in pairwise(code_rows(rows)):
-        if above.code[-1].text == "{" and 0 < (step := row.width - above.width) <= WIDEST_INDENT:
-            steps[0 if text[row.start] == "\t" else step] += 1
+    lines = [each for each in LINE_BREAK.split(text) if each.strip() and not each.lstrip().startswith("#")]
+    for above, line in pairwise(lines):
+        if "{" in above and above.partition("//")[0].rstrip().endswith("{"):
+            outer, inner = (len(indentation(each).expandtabs(tab_width)) for each in (above, line))
+            if 0 < inner - outer <= WIDEST_INDENT:
+                steps[0 if line[0] == "\t" else inner - outer] += 1
     if not steps:
         return None
     step = max(sorted(steps), key=steps.__getitem__)
@@ -32,8 +36,8 @@ def chosen_indent(style: Style, written: Indent | None, tab_width: int) -> Inden
     return Indent(uses_tabs, style.indent_size or unstated, tab_width)
 
 
-def indent_rows(rows: list[Row], text: str, indent: Indent, written: Indent) -> None:
-    placer = _Placer(text, indent, written.size)
+def indent_rows(rows: list[Row], text: str, indent: Indent, written_size: int) -> None:
+    placer = _Placer(text, indent, written_size)
     texts: dict[int, str] = {}
     for row in rows:
         if row.is_kept or not row.tokens:

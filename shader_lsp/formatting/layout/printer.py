@@ -4,7 +4,7 @@ from shader_lsp.formatting.rows import Row, columns_of, new_columns_of
 from shader_lsp.syntax.nodes import COMMENT
 
 
-def print_rows(rows: list[Row], text: str, tab_width: int, *, keeps_lines: bool, last_break: str) -> str:
+def print_rows(rows: list[Row], text: str, tab_width: int, last_break: str, *, keeps_lines: bool, is_last: bool) -> str:
     """`last_break` is added to a last line that has none."""
     pieces = [text[: rows[0].start]] if rows else [text]
     blank, is_first = "", True
@@ -17,7 +17,7 @@ def print_rows(rows: list[Row], text: str, tab_width: int, *, keeps_lines: bool,
         blank, is_first = "", False
         if not line_break and not row.is_kept and not pieces[-2].rstrip().endswith("\\"):
             pieces.append(last_break)
-    return "".join(pieces)
+    return "".join(pieces) + ("" if is_last else blank)
 
 
 def _line(row: Row, text: str, tab_width: int) -> str:

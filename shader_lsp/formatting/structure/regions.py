@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from shader_lsp.formatting.roles import is_macro_like
 from shader_lsp.formatting.rows import Row, code_rows
-from shader_lsp.formatting.verbatim import OPENING, SWITCHING
+from shader_lsp.formatting.structure.verbatim import OPENING, SWITCHING
 
 _BEGINS = re.compile(r"(?:^|_)(?:BEGIN|START)(?:_|$)").search
 _ENDS = re.compile(r"(?:^|_)END(?:_|$)").search

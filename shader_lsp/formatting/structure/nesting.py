@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from shader_lsp.formatting import roles
 from shader_lsp.formatting.errors import FormatError
-from shader_lsp.formatting.regions import indented_conditionals, indented_macro_pairs, indented_namespaces
 from shader_lsp.formatting.roles import BINARY, KEYWORD, OPERAND_ENDS, UNKNOWN, is_macro_like
 from shader_lsp.formatting.rows import Bracket, Continuation, Row, code_rows
-from shader_lsp.formatting.templates import ANNOTATIONS
-from shader_lsp.formatting.verbatim import OPENING, SWITCHING
+from shader_lsp.formatting.structure.regions import indented_conditionals, indented_macro_pairs, indented_namespaces
+from shader_lsp.formatting.structure.templates import ANNOTATIONS
+from shader_lsp.formatting.structure.verbatim import OPENING, SWITCHING
 from shader_lsp.source import limits
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token

@@ -1,0 +1,1 @@
+"""Chooses the white space, and writes it."""

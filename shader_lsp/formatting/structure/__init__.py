@@ -1,0 +1,1 @@
+"""Finds what the tokens do and how they nest, in the text as written."""

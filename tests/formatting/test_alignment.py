@@ -1,0 +1,54 @@
+from tests.support.formatting import check_format
+
+
+def test_matrices_and_kernels_stay():
+    check_format("""
+        const mat3 a = mat3( 1.0, 0.0,  0.0,
+                            -1.0, 0.5, 10.0,
+                             0.0, 0.0,  1.0);
+        const int b[] = int[](
+             1,  2,  1,
+            -1, 12, -1
+        );
+        const int c[] = int[](
+            1,-1, 0,
+            1, 0,-1);
+        const vec2 d[] = {
+            vec2( 0.0,  0.0),
+            vec2( 1.0,  1.0),
+        };
+    """)
+
+
+def test_a_matrix_moves_with_its_bracket():
+    check_format(
+        "mat2 m=mat2( 1, 0,\n            -1, 0);\n",
+        "mat2 m = mat2( 1, 0,\n              -1, 0);\n",
+    )
+
+
+def test_columns_stay():
+    check_format("""
+        struct S {
+            float  a;     // one
+            mat4x4 wide;  // two, which
+                          // goes on
+        };
+        const int   low    = 1;
+        const float higher = 2.0;
+    """)
+    check_format("struct S {\n\tfloat4 a\t\t: A;\n\tfloat2 longer\t: B;\n};\n", language="hlsl")
+
+
+def test_columns_are_laid_out_again_around_what_changes():
+    check_format(
+        "void f() {\na[i+1] = 1;   // x\nb      = f(2,3,4); // y\nc      = 3;        // z\n}\n",
+        "void f() {\n    a[i + 1] = 1;   // x\n    b        = f(2, 3, 4); // y\n    c        = 3;          // z\n}\n",
+    )
+
+
+def test_padding_that_lines_nothing_up_goes():
+    check_format(
+        "vec3 s = normalize(l - p);\nfloat sDotN = max( d,   0.0 );\nint    x  =  1;\n",
+        "vec3 s = normalize(l - p);\nfloat sDotN = max(d, 0.0);\nint x = 1;\n",
+    )
