@@ -107,7 +107,6 @@ def test_built_in_functions_and_methods(text, type_):
         ("items[0].count = 1", "not-assignable", "read-only"),
         ("current.count = 1", "not-assignable", "read-only"),
         ("Texture2D<float> t = picture", "type-mismatch", ""),
-        ("uint own = 0; InterlockedAdd(own, 1)", "unsupported-use", "needs groupshared memory"),
     ],
 )
 def test_mistakes(text, code, message):

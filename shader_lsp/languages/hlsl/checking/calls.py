@@ -7,9 +7,9 @@ from dataclasses import dataclass, fields, replace
 from shader_lsp.languages.hlsl.checking import access, name_resolution
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import concrete, converted, literal_type
-from shader_lsp.languages.hlsl.checking.lvalues import check_shared, check_writable, obstacle
+from shader_lsp.languages.hlsl.checking.lvalues import check_writable, obstacle
 from shader_lsp.languages.hlsl.declarations.twins import minimum_parameters
-from shader_lsp.languages.hlsl.rules.availability import note_call, note_limit
+from shader_lsp.languages.hlsl.rules.availability import note_call
 from shader_lsp.languages.hlsl.tables import builtin_matching, builtins
 from shader_lsp.languages.hlsl.templates import instances
 from shader_lsp.languages.hlsl.types.entities import (
@@ -247,9 +247,7 @@ def _resolved(context: Context, site: CallSite, function: Function) -> Expressio
             note_call(context, where, function)
         return tree.Call(where.start, where.end, function.result, operands, function)
     tags = function.tags
-    if "atomic" in tags:
-        check_shared(context, operands[0], function.name)
-    note_limit(context, site.name, function.name, tags.get("stage", ""), tags.get("sm", ""))
+    context.body.dispatches_mesh |= function.name == "DispatchMesh"
     if "operator" in tags:
         op = Op[tags["operator"]]
         return context.folded(tree.Binary(where.start, where.end, function.result, op, *operands))

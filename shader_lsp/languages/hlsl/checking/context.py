@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from shader_lsp.languages.hlsl.checking.summary import Summary
 from shader_lsp.languages.hlsl.syntax import keywords
@@ -48,14 +48,6 @@ _HIDDEN = Key[Meaning]("hidden")  # of a struct or enum whose name a variable of
 _NOTES_KEPT = 8
 
 
-class Limit(NamedTuple):
-    """Something that only some stages or shader models have."""
-
-    word: str
-    stages: str
-    shader_model: str
-
-
 @dataclass(slots=True)
 class Body:
     """The state within one function's body."""
@@ -63,7 +55,7 @@ class Body:
     this: Variable | None = None
     loops: int = 0
     switches: list[tuple[Type, dict[object, Node]]] = field(default_factory=list)  # each with its labels so far
-    limits: list[tuple[Limit, Span, str]] = field(default_factory=list)  # with the callee through which it is reached
+    dispatches_mesh: bool = False  # itself, or through a callee
     overruns: list[tree.Index] = field(default_factory=list)  # constant indices past the end
     inner_changes: set[tree.Expression] = field(default_factory=set)  # `i++` and the like within larger expressions
     loop_variables: set[Variable] = field(default_factory=set)  # those that outlive their loops

@@ -1,6 +1,5 @@
 """What may be written to."""
 
-from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.tables import objects
 from shader_lsp.languages.hlsl.types.entities import Record
@@ -45,16 +44,6 @@ def obstacle(context: Context, target: Expression) -> tuple[str, Span | None] | 
     if is_place or (isinstance(node, tree.Call) and "place" in node.function.tags):
         return None
     return "this: it is a value, not a variable", None
-
-
-def check_shared(context: Context, target: Expression, function: str) -> None:
-    """Only a warning, as DXC objects only if the call can run."""
-    node = target
-    while isinstance(node, tree.Swizzle | tree.Index | tree.Field) and not is_opaque(node.operand.type):
-        node = node.operand
-    if isinstance(node, tree.Name) and node.variable.qualifiers.storage in (Storage.LOCAL, Storage.PRIVATE):
-        message = f"'{function}' needs groupshared memory or a resource, and '{node.variable.name}' is neither"
-        context.report(hlsl_codes.UNSUPPORTED_USE, target, message)
 
 
 def check_writable(context: Context, target: Expression, action: str = "assign to") -> None:

@@ -10,7 +10,6 @@ from shader_lsp.languages.hlsl.checking.integers import integer_value
 from shader_lsp.languages.hlsl.declarations.attributes import statement_hints
 from shader_lsp.languages.hlsl.declarations.specifiers import read_modifiers, read_specifier
 from shader_lsp.languages.hlsl.declarations.variables import declare_variable
-from shader_lsp.languages.hlsl.rules.availability import note_limit
 from shader_lsp.languages.hlsl.types.entities import Enumeration
 from shader_lsp.languages.hlsl.types.traits import decayed, is_scoped_enum
 from shader_lsp.languages.hlsl.warnings.statements import check_cases, check_dangling_else, check_leaked_names
@@ -217,6 +216,8 @@ def _attributed(context: Context, node: Node) -> list[Statement]:
     statements = context.statement(node.body)
     if statements and isinstance(statement := statements[-1], tree.If | tree.Loop):
         statement.hints |= hints
+        if isinstance(statement, tree.Loop) and "unroll" in hints and not specified.attributes["unroll"].values:
+            context.summary.unrolled.append(statement)
     return statements
 
 
@@ -230,8 +231,6 @@ def _return(context: Context, node: Node) -> list[Statement]:
 def _jump(context: Context, node: Node) -> list[Statement]:
     word, body = node.keyword, context.body
     c_rules.check_jump(context, word, is_in_loop=bool(body.loops), is_in_switch=bool(body.switches))
-    if word.text == "discard":
-        note_limit(context, word, word.text, "frag")
     return [tree.Jump(node.start, node.end, _JUMPS[word.text])]
 
 

@@ -67,7 +67,7 @@ def _declare(context: Context, node: Node, name: Node) -> None:
     context.add_reference(name, function, Role.DEFINITION if has_body(node) else Role.PROTOTYPE)
     register(context, name, function)
     if "vk::ext_instruction" in signature.specified.attributes or "vk::ext_type_def" in signature.specified.attributes:
-        record_definition(context, function, ())
+        record_definition(context, function)
     elif has_body(node) and not is_lazy:
         context.once_complete(lambda: check_body(context, node, signature))
 
@@ -183,7 +183,7 @@ def _finish_body(context: Context, name: Node, signature: Signature, body: tree.
     if function.result not in (VOID, ERROR) and not context.item.is_broken and can_reach_end(body):
         message = f"'{name.text}' can reach its end without returning {context.quoted(function.result)}"
         context.report(codes.MISSING_RETURN, Span(context.anchor, body.end - 1, body.end), message)
-    record_definition(context, function, [limit for limit, _, _ in context.body.limits])
+    record_definition(context, function, dispatches_mesh=context.body.dispatches_mesh)
     if not context.owner and not context.instance_depth:
         entry_points.check(context, name, signature)
         if "rootsignature" in signature.specified.attributes:

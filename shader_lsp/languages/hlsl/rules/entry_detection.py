@@ -57,7 +57,7 @@ def _attribute_stage(context: Context, signature: Signature) -> Stage | None:
         return next((stage for word, stage in _ATTRIBUTE_STAGES.items() if word in attributes), None)
     if "outputtopology" in attributes or any("vertices" in each.words for _, each in signature.parameters):
         return Stage.MESH
-    return Stage.TASK if any(limit.word == "DispatchMesh" for limit, _, _ in context.body.limits) else Stage.COMPUTE
+    return Stage.TASK if context.body.dispatches_mesh else Stage.COMPUTE
 
 
 def candidate_stage(context: Context, signature: Signature) -> Stage | None:

@@ -229,7 +229,7 @@ def define(context: Context, function: Instance, where: Extent) -> None:
     if not functions.has_body(node):
         node, place = body_elsewhere(context, function, place) or (node, place)
     if not functions.has_body(node) or not _may_go_on(context, where):
-        record_definition(context, function, ())
+        record_definition(context, function)
         return
     context.open_instances.add(function.key)
     with context.elsewhere(place, where, function.name):
