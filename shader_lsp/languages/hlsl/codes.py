@@ -58,6 +58,9 @@ MIXED_PACKOFFSET = Code("mixed-packoffset", "Only some members of a cbuffer have
 LARGE_ROOT_SIGNATURE = Code(
     "large-root-signature", "A root signature is larger than Direct3D allows.", Severity.WARNING
 )
+LEGACY_SEMANTIC = Code(
+    "legacy-semantic", "A vertex shader returns `POSITION`, where it may mean `SV_Position`.", Severity.WARNING
+)
 
 MIXED_OPERATORS = Code("mixed-operators", "`&&` stands in `||`, or `&` in `|`, with no parentheses.", Severity.HINT)
 UNIFORM_DEFAULT = Code("uniform-default", "A uniform has an initial value, which DXC drops.", Severity.HINT)

@@ -13,7 +13,7 @@ from shader_lsp.languages.hlsl.declarations.twins import Twin, TwinInstance, tol
 from shader_lsp.languages.hlsl.root_signatures.literals import check_attribute
 from shader_lsp.languages.hlsl.rules import entry_points
 from shader_lsp.languages.hlsl.rules.availability import definition_of, record_definition
-from shader_lsp.languages.hlsl.rules.flow import can_reach_end, live_nodes
+from shader_lsp.languages.hlsl.rules.flow import can_reach_end
 from shader_lsp.languages.hlsl.types.entities import (
     FunctionTemplate,
     Namespace,
@@ -22,6 +22,7 @@ from shader_lsp.languages.hlsl.types.entities import (
     has_object,
 )
 from shader_lsp.languages.hlsl.warnings import unsequenced
+from shader_lsp.semantics.flow.exits import live_nodes
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
 from shader_lsp.semantics.model.types import ERROR, VOID, is_error
