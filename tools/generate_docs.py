@@ -22,7 +22,7 @@ def code_tables() -> str:
     users = Counter(code for each in own.values() for code in each)
     everywhere = {each for each in vars(shared_codes).values() if isinstance(each, Code)}
     own = {title: {code for code in each if users[code] == 1} - everywhere for title, each in own.items()}
-    shared = set(all_codes().values()).difference(lints, *own.values())
+    shared = everywhere.union(all_codes().values()).difference(lints, *own.values())
     sections = {"Shared": shared, **own, "Lints": lints}
     return "".join(_code_table(title, codes) for title, codes in sections.items() if codes)
 

@@ -29,6 +29,10 @@ class LintContext(Reporter):
         start, end = where.start, where.end
         if not 0 <= start < end <= len(self.text):
             return False
+        # A template's instance lies, with all its nodes, where the template is used.
+        instances = (each for each in self.checked.nodes if isinstance(each, tree.FunctionDefinition))
+        if any((each.start, each.end) == (each.body.start, each.body.end) == (start, end) for each in instances):
+            return False
         return not any(
             use.name.start < start < use.end
             or use.name.start < end < use.end

@@ -1,0 +1,35 @@
+"""Finds something that is assigned to itself.
+
+That changes nothing, so one side is most likely a slip for another name or component.
+
+```glsl
+vec2 flipped(vec2 uv) { uv.y = uv.y; return uv; }
+```
+"""
+
+from shader_lsp.lints.expressions import (
+    are_written_alike,
+    is_pure,
+)
+from shader_lsp.lints.lint import Lint, LintContext
+from shader_lsp.semantics.model import tree
+from shader_lsp.source.problems import Code, Severity
+
+CODE = Code("self-assignment", "Something is assigned to itself.", Severity.WARNING)
+
+
+def _visit(context: LintContext, node: tree.Assign) -> None:
+    target, source = node.target, node.source
+    if (
+        node.op is not None
+        or type(target) is not type(source)
+        or target.end - target.start != source.end - source.start
+    ):
+        return
+    if are_written_alike(context, target, source) and context.operator(target, source) and is_pure(source):
+        context.report(
+            CODE, node, f"'{' '.join(context.text[target.start : target.end].split())}' is assigned to itself"
+        )
+
+
+LINT = Lint(CODE, {tree.Assign: _visit}, doc=__doc__)
