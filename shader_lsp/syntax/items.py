@@ -66,9 +66,10 @@ def _parse_item(syntax: Syntax, tokens: list[Token], lines: Lines, preprocessor:
     tree = syntax.parser.parse(tokens)
     if tree is not None:
         item = Item(preprocessor.anchor, tokens, tree)
-    elif tokens := _without_bad_characters(tokens, preprocessor):
+    elif native := _without_bad_characters(syntax.translate(tokens, lines, preprocessor), preprocessor):
+        tokens = [token for token in tokens if token.kind != BAD]
         lacks_include = environment.state(LACKS_CONTEXT) == Unknown.INCLUDE
-        kept, macro_names = without_macro_lines(tokens, lines) if lacks_include else (tokens, set())
+        kept, macro_names = without_macro_lines(native, lines) if lacks_include else (native, set())
         repaired = repair(syntax.parser, kept, lines, preprocessor, syntax.keywords)
         tree = syntax.parser.parse(repaired.tokens) or Node("start", [], 0, 0)
         item = Item(preprocessor.anchor, tokens, tree, is_broken=True)

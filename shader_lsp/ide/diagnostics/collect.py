@@ -6,6 +6,7 @@ from itertools import chain, groupby
 from pathlib import PurePath
 
 from shader_lsp.ide.diagnostics.dead_code import dead_code_hints
+from shader_lsp.ide.diagnostics.foreign_names import with_native_names
 from shader_lsp.ide.diagnostics.ignore_comments import is_ignored
 from shader_lsp.ide.diagnostics.inactive_branch_errors import without_flood
 from shader_lsp.ide.diagnostics.suppression import reported
@@ -30,7 +31,8 @@ def diagnostics(
     shown, withheld = reported(analysis, Unknown.INCLUDE if may_lack_includer else None)
     if withheld and coverage_of(shown)[0] is Coverage.FULLY:
         shown.append(_withheld_note(withheld, may_lack_includer))
-    own = chain(without_flood(analysis, shown), *((dead_code_hints(analysis), order_hints(analysis)) if hints else ()))
+    shown = with_native_names(analysis, without_flood(analysis, shown))
+    own = chain(shown, *((dead_code_hints(analysis), order_hints(analysis)) if hints else ()))
     lexer = analysis.language.syntax.lexer
     adjusted = adjust([kept for each in own for kept in (muted(each) if is_ignored(each, lexer) else [each])])
     result = []

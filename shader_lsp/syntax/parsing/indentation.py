@@ -15,6 +15,9 @@ class Lines:
         self._text = text
         self._base = base
 
+    def text_between(self, start: int, end: int) -> str:
+        return self._text[self._base + start : self._base + end]
+
     def starts_line(self, tokens: list[Token], index: int) -> bool:
         if index == 0 or index >= len(tokens):
             return True

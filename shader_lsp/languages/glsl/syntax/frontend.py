@@ -1,6 +1,7 @@
 """GLSL's hooks into the shared preprocessor and parser: implements `Syntax`."""
 
 from shader_lsp.languages.glsl.syntax import directives, token_kinds
+from shader_lsp.languages.glsl.syntax.foreign_syntax import translated
 from shader_lsp.languages.glsl.syntax.lexer import LEXER
 from shader_lsp.languages.glsl.target_detection import VULKAN, uses_vulkan
 from shader_lsp.languages.glsl.version import LanguageVersion
@@ -9,6 +10,7 @@ from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import Token
+from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import Item
@@ -22,6 +24,9 @@ class GlslSyntax(Syntax[LanguageVersion]):
     def classify(self, tokens: list[Token], environment: Environment[Macro], reporter: Reporter) -> list[Token]:
         token_kinds.classify(tokens, directives.current_version(environment))
         return tokens
+
+    def translate(self, tokens: list[Token], lines: Lines, reporter: Reporter) -> list[Token]:
+        return translated(tokens, lines, reporter)
 
     def annotate(self, item: Item[LanguageVersion], environment: Environment[Macro]) -> None:
         item.state = directives.current_version(environment)

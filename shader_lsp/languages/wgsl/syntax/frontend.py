@@ -1,5 +1,6 @@
 """WGSL's keywords, and its hooks into the shared parser."""
 
+from shader_lsp.languages.wgsl.syntax.foreign_syntax import translated
 from shader_lsp.languages.wgsl.syntax.item_dependencies import ItemDependencies
 from shader_lsp.languages.wgsl.syntax.item_splitter import ONLY_GLOBAL, WgslItemSplitter
 from shader_lsp.languages.wgsl.syntax.lexer import LEXER
@@ -10,6 +11,7 @@ from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import Node, Token
+from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.segments import Change, Item
 
@@ -47,6 +49,8 @@ class WgslSyntax(Syntax[ItemDependencies]):
 
     def with_templates(self, tokens: list[Token]) -> list[Token] | None:
         return discover_templates(tokens)
+    def translate(self, tokens: list[Token], lines: Lines, reporter: Reporter) -> list[Token]:
+        return translated(tokens, lines, reporter)
 
     def reparse(self, item: Item[ItemDependencies], text: str, change: Change) -> tuple[list[Token], Node] | None:
         return reparsed(item, text, change, self._parse_statements)
