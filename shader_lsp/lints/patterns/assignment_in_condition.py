@@ -9,9 +9,7 @@ float pick(int mode) { if (mode = 2) return 1; return 0; }
 A second pair of parentheses says that it is meant: `while ((left = next()))`.
 """
 
-from shader_lsp.lints.expressions import (
-    unconverted,
-)
+from shader_lsp.lints.expressions import unconverted
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Expression

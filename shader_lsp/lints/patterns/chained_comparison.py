@@ -7,11 +7,7 @@ bool inside(float x) { return 0 < x < 1; }
 ```
 """
 
-from shader_lsp.lints.expressions import (
-    is_pure,
-    parent_of,
-    unconverted,
-)
+from shader_lsp.lints.expressions import is_pure, parent_of, unconverted
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Op

@@ -8,10 +8,7 @@ float3 tint() { return (0.2, 0.4, 0.8); }
 ```
 """
 
-from shader_lsp.lints.expressions import (
-    has_own_effect,
-    parent_of,
-)
+from shader_lsp.lints.expressions import has_own_effect, parent_of
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Expression

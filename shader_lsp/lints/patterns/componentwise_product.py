@@ -9,10 +9,7 @@ float4x4 combined(float4x4 view, float4x4 projection) { return view * projection
 `mul(a, b)` is the matrix product.
 """
 
-from shader_lsp.lints.expressions import (
-    is_pure,
-    unconverted,
-)
+from shader_lsp.lints.expressions import is_pure, unconverted
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Expression, Op

@@ -13,10 +13,7 @@ A GPU works out `pow(x, y)` as `exp2(y * log2(x))`, so a negative base fails eve
 
 from collections.abc import Callable
 
-from shader_lsp.lints.expressions import (
-    is_written_call,
-    numbers,
-)
+from shader_lsp.lints.expressions import is_written_call, numbers
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.values import Number

@@ -14,10 +14,7 @@ A loop is reported only if a block or an indented line follows. Write `{}` for a
 
 from itertools import accumulate
 
-from shader_lsp.lints.expressions import (
-    line_at,
-    next_code,
-)
+from shader_lsp.lints.expressions import line_at, next_code
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.source.problems import Code, Severity

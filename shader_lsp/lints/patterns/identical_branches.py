@@ -7,9 +7,7 @@ float side(bool front, float d) { return front ? d : d; }
 ```
 """
 
-from shader_lsp.lints.expressions import (
-    are_written_alike,
-)
+from shader_lsp.lints.expressions import are_written_alike
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.source.problems import Code, Note, Severity

@@ -10,11 +10,7 @@ float largest(vec2 p) { return max(p.x, p.x); }
 `x != x` and `x == x` on floats are taken for tests for NaN.
 """
 
-from shader_lsp.lints.expressions import (
-    are_written_alike,
-    is_pure,
-    is_written_call,
-)
+from shader_lsp.lints.expressions import are_written_alike, is_pure, is_written_call
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Expression, Op

@@ -7,14 +7,11 @@ float third() { return 1 / 3; }
 ```
 
 Make one operand a float. Where the whole part is what you want, convert it yourself: `float(i / 3)`. A division is
-also taken as meant if it halves, or if the function takes the remainder by the same divisor, as for a cell of a grid.
+also taken as meant if it finds a cell of a grid: the divisor is a power of two, or the function takes the
+remainder by it too.
 """
 
-from shader_lsp.lints.expressions import (
-    bounds,
-    numbers,
-    parent_of,
-)
+from shader_lsp.lints.expressions import bounds, numbers, parent_of
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Expression, Op
@@ -50,17 +47,20 @@ def _loss(context: LintContext, conversion: tree.Convert, division: tree.Binary)
         return "it is 0"
     if context.source(left) == "1":
         return "it is 0 for any divisor above 1"
-    is_halving = set(numbers(right)) == {2} and not (pairs and are_literals)
-    if is_halving or not _is_implicit(context, conversion) or _takes_remainder(context, right):
+    divisors = numbers(right)
+    is_tiling = divisors and all(int(each).bit_count() == 1 for each in divisors) and not (pairs and are_literals)
+    if is_tiling or not _is_implicit(context, conversion) or _takes_remainder(context, right):
         return None
     return "the fraction is lost"
 
 
 def _is_implicit(context: LintContext, conversion: tree.Convert) -> bool:
-    """A constructor with no other argument converts on purpose, too."""
+    """`floor`, and a constructor with no other argument, convert on purpose too."""
     if not conversion.is_implicit:
         return False
     parent = parent_of(context, conversion)
+    if isinstance(parent, tree.Call):
+        return parent.function.operation not in ("floor", "trunc")
     return not (isinstance(parent, tree.Construct) and len(parent.operands) == 1 and parent.start < conversion.start)
 
 

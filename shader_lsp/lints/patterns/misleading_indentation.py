@@ -14,10 +14,7 @@ vec3 shade(vec3 color, bool lit) {
 
 from itertools import pairwise
 
-from shader_lsp.lints.expressions import (
-    line_at,
-    next_code,
-)
+from shader_lsp.lints.expressions import line_at, next_code
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.source.problems import Code, Note, Severity

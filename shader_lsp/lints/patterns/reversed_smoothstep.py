@@ -10,11 +10,7 @@ float fade(float x) { return smoothstep(1.0, 0.0, x); }
 `1.0 - smoothstep(0.0, 1.0, x)` is the same curve everywhere.
 """
 
-from shader_lsp.lints.expressions import (
-    bounds,
-    is_written_call,
-    reordered,
-)
+from shader_lsp.lints.expressions import bounds, is_written_call, reordered
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.types import FLOAT, Numeric

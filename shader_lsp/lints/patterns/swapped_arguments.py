@@ -8,11 +8,7 @@ float eased(float x) { return smoothstep(x, 0.0, 1.0); }
 ```
 """
 
-from shader_lsp.lints.expressions import (
-    bounds,
-    is_written_call,
-    reordered,
-)
+from shader_lsp.lints.expressions import bounds, is_written_call, reordered
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Expression

@@ -10,13 +10,7 @@ vec3 unit(vec3 n) { normalize(n); return n; }
 Calls of your own functions, and of built-ins that change something, are not reported.
 """
 
-from shader_lsp.lints.expressions import (
-    has_own_effect,
-    is_pure,
-    is_writable,
-    is_written_call,
-    unconverted,
-)
+from shader_lsp.lints.expressions import has_own_effect, is_pure, is_writable, is_written_call, unconverted
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Op
@@ -27,7 +21,7 @@ CODE = Code("unused-result", "A statement works out a value, and drops it.", Sev
 
 
 def _visit(context: LintContext, statement: tree.Evaluate) -> None:
-    if type(statement.expression) is tree.Assign:
+    if type(statement.expression) is tree.Assign or statement.start < statement.expression.start - 1:  # `_ = x;`
         return
     value = unconverted(statement.expression)
     while isinstance(value, tree.Comma) and value.type is not VOID and len(value.operands) > 1:

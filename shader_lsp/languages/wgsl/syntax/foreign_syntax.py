@@ -251,4 +251,4 @@ def _named(typed: _Typed) -> list[Token]:
 
 
 def _is_pure(callee: str) -> bool:
-    return bool(_OWN_TYPE.fullmatch(callee)) or (callee in builtins.TABLE.names and not _CHANGING.match(callee))
+    return bool(_OWN_TYPE.fullmatch(callee)) or (callee in builtins.FUNCTIONS.names and not _CHANGING.match(callee))
