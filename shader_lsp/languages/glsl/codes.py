@@ -53,3 +53,11 @@ MISSING_MAIN = Code(
 ES100_LIMIT = Code(
     "es100-limit", "A loop or index goes beyond what GLSL ES 100 guarantees; WebGL 1 rejects it.", Severity.WARNING
 )
+DOUBLE_UNDERSCORE = Code(
+    "double-underscore", "A name holds `__`, so a compiler may have a use of its own for it.", Severity.WARNING
+)
+UNLINKED_FUNCTION = Code(
+    "unlinked-function",
+    "A function that an OpenGL shader calls has no body. Turn this off if the host links a file that has it.",
+    needs_full_context=True,
+)

@@ -17,6 +17,14 @@ class LanguageVersion(NamedTuple):
     profile: str = "compatibility"  # or "core", "es"
     extensions: frozenset[str] = frozenset()  # the enabled ones, with those that they imply
     is_declared: bool = False  # False with no `#version` line: the host probably adds one, so we accept any
+    # What a file with no `#version` has declared so far.
+    has_precision: bool = False
+    has_varyings: bool = False  # by `varying` or `attribute`
+
+    @property
+    def looks_like_webgl(self) -> bool:
+        """Its host may read it as ES 100 or as ES 300, so only what both forbid is an error."""
+        return self.has_precision and self.has_varyings
 
     @property
     def is_es(self) -> bool:

@@ -1,5 +1,6 @@
 """Runs the rules that apply to every declaration, and checks that a declared name is allowed."""
 
+from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.checking.declared import Declared, Place
 from shader_lsp.languages.glsl.rules import (
@@ -65,6 +66,8 @@ def check_new_name(context: Context, name: Node) -> None:
         context.report(codes.RESERVED_NAME, name, f"'{text}' is a {kind}, and cannot be a name")
     elif version.number == 100 and "__" in text:
         context.report(codes.RESERVED_NAME, name, "GLSL ES 100 reserves the names that hold '__'")
+    elif "__" in text and not context.has_extension("EXT_spirv_intrinsics"):
+        context.report(glsl_codes.DOUBLE_UNDERSCORE, name, "names that hold '__' are reserved for the compiler")
 
 
 def check_global_name(context: Context, name: Node) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.checking.context import MODES
@@ -12,7 +13,7 @@ from shader_lsp.languages.glsl.syntax.directives import final_version
 from shader_lsp.languages.glsl.syntax.lexer import LEXER
 from shader_lsp.languages.glsl.tables.unavailable_messages import extension_fix, refusal
 from shader_lsp.languages.glsl.tables.words import constructs
-from shader_lsp.languages.glsl.version import LanguageVersion
+from shader_lsp.languages.glsl.version import TARGET_IS_GUESSED, LanguageVersion
 from shader_lsp.semantics.call_graph import bodiless_calls, call_graph, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model.options import Options, Stage, Target
@@ -20,7 +21,7 @@ from shader_lsp.semantics.model.symbols import Function, Role
 from shader_lsp.semantics.model.types import VOID, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import closest
-from shader_lsp.source.problems import Fix, Problem
+from shader_lsp.source.problems import Fix, Problem, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.translation_unit import Unit
 
@@ -42,19 +43,52 @@ def problems(
     yield from layouts.final_problems(state, summaries)
     for span in [span for summary in summaries for span in summary.push_constants][1:]:
         yield Problem(glsl_codes.INVALID_BLOCK, "a shader can have only one push constant block", span)
-    yield from continuation_problems(unit)
+    if not options.host_preprocessor:
+        yield from continuation_problems(unit)
+        yield from _late_es_version(unit)
     is_whole = final_version(unit.final_state).is_declared and not any(each.lacks_context for each in unit.items[-1:])
     if is_whole and options.stage is Stage.FRAGMENT:
         yield from interface.mixed_output_problems(summaries)
     main = next((summary.main for summary in reversed(summaries) if summary.main), None)
     if is_whole and options.stage and not main and len(items) == len(unit.items):
         yield from _missing_main(unit, items, options)
-    # OpenGL links several files into one stage, and another may have what this one lacks.
+    # OpenGL links several files into one stage, and another may have the layouts that this one lacks.
     if is_whole and options.target is Target.VULKAN and main:
         lacking = list(_undefined_calls(items, state, early, main[0]))
         lacking += layouts.missing_layouts(state, options.stage, main[1]) if options.stage else ()
         if lacking and not any(checked.item.is_broken for checked in items):
             yield from lacking
+    elif is_whole and main and early and not any(checked.item.is_broken for checked in items):
+        yield from _unlinked_calls(unit, list(_undefined_calls(items, state, early, main[0])), options)
+
+
+def _unlinked_calls(unit: Unit[LanguageVersion], calls: list[Problem], options: Options) -> Iterator[Problem]:
+    """GLSL ES has one file to a stage. Desktop OpenGL can link several, which few programs do."""
+    if final_version(unit.final_state).is_es:
+        yield from calls
+        return
+    code = glsl_codes.UNLINKED_FUNCTION
+    code = replace(code, severity=Severity.WARNING) if options.switch(TARGET_IS_GUESSED) else code
+    for each in calls:
+        yield Problem(code, f"{each.message}; if another file is linked for it, turn '{code.name}' off", each.span)
+
+
+def _late_es_version(unit: Unit[LanguageVersion]) -> Iterator[Problem]:
+    """From ES 300 on, not even a comment or a blank line may stand above `#version`."""
+    version = final_version(unit.final_state)
+    if not version.is_es or version.number < 300 or any(p.code is glsl_codes.INVALID_VERSION for p in unit.problems):
+        return
+    own = [(segment, base) for segment, inclusion, base in unit.placements if inclusion.via is None]
+    found = ((base, line) for segment, base in own for line in segment.kept_directives if line[1].text == "version")
+    base, line = next(found, (0, None))
+    text = unit.root.text
+    if line and (above := text[: base + line[0].start]).strip(" \t\ufeff"):
+        anchor, end = own[0][0].anchor, base + line[-1].end
+        start = len(above) - len(above.lstrip("\ufeff"))
+        moved = f"{text[len(above) : end]}\n{above[start:]}".replace("\r\n", "\n")
+        fix = Fix("Move it to the first line", Span(anchor, start, end), text[start:end], moved)
+        message = "in GLSL ES, '#version' must be on the first line, above even comments"
+        yield Problem(glsl_codes.INVALID_VERSION, message, Span(anchor, len(above), end), fix=fix)
 
 
 def _missing_main(

@@ -15,7 +15,7 @@ from shader_lsp.source.problems import Fix, Unknown
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.preprocessing.macros import Macro
-from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
+from shader_lsp.syntax.preprocessing.preprocessor import HOST_PREPROCESSOR, Preprocessor
 
 INVARIANT_ALL = Key[bool]("invariant all")
 _VERSION = Key[LanguageVersion]("version")
@@ -46,6 +46,14 @@ def final_version(state: Mapping[str, object]) -> LanguageVersion:
     return _VERSION.read(state) or UNDECLARED
 
 
+def note_es_sign(word: str, environment: Environment[Macro]) -> None:
+    """`word` is `precision`, `varying` or `attribute`, at the start of a declaration."""
+    version = current_version(environment)
+    if not version.is_declared:
+        noted = version._replace(has_precision=True) if word == "precision" else version._replace(has_varyings=True)
+        environment.set_state(_VERSION, noted)
+
+
 def _version_macros(version: LanguageVersion) -> dict[str, str]:
     names = list(extensions.macro_names(version.is_es))
     if version.is_es:
@@ -74,6 +82,8 @@ def read_version(directive: Token, arguments: list[Token], preprocessor: Preproc
     version = _declared_version(directive, arguments, preprocessor)
     if version is None or before.is_declared:
         return
+    if (host := environment.state(HOST_PREPROCESSOR)) and version.number < host.least_version and not version.is_es:
+        version = version._replace(number=host.least_version, profile="compatibility")
     environment.set_state(_VERSION, version._replace(extensions=before.extensions))
     macros = _version_macros(version)
     for name in _version_macros(before).keys() - macros.keys():
@@ -118,9 +128,10 @@ def read_extension(directive: Token, arguments: list[Token], preprocessor: Prepr
         meant = _report_unknown(name, behaviour, preprocessor)
     version = current_version(preprocessor.environment)
     named = frozenset(extensions.names()) if meant == "all" else extensions.with_implied(meant)
-    enabled = version.extensions | named
+    enabled = version.extensions | {each for each in named if extensions.works_in(each, version)}
     if behaviour == "disable":  # but what another extension implies stays
         enabled = frozenset().union(*map(extensions.with_implied, version.extensions - named))
+        enabled &= version.extensions
     preprocessor.environment.set_state(_VERSION, version._replace(extensions=enabled))
     if behaviour == "require" and extensions.is_vulkan_only(meant):
         preprocessor.segment.hints |= {VULKAN}

@@ -29,6 +29,8 @@ class GlslSyntax(Syntax[LanguageVersion]):
         return translated(tokens, lines, reporter)
 
     def annotate(self, item: Item[LanguageVersion], environment: Environment[Macro]) -> None:
+        if item.tokens and item.tokens[0].text in ("precision", "varying", "attribute"):
+            directives.note_es_sign(item.tokens[0].text, environment)
         item.state = directives.current_version(environment)
         if uses_vulkan(item.tokens):
             item.hints = frozenset([VULKAN])

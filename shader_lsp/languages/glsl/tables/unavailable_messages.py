@@ -42,9 +42,14 @@ def _version_refusal(subject: str, gates: Sequence[Gate], version: LanguageVersi
         return Refusal(f"{subject} was removed in '#version {max(removals)}{suffix}'{exception}")
     # Where a version brings it, an extension that only adds variants is no help.
     chief = [gate for gate in gates if (gate.es if version.is_es else gate.desktop)] or gates
-    extension = extensions.best_for([name for gate in chief for name in gate.extensions], version.is_es)
+    named = [name for gate in chief for name in gate.extensions]
+    extension = extensions.best_for([name for name in named if extensions.works_in(name, version)], version.is_es)
     ways = [f"'#version {min(later)}{suffix}' or later"] if later else []
     ways += [f"'#extension {extension} : enable'"] if extension else []
+    if not extension and (too_new := extensions.best_for(named, version.is_es)):
+        lowest = extensions.lowest_version(too_new, version.is_es)
+        if lowest and all(lowest < each for each in later):
+            ways.append(f"'#version {lowest}{suffix}' or later with '#extension {too_new} : enable'")
     if ways:
         return Refusal(f"{subject} needs {', or '.join(ways)}", extension=extension)
     return Refusal(f"{subject} is {'not available' if version.is_es else 'available only'} in GLSL ES")

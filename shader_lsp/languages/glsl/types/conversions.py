@@ -35,7 +35,7 @@ def _scalar_cost(source: Scalar, target: Scalar) -> int | None:
 def conversion_cost(version: LanguageVersion) -> Cost:
     has_sized = any(name.startswith(_SIZED_TYPES) for name in version.extensions)
     es_extension = "GL_EXT_shader_implicit_conversions"
-    converts = has_sized or version.since(120, None, es_extension)
+    converts = has_sized or version.since(None if version.looks_like_webgl else 120, None, es_extension)
     to_unsigned = has_sized or version.since(400, None, es_extension, "GL_ARB_gpu_shader5", "GL_NV_gpu_shader5")
 
     def cost(source: Type, target: Type) -> int | None:
@@ -91,6 +91,8 @@ def missing_conversion(context: Context, source: Type, target: Type) -> str:
         return "; they are not sized by the same specialization constants" * (source.name == target.name)
     if conversion_cost(LanguageVersion())(source, target) is None:
         return ""
+    if context.version.looks_like_webgl:
+        return "; this looks like GLSL ES, which does not convert it implicitly (if it is not, set 'default_version')"
     return (
         f"; {'GLSL ES' if context.version.is_es else f'GLSL {context.version.number}'} does not convert it implicitly"
     )
