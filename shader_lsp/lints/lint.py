@@ -61,7 +61,7 @@ class LintContext(Reporter):
         old = self.source(where)
         if old is None or any(old.count(mark) != new.count(mark) for mark in ("//", "/*", "#")):
             return None
-        return Fix(title or f"Change to '{new}'", self.span(where), old, new)
+        return Fix(title or f"Change to '{new}'", self.span(where), old, new.replace("\r\n", "\n"))
 
 
 # The exact class of a node; or a binary operator; or the operation of a built-in that is called.

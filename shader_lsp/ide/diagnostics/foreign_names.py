@@ -56,7 +56,9 @@ class _Translator:
         is_call = [each.text for each in tokens[index + 1 : index + 2]] == ["("]
         last = partner(tokens, index + 1) if is_call else None
         arguments = split_at_commas(tokens[index + 2 : last]) if last and last > index + 2 else []
-        row = next((each for each in rows if _fits(each, error.code, is_call, len(arguments))), None)
+        is_cast = [each.text for each in tokens[index - 1 : index + 3]] == ["(", name, ")", "("]
+        code = codes.UNKNOWN_TYPE.name if is_cast else error.code
+        row = next((each for each in rows if _fits(each, code, is_call, len(arguments))), None)
         if row is None:
             return None
         fix = None

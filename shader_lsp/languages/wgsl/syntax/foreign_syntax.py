@@ -82,8 +82,8 @@ class _Translator:
             first = self._edge(mark, -1) + 1
             inner = [each for each in marks if each >= first]
             size = len(self.tokens)
-            for each in reversed(inner):
-                self._fold(each)
+            for at in reversed(inner):
+                self._fold(at)
             self._fold(mark - (size - len(self.tokens)))
             del marks[len(marks) - len(inner) :]
         for each in self.tokens:

@@ -49,6 +49,7 @@ class WgslSyntax(Syntax[ItemDependencies]):
 
     def with_templates(self, tokens: list[Token]) -> list[Token] | None:
         return discover_templates(tokens)
+
     def translate(self, tokens: list[Token], lines: Lines, reporter: Reporter) -> list[Token]:
         return translated(tokens, lines, reporter)
 
