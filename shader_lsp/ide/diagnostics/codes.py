@@ -1,8 +1,8 @@
-"""The codes of hints, and the table of all diagnostic codes."""
+"""The codes of hints and views, and the table of all diagnostic codes."""
 
 from functools import cache
 
-from shader_lsp import languages
+from shader_lsp import dialects, languages
 from shader_lsp.lints.runner import LINTS
 from shader_lsp.source import codes as shared_codes
 from shader_lsp.source.problems import Code, Severity
@@ -11,6 +11,7 @@ from shader_lsp.workspace import codes as workspace_codes
 UNUSED_VARIABLE = Code("unused-variable", "A local variable is never used.", Severity.HINT)
 UNREACHABLE_CODE = Code("unreachable-code", "No path leads to these statements.", Severity.HINT)
 SMALLER_ORDER = Code("smaller-order", "Another order of the members would take less memory.", Severity.HINT)
+CANNOT_LOWER = Code("cannot-lower", "The shader is valid, but shader-lsp cannot turn this part of it into SPIR-V.")
 
 ALL = (UNUSED_VARIABLE, UNREACHABLE_CODE, SMALLER_ORDER)
 UNNECESSARY = frozenset((UNUSED_VARIABLE.name, UNREACHABLE_CODE.name))  # editors fade such code
@@ -23,7 +24,7 @@ def all_codes() -> dict[str, Code]:
     of_languages = (code for name in languages.NAMES for code in languages.codes_for(name))
     found = {
         each.name: each
-        for each in (*common, *of_languages, *ALL, *(lint.code for lint in LINTS))
+        for each in (*common, *of_languages, *dialects.all_codes(), *ALL, CANNOT_LOWER, *(lint.code for lint in LINTS))
         if isinstance(each, Code)
     }
     return dict(sorted(found.items()))
