@@ -6,6 +6,7 @@ from shader_lsp.lints.lint import LintContext
 from shader_lsp.semantics.constants.builtin_values import can_evaluate
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import VOID, Numeric
 from shader_lsp.semantics.model.values import Number, components
@@ -37,6 +38,8 @@ def bounds(low: Expression, high: Expression) -> list[tuple[Number, Number]]:
     """Component by component, if both are constant."""
     if low.value is None or high.value is None:
         return []
+    if type(low.value) is float and type(high.value) is float and low.phase is high.phase is Phase.CONSTANT:
+        return [(low.value, high.value)]  # the usual case, at less cost
     return list(zip(numbers(low), numbers(high), strict=False))
 
 
@@ -68,7 +71,12 @@ def is_writable(node: Expression) -> bool:
 def are_written_alike(context: LintContext, one: Extent, other: Extent) -> bool:
     """Two names for one value, such as macros, are not alike: they may differ in another build."""
     first, second = context.text[one.start : one.end], context.text[other.start : other.end]
-    if first[-1:] != second[-1:] or one.end > other.start or "".join(first.split()) != "".join(second.split()):
+    if (
+        first[-1:] != second[-1:]
+        or first[:1] != second[:1]
+        or one.end > other.start
+        or "".join(first.split()) != "".join(second.split())
+    ):
         return False
     return context.is_written(one) and context.is_written(other)
 
@@ -120,9 +128,11 @@ def line_at(text: str, offset: int) -> tuple[int, str]:
 
 
 def parent_of(context: LintContext, node: tree.TreeNode) -> tree.TreeNode | None:
-    memo = context.checked.memo
-    if parent_of not in memo:
-        nodes = (each for root in context.checked.nodes for each in tree.walk(root))
-        memo[parent_of] = {child: each for each in nodes for child in each.children()}
-    parent: tree.TreeNode | None = memo[parent_of].get(node)
-    return parent
+    """For a node that is written, so that those above it enclose it."""
+    pending: list[tree.TreeNode] = [*context.checked.nodes]
+    while pending:
+        children = (parent := pending.pop()).children()
+        if node in children:
+            return parent
+        pending += [each for each in children if each.start <= node.start and node.end <= each.end]
+    return None

@@ -9,9 +9,14 @@ from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
 from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Diagnostic, Problem, Severity
+from shader_lsp.source.spans import Anchor
 from shader_lsp.syntax.segments import Segment
+from shader_lsp.syntax.translation_unit import Unit
 
 LINTS = (*flow.LINTS, *patterns.LINTS)
+
+_OFF = [lint.code.name for lint in LINTS if not lint.is_default]
+_OFF_OR_HINT = [*_OFF, *(lint.code.name for lint in LINTS if lint.code.severity is Severity.HINT)]
 
 
 def _key(subject: Subject) -> object:
@@ -28,19 +33,27 @@ _VISITORS: dict[object, list[Visitor]] = {
 
 def lint_diagnostics(analysis: Analysis, named: Container[str], *, hints: bool) -> Iterator[Diagnostic]:
     """`named` are the codes that the settings give a severity."""
-    wanted = (lint for lint in LINTS if lint.is_default and (hints or lint.code.severity is not Severity.HINT))
-    unwanted = {lint.code for lint in LINTS if lint.code.name not in named} - {lint.code for lint in wanted}
-    own = {segment.anchor: (segment, start) for segment, start in analysis.unit.own_placements()}
+    unwanted = {name for name in (_OFF if hints else _OFF_OR_HINT) if name not in named}
+    own = _own_segments(analysis.unit)
     problems: list[Problem] = []
     for checked in analysis.module.items:
-        if place := own.get(checked.item.anchor):
-            if (found := checked.memo.get(_item_problems)) is None:
-                found = checked.memo[_item_problems] = _item_problems(analysis, checked, *place)
-            problems += found
+        if checked.nodes and checked.item.anchor in own:
+            if _item_problems not in checked.memo:
+                checked.memo[_item_problems] = _item_problems(analysis, checked, *own[checked.item.anchor])
+            problems += checked.memo[_item_problems]
     for lint in LINTS:
-        if lint.check_module and lint.code not in unwanted:
-            problems += (each for each in lint.check_module(analysis) if each.span.anchor in own)
-    return (analysis.place(each) for each in dict.fromkeys(problems) if each.code not in unwanted)
+        if lint.check_module and lint.code.name not in unwanted:
+            problems += [each for each in lint.check_module(analysis) if each.span.anchor in own]
+    told = {each.span for each in analysis.module.problems}  # one fault gets one diagnostic
+    shown = (each for each in dict.fromkeys(problems) if each.code.name not in unwanted and each.span not in told)
+    return map(analysis.place, shown)
+
+
+def _own_segments(unit: Unit) -> dict[Anchor, tuple[Segment, int]]:
+    """`own_placements` by anchor, without its step for each segment."""
+    first, _ = next(unit.own_placements(), (None, 0))
+    own = next((inclusion for segment, inclusion, _ in unit.placements if segment is first), None)
+    return {segment.anchor: (segment, start) for segment, inclusion, start in unit.placements if inclusion is own}
 
 
 def _item_problems(analysis: Analysis, checked: CheckedItem, segment: Segment, start: int) -> list[Problem]:
@@ -66,7 +79,16 @@ def _visit_all(context: LintContext) -> None:
                 visit(context, node)
         if kind is tree.Name or kind is tree.Literal:
             continue
-        if type(node) is tree.Binary:
+        key = ""
+        if type(node) is tree.Swizzle or type(node) is tree.Field or type(node) is tree.Convert:
+            nodes += (node.operand,)
+        elif type(node) is tree.Evaluate:
+            nodes += (node.expression,)
+        elif type(node) is tree.Assign:
+            nodes += (node.target, node.source)
+        elif type(node) is tree.Construct:
+            nodes += node.operands
+        elif type(node) is tree.Binary:
             key = node.op._name_
             nodes += (node.left, node.right)
         elif type(node) is tree.Call:
@@ -74,7 +96,6 @@ def _visit_all(context: LintContext) -> None:
             nodes += node.operands
         else:
             nodes += node.children()
-            continue
         if key in visitors:
             for visit in visitors[key]:
                 visit(context, node)

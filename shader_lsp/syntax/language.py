@@ -56,7 +56,7 @@ class Syntax(PreprocessorHooks, ABC, Generic[State]):
         return None
 
     def warning_switches(self, directive: list[Token]) -> list[WarningSwitch]:
-        """What one of a segment's `kept_directives` does to warnings. Asked only if `HAS_WARNING_SWITCHES` is set."""
+        """What one of a segment's `kept_directives` does to warnings. Asked only if `SWITCHED_CODES` is set."""
         return []
 
 

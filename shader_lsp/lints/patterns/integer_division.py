@@ -11,6 +11,8 @@ also taken as meant if it finds a cell of a grid: the divisor is a power of two,
 remainder by it too.
 """
 
+import re
+
 from shader_lsp.lints.expressions import bounds, numbers, parent_of
 from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
@@ -65,11 +67,8 @@ def _is_implicit(context: LintContext, conversion: tree.Convert) -> bool:
 
 
 def _takes_remainder(context: LintContext, divisor: Expression) -> bool:
-    words, nodes = context.words(divisor), (node for root in context.checked.nodes for node in tree.walk(root))
-    return any(
-        isinstance(node, tree.Binary) and node.op is Op.REMAINDER and context.words(node.right) == words
-        for node in nodes
-    )
+    written = context.text[divisor.start : divisor.end]
+    return "%" in context.text and re.search(rf"%\s*{re.escape(written)}(?!\w)", context.text) is not None
 
 
 def _fix(context: LintContext, division: tree.Binary, target: Numeric) -> Fix | None:

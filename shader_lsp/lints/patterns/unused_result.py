@@ -23,6 +23,8 @@ CODE = Code("unused-result", "A statement works out a value, and drops it.", Sev
 def _visit(context: LintContext, statement: tree.Evaluate) -> None:
     if type(statement.expression) is tree.Assign or statement.start < statement.expression.start - 1:  # `_ = x;`
         return
+    if type(statement.expression) is tree.Increment or statement.expression.type is VOID:
+        return
     value = unconverted(statement.expression)
     while isinstance(value, tree.Comma) and value.type is not VOID and len(value.operands) > 1:
         value = value.operands[-1]
