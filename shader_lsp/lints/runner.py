@@ -9,9 +9,7 @@ from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
 from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Diagnostic, Problem, Severity
-from shader_lsp.source.spans import Anchor
 from shader_lsp.syntax.segments import Segment
-from shader_lsp.syntax.translation_unit import Unit
 
 LINTS = (*flow.LINTS, *patterns.LINTS)
 
@@ -34,7 +32,7 @@ _VISITORS: dict[object, list[Visitor]] = {
 def lint_diagnostics(analysis: Analysis, named: Container[str], *, hints: bool) -> Iterator[Diagnostic]:
     """`named` are the codes that the settings give a severity."""
     unwanted = {name for name in (_OFF if hints else _OFF_OR_HINT) if name not in named}
-    own = _own_segments(analysis.unit)
+    own = analysis.own_segments
     problems: list[Problem] = []
     for checked in analysis.module.items:
         if checked.nodes and checked.item.anchor in own:
@@ -47,13 +45,6 @@ def lint_diagnostics(analysis: Analysis, named: Container[str], *, hints: bool) 
     told = {each.span for each in analysis.module.problems}  # one fault gets one diagnostic
     shown = (each for each in dict.fromkeys(problems) if each.code.name not in unwanted and each.span not in told)
     return map(analysis.place, shown)
-
-
-def _own_segments(unit: Unit) -> dict[Anchor, tuple[Segment, int]]:
-    """`own_placements` by anchor, without its step for each segment."""
-    first, _ = next(unit.own_placements(), (None, 0))
-    own = next((inclusion for segment, inclusion, _ in unit.placements if segment is first), None)
-    return {segment.anchor: (segment, start) for segment, inclusion, start in unit.placements if inclusion is own}
 
 
 def _item_problems(analysis: Analysis, checked: CheckedItem, segment: Segment, start: int) -> list[Problem]:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from pygls.uris import to_fs_path
 
+from shader_lsp import languages
 from shader_lsp.lints.runner import LINTS
 from shader_lsp.semantics.model.options import Stage
 from tests.support.snippets import open_shader
@@ -27,6 +28,8 @@ def test_each_example_compiles_and_gives_its_lint(lint):
 
 def test_no_two_lints_share_a_code():
     assert len({lint.code.name for lint in LINTS}) == len(LINTS)
+    errors = {code.name for name in languages.NAMES for code in languages.codes_for(name) if code.severity == "error"}
+    assert errors.isdisjoint(lint.code.name for lint in LINTS)
 
 
 def line_behind(link):

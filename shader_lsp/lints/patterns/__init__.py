@@ -8,6 +8,7 @@ from shader_lsp.lints.patterns import (
     component_count,
     componentwise_product,
     constant_nan,
+    dropped_result,
     empty_body,
     identical_branches,
     identical_operands,
@@ -18,7 +19,6 @@ from shader_lsp.lints.patterns import (
     self_assignment,
     shared_binding,
     swapped_arguments,
-    unused_result,
 )
 
 LINTS: tuple[Lint, ...] = (
@@ -38,5 +38,5 @@ LINTS: tuple[Lint, ...] = (
     self_assignment.LINT,
     shared_binding.LINT,
     swapped_arguments.LINT,
-    unused_result.LINT,
+    dropped_result.LINT,
 )

@@ -51,7 +51,12 @@ def _binary(context: LintContext, node: tree.Binary) -> None:
 
 def _call(context: LintContext, call: tree.Call) -> None:
     first, second = call.operands[:2]
-    if first.value is None and type(first) is type(second) and _are_same(context, first, second) and is_written_call(context, call):
+    if (
+        first.value is None
+        and type(first) is type(second)
+        and _are_same(context, first, second)
+        and is_written_call(context, call)
+    ):
         message = f"'{call.function.name}' gets this argument twice"
         context.report(CODE, second, message, Note("here too", context.span(first)))
 

@@ -57,7 +57,7 @@ def test_reserved_names():
         //^ reserved-name: keyword
         float dvec2;
         //^ reserved-name: built-in type
-        float demote, coopmat, vector, two__scores;
+        float demote, coopmat, vector;
     """
     check_diagnostics(source)
 

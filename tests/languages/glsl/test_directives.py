@@ -103,10 +103,10 @@ def test_a_continued_line_needs_420():
     ],
 )
 def test_the_fix_enables_the_extension(version, code, extension, newline):
-    shader = Shader(newline.join(["// A licence.", f"#version {version}", code]))
+    shader = Shader(newline.join([*["// A licence."] * ("es" not in version), f"#version {version}", code]))
     [fix] = [each.fix for each in shader.diagnostics]
     shader.set_text(shader.text[: fix.location.start] + fix.text + shader.text[fix.location.end :])
-    assert shader.text.split(newline)[1:] == [f"#version {version}", f"#extension {extension} : enable", code]
+    assert shader.text.split(newline)[-3:] == [f"#version {version}", f"#extension {extension} : enable", code]
     assert shader.codes == []
 
 

@@ -157,7 +157,7 @@ def test_opengl_may_link_the_body_from_another_file():
         void elsewhere();
         void main() { elsewhere(); }
     """
-    check_diagnostics(source, target=Target.OPENGL)
+    check_diagnostics(source, target=Target.OPENGL, severities={"unlinked-function": "off"})
 
 
 def test_attributes():

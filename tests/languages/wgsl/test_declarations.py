@@ -113,7 +113,7 @@ def test_wrong_declarations(line, code, message):
 @pytest.mark.parametrize(
     ("type_", "code", "message"),
     [
-        ("float", "unknown-type", "there is no type"),
+        ("real", "unknown-type", "there is no type"),
         ("sin", "unknown-type", "is a function"),
         ("vec3", "invalid-template", "as in 'vec3<f32>'"),
         ("vec3f<f32>", "invalid-template", "takes nothing"),

@@ -9,6 +9,7 @@ from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.parsing.translation import MOST_TRANSLATED, closer, kind_at, made, made_name, report_foreign
 
 _NUMERIC = re.compile(r"float|double|u?int|bool|[biud]?vec[234]|d?mat[234](?:x[234])?")
+_BEFORE_NO_CAST = (NAME, ")", "]", "if", "for", "while", "switch")
 _PREFIXES = ("+", "-", "!", "~")
 
 
@@ -38,10 +39,10 @@ def _native_type(name: str) -> str | None:
 
 
 def _cast(tokens: list[Token], index: int, lines: Lines, reporter: Reporter) -> bool:
-    if kind_at(tokens, index + 2) != ")" or kind_at(tokens, index - 1) in (NAME, ")", "]", "if", "while", "switch"):
+    if kind_at(tokens, index + 2) != ")" or kind_at(tokens, index - 1) in _BEFORE_NO_CAST:
         return False
     opener, type_, end = tokens[index], tokens[index + 1], _operand_end(tokens, index + 3)
-    if end is None or not (name := _native_type(type_.text)):
+    if end is None or lines.starts_line(tokens, index + 3) or not (name := _native_type(type_.text)):
         return False
     operand, new = tokens[index + 3 : end], None
     # A scalar fills all of a matrix in a cast, but only its diagonal in a constructor.

@@ -236,6 +236,9 @@ class _Translator:
         )
         if last is None or kind_at(tokens, last + 1) not in _SIMPLE_STARTS:
             return False
+        lines = self._lines
+        if lines.starts_line(tokens, last + 1) and lines.indentation(tokens[last + 1]) <= lines.indentation(word):
+            return False  # the line above is still being typed
         end = next((at for at in range(last + 1, len(tokens)) if tokens[at].kind in (";", "{", "}")), last)
         if tokens[end].kind != ";":
             return False

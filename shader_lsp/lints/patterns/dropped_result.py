@@ -17,7 +17,7 @@ from shader_lsp.semantics.model.tree import Op
 from shader_lsp.semantics.model.types import VOID
 from shader_lsp.source.problems import Code, Fix, Severity
 
-CODE = Code("unused-result", "A statement works out a value, and drops it.", Severity.WARNING)
+CODE = Code("dropped-result", "A statement works out a value, and drops it.", Severity.WARNING)
 
 
 def _visit(context: LintContext, statement: tree.Evaluate) -> None:
