@@ -7,12 +7,12 @@ from tests.support.fixes import check_fix
 from tests.support.snippets import open_shader
 
 FRAMES = {
-    "glsl": "#version 450\n{}\nvoid f(inout float x, inout float y, inout int i, inout int n, inout vec3 v, bool b) {{\n"
-    "{}\n}}\n",
-    "hlsl": "{}\nvoid f(inout float x, inout float y, inout int i, inout int n, inout float3 v, bool b, float3x3 m) {{\n"
-    "{}\n}}\n",
-    "wgsl": "var<private> x: f32; var<private> y: f32; var<private> v: vec3f;\n{}\nfn f(i: i32, n: i32, b: bool) {{\n"
-    "{}\n}}\n",
+    "glsl": "#version 450\n{}\nvoid f(inout float x, inout float y, inout int i, inout int n, inout vec3 v, bool b) {{"
+    "\n{}\n}}\n",
+    "hlsl": "{}\nvoid f(inout float x, inout float y, inout int i, inout int n, inout float3 v, bool b, float3x3 m) {{"
+    "\n{}\n}}\n",
+    "wgsl": "var<private> x: f32; var<private> y: f32; var<private> v: vec3f;\n{}\nfn f(i: i32, n: i32, b: bool) {{"
+    "\n{}\n}}\n",
 }
 SEVERITIES = {**{lint.code.name: "off" for lint in flow.LINTS}, "reversed-smoothstep": "hint"}
 C, ALL = "glsl hlsl", "glsl hlsl wgsl"
