@@ -133,6 +133,10 @@ class IdeSupport(ABC, Generic[State, Own]):
         """Whether a new name comes next."""
         return follows_type or before[-1] == "struct"
 
+    def is_label(self, before: Sequence[str]) -> bool:
+        """Whether the next word is the user's to choose, and yet stands for nothing in the code."""
+        return False
+
     def expects_type(self, before: Sequence[str]) -> bool:
         """Whether only a type can come next."""
         return False

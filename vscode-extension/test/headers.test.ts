@@ -6,7 +6,7 @@ import { Editor, eventually } from "./editor.ts";
 
 const HEADER = `#ifdef __cplusplus
 #include <glm/glm.hpp>
-using vec3 = glm::vec3;
+using vec3 = glm::aligned_vec3;
 #endif
 struct Lamp {
   float power;

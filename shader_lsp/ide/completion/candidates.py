@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
+from shader_lsp import languages
 from shader_lsp.ide.brackets import name_before
 from shader_lsp.ide.completion.approximate_types import (
     accessed_type,
@@ -103,7 +104,11 @@ def completions(
     """`special_only` is for a sign such as `(`, after which ordinary names were not asked for."""
     file = analysis.file
     if path := _INCLUDE.fullmatch(file.text, file.line_starts[file.line_of(offset)], offset):
-        candidates = _paths(file.path, path[1].replace("\\", "/"), include_folders)
+        typed, detection = path[1].replace("\\", "/"), languages.detection_for(analysis.language.name)
+        for start, folder in detection.virtual_paths(file.path, os.path.isfile).items():
+            if typed.startswith(start):
+                typed = str(Path(folder, typed.removeprefix(start)))
+        candidates = _paths(file.path, typed, include_folders)
         return Completions(Location(file, path.start(2), offset), _distinct([candidates]), Scope(analysis, offset), [])
     place = typing_place(analysis, offset)
     if place is None or not place.is_name:

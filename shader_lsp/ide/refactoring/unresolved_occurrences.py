@@ -72,7 +72,9 @@ def _other_words(analysis: Analysis, checked: CheckedItem, name: str) -> Iterato
     is_parameter = any(each.name == name for it in prototypes if isinstance(it, Function) for each in it.parameters)
     for index in indices:
         token, before = tokens[index], [each.text for each in tokens[max(index - _TOKENS_READ, 0) : index]]
-        if before[-1:] == ["."]:
+        if ide_support.is_label(before):
+            is_other = True
+        elif before[-1:] == ["."]:
             closers = takewhile(lambda each: each.text == ")", tokens[index + 1 :])  # a node takes in its parentheses
             is_other = any(each.end in swizzle_ends for each in (token, *closers))
         else:

@@ -67,6 +67,9 @@ class GodotIdeSupport(IdeSupport[Place]):
                 return _explained(_hints_for(statement, shader_type), NameKind.ATTRIBUTE)
         return None
 
+    def is_label(self, before: Sequence[str]) -> bool:
+        return "group_uniforms" in _statement_so_far(before)
+
     def is_reserved(self, name: str, situation: Situation[Place]) -> bool:
         shader_type = (situation.state or Place()).shader_type
         return builtins.is_keyword(name) or bool(builtins.rows_of(name, shader_type)) or not name.isascii()

@@ -65,6 +65,11 @@ def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str,
     """The language and why. The code wins only if it shows no sign of the language that it was said to be in."""
     code, dialect = code_of(file), dialect_from_name(file.path)
     is_glsl = has_version_line(code.lstrip().partition("\n")[0])
+    # Godot's code shows GLSL's signs, editors often call it GLSL, and Godot 3 named its files as ShaderLab does.
+    if language_from_name(file.path) == "godot":
+        return "godot", "the file's name says so"
+    if languages.detection_for("godot").signs.match(code.lstrip()):
+        return "godot", "the code starts with 'shader_type'"
     if dialect and not is_glsl:
         return dialect[0], "the file's name says so"
     by_name = language_from_name(file.path)

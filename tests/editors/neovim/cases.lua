@@ -131,7 +131,7 @@ end
 local HEADER = table.concat({
   '#ifdef __cplusplus',
   '#include <glm/glm.hpp>',
-  'using vec3 = glm::vec3;',
+  'using vec3 = glm::aligned_vec3;',
   '#endif',
   'struct Lamp {',
   '  float power;',
@@ -340,6 +340,15 @@ cases["with none on PATH, the server in the clone's .venv is used"] = function(e
   vim.system({ 'cp', '-R', editor.root .. '/neovim', clone }):wait()
   local code = "vim.env.PATH = '' return dofile(... .. '/neovim/lua/shader_lsp/server.lua').program()"
   equal(editor.lua(code, clone), clone .. '/.venv/bin/shader-lsp')
+end
+
+cases['gq formats a range, and vim.lsp.buf.format the buffer'] = function(editor)
+  editor.write('messy.frag', '#version 450\nvoid main(){\nint a=1;\nint b=a;\n}')
+  editor.open('messy.frag')
+  editor.keys(':set expandtab shiftwidth=2<CR>3Ggqq')
+  editor.expect(editor.window(1), 'void main(){\n  int a = 1;\nint b=a;')
+  editor.keys(':lua vim.lsp.buf.format()<CR>')
+  editor.expect(editor.window(1), 'void main() {\n  int a = 1;\n  int b = a;\n}')
 end
 
 return cases

@@ -1,10 +1,16 @@
 import pytest
 
 from shader_lsp.api.views import VIEWS
+from shader_lsp.ide.completion.signature_help import signature_help
+from shader_lsp.ide.refactoring.affected_shaders import Readers
+from shader_lsp.ide.refactoring.rename import check_renamable
+from shader_lsp.ide.refactoring.speculative_edits import RefusalError
+from shader_lsp.ide.refactoring.workspace_rename import rename_everywhere
 from shader_lsp.languages.godot.tables import builtins
 from shader_lsp.languages.godot.tables.words import words
 from tests.ide.markers import Marked
 from tests.support.snippets import check_hover
+from tests.support.steps import finished
 
 SPATIAL = "shader_type spatial;\n"
 
@@ -89,3 +95,50 @@ def test_there_is_a_tree_and_no_spirv():
     assert "Function Definition: fragment(" in VIEWS["tree"](analyzed).text
     for view in ("ir", "spirv"):
         assert "Godot wraps it in code of its own" in VIEWS[view](analyzed).text
+
+
+def test_signature_help():
+    shader = Marked("godot", "shader_type canvas_item;\nvoid fragment() {\n\tCOLOR = textureLod(TEXTURE, $0\n}")
+    found = signature_help(shader.analysis, shader.cursor)
+    assert (found.signatures[found.active].label, found.argument) == (
+        "vec4 textureLod(sampler2D s, vec2 p, float lod)",
+        1,
+    )
+
+
+def renamed(source, name):
+    shader = Marked("godot", SPATIAL + source)
+    edits = finished(rename_everywhere(check_renamable(shader.subject), name, Readers(shader.workspace))).replacements
+    shader.assert_marks(each.location for each in edits)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "varying float «old»; void vertex() { «$0old» = 1.0; } void fragment() { ALPHA = «old»; }",
+        "const float «$0old» = 1.0; group_uniforms old; uniform float a : hint_range(0.0, «old»);",
+        "render_mode unshaded; uniform bool «$0unshaded»; void fragment() { if («unshaded») { discard; } }",
+    ],
+)
+def test_rename(source):
+    renamed(source, "fresh")
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        ("uniform float $0old;", "ALBEDO"),
+        ("uniform float $0old;", "source_color"),
+        ("uniform float $0old; void f() { float taken; }", "taken"),
+        ("void $0fragment() {}", "shade"),
+        ("void $0shade() {}", "light"),
+    ],
+)
+def test_a_rename_that_would_break_the_shader_is_refused(source, name):
+    with pytest.raises(RefusalError):
+        renamed(source, name)
+
+
+def test_the_lints_see_godot_code():
+    shader = Marked("godot", SPATIAL + "void fragment() { float a; ALPHA = a; }", lints=True)
+    assert shader.codes == ["uninitialized-variable"]

@@ -84,6 +84,7 @@ def test_wrong_statements(body, place, name, words):
         "void f() { vec2 UV; discard; } void fragment() { f(); }",
         "shader_type canvas_item; float f() { return texture_sdf(vec2(0)); } float sky() { return TIME; }",
         "#define A 0.5\n#if A > 0.25 and not false\n#else\nwrong\n#endif",
+        '#define A "paint"\n#if A != "paint" || A == "faint"\nwrong\n#endif',
         "#if CURRENT_RENDERER != RENDERER_FORWARD_PLUS\nwrong\n#endif",
     ],
 )

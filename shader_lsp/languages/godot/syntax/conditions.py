@@ -1,10 +1,10 @@
-"""The expression of an `#if`, which Godot reads as GDScript: it has fractions, `true`, `and`, `or` and `not` too."""
+"""The expression of an `#if`, which Godot reads as GDScript: with fractions, strings, `true`, `and`, `or`, `not`."""
 
 from collections.abc import Callable
 from typing import cast
 
 from shader_lsp.languages.godot.syntax.literals import read_number
-from shader_lsp.syntax.nodes import NUMBER, Token
+from shader_lsp.syntax.nodes import NUMBER, STRING, Token
 from shader_lsp.syntax.preprocessing.conditions import Condition
 
 _WORDS = {"and": ("&&", "&&"), "or": ("||", "||"), "true": (NUMBER, "1"), "false": (NUMBER, "0")}
@@ -27,4 +27,6 @@ class GodotCondition(Condition):
         if token and token.kind == NUMBER and not isinstance(literal := read_number(token.text), str):
             self._take()
             return cast("int", literal[1])
+        if token and token.kind == STRING:  # a number that is equal just when the text is
+            return int.from_bytes(self._take().text[1:-1].encode(errors="replace"))
         return super()._operand(live)
