@@ -1,5 +1,6 @@
 """The plan and latest analysis of each open document. All of it belongs to the analysis thread."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -22,6 +23,8 @@ from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
 
 _INCLUDERS_WATCHED = 8
+_DRIFT_SHARE = 0.05  # of the time, for looking at other files while no buffer changes
+_FREE_SECONDS = 0.05
 
 
 @dataclass(slots=True)
@@ -37,6 +40,7 @@ class Context:
     reviewed: Analysis | None = None  # the last to be held against the pipelines
     warnings: list[Diagnostic] = field(default_factory=list)  # of the pipelines
     drift: list[Diagnostic] = field(default_factory=list)  # as of the last review
+    drift_rests: tuple[list[SourceFile], float] | None = None  # while the buffers are these, until that time
 
 
 class Contexts:
@@ -156,7 +160,12 @@ class Contexts:
         is_reviewed = pipelines == context.pipelines and context.reviewed is analysis
         warnings = context.warnings if is_reviewed else pipeline_warnings(analysis, pipelines)
         before = context.warnings, context.drift
-        context.drift = self._drift_warnings(analysis, context.plan, document.chosen, warnings)
+        buffers, rests, started = list(self._workspace.files.buffers.values()), context.drift_rests, time.thread_time()
+        if not (is_reviewed and rests and rests[0] == buffers and time.monotonic() < rests[1]):
+            context.drift = self._drift_warnings(analysis, context.plan, document.chosen, warnings)
+            # Only a look that found all as it was tells what the next will cost.
+            spent = time.thread_time() - started if is_reviewed and context.drift == before[1] else 0
+            context.drift_rests = (buffers, time.monotonic() + spent / _DRIFT_SHARE) if spent > _FREE_SECONDS else None
         context.warnings, context.pipelines, context.reviewed = warnings, pipelines, analysis
         return before != (context.warnings, context.drift)
 

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from shader_lsp import languages
-from shader_lsp.ide.drift.differences import STRUCTURED_BUFFER, Use
+from shader_lsp.ide.drift.differences import STRUCTURED_BUFFER, Use, is_padding
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -23,7 +23,6 @@ _STOCK_WORDS = re.compile(
     r"|per|draw|pass|scene|material|model|matrices|vert|vertex|frag|fragment|pixel|compute|pushconst|[a-z])s?"
 )
 _WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+")
-_PADDING = re.compile(r"_*(?:pad|padding|unused|dummy|reserved)[\d_]*", re.IGNORECASE)
 
 
 class Nearness(Enum):
@@ -76,7 +75,7 @@ def is_stock_name(name: str) -> bool:
 
 
 def telling_names(use: Use) -> set[str]:
-    return {each.name for each in use.struct.members if not _PADDING.fullmatch(each.name)}
+    return {each.name for each in use.struct.members if not is_padding(each.name)}
 
 
 def are_mostly_alike(ours: Set[str], theirs: Set[str]) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from shader_lsp.ide.drift.cpp.layout import USUAL_VECTORS, Layouter, RecordLayout, Slot
 from shader_lsp.ide.drift.cpp.model import Record
-from shader_lsp.ide.drift.differences import Difference, Measure, Use, dimensions
+from shader_lsp.ide.drift.differences import Difference, Measure, Use, dimensions, is_padding
 from shader_lsp.ide.drift.readings import Reading
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.layout import Placed
@@ -64,15 +64,18 @@ def _record_for(struct: Struct, analysis: Analysis, reading: Reading) -> Record 
 
 
 def first_difference(use: Use, host: RecordLayout) -> Difference | None:
-    """Members go by name, as each side may have padding of its own."""
+    """Members go by name, as each side may have padding of its own. That counts only if it moves something."""
+    in_padding = None
     for placed in use.layout.members:
         slot = host.slots.get(placed.member.name)
         if not (slot and slot.size == placed.size) and contains(placed.member.type, _has_unsure_size):
             return None
         if slot and (found := _member_difference(placed, slot)):
-            return found
+            if not is_padding(found.name):
+                return in_padding or found
+            in_padding = in_padding or found
     if use.stride and host.whole and host.whole.size != use.stride:
-        return Difference(Measure.ELEMENT, use.struct.name, use.stride, host.whole.size)
+        return in_padding or Difference(Measure.ELEMENT, use.struct.name, use.stride, host.whole.size)
     return None
 
 

@@ -108,19 +108,19 @@ class Copies:
     # Candidates, from the text alone
 
     def _candidates(self, own: Holder, analysis: Analysis, plan: Plan) -> Iterator[tuple[str, Nearness]]:
-        path, name, names = own.place.file.path, own.use.struct.name, telling_names(own.use)
-        if (ours := (self._declared.of(path) or {}).get(name)) is None:
+        name, seen = own.use.struct.name, set(analysis.files())
+        if (ours := (self._declared.of(own.place.file.path) or {}).get(name)) is None:
             return
-        seen = set(analysis.files())
         for other, nearness in self._neighbours(own, ours, plan):
             theirs = None if other in seen else (self._declared.of(other) or {}).get(name)
             seen.add(other)
-            if theirs and _may_differ(ours, theirs, names) and not self._workspace.projects.exclude(other):
+            is_candidate = theirs and _may_differ(ours, theirs, telling_names(own.use))
+            if is_candidate and not self._workspace.projects.exclude(other):
                 yield other, nearness
 
     def _neighbours(self, own: Holder, ours: Declared, plan: Plan) -> Iterator[tuple[str, Nearness]]:
         """The nearest first."""
-        path, name = own.place.file.path, own.use.struct.name
+        path, name, names = own.place.file.path, own.use.struct.name, telling_names(own.use)
         folder, is_stock, files = folder_of(path), is_stock_name(name), self._workspace.files
         yield from ((files.meet(each), Nearness.PIPELINE) for paths in listed_pipelines(plan) for each in paths)
         for port in port_folders(folder):
@@ -132,15 +132,23 @@ class Copies:
 
         def sample(table: _Table, admits: Callable[[Declared, str], bool]) -> Iterator[str]:
             for theirs, paths in islice(table.by_name.get(name, {}).items(), _SHAPES_SEEN):
-                admitted = (each for each in paths[:_SHAPES_SEEN] if admits(theirs, each))
-                yield from islice(admitted if theirs.shape != ours.shape else (), _FILES_OF_A_SHAPE)
+                if _may_differ(ours, theirs, names):
+                    admitted = (each for each in paths[:_SHAPES_SEEN] if admits(theirs, each))
+                    yield from islice(admitted, _FILES_OF_A_SHAPE)
 
         def feeds(theirs: Declared, _: str) -> bool:
             return own.is_filled or (theirs.may_compute and own.memory == "storage")
 
-        yield from (
-            (each, Nearness.FOLDER) for each in sample(self._folder(folder), feeds if is_stock else lambda *_: True)
-        )
+        near = self._folder(folder)
+
+        def is_complete(one: Declared) -> bool:
+            """Whether both a compute stage and another declare it just so: they may be a program of their own."""
+            return all(one._replace(may_compute=each) in near.by_name.get(name, ()) for each in (True, False))
+
+        def is_beside(theirs: Declared, other: str) -> bool:
+            return (not is_stock or feeds(theirs, other)) and not (is_complete(ours) and is_complete(theirs))
+
+        yield from ((each, Nearness.FOLDER) for each in sample(near, is_beside))
         if is_stock or own.memory != "storage" or (index := self._workspace.indexes.of(path)) is None:
             return
         far = self._tables.get(index, lambda: self._table(listing_of(index).shaders))

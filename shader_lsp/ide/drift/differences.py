@@ -1,5 +1,6 @@
 """The first place where two layouts of one struct part. The other layout may be C++'s or another shader's."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum
@@ -14,6 +15,9 @@ from shader_lsp.semantics.model.symbols import Block
 from shader_lsp.semantics.model.types import Array, Member, Struct, Type, innermost
 
 STRUCTURED_BUFFER = "structured buffer"  # its block describes one element
+_PADDING = re.compile(
+    r"(?:^|_)(?:pad|padding|unused|dummy|reserved)(?![a-z])|(?:Pad|Padding|Unused|PAD|PADDING)[\d_]*$"
+)
 
 
 class Measure(Enum):
@@ -47,6 +51,10 @@ class Use(NamedTuple):
     def member(self, name: str) -> Member | None:
         index = self.struct.index_of(name)
         return None if index is None else self.struct.members[index]
+
+
+def is_padding(name: str) -> bool:
+    return _PADDING.search(name) is not None
 
 
 def dimensions(placed: Placed) -> Iterator[tuple[int | None, int]]:

@@ -12,6 +12,7 @@ from shader_lsp.ide.drift.cpp.library_types import GLM_ALIGNMENT_MACROS
 from shader_lsp.ide.drift.cpp.model import Record
 from shader_lsp.ide.drift.cpp.preprocessing import preprocess
 from shader_lsp.ide.drift.host_files import Host, include_end
+from shader_lsp.ide.drift.scanning import Tables
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.nodes import spell
@@ -68,12 +69,16 @@ class Readings:
         self._workspace = workspace
         self.pause = pause
         self._known: OrderedDict[tuple[Source, _Defines], Reading] = OrderedDict()
+        self._verdicts = Tables[bool]()  # of what only the host's own files can change
+
+    def look_again(self) -> None:
+        self._verdicts.look_again()
 
     def first(self, source: Source, files: Mapping[str, SourceFile]) -> Reading:
         """The likeliest. `files` are those of the analysis."""
         if source.is_deep and not source.host:
             shallow = self._reading(Source(source.header), _GCC, files)
-            if not any(self._find(*each, source, files) for each in shallow.missing):
+            if not self._finds_more(shallow, source, files):
                 return shallow
         return self._reading(source, _GCC, files)
 
@@ -101,11 +106,23 @@ class Readings:
         return known
 
     def _is_current(self, reading: Reading, source: Source, files: Mapping[str, SourceFile]) -> bool:
-        for path, old in reading.files.items():
-            now = files.get(path) or self._workspace.files.get(path)
-            if now is None or now.text != old.text:
-                return False
-        return not any(self._find(*each, source, files) for each in reading.missing)
+        def is_unchanged(path: str, now: SourceFile | None) -> bool:
+            return now is not None and now.text == reading.files[path].text
+
+        def are_others_unchanged() -> bool:
+            return all(
+                is_unchanged(path, self._workspace.files.get(path)) for path in reading.files if path not in files
+            )
+
+        if not all(is_unchanged(path, files[path]) for path in reading.files if path in files):
+            return False
+        return self._verdicts.get(reading, are_others_unchanged) and not self._finds_more(reading, source, files)
+
+    def _finds_more(self, reading: Reading, source: Source, files: Mapping[str, SourceFile]) -> bool:
+        def search() -> bool:
+            return any(self._find(*each, source, files) for each in reading.missing)
+
+        return self._verdicts.get((reading, source), search) if source.is_deep else search()
 
     def _find(
         self, request: IncludeRequest, includer: SourceFile, source: Source, files: Mapping[str, SourceFile]

@@ -1,7 +1,6 @@
 """Remembers a little about each of many files, so that a second look at them costs no reading."""
 
 import os
-import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -11,7 +10,6 @@ from shader_lsp.workspace.files.listing import Listing
 from shader_lsp.workspace.files.store import Files
 
 _T = TypeVar("_T")
-_REST = 20  # a table of the whole workspace is kept this many times as long as it took to make
 
 
 def listing_of(index: Index) -> Listing:
@@ -28,6 +26,7 @@ class FileFacts(Generic[_T]):
 
     def of(self, path: str) -> _T | None:
         """None if the file cannot be read."""
+        self._pause()
         stamp: object = self._files.buffers.get(path)
         if stamp is None:
             try:
@@ -37,25 +36,21 @@ class FileFacts(Generic[_T]):
             stamp = status.st_mtime_ns, status.st_ctime_ns, status.st_size
         known = self._known.get(path)
         if known is None or known[0] != stamp:
-            self._pause()
             file = self._files.get(path)
             known = self._known[path] = stamp, self._find(file) if file else None
         return known[1]
 
 
 class Tables(Generic[_T]):
-    """Results that rest on many files. They stand until `look_again`, and costly ones a while longer."""
+    """Results that rest on many files. They stand until `look_again`."""
 
     def __init__(self) -> None:
-        self._known: dict[object, tuple[_T, float]] = {}
+        self._known: dict[object, _T] = {}
 
     def get(self, key: object, make: Callable[[], _T]) -> _T:
         if key not in self._known:
-            started, table = time.monotonic(), make()
-            spent = time.monotonic() - started
-            self._known[key] = table, started + spent * _REST if spent * _REST > 1 else 0
-        return self._known[key][0]
+            self._known[key] = make()
+        return self._known[key]
 
     def look_again(self) -> None:
-        now = time.monotonic()
-        self._known = {key: each for key, each in self._known.items() if each[1] > now}
+        self._known.clear()

@@ -103,7 +103,7 @@ class _Unit:
         return known[key]
 
     def host_layouts(self, struct: Struct, matters: Callable[[HostLayouts], bool]) -> HostLayouts | None:
-        """The host's files, and its other builds, are read only while what is known so far `matters`."""
+        """The host's files, and its other builds, are read only while what is known is partial or `matters`."""
         place, hosts = self._analysis.declaration_of(struct), self._shared.hosts
         if place is None:
             return None
@@ -112,7 +112,9 @@ class _Unit:
         if not (marked or (is_header and hosts.are_near(path))):
             return None
         source = marked or Source(path)
-        if (first := self._layouts(struct, self._read(source))) is None or not matters(first):
+        if (first := self._layouts(struct, self._read(source))) is None:
+            return None
+        if not matters(first) and all(each.layout.whole for each in first.choices):
             return first if marked else None
         host = hosts.host_of(source.header)
         if not (marked or host):
@@ -129,8 +131,7 @@ class _Unit:
 
     def _finding(self, use: Use) -> _Finding | None:
         def may_differ(host: HostLayouts) -> bool:
-            is_partial = any(each.layout.whole is None for each in host.choices)
-            return is_partial or any(host.differences(use)) or any(_narrow_bools(use, host))
+            return any(host.differences(use))
 
         host = self.host_layouts(use.struct, may_differ)
         found = host.differences(use) if host else [None]

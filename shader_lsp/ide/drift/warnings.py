@@ -34,6 +34,7 @@ class Drift:
 
     def look_again(self) -> None:
         self.shared_headers.hosts.look_again()
+        self.shared_headers.readings.look_again()
         self._copies.look_again()
 
     def warnings(self, analysis: Analysis, plan: Plan, given: Settings, said: Sequence[Diagnostic]) -> list[Diagnostic]:

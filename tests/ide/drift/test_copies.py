@@ -99,6 +99,7 @@ def test_evidence_of_one_buffer(folder, files):
         {"a.vert": uniform(VIEW), "b.vert": uniform(MOVED, variable="other", binding=1)},
         {"a.vert": uniform(VIEW), "b.vert": uniform("vec4 a; vec4 b; mat4 view; mat4 projection;")},
         {"one/a.wgsl": fills(), "one/b.wgsl": draws(), "two/a.wgsl": fills(GROWN), "two/b.wgsl": draws(GROWN)},
+        {"a.wgsl": fills(), "b.wgsl": draws(), "c.wgsl": fills(GROWN), "d.wgsl": draws(GROWN)},
         {"one/b.wgsl": draws(), "two/b.wgsl": draws(GROWN)},
         {"a.vert": uniform(VIEW), "b.vert": uniform("mat4 view;\n#ifndef FLAT\nvec4 eye;\n#endif\nmat4 projection;")},
     ],

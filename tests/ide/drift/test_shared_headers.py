@@ -55,6 +55,8 @@ def test_a_buffer_in_the_header_is_reported_once_for_all_its_includers(folder):
         ("float2 wind;\n#ifdef __cplusplus\nchar gap[8];\n#endif\nfloat3 tint;", None),
         ("uint a : 4; uint b : 28; float gain; float3 tint;", TINT),
         ("float2 wind; float sum() { return wind.x + wind.y; } static const int N = 2; float3 tint;", TINT),
+        ("float2 wind; float padding[2];", None),
+        ("float2 wind; float padding[2]; float4 tint;", "HLSL puts 'padding' at 16, C++ at 8"),
         ("half a; float b;", None),  # a flag of the compiler decides its size
     ],
 )

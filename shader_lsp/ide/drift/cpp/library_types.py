@@ -21,6 +21,7 @@ _SCALARS = {
 _SIZED_SCALAR = re.compile(r"(?:u?int|U?INT|float|[uif])(8|16|32|64)(?:_t)?")
 _DIRECTX = re.compile(r"XM(?:FLOAT|U?INT)([234])(?:[Xx]([34]))?(A?)")
 _DIRECTX_REGISTERS = {"XMVECTOR": 1, "XMVECTORF32": 1, "XMVECTORI32": 1, "XMVECTORU32": 1, "XMMATRIX": 4}
+_SIMPLE_MATH = {"Vector2": 8, "Vector3": 12, "Vector4": 16, "Quaternion": 16, "Color": 16, "Plane": 16, "Matrix": 64}
 _GLM = re.compile(
     r"(aligned_|packed_)?(?:(?:high|medium|low)p_)?([bdfiu]?)(8|16|32|64)?(?:vec([234])|mat([234])(?:x([234]))?|quat)"
 )
@@ -46,6 +47,8 @@ def library_type(qualified: str) -> Sized | None:
     if match := _SIMD.fullmatch(qualified):
         column = 8 if match[2] == "2" else 16
         return Sized(column * int(match[1] or 1), column, is_overaligned=True)
+    if space in ("SimpleMath", "DirectX::SimpleMath") and name in _SIMPLE_MATH:
+        return Sized(_SIMPLE_MATH[name], 4)
     if space == "glm":
         return _glm(name)
     return _directx(name) if space in ("", "DirectX") else None
