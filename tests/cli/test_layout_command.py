@@ -190,9 +190,8 @@ def test_nothing_is_lost_to_a_fault_or_a_slip(project):
     ids=["vulkan", "opengl", "d3d", "hlsl for vulkan", "wgsl"],
 )
 def test_constants(project, name, text, expected):
-    names = {}
-    exec(project(". --emit numpy", **{name: text})[1], names)
-    assert {name: value for name, value in names.items() if name.isupper()} == expected
+    code = project(". --emit c", **{name: text})[1]
+    assert {name: int(value) for name, value in re.findall(r"enum { (\w+) = (\d+) }", code)} == expected
 
 
 @pytest.mark.parametrize(

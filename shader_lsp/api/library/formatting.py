@@ -23,7 +23,7 @@ def format(
     if indent not in (None, "tab", *range(1, WIDEST_INDENT + 1)):
         raise ValueError(f"'indent' cannot be {indent!r}; it must be 'tab', or a number from 1 to {WIDEST_INDENT}")
     style = Style(uses_tabs=True) if indent == "tab" else Style(False, int(indent)) if indent else Style()
-    file = SourceFile("string" if path is None else normal_path(os.fsdecode(path)), code_of(text))
+    file = SourceFile("shader-text" if path is None else normal_path(os.fsdecode(path)), code_of(text))
     try:
         result = isolated(lambda: format_source(file, settings_of(settings), style))
     except FormatError as error:

@@ -20,7 +20,7 @@ def load(path: str | os.PathLike[str], **settings: object) -> Shader:
     return isolated(lambda: _load(os.fsdecode(path), None, settings_of(settings)))
 
 
-def loads(text: str, *, path: str | os.PathLike[str] = "string", **settings: object) -> Shader:
+def loads(text: str, *, path: str | os.PathLike[str] = "shader-text", **settings: object) -> Shader:
     """As `load`, for code that is taken to be at `path`. Give `language`, unless the path or the code shows it."""
 
     def work() -> Shader:
