@@ -42,6 +42,8 @@ def lint_diagnostics(analysis: Analysis, named: Container[str], *, hints: bool) 
     for lint in LINTS:
         if lint.check_module and lint.code.name not in unwanted:
             problems += [each for each in lint.check_module(analysis) if each.span.anchor in own]
+    if not problems:
+        return iter(())
     told = {each.span for each in analysis.module.problems}  # one fault gets one diagnostic
     shown = (each for each in dict.fromkeys(problems) if each.code.name not in unwanted and each.span not in told)
     return map(analysis.place, shown)

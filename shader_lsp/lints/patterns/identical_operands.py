@@ -29,7 +29,9 @@ _CHAIN_SEARCHED = 16  # operands
 
 
 def _are_same(context: LintContext, one: Expression, other: Expression) -> bool:
-    return one.value is None and are_written_alike(context, one, other) and is_pure(other)
+    if one.value is not None or context.text[one.end - 1 : one.end] != context.text[other.end - 1 : other.end]:
+        return False
+    return are_written_alike(context, one, other) and is_pure(other)
 
 
 def _binary(context: LintContext, node: tree.Binary) -> None:

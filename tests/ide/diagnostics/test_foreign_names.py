@@ -2,6 +2,7 @@
 
 import pytest
 
+from shader_lsp.semantics.foreign_names import _rows
 from tests.support.fixes import check_fix
 from tests.support.snippets import check_diagnostics, open_shader
 
@@ -99,3 +100,11 @@ def test_what_is_declared_in_a_foreign_way_is_still_checked():
 def test_the_users_own_names_are_not_taken_for_foreign(source):
     messages = [each.message for each in open_shader(f"#version 450\n{source}").diagnostics]
     assert messages and not [each for each in messages if "comes from" in each]
+
+
+@pytest.mark.parametrize("language", FRAMES)
+def test_every_function_that_is_suggested_exists(language):
+    renames = [row.replacement for _, row in _rows(language) if row.use == "call" and row.replacement.isidentifier()]
+    calls = " ".join(f"{name}(x);" for name in renames)
+    shader = open_shader(FRAMES[language].format(calls), name=f"a.{language}", language=language)
+    assert renames and not [each.message for each in shader.diagnostics if each.code == NAME]
