@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from benchmarks.editor import Editor, expect
-from benchmarks.measures import SHADER_LSP, show
+from benchmarks.measures import show
 from benchmarks.shaders import DIALECTS, generated
 
 _ROUNDS = 10
@@ -18,7 +18,9 @@ def _glslang_seconds(path: Path) -> float:
     for flags in [], ["-V", "--target-env", "vulkan1.3", "-o", os.devnull]:
         times = []
         for _ in range(_ROUNDS):
-            with subprocess.Popen(["glslang", *flags, path], stdout=subprocess.DEVNULL) as process:
+            with subprocess.Popen(
+                ["glslang", *flags, path], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            ) as process:
                 _, status, usage = os.wait4(process.pid, 0)
             times.append(usage.ru_utime + usage.ru_stime)
         if status == 0:
@@ -26,30 +28,30 @@ def _glslang_seconds(path: Path) -> float:
     raise SystemExit(f"glslang rejects {path.name}")
 
 
-def _server_seconds(path: Path, rounds: int) -> float:
-    """Each request follows an edit, as a save does, and has that line to mend."""
-    total, last = 0.0, path.read_text("utf-8").count("\n")
+def _server_seconds(path: Path, rounds: int) -> tuple[float, float]:
+    """For the first request, and for each later one. Each follows an edit, and has that line to mend."""
+    times, last = [], path.read_text("utf-8").count("\n")
     with Editor() as editor:
         editor.open(path)
-        for number in range(rounds):
+        for number in range(rounds + 1):
             editor.replace(path, last, 1, f"const int added{number}=1;\n")
             editor.error_lines(path)
             before = editor.processor_seconds
             edits = editor.format(path, _INDENT)
-            total += editor.processor_seconds - before
+            times.append(editor.processor_seconds - before)
             expect(edits and edits[-1]["range"]["start"]["line"] == last, "an edit to the new line")
-    return total / rounds
+    return times[0], sum(times[1:]) / rounds
 
 
 def run(scratch: Path, options: Namespace) -> None:
     text = options.file.read_text("utf-8-sig") if options.file else generated(DIALECTS["GLSL"], _FUNCTIONS)
     small, large = (scratch / f"{name}{options.file.suffix if options.file else '.frag'}" for name in "ab")
-    (scratch / ".editorconfig").write_text(f"root = true\n[*]\nindent_style = space\nindent_size = {_INDENT}\n")
     small.write_text(text + "\n", "utf-8")
+    large.write_text((text + "\n") * 10, "utf-8")  # what is declared twice still parses
     glslang = _glslang_seconds(small)
-    show("", "one request", "glslang runs", "ten times the text")
-    for label in "as written", "already formatted":
-        large.write_text(small.read_text("utf-8") * 10, "utf-8")  # what is declared twice still parses
-        one, ten = _server_seconds(small, _ROUNDS), _server_seconds(large, 3)
+    times = zip(
+        ("the first request", "after an edit"), _server_seconds(small, _ROUNDS), _server_seconds(large, 3), strict=True
+    )
+    show("", "time", "glslang runs", "ten times the text")
+    for label, one, ten in times:
         show(label, f"{one * 1000:.0f} ms", f"{one / glslang:.2f}", f"{ten / one:.1f} times")
-        subprocess.run([*SHADER_LSP, "format", small], check=True, capture_output=True)

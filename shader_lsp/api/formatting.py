@@ -15,7 +15,7 @@ from shader_lsp.workspace.files.names import (
     has_version_line,
     language_from_name,
 )
-from shader_lsp.workspace.planning.language_detection import code_of, foreign_dialect, is_shader_text
+from shader_lsp.workspace.planning.language_detection import code_of, is_shader_text
 from shader_lsp.workspace.planning.planner import Planner
 from shader_lsp.workspace.settings.editor_config import editor_config_style
 from shader_lsp.workspace.settings.model import Settings
@@ -46,20 +46,11 @@ def format_file(
     chosen = planner.language(assumed_language)
     if chosen is None or not (settings.language or assumed_language or _is_plainly_shader(named)):
         raise FormatError("its name does not say that it is a shader; set the language")
-    if dialect := _foreign(workspace, named, chosen[0], settings):
-        raise LeftAloneError(f"it is in {dialect}, which the formatter does not know")
+    if dialect := planner.foreign_dialect(chosen[0]):
+        raise LeftAloneError(f"it is in {dialect.name}, which the formatter does not know")
     stated = editor_config_style(name) if os.path.isabs(name) else Style()  # noqa: PTH117 - it may be a URI
     style = replace(stated.over(fallback), braces=settings.braces)
     return Formatted(file, languages.language_named(chosen[0]), style, unit, memory)
-
-
-def _foreign(workspace: Workspace, file: SourceFile, language: str, settings: Settings) -> str | None:
-    if settings.dialect:
-        return None
-    if dialect := foreign_dialect(file, language, heeds_name=not settings.language):
-        return dialect.name
-    detection = languages.detection_for(language)
-    return None if settings.language else detection.foreign_project(file.path, workspace.files.get)
 
 
 def _is_plainly_shader(file: SourceFile) -> bool:

@@ -60,11 +60,11 @@ def test_a_result_with_other_tokens_is_refused(monkeypatch):
         formatting("// a\nint a;\n")
 
 
-@pytest.mark.parametrize("opener", ["(", "#if 1\n"])
-def test_nesting_has_a_limit(opener):
+@pytest.mark.parametrize(("opener", "closer"), [("(", ")"), ("#if 1\n", "#endif\n"), ("if (a)\n", "")])
+def test_nesting_has_a_limit(opener, closer):
     depth = limits.FORMAT_NESTING + 1
     with pytest.raises(FormatError, match="nested more than 256 deep"):
-        formatting(f"int a =\n{opener * depth}1\n" + (")" if opener == "(" else "#endif\n") * depth + ";")
+        formatting(f"void f() {{\n{opener * depth}1\n{closer * depth};\n}}")
 
 
 def test_only_the_function_that_changed_is_formatted_again(monkeypatch):

@@ -82,7 +82,7 @@ class _Placer:
             least = self._least[bracket] = min(widths, default=0)
         is_cell = row.is_frozen or row.tokens[0].kind in (NUMBER, PREFIX)
         extra = max(row.width - least, 0) if least and (is_cell or not place.starts_element) else 0
-        levels = 0 if is_cell or extra != self._written_size else 1
+        levels = 0 if is_cell or extra != self._size_of(row, place.first) else 1
         self._put(row, bracket.row, 1 + levels, 0 if levels else extra)
 
     def _follow(self, row: Row, bracket: Bracket | None, first: Row, above: Row | None) -> None:
@@ -96,7 +96,7 @@ class _Placer:
         if (exact := bisect_right(written, row.width) - 1) >= 0 and written[exact] == row.width:
             index = exact
         is_under_first = bracket is not None and anchor.tokens[index] is anchor.code[bracket.index + 1]
-        levels, rest = divmod(row.width - anchor.width, self._written_size)
+        levels, rest = divmod(row.width - anchor.width, self._size_of(row, first))
         if not rest and 0 <= levels <= 2 and not (is_under_first and written[index] == row.width):
             self._put(row, anchor, levels)
             return
@@ -105,6 +105,12 @@ class _Placer:
             self._put(row, anchor, 0, width - anchor.new_width)
         else:
             self._put(row, first, 0, width - first.new_width)
+
+    def _size_of(self, row: Row, first: Row) -> int:
+        """Of a level as written. Where the statement is in the new style already, the rest of the file has no say."""
+        is_settled = first.new_width == first.width and (self._text[row.start] == "\t") == self._indent.uses_tabs
+        is_shown = first.width > 0 or row.width > self._written_size
+        return self._indent.size if is_settled and is_shown else self._written_size
 
     def _columns_of(self, row: Row) -> tuple[list[int], list[int]]:
         if row not in self._columns:

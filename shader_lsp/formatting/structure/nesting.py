@@ -211,6 +211,8 @@ class _Walker:
             self._place_comments(None)
             frame.inner = max(frame.inner - 1, 0)
         self._place(row, frame)
+        if row.level > limits.FORMAT_NESTING:
+            raise FormatError(f"statements are nested more than {limits.FORMAT_NESTING} deep")
         if self._comments:
             self._place_comments(row)
         self._tokens(row)
