@@ -12,17 +12,17 @@ from shader_lsp.backend.spirv import encoding
 from shader_lsp.backend.spirv.assembly import Assembly
 from shader_lsp.backend.spirv.vocabulary import Version, parse_version
 from shader_lsp.backend.spirv.write import DEFAULT_VERSION, write
+from shader_lsp.ide.diagnostics.codes import CANNOT_LOWER
 from shader_lsp.ide.diagnostics.collect import diagnostics
 from shader_lsp.ide.views.listing import Listing
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.codes import INCLUDE_ERROR
 from shader_lsp.source.internal_errors import internal_error
-from shader_lsp.source.problems import Code, Coverage, Diagnostic, Severity
+from shader_lsp.source.problems import Coverage, Diagnostic, Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.preprocessing.macros import NOWHERE
 
-CANNOT_LOWER = Code("cannot-lower", "The shader is valid, but shader-lsp cannot turn this part of it into SPIR-V.")
 _T = TypeVar("_T")
 
 

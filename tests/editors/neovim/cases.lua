@@ -345,9 +345,12 @@ end
 cases['gq formats a range, and vim.lsp.buf.format the buffer'] = function(editor)
   editor.write('messy.frag', '#version 450\nvoid main(){\nint a=1;\nint b=a;\n}')
   editor.open('messy.frag')
+  equal(editor.lua('return vim.bo.formatexpr'), 'v:lua.vim.lsp.formatexpr()')
+  -- Neovim waits a second at most, which a busy machine overruns.
+  editor.lua("vim.bo.formatexpr = 'v:lua.vim.lsp.formatexpr(#{timeout_ms: 60000})'")
   editor.keys(':set expandtab shiftwidth=2<CR>3Ggqq')
   editor.expect(editor.window(1), 'void main(){\n  int a = 1;\nint b=a;')
-  editor.keys(':lua vim.lsp.buf.format()<CR>')
+  editor.keys(':lua vim.lsp.buf.format({ timeout_ms = 60000 })<CR>')
   editor.expect(editor.window(1), 'void main() {\n  int a = 1;\n  int b = a;\n}')
 end
 

@@ -70,6 +70,7 @@ def test_completion_knows_the_shader_type_and_the_function(source, offered, with
             "uniform sampler2D SCREEN_TEXTURE : hint_screen_texture, filter_linear_mipmap;\n"
             "void fragment() { FOG = texture(SCREEN_TEXTURE, UV); }",
         ),
+        ("const float a = lerp(0.0, 1.0, 0.5);", "const float a = mix(0.0, 1.0, 0.5);"),
         ("void fragment() { ALPHA = 1; }", "void fragment() { ALPHA = 1.0; }"),
         ("void fragment() { ALPHA = UV.x * 2; }", "void fragment() { ALPHA = UV.x * 2.0; }"),
         ("void fragment() { ALPHA = VIEW_INDEX; }", "void fragment() { ALPHA = float(VIEW_INDEX); }"),

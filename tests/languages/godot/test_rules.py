@@ -122,6 +122,7 @@ def test_valid_declarations(code):
         ("uniform int a; void f(int a) {}", "a", "redeclared-name", "hide a global"),
         ("void f(vec2 UV) {}", "UV", "redeclared-name", "built in"),
         ("float f() { return UV.x; }", "UV", "undeclared-name", "pass it as an argument"),
+        ("shader_type particles; void vertex() { MASS = 1.0; }", "MASS", "undeclared-name", "Godot 3's vertex()"),
         ("float step(int a) { return 1.0; }", "step", "conflicting-function", "built in"),
         ("void f();", "f", "syntax-error", "prototypes"),
         ("void f() {};", ";", "syntax-error", "lone ';'"),

@@ -88,6 +88,8 @@ def _where_it_is(context: Context, name: str) -> str:
     if shader_type and (rows := builtins.rows_of(name, shader_type)):
         if not rows[0].function.isidentifier():
             return f"'{name}' exists only inside functions"
+        if (shader_type, context.function_name) == ("particles", "vertex"):
+            return f"'{name}' does not exist here: Godot 4 has start() and process() in place of Godot 3's vertex()"
         is_helper = context.function and not context.is_processor(context.function_name)
         places = listed([f"{row.function}()" for row in rows], "and")
         return f"'{name}' exists only in {places}" + ("; pass it as an argument" if is_helper else "")
