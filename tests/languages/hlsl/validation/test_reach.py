@@ -1,0 +1,148 @@
+import pytest
+
+from shader_lsp.semantics.model.options import Stage, Target
+from tests.support.hlsl import check
+from tests.support.hlsl_validation import check_verdict, shader
+
+
+@pytest.mark.parametrize(
+    ("stage", "source", "expected"),
+    [
+        ("vert", "MAIN { return day.Sample(smooth, uv); }", "wrong-stage: only for pixel"),
+        ("vert", "MAIN { float4 unused = day.Sample(smooth, uv); return 1; }", ""),
+        ("vert", "MAIN { float4 c = day.Sample(smooth, uv); if (count) c = 1; else c = 2; return c; }", ""),
+        (
+            "vert",
+            "MAIN { float4 c = day.Sample(smooth, uv); if (count) c = 1; return c; }",
+            "wrong-stage: only for pixel",
+        ),
+        ("vert", "MAIN { float2 c = float2(ddx(level), level); return c.y; }", ""),
+        ("vert", "MAIN { float2 c = float2(ddx(level), level); return c.x; }", "wrong-stage: only for pixel"),
+        (
+            "vert",
+            "struct S { float a, b; }; void fill(out S s) { s.a = ddx(level); s.b = 1; } MAIN { S s; fill(s); "
+            "return s.b; }",
+            "",
+        ),
+        (
+            "vert",
+            "struct S { float a, b; }; void fill(out S s) { s.a = ddx(level); s.b = 1; } MAIN { S s; fill(s); "
+            "return s.a; }",
+            "wrong-stage: only for pixel",
+        ),
+        ("vert", "float f(int mode) { if (mode == 0) return level; return ddx(level); } MAIN { return f(0); }", ""),
+        (
+            "vert",
+            "float f(int mode) { if (mode == 0) return level; return ddx(level); } MAIN { return f(1); }",
+            "wrong-stage: only for pixel",
+        ),
+        (
+            "vert",
+            "float f(int mode) { if (mode == 0) return level; return ddx(level); } MAIN { return f(count); }",
+            "wrong-stage: only for pixel",
+        ),
+        (
+            "vert",
+            "float f(float a, float b, bool first) { return first ? a : b; } MAIN { return f(level, ddx(level), "
+            "true); }",
+            "",
+        ),
+        ("vert", "float f(float scale) { return ddx(level) * scale; } MAIN { return f(0); }", ""),
+        (
+            "vert",
+            "float f(int n) { float r = 0; for (int i = 0; i < n; i++) r += ddx(level); return r; } MAIN { return "
+            "f(0); }",
+            "",
+        ),
+        (
+            "vert",
+            "float f(int n) { float r = 0; for (int i = 0; i < n; i++) r += ddx(level); return r; } MAIN { return "
+            "f(2); }",
+            "wrong-stage: only for pixel",
+        ),
+        ("vert", "static bool fancy; MAIN { return fancy ? ddx(level) : level; }", ""),
+        ("vert", "template <bool B> float f() { if (B) return ddx(level); return 1; } MAIN { return f<false>(); }", ""),
+        (
+            "vert",
+            "template <bool B> float f() { if (B) return ddx(level); return 1; } MAIN { return f<true>(); }",
+            "wrong-stage: only for pixel",
+        ),
+        ("vert", "void unused() { discard; } MAIN { return 1; }", ""),
+    ],
+)
+def test_only_what_survives_the_optimizer_is_an_error(stage, source, expected):
+    check_verdict(stage, source, expected)
+
+
+@pytest.mark.parametrize(
+    ("stage", "source", "expected"),
+    [
+        ("vert", "MAIN { if (count) discard; return 1; }", "wrong-stage: 'discard'"),
+        ("vert", "MAIN { return QuadReadAcrossX(uv.x); }", "wrong-stage"),
+        ("frag", "MAIN { GroupMemoryBarrier(); return 1; }", "wrong-stage: only for compute"),
+        ("comp", "[numthreads(4, 1, 1)] void main() { sink[0] = ddx(level); }", ""),
+        ("comp", "[numthreads(4, 3, 1)] void main() { sink[0] = ddx(level); }", "wrong-stage: are even"),
+        ("comp", "MAIN { Barrier(count, 0); }", "invalid-argument: must be constant"),
+        ("frag", "MAIN { float2 copy = uv; return EvaluateAttributeCentroid(copy.y); }", ""),
+        ("frag", "MAIN { return EvaluateAttributeCentroid(uv.x + 1); }", "invalid-argument: computed"),
+        (
+            "frag",
+            "float4 main(V v) : SV_Target { return EvaluateAttributeCentroid(v.at); }",
+            "invalid-argument: other than",
+        ),
+        ("frag", "MAIN { return GetAttributeAtVertex(uv.x, 0); }", "invalid-argument: nointerpolation"),
+    ],
+)
+def test_operations(stage, source, expected):
+    check_verdict(stage, source, expected)
+
+
+@pytest.mark.parametrize(
+    ("stage", "source", "expected"),
+    [
+        ("comp", "MAIN { while (true) sink[0] = 1; }", "invalid-loop: nothing leaves it"),
+        ("comp", "MAIN { while (true) { switch (count) { case 0: break; default: sink[0] = 1; } } }", "invalid-loop"),
+        ("comp", "MAIN { while (true) { if (counts[0]++) break; } }", ""),
+        ("comp", "MAIN { for (int x = 0, y = 0; x < 3; y++) sink[y] = 1; }", "invalid-loop: changes 'x'"),
+        ("comp", "MAIN { for (uint i = 3; i >= 0; i--) sink[i] = 1; }", "invalid-loop: never below 0"),
+        ("comp", "MAIN { [unroll] for (uint i = 0; i < count; i++) sink[i] = 1; }", "invalid-loop: not a constant"),
+        ("comp", "MAIN { [unroll(4)] for (uint i = 0; i < count; i++) sink[i] = 1; }", ""),
+        ("comp", "MAIN { [unroll] for (uint i = 0; i < (count & 3); i++) sink[i] = 1; }", ""),
+        ("comp", "void fill(uint n) { [unroll] for (uint i = 0; i < n; i++) sink[i] = 1; } MAIN { fill(3); }", ""),
+        (
+            "comp",
+            "void fill(uint n) { [unroll] for (uint i = 0; i < n; i++) sink[i] = 1; } MAIN { fill(count); }",
+            "invalid-loop",
+        ),
+    ],
+)
+def test_loops(stage, source, expected):
+    check_verdict(stage, source, expected)
+
+
+def test_a_use_that_may_be_removed_is_a_warning():
+    assert "unsupported-use" in shader("vert", "static bool b; MAIN { return b ? ddx(level) : level; }").codes
+
+
+def test_a_fault_in_a_header_is_shown_at_the_call():
+    source = """
+        #include "slope.hlsli"
+        float4 main(float x : X) : SV_Position { return slope(x); }
+        //                                              ^^^^^^^^ wrong-stage: in 'slope': 'ddx'
+    """
+    files = {"slope.hlsli": "float slope(float x) { return ddx(x); }"}
+    check(source, files=files, target=Target.D3D, stage=Stage.VERTEX)
+
+
+def test_an_edit_to_a_callee_is_seen_with_no_recheck_of_its_caller():
+    opened = shader("vert", "float f() { return level; }\nMAIN { return f(); }")
+    opened.replace("return level", "return ddx(level)")
+    assert (opened.codes, opened.rechecked) == (["wrong-stage"], ["f"])
+    opened.replace("ddx(level)", "level")
+    assert opened.codes == []
+
+
+def test_calls_that_fan_out_are_not_followed_one_by_one():
+    chain = "".join(f"float f{n + 1}(float x) {{ return f{n}(x) + f{n}(x + 1); }}\n" for n in range(60))
+    source = f"float f0(float x) {{ return ddx(x); }}\n{chain}MAIN {{ return f60(level); }}"
+    assert shader("vert", source).codes == ["wrong-stage"]
