@@ -98,23 +98,34 @@ def _fault(
 
 def resource_problems(reach: Reach, strictness: Strictness, resources: list[Resource]) -> Iterator[Problem]:
     """`resources` are those that it reaches, as they are declared."""
-    stage, model = reach.entry.stage, strictness.version.shader_model
-    for binding, excess, is_ordered in resources:
-        if excess:
-            yield from _fault(reach, strictness, hlsl_codes.TOO_LARGE, excess, binding.variable)
-        if is_ordered and stage and stage is not Stage.FRAGMENT:
-            message = f"'{binding.name}' is rasterizer-ordered, which is only for pixel shaders"
-            yield from _fault(reach, strictness, codes.WRONG_STAGE, message, binding.variable)
-        type_, variable = innermost(binding.variable.type), binding.variable
-        if "coherent" in variable.qualifiers.flags and isinstance(type_, Opaque) and type_.name in _COUNTED:
-            message = f"'{type_.name}' cannot be 'globallycoherent'"
-            yield from _fault(reach, strictness, codes.INVALID_QUALIFIER, message, variable)
-        if binding.letter == "u" and isinstance(type_, Image) and type_.is_multisampled and model < (6, 7):
-            message = "a multisampled texture that can be written needs shader model 6.7"
-            yield from _fault(reach, strictness, codes.UNAVAILABLE_FEATURE, message, variable)
+    for code, message, culprits in _suspicions(tuple(resources), reach.entry.stage, strictness.version.shader_model):
+        yield from _fault(reach, strictness, code, message, *culprits)
+
+
+@lru_cache(maxsize=16)
+def _suspicions(
+    resources: tuple[Resource, ...], stage: Stage | None, model: tuple[int, int]
+) -> list[tuple[Code, str, tuple[Variable, ...]]]:
+    """Faults, if the variables survive. Few edits change them."""
+    found: list[tuple[Code, str, tuple[Variable, ...]]] = [
+        (code, message, (each.binding.variable,)) for each in resources for code, message in _own(each, stage, model)
+    ]
     for later, message, earlier in _overlaps([each.binding for each in resources]):
-        code = hlsl_codes.OVERLAPPING_REGISTERS
-        yield from _fault(reach, strictness, code, message, later.variable, earlier.variable)
+        found.append((hlsl_codes.OVERLAPPING_REGISTERS, message, (later.variable, earlier.variable)))
+    return found
+
+
+def _own(resource: Resource, stage: Stage | None, model: tuple[int, int]) -> Iterator[tuple[Code, str]]:
+    binding = resource.binding
+    type_, flags = innermost(binding.variable.type), binding.variable.qualifiers.flags
+    if resource.excess:
+        yield hlsl_codes.TOO_LARGE, resource.excess
+    if resource.is_ordered and stage and stage is not Stage.FRAGMENT:
+        yield codes.WRONG_STAGE, f"'{binding.name}' is rasterizer-ordered, which is only for pixel shaders"
+    if "coherent" in flags and isinstance(type_, Opaque) and type_.name in _COUNTED:
+        yield codes.INVALID_QUALIFIER, f"'{type_.name}' cannot be 'globallycoherent'"
+    if binding.letter == "u" and isinstance(type_, Image) and type_.is_multisampled and model < (6, 7):
+        yield codes.UNAVAILABLE_FEATURE, "a multisampled texture that can be written needs shader model 6.7"
 
 
 def _overlaps(bindings: list[Binding]) -> Iterator[tuple[Binding, str, Binding]]:

@@ -247,7 +247,8 @@ class Dataflow:
                     self._value(each, Flow(node, into, mixes=True))
             case tree.Assign():
                 self._value(node.source, Flow(node))
-                self.flows[node].append(self._write(node.target, node.source, replaces=node.op is None))
+                replaces = node.op is None or (node.op is Op.MULTIPLY and node.source.constant == 0)
+                self.flows[node].append(self._write(node.target, node.source, replaces=replaces))
             case tree.Increment():
                 self._value(node.operand, Flow(node))
                 self._write(node.operand, None)

@@ -229,6 +229,9 @@ class Reach:
                     inner = self._inlined(node, frame)
                     results = inner.usage.dataflow.results if inner else []
                     return bool(inner and results and all(ask(each, inner, path, depth) for each in results))
+                case tree.Call(operands=[left, right, addend]) if node.function.name == "mad":
+                    is_product = 0 not in (self.value(left, frame), self.value(right, frame))
+                    return any(ask(each, frame, (), depth) for each in (node.operands if is_product else [addend]))
                 case tree.Call(operands=[]):
                     return True
                 case tree.Conditional(operands=[test, *results]):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from shader_lsp.languages.hlsl.checking.summary import Heading, Summary
+from shader_lsp.languages.hlsl.codes import UNSUPPORTED_USE
 from shader_lsp.languages.hlsl.root_signatures.coverage import coverage_problems
 from shader_lsp.languages.hlsl.rules.availability import stage_name
 from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
@@ -59,9 +60,9 @@ class _Validator:
         for usage in reach.usages.values():
             if usage.findings or usage.evaluations:
                 yield from self._judged(reach, strictness, usage)
-        yield from (
-            each for variable, each in self._if_used if variable in reach.globals and reach.survival_of(variable)
-        )
+        for variable, problem in self._if_used:
+            if variable in reach.globals and (survival := reach.survival_of(variable)):
+                yield problem if survival is Survival.KEPT else replace(problem, code=UNSUPPORTED_USE)
         yield from bindings.groupshared_problems(reach, strictness)
         if self._version.is_vulkan:
             return
@@ -84,8 +85,13 @@ class _Validator:
         yield from outputs.position_problems(reach, self._flows[entry.function.key], heading.name)
         if entry.stage in (Stage.MESH, Stage.TASK):
             yield from outputs.mesh_problems(reach, heading.name)
-        elif entry.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
+        elif entry.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION) and not self._is_overloaded(entry):
             yield from tessellation_problems(entry, heading.name)
+
+    def _is_overloaded(self, entry: EntryPoint) -> bool:
+        """Of its patch constant function, where DXC may take another overload than we do."""
+        names = [each.function.name for each in self._flows.values()]
+        return entry.patch_function is not None and names.count(entry.patch_function.name) > 1
 
     def _usage_of(self, key: Hashable) -> Usage | None:
         if key not in self._flows:

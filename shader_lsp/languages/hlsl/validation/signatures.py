@@ -34,7 +34,12 @@ def check_signatures(judge: Judge, stage: Stage, inputs: Placed, outputs: Placed
             _check_room(judge, side, is_packed=is_output or stage is Stage.FRAGMENT)
         if judge.context.version.is_vulkan and judge.context.version.is_target_known:
             _check_locations(judge, stage, (inputs, outputs)[is_output], is_output=is_output)
-    if stage is Stage.FRAGMENT:
+    if judge.context.version.is_vulkan:
+        for where, _, value in [each for side in sides for each in side if "index" in each[2].qualifiers.layout]:
+            _check_index(judge, stage, where, value)
+    if stage is Stage.VERTEX:
+        _check_legacy_position(judge, outputs)
+    elif stage is Stage.FRAGMENT:
         _check_pixel(judge, *sides)
 
 
@@ -124,6 +129,28 @@ def _check_pixel(judge: Judge, inputs: _Side, outputs: _Side) -> None:
             if name == "sv_position" and "centroid" not in value.qualifiers.flags | value.inherited:
                 message = "'SV_Position' must be 'centroid' or 'sample' in a shader that bounds its depth"
                 judge.refuse(codes.INVALID_QUALIFIER, where, message)
+
+
+def _check_legacy_position(judge: Judge, outputs: Placed) -> None:
+    """Only of the result itself: in a struct, `POSITION` is often meant for a hull shader."""
+    for node, value in outputs[:1]:
+        semantic = value.qualifiers.semantic
+        if not value.name and split_semantic(semantic) == ("position", 0):
+            message = f"'{semantic}' is an ordinary output, and places no vertex; did you mean 'SV_Position'?"
+            judge.context.report(hlsl_codes.LEGACY_SEMANTIC, node, message)
+
+
+def _check_index(judge: Judge, stage: Stage, where: Extent, value: Value) -> None:
+    layout = value.qualifiers.layout
+    if stage is not Stage.FRAGMENT:
+        message = "'vk::index' is only for a pixel shader"
+    elif layout["index"] not in (0, 1):
+        message = "'vk::index' must be 0 or 1"
+    elif layout.get("location") != 0:
+        message = "'vk::index' needs '[[vk::location(0)]]'"
+    else:
+        return
+    judge.refuse(hlsl_codes.INVALID_ATTRIBUTE, where, message, on_vulkan=True)
 
 
 def _check_locations(judge: Judge, stage: Stage, placed: Placed, *, is_output: bool) -> None:

@@ -137,6 +137,7 @@ def test_uses(stage, source, expected):
             "",
         ),
         ("frag", "Texture2D<uint> t; MAIN { return t.Sample(smooth, uv); }", "invalid-resource-use: 6.7"),
+        ("comp", "groupshared float g; MAIN { InterlockedCompareStoreFloatBitwise(g, 0, 1); }", ""),
         ("comp", "MAIN { sink[0] = ddx(level); }", "unavailable-feature: 6.6"),
         ("comp", "MAIN { RWBuffer<float> b = ResourceDescriptorHeap[0]; b[0] = 1; }", "unavailable-feature: 6.6"),
         ("comp", "RWStructuredBuffer<uint64_t> b; MAIN { InterlockedAdd(b[0], 1); }", "unavailable-feature: 64-bit"),

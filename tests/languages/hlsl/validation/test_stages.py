@@ -1,6 +1,6 @@
 import pytest
 
-from shader_lsp.semantics.model.options import Target
+from shader_lsp.semantics.model.options import Stage, Target
 from tests.support.hlsl import check
 from tests.support.hlsl_validation import check_verdict, errors
 
@@ -203,3 +203,25 @@ def test_a_group_that_is_too_large_for_both_targets_needs_no_settings():
 def test_nothing_seems_missing_while_an_include_is():
     source = '#include "absent.hlsli"\nMAIN { Dispatch(); }'
     assert [each.code for each in errors("task", source)] == ["missing-include"]
+
+
+def test_a_vertex_shader_that_returns_the_old_position():
+    check("float4 main(float4 p : P) : POSITION { return p; }\n//^ legacy-semantic: SV_Position", stage=Stage.VERTEX)
+    check("struct V { float4 p : POSITION; }; V main(V v) { return v; }", stage=Stage.VERTEX)
+
+
+@pytest.mark.parametrize(("index", "expected"), [(1, ""), (2, "invalid-attribute: 0 or 1")])
+def test_the_second_source_of_blending(index, expected):
+    source = f"void main([[vk::location(0), vk::index({index})]] out float4 c : SV_Target1) {{ c = 1; }}"
+    check_verdict("frag", source, expected, target=Target.VULKAN)
+
+
+def test_an_overloaded_patch_constant_function_is_not_guessed():
+    source = """
+        struct K { float edges[2] : SV_TessFactor; };
+        K constants() { return (K)1; }
+        float constants(float x) { return x; }
+        [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(2)]
+        [patchconstantfunc("constants")] V main(InputPatch<V, 2> p) { return p[0]; }
+    """
+    check_verdict("tesc", source, "")
