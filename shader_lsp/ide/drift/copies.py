@@ -25,7 +25,8 @@ from shader_lsp.ide.drift.differences import Difference, Measure, Use, dimension
 from shader_lsp.ide.drift.scanning import FileFacts, Tables, listing_of
 from shader_lsp.ide.pipelines.neighbours import listed_pipelines, shared_settings
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.semantics.model.types import Struct, contains
+from shader_lsp.semantics.layout import SCALAR, STD140, layout_of
+from shader_lsp.semantics.model.types import Array, Struct, contains
 from shader_lsp.source.problems import Diagnostic, Related
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace import codes
@@ -114,13 +115,13 @@ class Copies:
         for other, nearness in self._neighbours(own, ours, plan):
             theirs = None if other in seen else (self._declared.of(other) or {}).get(name)
             seen.add(other)
-            is_candidate = theirs and _may_differ(ours, theirs, telling_names(own.use))
+            is_candidate = theirs and _may_differ(own.use, ours, theirs)
             if is_candidate and not self._workspace.projects.exclude(other):
                 yield other, nearness
 
     def _neighbours(self, own: Holder, ours: Declared, plan: Plan) -> Iterator[tuple[str, Nearness]]:
         """The nearest first."""
-        path, name, names = own.place.file.path, own.use.struct.name, telling_names(own.use)
+        path, name = own.place.file.path, own.use.struct.name
         folder, is_stock, files = folder_of(path), is_stock_name(name), self._workspace.files
         yield from ((files.meet(each), Nearness.PIPELINE) for paths in listed_pipelines(plan) for each in paths)
         for port in port_folders(folder):
@@ -132,7 +133,7 @@ class Copies:
 
         def sample(table: _Table, admits: Callable[[Declared, str], bool]) -> Iterator[str]:
             for theirs, paths in islice(table.by_name.get(name, {}).items(), _SHAPES_SEEN):
-                if _may_differ(ours, theirs, names):
+                if _may_differ(own.use, ours, theirs):
                     admitted = (each for each in paths[:_SHAPES_SEEN] if admits(theirs, each))
                     yield from islice(admitted, _FILES_OF_A_SHAPE)
 
@@ -206,9 +207,19 @@ class Copies:
         return self._current.get((path, repr(given)), current)
 
 
-def _may_differ(ours: Declared, theirs: Declared, names: set[str]) -> bool:
+def _may_differ(use: Use, ours: Declared, theirs: Declared) -> bool:
+    if ours.shape == theirs.shape or (ours.outline == theirs.outline and _lies_alike_everywhere(use)):
+        return False
+    names = telling_names(use)
     shared = len(names & theirs.members)
-    return ours.shape != theirs.shape and shared >= 2 and shared * 3 >= len(names) * 2
+    return shared >= 2 and shared * 3 >= len(names) * 2
+
+
+def _lies_alike_everywhere(use: Use) -> bool:
+    """Every rule lies between the loosest and the tightest."""
+    loose, tight = (layout_of(Array(use.struct, 2), rules) for rules in (STD140, SCALAR))
+    uses = [use._replace(layout=each.innermost, stride=use.stride and each.array_stride) for each in (loose, tight)]
+    return _difference(*uses) is None and _difference(use, uses[0]) is None
 
 
 def _holders_in(analysis: Analysis) -> dict[str, list[Holder]]:

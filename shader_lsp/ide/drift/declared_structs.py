@@ -10,6 +10,10 @@ from shader_lsp.workspace.planning.language_detection import code_of
 _HEAD = re.compile(r"(?:struct|uniform|buffer)\s+(?:alignas\s*\(\w*\)\s*)?(\w+)\s*(?::[^{};]{0,80})?\{([^{}]*)")
 _DECLARED = re.compile(r"[\w>,]\s+(\w+)(?=\s*[;,\[:])|\b(\w+)(?=\s*:)")
 _LENGTH = re.compile(r"[\[,]\s*([A-Za-z_]\w*)\s*[\]>]")
+# The 32-bit types of the three languages; the groups hold the sizes.
+_PLAIN_TYPE = re.compile(
+    r"\b(?:[iu]?vec([234])(?:[fiu]|<[fiu]32>)?|(?:float|u?int)([234])?|[fiu]32|(mat4|mat4x4(?:f|<f32>)?|float4x4))(?![\w<])"
+)
 _LAYOUT_WORDS = ("std140", "std430", "scalar", "row_major", "pack_matrix")
 _COMPUTE_WORDS = ("local_size_", "numthreads", "NumThreads", "@compute")
 _MOST_LENGTHS = 4
@@ -18,6 +22,7 @@ _MOST_LENGTHS = 4
 class Declared(NamedTuple):
     members: frozenset[str]  # their names, and perhaps a few other words
     shape: int  # equal for two that surely have one layout
+    outline: int  # equal for two with the same members, whatever their languages and rules
     may_compute: bool  # its file may hold a compute stage
 
 
@@ -38,8 +43,15 @@ def structs_declared_in(file: SourceFile) -> dict[str, Declared]:
             continue
         lengths = tuple(_definition(each, code) for each in _LENGTH.findall(body)[:_MOST_LENGTHS])
         shape = hash(("".join(body.split()), context, lengths))
-        found[name] = Declared(frozenset(member_names(body)), shape, may_compute)
+        names = member_names(body)
+        found[name] = Declared(frozenset(names), shape, _outline(body, names, lengths), may_compute)
     return {name: each for name, each in found.items() if each}
+
+
+def _outline(body: str, names: list[str], lengths: tuple[str, ...]) -> int:
+    plain, known = _PLAIN_TYPE.sub(lambda each: f" T{16 if each[3] else each[1] or each[2] or 1} ", body), set(names)
+    words = (word for word in re.findall(r"\w+", plain) if word not in known)
+    return hash((tuple(names), tuple(words), tuple(re.findall(r"\b\d+", " ".join(lengths)))))
 
 
 def _definition(name: str, code: str) -> str:

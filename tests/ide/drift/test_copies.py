@@ -121,6 +121,13 @@ def test_only_a_few_files_are_analysed_for_their_copies(folder, monkeypatch):
     assert len(calls) == 3
 
 
+def test_a_faithful_port_needs_no_analysis(folder, monkeypatch):
+    monkeypatch.delattr(copies, "_holders_in")
+    hlsl = "struct UBO { float4x4 view; float4x4 projection; };\nConstantBuffer<UBO> ubo;\nvoid main() {}\n"
+    folder.write({"glsl/sky.vert": uniform(VIEW, "UBO", "ubo"), "hlsl/sky.vert.hlsl": hlsl})
+    assert folder.codes("-j1", "glsl") == []
+
+
 async def test_the_editor_follows_both_files(editor):
     await editor.start({"sort.wgsl": fills(), "draw.wgsl": draws()})
     for name in ("sort.wgsl", "draw.wgsl"):
