@@ -144,3 +144,62 @@ def test_no_damage_to_one_makes_us_fail_or_mark_outside_it():
         caught += bool(found)
         assert all(code.endswith("root-signature") and word and word in text for code, word, _ in found), text
     assert caught > 100
+
+
+RESOURCES = """
+    cbuffer Frame : register(b1) { float4 tint; }
+    Texture2D picture : register(t0, space1);
+    Texture2D layers[3] : register(t2);
+    StructuredBuffer<float4> rows : register(t8);
+    Buffer<float4> chosen : register(space2);
+    AppendStructuredBuffer<float4> found : register(u1);
+    float4 loose;
+"""
+
+
+def unbound(signature, value, marker="", **settings):
+    main = f'{marker}[RootSignature("{signature}")] float4 main(uint2 at : AT) : SV_Target {{ return {value}; }}'
+    found = open_shader(RESOURCES + main, name=NAME, target=Target.D3D, **settings).diagnostics
+    assert all(each.code == "unbound-resource" and each.location.text == "RootSignature" for each in found)
+    return [f"{each.severity}: {each.message}" for each in found]
+
+
+@pytest.mark.parametrize(
+    ("value", "good", "bad", "message"),
+    [
+        ("tint", "RootConstants(b1, num32BitConstants = 4)", "CBV(b0)", "'Frame' needs b1, which"),
+        (
+            "tint",
+            "CBV(b1, visibility = SHADER_VISIBILITY_PIXEL)",
+            "CBV(b1, visibility = SHADER_VISIBILITY_HULL)",
+            "HULL",
+        ),
+        ("tint", "CBV(b1)", "CBV(b1), RootFlags(DENY_PIXEL_SHADER_ROOT_ACCESS)", "DENY_PIXEL"),
+        ("picture[at]", "DescriptorTable(SRV(t0, space = 1))", "DescriptorTable(SRV(t0))", "t0 of space 1"),
+        ("picture[at]", "DescriptorTable(SRV(t0, space = 1))", "SRV(t0, space = 1)", "needs a 'DescriptorTable'"),
+        (
+            "layers[at.x][at]",
+            "DescriptorTable(SRV(t1, numDescriptors = unbounded))",
+            "DescriptorTable(SRV(t2, numDescriptors = 2), SRV(t4))",
+            "t2 to t4, which the root signature does not give in one range",
+        ),
+        ("rows[at.x]", "SRV(t8)", "UAV(u8)", "needs t8"),
+        ("chosen[at.x]", "DescriptorTable(SRV(t0, space = 2))", "DescriptorTable(SRV(t1, space = 2))", "t0 of space 2"),
+        ("found.Append(1), 1", "DescriptorTable(UAV(u1))", "UAV(u1)", "needs a 'DescriptorTable'"),
+        ("loose + tint", "CBV(b0), CBV(b1)", "CBV(b1), CBV(b2)", "'$Globals' needs b0"),
+    ],
+)
+def test_each_resource_that_is_used_must_be_given(value, good, bad, message):
+    assert unbound(good, value, entry="main") == []
+    (said,) = unbound(bad, value, entry="main")
+    assert said.startswith("error")
+    assert message in said
+
+
+def test_what_is_not_used_need_not_be_given():
+    assert unbound("", "false ? tint : 1", entry="main") == []
+
+
+def test_a_library_is_only_warned():
+    (said,) = unbound("", "tint", '[shader("pixel")]')
+    assert said.startswith("warning")

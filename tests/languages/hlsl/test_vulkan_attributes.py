@@ -93,3 +93,41 @@ def test_a_typedef_of_a_structured_buffer_keeps_its_order():
     source = "typedef StructuredBuffer<row_major float2x3> Rows; typedef Rows Same; Same rows;"
     assert check(source, target=Target.VULKAN).analysis.blocks[0].is_row_major
     assert not check(source, target=Target.D3D).analysis.blocks[0].is_row_major
+
+
+def with_offsets(members, holder="[[vk::push_constant]] S s;", use="s.last"):
+    main = f"float4 main() : SV_Target {{ return (float){use}; }}"
+    source = f"struct S {{ {members} }}; {holder} {main}"
+    found = open_shader(source, name=NAME, target=Target.VULKAN, entry="main").diagnostics
+    return [(each.code, each.severity, each.location.text, each.message) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ("float3 a; [[vk::offset(8)]] float last;", "overlaps 'a', which takes bytes 0 to 11"),
+        ("[[vk::offset(4)]] float a; [[vk::offset(0)]] float b; float last;", "overlaps 'a'"),
+        ("float a; [[vk::offset(6)]] float last;", "a multiple of 4, not 6"),
+        ("float a; [[vk::offset(8)]] float4 last;", "would cross a 16-byte boundary"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("holder", "use"),
+    [
+        ("[[vk::push_constant]] S s;", "s.last"),
+        ("cbuffer C { S s; }", "s.last"),
+        ("StructuredBuffer<S> s;", "s[0].last"),
+    ],
+)
+def test_an_offset_that_does_not_fit(members, message, holder, use):
+    ((*found, said),) = with_offsets(members, holder, use)
+    assert found == ["invalid-offset", "error", "last"]
+    assert message in said
+    assert with_offsets(members, holder, use="1") == []
+
+
+def test_offsets_go_by_the_rule_of_the_buffer():
+    members = "float a[2]; [[vk::offset(8)]] float2 last;"
+    assert with_offsets(members) == []
+    assert [each[0] for each in with_offsets(members, "ConstantBuffer<S> s;")] == ["invalid-offset"]
+    assert with_offsets("[[vk::offset(16)]] float a; [[vk::offset(4)]] float3 last;") == []
