@@ -56,9 +56,9 @@ def test_across_includes():
 
 
 def test_it_reaches_lints():
-    source = "float f(float x) { if (x > 0); return x; }"
+    source = "float f() { float x; return x + 1; }"
     assert severities(source, lints=True) == ["warning"]
-    assert severities(f'#pragma dxc diagnostic ignored "-Wempty-body"\n{source}', lints=True) == []
+    assert severities(f'#pragma dxc diagnostic ignored "-Wuninitialized"\n{source}', lints=True) == []
 
 
 def test_an_error_stays_and_a_setting_wins():
