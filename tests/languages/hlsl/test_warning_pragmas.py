@@ -2,6 +2,8 @@
 
 import pytest
 
+from shader_lsp.ide.diagnostics.codes import all_codes
+from shader_lsp.languages.hlsl.syntax.warning_pragmas import NAMES
 from tests.support.hlsl import NAME, check, check_line
 from tests.support.snippets import open_shader
 
@@ -76,3 +78,7 @@ def test_an_edit_to_the_pragma_rechecks_nothing():
 @pytest.mark.parametrize("words", ["pop", "ignore", 'ignored "conversion"', ""])
 def test_a_malformed_one(words):
     check_line(f"#pragma dxc diagnostic {words}", "ignored-pragma")
+
+
+def test_each_name_stands_for_a_code_that_exists():
+    assert set(NAMES) - set(all_codes()) == set()

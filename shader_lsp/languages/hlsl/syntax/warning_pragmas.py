@@ -9,7 +9,7 @@ from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.preprocessing.warning_switches import SWITCHED_CODES, Action, WarningSwitch
 
 # Each of our codes, with DXC's groups (without their `-W`) and FXC's numbers that stand for it.
-_NAMES = {
+NAMES = {
     "implicit-truncation": "conversion 3206",
     "implicit-narrowing": "conversion 3205",
     "changed-constant": "conversion literal-conversion constant-conversion literal-range bitfield-constant-conversion",
@@ -101,4 +101,4 @@ def switches(arguments: list[Token]) -> list[WarningSwitch]:
 
 def _codes(names: list[str]) -> frozenset[str]:
     wanted = set(names)
-    return frozenset(code for code, own in _NAMES.items() if not wanted.isdisjoint(own.split()))
+    return frozenset(code for code, own in NAMES.items() if not wanted.isdisjoint(own.split()))
