@@ -16,7 +16,7 @@ The start, the bound and the step must be constant. An index that a branch or an
 from collections.abc import Iterator
 
 from shader_lsp.lints.lint import Lint, LintContext
-from shader_lsp.semantics.flow.exits import NEXT, Exits
+from shader_lsp.semantics.flow.exits import NEXT, SIMPLE, Exits
 from shader_lsp.semantics.flow.loops import COMPARISONS, Counter, counter_of, is_changed, number, variable_of
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Variable
@@ -59,14 +59,17 @@ def _values(counter: Counter) -> range | None:
 
 def _unguarded_indexing(body: tree.Statement, exits: Exits) -> Iterator[tree.Index]:
     pending: list[tree.TreeNode] = [body]
-    while pending:
-        node = pending.pop()
+    for node in pending:
+        if type(node) is tree.Name or type(node) is tree.Literal:
+            continue
         if type(node) is tree.Index:
             yield node
         parts = node.children()
         if type(node) is tree.Compound:
-            jumps = (index for index, each in enumerate(node.statements) if exits.of(each) != NEXT)
-            parts = parts[: next(jumps, len(parts)) + 1]
+            jumps = [
+                at for at, each in enumerate(node.statements) if type(each) not in SIMPLE and exits.of(each) != NEXT
+            ]
+            parts = parts[: jumps[0] + 1] if jumps else parts
         elif type(node) is tree.Loop:
             inner = counter_of(node)
             parts = [node.body] if inner and inner.is_entered else []
@@ -74,7 +77,7 @@ def _unguarded_indexing(body: tree.Statement, exits: Exits) -> Iterator[tree.Ind
             parts = []
         elif type(node) in _CHOICES or (type(node) is tree.Binary and node.op in (Op.LOGICAL_AND, Op.LOGICAL_OR)):
             parts = parts[:1]
-        pending += parts[::-1]
+        pending += parts
 
 
 def _offset(index: Expression, variable: Variable) -> int | None:

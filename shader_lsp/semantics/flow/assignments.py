@@ -91,6 +91,7 @@ class _Walker:
         self._definition = definition
         self._found = Assignments()
         self._offsets: dict[Variable, int] = {}
+        self._bits: dict[Variable, int] = {}
         self._call_bits: dict[Hashable, tuple[int, Function]] = {}
         self._size = 1
         self._always, self._sometimes = 0, _REACHED
@@ -131,12 +132,14 @@ class _Walker:
 
     def _track(self, variable: Variable) -> None:
         self._offsets[variable] = self._size
-        self._size += size_of(variable.type)
+        size = size_of(variable.type)
+        self._bits[variable] = (1 << size) - 1 << self._size
+        self._size += size
         self._declared_within[variable] = self._branches
 
     def _written(self, variable: Variable, state: _State) -> Written:
-        offset, whole = self._offsets[variable], full_mask(variable.type)
-        return Written(state[0] >> offset & whole, state[1] >> offset & whole)
+        offset, bits = self._offsets[variable], self._bits[variable]
+        return Written((state[0] & bits) >> offset, (state[1] & bits) >> offset)
 
     def _state(self) -> _State:
         return self._always, self._sometimes
@@ -153,17 +156,17 @@ class _Walker:
             self._value(node.expression)
         elif type(node) is tree.Declare:
             self._declare(node)
-        elif isinstance(node, tree.Compound | tree.Case):
+        elif type(node) is tree.Compound or type(node) is tree.Case:
             for each in node.statements:
                 if self._sometimes:
                     self._statement(each)
-        elif isinstance(node, tree.If):
+        elif type(node) is tree.If:
             self._choice(node, node.condition, node.then, node.otherwise)
-        elif isinstance(node, tree.Jump):
+        elif type(node) is tree.Jump:
             self._jump(node)
-        elif isinstance(node, tree.Loop):
+        elif type(node) is tree.Loop:
             self._loop(node)
-        elif isinstance(node, tree.Switch):
+        elif type(node) is tree.Switch:
             self._switch(node)
 
     def _declare(self, node: tree.Declare) -> None:
@@ -198,9 +201,9 @@ class _Walker:
         """The states in which it holds, and in which it does not."""
         if test is None or test.constant is not None:
             return (self._state(), _NOWHERE) if _holds(test) else (_NOWHERE, self._state())
-        if isinstance(test, tree.Unary) and test.op is Op.NOT:
+        if type(test) is tree.Unary and test.op is Op.NOT:
             return self._test(test.operand)[::-1]
-        if not isinstance(test, tree.Binary) or test.op not in (Op.LOGICAL_AND, Op.LOGICAL_OR):
+        if type(test) is not tree.Binary or test.op not in (Op.LOGICAL_AND, Op.LOGICAL_OR):
             self._value(test)
             state = self._always, self._sometimes
             return state, state
@@ -226,7 +229,7 @@ class _Walker:
 
     def _exit(self, jump: tree.Jump | None) -> None:
         value = jump.result if jump else None
-        returned = value.variable if isinstance(value, tree.Name) and value.variable in self._offsets else None
+        returned = value.variable if isinstance(value, tree.Name) and value.variable in self._bits else None
         if value:
             self._value(value)
         state, whole = self._state(), full_mask(self._definition.function.result)
@@ -343,16 +346,22 @@ class _Walker:
 
     def _variable(self, node: Expression) -> Variable | None:
         """Evaluates all of it but the variable that it is a part of, if any."""
-        while isinstance(node, PARTS):
-            if isinstance(node, tree.Index):
+        while type(node) is tree.Field or type(node) is tree.Swizzle or type(node) is tree.Index:
+            if type(node) is tree.Index:
                 self._value(node.index)
             node = node.operand
-        if isinstance(node, tree.Name):
+        if type(node) is tree.Name:
             return node.variable
         self._value(node)
         return None
 
     def _read(self, node: Expression, *, takes_all: bool = True, callee: tuple[Function, int] | None = None) -> None:
+        whole = node
+        while type(whole) is tree.Field or type(whole) is tree.Swizzle or type(whole) is tree.Index:
+            whole = whole.operand
+        # Most reads come after all of the variable is set, and need not cost a mask.
+        if type(whole) is tree.Name and whole.variable in self._bits and not self._bits[whole.variable] & ~self._always:
+            return
         place = place_of(node)
         assert place
         variable, mask, is_exact = place

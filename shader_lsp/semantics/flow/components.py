@@ -73,13 +73,13 @@ def place_of(expression: Expression) -> Place | None:
     while isinstance(expression, PARTS):
         steps.append(expression)
         expression = expression.operand
-    if not isinstance(expression, tree.Name):
+    if type(expression) is not tree.Name:
         return None
     slots: Sequence[int] = range(size_of(expression.type))
     copies, is_exact = 1, True  # `copies` has a bit for each element that an unknown index may pick
     for step in reversed(steps):
         holder = step.operand.type
-        if isinstance(step, tree.Index) and isinstance(holder, Array):
+        if type(step) is tree.Index and isinstance(holder, Array):
             size, index = size_of(holder.element), step.index.constant
             count = _told_apart(holder, size)
             if count == holder.length and isinstance(index, int) and 0 <= index < count:
@@ -101,7 +101,7 @@ def place_of(expression: Expression) -> Place | None:
 
 def _part(step: tree.Field | tree.Swizzle | tree.Index, slots: Sequence[int]) -> Sequence[int] | None:
     holder = step.operand.type
-    if isinstance(step, tree.Swizzle):
+    if type(step) is tree.Swizzle:
         return [slots[index] for index in step.indices] if max(step.indices) < len(slots) else None
     if isinstance(step, tree.Field):
         if not isinstance(holder, Struct) or (offsets := _offsets(holder))[-1] > _MOST_IN_STRUCT:

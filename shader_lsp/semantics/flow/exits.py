@@ -11,7 +11,7 @@ from shader_lsp.semantics.model.types import Scalar
 NEXT, BREAK, CONTINUE, RETURN, DISCARD = 1, 2, 4, 8, 16
 
 _JUMPS = {JumpKind.BREAK: BREAK, JumpKind.CONTINUE: CONTINUE, JumpKind.RETURN: RETURN}
-_SIMPLE = (tree.Evaluate, tree.Declare)
+SIMPLE = (tree.Evaluate, tree.Declare)  # these always go on to the next
 _BOTH = (True, False)
 
 
@@ -53,7 +53,7 @@ class Exits:
         self._is_exhaustive = is_exhaustive
 
     def of(self, statement: Statement | None) -> int:
-        if statement is None or type(statement) in _SIMPLE:
+        if statement is None or type(statement) in SIMPLE:
             return NEXT
         if statement in self.known:
             return self.known[statement]
@@ -87,14 +87,14 @@ class Exits:
     def reached(self, statements: Sequence[Statement]) -> Sequence[Statement]:
         """Up to the first that does not go on to the next."""
         for index, each in enumerate(statements):
-            if type(each) not in _SIMPLE and not self.of(each) & NEXT:
+            if type(each) not in SIMPLE and not self.of(each) & NEXT:
                 return statements[: index + 1]
         return statements
 
     def _sequence(self, statements: Iterable[Statement]) -> int:
         ways = NEXT
         for each in statements:
-            if type(each) not in _SIMPLE:
+            if type(each) not in SIMPLE:
                 ways = ways & ~NEXT | self.of(each)
                 if not ways & NEXT:
                     break

@@ -192,10 +192,10 @@ class UnitFlow:
         """What it and its callees write of each output variable. One that none of them writes is left out."""
         if function.key not in self._outputs:
             found = self._outputs[function.key] = {}  # first, as a shader with errors may recurse
-            if flow := self.of(function):
+            if flow := self.functions.get(function.key):
                 own = flow.assignments
                 found |= {each: bits for each, bits in own.written.items() if each.qualifiers.storage is Storage.OUTPUT}
-                for callee, _ in flow.named_calls:
+                for callee in {callee.key: callee for callee, _ in flow.named_calls}.values():
                     for variable, more in [*self.outputs(callee).items()]:
                         always, sometimes = found.get(variable, (0, 0))
                         always |= more.always if callee in own.certain_calls else 0
