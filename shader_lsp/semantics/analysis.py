@@ -7,11 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.flow.summaries import FunctionFlow, UnitFlow, flows_in
+from shader_lsp.semantics.flow.summaries import NO_LEADS, Leads, UnitFlow, leads_in
 from shader_lsp.semantics.language import Language, Module
 from shader_lsp.semantics.model.options import Options
 from shader_lsp.semantics.model.symbols import Alias, Block, Function, Role, Symbol, Variable
-from shader_lsp.semantics.model.tree import Declare
 from shader_lsp.semantics.model.types import Member, Struct
 from shader_lsp.source.problems import PREAMBLE, Coverage, Diagnostic, Edit, Fix, Problem, Related
 from shader_lsp.source.spans import Anchor, Declaration, Span
@@ -65,21 +64,17 @@ class Analysis:
         return {segment.anchor: (segment, start) for segment, inclusion, start in placements if inclusion is own}
 
     @cached_property
-    def _own_items(self) -> list[CheckedItem]:
+    def own_leads(self) -> Leads:
+        """Those of the file in focus."""
         own = self.own_segments
-        return [checked for checked in self.module.items if checked.nodes and checked.item.anchor in own]
-
-    @cached_property
-    def own_globals(self) -> list[Declare]:
-        return [node for checked in self._own_items for node in checked.nodes if type(node) is Declare]
-
-    @cached_property
-    def own_functions(self) -> list[FunctionFlow]:
-        """Those that the file in focus defines, and that have no error."""
-        flows: dict[Hashable, FunctionFlow] = {}
-        for checked in self._own_items:
-            flows |= flows_in(checked) if checked.flows is None else checked.flows
-        return [flow for flow in flows.values() if flow.is_sound and not flow.is_instance]
+        items = [
+            checked for checked in self.module.items if checked.leads is not NO_LEADS and checked.item.anchor in own
+        ]
+        is_zeroed = self.language.conventions.zeroes_variables
+        found = [each.leads or leads_in(each, is_zeroed=is_zeroed) for each in items]
+        return Leads(
+            [flow for each in found for flow in each.functions], [name for each in found for name in each.globals]
+        )
 
     @cached_property
     def blocks(self) -> list[Block]:

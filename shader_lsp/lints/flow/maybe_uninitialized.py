@@ -17,7 +17,7 @@ guard is not reported.
 
 from collections.abc import Iterator
 
-from shader_lsp.lints.flow.support import first_reads, functions_with_unset_values, parts_of, zero_fix
+from shader_lsp.lints.flow.support import first_reads, parts_of, zero_fix
 from shader_lsp.lints.lint import Lint
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model import tree
@@ -28,7 +28,7 @@ CODE = Code("maybe-uninitialized", "A variable is read, but set on only some pat
 
 
 def _check(analysis: Analysis) -> Iterator[Problem]:
-    for flow in functions_with_unset_values(analysis):
+    for flow in analysis.own_leads.functions:
         if not (reads := flow.assignments.unset_reads):
             continue
         surely = {read.variable for read in reads if not read.bypass and not read.callee}

@@ -31,10 +31,6 @@ def parts_of(variable: Variable, mask: int) -> str:
     return quoted(spelled(variable.name, variable.type, mask))
 
 
-def functions_with_unset_values(analysis: Analysis) -> list[FunctionFlow]:
-    return [] if analysis.language.conventions.zeroes_variables else analysis.own_functions
-
-
 def first_reads(reads: list[UnsetRead]) -> Collection[UnsetRead]:
     """One for each variable: one initializer mends them all."""
     return {read.variable: read for read in reversed(reads)}.values()

@@ -26,7 +26,6 @@ from dataclasses import replace
 from shader_lsp.lints.flow.support import (
     direction_fix,
     first_reads,
-    functions_with_unset_values,
     is_entry_point,
     is_in_inactive_code,
     parts_of,
@@ -47,7 +46,7 @@ _REFUSED = replace(CODE, severity=Severity.ERROR)
 
 
 def _check(analysis: Analysis) -> Iterator[Problem]:
-    for flow in functions_with_unset_values(analysis):
+    for flow in analysis.own_leads.functions:
         if reads := flow.assignments.unset_reads:
             is_entry = is_entry_point(analysis, flow)
             # What an entry point returns unset is an unwritten output.

@@ -19,7 +19,6 @@ from collections.abc import Iterator
 from shader_lsp.lints.flow.support import (
     closing_brace,
     direction_fix,
-    functions_with_unset_values,
     is_entry_point,
     is_in_inactive_code,
 )
@@ -35,10 +34,9 @@ CODE = Code("unset-out-parameter", "A function can return without setting an `ou
 
 
 def _check(analysis: Analysis) -> Iterator[Problem]:
-    for flow in functions_with_unset_values(analysis):
-        exits = flow.assignments.exits
-        for parameter in exits[0].parameters if exits else ():
-            if not flow.assignments.written[parameter].always and not is_entry_point(analysis, flow):
+    for flow in analysis.own_leads.functions:
+        for parameter in flow.assignments.unset_parameters:
+            if not is_entry_point(analysis, flow):
                 yield from _problems(analysis, flow, parameter)
 
 

@@ -22,13 +22,7 @@ CODE = Code("unwritten-global", "A global variable is read, but nothing sets it.
 
 
 def _check(analysis: Analysis) -> Iterator[Problem]:
-    if analysis.language.conventions.zeroes_variables:
-        return
-    unset = [
-        each.variable
-        for each in analysis.own_globals
-        if each.variable.qualifiers.storage is Storage.PRIVATE and not each.initializer
-    ]
+    unset = [each for each in analysis.own_leads.globals if each.qualifiers.storage is Storage.PRIVATE]
     roots = [each for entry in analysis.module.entry_points for each in (entry.function, entry.patch_function) if each]
     flows = [flow for root in roots for flow in analysis.flow.named_from(root)] if unset else []
     for flow in flows[::-1]:  # callees first, as the entry point is what is edited most

@@ -32,7 +32,7 @@ from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Target
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import Variable
-from shader_lsp.semantics.model.types import Array, Struct, Type
+from shader_lsp.semantics.model.types import VOID, Array, Struct, Type
 from shader_lsp.source.problems import Code, Note, Problem, Severity
 
 CODE = Code("unwritten-output", "Nothing writes an output of the shader, or a part of one.", Severity.WARNING)
@@ -42,7 +42,9 @@ def _check(analysis: Analysis) -> Iterator[Problem]:
     entries = analysis.module.entry_points
     for entry in entries:
         for function in (entry.function, entry.patch_function):
-            for flow in [each for each in analysis.own_functions if each.function is function]:
+            if not function or (function.result is VOID and not any(each.is_written for each in function.parameters)):
+                continue
+            if (flow := analysis.flow.of(function)) and flow.is_sound and flow.anchor in analysis.own_segments:
                 yield from _signature_problems(analysis, flow)
     if len(entries) == 1:
         yield from _variable_problems(analysis, entries[0])
@@ -94,7 +96,7 @@ def _missing(analysis: Analysis, type_: Type, qualifiers: Qualifiers | None, wri
 
 
 def _variable_problems(analysis: Analysis, entry: EntryPoint) -> Iterator[Problem]:
-    declared = [each.variable for each in analysis.own_globals if each.variable.qualifiers.storage is Storage.OUTPUT]
+    declared = [each for each in analysis.own_leads.globals if each.qualifiers.storage is Storage.OUTPUT]
     if not declared:
         return
     written = analysis.flow.outputs(entry.function)

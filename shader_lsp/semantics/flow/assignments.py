@@ -62,6 +62,8 @@ class Assignments:
     exits: list[Exit] = field(default_factory=list)
     # For `out` parameters, and for output variables as far as the function itself writes them.
     written: dict[Variable, Written] = field(default_factory=dict)
+    outputs: dict[Variable, Written] = field(default_factory=dict)  # the latter alone
+    unset_parameters: list[Variable] = field(default_factory=list)  # `out`, with no component set on every path
     result: Written = Written(0, 0)  # noqa: RUF009 - it is immutable
     certain_calls: list[Function] = field(default_factory=list)  # made on every path
     unset_reads: list[UnsetRead] = field(default_factory=list)
@@ -119,6 +121,8 @@ class _Walker:
         for variable in self._offsets:
             if variable.qualifiers.storage in (Storage.OUT_PARAMETER, Storage.OUTPUT):
                 found.written[variable] = self._written(variable, (always, sometimes))
+        found.outputs = {each: bits for each, bits in found.written.items() if each not in self._outs}
+        found.unset_parameters = [each for each in self._outs if not found.written[each].always]
         always_result, sometimes_result = _met([each.result for each in found.exits])
         found.result = Written(always_result & sometimes_result, sometimes_result)
         found.certain_calls = [callee for bit, callee in self._call_bits.values() if always & bit]
@@ -215,17 +219,17 @@ class _Walker:
         return (both, _met([settled, other])) if order == 1 else (_met([settled, other]), both)
 
     def _jump(self, node: tree.Jump) -> None:
-        self._jumps += 1
         if node.kind is JumpKind.RETURN:
             self._exit(node)
         elif node.kind is JumpKind.BREAK:
             self._breaks.append(self._state())
         elif node.kind is JumpKind.CONTINUE:
             self._continues.append(self._state())
-        else:  # discarded: what it leaves unset does no harm
-            self._always = -1
-            return
-        self._always, self._sometimes = _NOWHERE
+        self._jumps += 1
+        self._always = -1
+        # After a `discard` the code may go on, but what it leaves unset does no harm.
+        if node.kind in (JumpKind.RETURN, JumpKind.BREAK, JumpKind.CONTINUE):
+            self._sometimes = 0
 
     def _exit(self, jump: tree.Jump | None) -> None:
         value = jump.result if jump else None

@@ -42,6 +42,7 @@ class FunctionFlow:
         self.is_sound = not checked or not has_fault(checked)  # if not, the tree may lack some of its code
         # What the checker noted, dead code included. These cost no walk.
         self.named_calls = checked.calls_by_caller.get(self.function.key, []) if checked else []
+        self.named_keys: set[Hashable] = {callee.key for callee, _ in self.named_calls}
         self._references = checked.references if checked else []
         self.name = self.span(name or definition)
         self.is_instance = bool(checked) and not name  # of a template, made for a use in this item
@@ -121,6 +122,30 @@ def flows_in(checked: CheckedItem) -> dict[Hashable, FunctionFlow]:
     return checked.flows
 
 
+class Leads(NamedTuple):
+    """The little of an item that may hold an unset value, so that lints need not look at the rest on every edit."""
+
+    functions: list[FunctionFlow]  # with no error, and with an unset read or an `out` parameter that may stay unset
+    globals: list[Variable]  # private variables and outputs with no initializer
+
+
+NO_LEADS = Leads([], [])
+
+
+def leads_in(checked: CheckedItem, *, is_zeroed: bool) -> Leads:
+    """`is_zeroed` if the language starts each variable at zero."""
+    leads = NO_LEADS
+    if not is_zeroed:
+        flows = [each for each in flows_in(checked).values() if each.is_sound and not each.is_instance]
+        blank = [node.variable for node in checked.nodes if type(node) is tree.Declare and not node.initializer]
+        leads = Leads(
+            [each for each in flows if each.assignments.unset_reads or each.assignments.unset_parameters],
+            [each for each in blank if each.qualifiers.storage in (Storage.PRIVATE, Storage.OUTPUT)],
+        )
+    checked.leads = leads = leads if any(leads) else NO_LEADS
+    return leads
+
+
 class Reach(NamedTuple):
     """What can run, starting from some functions."""
 
@@ -154,8 +179,10 @@ class UnitFlow:
     def functions(self) -> dict[Hashable, FunctionFlow]:
         found: dict[Hashable, FunctionFlow] = {}
         for checked in self._items:
-            if checked.nodes:
-                found |= flows if (flows := checked.flows) is not None else flows_in(checked)
+            if (flows := checked.flows) is None:
+                flows = flows_in(checked)
+            if flows:
+                found |= flows
         return found
 
     def of(self, function: Function) -> FunctionFlow | None:
@@ -179,25 +206,29 @@ class UnitFlow:
     def named_from(self, root: Function) -> list[FunctionFlow]:
         """It and all that it may call, dead code included. Unlike `reach`, this walks no body."""
         if root.key not in self._named:
-            known, seen = self.functions, {root.key}
+            known = self.functions
+            seen: set[Hashable] = {root.key}
             found = self._named[root.key] = [known[root.key]] if root.key in known else []
             for flow in found:
-                for callee, _ in flow.named_calls:
-                    if callee.key not in seen and callee.key in known:
-                        seen |= {callee.key}
-                        found += [known[callee.key]]
+                # Sets keep their hashes, which are costly for a key.
+                if flow.named_keys and (new := flow.named_keys - seen):
+                    seen |= new
+                    found += filter(None, map(known.get, new))
         return self._named[root.key]
 
     def outputs(self, function: Function) -> dict[Variable, Written]:
         """What it and its callees write of each output variable. One that none of them writes is left out."""
-        if function.key not in self._outputs:
-            found = self._outputs[function.key] = {}  # first, as a shader with errors may recurse
-            if flow := self.functions.get(function.key):
+        return self._outputs_of(function.key)
+
+    def _outputs_of(self, caller: Hashable) -> dict[Variable, Written]:
+        if caller not in self._outputs:
+            found = self._outputs[caller] = {}  # first, as a shader with errors may recurse
+            if flow := self.functions.get(caller):
                 own = flow.assignments
-                found |= {each: bits for each, bits in own.written.items() if each.qualifiers.storage is Storage.OUTPUT}
-                for callee in {callee.key: callee for callee, _ in flow.named_calls}.values():
-                    for variable, more in [*self.outputs(callee).items()]:
+                found |= own.outputs
+                for key in flow.named_keys:
+                    for variable, more in [*self._outputs_of(key).items()]:
                         always, sometimes = found.get(variable, (0, 0))
-                        always |= more.always if callee in own.certain_calls else 0
+                        always |= more.always if key in [each.key for each in own.certain_calls] else 0
                         found[variable] = Written(always, sometimes | more.sometimes)
-        return self._outputs[function.key]
+        return self._outputs[caller]

@@ -78,7 +78,7 @@ def test_quiet_where_it_is_or_may_well_be_set(body):
     ["if (c) x = 1.0;", "for (int i = 0; i < n; i++) x = 1.0;", "switch (n) { case 0: x = 1.0; break; }"],
 )
 def test_a_read_after_a_way_round_the_assignment_is_a_hint(setter):
-    (hint,) = found(f"void f() {{ float x; {setter} take(x); }}")
+    (hint,) = found(f"float f() {{ float x; {setter} return x; }}")
     assert (hint.code, hint.severity) == ("maybe-uninitialized", Severity.HINT)
     assert hint.related[0].location.text in ("c", "i < n", "n")
 

@@ -1,11 +1,9 @@
 """Whether a function can end without a `return`, as DXC sees it."""
 
 from shader_lsp.languages.hlsl.types.entities import Enumeration
-from shader_lsp.semantics.flow.exits import Exits, has_default, live_nodes
+from shader_lsp.semantics.flow.exits import Exits, has_default
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Variable
-
-__all__ = ["can_reach_end", "live_nodes"]
 
 
 def can_reach_end(body: tree.Statement) -> bool:
