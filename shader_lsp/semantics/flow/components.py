@@ -101,7 +101,7 @@ def place_of(expression: Expression) -> Place | None:
 
 def _part(step: tree.Field | tree.Swizzle | tree.Index, slots: Sequence[int]) -> Sequence[int] | None:
     holder = step.operand.type
-    if type(step) is tree.Swizzle:
+    if isinstance(step, tree.Swizzle):
         return [slots[index] for index in step.indices] if max(step.indices) < len(slots) else None
     if isinstance(step, tree.Field):
         if not isinstance(holder, Struct) or (offsets := _offsets(holder))[-1] > _MOST_IN_STRUCT:
