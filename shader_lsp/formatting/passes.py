@@ -58,29 +58,20 @@ def format_part(part: Part, rules: Rules) -> Result:
     unpaired = _nest(original.rows, rules.syntax)
     moves_braces = rules.braces != "keep" and not rules.keeps_lines
     for _ in range(_MOST_PASSES):
-        text, is_final = reading.text, False
+        text = reading.text
         if moves_braces:
             text, moves_braces = with_braces_moved(reading.rows, text, rules.braces, rules.line_break), False
         if text == reading.text:
-            text, rules = (
-                _laid_out(reading, rules, is_last=part.is_last),
-                rules._replace(written_size=rules.indent.size),
-            )
+            text = _laid_out(reading, rules, is_last=part.is_last)
+            rules = rules._replace(written_size=rules.indent.size)
         if text == reading.text:
             break
         reading = _verified(original, text, rules)
-        if is_final:
-            break
         _carry_over(original.rows, reading.rows)
         _nest(reading.rows, rules.syntax)
     if reading is original:
         return Result([], unpaired)
     return Result(edits_between(original.text, original.tokens, reading.text, reading.tokens), unpaired)
-
-
-def _is_by_rule(row: Row) -> bool:
-    """Whether nothing of the author's layout is left in it, which another pass could read differently."""
-    return row.tokens is row.code and not (row.place or row.padded or row.is_frozen or row.is_kept)
 
 
 def verify(old: str, new: str, rules: Rules) -> None:
