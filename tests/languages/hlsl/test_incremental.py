@@ -104,7 +104,7 @@ FUNCTIONS = """
     [
         ("x * GAIN", "x + GAIN", ["n::a"]),
         ("x * GAIN;", "x * ", ["n::a"]),
-        ("x * GAIN", "ddx(x)", ["n::a", "c"]),  # it no longer suits every stage
+        ("x * GAIN", "ddx(x)", ["n::a"]),
         ("float y = 1", "float y = 2", ["n::a", "c"]),
         ("float x; }", "float x, y; }", ["n::b"]),
         ("GAIN = 2.0", "GAIN = 3.0", ["n::a"]),
