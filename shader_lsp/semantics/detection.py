@@ -79,6 +79,10 @@ class Detection:
         """The folder that each start of an included name stands for, in the engine's project that holds the file."""
         return {}
 
+    def include_alias(self, path: str, read: Callable[[str], SourceFile | None]) -> str | None:
+        """An address such as `uid://abc` by which the file can be included, wherever it lies."""
+        return None
+
     def foreign_project(self, path: str, read: Callable[[str], SourceFile | None]) -> str | None:
         """The name of a language that we do not read, if the engine's project says that its files are in that."""
         return None

@@ -30,6 +30,10 @@ class GodotDetection(Detection):
         project = next((each for each in _project_files(path) if exists(str(each))), None)
         return {"res://": str(project.parent)} if project else {}
 
+    def include_alias(self, path: str, read: Callable[[str], SourceFile | None]) -> str | None:
+        beside = read(f"{path}.uid")
+        return beside.text.strip() if beside else None
+
     def foreign_project(self, path: str, read: Callable[[str], SourceFile | None]) -> str | None:
         project = next(filter(None, map(read, map(str, _project_files(path)))), None)
         stated = _CONFIG_VERSION.search(project.text) if project else None

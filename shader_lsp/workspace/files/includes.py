@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from shader_lsp import languages
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.segments import IncludeRequest, UnreadableIncludeError
 from shader_lsp.workspace.files.index import Index
@@ -82,6 +83,10 @@ class Includes:
             if located := self._files.locate(rest, folders):
                 return _Found(located[1], located[0])
         paths = index.find(name.rpartition("://")[2], joined(key.folder, "_")) if (index := self._index()) else []
+        if index and not paths and "://" in name:
+            alias = languages.detection_for(self._plan.options.language).include_alias
+            aliased = next((each for each in index.paths() if alias(each, self._files.get) == name), None)
+            return _Found(self._files.get(aliased) if aliased else None)
         files = {file.path: file for file in map(self._files.get, paths) if file}
         return _Found(next(iter(files.values()), None), candidates=tuple(files))
 

@@ -80,3 +80,10 @@ def test_completion_lists_the_files_below_res(folder):
     folder.write(PROJECT)
     shader = Marked("godot", '#include "res://lib/$0', name=str(folder.root / "game/art/b.gdshader"))
     assert shader.offered() == ["glow.gdshaderinc"]
+
+
+def test_an_include_by_its_uid(folder):
+    shader = 'shader_type canvas_item;\n#include "uid://{}"\nvoid fragment() {{ COLOR.r = HALF; }}\n'
+    library = {"lib/a.gdshaderinc": "const float HALF = 0.5;\n", "lib/a.gdshaderinc.uid": "uid://b3x\n"}
+    folder.write({**library, "a.gdshader": shader.format("b3x"), "b.gdshader": shader.format("gone")})
+    assert (folder.codes("a.gdshader"), folder.codes("b.gdshader")) == ([], ["missing-include"])
