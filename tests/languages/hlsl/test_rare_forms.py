@@ -182,3 +182,7 @@ def test_wrong_operands_of_inline_spirv(attribute, code):
 
 def test_an_operand_of_inline_spirv_cannot_depend_on_a_template():
     check_line("template<int N> struct S { [[vk::ext_decorate(1, N)]] float a; };", "not-constant")
+
+
+def test_a_resource_in_a_cbuffer_may_have_a_packoffset():
+    check("cbuffer C { Texture2D t : packoffset(c2); float a : packoffset(c0); };")

@@ -78,7 +78,7 @@ def _declare(
     """Resources and static variables take no room: they are globals like any other."""
     specified, declarators = read_variable_specifier(context, node.specifier), node.declarators.children
     if not _NOT_MEMBERS.isdisjoint(specified.words) or not variables.is_data(specified.type):
-        return variables.declare_all(context, specified, declarators)
+        return variables.declare_all(context, specified, declarators, in_buffer=True)
     check_place(context, specified, "a global variable")
     for declarator in declarators:
         name = name_resolution.last_name(declarator.name)

@@ -67,7 +67,9 @@ def _check_globals(context: Context, specified: Specified, declarators: list[Nod
             check_global_struct(context, each.variable)
 
 
-def declare_all(context: Context, specified: Specified, declarators: list[Node]) -> list[Statement]:
+def declare_all(
+    context: Context, specified: Specified, declarators: list[Node], *, in_buffer: bool = False
+) -> list[Statement]:
     if "typedef" in specified.words:
         if context.owner and not context.function:
             message = "a struct cannot hold a typedef; write 'using Name = Type;'"
@@ -82,7 +84,13 @@ def declare_all(context: Context, specified: Specified, declarators: list[Node])
         each
         for declarator in declarators
         for each in declare_variable(
-            context, specified, declarator.name, declarator.dimensions, declarator.annotations, declarator.initializer
+            context,
+            specified,
+            declarator.name,
+            declarator.dimensions,
+            declarator.annotations,
+            declarator.initializer,
+            in_buffer=in_buffer,
         )
     ]
 
@@ -132,7 +140,14 @@ def _storage(context: Context, specified: Specified) -> Storage:
 
 
 def declare_variable(
-    context: Context, specified: Specified, path: Node, dimensions: Node, annotations_node: Node, value_node: Node
+    context: Context,
+    specified: Specified,
+    path: Node,
+    dimensions: Node,
+    annotations_node: Node,
+    value_node: Node,
+    *,
+    in_buffer: bool = False,
 ) -> list[Statement]:
     name, annotations = name_resolution.last_name(path), read_annotations(context, annotations_node)
     type_ = declared_type(context, specified, name, dimensions)
@@ -140,7 +155,8 @@ def declare_variable(
         return _define_static_member(context, path, type_, value_node)
     storage = _storage(context, specified)
     is_local = context.function is not None
-    refuse(context, annotations, _place(context), *(() if is_local else ("semantic", "register")))
+    allowed = () if is_local else ("semantic", "register", "packoffset") if in_buffer else ("semantic", "register")
+    refuse(context, annotations, _place(context), *allowed)
     variable = _new_variable(context, specified, annotations, name, type_, storage)
     context.declare(name, variable)
     check_vulkan_variable(context, specified, variable, has_value=value_node is not ABSENT)
