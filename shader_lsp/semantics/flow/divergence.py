@@ -23,6 +23,7 @@ from shader_lsp.semantics.flow.uniformity_graph import (
     Node,
     Requirement,
     Tags,
+    causes,
     chain_of,
     value_bit,
 )
@@ -75,7 +76,8 @@ def divergent_calls(
     )
     solver.tags(entry.function.key)
     for graph in [each.graph for each in solver.answers.values() if each and each.graph]:
-        for requirement in graph.broken():
+        # One early `return` may come before many barriers. The first stands for all with the same causes.
+        for requirement in {tuple(map(id, causes(each.node, SOURCES))): each for each in graph.broken()}.values():
             calls, notes = chain_of(graph, requirement, solver.graph)
             if shown := [each for each in calls if each[0].anchor in own]:
                 name, (holder, step) = calls[-1][1].callee.name, shown[-1]

@@ -83,3 +83,8 @@ def test_derivatives():
         }
     """
     check_diagnostics(source, name="a.hlsl", lints=True, severities={"divergent-sample": "warning"})
+
+
+def test_one_early_return_is_one_fault():
+    (problem,) = compute("if (lane() > 3u) return;\nbarrier();\nbarrier();").diagnostics
+    assert problem.location.line == COMPUTE.count("\n") + 1
