@@ -66,7 +66,8 @@ class _Translator:
             fix = Edit(f"Change to '{row.replacement}'", _place(place.file, tokens, index, index), row.replacement)
         elif row.replacement and last:
             fix = self._rewritten_call(row, place.file, tokens, index, last, arguments)
-        way = f"{language.upper()} writes '{row.replacement}'" if row.replacement else f"in {language.upper()},"
+        title = language.upper() if language.endswith("sl") else language.capitalize()
+        way = f"{title} writes '{row.replacement}'" if row.replacement else f"in {title},"
         remark = f" ({row.remark})" if row.replacement else f" {row.remark}"
         subject = f"{name}({row.use})" if error.code == codes.NO_OVERLOAD.name else name
         message = f"'{subject}' comes from {row.origin}; {way}{remark if row.remark else ''}"
