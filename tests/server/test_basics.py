@@ -60,7 +60,7 @@ async def test_an_include_follows_its_open_buffer(client, tmp_path):
     await start(client)
     header, main = tmp_path / "lib.glsl", (tmp_path / "main.frag").as_uri()
     header.write_text("float gain = nope;\n")
-    (on_include,) = await open_document(client, main, '#include "lib.glsl"\nvoid main() { gain; }\n')
+    (on_include,) = await open_document(client, main, '#include "lib.glsl"\nvoid main() { gain += 1.0; }\n')
     assert (on_include.code, on_include.related_information[0].location.uri) == ("include-error", header.as_uri())
     assert [each.code for each in await errors_when(client, header.as_uri(), 1)] == ["undeclared-name"]
     await open_document(client, header.as_uri(), "float gain = 1.0;\n")

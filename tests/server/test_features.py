@@ -167,7 +167,7 @@ async def test_rename_across_files(editor):
         ("out V { vec2 old; };", "in V { vec2 old; };", True),
         ("uniform vec2 old;", "uniform vec2 old;", True),
         ("layout(location = 0) out vec2 old;", "layout(location = 0) in vec2 old;", False),
-        ("vec2 old;", "vec2 old;", False),
+        ("vec2 old = vec2(1);", "vec2 old = vec2(1);", False),
     ],
 )
 async def test_rename_takes_along_a_stage_that_matches_by_name(editor, vertex, fragment, follows):

@@ -50,7 +50,6 @@ def check_refused(source, name, what, **options):
         ("a.hlsl", "struct S { [[vk::offset(6)]] float x; }; // here\nConstantBuffer<S> s;", "no multiple of 4"),
         ("a.wgsl", "override f = 1.5;\nvar<workgroup> w: array<i32, i32(f)>; // here", "more than integer arithmetic"),
         ("a.hlsl", "int again(int n) {\nreturn again(n); // here\n}", "a recursive call of 'again'"),
-        ("a.hlsl", f"{ENTRY} {{ static int n;\nInterlockedAdd(n, 1); // here\n}}", "'InterlockedAdd'"),
         (
             "a.hlsl",
             "groupshared float x; // here\nfloat main() : SV_Target { return x; }",

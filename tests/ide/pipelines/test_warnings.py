@@ -5,7 +5,7 @@ MISMATCH, UNFED, RESOURCE = "interface-mismatch", "unfed-input", "resource-misma
 
 
 def stage(declarations):
-    return f"#version 450\n{declarations}\nvoid main() {{}}\n"
+    return f"#version 450\n{declarations}\nvoid main() {{}} // shader-lsp: ignore-file unwritten-output\n"
 
 
 def at(location, declaration):
