@@ -56,7 +56,8 @@ class GlslDetection(Detection):
         "bgfx's shader language": re.compile(r"\n[ \t]*+\$(?:input|output)\b"),
         "glslify": re.compile(r"\n[ \t]*+#[ \t]*pragma[ \t]+glslify[ \t]*:.*\b(?:require|import)\("),
         "a format that its host splits into stages": re.compile(
-            r"\n[ \t]*+(?:#(?:shader|type|pragma[ \t]+stage)[ \t:]+(?:vert|frag|pixel)\w*|@(?:vs|fs)[ \t]+\w+)"
+            r"\n[ \t]*+(?:#(?:shader|type|pragma[ \t]+stage)[ \t:]+(?:vert|frag|pixel)\w*"
+            r"|(?:#pragma[ \t]+sokol[ \t]+)?@(?:vs|fs)[ \t]+\w+)"
         ),
     }
 
