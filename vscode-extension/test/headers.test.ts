@@ -54,7 +54,9 @@ test("a header that is opened first stays C++, and has offsets, references and s
   await editor.status.getByText("in lit.frag").waitFor();
   await editor.page.locator('[id="status.editor.mode"]').getByText("C++").waitFor();
   await editor.expectLine("host_device.h", /tint;.*16/);
-  await (await editor.hoverAt(7, 9)).getByText("offset 16").waitFor();
+  const hover = await editor.hoverAt(7, 9);
+  await hover.getByText("offset 16").first().waitFor();
+  await hover.getByText("In C++:").waitFor();
   await editor.page.keyboard.press("Escape");
   await editor.command("References: Find All References");
   await editor.page.locator(".part.sidebar").getByText("2 results in 2 files").waitFor();
