@@ -97,6 +97,8 @@ def folder(tmp_path, monkeypatch, capsys):
 @pytest_lsp.fixture(config=SERVER)
 async def client(lsp_client: pytest_lsp.LanguageClient):
     yield
+    if lsp_client.capabilities is None:  # the test ended first, and the client would wait for the server for ever
+        lsp_client.exit(None)
     await lsp_client.shutdown_session()
 
 
