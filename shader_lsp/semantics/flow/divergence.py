@@ -227,19 +227,12 @@ class _Walker(Uniformity):
         if tags is None or call not in self._live:
             return flow
         given = {CALL_SITE: flow, **{value_bit(position): value for position, value in enumerate(values)}}
-
-        def substituted(mask: int, text: str) -> Node:
-            inputs = [flow, *(node for bit, node in given.items() if mask & bit)]
-            return graph.add(inputs, Cause(call, text), mask & SOURCES)
-
-        for demand, mask in tags.required:
-            graph.requirements += (
-                Requirement(node, demand, call, function, bit) for bit, node in given.items() if mask & bit
-            )
+        graph.require(tags, given, call, function)
         for position, target in targets:
-            value = substituted(tags.contents[position], f"'{function.name}' may write a value that differs")
+            cause = Cause(call, f"'{function.name}' may write a value that differs")
+            value = graph.substitute(tags.contents[position], given, cause)
             self._store(target, [value], Cause(target, "that depends on this argument"), flow)
-        return substituted(tags.result, f"the result of '{function.name}' may differ")
+        return graph.substitute(tags.result, given, Cause(call, f"the result of '{function.name}' may differ"))
 
 
 def _is_interpolated(source: Variable | Member, flags: frozenset[str]) -> bool:

@@ -93,6 +93,18 @@ class Graph:
         self.nodes.append(node)
         return node
 
+    def require(self, tags: Tags, given: dict[int, Node], call: Extent, callee: Function) -> None:
+        """Takes on what a callee requires. `given` has the caller's node for each of the callee's bits."""
+        for demand, mask in tags.required:
+            self.requirements += (
+                Requirement(node, demand, call, callee, bit) for bit, node in given.items() if mask & bit
+            )
+
+    def substitute(self, mask: int, given: dict[int, Node], cause: Cause) -> Node:
+        """The caller's node for one of a callee's masks."""
+        inputs = [given[CALL_SITE], *(node for bit, node in given.items() if mask & bit)]
+        return self.add(inputs, cause, mask & SOURCES)
+
     def span(self, where: Extent) -> Span:
         return Span(self.anchor, where.start, where.end)
 

@@ -121,19 +121,10 @@ class Values(Uniformity):
                 given[contents_bit(position)] = self._load(operand, flow)
         if tags is None:
             return flow
-
-        def substituted(mask: int, text: str) -> Node:
-            inputs = [flow, *(node for bit, node in given.items() if mask & bit)]
-            return graph.add(inputs, Cause(call, text), mask & SOURCES)
-
-        for demand, mask in tags.required:
-            graph.requirements += (
-                Requirement(node, demand, call, function, bit) for bit, node in given.items() if mask & bit
-            )
+        graph.require(tags, given, call, function)
         for position, (operand, mask) in enumerate(zip(call.operands, tags.contents, strict=False)):
             if mask and (origin := self.origin(operand)):
-                written = substituted(
-                    mask, f"'{function.name}' may leave a value that differs in '{origin.variable.name}'"
-                )
+                cause = Cause(call, f"'{function.name}' may leave a value that differs in '{origin.variable.name}'")
+                written = graph.substitute(mask, given, cause)
                 self.store(operand, [written, given[value_bit(position)]])
-        return substituted(tags.result, f"the result of '{function.name}' may differ")
+        return graph.substitute(tags.result, given, Cause(call, f"the result of '{function.name}' may differ"))
