@@ -81,8 +81,9 @@ class Settings:
     )
     variant: str | None = field(default=None, metadata=_about("The variant that is active in the editor."))
     includer: str | None = field(default=None, metadata=_about("The file that a header is checked in.", local=True))
-    hlsl_version: Literal[2018, 2021] | None = field(
-        default=None, metadata=_about("The version of the HLSL language.", switch=True)
+    hlsl_version: Literal[2018, 2021, "fxc"] | None = field(
+        default=None,
+        metadata=_about("The version of HLSL; 'fxc' is the language as FXC takes it, Direct3D 9's too.", switch=True),
     )
     enable_16bit_types: bool | None = field(
         default=None, metadata=_about("Whether HLSL's half and min16 types are 16 bits wide.", switch=True)
