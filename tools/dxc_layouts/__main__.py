@@ -79,7 +79,7 @@ def find(layout: Layout, name: object) -> tuple[Placed, int] | None:
     return None
 
 
-def our_offset(analysis: Analysis, read: Read) -> tuple[str, int]:
+def our_offset(analysis: Analysis, read: Read, *, is_vulkan: bool) -> tuple[str, int]:
     """With the name of the block."""
     block = next(
         each
@@ -103,7 +103,7 @@ def our_offset(analysis: Analysis, read: Read) -> tuple[str, int]:
             offset += "xyzw".index(step) * type_.scalar.bits // 8
         elif isinstance(type_, Matrix):
             line, within = step if layout.is_row_major else step[::-1]
-            if block.defect:  # the block's remark says that DXC reads a matrix from the start of its register
+            if block.defect and not is_vulkan:  # its remark says that DXC reads from the start of the register
                 offset -= offset % REGISTER
             offset += line * (layout.matrix_stride or type_.scalar.bits // 8) + within * type_.scalar.bits // 8
     return read.variable or block.name, offset
@@ -127,7 +127,7 @@ def compare(compiler: list[str], seed: int, folder: Path, totals: Counter[str]) 
     totals.update({"buffers": shader.blocks, "reads": len(theirs)})
     differing = set()
     for read, expected in zip(shader.reads, theirs, strict=True):
-        block, offset = our_offset(analysis, read)
+        block, offset = our_offset(analysis, read, is_vulkan=bool(shader.vulkan_layout))
         if expected is None:
             totals["reads with no offset in DXC's code"] += 1
         elif offset != expected and block not in differing:

@@ -9,6 +9,9 @@ _CONSTANT, _FUNCTION, _VARIABLE, _STORE, _ACCESS_CHAIN, _DECORATE, _MEMBER_DECOR
 _COMPOSITE_CONSTRUCT, _COMPOSITE_EXTRACT = 80, 81
 _PRIVATE_STORAGE, _FUNCTION_STORAGE = 6, 7
 _ROW_MAJOR, _ARRAY_STRIDE, _MATRIX_STRIDE, _OFFSET = 4, 6, 7, 35
+_NARROWED = re.compile(r"trunc i32 (%\d+) to i16").match
+_FROM_UPPER_HALF = re.compile(r"lshr i32 %\d+, 16$").match
+_INTO_UPPER_WORD = re.compile(r"shl (?:\w+ )*i64 %\d+, 32$").match
 
 
 def dxil_offsets(listing: str, *, has_16_bit_types: bool) -> list[int | None]:
@@ -16,13 +19,20 @@ def dxil_offsets(listing: str, *, has_16_bit_types: bool) -> list[int | None]:
     values = dict(re.findall(r"^ +(%\d+) = (.*)", listing, re.MULTILINE))
 
     def offset(name: str) -> int | None:
+        shift = 0  # a tbuffer is read in words of 32 bits, which are then split or joined
         while name in values and not values[name].startswith("extractvalue"):
+            if (narrowed := _NARROWED(values[name])) and _FROM_UPPER_HALF(values.get(narrowed[1], "")):
+                shift += 2
+            elif _INTO_UPPER_WORD(values[name]):
+                shift -= 4
             name = next(iter(re.findall(r"%\d+", values[name])), "")
         if name not in values:
             return None
         bits, load, component = re.findall(r"Ret\.[fi](\d+)\S* (%\d+), (\d+)", values[name])[0]
         within = int(component) * max(int(bits) // 8, 2 if has_16_bit_types else 4)
         handle, first, second = re.findall(r"Handle (%\d+), i32 (\d+)(?:, i32 (\d+))?", values[load])[0]
+        if "TBuffer" in values[handle]:
+            return int(first) * 16 + within + shift
         if "cbufferLoadLegacy" in values[load]:
             return int(first) * 16 + within
         return int(first) * int(re.findall(r"stride=(\d+)", values[handle])[0]) + int(second) + within

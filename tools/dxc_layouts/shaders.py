@@ -200,14 +200,15 @@ class RandomShader:
         self.lines.append(self._loose(f" : register({self.rng.choice('cccbi')}{{}})"))
 
     def _cbuffer(self) -> None:
-        keyword = "tbuffer" if self.vulkan_layout and self._chance(0.2) else "cbuffer"
+        keyword = "tbuffer" if self._chance(0.2) else "cbuffer"
         placing = " : register(c{})" if self._chance(0.15) else " : packoffset(c{})"
         self.lines.append(f"{keyword} {self._name('C')} {{ {self._loose(placing)} }};")
 
     def _constant(self) -> None:
         is_pushed = self.vulkan_layout and self.blocks == 3 and self._chance(0.4)  # a shader can have only one
         name, shape = self._name("b"), self._struct(is_pushed=bool(is_pushed))
-        type_ = f"[[vk::push_constant]] {shape.text}" if is_pushed else f"ConstantBuffer<{shape.text}>"
+        holder = "TextureBuffer" if self.blocks > 4 and self._chance(0.3) else "ConstantBuffer"
+        type_ = f"[[vk::push_constant]] {shape.text}" if is_pushed else f"{holder}<{shape.text}>"
         self.lines.append(f"{type_} {name};")
         self.reads += [Read(name, None, path) for path in shape.paths]
 
