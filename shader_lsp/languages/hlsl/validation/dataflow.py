@@ -5,16 +5,19 @@ It stands in for DXC's optimizer, which drops a value that reaches no output, an
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import accumulate, count, product
 from typing import NamedTuple, TypeAlias
 
+from shader_lsp.languages.hlsl.validation.likeness import are_alike, are_all_alike, cancels, statements_of
 from shader_lsp.semantics.flow.summaries import OWN_STORAGE
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Variable
 from shader_lsp.semantics.model.tree import Expression, JumpKind, Op, Statement, TreeNode
 from shader_lsp.semantics.model.types import VOID, Numeric, Struct, Vector, is_opaque
+from shader_lsp.semantics.model.values import Value
 
 Path: TypeAlias = tuple[int, ...]  # of members, elements and components, from a variable inwards
 _ANY = -1  # in a path, for an index that is not a constant
@@ -41,11 +44,20 @@ class Argument(NamedTuple):
     position: int
 
 
+@dataclass(slots=True, eq=False)
+class Ways:
+    """Past an `if` with jumps in it: the conditions of each way that gets there."""
+
+    each: list[tuple["Guard", ...]]
+
+
 class Guard(NamedTuple):
     condition: Expression
     outcome: bool | None  # that lets the code run; None if it is not a plain yes or no
     is_loop: bool = False
     is_factor: bool = False  # it guards only in that a product with 0 is dropped
+    labels: tuple[int, ...] = ()  # with no outcome: the values that let the code run, if they are known
+    ways: Ways | None = None
 
 
 class Flow(NamedTuple):
@@ -129,7 +141,12 @@ class Dataflow:
         return Slot(variable, self._versions.get(variable, 0))
 
     def _sequence(self, statements: Sequence[Statement]) -> bool:
-        return all(map(self._statement, statements))
+        for index, node in enumerate(statements):
+            if isinstance(node, tree.If) and not node.otherwise and _is_repeated(node.then, statements, index + 1):
+                self._value(node.condition, _NOWHERE)
+            elif not self._statement(node):
+                return False
+        return True
 
     def _statement(self, node: Statement | None) -> bool:
         """Whether control goes on to what follows."""
@@ -178,6 +195,9 @@ class Dataflow:
     def _if(self, node: tree.If) -> bool:
         if node.condition.constant is not None:
             return self._statement(node.then if node.condition.constant else node.otherwise)
+        if are_all_alike(statements_of(node.then), statements_of(node.otherwise)):
+            self._value(node.condition, _NOWHERE)
+            return self._statement(node.then)
         self._open(node, node.condition)
         outer, before, left_open, ends = self._guards, self._versions, [], []
         for outcome, branch in ((True, node.then), (False, node.otherwise)):
@@ -188,7 +208,9 @@ class Dataflow:
         self._deciders.pop()
         self._versions = self._merged(node, *ends) if len(ends) > 1 else (ends or [before])[0]
         # What follows a branch that jumps away depends on the conditions that led there.
-        inner = (Guard(each.condition, None) for guards in left_open for each in guards[len(outer) + 1 :])
+        inner = [Guard(each.condition, None) for guards in left_open for each in guards[len(outer) + 1 :]]
+        if inner:
+            inner[-1] = inner[-1]._replace(ways=Ways([each[len(outer) :] for each in left_open]))
         self._guards = left_open[0] if len(left_open) == 1 else (*outer, *inner)
         return bool(left_open)
 
@@ -221,9 +243,13 @@ class Dataflow:
     def _switch(self, node: tree.Switch) -> None:
         outer, replaceable, self._replaceable = self._guards, self._replaceable, set()
         self._open(node, node.selector)
+        labels: list[Value | None] = []  # with those of the cases that fall through
         for case in node.cases:
-            self._guards = (*outer, Guard(node.selector, None))
-            self._sequence(case.statements)
+            labels += [None] if case.is_default else [each.constant for each in case.labels]
+            known = tuple(each for each in labels if isinstance(each, int) and None not in labels)
+            self._guards = (*outer, Guard(node.selector, None, labels=known))
+            if not self._sequence(case.statements):
+                labels = []
         self._deciders.pop()
         self._replaceable = replaceable
         returns = any(isinstance(each, tree.Jump) and each.kind is JumpKind.RETURN for each in tree.walk(node))
@@ -254,6 +280,12 @@ class Dataflow:
                 self._write(node.operand, None)
             case tree.Call():
                 self._call(node)
+            case tree.Conditional(operands=[test, first, second]) if are_alike(first, second):
+                self._value(test, _NOWHERE)
+                self._value(first, Flow(node))
+            case tree.Binary() if cancels(node):
+                self._value(node.left, _NOWHERE)
+                self._value(node.right, _NOWHERE)
             case tree.Conditional(operands=[test, first, second]):
                 self._value(test, Flow(node))
                 self._guarded(first, Flow(node), Guard(test, True))
@@ -314,6 +346,12 @@ class Dataflow:
                 self._value(each.index, flow._replace(mixes=True))
         self._decide(flow._replace(mixes=True))
         return flow
+
+
+def _is_repeated(branch: Statement, statements: Sequence[Statement], start: int) -> bool:
+    """Whether it ends with a jump, and the statements after it do the same."""
+    own = statements_of(branch)
+    return bool(own) and isinstance(own[-1], tree.Jump) and are_all_alike(own, statements[start : start + len(own)])
 
 
 def _reorders(step: Expression) -> bool:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
@@ -18,9 +18,10 @@ from shader_lsp.languages.hlsl.validation.dataflow import (
     overlap,
     variable_of,
 )
+from shader_lsp.languages.hlsl.validation.likeness import are_alike, cancels
 from shader_lsp.languages.hlsl.validation.usage import Usage
-from shader_lsp.semantics.constants.arithmetic import WRAPPING, EvaluationError
-from shader_lsp.semantics.constants.folding import fold
+from shader_lsp.languages.hlsl.validation.witness import Witnesses, folded
+from shader_lsp.semantics.flow.summaries import OWN_STORAGE
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -58,6 +59,8 @@ class Reach:
         self.is_whole = True  # each function has a body
         self._frames: dict[tuple[Frame, tree.Call], Frame] = {}
         self._passed: dict[tuple[Guard, Frame], Survival] = {}
+        self._witnesses = Witnesses(self._meaning_of)
+        self._possible: dict[tuple[tuple[Guard, Frame], ...], bool] = {}
         self._steps = _MOST_STEPS
         level: set[Hashable] = set(self.roots)
         seen = set(level)
@@ -134,7 +137,8 @@ class Reach:
         guards = self.guards(node, frame)
         if guards is None:
             return Survival.REMOVED
-        return min((self._passes(*each) for each in guards), default=Survival.KEPT)
+        found = min((self._passes(*each) for each in guards), default=Survival.KEPT)
+        return Survival.DOUBTFUL if found is Survival.KEPT and not self._can_all_pass(guards) else found
 
     def _passes(self, guard: Guard, frame: Frame) -> Survival:
         if (guard, frame) not in self._passed:
@@ -168,20 +172,25 @@ class Reach:
             return self.value(source, place, depth + 1) if source and is_whole else None
         if not isinstance(node, tree.Unary | tree.Binary | tree.Convert):
             return None
-        parts = []
+        values = []
         for each in node.children():
             if (value := self.value(each, frame, depth + 1, at_first=at_first)) is None:
                 return None
-            parts.append(tree.Literal(each.start, each.end, each.type, phase=Phase.CONSTANT, value=value))
-        if isinstance(node, tree.Binary):
-            known: Expression = replace(node, left=parts[0], right=parts[1])
-        else:
-            known = replace(node, operand=parts[0])
-        try:
-            fold(known, WRAPPING)
-        except EvaluationError:
-            return None
-        return known.constant
+            values.append(value)
+        return folded(node, values)
+
+    def _meaning_of(self, name: tree.Name, frame: Frame) -> tuple[Hashable, Frame | None]:
+        if name.variable.qualifiers.storage not in OWN_STORAGE:
+            return name.variable, None
+        match list(self.origins(name, frame)):
+            case [((), Expression() as source, place)] if source.type is name.type:
+                return source, place
+        return frame.usage.dataflow.slots.get(name, name.variable), frame
+
+    def _can_all_pass(self, guards: Sequence[tuple[Guard, Frame]]) -> bool:
+        if (key := tuple(guards)) not in self._possible:
+            self._possible[key] = self._witnesses.exist(key)
+        return self._possible[key]
 
     def origins(self, name: tree.Name, frame: Frame) -> Iterator[tuple[Path, Expression | None, Frame]]:
         """What each part of a variable is given; None for an input of the entry point, or what is not known."""
@@ -234,8 +243,10 @@ class Reach:
                     return any(ask(each, frame, (), depth) for each in (node.operands if is_product else [addend]))
                 case tree.Call(operands=[]):
                     return True
+                case tree.Binary() if cancels(node):
+                    return False
                 case tree.Conditional(operands=[test, *results]):
-                    if ask(test, frame, (), depth):
+                    if not are_alike(*results) and ask(test, frame, (), depth):
                         return not is_unbounded
                     return all(ask(each, frame, path, depth) for each in results)
             if is_unbounded and _has_known_range(node):
@@ -253,7 +264,13 @@ class Reach:
     def _matters(self, node: Expression, frame: Frame) -> bool:
         """Whether the value reaches an output or has an effect."""
         pending: list[tuple[Hashable, Path, Frame]] = [(node, (), frame)]
-        seen = set(pending)
+        seen, own = set(pending), self.guards(node, frame) or []
+
+        def is_open(flow: Flow, place: Frame) -> bool:
+            guards = [(each, place) for each in flow.guards]
+            is_each_kept = all(self._passes(*each) is Survival.KEPT for each in guards)
+            return is_each_kept and (not guards or self._can_all_pass([*dict.fromkeys(own + guards)]))
+
         while pending and not self._is_spent(0):
             sink, path, frame = pending.pop()
             if sink is End.EFFECT or (frame.caller is None and _leaves(sink, frame)):
@@ -261,7 +278,7 @@ class Reach:
             found = [
                 (flow.sink, flow.into if flow.mixes else flow.into + path[len(flow.taken) :], place)
                 for flow, place in self._onward(sink, frame)
-                if overlap(flow.taken, path) and all(self._passes(each, place) is Survival.KEPT for each in flow.guards)
+                if overlap(flow.taken, path) and is_open(flow, place)
             ]
             pending += [each for each in found if each not in seen]
             seen.update(found)

@@ -146,3 +146,50 @@ def test_calls_that_fan_out_are_not_followed_one_by_one():
     chain = "".join(f"float f{n + 1}(float x) {{ return f{n}(x) + f{n}(x + 1); }}\n" for n in range(60))
     source = f"float f0(float x) {{ return ddx(x); }}\n{chain}MAIN {{ return f60(level); }}"
     assert shader("vert", source).codes == ["wrong-stage"]
+
+
+DERIVED = "return ddx(level);"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"if (count > 1 && count < 1) {DERIVED}",
+        f"if (count > 4) if (count == 2) {DERIVED}",
+        f"if (count > 1) return 0; if (count > 2) {DERIVED}",
+        f"bool many = count > 1; if (many && !many) {DERIVED}",
+        f"if (shift.x < shift.y && shift.y < shift.x) {DERIVED}",
+        f"if ((count & 1) == 2) {DERIVED}",
+        f"if (count - count) {DERIVED}",
+        f"if (count == 1) switch (count) {{ case 2: {DERIVED} }}",
+        f"if (count) {{ if (shift.x) return 0; }} if (count && shift.x) {DERIVED}",
+        "if (count < 1) return over(count);",
+        "float d = ddx(level); if (count > 1 && count < 1) return d;",
+        "float d = 0; if (count) d = ddx(level); if (!count) return d;",
+        "if (ddx(level) > 0) return level * uv.x; else return uv.x * level;",
+        "if (ddx(level) > 0) { return 1; }",
+        "return ddx(level) > 0 ? level : level;",
+        "float d = ddx(level); return d - d;",
+        "return day.SampleLevel(smooth, uv, 0, shift - shift);",
+    ],
+)
+def test_what_algebra_removes_is_no_error(body):
+    check_verdict("vert", f"float over(uint n) {{ if (n > 1) {DERIVED} return 0; }} MAIN {{ {body} return 1; }}", "")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"if (count > 1 && count < 3) {DERIVED}",
+        f"if (level > 0.25 && level < 0.26) {DERIVED}",
+        f"if (count > 1) return 0; if (shift.x > 2) {DERIVED}",
+        f"if (shift.x < shift.y) {DERIVED}",
+        f"if ((count & 6) == 2) {DERIVED}",
+        f"if (count == 1) switch (count) {{ case 1: sink[0] = 1; case 2: {DERIVED} }}",
+        f"if (count) {{ if (shift.x) return 0; }} if (count && shift.y) {DERIVED}",
+        f"uint n = count; if (n > 1) {{ n = shift.x; if (n < 1) {DERIVED} }}",
+        "if (ddx(level) > 0) return level - uv.x; else return uv.x - level;",
+    ],
+)
+def test_conditions_that_some_values_pass_keep_the_error(body):
+    check_verdict("vert", f"MAIN {{ {body} return 1; }}", "wrong-stage: only for pixel")
