@@ -129,3 +129,22 @@ async def test_hover_completion_and_the_fix_know_the_uniforms(editor):
     (fix,) = (each for each in await client.text_document_code_action_async(request) if "Declare" in each.title)
     (edit,) = fix.edit.document_changes[0].edits
     assert (edit.range.start, edit.new_text) == (types.Position(2, 0), "uniform float rainStrength;\n")
+
+
+def test_names_that_photonics_may_add_are_not_checked(folder):
+    text = """
+        float before = early;
+        #include "/photonics/photonics.glsl"
+        void main() { RayJob ray; trace_ray(ray); vec3 wrong = vec2(1); }
+    """
+    stub = pack(folder, text, **{"shaders/photonics/photonics.glsl": "// The mod fills this.\n"})
+    found = [each for each in folder.check(stub) if each["code"] != "include-error"]
+    assert sorted(each["code"] for each in found) == ["not-checked", "type-mismatch", "undeclared-name"]
+    assert {"early", "RayJob"} <= {each["message"].split("'")[1] for each in found}
+
+
+def test_a_file_that_photonics_includes_has_its_names(folder):
+    text = "void modify_light(inout Light light) { light.color *= 2.0; }\n"
+    folder.write({**PROPERTIES, "shaders/photonics/modifiers/light.glsl": text, "shaders/lib/light.glsl": text})
+    assert folder.codes("shaders/photonics/modifiers/light.glsl") == ["not-checked"]
+    assert folder.codes("shaders/lib/light.glsl") == ["unknown-type"]

@@ -10,6 +10,7 @@ from pathlib import Path
 from shader_lsp.dialects.dialect import Dialect, HostVariable, Setup
 from shader_lsp.dialects.minecraft import loader
 from shader_lsp.dialects.minecraft.detection import WRONG_LOADER_TYPE
+from shader_lsp.dialects.minecraft.photonics import without_mod_names
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.builtin_table import table_lines
 from shader_lsp.semantics.model import tree
@@ -42,7 +43,7 @@ class Minecraft(Dialect):
         return {name: values for file in files for name, values in _options(file)}
 
     def diagnostics(self, analysis: Analysis, found: list[Diagnostic]) -> Iterator[Diagnostic]:
-        yield from _as_iris_judges(analysis, found)
+        yield from without_mod_names(analysis, list(_as_iris_judges(analysis, found)))
         own = {segment.anchor for segment, _ in analysis.unit.own_placements()}
         nodes = (node for each in analysis.module.items if each.item.anchor in own for node in each.nodes)
         for variable in (node.variable for node in nodes if isinstance(node, tree.Declare)):
