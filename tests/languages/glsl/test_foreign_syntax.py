@@ -54,6 +54,15 @@ def test_wrong_casts(cast, code):
     check_diagnostics(f"{CASTS}void f() {{ {cast}; }}\n//^ {code}")
 
 
+def test_gpu_shader4_has_rectangle_textures():
+    check_diagnostics("""
+        #version 120
+        #extension GL_EXT_gpu_shader4 : require
+        uniform sampler2DRect image;
+        void main() { gl_FragColor = texelFetch2DRect(image, textureSize2DRect(image, 0) - textureSize2DRect(image)); }
+    """)
+
+
 def test_gpu_shader4():
     check_diagnostics("""
         #version 120
