@@ -134,6 +134,10 @@ class Language(ABC, Generic[State]):
     def predefined_macros(self, options: Options) -> Mapping[str, str]:
         return {}
 
+    def syntax_state(self, options: Options) -> Mapping[str, object]:
+        """What the hooks of its syntax need of the options, by the names of their keys."""
+        return {}
+
     @abstractmethod
     def infer(self, unit: Unit[State], options: Options) -> Options:
         """Fills in what the options leave open, as far as the unit's hints decide it."""

@@ -23,12 +23,13 @@ INVALID_PAYLOAD_ACCESS = Code(
 )
 INVALID_ROOT_SIGNATURE = Code("invalid-root-signature", "A root signature is malformed, or contradicts itself.")
 UNBOUND_RESOURCE = Code("unbound-resource", "An entry point uses a resource that its root signature does not give it.")
+INVALID_STATE = Code(
+    "invalid-state", "A pass or an object of an effect has no such state, or it cannot take the value."
+)
 
 IMPLICIT_TRUNCATION = Code("implicit-truncation", "Components are dropped without a cast.", Severity.WARNING)
 IGNORED_ATTRIBUTE = Code("ignored-attribute", "An attribute is unknown, or means nothing here.", Severity.WARNING)
-EFFECT_SYNTAX = Code(
-    "effect-syntax", "The syntax of the old effects framework is passed over.", Severity.WARNING, leaves_unchecked=True
-)
+EFFECT_SYNTAX = Code("effect-syntax", "DXC passes over the syntax of effects.", Severity.WARNING, leaves_unchecked=True)
 IGNORED_DECLARATION = Code("ignored-declaration", "A declaration is allowed, but has no effect.", Severity.WARNING)
 UNSUPPORTED_USE = Code(
     "unsupported-use",

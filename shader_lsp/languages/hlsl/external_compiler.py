@@ -1,5 +1,6 @@
 """The command line with which DXC compiles HLSL for the `compiler` view."""
 
+from shader_lsp.languages.hlsl.version import version_of
 from shader_lsp.semantics.language import ExternalCompiler
 from shader_lsp.semantics.model.options import Options, Stage
 
@@ -21,7 +22,7 @@ def _arguments(options: Options, entry: str | None, code: str) -> list[list[str]
     arguments = ["-spirv", "-fspv-target-env=vulkan1.3", "-fspv-debug=line", "-T", f"{profile}_{model}"]
     arguments += [
         "-HV",
-        str(options.switch("hlsl_version") or 2021),
+        str(version_of(options).year),
         *(["-E", entry] if entry and profile != "lib" else []),
     ]
     layout = options.switch("vulkan_layout")

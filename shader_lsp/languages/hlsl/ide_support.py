@@ -153,9 +153,9 @@ def _opens_attribute(before: Sequence[str]) -> bool:
 @lru_cache(maxsize=8)
 def _words(version: LanguageVersion) -> list[CompletionCandidate]:
     def kind(name: str) -> NameKind:
-        if name in builtins.type_names():
+        if name in builtins.type_names() or builtins.object_row(name, version) or builtins.plain_type(name, version):
             return NameKind.TYPE
-        if name in builtins.FUNCTIONS.names:
+        if name in builtins.FUNCTIONS.names or (version.compiler and builtins.functions_named(name, version)):
             return NameKind.FUNCTION
         return NameKind.CONSTANT if builtins.variable_named(name) else NameKind.KEYWORD
 

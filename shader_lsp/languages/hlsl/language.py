@@ -8,11 +8,13 @@ from shader_lsp.languages.hlsl.checking.context import NAMESPACES
 from shader_lsp.languages.hlsl.checking.items import check_item
 from shader_lsp.languages.hlsl.checking.summary import Summary
 from shader_lsp.languages.hlsl.declarations.buffers import globals_block
+from shader_lsp.languages.hlsl.effects.detection import VULKAN, is_for_fxc
 from shader_lsp.languages.hlsl.external_compiler import DXC
 from shader_lsp.languages.hlsl.layout import packing
 from shader_lsp.languages.hlsl.rules.availability import DEFINED
 from shader_lsp.languages.hlsl.rules.entry_detection import found_entry_points
-from shader_lsp.languages.hlsl.syntax.frontend import VULKAN, HlslSyntax
+from shader_lsp.languages.hlsl.syntax.effects import READS_EFFECTS
+from shader_lsp.languages.hlsl.syntax.frontend import HlslSyntax
 from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
 from shader_lsp.languages.hlsl.tables import builtins
 from shader_lsp.languages.hlsl.types.printer import PRINTER
@@ -47,7 +49,14 @@ class Hlsl(Language[ItemState]):
     def predefined_macros(self, options: Options) -> Mapping[str, str]:
         return predefined_macros(options)
 
+    def syntax_state(self, options: Options) -> Mapping[str, object]:
+        return {READS_EFFECTS.name: True} if version_of(options).compiler else {}
+
     def infer(self, unit: Unit[ItemState], options: Options) -> Options:
+        if not options.switch("hlsl_version") and is_for_fxc(unit.hints, options, unit.root.path):
+            options = replace(options, switches=(*options.switches, ("hlsl_version", "fxc")))
+        if version_of(options).compiler:
+            return replace(options, target=Target.D3D)
         if options.target in (Target.D3D, Target.VULKAN):
             return options
         target = Target.VULKAN if VULKAN in unit.hints else Target.D3D
@@ -59,9 +68,11 @@ class Hlsl(Language[ItemState]):
         summaries = [each.summary for each in checked if each.summary]
         state = run.environment.table
         module.entry_points = [entry for summary in summaries for entry in summary.entry_points]
+        if compiled := {entry.function.key: entry for summary in summaries for entry in summary.compiled}:
+            module.entry_points = list(compiled.values())
         if options.entry:
             module.entry_points = [entry for entry in module.entry_points if entry.function.name == options.entry]
-        for entry_point, _, problems in found_entry_points(unit, options, module, summaries):
+        for entry_point, _, problems in () if compiled else found_entry_points(unit, options, module, summaries):
             module.entry_points.append(entry_point)
             if not LACKS_CONTEXT.read(unit.final_state):  # or what is missing may call it
                 module.problems += problems
@@ -75,7 +86,7 @@ class Hlsl(Language[ItemState]):
         if not LACKS_CONTEXT.read(unit.final_state):
             module.problems += _missing_entry(unit, options, module)
             module.problems += _call_problems(module, summaries, state, options)
-        if module.entry_points:
+        if module.entry_points and not version_of(options).compiler:
             module.problems += validate(unit, options, module, summaries)
         return module
 
@@ -118,9 +129,10 @@ def _call_problems(
     undefined = {
         key for key, callee in early.items() if not _is_defined(callee, state) and not any(map(is_error, callee.key[1]))
     }
-    if undefined and options.stage and _is_all_read(module):
+    is_effect = any(summary.compiled for summary in summaries)
+    if undefined and (options.stage or is_effect) and _is_all_read(module):
         # With no entry point named, this may be a library, which leaves the body to the linker.
-        may_link = options.entry is None and options.target is Target.D3D
+        may_link = options.entry is None and options.target is Target.D3D and not is_effect
         code = hlsl_codes.UNSUPPORTED_USE if may_link else codes.UNDEFINED_FUNCTION
         yield from bodiless_calls(graph, roots, undefined, code)
 

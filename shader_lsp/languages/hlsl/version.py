@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from shader_lsp.languages.hlsl.effects.compiler import FXC, EffectCompiler
 from shader_lsp.semantics.model.options import Options, Stage, Target
 from shader_lsp.syntax.preprocessing.macros import COUNTER, HAS_INCLUDE
 
@@ -41,6 +42,7 @@ class LanguageVersion:
     vulkan_layout: str
     is_vulkan: bool
     is_target_known: bool
+    compiler: EffectCompiler | None = None  # None for DXC
 
     @property
     def admits_vulkan(self) -> bool:
@@ -55,8 +57,14 @@ def shader_model(text: str) -> tuple[int, int] | None:
 
 @lru_cache(maxsize=64)
 def version_of(options: Options) -> LanguageVersion:
+    stated = options.switch("hlsl_version")
+    compiler = options.overlay if isinstance(options.overlay, EffectCompiler) else FXC if stated == "fxc" else None
+    if compiler:
+        return LanguageVersion(
+            2016, False, (5, 1), options.switch("matrix_order") == "row", "dx", False, True, compiler
+        )
     return LanguageVersion(
-        year=int(options.switch("hlsl_version") or 2021),
+        year=int(stated or 2021),
         has_16_bit_types=bool(options.switch("enable_16bit_types")),
         shader_model=shader_model(str(options.switch("shader_model"))) or LATEST_MODEL,
         is_row_major=options.switch("matrix_order") == "row",
@@ -68,6 +76,8 @@ def version_of(options: Options) -> LanguageVersion:
 
 def predefined_macros(options: Options) -> dict[str, str]:
     version = version_of(options)
+    if version.compiler:
+        return {}
     by_stage = {stage: number for number, stage in _STAGE_NUMBERS.values()}
     numbers = {
         "__hlsl_dx_compiler": 1,

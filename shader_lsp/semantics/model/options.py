@@ -34,6 +34,10 @@ class Target(StrEnum):
     WEBGPU = "webgpu"
 
 
+class Overlay:
+    """What a dialect changes in its base language. Each language says which subclass it understands."""
+
+
 @dataclass(frozen=True, slots=True)
 class Options:
     language: str
@@ -45,6 +49,7 @@ class Options:
     switches: tuple[tuple[str, str | int | bool], ...] = ()
     dialect: str | None = None
     host_preprocessor: HostPreprocessor | None = None
+    overlay: Overlay | None = None
 
     def switch(self, name: str) -> str | int | bool | None:
         """None where the user did not set it."""

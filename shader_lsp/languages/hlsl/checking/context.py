@@ -127,7 +127,11 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
         self.result.loose_expressions += [child for child in children if isinstance(child, tree.Expression)]
 
     def require_2021(self, where: Extent, what: str) -> None:
-        if self.version.year < 2021:
+        if self.version.compiler:
+            self.report(
+                codes.UNAVAILABLE_FEATURE, where, f"{what} needs HLSL 2021, which {self.version.compiler.name} lacks"
+            )
+        elif self.version.year < 2021:
             self.report(codes.UNAVAILABLE_FEATURE, where, f"{what} needs HLSL 2021")
 
     # Names
@@ -202,7 +206,8 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
             used.prefixes.append(prefix)
 
     def check_new_name(self, name: Node) -> None:
-        if name.text in keywords.RESERVED:
+        compiler = self.version.compiler
+        if name.text in keywords.RESERVED and not (compiler and name.text in compiler.free_words):
             self.report(codes.RESERVED_NAME, name, f"'{name.text}' is a keyword, and cannot be a name")
 
     def check_global_name(self, name: Node) -> None:

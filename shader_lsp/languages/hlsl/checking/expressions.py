@@ -8,6 +8,7 @@ from shader_lsp.languages.hlsl.checking import access, calls, casts, name_resolu
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import concrete, contents
 from shader_lsp.languages.hlsl.declarations.specifiers import check_place, read_specifier, with_dimensions
+from shader_lsp.languages.hlsl.effects.declarations import misplaced_value
 from shader_lsp.languages.hlsl.layout.packing import STRUCTURED
 from shader_lsp.languages.hlsl.tables import builtins
 from shader_lsp.languages.hlsl.types.entities import FunctionTemplate, Record
@@ -34,7 +35,10 @@ def _path(context: Context, node: Node) -> Expression:
 
 
 def _number(context: Context, node: Node) -> Expression:
-    literal = read_number(node.text, context.version.has_16_bit_types)
+    text = node.text
+    if context.version.compiler and text[-1] in "fFhH" and text[:-1].isdigit():
+        text = f"{text[:-1]}.{text[-1]}"
+    literal = read_number(text, context.version.has_16_bit_types)
     if isinstance(literal, str):
         return context.reject(codes.INVALID_LITERAL, node, literal)
     if literal[1] == math.inf and "#" not in node.text:
@@ -241,4 +245,5 @@ _CHECKS: dict[str, Callable[[Context, Node], Expression]] = {
     "index": _index,
     "unsized": _unsized,
     "call": _call,
+    **dict.fromkeys(("compile", "assembly", "states"), misplaced_value),
 }

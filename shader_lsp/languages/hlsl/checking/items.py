@@ -11,6 +11,7 @@ from shader_lsp.languages.hlsl.checking.summary import Summary
 from shader_lsp.languages.hlsl.declarations import buffers, functions, namespaces, records, variables
 from shader_lsp.languages.hlsl.declarations.enumerations import declare_enumeration
 from shader_lsp.languages.hlsl.declarations.specifiers import read_modifiers
+from shader_lsp.languages.hlsl.effects.declarations import check_technique
 from shader_lsp.languages.hlsl.rules.availability import definition_of
 from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
 from shader_lsp.languages.hlsl.templates import instances
@@ -91,6 +92,8 @@ _CHECKS: dict[str, Callable[[Context, Node], list[Statement]]] = {
     "using_namespace": namespaces.use_namespace,
     "using": namespaces.use_name,
     "tag": _tag,
+    "technique": check_technique,
+    "group": check_technique,
     "assertion": _assertion,
     **dict.fromkeys(("empty", "effect", SKIPPED), lambda context, node: []),
 }

@@ -37,7 +37,8 @@ def obstacle(context: Context, target: Expression) -> tuple[str, Span | None] | 
     if isinstance(node, tree.Name):
         variable, qualifiers = node.variable, node.variable.qualifiers
         named = variable if variable.name or member is None else member
-        if qualifiers.storage is Storage.UNIFORM and not is_opaque(target.type):
+        is_free = is_opaque(target.type) or (context.version.compiler and context.version.compiler.writes_uniforms)
+        if qualifiers.storage is Storage.UNIFORM and not is_free:
             return f"uniform '{named.name}'; a global is one unless it is 'static'", named.span
         return (f"constant '{named.name}'", named.span) if "const" in qualifiers.flags else None
     is_place = isinstance(node, tree.Invalid | tree.Assign) or (isinstance(node, tree.Increment) and node.is_prefix)

@@ -177,7 +177,8 @@ def assign(context: Context, where: Extent, sign: Node, target: Expression, sour
         return tree.Assign(where.start, where.end, target.type, None, target, source)
     symbol, a, b = sign.kind[:-1], _number_type(target.type), _number_type(source.type)
     scalar = _operand_scalar(symbol, a.scalar, b.scalar) if a and b else None
-    if a is None or b is None or scalar is None or not reshapes(b, a) or (a.scalar is BOOL and symbol not in _BITWISE):
+    counts_truth = a is not None and a.scalar is BOOL and symbol not in _BITWISE and not context.version.compiler
+    if a is None or b is None or scalar is None or not reshapes(b, a) or counts_truth:
         return _reject(context, where, sign, target, source)
     if symbol in _SHIFTS:
         source = concrete(context, to_scalar(context, source, _promoted(b.scalar)))

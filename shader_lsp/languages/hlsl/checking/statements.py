@@ -96,8 +96,9 @@ def _loop(context: Context, node: Node) -> list[Statement]:
             context.body.inner_changes.discard(continuing.expression)
         context.body.loops += 1
         # Before HLSL 2021, a loop's variables outlive it. Since then, its body shares their scope.
-        leaks = is_for and context.version.year < 2021
-        with context.scope() if leaks else nullcontext():
+        compiler = context.version.compiler
+        leaks = is_for and (compiler.leaks_loop_variables if compiler else context.version.year < 2021)
+        with context.scope() if leaks or compiler else nullcontext():
             statements = _sequence(context, body.children if body.kind == "compound" else [body])
         context.body.loops -= 1
     typed_body = tree.Compound(body.start, body.end, statements)
@@ -144,7 +145,7 @@ def _switch(context: Context, node: Node) -> list[Statement]:
             for child in children:
                 initialized = initialized or _initialized_name(child)
                 if child.kind in ("case", "default"):
-                    if initialized:
+                    if initialized and not context.version.compiler:
                         _report_skipped(context, child, initialized)
                         initialized = None
                     cases.append(_label(context, child))

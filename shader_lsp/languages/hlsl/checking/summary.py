@@ -33,6 +33,7 @@ class Summary:
 
     uniforms: list[LooseUniform] = field(default_factory=list)
     entry_points: list[EntryPoint] = field(default_factory=list)
+    compiled: list[EntryPoint] = field(default_factory=list)  # those that an effect names
     candidates: list[Candidate] = field(default_factory=list)
     is_library: bool = False  # it has a `[shader(...)]`, so all entry points are marked
     # Each entry point whose patch constant function was not declared yet, with that one's name and where it is given.

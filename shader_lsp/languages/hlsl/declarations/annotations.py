@@ -69,6 +69,8 @@ def _read_register(context: Context, call: Node, result: Annotations) -> None:
     if slot.kind in ("index", "binary"):  # `t0[2]` and `t0 + 2` are both t2
         slot, offset = (slot.base, slot.index) if slot.kind == "index" else (slot.left, slot.right)
         extra = int(text) if (text := offset.text[:10]).isdecimal() else 0
+    if context.version.compiler and slot.text.startswith("cb"):  # as in assembly; FXC passes over it
+        return
     match = _REGISTER.fullmatch(slot.text)
     if match is None or len(arguments) > 1:
         culprit = arguments[1] if match else slot

@@ -17,6 +17,7 @@ from shader_lsp.languages.hlsl.declarations.specifiers import (
     read_modifiers,
     read_variable_specifier,
 )
+from shader_lsp.languages.hlsl.effects.declarations import check_declarator
 from shader_lsp.languages.hlsl.layout.packing import CBUFFER, block_of
 from shader_lsp.languages.hlsl.layout.vulkan_layout import GLOBALS
 from shader_lsp.languages.hlsl.rules.vulkan_offsets import check_offsets
@@ -83,6 +84,8 @@ def _declare(
     for declarator in declarators:
         name = name_resolution.last_name(declarator.name)
         member, packoffset = _member(context, specified, name, declarator, buffer)
+        if context.version.compiler:
+            check_declarator(context, specified, declarator)
         context.declare(name, ExposedMember(variable, len(members), member))
         context.add_reference(name, member, Role.DEFINITION)
         members[member] = packoffset

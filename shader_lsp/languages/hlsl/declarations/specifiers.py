@@ -32,6 +32,7 @@ _ALLOWED = {
     "a function": keywords.INTERPOLATIONS | {"static", "inline", "export", "extern", "uniform"},
     "a type": {"typedef"},
 }
+_ALLOWED_BY_FXC = {"a global variable": ("volatile", "inline"), "a member": ("in", "out", "inout", "uniform")}
 _EXCLUSIVE = (
     ("row_major", "column_major"),
     ("unorm", "snorm"),
@@ -159,8 +160,9 @@ def check_place(context: Context, specified: Specified, what: str) -> None:
     if specified.attributes:
         is_static = "static" in specified.words and what in (LOCAL, MEMBER)
         check_attribute_places(context, specified.attributes, GLOBAL if is_static else what)
+    tolerated = _ALLOWED_BY_FXC.get(what, ()) if context.version.compiler else ()
     for text, word in specified.words.items():
-        if text not in keywords.TYPE_QUALIFIERS and text not in _ALLOWED[what]:
+        if text not in keywords.TYPE_QUALIFIERS and text not in _ALLOWED[what] and text not in tolerated:
             context.report(codes.INVALID_QUALIFIER, word, f"{what} cannot be '{text}'")
 
 
@@ -176,6 +178,8 @@ def with_dimensions(context: Context, element: Type, dimensions: Node) -> Type:
 
 def qualifiers_of(context: Context, specified: Specified, annotations: Annotations, storage: Storage) -> Qualifiers:
     flags = frozenset(FLAGS[word] for word in specified.words if word in FLAGS)
+    if context.version.compiler and "uniform" in specified.words and storage is Storage.IN_PARAMETER:
+        flags |= {"uniform"}
     layout, semantic, builtin = dict(annotations.layout), annotations.semantic.text, ""
     if isinstance(innermost(specified.type), Matrix):
         layout[specified.order or ("row_major" if context.version.is_row_major else "column_major")] = None

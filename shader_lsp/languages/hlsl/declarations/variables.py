@@ -14,6 +14,7 @@ from shader_lsp.languages.hlsl.declarations.specifiers import (
     read_variable_specifier,
     with_dimensions,
 )
+from shader_lsp.languages.hlsl.effects.declarations import check_declarator, is_effect_value
 from shader_lsp.languages.hlsl.layout.packing import block_of, with_element_order
 from shader_lsp.languages.hlsl.layout.vulkan_layout import GLOBALS
 from shader_lsp.languages.hlsl.root_signatures.literals import check_subobject
@@ -80,19 +81,18 @@ def declare_all(
                 context.report(codes.INVALID_INITIALIZER, each.initializer, "a typedef cannot have a value")
         return []
     check_place(context, specified, _place(context))
-    return [
-        each
-        for declarator in declarators
-        for each in declare_variable(
-            context,
-            specified,
-            declarator.name,
-            declarator.dimensions,
-            declarator.annotations,
-            declarator.initializer,
-            in_buffer=in_buffer,
+    declared, compiler = [], context.version.compiler
+    for each in declarators:
+        value = each.initializer
+        if compiler:
+            if not context.scopes:
+                compiler.check_global(context, specified, each)
+            check_declarator(context, specified, each)
+            value = ABSENT if is_effect_value(value) else value
+        declared += declare_variable(
+            context, specified, each.name, each.dimensions, each.annotations, value, in_buffer=in_buffer
         )
-    ]
+    return declared
 
 
 def _place(context: Context) -> str:
@@ -194,8 +194,9 @@ def _finish(context: Context, name: Node, variable: Variable, value: Expression 
         value = None
     element = innermost(variable.type)
     if objects.tag_of(element, "effect"):
-        message = f"{context.quoted(element)} belongs to the effects framework, and is ignored"
-        context.report(hlsl_codes.EFFECT_SYNTAX, name, message)
+        if not context.version.compiler:
+            message = f"{context.quoted(element)} belongs to the effects framework, which DXC ignores"
+            context.report(hlsl_codes.EFFECT_SYNTAX, name, message)
     elif element is not STRING and not builtins.is_subobject(element):
         return [tree.Declare(name.start, max(name.end, value.end if value else 0), variable, value)]
     return []

@@ -48,6 +48,8 @@ def evident_stage(context: Context, signature: Signature) -> Stage | None:
         return Stage.TESS_EVALUATION
     if any(each.startswith(("sv_target", "sv_depth")) for each in outputs):
         return Stage.FRAGMENT
+    if context.version.compiler and not outputs.isdisjoint(("position", "color", "depth")):
+        return Stage.VERTEX if "position" in outputs or "sv_position" in outputs else Stage.FRAGMENT
     return Stage.VERTEX if "sv_position" in outputs or "sv_vertexid" in inputs else None
 
 

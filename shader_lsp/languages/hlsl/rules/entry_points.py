@@ -1,9 +1,11 @@
 """Entry points: their stage, their modes, and the attributes that each stage needs."""
 
+from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.summary import Candidate, Heading
 from shader_lsp.languages.hlsl.declarations.attributes import Attributes
 from shader_lsp.languages.hlsl.declarations.signatures import Signature
+from shader_lsp.languages.hlsl.effects.interfaces import interface_faults
 from shader_lsp.languages.hlsl.rules.availability import stage_name
 from shader_lsp.languages.hlsl.rules.entry_detection import candidate_stage, evident_stage
 from shader_lsp.languages.hlsl.rules.interfaces import check_interface, semantics_of
@@ -19,6 +21,7 @@ from shader_lsp.semantics.model.symbols import Function
 from shader_lsp.semantics.model.types import ERROR, VOID, Array, Opaque, Struct, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed
+from shader_lsp.source.problems import Note
 from shader_lsp.syntax.nodes import Node
 
 _REQUIRED = {
@@ -70,7 +73,7 @@ def check(context: Context, name: Node, signature: Signature) -> None:
         context.summary.entry_points.append(_entry_point(context, name, signature, stage))
         if stage:
             _check_stage(context, name, signature, stage)
-        elif not context.item.is_broken:
+        elif not context.item.is_broken and not context.version.compiler:
             check_interface(context, name, signature, None)
     elif context.options.entry is None and (stage := candidate_stage(context, signature)):
         with context.changed(problems=[]):
@@ -93,6 +96,9 @@ def _check_stage(context: Context, name: Node, signature: Signature, stage: Stag
     function, attributes = signature.function, signature.specified.attributes
     if context.item.is_broken:
         return
+    if context.version.compiler:
+        _check_for_fxc(context, name, signature, stage)
+        return
     judge = Judge(context, _is_chosen(context, signature))
     for word in _REQUIRED.get(stage, ()):
         if word not in attributes:
@@ -109,6 +115,19 @@ def _check_stage(context: Context, name: Node, signature: Signature, stage: Stag
     if stage is Stage.GEOMETRY:
         _check_geometry_parameters(context, signature)
     check_attributes(judge, name, attributes, stage)
+
+
+def _check_for_fxc(context: Context, name: Node, signature: Signature, stage: Stage) -> None:
+    """A guess gives no errors, as FXC minds only what it is told to compile."""
+    if not _is_chosen(context, signature):
+        return
+    for word in _REQUIRED.get(stage, ()):
+        if word not in signature.specified.attributes:
+            context.report(
+                codes.INVALID_ENTRY_POINT, name, f"a {stage_name(stage)} shader needs the attribute '{word}'"
+            )
+    for message, span in interface_faults(signature.function, stage, is_direct3d_9=False):
+        context.report(hlsl_codes.INVALID_SEMANTIC, name, message, *[Note("declared here", span)] * bool(span))
 
 
 def _check_ray_parameters(context: Context, name: Node, signature: Signature, stage: Stage) -> None:

@@ -52,7 +52,7 @@ def values_of(name: str, type_: Type, qualifiers: Qualifiers, span: Span | None 
         yield Value(name, type_, qualifiers, span)
 
 
-def _passes(parameter: Parameter, *, is_output: bool) -> bool:
+def passes(parameter: Parameter, *, is_output: bool) -> bool:
     if objects.tag_of(parameter.type, "methods") == "stream":
         return is_output
     return parameter.is_written if is_output else parameter.qualifiers.storage is not Storage.OUT_PARAMETER
@@ -75,7 +75,7 @@ def semantics_of(function: Function, *, is_output: bool) -> set[str]:
     """In lower case, and without their indices."""
     values = list(result_values(function)) if is_output else []
     for each in function.parameters:
-        if _passes(each, is_output=is_output):
+        if passes(each, is_output=is_output):
             values += parameter_values(each)
     return {split_semantic(value.qualifiers.semantic)[0] for value in values}
 
@@ -84,7 +84,7 @@ def _placed(name: Node, signature: Signature, *, is_output: bool) -> Placed:
     function = signature.function
     placed = [(name, value) for value in result_values(function)] if is_output else []
     for parameter, (node, specified) in zip(function.parameters, signature.parameters, strict=True):
-        if _passes(parameter, is_output=is_output) and _NEEDING_NONE.isdisjoint(specified.words):
+        if passes(parameter, is_output=is_output) and _NEEDING_NONE.isdisjoint(specified.words):
             placed += [(name if node is ABSENT else node, value) for value in parameter_values(parameter)]
     return placed
 

@@ -1,29 +1,128 @@
-"""Marks what is left of the old effects framework, so that the parser passes over it."""
+"""Marks the syntax of effects: for FXC so that it can be parsed, and for DXC so that the parser passes over it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl.syntax.keywords import BUFFER, CLOSE, EFFECT, KINDS, STATE_WORDS, TECHNIQUES
+from shader_lsp.languages.hlsl.syntax import keywords
+from shader_lsp.languages.hlsl.syntax.keywords import BUFFER, CLOSE, EFFECT, KINDS, OPEN, QUALIFIER, STATE_WORDS
+from shader_lsp.source.environment import Key
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.parsing.near_keywords import respellings
 
+READS_EFFECTS = Key[bool]("reads effects")
+
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _AFTER_NAME = frozenset("[:<{=")
+_ANNOTATION, _STATE_BLOCK = "an annotation", "a state block"
+
+
+class _Stretch(NamedTuple):
+    what: str
+    start: int
+    stop: int
+
+
+def is_technique(word: str) -> bool:
+    return word.lower() in keywords.TECHNIQUES
 
 
 def opens_annotations(tokens: list[Token], index: int) -> bool:
     """Whether the `<` at the index starts a list such as `< string label = "Tint"; >`."""
-    ahead = [token.kind for token in tokens[index + 1 : index + 4]]
-    return ahead == [NAME, NAME, "="] or ahead[:1] == [">"]
+    ahead = [NAME if token.kind == QUALIFIER else token.kind for token in tokens[index + 1 : index + 5]]
+    words = next((count for count, kind in enumerate(ahead) if kind != NAME), 0)
+    return ahead[:1] == [">"] or (words > 0 and (ahead[words] == "=" or (words > 1 and ahead[words] in "[;")))
 
 
-def mark_effects(tokens: list[Token], reporter: Reporter) -> None:
+def annotations_end(tokens: list[Token], start: int) -> int | None:
+    """The index of the `>` that ends the list, even if the last `;` is missing."""
+    for index in range(start + 1, len(tokens)):
+        after = _kind(tokens, index + 1)
+        if tokens[index].kind == ">" and (tokens[index - 1].kind in (";", "<") or after in ("=", ";", "{")):
+            return index
+    return None
+
+
+def pass_over_effects(tokens: list[Token], reporter: Reporter) -> None:
+    for what, start, stop in _stretches(tokens):
+        message = f"{what} belongs to the effects framework, which DXC ignores"
+        reporter.report(hlsl_codes.EFFECT_SYNTAX, tokens[start], message)
+        for token in tokens[start:stop]:
+            token.kind = EFFECT
+        if what not in (_ANNOTATION, _STATE_BLOCK):
+            tokens[start].kind = keywords.IGNORED_TECHNIQUE
+
+
+def mark_effects(tokens: list[Token]) -> list[Token]:
+    """Gives a new list, with a marker before each state block and without the bodies of `asm`."""
+    has_technique = False
+    for index, token in enumerate(tokens):
+        if token.kind == NAME and (kind := _word_kind(tokens, index, has_technique=has_technique)):
+            token.kind = kind
+            has_technique |= kind in (keywords.TECHNIQUE, keywords.GROUP)
+        elif token.kind in ("<", OPEN) and index:
+            _mark_angle(tokens, index)
+    blocks = {start for what, start, _ in _stretches(tokens) if what == _STATE_BLOCK and tokens[start].kind == "{"}
+    result: list[Token] = []
+    skipped = 0
+    for index, token in enumerate(tokens):
+        if index in blocks:
+            result.append(Token(keywords.STATES, "", token.start, token.start, token.spelled))
+        if index >= skipped:
+            result.append(token)
+            if token.kind == keywords.ASSEMBLY:
+                skipped = _after_group(tokens, index + 1)
+    return result
+
+
+def _word_kind(tokens: list[Token], index: int, *, has_technique: bool) -> str:
+    """The words of effects are names wherever they cannot be keywords."""
+    word, after = tokens[index].text.lower(), _kind(tokens, index + 1)
+    if word in keywords.TECHNIQUES or (word == "pass" and has_technique):
+        if after not in (NAME, "{", "<", OPEN) or (index and tokens[index - 1].kind not in (";", "{", "}")):
+            return ""
+        return keywords.PASS if word == "pass" else keywords.GROUP if word == "fxgroup" else keywords.TECHNIQUE
+    if word in ("compile", "compile_fragment") and after == NAME:
+        return keywords.COMPILE if index and tokens[index - 1].kind != NAME else ""
+    if after == "{" and index and tokens[index - 1].kind in ("=", ",", "{"):
+        return keywords.STATES if word in STATE_WORDS else keywords.ASSEMBLY if word == "asm" else ""
+    return ""
+
+
+def _mark_angle(tokens: list[Token], index: int) -> None:
+    before = tokens[index - 1].kind
+    if before == "=":  # `Texture = <diffuse>;` means `(diffuse)`
+        end = next((at for at in range(index, len(tokens)) if tokens[at].kind in (";", "}", ">")), index)
+        if tokens[end].kind == ">":
+            tokens[index].kind, tokens[end].kind = "(", ")"
+    elif tokens[index].kind == "<" and opens_annotations(tokens, index):
+        tokens[index].kind = keywords.ANNOTATIONS
+    elif before == NAME and _sizes_group(tokens, index):
+        end = next((at for at in range(index, len(tokens)) if tokens[at].kind == ";"), 0) - 1
+        if tokens[end].kind == ">":
+            tokens[index].kind, tokens[end].kind = OPEN, CLOSE
+
+
+def _sizes_group(tokens: list[Token], index: int) -> bool:
+    """`ComputeShader = Blur::Main<8, 8>;`"""
+    while index > 4 and tokens[index - 2].kind == "::":
+        index -= 2
+    return index > 2 and tokens[index - 3].text == "ComputeShader"
+
+
+def _stretches(tokens: list[Token]) -> Iterator[_Stretch]:
     for index in range(1, len(tokens) - 1):
         token, before = tokens[index], tokens[index - 1]
-        if before.text in TECHNIQUES and before.kind == NAME and (index == 1 or tokens[index - 2].kind in (";", "}")):
-            _mark_technique(tokens, index - 1, reporter)
-        elif token.kind == NAME and tokens[index + 1].kind in _AFTER_NAME and before.kind in (NAME, CLOSE, BUFFER):
-            is_block = tokens[index + 1].kind in ("{", ":") and any(respellings(before, KINDS))  # after `stuct`
-            _mark_declarator(tokens, index + 1, reporter, has_state=before.kind != BUFFER and not is_block)
+        if before.kind == NAME and is_technique(before.text) and (index == 1 or tokens[index - 2].kind in (";", "}")):
+            brace = next((at for at in range(index, len(tokens)) if tokens[at].kind == "{"), None)
+            if brace is not None:
+                yield _Stretch("a technique", index - 1, _after_group(tokens, brace))
+        elif token.kind == NAME and before.kind in (NAME, CLOSE, BUFFER):
+            after = tokens[index + 1].kind
+            if after in _AFTER_NAME or after == keywords.ANNOTATIONS:
+                is_block = after in ("{", ":") and any(respellings(before, KINDS))  # after `stuct`
+                yield from _of_declarator(tokens, index + 1, has_state=before.kind != BUFFER and not is_block)
 
 
 def _kind(tokens: list[Token], index: int) -> str:
@@ -39,32 +138,18 @@ def _after_group(tokens: list[Token], start: int) -> int:
     return len(tokens)
 
 
-def _mark(tokens: list[Token], start: int, stop: int, what: str, reporter: Reporter) -> None:
-    reporter.report(hlsl_codes.EFFECT_SYNTAX, tokens[start], f"{what} belongs to the effects framework, and is ignored")
-    for token in tokens[start:stop]:
-        token.kind = EFFECT
-
-
-def _mark_technique(tokens: list[Token], start: int, reporter: Reporter) -> None:
-    brace = next((index for index in range(start, len(tokens)) if tokens[index].kind == "{"), None)
-    if brace is not None:
-        _mark(tokens, start, _after_group(tokens, brace), "a technique", reporter)
-        tokens[start].kind = "technique"
-
-
-def _mark_declarator(tokens: list[Token], index: int, reporter: Reporter, *, has_state: bool) -> None:
+def _of_declarator(tokens: list[Token], index: int, *, has_state: bool) -> Iterator[_Stretch]:
     while _kind(tokens, index) == "[":
         index = _after_group(tokens, index)
     while _kind(tokens, index) == ":" and _kind(tokens, index + 1) == NAME:
         index = _after_group(tokens, index + 2) if _kind(tokens, index + 2) == "(" else index + 2
-    if _kind(tokens, index) == "<" and opens_annotations(tokens, index):
-        ends = (at for at in range(index, len(tokens) - 1) if tokens[at].kind in (";", "<"))
-        stop = next((at + 2 for at in ends if tokens[at + 1].kind == ">" and _kind(tokens, at + 2) != NAME), index + 1)
-        _mark(tokens, index, stop, "an annotation", reporter)
+    if _kind(tokens, index) in ("<", keywords.ANNOTATIONS) and opens_annotations(tokens, index):
+        stop = (annotations_end(tokens, index) or index) + 1
+        yield _Stretch(_ANNOTATION, index, stop)
         index = stop
     brace = index + 2 if _kind(tokens, index) == "=" and _is_state_word(tokens, index + 1) else index
     if has_state and _kind(tokens, brace) == "{":
-        _mark(tokens, index, _after_group(tokens, brace), "a state block", reporter)
+        yield _Stretch(_STATE_BLOCK, index, _after_group(tokens, brace))
 
 
 def _is_state_word(tokens: list[Token], index: int) -> bool:

@@ -3,8 +3,9 @@
 from operator import attrgetter
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.effects.detection import hints_of
 from shader_lsp.languages.hlsl.syntax import declarators, disambiguation, keywords, pragmas, warning_pragmas
-from shader_lsp.languages.hlsl.syntax.effects import mark_effects
+from shader_lsp.languages.hlsl.syntax.effects import READS_EFFECTS, mark_effects, pass_over_effects
 from shader_lsp.languages.hlsl.syntax.item_splitter import HlslItemSplitter
 from shader_lsp.languages.hlsl.syntax.lexer import LEXER
 from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
@@ -19,7 +20,6 @@ from shader_lsp.syntax.preprocessing.warning_switches import WarningSwitch
 from shader_lsp.syntax.segments import Item
 
 _TEXT = attrgetter("text")
-VULKAN = "vulkan"  # the hint that an item gives by naming `vk::`
 _SPECIAL = keywords.QUALIFIERS | {*keywords.KINDS, "unsigned", "operator"}
 _BEFORE_TYPES = frozenset(("(", ",", "unsigned", keywords.QUALIFIER))
 _DECLARING_TYPES = frozenset(("struct", "class", "interface", "enum", "using", "typedef", "typename"))
@@ -57,14 +57,16 @@ class HlslSyntax(Syntax[ItemState]):
             disambiguation.mark_decltypes(tokens)
         parameters = set() if texts.isdisjoint(_DECLARING_TYPES) else disambiguation.record_types(tokens, environment)
         tokens = declarators.without_parentheses(tokens, environment)
-        mark_effects(tokens, reporter)
+        if environment.state(READS_EFFECTS):
+            tokens = mark_effects(tokens)
+        else:
+            pass_over_effects(tokens, reporter)
         disambiguation.mark_casts(tokens, environment, parameters)
         return tokens
 
     def annotate(self, item: Item[ItemState], environment: Environment[Macro]) -> None:
         item.state = pragmas.matrix_orders(item, environment)
-        if "vk" in map(_TEXT, item.tokens):
-            item.hints = frozenset([VULKAN])
+        item.hints = hints_of(item.tokens)
 
     def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
         if name.text == "warning":

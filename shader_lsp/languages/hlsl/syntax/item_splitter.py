@@ -1,12 +1,12 @@
 """Where HLSL's top-level items end. This sees tokens before keywords have their kinds."""
 
-from shader_lsp.languages.hlsl.syntax.effects import opens_annotations
-from shader_lsp.languages.hlsl.syntax.keywords import KINDS, TECHNIQUES
+from shader_lsp.languages.hlsl.syntax.effects import annotations_end, is_technique, opens_annotations
+from shader_lsp.languages.hlsl.syntax.keywords import KINDS
 from shader_lsp.syntax.item_splitter import ItemSplitter
 from shader_lsp.syntax.nodes import NAME, Token
 
 _BOUNDARIES = frozenset("{};")
-_ENDING_AT_BRACE = TECHNIQUES | {"cbuffer", "tbuffer"}
+_ENDING_AT_BRACE = frozenset(("cbuffer", "tbuffer"))
 _HOLDING_FUNCTIONS = frozenset(("struct", "class", "interface", "cbuffer", "tbuffer", "namespace"))
 _OPENERS = {")": "(", "]": "["}
 
@@ -42,16 +42,18 @@ class HlslItemSplitter(ItemSplitter):
         tokens = self.pending
         for index in range(len(tokens) - 1, 0, -1):
             kind = tokens[index].kind
-            if kind == ">" and tokens[index - 1].kind == ";":
+            if kind == ">" and (tokens[index - 1].kind == ";" or index == len(tokens) - 1):
                 return False
             if kind == "<" and tokens[index - 1].text != "template" and opens_annotations(tokens, index):
-                return tokens[index + 1].kind != ">"
+                return annotations_end(tokens, index) is None
         return False
 
     def ends_at_brace(self) -> bool:
         brace = len(self.pending) - 1
         if self._function_name(brace) is not None:
             return True
+        if is_technique(self.pending[0].text):
+            return self.pending[brace - 1].kind != "="  # which is in an annotation
         head = self._head(brace)
         return not _ENDING_AT_BRACE.isdisjoint(head) and "struct" not in head  # below a half-typed `cbuffer`
 

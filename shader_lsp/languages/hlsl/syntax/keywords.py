@@ -10,6 +10,15 @@ CLOSE = "_CLOSE"
 EFFECT = "_EFFECT"
 UNSIZED = "_UNSIZED"
 DECLTYPE = "__decltype"
+# The kinds that effects.py gives.
+IGNORED_TECHNIQUE = "_IGNORED_TECHNIQUE"
+TECHNIQUE = "TECHNIQUE"
+GROUP = "GROUP"
+PASS = "PASS"
+ASSEMBLY = "ASSEMBLY"
+COMPILE = "_COMPILE"
+STATES = "_STATES"
+ANNOTATIONS = "_ANNOTATIONS"
 
 
 def _words(text: str) -> frozenset[str]:

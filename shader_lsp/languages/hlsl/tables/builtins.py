@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 
+from shader_lsp.languages.hlsl.effects.compiler import FXC, EffectCompiler
 from shader_lsp.languages.hlsl.syntax import keywords
 from shader_lsp.languages.hlsl.tables import objects
 from shader_lsp.languages.hlsl.tables.objects import object_rows
@@ -85,12 +87,48 @@ def is_for_vulkan(name: str) -> bool:
     return name in object_rows() and "vulkan" in object_rows()[name].tags
 
 
+def _is_for_fxc(name: str) -> bool:
+    return name in object_rows() and "fxc" in object_rows()[name].tags
+
+
+@lru_cache(maxsize=4096)
+def _lacks(compiler: EffectCompiler, name: str) -> bool:
+    return name not in compiler.has_anyway and compiler.lacks.fullmatch(name) is not None
+
+
+@cache
+def _functions_of(compiler: EffectCompiler) -> BuiltinTable:
+    def type_named(text: str) -> Type:
+        row = compiler.objects().get(text)
+        return Pattern(text, ()) if row and row.parameters else objects.object_type(row) if row else _table_type(text)
+
+    return BuiltinTable([compiler.functions], type_named)
+
+
+@lru_cache(maxsize=1024)
+def _own_overloads(compiler: EffectCompiler, name: str) -> tuple[Function, ...]:
+    """Each carries its documentation, as a name may have another in each compiler."""
+    table = _functions_of(compiler)
+    text = table.documentation(name) or FUNCTIONS.documentation(name)
+    return tuple(replace(each, tags={**each.tags, "documentation": text}) for each in table.overloads(name))
+
+
 def plain_type(name: str, version: LanguageVersion) -> Type | None:
     """A built-in type that is neither a template nor an object."""
+    if compiler := version.compiler:
+        if _lacks(compiler, name):
+            return None
+        name = compiler.synonyms.get(name, name)
     return basic_types(version.has_16_bit_types).get(name) or _other_types().get(name)
 
 
 def object_row(name: str, version: LanguageVersion) -> objects.ObjectRow | None:
+    if compiler := version.compiler:
+        name = compiler.synonyms.get(name, name)
+        if name in compiler.objects() or _lacks(compiler, name):
+            return compiler.objects().get(name)
+    elif _is_for_fxc(name):
+        return None
     return object_rows().get(name) if version.admits_vulkan or not is_for_vulkan(name) else None
 
 
@@ -100,6 +138,10 @@ def variable_named(name: str) -> Variable | None:
 
 def functions_named(name: str, version: LanguageVersion) -> tuple[Function, ...]:
     """Their types may be patterns."""
+    if compiler := version.compiler:
+        own = _own_overloads(compiler, name)
+        if own or _lacks(compiler, name):
+            return own
     found = FUNCTIONS.overloads(name.replace(VULKAN_NAMESPACE, "vk."))
     return () if found and "sixteen" in found[0].tags and not version.has_16_bit_types else found
 
@@ -118,6 +160,13 @@ def method_names(type_: Type) -> list[str]:
 
 
 def why_unavailable(name: str, version: LanguageVersion) -> str:
+    if compiler := version.compiler:
+        is_own = name in _functions_of(compiler).names or name in compiler.objects() or name in compiler.synonyms
+        is_known = name in FUNCTIONS.names or name in type_names() or name in _variables()
+        if is_known and not is_own and _lacks(compiler, name):
+            return f"{compiler.name} has no '{name}'"
+    elif _is_for_fxc(name) or name in _functions_of(FXC).names:
+        return f"DXC has no '{name}'; if this code is for FXC, set 'hlsl_version' to 'fxc'"
     is_16_bit_type = name in basic_types(True) and name not in basic_types(False)
     needs_16_bits = is_16_bit_type or any("sixteen" in tags for tags in FUNCTIONS.row_tags(name))
     if needs_16_bits and not version.has_16_bit_types:
@@ -131,13 +180,15 @@ def why_unavailable(name: str, version: LanguageVersion) -> str:
 def visible_names(version: LanguageVersion) -> Sequence[str]:
     functions = (name for name in FUNCTIONS.names if "." not in name)
     variables = (name for name in _variables() if "::" not in name)
+    compiler = version.compiler
     names = (
         *functions,
+        *((*_functions_of(compiler).names, *compiler.objects(), *compiler.synonyms) if compiler else ()),
         *variables,
         *sorted(type_names()),
         *sorted((keywords.RESERVED | keywords.QUALIFIERS) - keywords.UNUSED),
     )
-    return tuple(name for name in names if not why_unavailable(name, version))
+    return tuple(name for name in dict.fromkeys(names) if not why_unavailable(name, version))
 
 
 def _described(type_: Numeric) -> str:
@@ -152,6 +203,8 @@ def _described(type_: Numeric) -> str:
 def documentation(symbol: Symbol) -> str:
     """One line about a built-in; empty for anything else."""
     match symbol:
+        case Function(tags={"documentation": text}):
+            return str(text)
         case Function(name=name, operation=operation) if operation:
             return FUNCTIONS.documentation(name.replace(VULKAN_NAMESPACE, "vk."))
         case Struct(span=None) if symbol.name in _structs():

@@ -24,7 +24,11 @@ class Row(NamedTuple):
 
 
 def read_rows(table: str) -> Iterator[Row]:
-    for line, section in table_lines(TABLES / f"{table}.txt"):
+    return rows_in(TABLES / f"{table}.txt")
+
+
+def rows_in(path: Path) -> Iterator[Row]:
+    for line, section in table_lines(path):
         head, _, documentation = line.partition(" : ")
         names, _, tags = head.partition(" ")
         yield from (Row(name, parse_tags(f"{section} {tags}"), documentation) for name in names_in(names))

@@ -17,6 +17,7 @@ from shader_lsp.semantics.model.types import (
     Kind,
     Matrix,
     Numeric,
+    Opaque,
     Sampler,
     Scalar,
     Struct,
@@ -133,7 +134,17 @@ def conversion_cost(source: Type, target: Type) -> int | None:
         )
     if isinstance(target, Struct) and objects.tag_of(source, "memory") == "constant":
         return conversion_cost(objects.element_of(source) or source, target)
-    return _RESPELL if _stored_alike(source, target) else None
+    return _RESPELL if _stored_alike(source, target) or _is_shapeless(source, target) else None
+
+
+def _is_shapeless(source: Type, target: Type) -> bool:
+    """FXC's plain `sampler` and `texture` go with those of any shape."""
+    for plain, shaped in ((source, target), (target, source)):
+        if plain == Sampler() and objects.tag_of(shaped, "combined"):
+            return True
+        if isinstance(plain, Opaque) and plain.name in ("texture", "Texture") and isinstance(shaped, Image):
+            return True
+    return False
 
 
 def _stored_alike(source: Type, target: Type) -> bool:

@@ -11,6 +11,8 @@ from shader_lsp.syntax.nodes import ABSENT, Node
 def check_global(context: Context, words: Mapping[str, Node], declarators: list[Node]) -> None:
     """For a declaration of data that is neither `static` nor a specialization constant."""
     const = words.get("const")
+    if context.version.compiler and "groupshared" not in words:  # an effect keeps the values
+        return
     are_plain = all(each.initializer is not ABSENT and each.annotations is ABSENT for each in declarators)
     for declarator in declarators:
         name = declarator.name
@@ -32,5 +34,6 @@ def check_global(context: Context, words: Mapping[str, Node], declarators: list[
 
 def note_default(context: Context, name: Node) -> None:
     """Only a hint, as engines that use FXC read such values from the compiled shader."""
-    message = f"'{name.text}' is a uniform that the host sets; DXC drops its value"
-    context.report(hlsl_codes.UNIFORM_DEFAULT, name, message)
+    if not context.version.compiler:
+        message = f"'{name.text}' is a uniform that the host sets; DXC drops its value"
+        context.report(hlsl_codes.UNIFORM_DEFAULT, name, message)

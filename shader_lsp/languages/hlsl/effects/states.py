@@ -1,0 +1,128 @@
+"""The states that a pass or an object sets."""
+
+from collections.abc import Mapping
+
+from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.checking.context import Context
+from shader_lsp.languages.hlsl.checking.conversions import concrete
+from shader_lsp.languages.hlsl.effects import shaders
+from shader_lsp.languages.hlsl.effects.state_table import StateTable, state_table
+from shader_lsp.languages.hlsl.tables import objects
+from shader_lsp.languages.hlsl.tables.rows import Row
+from shader_lsp.languages.hlsl.types.traits import holds_numbers, is_unknown
+from shader_lsp.semantics.model.options import Stage
+from shader_lsp.semantics.model.types import Image, Opaque, Sampler, Type, innermost
+from shader_lsp.source import codes
+from shader_lsp.source.phrases import counted
+from shader_lsp.syntax.nodes import ABSENT, NAME, Node
+
+PASS, SAMPLER = "pass", "sampler"
+_CONSTANTS = ("true", "false", "null")  # in any letter case
+
+
+def _table(context: Context) -> StateTable:
+    assert context.version.compiler
+    return state_table(context.version.compiler.states)
+
+
+def block_of(context: Context, type_: Type) -> str:
+    """The kind of state block that a variable of the type takes; empty if it takes none."""
+    assert context.version.compiler
+    element = innermost(type_)
+    if own := context.version.compiler.block_of(element):
+        return own
+    if isinstance(element, Sampler) or objects.tag_of(element, "combined"):
+        return SAMPLER
+    name = element.name if isinstance(element, Opaque) else ""
+    return PASS if name == "stateblock" else name if name in _table(context).blocks else ""
+
+
+def check_states(context: Context, node: Node, block: str) -> None:
+    rows = _table(context).blocks[block]
+    for state in node.children:
+        if state.kind == "states":  # of one element of an array
+            check_states(context, state, block)
+        elif state.kind in ("state", "state_call") and (row := _row(context, state.name, rows, block)):
+            if ("calls" in row.tags) != (state.kind == "state_call"):
+                way = "(...)" if "calls" in row.tags else " = ..."
+                context.report(hlsl_codes.INVALID_STATE, state.name, f"this is written '{row.name}{way};'")
+            elif state.kind == "state_call":
+                _check_call(context, state, row)
+            else:
+                if state.index is not ABSENT:
+                    _check_value(context, state.index, row, "number")
+                _check_value(context, state.value, row, row.tags.get("takes", "shader"))
+
+
+def _row(context: Context, name: Node, rows: Mapping[str, Row], block: str) -> Row | None:
+    if (row := rows.get(name.text.lower())) is None:
+        message = f"a {block} has no state '{name.text}'"
+        context.report_unknown(hlsl_codes.INVALID_STATE, name, message, (each.name for each in rows.values()))
+    return row
+
+
+def _check_call(context: Context, state: Node, row: Row) -> None:
+    kinds, arguments = row.listed("calls"), state.items
+    least = sum(not kind.startswith("?") for kind in kinds)
+    if not least <= len(arguments) <= len(kinds):
+        bound = counted(len(kinds), "argument") if least == len(kinds) else f"{least} to {len(kinds)} arguments"
+        context.report(codes.NO_OVERLOAD, state.name, f"'{row.name}' takes {bound}, not {len(arguments)}")
+        return
+    for kind, argument in zip(kinds, arguments, strict=False):
+        _check_value(context, argument, row, kind.lstrip("?"))
+
+
+def _check_value(context: Context, node: Node, row: Row, kind: str) -> None:
+    assert context.version.compiler
+    words = _table(context).words.get(kind)
+    if node.kind == NAME and _is_word(context, node, row, kind, words):
+        return
+    if kind == "shader" and context.version.compiler.names_shaders:
+        shaders.check_named_shader(context, node, Stage(row.tags["shader"]))
+    elif kind == "shader" and shaders.is_shader(node):
+        shaders.check_shader(context, node, Stage(row.tags["shader"]))
+    elif node.kind == "states":
+        check_states(context, node, SAMPLER)
+    elif node.kind == "parenthesized":
+        _check_value(context, node.expression, row, kind)
+    elif node.kind == "initializer_list":
+        for each in node.children:
+            _check_value(context, each, row, kind)
+    elif node.kind == "binary" and node.operator.kind in ("|", "+") and words:
+        _check_value(context, node.left, row, kind)
+        _check_value(context, node.right, row, kind)
+    else:
+        value = concrete(context, context.expression(node))
+        context.result.loose_expressions.append(value)
+        if not is_unknown(value.type) and value.constant != 0 and (wanted := _wanted(context, value.type, row, kind)):
+            context.report(codes.TYPE_MISMATCH, value, f"'{row.name}' needs {wanted}, not {context.quoted(value.type)}")
+
+
+def _is_word(context: Context, name: Node, row: Row, kind: str, words: Mapping[str, str] | None) -> bool:
+    """Whether it is no variable: one of the state's own words, or a slip for one."""
+    text = name.text.lower()
+    if text in (words or ()):
+        return True
+    if context.lookup(name.text) is not None:
+        return False
+    if words and text not in _CONSTANTS and not context.may_be_skipped(name.text):
+        message = f"'{name.text}' is not a value of '{row.name}'"
+        spellings = (each.upper() if name.text.isupper() else each for each in words.values())
+        context.report_unknown(codes.UNDECLARED_NAME, name, message, spellings)
+    return bool(words) or text in _CONSTANTS or kind == "words"
+
+
+def _wanted(context: Context, type_: Type, row: Row, kind: str) -> str:
+    """What the state needs, unless the type is that."""
+    assert context.version.compiler
+    name = type_.name.lower() if isinstance(type_, Opaque) else ""
+    if kind == "shader":
+        wanted = row.name.removeprefix("Set")
+        # Stream output makes a geometry shader of another stage's.
+        fits = name == wanted.lower() or (wanted == "GeometryShader" and name.endswith("shader"))
+        return "" if fits else f"a '{wanted}'"
+    if kind == "texture":
+        return "" if isinstance(type_, Image) or name.startswith("texture") else "a texture"
+    if kind in _table(context).blocks:
+        return "" if name == kind.lower() else f"a '{kind}'"
+    return "" if kind == "any" or holds_numbers(type_) else "a number"
