@@ -33,7 +33,7 @@ from shader_lsp.semantics.model.types import (
     innermost,
 )
 
-_MEMBERS_SEARCHED = 2000
+MEMBERS_SEARCHED = 2000
 
 
 def structured_departure(type_: Type, rules: Rules, is_row_major: bool) -> Layout | None:
@@ -81,7 +81,7 @@ def misreading(struct: Struct, rules: Rules, is_row_major: bool) -> str:
     """The first matrix that DXC's code reads from bytes that DXC has not given it; empty if there is none."""
     if not contains(struct, lambda part: isinstance(part, Matrix) and (part.scalar.bits == 64 or _is_thin(part))):
         return ""
-    for _, placed in islice(descend(layout_of(struct, rules, is_row_major)), _MEMBERS_SEARCHED):
+    for _, placed in islice(descend(layout_of(struct, rules, is_row_major)), MEMBERS_SEARCHED):
         type_, name, own = innermost(placed.member.type), placed.member.name, placed.layout.innermost
         if not isinstance(type_, Matrix):
             continue

@@ -5,7 +5,12 @@ from functools import partial
 
 from shader_lsp.languages.hlsl.layout import bit_fields
 from shader_lsp.languages.hlsl.layout.d3d_layout import cbuffer_departure, misreading, structured_departure
-from shader_lsp.languages.hlsl.layout.vulkan_layout import dx_cbuffer_departure, vulkan_departure
+from shader_lsp.languages.hlsl.layout.vulkan_layout import (
+    cut_short,
+    dx_cbuffer_departure,
+    vulkan_departure,
+    with_whole_size,
+)
 from shader_lsp.languages.hlsl.version import LanguageVersion
 from shader_lsp.semantics.layout import REGISTER, SCALAR, STD140, STD430, Rules
 from shader_lsp.semantics.model.symbols import Block, OtherTarget, Variable
@@ -62,11 +67,14 @@ def block_of(version: LanguageVersion, name: str, struct: Struct, kind: str, var
     on_vulkan |= kind == "texture buffer" and version.vulkan_layout == "dx"
     cbuffer = _CBUFFER_WITH_16_BIT_TYPES if version.has_16_bit_types else CBUFFER
     choices = {"D3D": cbuffer if on_d3d else STRUCTURED, "Vulkan": _VULKAN[version.vulkan_layout][not on_vulkan]}
+    if kind != "structured buffer":
+        choices["Vulkan"] = with_whole_size(struct, choices["Vulkan"], version.is_row_major)
     shown, other = ("Vulkan", "D3D") if version.is_vulkan else ("D3D", "Vulkan")
     block = Block(name, struct, choices[shown], kind, variable, version.is_row_major)
     if not version.is_target_known:
         block = with_other_target(block, shown, other, choices[other])
-    if block.rules is cbuffer and (defect := misreading(struct, cbuffer, version.is_row_major)):
+    defect_of = cut_short if version.is_vulkan else misreading if block.rules is cbuffer else None
+    if defect_of and (defect := defect_of(struct, block.rules, version.is_row_major)):
         return replace(block, remark=f"{block.remark} No layout is safe: {defect}.".lstrip(), defect=defect)
     return block
 

@@ -1,10 +1,23 @@
 """Where DXC's layouts for Vulkan depart from GLSL's rules, on which they are built."""
 
 from dataclasses import replace
+from itertools import chain, islice
 from math import inf
 
 from shader_lsp.languages.hlsl.layout import bit_fields
-from shader_lsp.semantics.layout import REGISTER, STD430, Cause, Layout, Placed, Rules, layout_of, usual_layout
+from shader_lsp.languages.hlsl.layout.d3d_layout import MEMBERS_SEARCHED
+from shader_lsp.semantics.layout import (
+    REGISTER,
+    STD430,
+    Cause,
+    Layout,
+    Placed,
+    Rules,
+    descend,
+    layout_of,
+    round_up,
+    usual_layout,
+)
 from shader_lsp.semantics.model.types import Array, Matrix, Struct, Type, contains, scalar_or_vector
 
 GLOBALS = "$Globals"
@@ -44,7 +57,46 @@ def _struct(struct: Struct, rules: Rules, is_row_major: bool) -> Layout:
     if rules.packs_bits is bit_fields.on_vulkan and any(map(bit_fields.width_of, struct.members)):
         sized = layout_of(struct, replace(rules, packs_bits=bit_fields.in_vulkan_size), is_row_major)
         return replace(layout, size=sized.size)
-    return layout
+    if struct.is_block or not _has_declared_offsets(struct):
+        return layout
+    # It ends with the member that is declared last, even if another is placed further on.
+    end = _end(layout.members[-1])
+    return replace(layout, size=round_up(end, layout.align) if rules.pads_tails else end)
+
+
+def _end(placed: Placed) -> int:
+    return placed.offset + placed.size
+
+
+def _is_cut_short(layout: Layout) -> bool:
+    return any(_end(each) > layout.size for each in layout.members)
+
+
+def with_whole_size(buffer: Struct, rules: Rules, is_row_major: bool) -> Rules:
+    """For a struct that nothing follows: the host must give room to all its members."""
+    if not _is_cut_short(layout_of(buffer, rules, is_row_major)):
+        return rules
+
+    def departure(type_: Type, own: Rules, by_rows: bool) -> Layout | None:
+        return None if type_ is buffer or not rules.departure else rules.departure(type_, own, by_rows)
+
+    return replace(rules, departure=departure)
+
+
+def cut_short(buffer: Struct, rules: Rules, is_row_major: bool) -> str:
+    """The first struct that DXC gives too little room for its members; empty if there is none."""
+    if not contains(buffer, lambda part: isinstance(part, Struct) and _has_declared_offsets(part)):
+        return ""
+    whole = layout_of(buffer, rules, is_row_major)
+    inner = ((each.member.name, each.layout.innermost) for _, each in islice(descend(whole), MEMBERS_SEARCHED))
+    for name, layout in chain([(buffer.name, whole)], inner):
+        if _is_cut_short(layout):
+            return f"DXC gives '{name}' {layout.size} bytes, but its members reach to {max(map(_end, layout.members))}"
+    return ""
+
+
+def _has_declared_offsets(struct: Struct) -> bool:
+    return any("vulkan_offset" in each.qualifiers.layout for each in struct.members)
 
 
 def _globals(buffer: Struct, rules: Rules, is_row_major: bool) -> Layout:
