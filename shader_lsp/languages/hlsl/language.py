@@ -70,6 +70,8 @@ class Hlsl(Language[ItemState]):
         module.entry_points = [entry for summary in summaries for entry in summary.entry_points]
         if compiled := {entry.function.key: entry for summary in summaries for entry in summary.compiled}:
             module.entry_points = list(compiled.values())
+            faults = (each for summary in summaries for each in summary.interface_problems)
+            module.problems += {(each.span, each.message): each for each in faults}.values()
         if options.entry:
             module.entry_points = [entry for entry in module.entry_points if entry.function.name == options.entry]
         for entry_point, _, problems in () if compiled else found_entry_points(unit, options, module, summaries):

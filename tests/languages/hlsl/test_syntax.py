@@ -133,7 +133,8 @@ def test_a_parameter_may_have_a_semantic_and_no_name():
 
 
 def test_effect_syntax_is_passed_over():
-    check("""
+    check(
+        """
         float gain < string label = "Gain"; float most = 2; > = 1;  // shader-lsp: ignore uniform-default
         //^ effect-syntax: an annotation
         SamplerState smooth { Filter = MIN_MAG_MIP_LINEAR; };
@@ -146,7 +147,9 @@ def test_effect_syntax_is_passed_over():
         //^ effect-syntax: a technique
         float f() { return gain + missing; }
         //                        ^^^^^^^ undeclared-name
-    """)
+    """,
+        hlsl_version=2021,
+    )
 
 
 def test_a_syntax_error_costs_one_diagnostic():

@@ -16,6 +16,10 @@ from shader_lsp.source.spans import Span
 _MODERN_NAMES = {"position": "sv_position", "color": "sv_target", "depth": "sv_depth"}
 # What Direct3D 9 needs each stage to write, with all four components.
 _NEEDED = {Stage.VERTEX: ("sv_position", "POSITION"), Stage.FRAGMENT: ("sv_target", "COLOR")}
+_DIRECT3D_9_NAMES = frozenset(
+    "position positiont blendweight blendindices normal psize texcoord tangent binormal tessfactor color fog depth"  # noqa: SIM905
+    " sample vpos vface diffuse specular".split()
+)
 
 
 def is_uniform(parameter: Parameter) -> bool:
@@ -38,6 +42,11 @@ def _key(value: Value) -> tuple[str, int]:
     return _MODERN_NAMES.get(name, name), index
 
 
+def _is_of_direct3d_9(semantic: str) -> bool:
+    name = split_semantic(semantic)[0].removesuffix("_centroid").rstrip("0123456789")
+    return name in _DIRECT3D_9_NAMES or name.startswith("sv_")
+
+
 def interface_faults(function: Function, stage: Stage, *, is_direct3d_9: bool) -> Iterator[tuple[str, Span | None]]:
     """Each with the member that it is about, if it is about one."""
     inputs, outputs = (_values(function, is_output=each) for each in (False, True))
@@ -49,6 +58,8 @@ def interface_faults(function: Function, stage: Stage, *, is_direct3d_9: bool) -
                 yield f"{what} needs a semantic, as it is {role} of {shader}", value.span
             elif is_unknown(semantic):
                 yield f"'{semantic}' is not a system value", value.span
+            elif is_direct3d_9 and not _is_of_direct3d_9(semantic):
+                yield f"before shader model 4, there is no semantic '{semantic}'", value.span
     written: set[tuple[str, int]] = set()
     for value in (each for each in outputs if each.qualifiers.semantic and stage in _NEEDED):
         semantic, key = value.qualifiers.semantic, _key(value)

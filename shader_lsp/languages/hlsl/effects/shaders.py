@@ -18,7 +18,7 @@ from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import ERROR
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
-from shader_lsp.source.problems import Note
+from shader_lsp.source.problems import Note, Problem
 from shader_lsp.syntax.nodes import NAME, Node
 
 _STAGES = {
@@ -141,4 +141,6 @@ def _enter(context: Context, name: Node, function: Function, stage: Stage | None
     context.summary.compiled.append(EntryPoint(function, stage))
     if stage and not context.may_be_skipped(name.text):
         for message, span in interface_faults(function, stage, is_direct3d_9=is_direct3d_9):
-            context.report(hlsl_codes.INVALID_SEMANTIC, name, message, Note("declared here", span or function))
+            note = Note("compiled here", context.span(name)) if span else Note("declared here", function)
+            problem = Problem(hlsl_codes.INVALID_SEMANTIC, message, span or context.span(name), (note,))
+            context.summary.interface_problems.append(problem)
