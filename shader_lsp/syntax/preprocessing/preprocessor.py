@@ -45,10 +45,14 @@ class HostPreprocessor:
     """
 
     least_version: int = 0  # it raises a lower `#version` to this one
+    include_directives: tuple[str, ...] = ()  # that it takes as `#include`
+    entry_pragmas: tuple[tuple[str, str], ...] = ()  # each `#pragma WORD function` that it takes, with the stage
 
 
 HOST_PREPROCESSOR = Key[HostPreprocessor]("host preprocessor")
+NAMED_ENTRIES = Key[tuple[tuple[str, str], ...]]("named entries")  # the stage and the function of each such pragma
 LACKS_CONTEXT = Key[Unknown]("lacks context")
+UNKNOWN_CODE = "shader_lsp_unknown_code"  # a pragma that stands for code which a host puts there
 _DECIMAL = re.compile(r"(\d{0,18})\.\d*[fF]?")
 _PRAGMA_STRING = re.compile(r'(?:L ?)?"((?:\\.|[^"\\])*)"')
 
@@ -218,11 +222,24 @@ class Preprocessor(Reporter):
         name, arguments = line[1], line[2:]
         if name.text == "pragma" and spell(arguments) == "once" and not self.syntax.includes_once:
             self.environment.set_state(once_key(self._input.file), True)
+        elif name.text == "pragma" and spell(arguments) == UNKNOWN_CODE:
+            self.lose_context()
         elif self.syntax.directive(name, arguments, self):
             self.segment.kept_directives.append(line)
+            if name.text == "pragma" and len(arguments) > 1 and arguments[1].kind == NAME:
+                self._note_entry(arguments[0].text, arguments[1].text)
+        elif (host := self.environment.state(HOST_PREPROCESSOR)) and name.text in host.include_directives:
+            self._include(name, arguments)
         else:
             return False
         return True
+
+    def _note_entry(self, word: str, function: str) -> None:
+        host = self.environment.state(HOST_PREPROCESSOR)
+        if host and (stage := dict(host.entry_pragmas).get(word)):
+            self.environment.set_state(
+                NAMED_ENTRIES, (*(self.environment.state(NAMED_ENTRIES) or ()), (stage, function))
+            )
 
     def _without_pragmas(self, tokens: list[Token]) -> list[Token]:
         """Runs each `_Pragma("...")` as the `#pragma` line that it stands for."""
