@@ -31,6 +31,7 @@ _LISTS = {"enable": "extension", "requires": "language feature"}
 
 class WgslIdeSupport(IdeSupport[ItemDependencies]):
     declares_in_any_order = True
+    has_out_parameters = False
 
     def words(self, situation: Situation[ItemDependencies]) -> Sequence[CompletionCandidate]:
         return _words(situation.options.stage)
@@ -84,6 +85,9 @@ class WgslIdeSupport(IdeSupport[ItemDependencies]):
 
     def omits_type(self, following: str) -> bool:
         return following == "="
+
+    def inferred_declaration(self, name: str, *, is_constant: bool) -> str:
+        return f"{'const' if is_constant else 'let'} {name}"
 
 
 def _section(before: Sequence[str]) -> str | None:
