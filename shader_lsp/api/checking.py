@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from shader_lsp.api.analyzed_file import run_plan
-from shader_lsp.api.inputs import Outcome, guarded, plan_input, workspace_for
+from shader_lsp.api.analyzed_file import AnalyzedFile, run_plan
+from shader_lsp.api.documents import document_diagnostics
+from shader_lsp.api.inputs import Outcome, chosen_programs, guarded, plan_input, workspace_for
 from shader_lsp.ide.drift.warnings import Drift
 from shader_lsp.ide.pipelines.neighbours import Neighbours
 from shader_lsp.ide.pipelines.warnings import pipeline_warnings
@@ -41,19 +42,31 @@ class InputChecker:
 
     def _check(self, given: str, file: SourceFile) -> Outcome:
         workspace, settings = self._workspace, self._task.settings
+        cut = workspace.cut(file, settings)
+        checked = (self._check_program(given, each) for each in (chosen_programs(cut, settings) if cut else [file]))
+        results = list(filter(None, checked))
+        if not results and given in self._task.includers:
+            return Outcome(given, None, [], is_wanted=False)
+        return Outcome(given, None, document_diagnostics(workspace, cut, settings, results))
+
+    def _check_program(self, given: str, file: SourceFile) -> tuple[AnalyzedFile, list[Diagnostic]] | None:
+        """One of its analyses, and the diagnostics of all its variants."""
+        workspace, settings = self._workspace, self._task.settings
         active = plan_input(workspace, given, file, settings)
         is_includer = given in self._task.includers
         if is_includer and active.root != active.path:  # a header in between, which its own includers show
-            return Outcome(given, None, [], is_wanted=False)
+            return None
         names = variants_named(active.variants, settings.variant) if settings.variant else active.variants
         found: dict[str | None, list[Diagnostic]] = {}
+        first = None
         for plan in [workspace.variant_plan(active, name, settings, file) for name in names] or [active]:
             analyzed = run_plan(workspace, plan, file)
             if analyzed and not (is_includer and self._headers.isdisjoint(analyzed.analysis.files())):
                 warnings = pipeline_warnings(analyzed.analysis, self._neighbours.of(plan, settings))
                 warnings += self._drift.warnings(analyzed.analysis, plan, settings, warnings)
                 found[plan.variant] = analyzed.diagnostics(warnings, hints=self._task.hints)
-        return Outcome(given, None, _merged(found), is_wanted=bool(found) or not is_includer)
+                first = first or analyzed
+        return (first, _merged(found)) if first else None
 
 
 def _merged(by_variant: dict[str | None, list[Diagnostic]]) -> list[Diagnostic]:

@@ -9,6 +9,7 @@ from shader_lsp.api.analyzed_file import AnalyzedFile
 from shader_lsp.ide.diagnostics.guessed_includes import guessed_includes
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.symbols import Function, Role
+from shader_lsp.source.text import Location
 
 
 def context_report(file: AnalyzedFile, includers: Sequence[str], show: Callable[[str], str]) -> dict[str, Any]:
@@ -27,7 +28,12 @@ def context_report(file: AnalyzedFile, includers: Sequence[str], show: Callable[
     macros = dialects.dialect_named(options.dialect).options(analysis) if options.dialect else {}
     picks = (f"{name}={value}" for name, values in macros.items() for value in values)
     # Of the preludes that we make, a host's is named, and the version line has a reason of its own.
-    preludes = [show(path) if text is None else PurePath(path).stem for path, text in plan.preludes if path[0] != "<"]
+    preludes = [
+        path if is_sought else show(path) if text is None else PurePath(path).stem
+        for path, text, is_sought in plan.preludes
+        if path[0] != "<"
+    ]
+    root = Location(analysis.unit.root, 0, 0).in_document.file.path
     return {
         "language": options.language,
         "dialect": options.dialect,
@@ -38,7 +44,7 @@ def context_report(file: AnalyzedFile, includers: Sequence[str], show: Callable[
         "entries": _entry_candidates(analysis),
         "variant": plan.variant,
         "variants": list(dict.fromkeys((*plan.variants, *picks))),
-        "includer": show(plan.root) if plan.root != plan.path else None,
+        "includer": show(root) if plan.root != plan.path else None,
         "includers": list(map(show, includers)),
         "preludes": preludes,
         "settingsFile": show(project.file.path) if project else None,

@@ -46,6 +46,8 @@ def format_file(
     chosen = planner.language(assumed_language)
     if chosen is None or not (settings.language or assumed_language or _is_plainly_shader(named)):
         raise FormatError("its name does not say that it is a shader; set the language")
+    if workspace.cutter(file, given):
+        raise LeftAloneError("it holds several programs, which the formatter does not know")
     if dialect := planner.foreign_dialect(chosen[0]):
         raise LeftAloneError(f"it is in {dialect.name}, which the formatter does not know")
     stated = editor_config_style(name) if os.path.isabs(name) else Style()  # noqa: PTH117 - it may be a URI

@@ -8,15 +8,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from shader_lsp.api.analyzed_file import AnalyzedFile, run_plan
+from shader_lsp.api.documents import document_diagnostics
 from shader_lsp.ide.diagnostics.planned_diagnostics import settings_diagnostics
 from shader_lsp.source import codes
 from shader_lsp.source.internal_errors import internal_error
+from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Code, Coverage, Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile, decode
 from shader_lsp.syntax.preprocessing.macros import NOWHERE
 from shader_lsp.workspace.files.indexes import repository_of
-from shader_lsp.workspace.files.names import dialect_from_name, has_shared_extension, language_from_name
+from shader_lsp.workspace.files.names import has_shared_extension, is_shader_name
 from shader_lsp.workspace.files.paths import absolute_path, normal_path, path_below, spelt_like
+from shader_lsp.workspace.files.programs import Cut
 from shader_lsp.workspace.files.store import walk
 from shader_lsp.workspace.planning.language_detection import UnknownLanguageError, choose_language, is_shader_text
 from shader_lsp.workspace.planning.plan import Plan
@@ -41,12 +44,18 @@ class Outcome:
     analyzed: AnalyzedFile | None
     diagnostics: list[Diagnostic]
     is_wanted: bool = True  # False for a possible includer that turned out to read no named file
+    programs: tuple[tuple[str, AnalyzedFile], ...] | None = None  # by name, for a document that holds programs
 
     @property
     def status(self) -> int:
         if any(each.code == codes.UNREADABLE_FILE.name for each in self.diagnostics):
             return UNREADABLE
         return HAS_ERRORS if any(each.severity is Severity.ERROR for each in self.diagnostics) else FINE
+
+    @property
+    def analyses(self) -> list[tuple[str, AnalyzedFile]]:
+        """Each with its program's name, which is empty for a plain file."""
+        return list(self.programs or ([("", self.analyzed)] if self.analyzed else []))
 
     def shown_path(self, path: str) -> str:
         """The input as it was given, and another file in the same manner: relative or absolute."""
@@ -73,18 +82,14 @@ def workspace_for(paths: Iterable[str]) -> Workspace:
     return workspace
 
 
-def shaders(workspace: Workspace, paths: Iterable[str], *, with_dialects: bool = False) -> list[str]:
+def shaders(workspace: Workspace, paths: Iterable[str]) -> list[str]:
     """A folder with no shaders stays in the list, to be reported."""
-    return [
-        each
-        for given in paths
-        for each in (is_folder(given) and list(_shaders_in(workspace, given, with_dialects))) or [given]
-    ]
+    return [each for given in paths for each in (is_folder(given) and list(_shaders_in(workspace, given))) or [given]]
 
 
-def _shaders_in(workspace: Workspace, folder: str, with_dialects: bool) -> Iterator[str]:
+def _shaders_in(workspace: Workspace, folder: str) -> Iterator[str]:
     for parent, names in walk(folder):
-        for name in (each for each in names if language_from_name(each) or (with_dialects and dialect_from_name(each))):
+        for name in filter(is_shader_name, names):
             given = os.path.join(parent, name)  # noqa: PTH118 - keeps the folder as it was given
             if workspace.projects.exclude(path := workspace.files.reach(given)):
                 continue
@@ -108,6 +113,8 @@ def outcomes(paths: Iterable[str], settings: Settings, workspace: Workspace | No
     workspace = workspace or workspace_for(paths)
 
     def analyze(given: str, file: SourceFile) -> Outcome:
+        if cut := workspace.cut(file, settings):
+            return _run_programs(workspace, given, cut, settings)
         if settings.includer is None:
             with suppress(UnknownLanguageError):
                 if (alone := _run(workspace, given, file, replace(settings, includer=NO_INCLUDER))).status == FINE:
@@ -122,14 +129,38 @@ def plan_input(workspace: Workspace, given: str, file: SourceFile, settings: Set
     plan = workspace.plan(file, settings, "glsl" if is_nameless else None)
     if settings.variant and plan.variants and not variants_named(plan.variants, settings.variant):
         raise UnusableInputError(f"it has no variant '{settings.variant}', only {', '.join(plan.variants)}")
-    if settings.includer not in (None, NO_INCLUDER, plan.root):
+    if settings.includer not in (None, NO_INCLUDER, workspace.files.programs.document_of(plan.root)):
         raise UnusableInputError(f"{settings.includer} does not include it")
     return plan
 
 
 def _run(workspace: Workspace, given: str, file: SourceFile, settings: Settings) -> Outcome:
     analyzed = run_plan(workspace, plan_input(workspace, given, file, settings), file)
-    return Outcome(given, analyzed, analyzed.diagnostics() if analyzed else [])
+    results = [(analyzed, analyzed.diagnostics())] if analyzed else []
+    return Outcome(given, analyzed, document_diagnostics(workspace, None, settings, results))
+
+
+def chosen_programs(cut: Cut, settings: Settings) -> list[SourceFile]:
+    """Those that the given name, stage and entry point select. One that states none of its own takes those."""
+    parts = [
+        part
+        for part in cut.parts.values()
+        if settings.program in (None, part.name)
+        and (not settings.stage or part.program.setup.stage in (None, settings.stage))
+        and (not settings.entry or part.program.setup.entry in (None, settings.entry))
+    ]
+    if cut.parts and not parts:
+        names = listed([part.name for part in cut.parts.values()], "and")
+        raise UnusableInputError(f"none of its programs is the one asked for; it has {names}")
+    return [part.file for part in parts]
+
+
+def _run_programs(workspace: Workspace, given: str, cut: Cut, settings: Settings) -> Outcome:
+    files = chosen_programs(cut, settings)
+    runs = (run_plan(workspace, plan_input(workspace, given, file, settings), file) for file in files)
+    programs = tuple((cut.parts[each.plan.path].name, each) for each in runs if each)
+    found = document_diagnostics(workspace, cut, settings, [(each, each.diagnostics()) for _, each in programs])
+    return Outcome(given, programs[0][1] if programs else None, found, programs=programs)
 
 
 def guarded(workspace: Workspace, given: str, work: Callable[[str, SourceFile], Outcome]) -> Outcome:
@@ -141,6 +172,8 @@ def guarded(workspace: Workspace, given: str, work: Callable[[str, SourceFile], 
         file = SourceFile(path, decode(sys.stdin.buffer.read())) if given == STDIN else workspace.files.read(path)
         if "\0" in file.text:
             return _failure(given, codes.UNREADABLE_FILE, _NOT_TEXT)
+        if given == STDIN:  # its programs are read from it again
+            workspace.files.buffers[path] = file
         return work(given, file)
     except OSError as error:
         reason = (error.strerror or str(error)).lower()

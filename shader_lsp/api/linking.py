@@ -8,6 +8,7 @@ from pathlib import Path
 from shader_lsp.backend.ir.model import UnsupportedError
 from shader_lsp.backend.ir.passes.varyings import Linker, Outputs
 from shader_lsp.ide.pipelines.interfaces import ORDER
+from shader_lsp.ide.pipelines.neighbours import listed_pipelines, pipeline_files
 from shader_lsp.ide.views.backend import NoOutputError, outputs_of
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.workspace.files.names import language_from_name, pipeline_stem, stage_from_name, stage_from_stem
@@ -48,8 +49,7 @@ class Linkers:
             )
             return sorted(found, key=lambda each: ORDER.index(each[0]), reverse=True)
 
-        project = plan.settings_files.project
-        listed = [paths for paths in project.pipelines if plan.root in paths] if project else []
+        listed = pipeline_files(plan, self._workspace) if plan.program else listed_pipelines(plan)
         if partners := [outputs for paths in listed for _, outputs in writers((plan.root, *paths))[:1]]:
             if other := _dissenter(partners, names):
                 files = f"{partners[0].file} and {other.file}"
@@ -79,7 +79,7 @@ class Linkers:
         return [each for plan in chosen.values() for each in self._writer(plan, reader)]
 
     def _writer(self, plan: Plan, reader: Stage) -> Iterator[_Writer]:
-        if plan.options.stage not in (None, *ORDER[: ORDER.index(reader)]) or plan.dialect:
+        if plan.options.stage not in (None, *ORDER[: ORDER.index(reader)]) or plan.foreign_dialect:
             return
         analysis = self._workspace.run(plan)
         if (

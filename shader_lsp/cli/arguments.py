@@ -13,12 +13,11 @@ from shader_lsp.ide.diagnostics.codes import all_codes
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.source.phrases import closest, did_you_mean, listed
 from shader_lsp.workspace.files.paths import absolute_path
-from shader_lsp.workspace.settings.model import MACRO_HEAD, SPIRV_VERSIONS, Level, Settings
+from shader_lsp.workspace.settings.model import DIALECTS, MACRO_HEAD, SPIRV_VERSIONS, Level, Settings
 
 # Not read from their table, which would import the writers for every command.
 HOST_FORMATS = ("c", "cpp", "rust", "csharp", "numpy", "typescript", "cpp-asserts", "rust-asserts")
 HOST_LIBRARIES = ("glm", "directxmath", "glam", "bytemuck", "unity")
-_DIALECTS = ("minecraft", "none")
 _FORMAT_SUMMARY = "settle indentation, spacing and blank lines, in place"
 _DEFINE = re.compile(rf"({MACRO_HEAD})(?:=(.*))?", re.DOTALL)
 
@@ -87,7 +86,7 @@ def _context_options() -> argparse.ArgumentParser:
         add(flag, dest=name, metavar=metavar, type=type_, action="append", help=help_)
 
     add("--language", choices=list(languages.NAMES), help="default: from the file's name and code")
-    add("--dialect", choices=_DIALECTS, help="default: from the folder and the code; none turns it off")
+    add("--dialect", choices=DIALECTS, help="default: from the folder and the code; none turns it off")
     add("--stage", type=Stage, choices=list(Stage), help="default: from the file's name and code")
     add("--target", type=Target, choices=list(Target), help="default: from what the code uses")
     add("--entry", metavar="NAME", help="the entry point")
@@ -98,6 +97,7 @@ def _context_options() -> argparse.ArgumentParser:
     repeatable("--severity", "severities", "CODE=LEVEL", f"LEVEL is {listed(get_args(Level))}", _severity)
     add("--default-version", metavar="VERSION", type=_like("default_version"), help="for GLSL with no #version")
     add("--variant", metavar="NAME", help="default: all for check, and the active one for other commands")
+    add("--program", metavar="NAME", help="one of the programs of a file that holds several; default: all")
     add("--includer", metavar="FILE", help="the file that a header is checked in, or none")
     add = parser.add_argument_group("HLSL").add_argument
     add("--hlsl-version", type=int, choices=[2018, 2021], help="default: 2021")
@@ -115,7 +115,7 @@ def _add_format_options(parser: argparse.ArgumentParser) -> None:
     add("--check", action="store_true", help="write nothing; exit with 1 if a file would change")
     add("--diff", action="store_true", help="as --check, and print the changes")
     add("--language", choices=list(languages.NAMES), help="default: from the file's name and code")
-    add("--dialect", choices=_DIALECTS, help="default: from the folder and the code; none turns it off")
+    add("--dialect", choices=DIALECTS, help="default: from the folder and the code; none turns it off")
     add("--braces", choices=["keep", "same-line", "next-line"], help="where a block's { goes; default: keep")
     add("--stdin-filename", metavar="FILE", help="the file that standard input stands for")
     add("--jobs", "-j", metavar="N", type=_count, help="how many processes; default: one for each core")

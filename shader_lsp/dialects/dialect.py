@@ -2,14 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from shader_lsp.dialects.programs import Cutter, Program
+from shader_lsp.dialects.setup import Setup
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.semantics.model.options import Target
+from shader_lsp.semantics.model.options import Stage
 from shader_lsp.source.problems import Code, Diagnostic
-from shader_lsp.source.text import SourceFile
-from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
 
 
 class Detected(NamedTuple):
@@ -18,24 +17,31 @@ class Detected(NamedTuple):
 
 
 class Detector(ABC):
+    """It may look at the disk: it runs when a file is planned, never on a keystroke. `code` has no comments."""
+
     language: str
     codes: tuple[Code, ...] = ()
 
     @abstractmethod
-    def detect(self, path: str) -> Detected | None:
-        """It may look at the disk: it runs when a file is planned, never on a keystroke."""
+    def detect(self, path: str, code: str) -> Detected | None: ...
+
+    def detect_program(self, path: str, code: str, program: Program) -> Detected | None:
+        """For one that does not name its dialect. `path` is that of its document."""
+        return self.detect(path, code)
+
+    def cutter(self, path: str, code: str) -> Cutter | None:
+        """For a document that holds programs. It is asked whatever language the document seems to be in."""
+        return None
 
 
-@dataclass(frozen=True, slots=True)
-class Setup:
-    """What the host does when it compiles a file. The user's settings win over it."""
+class Site(NamedTuple):
+    """The shader that a host is about to compile."""
 
-    target: Target | None = None
-    defines: Mapping[str, str] = field(default_factory=dict)
-    virtual_paths: Mapping[str, str] = field(default_factory=dict)
-    prelude: SourceFile | None = None  # what it declares before the shader
-    preprocessor: HostPreprocessor | None = None
-    harmless_codes: tuple[str, ...] = ()  # diagnostics that are only notes here
+    root: str
+    path: str  # for a program, that of its document
+    code: str  # without comments
+    stage: Stage | None  # if a directive, the name or the settings say it
+    program: Program | None = None
 
 
 class HostVariable(NamedTuple):
@@ -49,7 +55,7 @@ class HostVariable(NamedTuple):
 
 class Dialect(ABC):
     @abstractmethod
-    def setup(self, root: str, path: str) -> Setup: ...
+    def setup(self, site: Site) -> Setup: ...
 
     def host_variables(self) -> Mapping[str, HostVariable]:
         return {}

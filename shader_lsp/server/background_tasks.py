@@ -130,7 +130,7 @@ class BackgroundTasks:
         return is_changed
 
     def _review_pipelines(self, uri: str) -> None:
-        if (document := self._session.documents.get(uri)) and self._session.contexts.review_pipelines(document):
+        if (document := self._session.documents.get(uri)) and self._session.review_pipelines(document):
             self._session.schedule(uri)
 
     async def _keep_indexing(self) -> None:

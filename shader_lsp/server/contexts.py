@@ -1,7 +1,7 @@
 """The plan and latest analysis of each open document. All of it belongs to the analysis thread."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -16,7 +16,7 @@ from shader_lsp.server.host_headers import HostHeaders, NotIncludedError
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.files.includes import Includes
-from shader_lsp.workspace.files.names import language_from_name
+from shader_lsp.workspace.files.names import is_shader_name
 from shader_lsp.workspace.planning.language_detection import choose_language
 from shader_lsp.workspace.planning.plan import Plan
 from shader_lsp.workspace.settings.model import Settings
@@ -40,6 +40,7 @@ class Context:
     reviewed: Analysis | None = None  # the last to be held against the pipelines
     warnings: list[Diagnostic] = field(default_factory=list)  # of the pipelines
     drift: list[Diagnostic] = field(default_factory=list)  # as of the last review
+    shown: tuple[AnalyzedFile, list[Diagnostic], list[Diagnostic]] | None = None  # the last two: extra, and all
     drift_rests: tuple[list[SourceFile], float] | None = None  # while the buffers are these, until that time
 
 
@@ -50,7 +51,7 @@ class Contexts:
         self.drift = Drift(workspace, pause)
         self._workspace = workspace
         self._neighbours = Neighbours(workspace)
-        self._by_uri: dict[str, Context] = {}
+        self._by_key: dict[str, Context] = {}
         self._host_headers = HostHeaders(workspace)
         self._not_included: dict[str, object] = {}  # by URI, what that was concluded from
 
@@ -66,7 +67,7 @@ class Contexts:
             return context.latest[1]
         analyzed = run_plan(self._workspace, context.plan, document.file, context.includes)
         while analyzed is None:  # the includer no longer reads this header; a new plan finds one that does, or none
-            context = self._by_uri[document.uri] = self._planned(document)
+            context = self._by_key[document.key] = self._planned(document)
             analyzed = run_plan(self._workspace, context.plan, document.file, context.includes)
         if analyzed.analysis.file is not document.file:  # the includer read a newer version, or another tab of it
             analyzed = AnalyzedFile(analyzed.analysis.with_files({document.file.path: document.file}), context.plan)
@@ -78,7 +79,11 @@ class Contexts:
         if context.warnings:  # new ones can wait for the review, but these must follow the text
             context.warnings = pipeline_warnings(analyzed.analysis, context.pipelines)
         context.drift = following_edits(context.drift, analyzed.analysis)
-        return analyzed.diagnostics([*context.warnings, *context.drift], hints=True)
+        extra = [*context.warnings, *context.drift]
+        # A program's stay while another is edited. A plain file is only asked again when something has changed.
+        if not (document.program and context.shown and context.shown[0] is analyzed and context.shown[1] == extra):
+            context.shown = analyzed, extra, analyzed.diagnostics(extra, hints=True)
+        return context.shown[2]
 
     def includers(self, document: Document) -> list[str]:
         """Remembered, as editors ask for the context after every keystroke."""
@@ -93,9 +98,9 @@ class Contexts:
 
     def host_headers(self) -> set[str]:
         """The included files that are not named as shaders: those of the workspace, and of the open documents."""
-        units = (context.latest[1].analysis.unit for context in self._by_uri.values() if context.latest)
+        units = (context.latest[1].analysis.unit for context in self._by_key.values() if context.latest)
         read = (file.path for unit in units for _, file in unit.includes if file)
-        unnamed = {path for path in set(read) if PurePath(path).is_absolute() and not language_from_name(path)}
+        unnamed = {path for path in set(read) if PurePath(path).is_absolute() and not is_shader_name(path)}
         return unnamed | self._host_headers.indexed()
 
     def includer_plan(self, file: SourceFile, given: Settings, last_root: str | None = None) -> Plan:
@@ -105,32 +110,39 @@ class Contexts:
     def dependencies(self) -> list[str] | None:
         """The files and folders that the open documents' diagnostics rest on. None while an include is missing."""
         paths: list[str] = []
-        for context in self._by_uri.values():
+        for context in self._by_key.values():
             plan, included = context.plan, context.includes.paths()
             if included is None:
                 return None
             project = plan.settings_files.project
             stages = (each for stages in (project.pipelines if project else ()) for each in stages)
-            paths += (plan.path, plan.root, *included, *stages, *plan.settings.include_dirs)
+            paths += map(self._workspace.files.programs.document_of, (plan.path, plan.root, *included))
+            paths += (*stages, *plan.settings.include_dirs)
             paths += (each.file.path for each in plan.settings_files.all)
         return paths
 
     def forget(self, uri: str) -> None:
-        self._by_uri.pop(uri, None)
+        self.keep_only(uri, ())
         self._not_included.pop(uri, None)
+
+    def keep_only(self, uri: str, parts: Sequence[Document]) -> None:
+        """Drops the contexts of the programs that a document no longer has."""
+        kept = {each.key for each in parts}
+        for key in [key for key, each in self._by_key.items() if each.planned_for.uri == uri and key not in kept]:
+            del self._by_key[key]
 
     def outdate_users_of(self, path: str) -> list[str]:
         """Drops the analyses of the other documents that read the file, and returns their URIs."""
         uris = []
-        for uri, context in self._by_uri.items():
+        for context in self._by_key.values():
             if context.plan.path != path and context.includes.has_read(path):
                 context.latest = None
-                uris.append(uri)
-        return uris
+                uris.append(context.planned_for.uri)
+        return list(dict.fromkeys(uris))
 
     def review_plan(self, document: Document) -> bool:
-        """Whether its context has changed. A host's file may also gain or lose one: see `is_planned`."""
-        old = self._by_uri.get(document.uri)
+        """Whether its context has changed. A host's file may also gain or lose one: see `has_plan_for`."""
+        old = self._by_key.get(document.key)
         with suppress(NotIncludedError):
             if old:
                 return self._review(document, old)
@@ -138,23 +150,23 @@ class Contexts:
                 self._context(document)
         return False
 
-    def is_planned(self, document: Document) -> bool:
-        return document.uri in self._by_uri
+    def has_plan_for(self, uri: str) -> bool:
+        return any(each.planned_for.uri == uri for each in self._by_key.values())
 
     def _review(self, document: Document, old: Context) -> bool:
         is_stale = old.includes.is_stale()
-        if not is_stale and old.planned_for is document and old.grounds == self._grounds(old.plan):
+        if not is_stale and old.planned_for.file is document.file and old.grounds == self._grounds(old.plan):
             return False
         new = self._planned(document)
         if is_stale or new.plan != old.plan:
-            self._by_uri[document.uri] = new
+            self._by_key[document.key] = new
             return True
         known, old.planned_for, old.grounds, old.includers = old.includers, document, new.grounds, None
         return known is not None and known != self.includers(document)
 
     def review_pipelines(self, document: Document) -> bool:
         """Whether its warnings have changed."""
-        if (context := self._by_uri.get(document.uri)) is None:
+        if (context := self._by_key.get(document.key)) is None:
             return False
         analysis, pipelines = self.analysis(document), self._neighbours.of(context.plan, document.chosen)
         is_reviewed = pipelines == context.pipelines and context.reviewed is analysis
@@ -179,14 +191,15 @@ class Contexts:
         return following_edits([*found, *(each for each in others if each.location.start not in taken)], analysis)
 
     def _context(self, document: Document) -> Context:
-        context = self._by_uri.get(document.uri)
-        if not (context and context.planned_for.chosen is document.chosen and context.defaults == self._defaults()):
-            context = self._by_uri[document.uri] = self._planned(document)
+        context = self._by_key.get(document.key)
+        before = context.planned_for if context and context.defaults == self._defaults() else None
+        if not (context and before and before.chosen is document.chosen and before.program == document.program):
+            context = self._by_key[document.key] = self._planned(document)
         return context
 
     def _planned(self, document: Document) -> Context:
         self._workspace.projects.look_again()
-        old, defaults = self._by_uri.get(document.uri), self._defaults()
+        old, defaults = self._by_key.get(document.key), self._defaults()
         if document.is_host:
             plan = self._host_plan(document, old.plan.root if old else None)
         else:
@@ -210,7 +223,7 @@ class Contexts:
                 raise NotIncludedError
             plan = self._host_headers.plan(document.file, document.chosen, readers, last_root)
         except NotIncludedError:
-            self._by_uri.pop(document.uri, None)
+            self._by_key.pop(document.uri, None)
             self._not_included[document.uri] = grounds
             raise
         self._not_included.pop(document.uri, None)
@@ -218,7 +231,7 @@ class Contexts:
 
     def _readers(self, path: str) -> list[str]:
         """The open shaders that read the file. The index may not know them, as a macro can name a header."""
-        contexts = (each for each in self._by_uri.values() if not each.planned_for.is_host)
+        contexts = (each for each in self._by_key.values() if not each.planned_for.is_host)
         return [each.plan.root for each in contexts if each.plan.root != path and each.includes.has_read(path)]
 
     def _defaults(self) -> object:

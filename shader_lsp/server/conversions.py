@@ -7,6 +7,7 @@ from urllib.parse import quote
 from lsprotocol import types
 from pygls import uris
 
+from shader_lsp.source.source_map import ProgramFile
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace.files.paths import normal_path
 
@@ -21,6 +22,14 @@ class Positions:
         return len(text) if text.isascii() else len(text.encode(self._codec, "surrogatepass")) // self._unit
 
     def offset(self, file: SourceFile, position: types.Position) -> int:
+        """In a program, a position outside it counts as its start."""
+        return self.offset_within(file, position) or 0
+
+    def offset_within(self, file: SourceFile, position: types.Position) -> int | None:
+        """None if the file is a program, and the position lies outside it."""
+        if isinstance(file, ProgramFile):
+            source_map = file.map
+            return source_map.to_program(self.offset(source_map.document, position))
         text, column = file.line_text(position.line), position.character
         if not text.isascii():
             remaining, column = column, 0
@@ -29,11 +38,15 @@ class Positions:
         return file.offset(position.line, column)
 
     def position(self, file: SourceFile, offset: int) -> types.Position:
-        line = file.line_of(offset)
-        return types.Position(line, self.units(file.text[file.line_starts[line] : offset]))
+        return self.range(Location(file, offset, offset)).start
 
     def range(self, location: Location) -> types.Range:
-        return types.Range(self.position(location.file, location.start), self.position(location.file, location.end))
+        place = location.in_document
+        return types.Range(self._position(place.file, place.start), self._position(place.file, place.end))
+
+    def _position(self, file: SourceFile, offset: int) -> types.Position:
+        line = file.line_of(offset)
+        return types.Position(line, self.units(file.text[file.line_starts[line] : offset]))
 
 
 def is_file(uri: str) -> bool:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from lsprotocol import types
 
+from shader_lsp.dialects.programs import Program
 from shader_lsp.server.conversions import Positions, path_of
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.files.names import (
-    dialect_from_name,
     has_shared_extension,
     has_version_line,
+    is_shader_name,
     language_from_name,
 )
 from shader_lsp.workspace.settings.model import Settings
@@ -26,7 +27,7 @@ def _is_host(language_id: str, file: SourceFile) -> bool:
     if language_id in _HOST_IDS:
         is_named = bool(language_from_name(file.path)) and not has_shared_extension(file.path)
     else:
-        is_named = any(map(language_from_name, (file.path, f"_.{language_id}"))) or bool(dialect_from_name(file.path))
+        is_named = is_shader_name(file.path) or bool(language_from_name(f"_.{language_id}"))
     return not is_named and not has_version_line(file.text.lstrip().partition("\n")[0])
 
 
@@ -40,6 +41,12 @@ class Document:
     language: str | None  # as the editor says
     chosen: Settings = field(default_factory=Settings)  # by the user, for this document alone
     is_host: bool = False  # in another language, such as C++: ours only as far as a shader includes it
+    program: Program | None = None  # if this stands for one of the document's programs, whose file it then has
+
+    @property
+    def key(self) -> str:
+        """Tells apart the documents, and the programs of each."""
+        return f"{self.uri}\n{self.file.path}" if self.program else self.uri
 
     @staticmethod
     def opened(item: types.TextDocumentItem) -> "Document":

@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from shader_lsp.ide.refactoring.affected_shaders import Readers
-from shader_lsp.ide.refactoring.speculative_edits import Replacement, Steps
+from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, where
 from shader_lsp.server.requests import compute
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import SourceFile
@@ -27,6 +27,7 @@ def _support(session: Session) -> types.WorkspaceEditClientCapabilities:
 
 
 def _text_now(session: Session, file: SourceFile) -> SourceFile | None:
+    file = file.in_document(0, 0).file
     document = session.document_with(file)
     return document.file if document else session.workspace.files.get(file.path)
 
@@ -38,13 +39,24 @@ def can_edit(session: Session, file: SourceFile) -> bool:
     return bool(creates or file.text or _text_now(session, file))
 
 
+def in_document(session: Session, replacement: Replacement) -> Replacement:
+    """Raises RefusalError for one in a program that its document cannot take."""
+    if (found := session.workspace.files.programs.edit_in_document(*replacement)) is None:
+        place = where(replacement.location.in_document)
+        raise RefusalError(f"the change {place} cannot be written into the text around the shader")
+    return Replacement(*found)
+
+
 def workspace_edit(session: Session, replacements: Iterable[Replacement], warning: str = "") -> types.WorkspaceEdit:
-    """Raises OutdatedError. Where the client can, it checks versions, and shows a preview with the `warning`."""
+    """Raises OutdatedError and RefusalError.
+
+    Where the client can, it checks versions, and shows a preview with the `warning`.
+    """
     support = _support(session)
     warns = bool(warning and support.document_changes and support.change_annotation_support)
     by_uri: dict[str, list[Any]] = {}
     created: dict[str, types.CreateFile] = {}
-    for location, text in replacements:
+    for location, text in dict.fromkeys(in_document(session, each) for each in replacements):  # programs share text
         now, place = _text_now(session, location.file), session.location(location)
         if (now.text if now else "") != location.file.text:
             raise OutdatedError
@@ -80,7 +92,11 @@ _SLICE = 0.02  # seconds; most steps are far shorter, and a change of thread is 
 def readers_for(session: Session) -> Readers:
     def chosen(path: str) -> tuple[Settings, str | None] | None:
         document = session.document_at(path)
-        return (document.chosen, document.language) if document and not document.is_host else None
+        return (
+            (document.chosen, document.language)
+            if document and (not document.is_host or path != document.file.path)
+            else None
+        )
 
     return Readers(session.workspace, chosen)
 

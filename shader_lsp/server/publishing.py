@@ -9,7 +9,6 @@ from lsprotocol import types
 from shader_lsp.ide.diagnostics.codes import UNNECESSARY
 from shader_lsp.ide.diagnostics.planned_diagnostics import settings_diagnostics
 from shader_lsp.lints import manual
-from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError, has_errors_in_cpp
 from shader_lsp.server.session import Session
@@ -18,7 +17,7 @@ from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.preprocessing.macros import NOWHERE
-from shader_lsp.workspace.files.names import language_from_name
+from shader_lsp.workspace.files.names import is_shader_name
 from shader_lsp.workspace.planning.language_detection import UnknownLanguageError
 from shader_lsp.workspace.settings.projects import PROJECT_FILE
 
@@ -42,13 +41,15 @@ class Publisher:
         self._open: set[str] = set()  # the documents that have been sent their own
         self._closed: dict[str, str] = {}  # by path, the URI under which a closed header has been sent some
 
-    def __call__(self, document: Document, result: Analysis | Exception | None) -> None:
+    def __call__(self, document: Document, result: list[Diagnostic] | Exception | None) -> None:
         by_path: dict[str, list[Diagnostic]] = defaultdict(list)
         for diagnostic in self._diagnostics(document, result):
             by_path[diagnostic.location.file.path].append(diagnostic)
         for path, found in by_path.items():
             tab = self._session.document_at(path)
-            if (tab.is_host if tab else not language_from_name(path)) and has_errors_in_cpp(found):
+            if (
+                tab.is_host and not self._session.parts.cut(tab) if tab else not is_shader_name(path)
+            ) and has_errors_in_cpp(found):
                 found.clear()  # the includer's `#include` line still shows them
         own = by_path.pop(document.file.path, [])
         affected = {*self._in_headers.pop(document.uri, {}), *by_path}
@@ -94,9 +95,9 @@ class Publisher:
         converted = [to_protocol(self._session, each) for each in found[:_MOST_PER_FILE]]
         self._send(types.PublishDiagnosticsParams(uri, converted, version))
 
-    def _diagnostics(self, document: Document, result: Analysis | Exception | None) -> list[Diagnostic]:
+    def _diagnostics(self, document: Document, result: list[Diagnostic] | Exception | None) -> list[Diagnostic]:
         if not isinstance(result, Exception):
-            return self._session.contexts.diagnostics(document) if result else []
+            return result or []
         if isinstance(result, NotIncludedError):
             return []
         start = Location(document.file, 0, 0)

@@ -9,6 +9,7 @@ from lsprotocol import types
 
 from shader_lsp.ide.inactive_branches import inactive_ranges
 from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
 
 _T = TypeVar("_T")
@@ -29,22 +30,26 @@ async def compute(session: Session, work: Callable[[], _T], *, is_repeatable: bo
     return await asyncio.wrap_future(session.scheduler.request(work, is_repeatable=is_repeatable))
 
 
-async def ask_at(session: Session, params: AtPosition, feature: Callable[[Analysis, int], _T]) -> _T | None:
-    """In a host's file, None for the branches that the shader skips: they are C++."""
-    is_host = session.is_host(params.text_document.uri)
+async def ask_at(
+    session: Session, params: AtPosition, feature: Callable[[Analysis, int], _T], *, in_host_headers: bool = True
+) -> _T | None:
+    """In a header that the host shares, None for the branches that the shader skips: they are C++."""
 
-    def at_offset(analysis: Analysis) -> _T | None:
+    def at_offset(part: Document) -> _T | None:
+        if part.is_host and not in_host_headers:
+            return None
+        analysis = session.contexts.analysis(part)
         offset = session.positions.offset(analysis.file, params.position)
-        if is_host and any(each.start <= offset <= each.end for each in inactive_ranges(analysis, analysis.file)):
+        if part.is_host and any(each.start <= offset <= each.end for each in inactive_ranges(analysis, analysis.file)):
             return None
         return feature(analysis, offset)
 
-    return await session.ask(params.text_document.uri, at_offset)
+    return await session.ask_part(params.text_document.uri, at_offset, params.position, needs_includer=in_host_headers)
 
 
 async def ask_shader_at(session: Session, params: AtPosition, feature: Callable[[Analysis, int], _T]) -> _T | None:
-    """See `Session.ask_shader`."""
-    return None if session.is_host(params.text_document.uri) else await ask_at(session, params, feature)
+    """For a feature that, in a header that the host shares, is left to the server of that language."""
+    return await ask_at(session, params, feature, in_host_headers=False)
 
 
 async def units_reading(session: Session, paths: Iterable[str], naming: str = "") -> list[Analysis]:

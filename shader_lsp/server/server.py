@@ -43,9 +43,9 @@ _HANDLERS = (
 )
 
 
-def build_server() -> LanguageServer:
+def build_server(session: Session | None = None) -> LanguageServer:
     server = LanguageServer("shader-lsp", __version__, protocol_cls=Protocol, converter_factory=tolerant_converter)
-    session = Session()
+    session = session or Session()
     for module in _HANDLERS:
         module.register(server, session)
     return server

@@ -15,10 +15,12 @@ from shader_lsp.server.contexts import Contexts
 from shader_lsp.server.conversions import Positions, is_file, linked_folders, path_of, spelt_path, uri_under
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError
+from shader_lsp.server.parts import Parts
 from shader_lsp.server.scheduler import Scheduler
+from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import LINE_BREAK, Location, SourceFile
 from shader_lsp.workspace.files.index import Index
-from shader_lsp.workspace.files.names import language_from_name
+from shader_lsp.workspace.files.names import is_shader_name
 from shader_lsp.workspace.files.store import Files
 from shader_lsp.workspace.planning.language_detection import UnknownLanguageError
 from shader_lsp.workspace.settings.model import Settings
@@ -28,24 +30,25 @@ from shader_lsp.workspace.workspace import Workspace
 _T = TypeVar("_T")
 _INDEX_PATIENCE = 0.3  # seconds that a first analysis may wait for the index, in which a small one is done
 
-# Called on the analysis thread with each new result; the failure instead, if there is none; None for a closed document.
-Listener = Callable[[Document, Analysis | Exception | None], None]
+# Called on the analysis thread with a document's new diagnostics; or the failure; or None, for a closed document.
+Listener = Callable[[Document, list[Diagnostic] | Exception | None], None]
 
 
 class Session:
     """Methods run on the event loop, except those marked as the analysis thread's."""
 
-    def __init__(self) -> None:
+    def __init__(self, scheduler: Scheduler | None = None) -> None:
         self.positions = Positions()
         self.capabilities = types.ClientCapabilities()
         self.initialization_options: Mapping[str, Any] = {}
         self.decorations: set[Literal["inlay hints", "semantic tokens"]] = set()  # those that the editor has asked for
         self.documents: dict[str, Document] = {}  # shaders and host code; a settings file is only a buffer
         self.settings_documents: dict[str, Document] = {}
-        self.scheduler = Scheduler()
+        self.scheduler = scheduler or Scheduler()
         self.workspace = Workspace(self.scheduler.pause)
         self.workspace.indexes.patience = _INDEX_PATIENCE
         self.contexts = Contexts(self.workspace, self.scheduler.pause)
+        self.parts = Parts(self.workspace, self.contexts)
         self.listeners: list[Listener] = []
         self.on_change: Callable[[], None] = lambda: None  # of a document or the settings
         self.folders: dict[str, str] = {}  # the workspace's: by path, the editor's URI
@@ -113,7 +116,7 @@ class Session:
             self.workspace.files.buffers.pop(path, None)
 
         def forget() -> None:
-            self.contexts.forget(uri)
+            self.parts.forget(uri)
             self.workspace.forget(path)
             if not is_settings_file(path):
                 self._announce(document, None)
@@ -149,20 +152,53 @@ class Session:
         """Has the document analysed if need be, and the listeners told. Either thread may call it."""
         self.scheduler.schedule(uri, lambda: self._refresh(uri), urgent=urgent)
 
-    async def ask(self, uri: str, compute: Callable[[Analysis], _T]) -> _T | None:
+    async def ask(self, uri: str, compute: Callable[[Analysis], _T], at: types.Position | None = None) -> _T | None:
         """Runs a feature on the document's newest analysis. None if it is not open, or in no language of ours."""
-        return await self.ask_analyzed(uri, lambda analyzed: compute(analyzed.analysis))
+        return await self.ask_analyzed(uri, lambda analyzed: compute(analyzed.analysis), at)
 
-    async def ask_analyzed(self, uri: str, compute: Callable[[AnalyzedFile], _T]) -> _T | None:
+    async def ask_analyzed(
+        self, uri: str, compute: Callable[[AnalyzedFile], _T], at: types.Position | None = None
+    ) -> _T | None:
         """As `ask`, for a feature that needs the plan too."""
+        return await self.ask_part(uri, lambda part: compute(self.contexts.analyzed(part)), at)
+
+    async def ask_part(
+        self, uri: str, compute: Callable[[Document], _T], at: types.Position | None, *, needs_includer: bool = True
+    ) -> _T | None:
+        """The first answer of the programs at the position. With no position, that of the one that is meant."""
+
+        def run(document: Document) -> _T | None:
+            parts = self.parts.at(document, at, self.positions) if at else filter(None, [self.parts.meant(document)])
+            answer = None
+            for part in parts:
+                if answer := compute(part):
+                    break
+            return answer
+
+        return await self.ask_document(uri, run, needs_includer=needs_includer)
+
+    async def ask_each(self, uri: str, compute: Callable[[Analysis], _T]) -> list[_T] | None:
+        """Runs a feature on every program of the document. None for a host's file, which is left to its own server."""
+
+        def run(document: Document) -> list[_T] | None:
+            parts = self.parts.of(document)
+            return None if any(each.is_host for each in parts) else [*map(compute, map(self.contexts.analysis, parts))]
+
+        return await self.ask_document(uri, run, needs_includer=False)
+
+    async def ask_document(
+        self, uri: str, compute: Callable[[Document], _T], *, needs_includer: bool = True
+    ) -> _T | None:
+        """Runs on the analysis thread, with the newest version."""
 
         def run() -> _T | None:
             if (document := self.documents.get(uri)) is None:
                 return None
-            for index in self.workspace.indexes.of_opened_folders() if document.is_host else ():
+            is_header = needs_includer and document.is_host and not self.parts.cut(document)
+            for index in self.workspace.indexes.of_opened_folders() if is_header else ():
                 self.finish_index(index)  # only it can tell whether the file is ours
             try:
-                return compute(self.contexts.analyzed(document))
+                return compute(document)
             except UnknownLanguageError:
                 return None
 
@@ -171,10 +207,6 @@ class Session:
             if buffer and buffer is not document.file and buffer.text == document.file.text:
                 self.update(document)  # of two tabs of one file, answers name the one in use
         return await asyncio.wrap_future(self.scheduler.request(run, is_repeatable=True))
-
-    async def ask_shader(self, uri: str, compute: Callable[[Analysis], _T]) -> _T | None:
-        """For a feature that, in a host's file, is left to the server of that language."""
-        return None if self.is_host(uri) else await self.ask(uri, compute)
 
     async def when_idle(self, compute: Callable[[], _T]) -> _T:
         """For bulk work, which gives way to typing. It may be started more than once."""
@@ -187,8 +219,10 @@ class Session:
         """
 
         def roots() -> list[str]:
-            self.finish_index(self.workspace.indexes.of(path))
             workspace = self.workspace
+            if path in workspace.files.programs.documents:
+                return [path]
+            self.finish_index(workspace.indexes.of(path))
             includers = workspace.includers_naming(path, naming) if naming else workspace.includers(path)
             document = self.document_at(path)
             return includers if document and document.is_host else [path, *includers]
@@ -203,7 +237,8 @@ class Session:
 
         def run() -> _T | None:
             document = self.document_at(path)
-            if not (document.is_host if document else language_from_name(path) is None):
+            is_shader = not document.is_host if document else is_shader_name(path)
+            if is_shader or path in self.workspace.files.programs.documents:
                 return next(iter(self.ask_variants(path, path, compute, 1)), None)
             try:
                 plan = self.contexts.includer_plan(self.workspace.files.read(path), Settings())
@@ -213,6 +248,12 @@ class Session:
             return compute(analysis) if analysis else None
 
         return await self.when_idle(run)
+
+    def programs_in(self, path: str) -> list[str]:
+        """For the analysis thread: the paths of a document's programs, open or not; for a plain file, its own."""
+        document, file = self.document_at(path), self.workspace.files.get(path)
+        cut = self.parts.cut(document) if document else file and self.workspace.cut(file, Settings())
+        return list(cut.parts) if cut else [path]
 
     async def shader_paths(self) -> list[str]:
         """The open documents, and then the other shaders and headers of the workspace."""
@@ -234,15 +275,18 @@ class Session:
         """The editor's own spelling: that of the file's tab, or else of a folder that holds it."""
         if document := self.document_at(path):
             return document.uri
+        path = self.workspace.files.programs.document_of(path)
         return uri_under(path, (*self.folders.items(), *self._seen_folders.copy().items()))
 
     def location(self, location: Location) -> types.Location:
+        location = location.in_document
         document = self.document_with(location.file)
         uri = document.uri if document else self.uri_of(location.file.path)
         return types.Location(uri, self.positions.range(location))
 
     def document_at(self, path: str) -> Document | None:
-        """Of two tabs of one file, the one whose text counts."""
+        """Of two tabs of one file, the one whose text counts. For a program, its document's."""
+        path = self.workspace.files.programs.document_of(path)
         found = [each for each in self.all_documents() if each.file.path == path]
         buffer = self.workspace.files.buffers.get(path)
         return next((each for each in found if each.file is buffer), found[0] if found else None)
@@ -259,14 +303,21 @@ class Session:
     def include_folders(self, analysis: Analysis) -> tuple[str, ...]:
         """The configured ones, for an open document's analysis."""
         document = self.document_at(analysis.file.path)
-        return self.contexts.plan(document).settings.include_dirs if document else ()
+        parts = (each for each in (self.parts.of(document) if document else ()) if each.file.path == analysis.file.path)
+        return next((self.contexts.plan(each).settings.include_dirs for each in parts), ())
 
     def review_plan(self, document: Document) -> bool:
         """Whether the document's context is no longer the one that the listeners were told of."""
-        is_changed = self.contexts.review_plan(document)
-        return is_changed or (
-            document.is_host and self.contexts.is_planned(document) != (document.uri in self._analysed)
-        )
+        if self.parts.review(document):
+            return True
+        reviews = [self.contexts.review_plan(each) for each in self.parts.of(document)]
+        is_planned = self.contexts.has_plan_for(document.uri)
+        return any(reviews) or (document.is_host and is_planned != (document.uri in self._analysed))
+
+    def review_pipelines(self, document: Document) -> bool:
+        """Whether its warnings have changed."""
+        reviews = [self.contexts.review_pipelines(each) for each in self.parts.of(document)]
+        return any(reviews)
 
     def finish_index(self, index: Index | None) -> None:
         while index and not index.is_read:
@@ -291,12 +342,12 @@ class Session:
     def _refresh(self, uri: str) -> None:
         if document := self.documents.get(uri):
             try:
-                self._announce(document, self.contexts.analysis(document))
+                self._announce(document, self.parts.diagnostics(document))
             except Exception as failure:
                 self._announce(document, failure)
 
-    def _announce(self, document: Document, result: Analysis | Exception | None) -> None:
-        if self.contexts.is_planned(document):
+    def _announce(self, document: Document, result: list[Diagnostic] | Exception | None) -> None:
+        if self.contexts.has_plan_for(document.uri):
             self._analysed.add(document.uri)
         else:
             self._analysed.discard(document.uri)

@@ -61,6 +61,10 @@ class SourceFile:
             return len(self.text)
         return self.line_starts[line] + min(column, len(self.line_text(line)))
 
+    def in_document(self, start: int, end: int) -> Location:
+        """Where the user sees a range. That is another file only for a program: see source_map.py."""
+        return Location(self, start, end)
+
     def edited(self, start: int, end: int, replacement: str) -> SourceFile:
         """The next version, whose line index is patched rather than rebuilt."""
         result = SourceFile(self.path, self.text[:start] + replacement + self.text[end:])
@@ -91,6 +95,10 @@ class Location:
     @property
     def text(self) -> str:
         return self.file.text[self.start : self.end]
+
+    @property
+    def in_document(self) -> Location:
+        return self.file.in_document(self.start, self.end)
 
 
 def is_within(location: Location, outer: Location | None) -> bool:

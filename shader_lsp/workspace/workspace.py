@@ -7,8 +7,10 @@ from itertools import islice
 from pathlib import PurePath
 
 from shader_lsp import languages
+from shader_lsp.dialects.programs import Cutter
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.analyzer import Analyzer, Pause
+from shader_lsp.source import limits
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.translation_unit import NO_PRELUDES, Preludes, SegmentCache, Unit
 from shader_lsp.workspace.files.includes import Includes
@@ -16,7 +18,9 @@ from shader_lsp.workspace.files.index import distance
 from shader_lsp.workspace.files.indexes import Indexes
 from shader_lsp.workspace.files.names import is_header_name
 from shader_lsp.workspace.files.paths import path_below
+from shader_lsp.workspace.files.programs import Cut
 from shader_lsp.workspace.files.store import Files
+from shader_lsp.workspace.planning.containers import cutter_for
 from shader_lsp.workspace.planning.language_detection import UnknownLanguageError, code_of
 from shader_lsp.workspace.planning.plan import Plan
 from shader_lsp.workspace.planning.planner import Planner, Trials
@@ -63,13 +67,32 @@ class Workspace:
             holders = (folder for folder in folders if path_below(folder, spelling))
         return max(holders, key=len, default=None)
 
+    def settings_for(self, file: SourceFile, given: Settings) -> Settings:
+        return self._planner(file, given).settings
+
+    # Programs
+
+    def cutter(self, file: SourceFile, given: Settings, *, is_host: bool = False) -> Cutter | None:
+        """It reads all the text and may touch the disk, so a keystroke reuses the answer."""
+        if file.path in self.files.programs.documents or len(file.text) > limits.FILE_BYTES:
+            return None
+        name = self.files.spelling(file.path)
+        named = file if name == file.path else SourceFile(name, file.text)
+        return cutter_for(named, self.settings_for(file, given), is_host=is_host)
+
+    def cut(self, file: SourceFile, given: Settings) -> Cut | None:
+        """None for a plain file."""
+        return self.files.programs.cut(file, cutter) if (cutter := self.cutter(file, given)) else None
+
     # Plans
 
     def plan(
         self, file: SourceFile, given: Settings, editor_language: str | None = None, last_root: str | None = None
     ) -> Plan:
         """A header is put in an includer: `last_root` if that still reads it. Raises UnknownLanguageError."""
-        planner = self._planner(file, given)
+        if file.path in self.files.programs.documents:
+            return self._plan_alone(file, given, editor_language)
+        planner, last_root = self._planner(file, given), last_root and self.files.programs.document_of(last_root)
         if given.includer is None and (given.stage or given.entry or self._is_whole(file, planner, editor_language)):
             return self._plan_alone(file, given, editor_language)
         includers = [] if given.includer == NO_INCLUDER else self.includers(file.path)
@@ -93,9 +116,15 @@ class Workspace:
         return replace(self._plan_alone(root, replace(given, variant=variant), plan.options.language), path=plan.path)
 
     def plans_of(self, root: str, given: Settings = _NOTHING_GIVEN, language: str | None = None) -> list[Plan]:
-        """The file by itself, in each variant, the active one first. Empty if it is unreadable, or no shader."""
+        """The file by itself, in each variant, the active one first. Empty if it is unreadable, or no shader.
+
+        For a document that holds programs, those of each.
+        """
         try:
-            plan = self._plan_alone(self.files.read(self.files.meet(root)), given, language)
+            file = self.files.read(self.files.meet(root))
+            if cut := self.cut(file, given):
+                return [plan for path in cut.parts for plan in self.plans_of(path, given)]
+            plan = self._plan_alone(file, given, language)
             return [plan, *(self.variant_plan(plan, name, given) for name in plan.variants if name != plan.variant)]
         except (OSError, ValueError, UnknownLanguageError):
             return []
@@ -150,11 +179,13 @@ class Workspace:
 
     def _plan_inside(self, path: str, includer: str, given: Settings) -> Plan | None:
         """In the active variant if that reads the file, else in the first that does."""
-        if (root := self.files.get(includer)) is None or not (plans := self.plans_of(includer, given)):
-            return None
+        plans = self.plans_of(includer, given)
         for plan in plans:
-            if any(file and file.path == path for _, file in self._read(plan, root).includes):
-                reasons = {} if plan is plans[0] else {"variant": "it is the first that reads this file"}
+            root = self.files.get(plan.root)
+            if root and any(file and file.path == path for _, file in self._read(plan, root).includes):
+                reasons = (
+                    {} if plan is plans[0] or not plan.variant else {"variant": "it is the first that reads this file"}
+                )
                 return replace(plan, path=path, reasons={**plan.reasons, **reasons})
         return None
 
@@ -174,13 +205,15 @@ class Workspace:
 
     def forget(self, path: str) -> None:
         """Frees what was kept to make the file's next analysis cheap."""
+        document_of = self.files.programs.document_of
         self._segments.forget(path)
-        for key in [key for key in self._analyzers if key[0] == path]:
+        for key in [key for key in self._analyzers if path in (key[0], document_of(key[0]))]:
+            self._segments.forget(key[0])
             del self._analyzers[key]
 
     def release(self, path: str) -> None:
         """For work on many files: forgets the file soon, as the next few may be stages of its pipeline."""
-        if not is_header_name(path):
+        if not is_header_name(path) or self.files.programs.latest(path):
             self._released.append(path)
         if len(self._released) > _RELEASED_KEPT and (oldest := self._released.popleft()) not in self.files.buffers:
             self.forget(oldest)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from shader_lsp.api.inputs import Outcome
 from shader_lsp.api.library.calls import isolated
+from shader_lsp.ide.diagnostics.collect import coverage_of
 from shader_lsp.ide.layout.host_code import Source, why_not_expressible
 from shader_lsp.ide.layout.host_code.numpy_dtype import dtype_of
 from shader_lsp.ide.layout.host_code.records import block_record
@@ -18,6 +19,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.layout import is_runtime_sized
 from shader_lsp.semantics.model import symbols
 from shader_lsp.source import problems
+from shader_lsp.source.phrases import listed
 from shader_lsp.source.text import well_formed
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
@@ -102,14 +104,15 @@ class Shader:
 def shader_of(outcome: Outcome, workspace: Workspace, settings: Settings) -> Shader:
     found = [_diagnostic(outcome, each) for each in outcome.diagnostics]
     if outcome.analyzed is None:
-        raise _refusal(found)
-    analysis, checked = outcome.analyzed.analysis, outcome.analyzed.coverage()[0].value
+        raise _refusal(found) if found else ShaderError(f"{outcome.given} holds no shader")
+    language, checked = outcome.analyzed.analysis.options.language, coverage_of(outcome.diagnostics)[0].value
+    blocks = _blocks(each.analysis for _, each in outcome.analyses)
     spirv = partial(_spirv, outcome, workspace, settings)
-    return Shader(outcome.given, analysis.options.language, checked, found, _blocks(analysis), spirv)
+    return Shader(outcome.given, language, checked, found, blocks, spirv)
 
 
 def _diagnostic(outcome: Outcome, found: problems.Diagnostic) -> Diagnostic:
-    place = found.location
+    place = found.location.in_document
     (line, column), (end_line, end_column) = map(place.file.position, (place.start, place.end))
     path, severity = outcome.shown_path(place.file.path), found.severity.value
     message = well_formed(found.message)
@@ -120,10 +123,10 @@ def _refusal(reasons: list[Diagnostic]) -> ShaderError:
     return ShaderError("\n".join(map(str, reasons)), reasons)
 
 
-def _blocks(analysis: Analysis) -> dict[str, Block]:
+def _blocks(analyses: Iterable[Analysis]) -> dict[str, Block]:
     """A struct that two buffers lay out differently goes by their variables' names, so that neither is mistaken."""
     by_name: dict[str, list[tuple[str, Block]]] = defaultdict(list)
-    for block in analysis.blocks:
+    for analysis, block in ((each, block) for each in analyses for block in each.blocks):
         data = block_data(block, analysis.language.printer)
         facts = data["name"], data["kind"], data["rule"], data["size"], data.get("remarks", [])
         made = Block(*facts, _members(data), partial(_dtype, analysis, block))
@@ -179,6 +182,9 @@ def _spirv(outcome: Outcome, workspace: Workspace, settings: Settings) -> bytes:
     from shader_lsp.ide.views.backend import NoOutputError, require_checked, spirv_module
 
     assert outcome.analyzed
+    if len(outcome.analyses) > 1:
+        names = listed([name for name, _ in outcome.analyses])
+        raise ShaderError(f"{outcome.given} holds several programs; load it with `program` set to {names}")
     plan, reasons = outcome.analyzed.plan, [each for each in outcome.diagnostics if each.severity == "error"]
     try:
         if not reasons:

@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +13,10 @@ from shader_lsp.api.inputs import FINE, HAS_ERRORS, STDIN, UNREADABLE, Outcome, 
 from shader_lsp.cli.arguments import settings_of
 from shader_lsp.cli.output import OutputError, write_output
 from shader_lsp.cli.text_report import TextReport, printable
+from shader_lsp.ide.diagnostics.program_diagnostics import in_document
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.phrases import listed
+from shader_lsp.source.problems import Coverage
 from shader_lsp.workspace.files.paths import absolute_path, normal_path
 from shader_lsp.workspace.planning.plan import Plan
 from shader_lsp.workspace.planning.variants import variants_named
@@ -36,7 +38,7 @@ def _each(arguments: Namespace, produce: _Produce, *, every_variant: bool = Fals
     status, report, settings = FINE, TextReport(sys.stderr), settings_of(arguments)
     workspace = workspace_for(arguments.paths)
     linkers = Linkers(workspace, settings, [normal_path(each) for each in arguments.paths])
-    for active in outcomes(arguments.paths, settings, workspace):
+    for active, program in _programs(outcomes(arguments.paths, settings, workspace)):
         variants = _variants(workspace, settings, active) if every_variant else ()
         for variant, outcome in ((None, active), *variants):
             if not variant or outcome is not active:
@@ -48,16 +50,39 @@ def _each(arguments: Namespace, produce: _Produce, *, every_variant: bool = Fals
                 continue
             try:
                 require_checked(outcome.diagnostics)
-                produce(outcome.given, variant, analyzed.analysis, linkers.of(analyzed.plan))
+                if program and getattr(arguments, "output", None):
+                    names = listed([name for name, _ in active.programs or ()])
+                    raise OutputError(f"it holds several programs; use --out-dir, or --program with {names}")
+                if program and not getattr(arguments, "out_dir", None):
+                    print(printable(f"; program {program}"))
+                produce(
+                    outcome.given,
+                    "+".join(filter(None, (program, variant))) or None,
+                    analyzed.analysis,
+                    linkers.of(analyzed.plan),
+                )
                 if getattr(arguments, "output", None) and len(analyzed.plan.variants) > 1 and not settings.variant:
                     _say_which_variant(outcome.given, analyzed.plan)
             except NoOutputError as error:
-                report.write(replace(outcome, diagnostics=error.diagnostics))
+                report.write(replace(outcome, diagnostics=[*map(in_document, error.diagnostics)]))
                 status = max(status, HAS_ERRORS)
             except OutputError as error:
                 status = _refuse(f"{outcome.given}: {error}")
+                if getattr(arguments, "output", None):
+                    return status
                 break
     return status
+
+
+def _programs(found: Iterable[Outcome]) -> Iterator[tuple[Outcome, str]]:
+    """Where a file holds several, each with its name. The diagnostics of all go with the first."""
+    for outcome in found:
+        if len(programs := outcome.analyses) < 2 or outcome.status != FINE:
+            yield outcome, ""
+            continue
+        for number, (name, analyzed) in enumerate(programs):
+            limiting = [each for each in outcome.diagnostics if not number or each.coverage is not Coverage.FULLY]
+            yield replace(outcome, analyzed=analyzed, diagnostics=limiting), name
 
 
 def _variants(workspace: Workspace, settings: Settings, active: Outcome) -> Iterator[tuple[str, Outcome]]:
@@ -68,7 +93,7 @@ def _variants(workspace: Workspace, settings: Settings, active: Outcome) -> Iter
         if name == plan.variant:
             yield name, active
         elif other := run_plan(workspace, workspace.variant_plan(plan, name, settings, file), file):
-            yield name, Outcome(active.given, other, other.diagnostics())
+            yield name, Outcome(active.given, other, [*map(in_document, other.diagnostics())])
 
 
 def _say_which_variant(given: str, plan: Plan) -> None:
@@ -108,7 +133,7 @@ def spirv(arguments: Namespace) -> int:
             return
         target = arguments.output or _below(arguments.out_dir, given, variant)
         module, unit = spirv_module(analysis, linker), analysis.unit
-        sources = [file.path for file in (unit.root, *(file for _, file in unit.includes)) if file]
+        sources = [given, *(file.path for file in (unit.root, *(file for _, file in unit.includes)) if file)]
         write_output(target, module.binary, magic=_MAGIC, sources=sources)
         for note in module.notes:
             _say(f"{given}{f' ({variant})' if variant else ''}: note: {note}")

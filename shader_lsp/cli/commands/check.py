@@ -55,7 +55,7 @@ def _summary(files: Counter[Coverage], totals: Counter[Severity]) -> str:
 
 def _outcomes(arguments: Namespace) -> Iterator[Outcome]:
     workspace, settings = workspace_for(arguments.paths), settings_of(arguments)
-    inputs = shaders(workspace, arguments.paths, with_dialects=True)
+    inputs = shaders(workspace, arguments.paths)
     if arguments.force_exclude:
         inputs = [each for each in inputs if not workspace.projects.exclude(workspace.files.reach(each))]
     includers = further_includers(workspace, inputs, arguments.paths, settings)

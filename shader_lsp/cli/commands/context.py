@@ -5,13 +5,23 @@ from argparse import Namespace
 
 from shader_lsp.api.analyzed_file import run_plan
 from shader_lsp.api.context_report import context_report
-from shader_lsp.api.inputs import FINE, Outcome, guarded, plan_input, shaders, with_settings_problems, workspace_for
+from shader_lsp.api.inputs import (
+    FINE,
+    Outcome,
+    chosen_programs,
+    guarded,
+    plan_input,
+    shaders,
+    with_settings_problems,
+    workspace_for,
+)
 from shader_lsp.cli.arguments import settings_of
 from shader_lsp.cli.data_reports import Json, print_json
 from shader_lsp.cli.text_report import TextReport, printable
 from shader_lsp.source.text import SourceFile
 
 _ROWS = (
+    "program",
     "language",
     "dialect",
     "stage",
@@ -31,14 +41,15 @@ def context(arguments: Namespace) -> int:
     entries: list[Json] = []
 
     def describe(given: str, file: SourceFile) -> Outcome:
-        plan, outcome = plan_input(workspace, given, file, settings), Outcome(given, None, [])
-        if analyzed := run_plan(workspace, plan, file):
-            report = context_report(analyzed, workspace.includers(file.path), outcome.shown_path)
-            entries.append({"path": given, **report})
+        cut, outcome = workspace.cut(file, settings), Outcome(given, None, [])
+        for each in chosen_programs(cut, settings) if cut else [file]:
+            if analyzed := run_plan(workspace, plan_input(workspace, given, each, settings), each):
+                report = context_report(analyzed, workspace.includers(file.path), outcome.shown_path)
+                entries.append({"path": given, **({"program": cut.parts[each.path].name} if cut else {}), **report})
         return outcome
 
     status, report = FINE, TextReport(sys.stderr)
-    found = (guarded(workspace, each, describe) for each in shaders(workspace, arguments.paths, with_dialects=True))
+    found = (guarded(workspace, each, describe) for each in shaders(workspace, arguments.paths))
     for outcome in with_settings_problems(workspace, found):
         status = max(status, outcome.status)
         report.write(outcome)

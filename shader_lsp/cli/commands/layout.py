@@ -29,16 +29,18 @@ def layout(arguments: Namespace) -> int:
     entries: list[Json] = []
     sources: list[Source] = []
     for outcome in outcomes(arguments.paths, settings_of(arguments)):
-        status, analysis = max(status, outcome.status), outcome.analyzed and outcome.analyzed.analysis
+        status = max(status, outcome.status)
         report.write(outcome)
-        blocks = _chosen(analysis, arguments.block, rules) if analysis else []
-        if analysis and (arguments.emit or arguments.block):
-            sources.append(Source(analysis, blocks, is_whole=not arguments.block))
-        if arguments.format == "json":
-            data = [block_data(each, analysis.language.printer) for each in blocks] if analysis else []
-            entries.append({"path": outcome.given, "blocks": data})
-        elif analysis and not arguments.emit and (blocks or not arguments.block):
-            print(printable(f"{outcome.given}\n\n{layout_view(analysis, blocks).text}\n"))
+        entries.append({"path": outcome.given, "blocks": (listed_blocks := list[Json]())})
+        for name, analysis in ((name, each.analysis) for name, each in outcome.analyses):
+            blocks = _chosen(analysis, arguments.block, rules)
+            if arguments.emit or arguments.block:
+                sources.append(Source(analysis, blocks, is_whole=not arguments.block))
+            if arguments.format == "json":
+                data = (block_data(each, analysis.language.printer) for each in blocks)
+                listed_blocks += [each for each in data if each not in listed_blocks]  # programs may share one
+            elif not arguments.emit and (blocks or not (arguments.block or name)):
+                print(printable(f"{outcome.given}{name and f' ({name})'}\n\n{layout_view(analysis, blocks).text}\n"))
     if arguments.format == "json":
         print_json(entries)
     for name in sorted(set(arguments.block).difference(block.name for each in sources for block in each.blocks)):

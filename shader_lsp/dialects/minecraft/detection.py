@@ -19,7 +19,7 @@ class PackDetector(Detector):
     language = "glsl"
     codes = (WRONG_LOADER_TYPE,)
 
-    def detect(self, path: str) -> Detected | None:
+    def detect(self, path: str, code: str) -> Detected | None:
         for folder in PurePath(path).parents:
             if folder.name.lower() == "shaders" and (sign := _sign(folder)):
                 return Detected(str(folder), f"'{sign}' shows that its folder is a Minecraft shader pack")

@@ -7,10 +7,11 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
-from shader_lsp.dialects.dialect import Dialect, HostVariable, Setup
+from shader_lsp.dialects.dialect import Dialect, HostVariable, Site
 from shader_lsp.dialects.minecraft import loader
 from shader_lsp.dialects.minecraft.detection import WRONG_LOADER_TYPE
 from shader_lsp.dialects.minecraft.photonics import without_mod_names
+from shader_lsp.dialects.setup import Setup
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.builtin_table import table_lines
 from shader_lsp.semantics.model import tree
@@ -32,8 +33,8 @@ _OPTION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+[^\s/]+[ \t]*//[^\[\
 
 
 class Minecraft(Dialect):
-    def setup(self, root: str, path: str) -> Setup:
-        return loader.setup(root, path)
+    def setup(self, site: Site) -> Setup:
+        return loader.setup(site.root, site.path)
 
     def host_variables(self) -> Mapping[str, HostVariable]:
         return _variables()

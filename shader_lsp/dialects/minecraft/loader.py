@@ -4,10 +4,9 @@ import re
 from functools import cache
 from pathlib import Path
 
-from shader_lsp.dialects.dialect import Setup
+from shader_lsp.dialects.setup import Setup
 from shader_lsp.semantics.model.options import Target
 from shader_lsp.source import limits
-from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
 
 _RENDER_STAGES = """NONE SKY SUNSET CUSTOM_SKY SUN MOON STARS VOID TERRAIN_SOLID TERRAIN_CUTOUT_MIPPED TERRAIN_CUTOUT
@@ -49,7 +48,14 @@ def setup(root: str, path: str) -> Setup:
     # Such a program may be off under the options as they are written, and say so with an `#error`.
     quiet = ("error-directive",) if conditions else ()
     macros = _MACROS | dict.fromkeys(names, "1")
-    return Setup(Target.OPENGL, macros, {"/": root}, _prelude(), HostPreprocessor(least_version=330), quiet)
+    return Setup(
+        Target.OPENGL,
+        defines=macros,
+        virtual_paths={"/": root},
+        preludes=(_prelude(),),
+        preprocessor=HostPreprocessor(least_version=330),
+        harmless_codes=quiet,
+    )
 
 
 def _words(text: str) -> list[str]:
@@ -66,6 +72,6 @@ def _properties(root: str) -> str:
 
 
 @cache
-def _prelude() -> SourceFile:
+def _prelude() -> tuple[str, str]:
     path = Path(__file__).with_name("iris.glsl")
-    return SourceFile(str(path), path.read_text("utf-8"))
+    return str(path), path.read_text("utf-8")

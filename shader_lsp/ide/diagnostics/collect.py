@@ -72,7 +72,7 @@ def _withheld_note(withheld: list[Diagnostic], may_lack_includer: bool) -> Diagn
 
 
 def _summary(directive: Location, errors: list[Diagnostic]) -> Diagnostic:
-    first = errors[0].location
+    first = errors[0].location.in_document
     more = f" (and {counted(len(errors) - 1, 'more error')})" if len(errors) > 1 else ""
     message = f"in {PurePath(first.file.path).name}, line {first.line + 1}: {errors[0].message}{more}"
     related = tuple(Related(error.message, error.location) for error in errors[:_RELATED_SHOWN])

@@ -9,7 +9,7 @@ from shader_lsp.source.problems import Coverage, Diagnostic
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.raw_tokens import directive_of
 from shader_lsp.workspace.codes import UNSUPPORTED_DIALECT
-from shader_lsp.workspace.planning.plan import Dialect
+from shader_lsp.workspace.planning.plan import ForeignDialect
 
 # What neither an import nor another compiler's extensions can make right, in code that has none of their syntax.
 _CERTAIN = {
@@ -25,7 +25,7 @@ _CERTAIN = {
 }
 
 
-def dialect_diagnostics(analysis: Analysis, dialect: Dialect, *, is_own: bool) -> list[Diagnostic]:
+def dialect_diagnostics(analysis: Analysis, dialect: ForeignDialect, *, is_own: bool) -> list[Diagnostic]:
     file, line, code = analysis.file, dialect.line if is_own else 0, UNSUPPORTED_DIALECT
     place = Location(file, file.offset(line, 0), file.offset(line, len(file.text)))
     message = f"this {'file' if is_own else 'header'} is in {dialect.name}, which shader-lsp does not check yet"
@@ -40,7 +40,7 @@ def dialect_diagnostics(analysis: Analysis, dialect: Dialect, *, is_own: bool) -
     return [note, *(each for each in errors if not any(start <= each.location.start < end for start, end in foreign))]
 
 
-def _foreign_ranges(analysis: Analysis, dialect: Dialect) -> Iterator[tuple[int, int]]:
+def _foreign_ranges(analysis: Analysis, dialect: ForeignDialect) -> Iterator[tuple[int, int]]:
     """The declarations that hold the dialect's syntax, or lie in one of its conditionals."""
     assert dialect.own_syntax
     start = depth = conditionals = 0

@@ -1,7 +1,7 @@
 """A file's diagnostics as its plan wants them: with the settings' severities, and with what the plan had to guess."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -28,8 +28,10 @@ def planned_diagnostics(
     analysis: Analysis, plan: Plan, extra: Sequence[Diagnostic] = (), *, hints: bool = False
 ) -> list[Diagnostic]:
     """`extra` are those that the analysis cannot know of. Without `hints`, only hints with a set severity show."""
-    if plan.dialect:
-        return _ranked(dialect_diagnostics(analysis, plan.dialect, is_own=plan.path == plan.root), plan)
+    if plan.foreign_dialect:
+        return ranked(
+            dialect_diagnostics(analysis, plan.foreign_dialect, is_own=plan.path == plan.root), plan.settings.severities
+        )
     unwanted = frozenset[str]() if hints else _hint_codes(analysis.language.name).difference(plan.settings.severities)
 
     def adjust(found: list[Diagnostic]) -> list[Diagnostic]:
@@ -42,7 +44,7 @@ def planned_diagnostics(
         ordered = sorted((*found, *heard), key=lambda each: (each.included_at or each.location).start)
         # A language may report under a hint's code with more weight, as WGSL does for unreachable code.
         wanted = (each for each in ordered if each.code not in unwanted or each.severity is not Severity.HINT)
-        return _ranked(with_pragmas(analysis, wanted), plan)
+        return ranked(with_pragmas(analysis, wanted), plan.settings.severities)
 
     return diagnostics(analysis, adjust, hints=not unwanted >= _HINTS, may_lack_includer=plan.may_lack_includer)
 
@@ -52,8 +54,9 @@ def _hint_codes(language: str) -> frozenset[str]:
     return frozenset(code.name for code in (*ALL, *languages.codes_for(language)) if code.severity is Severity.HINT)
 
 
-def _ranked(found: Iterable[Diagnostic], plan: Plan) -> list[Diagnostic]:
-    levels, result = plan.settings.severities, list[Diagnostic]()
+def ranked(found: Iterable[Diagnostic], levels: Mapping[str, str]) -> list[Diagnostic]:
+    """With the severities that the settings give."""
+    result: list[Diagnostic] = []
     for each in found:
         if (level := levels.get(each.code)) == "off":
             result += muted(each)

@@ -196,7 +196,7 @@ class Copies:
                 return {}
             known = self._known.get(path)
             if known is None or known.plan != plan or any(files.get(each.path) is not each for each in known.files):
-                if plan.dialect or (analysis := self._workspace.run(plan)) is None:
+                if plan.foreign_dialect or (analysis := self._workspace.run(plan)) is None:
                     return {}
                 if len(self._known) > _KEPT:
                     self._known.clear()

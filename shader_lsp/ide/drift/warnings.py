@@ -39,7 +39,7 @@ class Drift:
 
     def warnings(self, analysis: Analysis, plan: Plan, given: Settings, said: Sequence[Diagnostic]) -> list[Diagnostic]:
         """`said` are the pipeline's warnings."""
-        if plan.dialect:
+        if plan.foreign_dialect:
             return []
         found, levels = [], plan.settings.severities
         if any(levels.get(each.name) != "off" for each in (codes.HOST_LAYOUT_MISMATCH, codes.HOST_BOOL_SIZE)):
@@ -51,7 +51,7 @@ class Drift:
     def through_other_includers(self, analysis: Analysis, plan: Plan, given: Settings) -> list[Diagnostic]:
         """For a header: the warnings of the structs that the includer at hand puts in no buffer."""
         header, workspace, hosts = analysis.file, self._workspace, self.shared_headers.hosts
-        if plan.dialect or (plan.path == plan.root and not is_header_name(header.path)):
+        if plan.foreign_dialect or (plan.path == plan.root and not is_header_name(header.path)):
             return []
         if not (tests_cplusplus(header) or (hosts.are_near(header.path) and hosts.host_of(header.path))):
             return []

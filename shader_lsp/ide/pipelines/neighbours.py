@@ -35,7 +35,7 @@ class _Known(NamedTuple):
 
 
 def _may_draw(plan: Plan) -> bool:
-    return plan.options.stage in (None, *ORDER) and not plan.dialect
+    return plan.options.stage in (None, *ORDER) and not plan.foreign_dialect
 
 
 def _stem(name: str) -> str | None:
@@ -86,8 +86,21 @@ def _with_same_stem(path: str, workspace: Workspace) -> tuple[str, ...]:
     return tuple(sorted(found.union(map(workspace.files.meet, _paths_by_stem(folder).get(stem, ())))))
 
 
+def _sibling_programs(plan: Plan, workspace: Workspace) -> list[tuple[str, ...]]:
+    programs = workspace.files.programs
+    if not ((cut := programs.latest(plan.root)) and (own := cut.parts.get(plan.root))):
+        return []
+    groups = (
+        tuple(path for path, part in cut.parts.items() if name in part.program.pipelines)
+        for name in own.program.pipelines
+    )
+    return list(dict.fromkeys(groups))
+
+
 def pipeline_files(plan: Plan, workspace: Workspace) -> list[tuple[str, ...]]:
     """For each pipeline that the shader is in, all its files."""
+    if plan.program:
+        return _sibling_programs(plan, workspace) or [(plan.root,)]
     return listed_pipelines(plan) or [_with_same_stem(plan.root, workspace) or (plan.root,)]
 
 
@@ -118,6 +131,8 @@ class Neighbours:
             plans = (other for path in dict.fromkeys(paths) for other in self._plans(path, plan, shared))
             return tuple(interface for other in plans for interface in self._interfaces(other))
 
+        if plan.program:
+            return tuple(Pipeline(interfaces_in(*paths)) for paths in _sibling_programs(plan, self._workspace))
         if listed := listed_pipelines(plan):
             return tuple(Pipeline(interfaces_in(plan.root, *paths)) for paths in listed)
         spelt = self._workspace.files.spelling(plan.root)

@@ -9,7 +9,7 @@ from shader_lsp.api.views import VIEWS
 from shader_lsp.ide.layout.host_code import HOST_LANGUAGES, why_not_expressible
 from shader_lsp.ide.layout.structs import blocks_at
 from shader_lsp.ide.refactoring.quick_fixes import quick_fixes
-from shader_lsp.ide.refactoring.speculative_edits import Replacement
+from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
 from shader_lsp.server.edits import OutdatedError, can_edit, workspace_edit
@@ -39,12 +39,14 @@ def register(server: LanguageServer, session: Session) -> None:
     )
     async def on_code_action(params: types.CodeActionParams) -> list[types.CodeAction] | list[types.Command]:
         uri, only = params.text_document.uri, params.context.only
-        document, is_invoked = session.documents.get(uri), params.context.trigger_kind != _Trigger.Automatic
-        if document is None or (analysis := await session.ask(uri, lambda analysis: analysis)) is None:
+        is_invoked = params.context.trigger_kind != _Trigger.Automatic
+        found = await session.ask_part(uri, lambda part: (part, session.contexts.analysis(part)), params.range.start)
+        if found is None:
             return list[types.Command]()
-        start, end = sorted(
-            session.positions.offset(analysis.file, at) for at in (params.range.start, params.range.end)
-        )
+        document, analysis = found
+        first = session.positions.offset(analysis.file, params.range.start)
+        last = session.positions.offset_within(analysis.file, params.range.end)
+        start, end = sorted((first, first if last is None else last))
         takes_edits = capability(session, "text_document.code_action.code_action_literal_support")
         selection, actions = Location(analysis.file, start, end), []
         if (not only or _Kind.QuickFix in only) and takes_edits:
@@ -56,8 +58,8 @@ def register(server: LanguageServer, session: Session) -> None:
         has_own_views = options.get("ownViews") is True
         # Helix serves `window/showDocument` without saying so.
         if has_own_views or capability(session, "window.show_document.support") or options.get("showDocument"):
-            actions += await compute(session, lambda: list(_host_code(uri, analysis, selection)))
-            actions += [] if has_own_views or session.is_host(uri) else _views(uri)
+            actions += await compute(session, lambda: list(_host_code(uri, params.range.start, analysis, selection)))
+            actions += [] if has_own_views or document.is_host else _views(uri, params.range.start)
         actions = [each for each in actions if not only or each.kind in only]
         if takes_edits:
             return actions
@@ -72,7 +74,7 @@ def _fixes(session: Session, document: Document, analysis: Analysis, selection: 
             continue
         try:
             changes = workspace_edit(session, [Replacement(edit.location, edit.text)])
-        except OutdatedError:  # one in a file that has just changed is no reason to lose the others
+        except (OutdatedError, RefusalError):  # no reason to lose the others
             continue
         yield types.CodeAction(
             edit.title,
@@ -83,19 +85,25 @@ def _fixes(session: Session, document: Document, analysis: Analysis, selection: 
         )
 
 
-def _host_code(uri: str, analysis: Analysis, selection: Location) -> Iterator[types.CodeAction]:
+def _host_code(uri: str, at: types.Position, analysis: Analysis, selection: Location) -> Iterator[types.CodeAction]:
     for name in dict.fromkeys(each.name for each in blocks_at(analysis, selection) if not why_not_expressible(each)):
         for key, host in HOST_LANGUAGES.items():
-            argument = {"uri": uri, "format": key, "block": name}
+            argument = {**_place(uri, at), "format": key, "block": name}
             yield _command_action(f"Show '{name}' as {host.title}", _Kind.Refactor, SHOW_HOST_CODE, argument)
 
 
-def _views(uri: str) -> list[types.CodeAction]:
+def _place(uri: str, at: types.Position) -> dict[str, object]:
+    return {"uri": uri, "position": {"line": at.line, "character": at.character}}
+
+
+def _views(uri: str, at: types.Position) -> list[types.CodeAction]:
     return [
-        _command_action(f"Show {_VIEW_TITLES.get(name, name)}", _Kind.Source, SHOW_VIEW, {"uri": uri, "view": name})
+        _command_action(
+            f"Show {_VIEW_TITLES.get(name, name)}", _Kind.Source, SHOW_VIEW, {**_place(uri, at), "view": name}
+        )
         for name in VIEWS
     ]
 
 
-def _command_action(title: str, kind: _Kind, command: str, argument: dict[str, str]) -> types.CodeAction:
+def _command_action(title: str, kind: _Kind, command: str, argument: dict[str, object]) -> types.CodeAction:
     return types.CodeAction(title, kind, command=types.Command(title, command, arguments=[argument]))

@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
@@ -23,7 +24,7 @@ from shader_lsp.workspace.settings.values import read_editor_settings
 
 Json = dict[str, Any]
 _T = TypeVar("_T")
-_CHOICES = ("language", "stage", "target", "entry", "variant", "includer")
+_CHOICES = ("language", "stage", "target", "entry", "variant", "program", "includer")
 
 
 def document_of(session: Session, arguments: tuple[Any, ...]) -> tuple[Document, Mapping[str, Any]]:
@@ -35,11 +36,24 @@ def document_of(session: Session, arguments: tuple[Any, ...]) -> tuple[Document,
     return document, arguments[0]
 
 
-async def answer(session: Session, document: Document, compute: Callable[[AnalyzedFile], _T]) -> _T:
-    result = await session.ask_analyzed(document.uri, compute)
-    if result is None:
-        raise JsonRpcInvalidParams(f"{document.uri} cannot be analysed")
-    return result
+def position_of(request: Mapping[str, Any]) -> types.Position | None:
+    """In a document with several programs, it says which is meant."""
+    given = request.get("position")
+    numbers = [given.get("line"), given.get("character")] if isinstance(given, Mapping) else [request.get("line"), 0]
+    if not all(isinstance(each, int) and 0 <= each < 2**31 for each in numbers):
+        return None
+    return types.Position(*cast(list[int], numbers))
+
+
+async def answer(
+    session: Session, document: Document, request: Mapping[str, Any], compute: Callable[[AnalyzedFile], _T]
+) -> _T:
+    """For the program at the request's position; if there is none, for the one that the user chose, or the first."""
+    ask = partial(session.ask_analyzed, document.uri, lambda file: [compute(file)])
+    at = position_of(request)
+    if results := (await ask(at) if at else None) or await ask():
+        return results[0]
+    raise JsonRpcInvalidParams(f"{document.uri} cannot be analysed")
 
 
 def register(server: LanguageServer, session: Session) -> None:
@@ -51,13 +65,14 @@ def register(server: LanguageServer, session: Session) -> None:
             raise JsonRpcInvalidParams(f"there is no view '{name}'; use {listed([*VIEWS, *OUTSIDE_VIEWS])}")
 
         def render(listing: Listing) -> Json:
-            uris = {path: session.uri_of(path) for path in {place.file.path for place in listing.sources if place}}
-            sources = [place and {"uri": uris[place.file.path], "line": place.line} for place in listing.sources]
+            places = [place and place.in_document for place in listing.sources]
+            uris = {path: session.uri_of(path) for path in {place.file.path for place in places if place}}
+            sources = [place and {"uri": uris[place.file.path], "line": place.line} for place in places]
             return {"text": listing.text, "sources": sources or [None]}
 
         if name in OUTSIDE_VIEWS:  # another program runs, so neither the analysis thread nor this one waits for it
-            return render(await asyncio.to_thread(await answer(session, document, OUTSIDE_VIEWS[name])))
-        return await answer(session, document, lambda file: render(VIEWS[name](file)))
+            return render(await asyncio.to_thread(await answer(session, document, request, OUTSIDE_VIEWS[name])))
+        return await answer(session, document, request, lambda file: render(VIEWS[name](file)))
 
     @server.command("shaderLsp.context")
     async def context(*arguments: Any) -> Json:
@@ -65,12 +80,12 @@ def register(server: LanguageServer, session: Session) -> None:
         if "choose" in request:
             document = choose(session, document, request["choose"])
             refresh_decorations(server, session)
-        return await answer(session, document, partial(describe_context, session, document))
+        return await answer(session, document, request, partial(describe_context, session, document))
 
     @server.command("shaderLsp.layoutPicture")
     async def picture(*arguments: Any) -> Json:
-        document, _ = document_of(session, arguments)
-        return await answer(session, document, lambda file: layout_picture(file.analysis, session.location))
+        document, request = document_of(session, arguments)
+        return await answer(session, document, request, lambda file: layout_picture(file.analysis, session.location))
 
 
 def choose(session: Session, document: Document, choices: Any) -> Document:
@@ -85,8 +100,11 @@ def choose(session: Session, document: Document, choices: Any) -> Document:
 
 def describe_context(session: Session, document: Document, file: AnalyzedFile) -> dict[str, Any]:
     document = session.documents.get(document.uri, document)
-    includers = session.contexts.includers(document)
+    cut = session.parts.cut(document)
+    includers = [] if cut else session.contexts.includers(document)
+    programs = {path: part.name for path, part in cut.parts.items()} if cut else {}
     chosen = {name: value for name in _CHOICES if (value := getattr(document.chosen, name))}
     if chosen.get("includer", NO_INCLUDER) != NO_INCLUDER:
         chosen["includer"] = session.uri_of(chosen["includer"])
-    return {**context_report(file, includers, session.uri_of), "chosen": chosen}
+    report = {**context_report(file, includers, session.uri_of), "chosen": chosen}
+    return {**report, "program": programs.get(file.plan.path), "programs": [*programs.values()]}

@@ -6,10 +6,11 @@ from types import SimpleNamespace
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from shader_lsp.ide.inlay_hints import Inlay, InlayKind, inlay_hints
-from shader_lsp.ide.semantic_tokens import Coloured, semantic_tokens
-from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.ide.inlay_hints import Inlay, InlayKind
+from shader_lsp.ide.program_decorations import inlays_in_document, tokens_in_document
+from shader_lsp.ide.semantic_tokens import Coloured
 from shader_lsp.semantics.ide_support import NameKind
+from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.settings.model import Settings
@@ -35,28 +36,29 @@ _INLAY_KINDS = {InlayKind.TYPE: types.InlayHintKind.Type, InlayKind.PARAMETER: t
 
 
 def register(server: LanguageServer, session: Session) -> None:
-    def offsets(analysis: Analysis, extent: types.Range) -> tuple[int, int]:
-        return session.positions.offset(analysis.file, extent.start), session.positions.offset(
-            analysis.file, extent.end
-        )
+    def offsets(file: SourceFile, extent: types.Range) -> tuple[int, int]:
+        return session.positions.offset(file, extent.start), session.positions.offset(file, extent.end)
+
+    async def tokens(uri: str, extent: types.Range | None) -> object:
+        def answer(document: Document) -> object:
+            # VS Code shows one server's tokens, so in host code ours would hide those of its own server.
+            is_wanted = session.initialization_options.get("tokensInStrings") is True
+            if document.is_host and not (is_wanted and session.parts.cut(document)):
+                return None
+            found = tokens_in_document([session.contexts.analysis(each) for each in session.parts.of(document)])
+            start, end = offsets(document.file, extent) if extent else (0, len(document.file.text))
+            return _encoded(session, document.file, (each for each in found if start < each.end and each.start < end))
+
+        return await session.ask_document(uri, answer, needs_includer=False)
 
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
     async def on_tokens(params: types.SemanticTokensParams) -> object:
         session.decorations.add("semantic tokens")
-
-        def answer(analysis: Analysis) -> object:
-            return _encoded(session, analysis.file, semantic_tokens(analysis))
-
-        return await session.ask_shader(params.text_document.uri, answer)
+        return await tokens(params.text_document.uri, None)
 
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND)
     async def on_tokens_in_range(params: types.SemanticTokensRangeParams) -> object:
-        def answer(analysis: Analysis) -> object:
-            start, end = offsets(analysis, params.range)
-            inside = (each for each in semantic_tokens(analysis) if start < each.end and each.start < end)
-            return _encoded(session, analysis.file, inside)
-
-        return await session.ask_shader(params.text_document.uri, answer)
+        return await tokens(params.text_document.uri, params.range)
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def on_inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
@@ -69,14 +71,18 @@ def register(server: LanguageServer, session: Session) -> None:
             InlayKind.PARAMETER: settings.inlay_parameters,
         }
         kinds = [kind for kind, is_on in switches.items() if is_on is not False]
-        if session.is_host(params.text_document.uri):  # its own server gives the others
-            kinds = [kind for kind in kinds if kind is InlayKind.OFFSET]
 
-        def answer(analysis: Analysis) -> list[types.InlayHint]:
-            found = inlay_hints(analysis, *offsets(analysis, params.range), kinds)
-            return [_inlay_hint(session, analysis.file, each) for each in found]
+        def answer(document: Document) -> list[types.InlayHint]:
+            start, end = offsets(document.file, params.range)
+            found: dict[tuple[int, str], Inlay] = {}
+            for part in session.parts.of(document):
+                # In a header that the host shares, its own server gives the others.
+                wanted = [kind for kind in kinds if kind is InlayKind.OFFSET or not part.is_host]
+                for each in inlays_in_document(session.contexts.analysis(part), start, end, wanted):
+                    found.setdefault((each.offset, each.kind.name), each)
+            return [_inlay_hint(session, document.file, each) for each in found.values()]
 
-        return await session.ask(params.text_document.uri, answer)
+        return await session.ask_document(params.text_document.uri, answer)
 
 
 def _encoded(session: Session, file: SourceFile, tokens: Iterable[Coloured]) -> SimpleNamespace:

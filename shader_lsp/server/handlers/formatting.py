@@ -43,6 +43,8 @@ def register(server: LanguageServer, session: Session) -> None:
 
         def compute(analyzed: AnalyzedFile) -> list[types.TextEdit] | None:
             analysis, workspace = analyzed.analysis, session.workspace
+            if analyzed.plan.program:
+                raise LeftAloneError("it holds several programs, which the formatter does not know")
             if asked is None or (file := analysis.file).text != asked.file.text or not (between := choose(analyzed)):
                 return None
             if workspace.projects.exclude(file.path):

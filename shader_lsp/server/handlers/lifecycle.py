@@ -12,7 +12,7 @@ from shader_lsp.server.conversions import Positions, path_of
 from shader_lsp.server.documents import Document
 from shader_lsp.server.publishing import Publisher
 from shader_lsp.server.session import Session
-from shader_lsp.workspace.files.names import language_from_name
+from shader_lsp.workspace.files.names import is_shader_name
 
 
 def register(server: LanguageServer, session: Session) -> None:
@@ -56,7 +56,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
-        background.note_disk_change(is_urgent=any(language_from_name(each.uri) for each in params.changes))
+        background.note_disk_change(is_urgent=any(is_shader_name(each.uri) for each in params.changes))
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:

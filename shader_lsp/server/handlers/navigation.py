@@ -1,6 +1,7 @@
 """Definitions, references, highlights, include links and the call hierarchy."""
 
 from collections.abc import Callable
+from functools import partial
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -31,10 +32,14 @@ def register(server: LanguageServer, session: Session) -> None:
     async def on_references(params: types.ReferenceParams) -> list[types.Location] | None:
         if (subject := await ask_at(session, params, target_at)) is None:
             return None
-        units = await units_reading(session, shared_paths(subject), subject.name)
-        found = await compute(session, lambda: references(subject, units), is_repeatable=True)
-        wanted = (each for each in found if params.context.include_declaration or not each.is_declaration)
-        return [session.location(each.location) for each in wanted]
+        places: dict[tuple[str, int], Location] = {}
+        for target in await compute(session, lambda: _in_all_programs(session, subject), is_repeatable=True):
+            units = await units_reading(session, shared_paths(target), target.name)
+            for each in await compute(session, partial(references, target, units), is_repeatable=True):
+                if params.context.include_declaration or not each.is_declaration:
+                    place = each.location.in_document
+                    places[place.file.path, place.start] = place
+        return [*map(session.location, places.values())]
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
     async def on_highlight(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
@@ -52,8 +57,22 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
     async def on_links(params: types.DocumentLinkParams) -> list[types.DocumentLink]:
-        links = await session.ask_shader(params.text_document.uri, goto.include_links) or ()
-        return [types.DocumentLink(session.positions.range(place), session.uri_of(file.path)) for place, file in links]
+        by_program = await session.ask_each(params.text_document.uri, goto.include_links) or ()
+        links = {place.in_document: file for found in by_program for place, file in found}
+        return [
+            types.DocumentLink(session.positions.range(at), session.uri_of(file.path)) for at, file in links.items()
+        ]
+
+
+def _in_all_programs(session: Session, subject: SymbolTarget) -> list[SymbolTarget]:
+    """The symbol, and what each other program of the document makes of the text that declares it."""
+    twins = [twin for place in subject.declarations[:1] for twin in session.workspace.files.programs.twins(place)]
+    found = (session.ask_variants(twin.file.path, twin.file.path, partial(_target_in, twin.start), 1) for twin in twins)
+    return [subject, *(target for targets in found for target in targets if target)]
+
+
+def _target_in(offset: int, analysis: Analysis) -> SymbolTarget | None:
+    return target_at(analysis, offset)
 
 
 def _register_jump(
@@ -72,9 +91,13 @@ def _register_calls(server: LanguageServer, session: Session) -> None:
 
     async def subject_of(given: types.CallHierarchyItem) -> SymbolTarget | None:
         def find(analysis: Analysis) -> SymbolTarget | None:
-            return target_at(analysis, session.positions.offset(analysis.file, given.selection_range.start))
+            offset = session.positions.offset_within(analysis.file, given.selection_range.start)
+            return None if offset is None else target_at(analysis, offset)
 
-        return await session.ask_file(path_of(given.uri), find)
+        for path in await compute(session, partial(session.programs_in, path_of(given.uri))):
+            if subject := await session.ask_file(path, find):
+                return subject
+        return None
 
     def converted(calls: Calls) -> list[tuple[types.CallHierarchyItem, list[types.Range]]]:
         return [(item(node), [*map(session.positions.range, places)]) for node, places in calls]

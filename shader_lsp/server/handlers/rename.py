@@ -41,11 +41,11 @@ def register(server: LanguageServer, session: Session) -> None:
             return None
         try:
             renaming = await finished(session, rename_everywhere(subject, params.new_name, readers_for(session)))
+            if any(texts.get(uri, each.file) is not each.file for uri, each in session.documents.items()):
+                raise RefusalError("a file was edited meanwhile")
+            edit = workspace_edit(session, renaming.replacements)
         except RefusalError as error:
             raise _RefusalError(error) from None
-        if any(texts.get(uri, each.file) is not each.file for uri, each in session.documents.items()):
-            raise _RefusalError("a file was edited meanwhile")
-        edit = workspace_edit(session, renaming.replacements)
         if renaming.warning:
             server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, renaming.warning))
         return edit

@@ -26,6 +26,14 @@ _KINDS = {
 _ENOUGH = 200  # an editor asks again as the query grows
 
 
+def _once(by_program: list[list[Entry]]) -> list[Entry]:
+    """Programs may share declarations."""
+    if len(by_program) == 1:
+        return by_program[0]
+    found = {(each.location.in_document.start, each.name): each for entries in by_program for each in entries}
+    return [found[key] for key in sorted(found)]
+
+
 def register(server: LanguageServer, session: Session) -> None:
     outlines: dict[str, tuple[SourceFile, list[Entry]]] = {}
 
@@ -52,7 +60,8 @@ def register(server: LanguageServer, session: Session) -> None:
     async def on_document(
         params: types.DocumentSymbolParams,
     ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-        entries = await session.ask_shader(params.text_document.uri, outline) or []
+        uri = params.text_document.uri
+        entries = _once([] if session.is_host(uri) else await session.ask_each(uri, outline) or [])
         if capability(session, "text_document.document_symbol.hierarchical_document_symbol_support"):
             return [*map(nested, entries)]
         return flat(flattened(entries), "text_document.document_symbol")
@@ -72,7 +81,8 @@ def register(server: LanguageServer, session: Session) -> None:
             if (file := await compute(session, partial(if_promising, path))) is None:
                 continue
             if path not in outlines or outlines[path][0] is not file:
-                outlines[path] = file, await session.ask_file(path, outline) or []
+                programs = await compute(session, partial(session.programs_in, path))
+                outlines[path] = file, _once([await session.ask_file(each, outline) or [] for each in programs])
             found += [each for each in flattened(outlines[path][1]) if pattern.search(each[0].name)]
             if len(found) >= _ENOUGH:
                 break

@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from shader_lsp.api.analyzed_file import AnalyzedFile
 from shader_lsp.api.views import VIEWS
 from shader_lsp.ide.layout.host_code import (
     HOST_LANGUAGES,
@@ -20,7 +21,7 @@ from shader_lsp.ide.layout.host_code import (
 from shader_lsp.ide.layout.structs import blocks_at
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
-from shader_lsp.server.handlers.commands import Json, answer, document_of
+from shader_lsp.server.handlers.commands import Json, answer, document_of, position_of
 from shader_lsp.server.session import Session
 from shader_lsp.server.shown_files import ShownFiles
 from shader_lsp.source.phrases import listed
@@ -52,8 +53,7 @@ def _host_code(analysis: Analysis, host: HostLanguage, name: object) -> str:
         raise JsonRpcInvalidParams(str(error)) from None
 
 
-def _host_blocks(analysis: Analysis, line: object) -> Json:
-    offset = analysis.file.offset(line, 0) if isinstance(line, int) and line >= 0 else None
+def _host_blocks(analysis: Analysis, offset: int | None) -> Json:
     here = [] if offset is None else blocks_at(analysis, Location(analysis.file, offset, offset))
     names = {block.name for block in here}
     refusals: dict[str, str | None] = {}
@@ -78,20 +78,27 @@ def register(server: LanguageServer, session: Session) -> None:
 
     async def host_code(document: Document, request: Mapping[str, Any]) -> tuple[str, str]:
         host = HOST_LANGUAGES[_chosen(request, "format", HOST_LANGUAGES)]
-        text = await answer(session, document, lambda file: _host_code(file.analysis, host, request.get("block")))
+        text = await answer(
+            session, document, request, lambda file: _host_code(file.analysis, host, request.get("block"))
+        )
         return host.suffix, text
 
     @server.command(SHOW_VIEW)
     async def show_view(*arguments: Any) -> None:
         document, request = document_of(session, arguments)
         name = _chosen(request, "view", VIEWS)
-        text = await answer(session, document, lambda file: VIEWS[name](file).text)
+        text = await answer(session, document, request, lambda file: VIEWS[name](file).text)
         await show(document, name, ".txt", f"{text}\n")
 
     @server.command("shaderLsp.hostBlocks")
     async def give_host_blocks(*arguments: Any) -> Json:
         document, request = document_of(session, arguments)
-        return await answer(session, document, lambda file: _host_blocks(file.analysis, request.get("line")))
+        at = position_of(request)
+
+        def blocks(file: AnalyzedFile) -> Json:
+            return _host_blocks(file.analysis, session.positions.offset_within(file.analysis.file, at) if at else None)
+
+        return await answer(session, document, request, blocks)
 
     @server.command("shaderLsp.hostCode")
     async def give_host_code(*arguments: Any) -> Json:

@@ -31,7 +31,7 @@ class Includes:
         self._files = files
         self._plan = plan
         self._index = index
-        self._made = {path: SourceFile(path, text) for path, text in plan.preludes if text is not None}
+        self._made = {path: SourceFile(path, text) for path, text, _ in plan.preludes if text is not None}
         self._found: dict[_Key, _Found] = {}
         self._reasons: dict[_Key, str] = {}
         self._spellings = {plan.root: files.spelling(plan.root)}
@@ -76,7 +76,7 @@ class Includes:
         name = key.name
         if name in self._made:
             return _Found(self._made[name])
-        if name == self._plan.root or any(name == each.path for each in self._plan.preludes):
+        if name == self._plan.root or any(name == each.path and not each.is_sought for each in self._plan.preludes):
             return _Found(self._files.get(name))
         places = [(rest, [folder]) for folder, rest in self._mapped(name.replace("\\", "/"))]
         for rest, folders in (*places, (name, self._folders(key))):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from shader_lsp.source import limits
 from shader_lsp.source.text import SourceFile, decode
 from shader_lsp.workspace.files.listing import Listing, base_name
-from shader_lsp.workspace.files.names import has_shared_extension, is_header_name, language_from_name
+from shader_lsp.workspace.files.names import has_shared_extension, is_header_name, is_shader_name
 from shader_lsp.workspace.files.paths import in_any_case, normal_path
 from shader_lsp.workspace.files.store import Files, folder_of, joined
 from shader_lsp.workspace.planning.language_detection import is_shader_text
@@ -102,7 +102,7 @@ class Index:
 
     def included_files(self) -> list[str]:
         """Those that a shader may include, and that are not named as shaders: `.h`, `.inc` and the like."""
-        return sorted(path for path in self.included_by(self.shaders()) if language_from_name(path) is None)
+        return sorted(path for path in self.included_by(self.shaders()) if not is_shader_name(path))
 
     def included_by(self, paths: Iterable[str]) -> list[str]:
         """The files themselves, and all that they may include."""
@@ -183,7 +183,7 @@ class Index:
             text = buffer.text if buffer else decode(Path(path).read_bytes())
         except (OSError, ValueError):
             return None
-        name = next(filter(language_from_name, self.listing.spellings(path)), None)
+        name = next(filter(is_shader_name, self.listing.spellings(path)), None)
         is_shader = name is not None and (
             bool(buffer) or not has_shared_extension(name) or is_shader_text(SourceFile(path, text))
         )
@@ -233,7 +233,7 @@ class Index:
         self._work_until(lambda: self.is_read)
         for path in list(self._files.buffers):
             # An open C++ file that no shader includes is none of our business.
-            if path in self._entries or (language_from_name(path) and self.listing.covers(path)):
+            if path in self._entries or (is_shader_name(path) and self.listing.covers(path)):
                 self.update(path)
 
     def _work_until(self, is_done: Callable[[], bool]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path, PurePath
 
-from shader_lsp.workspace.files.names import language_from_name
+from shader_lsp.workspace.files.names import is_shader_name
 from shader_lsp.workspace.files.paths import normal_path
 
 MOST_FILES = 200_000
@@ -110,7 +110,7 @@ class Listing:
     def _add(self, entry: os.DirEntry[str]) -> None:
         path = self._followed(entry.path) if entry.is_symlink() else entry.path
         self.by_name.setdefault(entry.name.lower(), []).append(path)
-        if language_from_name(entry.name):
+        if is_shader_name(entry.name):
             self.shaders.append(path)
 
     def _folder_to_read(self, entry: os.DirEntry[str]) -> str | None:

@@ -61,6 +61,10 @@ def dialect_from_name(path: str) -> tuple[str, str] | None:
     return _DIALECTS.get(_extensions(path)[0])
 
 
+def is_shader_name(path: str) -> bool:
+    return bool(language_from_name(path) or dialect_from_name(path))
+
+
 def stage_from_name(path: str) -> Stage | None:
     stages = _STAGES | _SHARED_STAGES
     return next((stages[extension] for extension in _extensions(path)[:2] if extension in stages), None)
@@ -90,7 +94,7 @@ def pipeline_stem(path: str) -> str | None:
 
 
 def is_header_name(path: str) -> bool:
-    return _extensions(path)[0] in (*_HEADERS, "gdshaderinc") or language_from_name(path) is None
+    return _extensions(path)[0] in (*_HEADERS, "gdshaderinc") or not is_shader_name(path)
 
 
 def has_shared_extension(path: str) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 from shader_lsp.source import limits
 from shader_lsp.source.text import SourceFile, decode
 from shader_lsp.workspace.files.paths import absolute_path, in_any_case, normal_path
+from shader_lsp.workspace.files.programs import Programs
 
 __all__ = ["Files", "folder_of", "joined", "normal_path", "walk"]
 
@@ -43,6 +44,7 @@ class Files:
     def __init__(self) -> None:
         self.buffers: dict[str, SourceFile] = {}
         self.spellings: dict[str, str] = {}  # of the files that the user reached through a link
+        self.programs = Programs()
 
     def reach(self, spelt: str) -> str:
         """The identity of a file that the user names. Its settings and includes are then sought from that place."""
@@ -55,17 +57,29 @@ class Files:
 
     def meet(self, spelt: str) -> str:
         """As `reach`, for a file that we come upon: how the user spelt it, if they did, still holds."""
-        if spelt in self.buffers:
+        if spelt in self.buffers or spelt in self.programs.documents:
             return spelt
         path = normal_path(spelt)
         return path if path in self.buffers or path in self.spellings else self.reach(spelt)
 
     def spelling(self, path: str) -> str:
+        """For a program, that of its document."""
+        path = self.programs.document_of(path)
         return self.spellings.get(path, path)
 
     def read(self, path: str) -> SourceFile:
         """Raises OSError. An unchanged file gives the same object again, without being read."""
+        if path in self.programs.documents:
+            return self._program(path)
         return self.buffers.get(path) or self.buffers.get(path := normal_path(path)) or _from_disk(path)
+
+    def _program(self, path: str) -> SourceFile:
+        """As its document is now."""
+        if known := self.programs.latest(path):
+            cut = self.programs.cut(self.read(known.container.file.path), known.cutter)
+            if path in cut.parts:
+                return cut.parts[path].file
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
 
     def get(self, path: str) -> SourceFile | None:
         try:

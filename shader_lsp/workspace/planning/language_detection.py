@@ -4,11 +4,12 @@ import re
 from functools import lru_cache
 
 from shader_lsp import dialects, languages
-from shader_lsp.dialects.dialect import Setup
+from shader_lsp.dialects.dialect import Detected
+from shader_lsp.dialects.programs import Program
 from shader_lsp.source.text import LINE_BREAK, SourceFile
 from shader_lsp.workspace.files.names import dialect_from_name, has_version_line, is_header_name, language_from_name
 from shader_lsp.workspace.files.store import folder_of
-from shader_lsp.workspace.planning.plan import Dialect
+from shader_lsp.workspace.planning.plan import ForeignDialect
 
 _CONDITIONAL = re.compile(r"\n[ \t]*+#[ \t]*(if|ifdef|ifndef|elif|else|endif)\b(.*)")
 _HOST_CODE = re.compile(r"^[ \t]*(?:(?:using|namespace)[ \t]+[A-Z]|(?:open|module|let)[ \t])", re.MULTILINE)
@@ -87,25 +88,33 @@ def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str,
     return said, "the file's name says so" if said == by_name else "the editor says so"
 
 
-def dialect_of(path: str, language: str, stated: str | None) -> tuple[str | None, str, Setup]:
-    """The dialect that we read the file in, why, and what its host sets up."""
+def dialect_of(
+    path: str, code: str, language: str, stated: str | None, program: Program | None
+) -> tuple[str, Detected] | None:
+    """The dialect that we read the file in."""
+    stated = stated or (program.dialect if program else None)
     for name in dialects.NAMES:
         detector = dialects.detector_for(name)
         if detector.language == language and stated in (None, name):
-            root, reason = detector.detect(path) or (folder_of(path) if stated else "", "")
-            if root:
-                return name, reason, dialects.dialect_named(name).setup(root, path)
-    return None, "", Setup()
+            if found := detector.detect_program(path, code, program) if program else detector.detect(path, code):
+                return name, found
+            if stated:
+                return name, Detected(folder_of(path), "")
+    return None
 
 
 @lru_cache(maxsize=16)
-def foreign_dialect(file: SourceFile, language: str, *, heeds_name: bool) -> Dialect | None:
+def foreign_dialect(file: SourceFile, language: str, *, heeds_name: bool) -> ForeignDialect | None:
     detection = languages.detection_for(language)
     code = "\n" + (code_of(file) if language == _language_by_name(file) else _without_comments(file, language))
     for name, pattern in detection.dialects.items():
         # A language that has conditionals of its own may never see the sign.
         match = pattern.search(code)
         if match and (detection.dialect_syntax or not _is_conditional(code, match.start())):
-            return Dialect(name, code.count("\n", 1, match.end()), detection.dialect_syntax, match.lastgroup == "hole")
+            return ForeignDialect(
+                name, code.count("\n", 1, match.end()), detection.dialect_syntax, match.lastgroup == "hole"
+            )
     by_name = dialect_from_name(file.path) if heeds_name else None
-    return Dialect(by_name[1], own_syntax=detection.dialect_syntax) if by_name and by_name[0] == language else None
+    return (
+        ForeignDialect(by_name[1], own_syntax=detection.dialect_syntax) if by_name and by_name[0] == language else None
+    )

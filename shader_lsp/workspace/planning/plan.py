@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from shader_lsp.dialects.programs import Program
 from shader_lsp.semantics.model.options import Options
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.settings.projects import SettingsFiles
@@ -12,10 +13,11 @@ from shader_lsp.workspace.settings.projects import SettingsFiles
 
 class Prelude(NamedTuple):
     path: str
-    text: str | None = None  # for one that we make; None for the user's
+    text: str | None = None  # for one that we make
+    is_sought: bool = False  # the path is a name, as in an `#include`
 
 
-class Dialect(NamedTuple):
+class ForeignDialect(NamedTuple):
     """A language that we do not read, and the line that gives it away."""
 
     name: str
@@ -36,7 +38,8 @@ class Plan:
     preludes: tuple[Prelude, ...] = ()
     variant: str | None = None
     variants: tuple[str, ...] = ()
-    dialect: Dialect | None = None
+    foreign_dialect: ForeignDialect | None = None
+    program: Program | None = None  # if the root is cut from a document
     workspace_folder: str | None = None  # where a new settings file would go
     may_lack_includer: bool = False  # the index was not ready
     reasons: Mapping[str, str] = field(default_factory=dict)  # for people, by what they explain

@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from shader_lsp import languages
+from shader_lsp import dialects, languages
+from shader_lsp.dialects.dialect import Site
+from shader_lsp.dialects.setup import Setup
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.detection import Detection, Guess, Host, defines_function
 from shader_lsp.semantics.model.options import Options, Stage
@@ -21,7 +23,7 @@ from shader_lsp.workspace.planning.language_detection import (
     dialect_of,
     foreign_dialect,
 )
-from shader_lsp.workspace.planning.plan import Dialect, Plan, Prelude
+from shader_lsp.workspace.planning.plan import ForeignDialect, Plan, Prelude
 from shader_lsp.workspace.planning.variants import variants_named, variants_of, with_option
 from shader_lsp.workspace.settings.model import HOSTS, Level, Settings
 from shader_lsp.workspace.settings.projects import SettingsFiles
@@ -43,7 +45,12 @@ class Planner:
         # A link's own name tells its language and stage, whatever the file behind it is called.
         name = files.spelling(file.path)
         self._path = file.path
-        self._file = file if name == file.path else SourceFile(name, file.text)
+        self._name = name
+        self._program = part.program if (part := files.programs.part(file.path)) else None
+        self._file = file if name == file.path or part else SourceFile(name, file.text)
+        if part:
+            own = part.program.setup
+            given = given.overridden_by(Settings(stage=own.stage, entry=own.entry))
         self._files = files
         self._settings_files = settings_files
         self._given = given
@@ -53,11 +60,13 @@ class Planner:
         self.settings = self._base.overridden_by(given)
 
     def language(self, editor_language: str | None) -> tuple[str, str] | None:
+        if self._program:
+            return self._program.language, self._program.reason
         if self.settings.language:
             return self.settings.language, self._source_of("language")
         return choose_language(self._file, editor_language)
 
-    def foreign_dialect(self, language: str) -> Dialect | None:
+    def foreign_dialect(self, language: str) -> ForeignDialect | None:
         """The dialect that the file is in, if it is one that we do not read."""
         if self.settings.dialect:
             return None
@@ -65,7 +74,7 @@ class Planner:
         if (found := foreign_dialect(self._file, language, heeds_name=heeds_name)) or not heeds_name:
             return found
         name = languages.detection_for(language).foreign_project(self._file.path, self._files.get)
-        return Dialect(name) if name else None
+        return ForeignDialect(name) if name else None
 
     def plan(self, editor_language: str | None, trials: Trials) -> Plan:
         if (chosen := self.language(editor_language)) is None:
@@ -85,16 +94,14 @@ class Planner:
     def _draft(self, language: str, reason: str, detection: Detection, code: str) -> Plan:
         """What the settings, the name and the directives say."""
         path, given, reasons = self._file.path, self._given, {"language": reason}
-        dialect, reasons["dialect"], setup = dialect_of(path, language, self.settings.dialect)
-        if dialect and self.settings.dialect:
-            reasons["dialect"] = self._source_of("dialect")
-        virtual_paths = {**detection.virtual_paths(path, os.path.isfile), **setup.virtual_paths}
-        notes: dict[str, Level] = dict.fromkeys(setup.harmless_codes, "information")
-        hosts = Settings(target=setup.target, defines=setup.defines, virtual_paths=virtual_paths, severities=notes)
+        stage, reasons["stage"] = self._stated_stage(detection, code)
+        dialect, reasons["dialect"], setup = self._dialect(language, code, stage)
+        if setup.stage and not stage:
+            stage, reasons["stage"] = setup.stage, "the dialect's host uses it"
+        hosts = Settings(virtual_paths=detection.virtual_paths(path, os.path.isfile)).overridden_by(_settings_of(setup))
         base = hosts.overridden_by(self._settings_files.borrowed_settings(language)).overridden_by(self._base)
         base = with_option(base, self.settings.variant) if dialect else base
-        stage, reasons["stage"] = self._stated_stage(detection, code)
-        stage_macros = {} if stage_from_name(path) else detection.stage_macros(code)
+        stage_macros = {} if stage_from_name(path) or setup.stage else detection.stage_macros(code)
         variants = variants_of(base.overridden_by(given), stage, stage_macros)
         wanted = variants_named(tuple(variants), self.settings.variant)
         name = next(iter(wanted or variants))
@@ -112,16 +119,28 @@ class Planner:
         defines, switches = tuple(settings.defines.items()), settings.switches()
         options = Options(language, stage, settings.target, entry, defines, switches, dialect, setup.preprocessor)
         reasons = {subject: reason for subject, reason in reasons.items() if reason}
-        preludes = (Prelude(setup.prelude.path, setup.prelude.text),) if setup.prelude else ()
+        preludes = tuple(Prelude(name, text, is_sought=text is None) for name, text in setup.preludes)
         plan = Plan(self._path, self._path, options, settings, self._settings_files, preludes, reasons=reasons)
-        foreign = self.foreign_dialect(language)
-        return replace(plan, variant=name or None, variants=tuple(variants) if name else (), dialect=foreign)
+        plan = replace(plan, foreign_dialect=None if dialect else self.foreign_dialect(language), program=self._program)
+        return replace(plan, variant=name or None, variants=tuple(variants) if name else ())
+
+    def _dialect(self, language: str, code: str, stage: Stage | None) -> tuple[str | None, str, Setup]:
+        """The one that we read the file in, why, and what its host sets up."""
+        program, stated = self._program, self.settings.dialect
+        own = program.setup if program else Setup()
+        if (found := dialect_of(self._name, code, language, stated, program)) is None:
+            return None, "", own
+        name, (root, reason) = found
+        setup = dialects.dialect_named(name).setup(Site(root, self._name, code, stage, program)).overridden_by(own)
+        return name, self._source_of("dialect") if stated else reason or (program.reason if program else ""), setup
 
     def _source_of(self, name: str) -> str:
         sources = {"you chose it": self._given, "shader-lsp.toml says so": self._stored}
         return next((why for why, each in sources.items() if getattr(each, name)), "the editor's settings say so")
 
     def _stated_stage(self, detection: Detection, code: str) -> tuple[Stage | None, str]:
+        if self._program and self._program.setup.stage:
+            return self._program.setup.stage, self._program.reason
         if self.settings.stage:
             return self.settings.stage, self._source_of("stage")
         if stage := detection.stated_stage(code):
@@ -140,6 +159,21 @@ class Planner:
                 plan = replace(plan, settings=quiet.overridden_by(plan.settings))
         plan = replace(plan, preludes=(*prefix.preludes, *plan.preludes), reasons={**plan.reasons, **prefix.reasons})
         return _with_guesses(plan, [guess for host in prefix.hosts for guess in host.guesses], trials)
+
+
+def _settings_of(setup: Setup) -> Settings:
+    notes: dict[str, Level] = dict.fromkeys(setup.harmless_codes, "information")
+    switches: dict[str, Any] = dict(setup.switches)
+    return Settings(
+        target=setup.target,
+        entry=setup.entry,
+        include_dirs=setup.include_dirs,
+        virtual_paths=setup.virtual_paths,
+        defines=setup.defines,
+        default_version=setup.default_version,
+        severities=notes,
+        **switches,
+    )
 
 
 def _with_stage(plan: Plan, stage: Stage, reason: str) -> Plan:

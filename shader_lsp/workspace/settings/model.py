@@ -9,7 +9,9 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from shader_lsp import dialects
 from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.source.phrases import listed
 from shader_lsp.workspace.files.paths import absolute_path, normal_path
 
 HOSTS = ("shadertoy", "three.js")  # the preludes that we ship
@@ -38,6 +40,12 @@ _VERSION = _about(
     pattern=r"1[0-4]0|(150|330|4[0-6]0)( core| compatibility)?|3[0-2]0 es",
     like="a GLSL version, such as '330 core' or '300 es'",
 )
+DIALECTS = (*dialects.NAMES, "none")
+_DIALECT = _about(
+    "The dialect, in place of the one that is detected; none turns detection off.",
+    pattern="|".join(DIALECTS),
+    like=listed(f"'{each}'" for each in DIALECTS),
+)
 _MODEL = _about("The HLSL shader model.", switch=True, pattern=r"\d[._]\d+", like="a shader model, such as '6.6'")
 
 
@@ -60,9 +68,7 @@ class Settings:
     language: Literal["glsl", "hlsl", "wgsl", "godot"] | None = field(
         default=None, metadata=_about("The shading language.")
     )
-    dialect: Literal["minecraft", "none"] | None = field(
-        default=None, metadata=_about("The dialect, in place of the one that is detected; none turns detection off.")
-    )
+    dialect: str | None = field(default=None, metadata=_DIALECT)
     stage: Stage | None = field(default=None, metadata=_STAGE)
     target: Target | None = field(default=None, metadata=_TARGET)
     entry: str | None = field(default=None, metadata=_ENTRY)
@@ -80,6 +86,9 @@ class Settings:
         default=None, metadata=_about("Named sets of defines. The command line checks all of them.")
     )
     variant: str | None = field(default=None, metadata=_about("The variant that is active in the editor."))
+    program: str | None = field(
+        default=None, metadata=_about("The program that is meant, in a file that holds several.", local=True)
+    )
     includer: str | None = field(default=None, metadata=_about("The file that a header is checked in.", local=True))
     hlsl_version: Literal[2018, 2021, "fxc"] | None = field(
         default=None,

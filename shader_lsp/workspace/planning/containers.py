@@ -1,0 +1,19 @@
+"""Decides whether a document holds programs, and what cuts them out."""
+
+from shader_lsp import dialects
+from shader_lsp.dialects.programs import Cutter
+from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.files.names import is_shader_name
+from shader_lsp.workspace.planning.language_detection import code_of
+from shader_lsp.workspace.settings.model import Settings
+
+
+def cutter_for(file: SourceFile, settings: Settings, *, is_host: bool) -> Cutter | None:
+    """None for a plain file. With `is_host`, an editor has said that it is in a language such as C++.
+
+    Cutters are compared, so a document that needs the same one must get an equal one.
+    """
+    if is_host or not (is_shader_name(file.path) or settings.language or not file.path.count(".")):
+        return None
+    names = (name for name in dialects.NAMES if settings.dialect in (None, name))
+    return next(filter(None, (dialects.detector_for(name).cutter(file.path, code_of(file)) for name in names)), None)
