@@ -64,6 +64,8 @@ class Dialect(ABC):
         """Macros that the host lets its user set, with their values. Each `NAME=VALUE` can be picked as a variant."""
         return {}
 
-    def diagnostics(self, analysis: Analysis, found: list[Diagnostic]) -> Iterable[Diagnostic]:
+    def diagnostics(
+        self, analysis: Analysis, found: list[Diagnostic], virtual_paths: Mapping[str, str]
+    ) -> Iterable[Diagnostic]:
         """The base language's as the host judges them, and its own. This runs on every keystroke."""
         return found

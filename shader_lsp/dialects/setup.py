@@ -2,10 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from enum import Flag, auto
 from typing import Any
 
-from shader_lsp.semantics.model.options import Stage, Target
+from shader_lsp.semantics.model.options import Overlay, Stage, Target
 from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
+
+
+class Omitted(Flag):
+    """What the host may put in or around a shader that we do not know of, beyond what its holes show."""
+
+    NOTHING = 0
+    FEW_NAMES = auto()  # it is likely whole, so a name that is close to a declared one is still a slip
+    DECLARATIONS = auto()
+    MEMBERS = auto()  # of a struct or a block
+    FUNCTION = auto()  # the one whose statements these are
+    ANYTHING = auto()  # it is no run of declarations or of statements
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +36,8 @@ class Setup:
     preludes: tuple[tuple[str, str | None], ...] = ()
     preprocessor: HostPreprocessor | None = None
     harmless_codes: tuple[str, ...] = ()  # diagnostics that are only notes here
+    overlay: Overlay | None = None
+    omitted: Omitted = Omitted.NOTHING
 
     def overridden_by(self, other: "Setup") -> "Setup":
         """Tables and lists add up."""

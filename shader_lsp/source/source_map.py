@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from shader_lsp.source.text import Location, SourceFile
 
+UNKNOWN_NAME = "_host_value"  # starts each name that stands for a hole
+
 
 class PieceKind(Enum):
     VERBATIM = 0  # the document's own characters
@@ -102,6 +104,13 @@ class ProgramText:
         self._document = document
         self._parts: list[str] = []
         self._pieces: list[Piece] = []
+
+    @staticmethod
+    def of(document: SourceFile, text: str, pieces: list[Piece]) -> "ProgramText":
+        """From what was kept of an earlier version."""
+        result = ProgramText(document)
+        result._parts, result._pieces = [text], pieces
+        return result
 
     def copy(self, start: int, end: int) -> None:
         if self._pieces and (last := self._pieces[-1]).kind is PieceKind.VERBATIM and last.document_end == start:

@@ -43,7 +43,9 @@ class Minecraft(Dialect):
         files = dict.fromkeys((analysis.unit.root, *(file for _, file in analysis.unit.includes if file)))
         return {name: values for file in files for name, values in _options(file)}
 
-    def diagnostics(self, analysis: Analysis, found: list[Diagnostic]) -> Iterator[Diagnostic]:
+    def diagnostics(
+        self, analysis: Analysis, found: list[Diagnostic], virtual_paths: Mapping[str, str]
+    ) -> Iterator[Diagnostic]:
         yield from without_mod_names(analysis, list(_as_iris_judges(analysis, found)))
         own = {segment.anchor for segment, _ in analysis.unit.own_placements()}
         nodes = (node for each in analysis.module.items if each.item.anchor in own for node in each.nodes)

@@ -38,7 +38,7 @@ def planned_diagnostics(
         guesses = guess_diagnostics(analysis, plan, with_fixes=hints)
         lints = lint_diagnostics(analysis, plan.settings.severities, hints=hints)
         if name := plan.options.dialect:
-            judged = dialects.dialect_named(name).diagnostics(analysis, found)
+            judged = dialects.dialect_named(name).diagnostics(analysis, found, plan.settings.virtual_paths)
             found = [with_declaring_fix(analysis, each) for each in judged]
         heard = (each for each in (*extra, *guesses, *lints) if not is_ignored(each, analysis.language.syntax.lexer))
         ordered = sorted((*found, *heard), key=lambda each: (each.included_at or each.location).start)

@@ -20,7 +20,7 @@ from shader_lsp.workspace.planning.language_detection import is_shader_text
 
 # A macro that is defined as a file's name counts, as `#include MACRO` may follow.
 _INCLUDE = re.compile(
-    r'#[ \t]*(?:include[ \t]*["<]|define[ \t]+\w+[ \t]+["<](?=[^">\r\n]*\.\w+[">]))([^">\r\n\0]+)',
+    r'#[ \t]*(?:include\w*[ \t]*["<]|define[ \t]+\w+[ \t]+["<](?=[^">\r\n]*\.\w+[">]))([^">\r\n\0]+)',
 )
 _COMPUTED_INCLUDE = re.compile(r'#[ \t]*include\b[ \t]*[^ \t"<]')
 

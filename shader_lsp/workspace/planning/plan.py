@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from shader_lsp.dialects.programs import Program
+from shader_lsp.dialects.setup import Omitted
 from shader_lsp.semantics.model.options import Options
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.settings.projects import SettingsFiles
@@ -40,6 +41,7 @@ class Plan:
     variants: tuple[str, ...] = ()
     foreign_dialect: ForeignDialect | None = None
     program: Program | None = None  # if the root is cut from a document
+    omitted: Omitted = Omitted.NOTHING
     workspace_folder: str | None = None  # where a new settings file would go
     may_lack_includer: bool = False  # the index was not ready
     reasons: Mapping[str, str] = field(default_factory=dict)  # for people, by what they explain

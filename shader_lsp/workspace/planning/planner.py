@@ -117,12 +117,22 @@ class Planner:
             reasons["target"] = "the variant says so" if is_variants else self._source_of("target")
         entry = given.entry if is_header_name(path) else settings.entry  # a project's is not meant for its headers
         defines, switches = tuple(settings.defines.items()), settings.switches()
-        options = Options(language, stage, settings.target, entry, defines, switches, dialect, setup.preprocessor)
+        options = Options(
+            language,
+            stage,
+            settings.target,
+            entry,
+            defines,
+            switches,
+            dialect,
+            setup.preprocessor,
+            overlay=setup.overlay,
+        )
         reasons = {subject: reason for subject, reason in reasons.items() if reason}
         preludes = tuple(Prelude(name, text, is_sought=text is None) for name, text in setup.preludes)
         plan = Plan(self._path, self._path, options, settings, self._settings_files, preludes, reasons=reasons)
         plan = replace(plan, foreign_dialect=None if dialect else self.foreign_dialect(language), program=self._program)
-        return replace(plan, variant=name or None, variants=tuple(variants) if name else ())
+        return replace(plan, variant=name or None, variants=tuple(variants) if name else (), omitted=setup.omitted)
 
     def _dialect(self, language: str, code: str, stage: Stage | None) -> tuple[str | None, str, Setup]:
         """The one that we read the file in, why, and what its host sets up."""
