@@ -69,6 +69,7 @@ class Module:
     heading: list[str] = field(default_factory=list)  # the version and the like, for the top of the tree view
     blocks: list[Block] = field(default_factory=list)  # those that no one item declares
     preamble: Span | None = None  # the start of the line where a directive for the whole file can be inserted
+    pipelines: list[tuple[EntryPoint, ...]] | None = None  # if the code says which entry points run together
 
 
 _CheckItem = Callable[[Item[State], Environment[Any]], CheckedItem[Summary]]

@@ -42,6 +42,7 @@ class Resource:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Interface:
+    function: Function
     stage: Stage
     target: Target | None
     printer: TypePrinter
@@ -91,9 +92,10 @@ class _Reader:
             # A stream of vertices is a parameter that is read and written, but it is no input.
             if storage in (Storage.OUTPUT, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER):
                 outputs += self._variable_ports(variable, self._entry.stage in _ARRAYED_OUTPUTS)
-            elif storage in (Storage.INPUT, Storage.IN_PARAMETER):
+            elif storage in (Storage.INPUT, Storage.IN_PARAMETER) and "uniform" not in variable.qualifiers.flags:
                 inputs += self._variable_ports(variable, self._entry.stage in _ARRAYED_INPUTS)
         return Interface(
+            function,
             self._entry.stage,
             analysis.options.target,
             analysis.language.printer,

@@ -16,8 +16,13 @@ def pipeline_warnings(analysis: Analysis, pipelines: Pipelines) -> list[Diagnost
     if not pipelines or (not any(each.others for each in pipelines) and len(analysis.module.entry_points) < 2):
         return []
     own, found = interfaces(analysis), {}
-    for others, go_betweens in pipelines:
-        for conflict in _conflicts([*own, *others], go_betweens):
+    groups = [([*own, *others], go_betweens) for others, go_betweens in pipelines]
+    if (stated := analysis.module.pipelines) is not None:
+        by_function = {each.function.key: each for each in own}
+        keys = dict.fromkeys(tuple(entry.function.key for entry in entries) for entries in stated)
+        groups = [([by_function[key] for key in each if key in by_function], ()) for each in keys]
+    for members, go_betweens in groups:
+        for conflict in _conflicts(members, go_betweens):
             views = [(conflict.first, conflict.second), (conflict.second, conflict.first)]
             for here, there in views if conflict.is_mutual else views[:1]:
                 if here.interface in own:

@@ -30,6 +30,9 @@ INVALID_STATE = Code(
 IMPLICIT_TRUNCATION = Code("implicit-truncation", "Components are dropped without a cast.", Severity.WARNING)
 IGNORED_ATTRIBUTE = Code("ignored-attribute", "An attribute is unknown, or means nothing here.", Severity.WARNING)
 EFFECT_SYNTAX = Code("effect-syntax", "DXC passes over the syntax of effects.", Severity.WARNING, leaves_unchecked=True)
+UNDECLARED_TEXTURE = Code(
+    "undeclared-texture", "A sampler's `Texture` is not declared.", Severity.WARNING, needs_full_context=True
+)
 IGNORED_DECLARATION = Code("ignored-declaration", "A declaration is allowed, but has no effect.", Severity.WARNING)
 UNSUPPORTED_USE = Code(
     "unsupported-use",

@@ -50,7 +50,8 @@ class Hlsl(Language[ItemState]):
         return predefined_macros(options)
 
     def syntax_state(self, options: Options) -> Mapping[str, object]:
-        return {READS_EFFECTS.name: True} if version_of(options).compiler else {}
+        compiler = version_of(options).compiler
+        return {key.name: True for key in (READS_EFFECTS, *compiler.preprocessing)} if compiler else {}
 
     def infer(self, unit: Unit[ItemState], options: Options) -> Options:
         if not options.switch("hlsl_version") and is_for_fxc(unit.hints, options, unit.root.path):
@@ -88,7 +89,11 @@ class Hlsl(Language[ItemState]):
         if not LACKS_CONTEXT.read(unit.final_state):
             module.problems += _missing_entry(unit, options, module)
             module.problems += _call_problems(module, summaries, state, options)
-        if module.entry_points and not version_of(options).compiler:
+        if compiler := version_of(options).compiler:
+            passes = [each for summary in summaries for each in summary.passes]
+            module.pipelines = [each.entry_points for each in passes if each.entry_points] if passes else None
+            module.problems += compiler.problems_across(module, passes)
+        elif module.entry_points:
             module.problems += validate(unit, options, module, summaries)
         return module
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
 
 
@@ -37,6 +38,10 @@ class Target(StrEnum):
 class Overlay:
     """What a dialect changes in its base language. Each language says which subclass it understands."""
 
+    def stand_in(self, name: str) -> SourceFile | None:
+        """Our own declarations for a header that comes with the host, if an `#include` finds no file of the name."""
+        return None
+
 
 @dataclass(frozen=True, slots=True)
 class Options:
@@ -50,6 +55,7 @@ class Options:
     dialect: str | None = None
     host_preprocessor: HostPreprocessor | None = None
     overlay: Overlay | None = None
+    undefined: tuple[str, ...] = ()  # macros that are known not to be defined, where the others are unknown
 
     def switch(self, name: str) -> str | int | bool | None:
         """None where the user did not set it."""

@@ -39,6 +39,8 @@ POSITION_MACROS = {name: Macro(name, None, ()) for name in ("__LINE__", "__FILE_
 # These work only in a language that predefines them, with any body.
 COUNTER = "__COUNTER__"
 HAS_INCLUDE = "__has_include"
+HAS_EXISTS = Key[bool]("has exists")  # the operator of `#if exists "a.fxh"`
+PASTES_TEXT = Key[bool]("pastes text")  # so `##` need not give one token
 PRAGMA = "_Pragma"  # also the kind of the token that it leaves, whose text is its argument
 _COUNT = Key[int]("count")
 
@@ -255,6 +257,8 @@ class Expander:
         pasted = self._lexer.tokens(text)
         if len(pasted) == 1:
             return [Token(pasted[0].kind, text, start, end, spelled)]
+        if self._macros.state(PASTES_TEXT):
+            return [left, right]
         message = f"pasting '{left.text}' and '{right.text}' does not give one token"
         self._reporter.report(codes.INVALID_PASTE, Span(spelled.anchor, start, end), message)
         return [left, right]

@@ -110,7 +110,8 @@ def field(context: Context, where: Extent, operand: Expression, name: Node) -> E
     if isinstance(type_, Numeric) and not is_scoped_enum(type_):
         if decayed(type_.scalar) is not type_.scalar:
             operand = to_numeric(context, operand, type_ := decayed(type_.scalar))
-        return swizzle_of(context, where, operand, type_, name, SWIZZLE_LETTERS)
+        letters = compiler.swizzle_letters if (compiler := context.version.compiler) else SWIZZLE_LETTERS
+        return swizzle_of(context, where, operand, type_, name, letters)
     if name.text == "Length" and objects.tag_of(type_, "patch"):
         context.result.loose_expressions.append(operand)
         length = objects.arguments_of(type_)[1]

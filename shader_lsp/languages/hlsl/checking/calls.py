@@ -173,7 +173,10 @@ def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Fun
     is_among_plain = (
         len(site.own) > 1 and not site.builtin and not any(isinstance(each, FunctionTemplate) for each in site.own)
     )
-    for position, function in enumerate(site.own):
+    own = site.own
+    if is_among_plain and (compiler := context.version.compiler):
+        own = tuple(compiler.choose([each for each in own if _cost(each, types) is not None], types))
+    for position, function in enumerate(own):
         if not isinstance(function, FunctionTemplate):
             if site.given is None and (cost := _cost(function, literal_types)) is not None:
                 pairs = list(zip(explicit_parameters(function), site.arguments, literal_types, strict=False))

@@ -198,8 +198,8 @@ def as_type(context: Context, found: Resolved) -> Type | None:
 def as_value(context: Context, where: Extent, found: Resolved) -> Expression:
     name, meaning = found.name, found.meaning
     if meaning is None:
-        if found.builtin in ("true", "false"):
-            return tree.Literal(where.start, where.end, BOOL, phase=Phase.CONSTANT, value=name.text == "true")
+        if (word := found.builtin.lower() if context.version.compiler else found.builtin) in ("true", "false"):
+            return tree.Literal(where.start, where.end, BOOL, phase=Phase.CONSTANT, value=word == "true")
         if found.builtin == THIS and (this := context.body.this):
             return tree.Name(where.start, where.end, this.type, this)
         meaning = builtins.variable_named(found.builtin)

@@ -11,6 +11,7 @@ from shader_lsp.languages.hlsl.checking.conversions import (
     to_scalar,
 )
 from shader_lsp.languages.hlsl.checking.lvalues import check_writable
+from shader_lsp.languages.hlsl.effects.compiler import FXC
 from shader_lsp.languages.hlsl.types.entities import Enumeration
 from shader_lsp.languages.hlsl.types.promotion import common_scalar, common_shape, reshapes
 from shader_lsp.languages.hlsl.types.traits import DEFAULTS, decayed, is_scoped_enum
@@ -167,6 +168,8 @@ def _logical(context: Context, where: Extent, sign: Node, left: Expression, righ
 
 
 def assign(context: Context, where: Extent, sign: Node, target: Expression, source: Expression) -> Expression:
+    if context.version.compiler is FXC and sign.kind == "=" and isinstance(target, tree.Construct | tree.Flatten):
+        return _assign_parts(context, where, target, source)
     check_writable(context, target)
     if type(source) is tree.Assign:
         context.body.inner_changes.add(source)
@@ -186,6 +189,18 @@ def assign(context: Context, where: Extent, sign: Node, target: Expression, sour
     source = _paired(context, source, a, source.type.scalar if symbol in _SHIFTS else scalar)
     working = None if scalar is a.scalar else a.with_scalar(scalar)
     return tree.Assign(where.start, where.end, a, _OPS[symbol], target, source, working)
+
+
+def _assign_parts(context: Context, where: Extent, target: Expression, source: Expression) -> Expression:
+    """FXC takes `float4(a, b) = c` and `(float3x3)m = n`. The typed tree can say only that each part is written."""
+    parts: list[Expression] = [coerce(context, source, target.type, "this assignment")]
+    for part in target.children():
+        while isinstance(part, tree.Convert):
+            part = part.operand
+        assert isinstance(part, Expression)
+        check_writable(context, part)
+        parts.append(tree.Assign(part.start, part.end, part.type, None, part, context.invalid(source)))
+    return tree.Invalid(where.start, where.end, target.type, parts)
 
 
 def step(context: Context, where: Extent, symbol: str, operand: Expression, *, is_prefix: bool) -> Expression:

@@ -1,5 +1,6 @@
 """What each item's check leaves for the rules across items, so that they never walk a body."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -27,6 +28,19 @@ class Heading(NamedTuple):
     is_chosen: bool  # by a setting or an attribute
 
 
+class Setting(NamedTuple):
+    """A state of an effect, as it is set."""
+
+    name: Span
+    value: tree.Expression | EntryPoint | str | None  # a word is in its usual spelling
+
+
+class Pass(NamedTuple):
+    keyword: Span
+    settings: Mapping[str, Setting]  # by the usual spelling of each state
+    entry_points: tuple[EntryPoint, ...]  # empty if a shader is given in a way that does not show its function
+
+
 @dataclass(slots=True)
 class Summary:
     """What the rules across items need of one."""
@@ -35,6 +49,7 @@ class Summary:
     entry_points: list[EntryPoint] = field(default_factory=list)
     compiled: list[EntryPoint] = field(default_factory=list)  # those that an effect names
     interface_problems: list[Problem] = field(default_factory=list)  # of those; several passes may find one
+    passes: list[Pass] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     is_library: bool = False  # it has a `[shader(...)]`, so all entry points are marked
     # Each entry point whose patch constant function was not declared yet, with that one's name and where it is given.

@@ -32,7 +32,12 @@ _ALLOWED = {
     "a function": keywords.INTERPOLATIONS | {"static", "inline", "export", "extern", "uniform"},
     "a type": {"typedef"},
 }
-_ALLOWED_BY_FXC = {"a global variable": ("volatile", "inline"), "a member": ("in", "out", "inout", "uniform")}
+_ALLOWED_BY_FXC = {
+    "a global variable": ("volatile", "inline"),
+    "a member": ("in", "out", "inout", "uniform"),
+    "a function": ("shared",),
+}
+_OLD_SYSTEM_VALUES = {"VPOS": "FragCoord", "VFACE": "FrontFacing"}
 _EXCLUSIVE = (
     ("row_major", "column_major"),
     ("unorm", "snorm"),
@@ -183,6 +188,8 @@ def qualifiers_of(context: Context, specified: Specified, annotations: Annotatio
     layout, semantic, builtin = dict(annotations.layout), annotations.semantic.text, ""
     if isinstance(innermost(specified.type), Matrix):
         layout[specified.order or ("row_major" if context.version.is_row_major else "column_major")] = None
+    if semantic and context.version.compiler:
+        builtin = _OLD_SYSTEM_VALUES.get(semantic.upper(), "")
     if semantic and (row := system_value(semantic)):
         builtin = row.tags.get("builtin", "")
         if row.name == "SV_Target":

@@ -83,15 +83,13 @@ def declare_all(
     check_place(context, specified, _place(context))
     declared, compiler = [], context.version.compiler
     for each in declarators:
-        value = each.initializer
-        if compiler:
-            if not context.scopes:
-                compiler.check_global(context, specified, each)
-            check_declarator(context, specified, each)
-            value = ABSENT if is_effect_value(value) else value
+        settings = check_declarator(context, specified, each) if compiler else {}
+        value = ABSENT if compiler and is_effect_value(each.initializer) else each.initializer
         declared += declare_variable(
             context, specified, each.name, each.dimensions, each.annotations, value, in_buffer=in_buffer
         )
+        if compiler and not context.scopes:
+            compiler.check_global(context, specified, each, settings)
     return declared
 
 

@@ -3,19 +3,35 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from shader_lsp.languages.hlsl.tables.rows import TABLES
 from shader_lsp.semantics.model.options import Overlay
+from shader_lsp.source.environment import Key
+from shader_lsp.syntax.preprocessing.macros import PASTES_TEXT
 
 if TYPE_CHECKING:
     from shader_lsp.languages.hlsl.checking.context import Context
+    from shader_lsp.languages.hlsl.checking.summary import Pass, Setting
     from shader_lsp.languages.hlsl.declarations.specifiers import Specified
     from shader_lsp.languages.hlsl.tables.objects import ObjectRow
+    from shader_lsp.semantics.language import Module
+    from shader_lsp.semantics.model.symbols import Function
     from shader_lsp.semantics.model.types import Type
+    from shader_lsp.source.problems import Problem
     from shader_lsp.syntax.nodes import Node
+
+# The types whose names FXC takes in any letter case.
+_IN_ANY_CASE = {
+    **{each.lower(): each for each in ("Texture1D", "Texture2D", "Texture3D", "TextureCube")},
+    **{
+        each.lower(): each for each in ("PixelShader", "VertexShader", "texture", "sampler", "string", "float", "dword")
+    },
+    "vector": "float4",
+    "matrix": "float4x4",
+}
 
 
 class EffectCompiler(Overlay):
@@ -29,23 +45,10 @@ class EffectCompiler(Overlay):
         r"|and|or|select|Barrier|IsHelperLane|GetAttributeAtVertex|SetMeshOutputCounts|TraceRay|ReportHit|CallShader"
     )
     has_anyway = frozenset(("NonUniformResourceIndex",))
-    # Further names of types, each with the one that it stands for.
-    synonyms: ClassVar[Mapping[str, str]] = {
-        **{f"texture{shape}": f"Texture{shape}" for shape in ("1D", "2D", "3D")},
-        "textureCUBE": "TextureCube",
-        "TextureCUBE": "TextureCube",
-        "DWORD": "uint",
-        "FLOAT": "float",
-        "VECTOR": "float4",
-        "MATRIX": "float4x4",
-        **dict.fromkeys(("STRING", "String"), "string"),
-        "TEXTURE": "texture",
-        "SAMPLER": "sampler",
-        "Sampler": "sampler",
-        "PIXELSHADER": "PixelShader",
-        "VERTEXSHADER": "VertexShader",
-    }
     free_words: frozenset[str] = frozenset()  # DXC's keywords that are names here
+    preprocessing: tuple[Key[bool], ...] = (PASTES_TEXT,)
+    swizzle_letters: tuple[str, ...] = ("xyzw", "rgba")
+    heeds_case = False  # in the names of states
     leaks_loop_variables = True
     writes_uniforms = True  # as under `/Gec`, which engines pass
     types_annotations = True  # an annotation needs a type, and its value is converted to that
@@ -59,8 +62,25 @@ class EffectCompiler(Overlay):
         """The kind of state block that a variable of the type takes, where the type's name does not say."""
         return ""
 
-    def check_global(self, context: Context, specified: Specified, declarator: Node) -> None:
-        """Its own rules for a global variable."""
+    def synonym(self, name: str) -> str:
+        """The name that DXC has for the type."""
+        return _IN_ANY_CASE.get(name.lower(), name)
+
+    def choose(self, functions: Sequence[Function], types: Sequence[Type]) -> Sequence[Function]:
+        """The best of a user's overloads, all of which fit. With several, they are ranked as DXC does."""
+        return functions
+
+    def check_global(
+        self, context: Context, specified: Specified, declarator: Node, settings: Mapping[str, Setting]
+    ) -> None:
+        """Its own rules for a global variable, which has just been declared."""
+
+    def check_pass(self, context: Context, found: Pass) -> None:
+        """Its own rules for a pass."""
+
+    def problems_across(self, module: Module, passes: Sequence[Pass]) -> Iterable[Problem]:
+        """Those that need the bodies of functions."""
+        return ()
 
 
 FXC = EffectCompiler()

@@ -4,9 +4,11 @@ from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking import casts
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import concrete
+from shader_lsp.languages.hlsl.checking.summary import Pass, Setting
 from shader_lsp.languages.hlsl.declarations.specifiers import Specified, read_specifier, with_dimensions
 from shader_lsp.languages.hlsl.effects import shaders, states
 from shader_lsp.languages.hlsl.types.traits import is_unknown
+from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.model.qualifiers import Qualifiers
 from shader_lsp.semantics.model.symbols import Phase, Role, Variable
 from shader_lsp.semantics.model.tree import Expression, Statement
@@ -22,12 +24,23 @@ def check_technique(context: Context, node: Node) -> list[Statement]:
         context.add_reference(node.name, variable, Role.DEFINITION)
     _check_annotations(context, node.attributes)
     if node.kind == "pass":
-        states.check_states(context, node.body, states.PASS)
+        _check_pass(context, node)
     else:
         for each in node.items:
             if each.kind in ("technique", "pass"):
                 check_technique(context, each)
     return []
+
+
+def _check_pass(context: Context, node: Node) -> None:
+    assert context.version.compiler
+    settings = states.check_states(context, node.body, states.PASS)
+    values = [each.value for name, each in settings.items() if name.endswith("Shader")]
+    shaders = [each for each in values if not isinstance(each, str)]  # `NULL` is a word
+    entries = tuple(each for each in shaders if isinstance(each, EntryPoint))
+    found = Pass(context.span(node.keyword), settings, entries if len(entries) == len(shaders) else ())
+    context.summary.passes.append(found)
+    context.version.compiler.check_pass(context, found)
 
 
 def is_effect_value(node: Node) -> bool:
@@ -37,22 +50,20 @@ def is_effect_value(node: Node) -> bool:
     return node.kind == "states" or shaders.is_shader(node)
 
 
-def check_declarator(context: Context, specified: Specified, declarator: Node) -> None:
+def check_declarator(context: Context, specified: Specified, declarator: Node) -> dict[str, Setting]:
     _check_annotations(context, declarator.attributes)
-    if declarator.body is not ABSENT:
-        _check_value(context, specified.type, declarator.body)
-    if is_effect_value(declarator.initializer):
-        _check_value(context, specified.type, declarator.initializer)
+    values = (each for each in (declarator.body, declarator.initializer) if is_effect_value(each))
+    return {name: setting for each in values for name, setting in _check_value(context, specified.type, each).items()}
 
 
-def _check_value(context: Context, type_: Type, node: Node) -> None:
+def _check_value(context: Context, type_: Type, node: Node) -> dict[str, Setting]:
     if node.kind == "initializer_list":
         for each in node.children:
             _check_value(context, type_, each)
     elif node.kind == "states":
         if block := states.block_of(context, type_):
-            states.check_states(context, node, block)
-        elif not is_unknown(type_):
+            return states.check_states(context, node, block)
+        if not is_unknown(type_):
             context.report(hlsl_codes.INVALID_STATE, node, f"{context.quoted(type_)} has no states")
     elif shaders.is_shader(node):
         shaders.check_shader(context, node, None)
@@ -61,6 +72,7 @@ def _check_value(context: Context, type_: Type, node: Node) -> None:
             context.report(codes.TYPE_MISMATCH, node, f"a shader cannot be the value of {context.quoted(type_)}")
     elif node.text != "NULL":
         context.result.loose_expressions.append(context.expression(node))
+    return {}
 
 
 def misplaced_value(context: Context, node: Node) -> Expression:

@@ -40,12 +40,12 @@ def is_shader(node: Node) -> bool:
     return node.kind in ("compile", "assembly") or (node.kind == "call" and node.callee.text in _MAKERS)
 
 
-def check_shader(context: Context, node: Node, wanted: Stage | None) -> None:
-    """For a node that `is_shader`."""
+def check_shader(context: Context, node: Node, wanted: Stage | None) -> EntryPoint | None:
+    """For a node that `is_shader`. Gives its entry point, if that is plain."""
     if node.kind == "assembly":
         context.report(codes.NOT_CHECKED, node.keyword, "shader assembly is not checked")
     elif node.kind == "compile":
-        _compile(context, node.name, node.operand, wanted)
+        return _compile(context, node.name, node.operand, wanted)
     elif node.callee.text != "CompileShader":
         for each in node.items:
             if is_shader(each):  # stream output takes a vertex shader too
@@ -53,12 +53,13 @@ def check_shader(context: Context, node: Node, wanted: Stage | None) -> None:
             elif each.text != "NULL":
                 context.result.loose_expressions.append(context.expression(each))
     elif len(node.items) == 2:
-        _compile(context, node.items[0], node.items[1], wanted)
+        return _compile(context, node.items[0], node.items[1], wanted)
     else:
         context.report(codes.NO_OVERLOAD, node.callee, "'CompileShader' takes a profile and a call of the entry point")
+    return None
 
 
-def _compile(context: Context, profile: Node, call: Node, wanted: Stage | None) -> None:
+def _compile(context: Context, profile: Node, call: Node, wanted: Stage | None) -> EntryPoint | None:
     text = profile.text.lower()
     stage = _STAGES[text[:2]] if _PROFILE.fullmatch(text) else None
     if stage is None:
@@ -72,17 +73,19 @@ def _compile(context: Context, profile: Node, call: Node, wanted: Stage | None) 
         stage = None
     if call.kind != "call" or call.callee.kind not in name_resolution.PATHS:
         context.report(hlsl_codes.INVALID_STATE, call, "expected a call of the entry point, such as 'Main()'")
-        return
+        return None
+    entry = None
     arguments = [context.expression(each) for each in call.items]
     if functions := _functions_named(context, call.callee):
         name = name_resolution.last_name(call.callee)
         function = min(reversed(functions), key=lambda each: _misfit(each, arguments))
         arguments = list(_passed(context, name, function, arguments))
-        _enter(context, name, function, stage, is_direct3d_9=stage is not None and text[3] < "4")
+        entry = _enter(context, name, function, stage, is_direct3d_9=stage is not None and text[3] < "4")
     context.result.loose_expressions += arguments
+    return entry
 
 
-def check_named_shader(context: Context, node: Node, stage: Stage) -> None:
+def check_named_shader(context: Context, node: Node, stage: Stage) -> EntryPoint | None:
     """`PixelShader = Main;`, and `ComputeShader = Main<8, 8>;` with the size of a group."""
     if node.kind == "instance":
         context.result.loose_expressions += map(context.expression, node.items)
@@ -93,7 +96,8 @@ def check_named_shader(context: Context, node: Node, stage: Stage) -> None:
         name = name_resolution.last_name(node)
         if len({each.key for each in functions}) > 1:
             context.report(codes.AMBIGUOUS_CALL, name, f"'{name.text}' is overloaded, so it cannot be an entry point")
-        _enter(context, name, functions[-1], stage, is_direct3d_9=False)
+        return _enter(context, name, functions[-1], stage, is_direct3d_9=False)
+    return None
 
 
 def _functions_named(context: Context, path: Node) -> tuple[Function, ...]:
@@ -135,12 +139,13 @@ def _passed(context: Context, name: Node, function: Function, arguments: list[Ex
         yield coerce(context, value, each.type, f"parameter '{each.name}' of '{name.text}'")
 
 
-def _enter(context: Context, name: Node, function: Function, stage: Stage | None, *, is_direct3d_9: bool) -> None:
+def _enter(context: Context, name: Node, function: Function, stage: Stage | None, *, is_direct3d_9: bool) -> EntryPoint:
     context.add_reference(name, function)
     note_call(context, name, function)
-    context.summary.compiled.append(EntryPoint(function, stage))
+    context.summary.compiled.append(entry := EntryPoint(function, stage))
     if stage and not context.may_be_skipped(name.text):
         for message, span in interface_faults(function, stage, is_direct3d_9=is_direct3d_9):
             note = Note("compiled here", context.span(name)) if span else Note("declared here", function)
             problem = Problem(hlsl_codes.INVALID_SEMANTIC, message, span or context.span(name), (note,))
             context.summary.interface_problems.append(problem)
+    return entry

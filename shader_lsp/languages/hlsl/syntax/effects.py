@@ -68,7 +68,7 @@ def mark_effects(tokens: list[Token]) -> list[Token]:
     skipped = 0
     for index, token in enumerate(tokens):
         if index in blocks:
-            result.append(Token(keywords.STATES, "", token.start, token.start, token.spelled))
+            result.append(Token(keywords.STATES, "", result[-1].end, result[-1].end, result[-1].spelled))
         if index >= skipped:
             result.append(token)
             if token.kind == keywords.ASSEMBLY:

@@ -22,6 +22,7 @@ from shader_lsp.source.phrases import counted
 VULKAN_NAMESPACE = "vk::"
 _PATTERN = re.compile(r"(\w+)<(.*)>")
 _NOUNS = {Kind.INT: "signed integer", Kind.UINT: "unsigned integer", Kind.FLOAT: "floating-point number"}
+_SHAPES = ("vector", "matrix")
 _WHOLE_TYPE_PATTERNS = ("T", "Struct", "Object", "Element")
 
 
@@ -75,12 +76,12 @@ def _other_types() -> dict[str, Type]:
 
 @cache
 def type_names() -> frozenset[str]:
-    return frozenset((*basic_types(True), *object_rows(), *_other_types(), "vector", "matrix"))
+    return frozenset((*basic_types(True), *object_rows(), *_other_types(), *_SHAPES))
 
 
 @cache
 def template_names() -> frozenset[str]:
-    return frozenset(("vector", "matrix", *(name for name, row in object_rows().items() if row.parameters)))
+    return frozenset((*_SHAPES, *(name for name, row in object_rows().items() if row.parameters)))
 
 
 def is_for_vulkan(name: str) -> bool:
@@ -118,13 +119,13 @@ def plain_type(name: str, version: LanguageVersion) -> Type | None:
     if compiler := version.compiler:
         if _lacks(compiler, name):
             return None
-        name = compiler.synonyms.get(name, name)
+        name = name if name in _SHAPES else compiler.synonym(name)
     return basic_types(version.has_16_bit_types).get(name) or _other_types().get(name)
 
 
 def object_row(name: str, version: LanguageVersion) -> objects.ObjectRow | None:
     if compiler := version.compiler:
-        name = compiler.synonyms.get(name, name)
+        name = compiler.synonym(name)
         if name in compiler.objects() or _lacks(compiler, name):
             return compiler.objects().get(name)
     elif _is_for_fxc(name):
@@ -161,7 +162,7 @@ def method_names(type_: Type) -> list[str]:
 
 def why_unavailable(name: str, version: LanguageVersion) -> str:
     if compiler := version.compiler:
-        is_own = name in _functions_of(compiler).names or name in compiler.objects() or name in compiler.synonyms
+        is_own = name in _functions_of(compiler).names or name in compiler.objects()
         is_known = name in FUNCTIONS.names or name in type_names() or name in _variables()
         if is_known and not is_own and _lacks(compiler, name):
             return f"{compiler.name} has no '{name}'"
@@ -183,7 +184,7 @@ def visible_names(version: LanguageVersion) -> Sequence[str]:
     compiler = version.compiler
     names = (
         *functions,
-        *((*_functions_of(compiler).names, *compiler.objects(), *compiler.synonyms) if compiler else ()),
+        *((*_functions_of(compiler).names, *compiler.objects()) if compiler else ()),
         *variables,
         *sorted(type_names()),
         *sorted((keywords.RESERVED | keywords.QUALIFIERS) - keywords.UNUSED),
