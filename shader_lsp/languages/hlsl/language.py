@@ -13,6 +13,7 @@ from shader_lsp.languages.hlsl.external_compiler import DXC
 from shader_lsp.languages.hlsl.layout import packing
 from shader_lsp.languages.hlsl.rules.availability import DEFINED
 from shader_lsp.languages.hlsl.rules.entry_detection import found_entry_points
+from shader_lsp.languages.hlsl.rules.named_entries import named_entry_points
 from shader_lsp.languages.hlsl.syntax.effects import READS_EFFECTS
 from shader_lsp.languages.hlsl.syntax.frontend import HlslSyntax
 from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
@@ -69,7 +70,9 @@ class Hlsl(Language[ItemState]):
         summaries = [each.summary for each in checked if each.summary]
         state = run.environment.table
         module.entry_points = [entry for summary in summaries for entry in summary.entry_points]
-        if compiled := {entry.function.key: entry for summary in summaries for entry in summary.compiled}:
+        effects = (entry for summary in summaries for entry in summary.compiled)
+        named = named_entry_points(unit.final_state, state, summaries)
+        if compiled := {each.function.key: each for each in (*named, *effects)}:
             module.entry_points = list(compiled.values())
             faults = (each for summary in summaries for each in summary.interface_problems)
             module.problems += {(each.span, each.message): each for each in faults}.values()
