@@ -1,0 +1,119 @@
+"""Cuts the shaders out of a file of host code."""
+
+from __future__ import annotations
+
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from shader_lsp.dialects.programs import UNKNOWN_NAME, Container, Omitted, Program
+from shader_lsp.dialects.setup import Setup
+from shader_lsp.source import codes, limits
+from shader_lsp.source.problems import Coverage, Diagnostic
+from shader_lsp.source.source_map import ProgramText
+from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.workspace.embedding.drafts import UNKNOWN
+from shader_lsp.workspace.embedding.expressions import StringExpression, Value
+from shader_lsp.workspace.embedding.hosts import Host
+from shader_lsp.workspace.embedding.quoting import escaped
+from shader_lsp.workspace.embedding.recognition import without_stage
+from shader_lsp.workspace.embedding.scan import HostString, Scan
+
+_SCANS_KEPT = 16
+_scans: OrderedDict[tuple[str, Host], Scan] = OrderedDict()
+
+
+@dataclass(eq=False)
+class HostFile(Container):
+    host: Host = Host.JAVASCRIPT
+
+    def written(self, text: str, offset: int) -> str | None:
+        scan = _scan_of(self.file, self.host)
+        if (found := scan.run_at(offset, offset)) is None:
+            return None
+        run, format_ = found
+        return escaped(text, run.quoting, format_, self.file.text[scan.moved(run.start) : offset])
+
+
+def cut(file: SourceFile, host: Host) -> Container:
+    scan = _scan_of(file, host)
+    shaders = [each for each in scan.strings if each.shader and each.expression.is_closed]
+    inlined = {inner for each in shaders if each.shader and Omitted.ANYTHING not in each.shader.omitted for inner in each.inlined}
+    own = [each for each in shaders if each.shader and (each.shader.stands_alone or each.expression not in inlined)]
+    own, left_out = own[: limits.SHADERS_PER_HOST], own[limits.SHADERS_PER_HOST :]
+    pipelines, seen = _pipelines(own), Counter[str]()
+    programs = []
+    for each in own:
+        name = each.usage.name or "shader"
+        seen[name] += 1
+        programs.append(_program(file, scan, each, name if seen[name] == 1 else f"{name} {seen[name]}", pipelines[each]))
+    return HostFile(file, programs, list(_notes(file, scan, left_out)), host)
+
+
+def _scan_of(file: SourceFile, host: Host) -> Scan:
+    """Taken out while it is in use, so that a scan which was broken off is not met again."""
+    scan = _scans.pop((file.path, host), None)
+    if scan is None or not scan.update(file.text):
+        scan = Scan(host, file.text)
+    _scans[file.path, host] = scan
+    if len(_scans) > _SCANS_KEPT:
+        _scans.popitem(last=False)
+    return scan
+
+
+def _program(file: SourceFile, scan: Scan, string: HostString, name: str, pipelines: list[str]) -> Program:
+    shader, usage = string.shader, string.usage
+    assert shader
+    clues = {"host": "web" if scan.host.is_web else "", "callee": usage.callee, "imports": " ".join(scan.imports)}
+    defines = {key: _macro_text(scan, value) for key, value in usage.defines.items() if key.isidentifier() and value != "false"}
+    return Program(
+        name,
+        ProgramText.of(file, shader.draft.text, list(shader.draft.pieces)),
+        shader.language,
+        shader.reason,
+        setup=Setup(stage=shader.stage, defines=defines),
+        pipelines=tuple(pipelines),
+        omitted=shader.omitted,
+        clues={key: value for key, value in {**clues, **usage.options}.items() if value},
+    )
+
+
+def _macro_text(scan: Scan, value: Value) -> str:
+    text = scan.text_of(value) if isinstance(value, StringExpression) else str(value).removesuffix(".0")
+    return UNKNOWN_NAME if value is None or UNKNOWN in text or "\n" in text else text
+
+
+def _pipelines(strings: list[HostString]) -> dict[HostString, list[str]]:
+    """Stages go together if they are given to one call or object; failing that, if only the stage parts their names."""
+    staged = {each: each.shader.likely_stage for each in strings if each.shader and each.shader.omitted in Omitted.FEW_NAMES}
+    result: dict[HostString, list[str]] = defaultdict(list)
+
+    def join(groups: dict[int | str, list[HostString]]) -> None:
+        for members in groups.values():
+            stages = {staged[each] for each in members}
+            if len(stages) == len(members) > 1 and None not in stages:
+                name = f"pipeline {sum(map(len, result.values()))}"
+                for each in members:
+                    result[each].append(name)
+
+    by_use: dict[int | str, list[HostString]] = defaultdict(list)
+    for each in staged:
+        for group in dict.fromkeys(each.usage.groups):
+            by_use[group].append(each)
+    join(by_use)
+    by_name: dict[int | str, list[HostString]] = defaultdict(list)
+    for each in staged:
+        if each not in result:
+            by_name[without_stage(each.usage.name)].append(each)
+    join(by_name)
+    return result
+
+
+def _notes(file: SourceFile, scan: Scan, left_out: list[HostString]) -> Iterator[Diagnostic]:
+    reasons = {each: "it is never closed" for each in scan.strings if each.shader and not each.expression.is_closed}
+    reasons |= {each: "its constants expand too far" for each in scan.strings if each.is_too_long}
+    reasons |= {each: f"{limits.SHADERS_PER_HOST:,} shaders come before it; nor are those after it" for each in left_out[:1]}
+    for each, reason in reasons.items():
+        start, code = scan.moved(each.expression.parts[0].start), codes.NOT_CHECKED
+        place = Location(file, max(start - 1, 0), start)
+        yield Diagnostic(code.name, code.severity, f"this string is not checked, as {reason}", place, coverage=Coverage.PARTLY)

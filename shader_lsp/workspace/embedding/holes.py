@@ -1,0 +1,97 @@
+"""Finds the holes in a shader, and fills each with text that keeps the code around it readable.
+
+A hole that may hold declarations is filled with a blank, or starts with one. Any other gets a name that nothing
+declares, so that it has no type and the expression around it stays quiet.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from shader_lsp import languages
+from shader_lsp.dialects.programs import UNKNOWN_NAME, Omitted
+from shader_lsp.source.source_map import PieceKind
+from shader_lsp.workspace.embedding.drafts import UNKNOWN, Draft, Replacement
+
+# None of these can be code: `$x`, `${x}`, `${ x }$`, `{{ x }}`, `{$ x $}`, `%X%`, `<%= x %>`, `@X@` and `{x}`.
+_PLACEHOLDER = re.compile(
+    r"\$\{[^{}\n]*\}\$?|\$\((\w+)\)|\$+\w+\$*|\{\{[ \t]*[a-zA-Z_][^{};\n]*\}\}|\{\$[^$\n]*\$\}|%[A-Z_][A-Z\d_]*%"
+    r"|<%[^%\n]*%>|@[A-Z][A-Z\d_]*@|\{(?<!#\{)(?!(?:discard|break|continue|return)\})[A-Za-z_]\w*\}"
+)
+_PLACEHOLDER_MARK = re.compile(r"[$%]|\{[{\w]|@[A-Z]")
+_HOLE = re.compile(rf"(?<![\w.])\d*\.?\w*{UNKNOWN}(?:\w|\.(?![a-zA-Z_]))*|(?<!\w)\w*{UNKNOWN}\w*")
+_STRUCT = re.compile(r"\b(?:struct|uniform|buffer|cbuffer|in|out)\s+\w+\s*(?::[^{};]*)?\Z")
+_STARTS_STATEMENT = re.compile(r"\s*(?:\Z|[}#@])|[ \t]*[\r\n]\s*[\w{]|[ \t]+\w+[ \t]+\w")
+_DECLARES = re.compile(r"(?:\w[ \t]+|>[ \t]*)\Z(?<!return )(?<!case )(?<!else )")
+_CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if\b.*", re.MULTILINE)
+_NEAR = 200  # characters
+
+
+def masked(draft: Draft, replaced: Sequence[str]) -> str:
+    """The text with blanks for comments and `UNKNOWN` for placeholders, at the same offsets."""
+    lexer = languages.detection_for("glsl").lexer
+    code = lexer.without_comments(draft.text, lambda comment: re.sub(r"[^\r\n]", " ", comment) if "\n" in comment else " " * len(comment))
+    if _PLACEHOLDER_MARK.search(code):
+        code = _PLACEHOLDER.sub(lambda match: UNKNOWN * len(match[0]), code)
+    for text in filter(None, replaced):
+        code = code.replace(text, UNKNOWN * len(text))
+    return code
+
+
+def fillings(code: str, language: str) -> tuple[list[Replacement], Omitted]:
+    if UNKNOWN not in code:
+        return [], Omitted.NOTHING
+    found = list(_fillings(code, language))
+    omitted = Omitted.MEMBERS if any(each.text.endswith((";", ",")) for each in found) else Omitted.NOTHING
+    if language == "wgsl" and any(each.text.startswith(" ") for each in found):  # its declarations have no order
+        omitted |= Omitted.DECLARATIONS
+    return found, omitted
+
+
+def _fillings(code: str, language: str) -> Iterator[Replacement]:
+    done, last_word = 0, ";"
+    tested = set(re.findall(r"\w+", " ".join(_CONDITION.findall(code)))) if "#" in code else set()
+    for number, match in enumerate(_HOLE.finditer(code)):
+        start, end = match.span()
+        if start < done:
+            continue
+        name, line_start = f"{UNKNOWN_NAME}{number}", max(code.rfind("\n", done, start) + 1, done)
+        line = code[code.rfind("\n", 0, start) + 1 : start].lstrip() if start - line_start < _NEAR else ""
+        between = re.sub(r"(?m)^[ \t]*#.*", "", code[done:start]).rstrip()
+        last_word, done = between[-1:] or last_word, end
+        if line.startswith("#"):
+            words = re.findall(r"\w+", line)
+            line_end = end + len(code[end : end + _NEAR].partition("\n")[0].rstrip())
+            if words == ["version"] and code[end:line_end].split() == ["es"]:
+                yield Replacement(start, end, "320")
+            elif words[:1] in (["if"], ["elif"], ["ifdef"], ["ifndef"]) or (words[:1] == ["define"] and len(words) > 1):
+                is_tested = words[0] != "define" or words[1] in tested
+                yield Replacement(start, end, " " * is_tested + name)
+            else:
+                yield Replacement(max(start - len(line), line_start), line_end, " ")
+                done = line_end
+        elif last_word in ";{}," and _STARTS_STATEMENT.match(code, end) and _is_member(code, start):
+            yield Replacement(start, end, f"{name}: {name}," if language == "wgsl" else f"{name} {name};")
+            last_word = ";"
+        elif last_word in ";{}" and (_STARTS_STATEMENT.match(code, end) or code.startswith(UNKNOWN, _skip(code, end))):
+            yield Replacement(start, end, " ")
+        else:
+            declares = _DECLARES.search(line) and line.rstrip()[-1:] != ">" or line.rstrip().endswith(">") and "var" in line
+            is_open = declares or (last_word in ";{}" and code.startswith(";", _skip(code, end)))
+            yield Replacement(start, end, " " * bool(is_open) + name)
+            last_word = name[-1]
+
+
+def _skip(code: str, offset: int) -> int:
+    near = code[offset : offset + _NEAR]
+    return offset + len(near) - len(near.lstrip())
+
+
+def _is_member(code: str, offset: int) -> bool:
+    brace = code.rfind("{", max(offset - 50 * _NEAR, 0), offset)
+    return brace >= 0 and code.find("}", brace, offset) < 0 and bool(_STRUCT.search(code, max(brace - _NEAR, 0), brace))
+
+
+def trimmed(code: str, text: str) -> list[Replacement]:
+    """Nothing may stand before the `#version` of GLSL ES, and hosts trim the white space that does."""
+    blank = len(text) - len(text.lstrip())
+    return [Replacement(0, blank, "", PieceKind.MADE)] if blank and code.startswith("#version", blank) else []

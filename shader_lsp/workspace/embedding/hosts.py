@@ -1,0 +1,70 @@
+"""Which files are host code, and which of those are worth lexing."""
+
+import os
+import re
+from enum import StrEnum
+
+from shader_lsp.source import limits
+
+
+class Host(StrEnum):
+    JAVASCRIPT = "JavaScript"  # with TypeScript and JSX
+    HTML = "HTML"
+    PYTHON = "Python"
+    RUST = "Rust"
+    C = "C"  # with C++
+
+    @property
+    def is_web(self) -> bool:
+        return self in (Host.JAVASCRIPT, Host.HTML)
+
+
+_HOSTS = {
+    f".{extension}": host
+    for host, extensions in {
+        Host.JAVASCRIPT: "js mjs cjs jsx ts mts cts tsx",
+        Host.HTML: "html htm vue svelte",
+        Host.PYTHON: "py pyw",
+        Host.RUST: "rs",
+        Host.C: "c cc cpp cxx c++ h hh hpp hxx inl",
+    }.items()
+    for extension in extensions.split()
+}
+# Each starts with a literal, so that searching for them one by one is many times as fast as for their union.
+SIGNS = (
+    r"lsl\b(?<![.]\wlsl)",
+    r"gsl\b(?<![.]wgsl)",
+    r"LSL\b",
+    r"GSL\b",
+    r"#version\b",
+    r"gl_[A-Z]",
+    r"vec(?<!::vec)[234](?:[ \t]+\w|[fiuh]\b|<)",
+    r"mat(?<!::mat)[234](?:[ \t]+\w|x[234])",
+    r"uniform[ \t]+\w+[ \t]+\w",
+    r"void[ \t]+main[ \t]*\(",
+    r"@(?:vertex|fragment|compute|group)\b",
+    r"SV_\w",
+    r"cbuffer\b",
+    r"numthreads\b",
+    r"register[ \t]*\(",
+    r"<script[^<>]*(?:shader|vert|frag)",
+)
+_SIGNS = tuple(map(re.compile, SIGNS))
+_MINIFIED_NAME = re.compile(r"[.-]min\.[cm]?js$")
+_CHARACTERS_PER_CALL = 200  # a long line with fewer brackets than this is data
+
+
+def host_of(path: str) -> Host | None:
+    return _HOSTS.get(os.path.splitext(path)[1].lower())  # noqa: PTH122
+
+
+def may_hold_shaders(text: str) -> bool:
+    return any(sign.search(text) for sign in _SIGNS)
+
+
+def reason_to_pass_over(path: str, text: str) -> str | None:
+    if len(text) > limits.HOST_CHARACTERS:
+        return f"it has more than {limits.HOST_CHARACTERS:,} characters"
+    long_lines = (line for line in text.split("\n") if len(line) > limits.MINIFIED_LINE and "\r" not in line[:-1])
+    minified = sum(len(line) for line in long_lines if line.count("(") * _CHARACTERS_PER_CALL > len(line))
+    return "it is minified" if _MINIFIED_NAME.search(path) or minified * 2 > len(text) else None

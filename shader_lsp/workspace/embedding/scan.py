@@ -1,0 +1,143 @@
+"""The strings of one host file, kept up to date while the user types in one of its shaders."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from shader_lsp.source.source_map import Piece
+from shader_lsp.syntax.segments import Change
+from shader_lsp.workspace.embedding import recognition
+from shader_lsp.workspace.embedding.drafts import Drafter, TooLongError
+from shader_lsp.workspace.embedding.expressions import Expressions, Gap, Run, StringExpression
+from shader_lsp.workspace.embedding.hosts import Host
+from shader_lsp.workspace.embedding.quoting import SCRIPT, Format, plain_text
+from shader_lsp.workspace.embedding.scripts import Script, scripts_in
+from shader_lsp.workspace.embedding.shaders import ANY_SHADER, Shader, shader_in
+from shader_lsp.workspace.embedding.tokens import HostCode, HostToken, Kind, Literal, lex
+from shader_lsp.workspace.embedding.usage import Usage, Usages
+
+_SHADER_TYPE = re.compile(r"shader|[gh]lsl|wgsl|vertex|fragment")
+
+
+@dataclass(eq=False)
+class HostString:
+    expression: StringExpression
+    usage: Usage
+    shader: Shader | None = None
+    formats: dict[Run, Format | None] = field(default_factory=dict)  # of all the runs that it is made of
+    inlined: set[StringExpression] = field(default_factory=set)
+    is_too_long: bool = False
+
+
+class Scan:
+    """Tokens and expressions keep the offsets of the text that was lexed. Drafts have today's."""
+
+    def __init__(self, host: Host, text: str) -> None:
+        self.host, self.text = host, text
+        scripts = scripts_in(text) if host is Host.HTML else [Script(0, len(text), "", "")]
+        language = Host.JAVASCRIPT if host is Host.HTML else host
+        tokens, unclosed = list[HostToken](), list[Literal]()
+        for script in filter(lambda each: each.is_javascript, scripts):
+            own, open_ones = lex(language, text[script.start : script.end], script.start)
+            tokens += [*own, HostToken(Kind.MARK, ";", script.end, script.end)]
+            unclosed += open_ones
+        self._code = HostCode(language, text, tokens)
+        self._expressions = Expressions(self._code)
+        self._growth: dict[Run, int] = {}  # how much longer each edited run has become
+        self._is_sound = not unclosed and all(each.is_closed for each in scripts)
+        usages = Usages(self._expressions)
+        self.imports = usages.imports
+        found = sorted(dict.fromkeys(self._expressions.all()), key=lambda each: (self._code[each.first].start, -each.end))
+        self.strings = [HostString(each, usages.of(each)) for each in _outermost(found) if self._may_be_shader(each)]
+        self.strings += [_element(each, usages) for each in scripts if not each.is_javascript and each.end > each.start]
+        self.strings += [_unclosed(each) for each in unclosed if each.quoting.spans_lines]
+        for each in self.strings:
+            self._read(each)
+
+    def moved(self, offset: int) -> int:
+        return offset + sum(growth for run, growth in self._growth.items() if run.end <= offset)
+
+    def update(self, text: str) -> bool:
+        """Follows an edit that stays within the text of a shader. False for any other: that takes a new scan."""
+        if text == self.text:
+            return True
+        start, end, shift = Change.between(self.text, text)
+        run = self.run_at(start, end)
+        if not self._is_sound or run is None or run[0].start == run[0].end or run[0].start in self._code.read:
+            return False
+        edited, run_end = run[0], self.moved(run[0].end) + shift
+        match = plain_text(edited.quoting).match(text, self.moved(edited.start))
+        if match is None or match.end() != run_end or run_end == self.moved(edited.start):
+            return False
+        self.text, self._growth[edited] = text, self._growth.get(edited, 0) + shift
+        for each in self.strings:
+            if edited in each.formats:
+                self._read(each)
+            elif each.shader and shift:
+                each.shader.draft.pieces[:] = _shifted(each.shader.draft.pieces, run_end - shift, shift)
+        return True
+
+    def run_at(self, start: int, end: int) -> tuple[Run, Format | None] | None:
+        """The run of a shader that holds the range, and how it is formatted."""
+        runs = (entry for each in self.strings if each.shader for entry in each.formats.items())
+        return next((entry for entry in runs if self.moved(entry[0].start) <= start and end <= self.moved(entry[0].end)), None)
+
+    def text_of(self, expression: StringExpression) -> str:
+        return self._drafter().draft(expression, None).text
+
+    def _drafter(self) -> Drafter:
+        return Drafter(self.text, self.moved, self._expressions.constant)
+
+    def _may_be_shader(self, expression: StringExpression) -> bool:
+        """Most strings are a few words, which need no closer look."""
+        first, only = self._code[expression.first], expression.parts[0] if expression.parts else None
+        if len(expression.parts) != 1 or isinstance(only, Gap) or expression.tag or first.comment:
+            return only is not None
+        assert only
+        return only.quoting.spans_lines or ";" in (text := self.text[only.start : only.end]) or "{" in text or "#" in text
+
+    def _read(self, string: HostString) -> None:
+        drafter = self._drafter()
+        try:
+            draft = drafter.draft(string.expression, string.usage.format)
+        except TooLongError:
+            string.shader, string.is_too_long, self._is_sound = None, True, False
+            return
+        string.formats, string.inlined = drafter.formats, drafter.inlined
+        string.shader = shader_in(draft, string.usage, self.host, self.imports)
+
+
+def _outermost(expressions: list[StringExpression]) -> list[StringExpression]:
+    """Without those whose runs another has taken over, as a joined list does."""
+    taken: set[int] = set()
+    result = []
+    for each in expressions:
+        starts = {part.start for part in each.parts if isinstance(part, Run)}
+        if taken.isdisjoint(starts):
+            result.append(each)
+            taken |= starts
+    return result
+
+
+def _element(script: Script, usages: Usages) -> HostString:
+    usage = usages.of_element(script.id)
+    usage.keys.append(script.type)
+    if _SHADER_TYPE.search(script.type):
+        usage.tag = next((name for name in ("wgsl", "hlsl", "glsl") if name in script.type), ANY_SHADER)
+    elif script.type.rpartition("/")[2] in recognition.FOREIGN_TAGS:
+        usage.tag = "html"
+    return HostString(StringExpression(0, 0, [Run(script.start, script.end, SCRIPT)], is_closed=script.is_closed), usage)
+
+
+def _unclosed(literal: Literal) -> HostString:
+    run = Run(literal.start, literal.end, literal.quoting)
+    return HostString(StringExpression(0, 0, [run], is_closed=False), Usage())
+
+
+def _shifted(pieces: list[Piece], offset: int, shift: int) -> list[Piece]:
+    new = tuple.__new__
+    return [
+        each if each[2] < offset else new(Piece, (each[0], each[1], each[2] + shift, each[3] + shift, each[4]))
+        for each in pieces
+    ]
