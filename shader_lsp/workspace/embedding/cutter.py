@@ -6,11 +6,11 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shader_lsp.dialects.programs import UNKNOWN_NAME, Container, Omitted, Program
+from shader_lsp.dialects.programs import Container, Omitted, Program
 from shader_lsp.dialects.setup import Setup
 from shader_lsp.source import codes, limits
 from shader_lsp.source.problems import Coverage, Diagnostic
-from shader_lsp.source.source_map import ProgramText
+from shader_lsp.source.source_map import UNKNOWN_NAME, ProgramText
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace.embedding.drafts import UNKNOWN
 from shader_lsp.workspace.embedding.expressions import StringExpression, Value

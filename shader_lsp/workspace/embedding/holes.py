@@ -1,15 +1,16 @@
 """Finds the holes in a shader, and fills each with text that keeps the code around it readable.
 
-A hole that may hold declarations is filled with a blank, or starts with one. Any other gets a name that nothing
-declares, so that it has no type and the expression around it stays quiet.
+A hole for a value gets a name that nothing declares, so that it has no type and the expression around it stays quiet.
+The filling of one that may hold declarations starts with white space, and has the effect of a missing include.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 
 from shader_lsp import languages
-from shader_lsp.dialects.programs import UNKNOWN_NAME, Omitted
-from shader_lsp.source.source_map import PieceKind
+from shader_lsp.dialects.programs import Omitted
+from shader_lsp.source.source_map import UNKNOWN_NAME, PieceKind
+from shader_lsp.syntax.preprocessing.preprocessor import UNKNOWN_CODE
 from shader_lsp.workspace.embedding.drafts import UNKNOWN, Draft, Replacement
 
 # None of these can be code: `$x`, `${x}`, `${ x }$`, `{{ x }}`, `{$ x $}`, `%X%`, `<%= x %>`, `@X@` and `{x}`.
@@ -42,13 +43,13 @@ def fillings(code: str, language: str) -> tuple[list[Replacement], Omitted]:
         return [], Omitted.NOTHING
     found = list(_fillings(code, language))
     omitted = Omitted.MEMBERS if any(each.text.endswith((";", ",")) for each in found) else Omitted.NOTHING
-    if language == "wgsl" and any(each.text.startswith(" ") for each in found):  # its declarations have no order
+    if language == "wgsl" and any(each.text[0].isspace() for each in found):  # its declarations have no order
         omitted |= Omitted.DECLARATIONS
     return found, omitted
 
 
 def _fillings(code: str, language: str) -> Iterator[Replacement]:
-    done, last_word = 0, ";"
+    done, last_word, unknown = 0, ";", unknown_code(language)
     tested = set(re.findall(r"\w+", " ".join(_CONDITION.findall(code)))) if "#" in code else set()
     for number, match in enumerate(_HOLE.finditer(code)):
         start, end = match.span()
@@ -64,21 +65,26 @@ def _fillings(code: str, language: str) -> Iterator[Replacement]:
             if words == ["version"] and code[end:line_end].split() == ["es"]:
                 yield Replacement(start, end, "320")
             elif words[:1] in (["if"], ["elif"], ["ifdef"], ["ifndef"]) or (words[:1] == ["define"] and len(words) > 1):
-                is_tested = words[0] != "define" or words[1] in tested
-                yield Replacement(start, end, " " * is_tested + name)
+                if (words[0] != "define" or words[1] in tested) and start - len(line) >= line_start:
+                    yield Replacement(start - len(line), start - len(line), unknown, PieceKind.MADE)
+                yield Replacement(start, end, name)
             else:
-                yield Replacement(max(start - len(line), line_start), line_end, " ")
+                yield Replacement(max(start - len(line), line_start), line_end, unknown)
                 done = line_end
         elif last_word in ";{}," and _STARTS_STATEMENT.match(code, end) and _is_member(code, start):
             yield Replacement(start, end, f"{name}: {name}," if language == "wgsl" else f"{name} {name};")
             last_word = ";"
         elif last_word in ";{}" and (_STARTS_STATEMENT.match(code, end) or code.startswith(UNKNOWN, _skip(code, end))):
-            yield Replacement(start, end, " ")
+            yield Replacement(start, end, unknown)
         else:
             declares = _DECLARES.search(line) and line.rstrip()[-1:] != ">" or line.rstrip().endswith(">") and "var" in line
             is_open = declares or (last_word in ";{}" and code.startswith(";", _skip(code, end)))
-            yield Replacement(start, end, " " * bool(is_open) + name)
+            yield Replacement(start, end, unknown * bool(is_open) + name)
             last_word = name[-1]
+
+
+def unknown_code(language: str) -> str:
+    return " " if language == "wgsl" else f"\n#pragma {UNKNOWN_CODE}\n"
 
 
 def _skip(code: str, offset: int) -> int:

@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from shader_lsp.dialects.programs import UNKNOWN_NAME, Omitted
+from shader_lsp.dialects.programs import Omitted
 from shader_lsp.semantics.model.options import Stage
-from shader_lsp.source.source_map import PieceKind
+from shader_lsp.source.source_map import UNKNOWN_NAME, PieceKind
+from shader_lsp.source.text import LINE_BREAK
 from shader_lsp.workspace.embedding import holes, recognition
 from shader_lsp.workspace.embedding.drafts import UNKNOWN, Draft, Replacement
 from shader_lsp.workspace.embedding.hosts import Host
@@ -68,6 +69,10 @@ def shader_in(draft: Draft, usage: Usage, host: Host, imports: Sequence[str]) ->
     if shape is Shape.STATEMENTS:
         replacements.insert(0, Replacement(0, 0, _WRAPPERS.get(language, f"void {UNKNOWN_NAME}() {{\n"), PieceKind.MADE))
         omitted, unclosed = omitted | Omitted.FUNCTION, unclosed + 1
+    if Omitted.DECLARATIONS in omitted and language != "wgsl":
+        at = _after_version(code) if has_version and shape is Shape.DECLARATIONS else 0
+        replacements.insert(0, Replacement(at, at, holes.unknown_code(language), PieceKind.MADE))
+        replacements.sort(key=lambda each: (each.start, each.end))
     if unclosed:
         replacements.append(Replacement(len(code), len(code), "\n" + "}" * unclosed, PieceKind.MADE))
         omitted |= Omitted.FUNCTION
@@ -76,6 +81,11 @@ def shader_in(draft: Draft, usage: Usage, host: Host, imports: Sequence[str]) ->
         reason += f", and the host calls it a {stage.words} shader"
     stands_alone = has_entry and has_version and UNKNOWN not in code
     return Shader(draft.replaced(replacements) if replacements else draft, language, reason, stage, likely, omitted, stands_alone)
+
+
+def _after_version(code: str) -> int:
+    end = LINE_BREAK.search(code, code.index("version"))
+    return end.start() if end else len(code)
 
 
 def _stages(code: str, usage: Usage) -> tuple[Stage | None, Stage | None]:
