@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import PurePath
 
+from shader_lsp.dialects.setup import Omitted
 from shader_lsp.ide.diagnostics.dead_code import dead_code_hints
 from shader_lsp.ide.diagnostics.foreign_names import with_native_names
+from shader_lsp.ide.diagnostics.holes import Holes
 from shader_lsp.ide.diagnostics.ignore_comments import is_ignored
 from shader_lsp.ide.diagnostics.inactive_branch_errors import without_flood
 from shader_lsp.ide.diagnostics.suppression import reported
@@ -26,15 +28,20 @@ def diagnostics(
     *,
     hints: bool = False,
     may_lack_includer: bool = False,
+    omitted: Omitted = Omitted.NOTHING,
 ) -> list[Diagnostic]:
     """`adjust` applies the user's severities. A comment silences a warning even if that would make it an error."""
-    shown, withheld = reported(analysis, Unknown.INCLUDE if may_lack_includer else None)
+    shown, withheld = reported(analysis, Unknown.INCLUDE if may_lack_includer else None, omitted)
+    if holes := Holes(analysis, omitted):
+        shown += filter(None, [holes.note(withheld)])
     if withheld and coverage_of(shown)[0] is Coverage.FULLY:
         shown.append(_withheld_note(withheld, may_lack_includer))
     shown = with_native_names(analysis, without_flood(analysis, shown))
     own = chain(shown, *((dead_code_hints(analysis), order_hints(analysis)) if hints else ()))
     lexer = analysis.language.syntax.lexer
     adjusted = adjust([kept for each in own for kept in (muted(each) if is_ignored(each, lexer) else [each])])
+    if holes:  # lints and hints have come in since
+        adjusted = [each for each in adjusted if not holes.explain(each)]
     result = []
     for directive, group in groupby(adjusted, lambda diagnostic: diagnostic.included_at):
         found = list(group)

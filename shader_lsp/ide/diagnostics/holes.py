@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
-from shader_lsp.dialects.programs import Omitted
+from shader_lsp.dialects.setup import Omitted
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted

@@ -1,7 +1,7 @@
 """Decides which errors are withheld: only those that something we could not read could explain.
 
 A missing include may declare any name and define any macro. An unknown extension may bring built-ins and keywords.
-Neither can explain `1.0 + * 2.0`.
+Neither can explain `1.0 + * 2.0`. Nor can the code around a piece of a shader, or a hole in another statement.
 """
 
 import re
@@ -11,8 +11,10 @@ from functools import cached_property
 from itertools import chain
 
 from shader_lsp import languages
+from shader_lsp.dialects.setup import Omitted
 from shader_lsp.ide.brackets import partner
 from shader_lsp.ide.diagnostics.codes import all_codes
+from shader_lsp.ide.diagnostics.holes import Holes
 from shader_lsp.ide.symbol_facts import definitions_in, name_of
 from shader_lsp.ide.token_search import raw_lines
 from shader_lsp.semantics.analysis import Analysis
@@ -131,14 +133,18 @@ class Suppression:
         return set().union(*enclosing) - {"defined"}
 
 
-def reported(analysis: Analysis, assumed: Unknown | None = None) -> tuple[list[Diagnostic], list[Diagnostic]]:
+def reported(
+    analysis: Analysis, assumed: Unknown | None = None, omitted: Omitted = Omitted.NOTHING
+) -> tuple[list[Diagnostic], list[Diagnostic]]:
     """The analysis's diagnostics: those to show, and those withheld. `assumed` comes before the whole file."""
-    suppression = Suppression(analysis)
+    suppression, holes = Suppression(analysis), Holes(analysis, omitted)
+    assumed = Unknown.INCLUDE if Omitted.DECLARATIONS in omitted else assumed
     shown: list[Diagnostic] = []
     withheld: list[Diagnostic] = []
     for each in analysis.diagnostics:
         unknown = assumed or each.follows
-        (withheld if unknown and suppression.is_explained(each, unknown) else shown).append(each)
+        is_explained = (holes and holes.explain(each)) or (unknown and suppression.is_explained(each, unknown))
+        (withheld if is_explained else shown).append(each)
     return shown, withheld
 
 

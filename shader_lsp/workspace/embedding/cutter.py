@@ -6,8 +6,8 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shader_lsp.dialects.programs import Container, Omitted, Program
-from shader_lsp.dialects.setup import Setup
+from shader_lsp.dialects.programs import Container, Program
+from shader_lsp.dialects.setup import Omitted, Setup
 from shader_lsp.source import codes, limits
 from shader_lsp.source.problems import Coverage, Diagnostic
 from shader_lsp.source.source_map import UNKNOWN_NAME, ProgramText
@@ -71,9 +71,8 @@ def _program(file: SourceFile, scan: Scan, string: HostString, name: str, pipeli
         ProgramText.of(file, shader.draft.text, list(shader.draft.pieces)),
         shader.language,
         shader.reason,
-        setup=Setup(stage=shader.stage, defines=defines),
+        setup=Setup(stage=shader.stage, defines=defines, omitted=shader.omitted),
         pipelines=tuple(pipelines),
-        omitted=shader.omitted,
         clues={key: value for key, value in {**clues, **usage.options}.items() if value},
     )
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from shader_lsp import languages
-from shader_lsp.dialects.programs import Omitted
+from shader_lsp.dialects.setup import Omitted
 from shader_lsp.source.source_map import UNKNOWN_NAME, PieceKind
 from shader_lsp.syntax.preprocessing.preprocessor import UNKNOWN_CODE
 from shader_lsp.workspace.embedding.drafts import UNKNOWN, Draft, Replacement

@@ -58,6 +58,10 @@ def host_of(path: str) -> Host | None:
     return _HOSTS.get(os.path.splitext(path)[1].lower())  # noqa: PTH122
 
 
+def is_c_header(path: str) -> bool:
+    return path.lower().endswith((".h", ".hh", ".hpp", ".hxx", ".inl"))
+
+
 def may_hold_shaders(text: str) -> bool:
     return any(sign.search(text) for sign in _SIGNS)
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from shader_lsp.dialects.programs import Omitted
+from shader_lsp.dialects.setup import Omitted
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.source.source_map import UNKNOWN_NAME, PieceKind
 from shader_lsp.source.text import LINE_BREAK

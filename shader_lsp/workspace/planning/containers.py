@@ -3,6 +3,8 @@
 from shader_lsp import dialects
 from shader_lsp.dialects.programs import Cutter
 from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.embedding import HostCutter
+from shader_lsp.workspace.embedding.hosts import host_of, is_c_header
 from shader_lsp.workspace.files.names import is_shader_name
 from shader_lsp.workspace.planning.language_detection import code_of
 from shader_lsp.workspace.settings.model import Settings
@@ -13,6 +15,11 @@ def cutter_for(file: SourceFile, settings: Settings, *, is_host: bool) -> Cutter
 
     Cutters are compared, so a document that needs the same one must get an equal one.
     """
+    if (host := host_of(file.path)) and settings.embedded is not False:
+        cutter = HostCutter(host)
+        # A header may be a shader's own, and so may any file that is given a language.
+        if is_host or not (settings.language or is_c_header(file.path)) or cutter(file).programs:
+            return cutter
     if is_host or not (is_shader_name(file.path) or settings.language or not file.path.count(".")):
         return None
     names = (name for name in dialects.NAMES if settings.dialect in (None, name))
