@@ -16,6 +16,7 @@ from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Code, Coverage, Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile, decode
 from shader_lsp.syntax.preprocessing.macros import NOWHERE
+from shader_lsp.workspace.embedding.hosts import host_of, may_hold_shaders
 from shader_lsp.workspace.files.indexes import repository_of
 from shader_lsp.workspace.files.names import has_shared_extension, is_shader_name
 from shader_lsp.workspace.files.paths import absolute_path, normal_path, path_below, spelt_like
@@ -89,12 +90,24 @@ def shaders(workspace: Workspace, paths: Iterable[str]) -> list[str]:
 
 def _shaders_in(workspace: Workspace, folder: str) -> Iterator[str]:
     for parent, names in walk(folder):
-        for name in filter(is_shader_name, names):
+        for name in (each for each in names if is_shader_name(each) or host_of(each)):
             given = os.path.join(parent, name)  # noqa: PTH118 - keeps the folder as it was given
             if workspace.projects.exclude(path := workspace.files.reach(given)):
                 continue
-            if not has_shared_extension(name) or ((file := workspace.files.get(path)) and is_shader_text(file)):
+            if host_of(name):
+                yield from [given] if _holds_shaders(workspace, path) else []
+            elif not has_shared_extension(name) or ((file := workspace.files.get(path)) and is_shader_text(file)):
                 yield given
+
+
+def _holds_shaders(workspace: Workspace, path: str) -> bool:
+    """Or may hold some, but is passed over. The text is not kept, as most host files are not read again."""
+    try:
+        file = SourceFile(path, decode(Path(path).read_bytes()))
+    except (OSError, ValueError):
+        return False
+    cutter = workspace.cutter(file, Settings()) if may_hold_shaders(file.text) else None
+    return cutter is not None and bool((found := cutter(file)).programs or found.diagnostics)
 
 
 def with_settings_problems(workspace: Workspace, found: Iterable[Outcome]) -> Iterator[Outcome]:

@@ -30,7 +30,9 @@ class Holes:
 
     @cached_property
     def _may_hide_code(self) -> bool:
-        return Omitted.DECLARATIONS in self._omitted or any(self._root.text[each.start].isspace() for each in self._pieces)
+        return Omitted.DECLARATIONS in self._omitted or any(
+            self._root.text[each.start].isspace() for each in self._pieces
+        )
 
     def explain(self, diagnostic: Diagnostic) -> bool:
         """Beyond what a missing include would: a hole that may hold declarations counts as one of those too."""
@@ -56,12 +58,16 @@ class Holes:
             return self._has_hole(place.start - 1, place.end + len(after) - len(after.lstrip()) + 1)
         start = max(text.rfind(mark, 0, place.start) for mark in ";{}") + 1
         end = _STATEMENT_END.search(text, max(place.end - 1, 0))
-        return self._has_hole(start, end.end() if end else len(text), counts_blanks=diagnostic.code == codes.SYNTAX_ERROR.name)
+        return self._has_hole(
+            start, end.end() if end else len(text), counts_blanks=diagnostic.code == codes.SYNTAX_ERROR.name
+        )
 
     def _has_hole(self, start: int, end: int, *, counts_blanks: bool = True) -> bool:
         first = bisect_left(self._pieces, start + 1, key=lambda piece: piece.end)
         last = bisect_left(self._pieces, end, key=lambda piece: piece.start)
-        return any(counts_blanks or UNKNOWN_NAME in self._root.text[each.start : each.end] for each in self._pieces[first:last])
+        return any(
+            counts_blanks or UNKNOWN_NAME in self._root.text[each.start : each.end] for each in self._pieces[first:last]
+        )
 
     def note(self, withheld: list[Diagnostic]) -> Diagnostic | None:
         """Says why the program is only partly checked."""
@@ -74,11 +80,16 @@ class Holes:
         elif Omitted.ANYTHING in self._omitted:
             message, place = "this is too small a piece of a shader to be checked", self._start()
         elif Omitted.DECLARATIONS in self._omitted:
-            message, place = "this is a piece of a shader: names that it does not declare are not checked", self._start()
+            message, place = (
+                "this is a piece of a shader: names that it does not declare are not checked",
+                self._start(),
+            )
         elif names := [each for each in withheld if each.code in _NAMES and not each.follows]:
             message = f"'{names[0].location.text}' is not declared here, and is taken to come from the host"
             place = names[0].included_at or names[0].location
-            return Diagnostic(codes.NOT_CHECKED.name, codes.NOT_CHECKED.severity, message, place, coverage=Coverage.PARTLY)
+            return Diagnostic(
+                codes.NOT_CHECKED.name, codes.NOT_CHECKED.severity, message, place, coverage=Coverage.PARTLY
+            )
         else:
             return None
         return Diagnostic(codes.NOT_CHECKED.name, Severity.HINT, message, place, coverage=Coverage.PARTLY)

@@ -46,7 +46,9 @@ def planned_diagnostics(
         wanted = (each for each in ordered if each.code not in unwanted or each.severity is not Severity.HINT)
         return ranked(with_pragmas(analysis, wanted), plan.settings.severities)
 
-    return diagnostics(analysis, adjust, hints=not unwanted >= _HINTS, may_lack_includer=plan.may_lack_includer)
+    return diagnostics(
+        analysis, adjust, hints=not unwanted >= _HINTS, may_lack_includer=plan.may_lack_includer, omitted=plan.omitted
+    )
 
 
 @cache

@@ -18,7 +18,9 @@ class HostCutter:
             return Container(file, ())
         if reason := reason_to_pass_over(file.path, file.text):
             code, message = codes.NOT_CHECKED, f"the strings of this file are not checked, as {reason}"
-            return Container(file, (), [Diagnostic(code.name, code.severity, message, Location(file, 0, 0), coverage=Coverage.NOT)])
+            return Container(
+                file, (), [Diagnostic(code.name, code.severity, message, Location(file, 0, 0), coverage=Coverage.NOT)]
+            )
         from shader_lsp.workspace.embedding.cutter import cut  # brings in the lexers
 
         return cut(file, self.host)

@@ -38,7 +38,12 @@ class HostFile(Container):
 def cut(file: SourceFile, host: Host) -> Container:
     scan = _scan_of(file, host)
     shaders = [each for each in scan.strings if each.shader and each.expression.is_closed]
-    inlined = {inner for each in shaders if each.shader and Omitted.ANYTHING not in each.shader.omitted for inner in each.inlined}
+    inlined = {
+        inner
+        for each in shaders
+        if each.shader and Omitted.ANYTHING not in each.shader.omitted
+        for inner in each.inlined
+    }
     own = [each for each in shaders if each.shader and (each.shader.stands_alone or each.expression not in inlined)]
     own, left_out = own[: limits.SHADERS_PER_HOST], own[limits.SHADERS_PER_HOST :]
     pipelines, seen = _pipelines(own), Counter[str]()
@@ -46,7 +51,9 @@ def cut(file: SourceFile, host: Host) -> Container:
     for each in own:
         name = each.usage.name or "shader"
         seen[name] += 1
-        programs.append(_program(file, scan, each, name if seen[name] == 1 else f"{name} {seen[name]}", pipelines[each]))
+        programs.append(
+            _program(file, scan, each, name if seen[name] == 1 else f"{name} {seen[name]}", pipelines[each])
+        )
     return HostFile(file, programs, list(_notes(file, scan, left_out)), host)
 
 
@@ -65,7 +72,9 @@ def _program(file: SourceFile, scan: Scan, string: HostString, name: str, pipeli
     shader, usage = string.shader, string.usage
     assert shader
     clues = {"host": "web" if scan.host.is_web else "", "callee": usage.callee, "imports": " ".join(scan.imports)}
-    defines = {key: _macro_text(scan, value) for key, value in usage.defines.items() if key.isidentifier() and value != "false"}
+    defines = {
+        key: _macro_text(scan, value) for key, value in usage.defines.items() if key.isidentifier() and value != "false"
+    }
     return Program(
         name,
         ProgramText.of(file, shader.draft.text, list(shader.draft.pieces)),
@@ -84,7 +93,9 @@ def _macro_text(scan: Scan, value: Value) -> str:
 
 def _pipelines(strings: list[HostString]) -> dict[HostString, list[str]]:
     """Stages go together if they are given to one call or object; failing that, if only the stage parts their names."""
-    staged = {each: each.shader.likely_stage for each in strings if each.shader and each.shader.omitted in Omitted.FEW_NAMES}
+    staged = {
+        each: each.shader.likely_stage for each in strings if each.shader and each.shader.omitted in Omitted.FEW_NAMES
+    }
     result: dict[HostString, list[str]] = defaultdict(list)
 
     def join(groups: dict[int | str, list[HostString]]) -> None:
@@ -111,8 +122,12 @@ def _pipelines(strings: list[HostString]) -> dict[HostString, list[str]]:
 def _notes(file: SourceFile, scan: Scan, left_out: list[HostString]) -> Iterator[Diagnostic]:
     reasons = {each: "it is never closed" for each in scan.strings if each.shader and not each.expression.is_closed}
     reasons |= {each: "its constants expand too far" for each in scan.strings if each.is_too_long}
-    reasons |= {each: f"{limits.SHADERS_PER_HOST:,} shaders come before it; nor are those after it" for each in left_out[:1]}
+    reasons |= dict.fromkeys(
+        left_out[:1], f"{limits.SHADERS_PER_HOST:,} shaders come before it; nor are those after it"
+    )
     for each, reason in reasons.items():
         start, code = scan.moved(each.expression.parts[0].start), codes.NOT_CHECKED
         place = Location(file, max(start - 1, 0), start)
-        yield Diagnostic(code.name, code.severity, f"this string is not checked, as {reason}", place, coverage=Coverage.PARTLY)
+        yield Diagnostic(
+            code.name, code.severity, f"this string is not checked, as {reason}", place, coverage=Coverage.PARTLY
+        )

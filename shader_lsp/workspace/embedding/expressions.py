@@ -11,7 +11,7 @@ from shader_lsp.source import limits
 from shader_lsp.workspace.embedding.hosts import Host
 from shader_lsp.workspace.embedding.names import MEMBER_ACCESS, Names
 from shader_lsp.workspace.embedding.quoting import ESCAPES, Format, Quoting, unescaped
-from shader_lsp.workspace.embedding.tokens import DIRECTIVE_END, DIRECTIVE_START, HostCode, Kind, Literal
+from shader_lsp.workspace.embedding.tokens import DIRECTIVE_END, HostCode, Kind, Literal
 
 # They leave a shader's meaning as it is.
 NEUTRAL_METHODS = {
@@ -88,7 +88,11 @@ class Expressions:
                     found = self.at(index)
             else:
                 continue
-            if found and index < found.end and not (found.first < index and index in self._joined and not token.literal):
+            if (
+                found
+                and index < found.end
+                and not (found.first < index and index in self._joined and not token.literal)
+            ):
                 yield found
 
     def at(self, first: int) -> StringExpression | None:
@@ -108,7 +112,9 @@ class Expressions:
         value, end = self._value_at(first)
         self._depth -= 1
         after = self.code[end]
-        is_all = after.text in (";", ",", "}", "as", DIRECTIVE_END) or (after.starts_line and after.kind is not Kind.MARK)
+        is_all = after.text in (";", ",", "}", "as", DIRECTIVE_END) or (
+            after.starts_line and after.kind is not Kind.MARK
+        )
         return value if is_all else None
 
     def value(self, first: int, end: int) -> Value:
@@ -245,7 +251,11 @@ class Expressions:
                 parts.append(Gap(code[first].start, code[first].start, separator if parts else ""))
                 inner = self.at(first) if code[first].kind is not Kind.NAME or last > first + 1 else None
                 is_own = inner is not None and inner.end == last
-                parts += inner.parts if inner and is_own else [Gap(code[first].start, code[last - 1].end, self.value(first, last))]
+                parts += (
+                    inner.parts
+                    if inner and is_own
+                    else [Gap(code[first].start, code[last - 1].end, self.value(first, last))]
+                )
         elif code[index].text == "(" and (inner := self.at(index + 1)) and inner.end == code[index].partner:
             parts, end, result.tag = list(inner.parts), inner.end + 1, result.tag or inner.tag
         else:
@@ -266,7 +276,9 @@ class Expressions:
             if code.host is Host.C and code[end].text in ("s", "sv") and code[end].start == code[end - 1].end:
                 end += 1
         arguments, end = self._formatting(index, end)
-        result.parts += (each._replace(arguments=arguments) if arguments and isinstance(each, Run) else each for each in parts)
+        result.parts += (
+            each._replace(arguments=arguments) if arguments and isinstance(each, Run) else each for each in parts
+        )
         return end
 
     def _joined_list(self, index: int) -> tuple[int, str, int] | None:

@@ -22,7 +22,7 @@ _PLACEHOLDER_MARK = re.compile(r"[$%]|\{[{\w]|@[A-Z]")
 _HOLE = re.compile(rf"(?<![\w.])\d*\.?\w*{UNKNOWN}(?:\w|\.(?![a-zA-Z_]))*|(?<!\w)\w*{UNKNOWN}\w*")
 _STRUCT = re.compile(r"\b(?:struct|uniform|buffer|cbuffer|in|out)\s+\w+\s*(?::[^{};]*)?\Z")
 _STARTS_STATEMENT = re.compile(r"\s*(?:\Z|[}#@])|[ \t]*[\r\n]\s*[\w{]|[ \t]+\w+[ \t]+\w")
-_DECLARES = re.compile(r"(?:\w[ \t]+|>[ \t]*)\Z(?<!return )(?<!case )(?<!else )")
+_DECLARES = re.compile(r"(?:\w[ \t]+|\bvar<[^<>]*>[ \t]*)\Z(?<!return )(?<!case )(?<!else )")
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if\b.*", re.MULTILINE)
 _NEAR = 200  # characters
 
@@ -30,7 +30,9 @@ _NEAR = 200  # characters
 def masked(draft: Draft, replaced: Sequence[str]) -> str:
     """The text with blanks for comments and `UNKNOWN` for placeholders, at the same offsets."""
     lexer = languages.detection_for("glsl").lexer
-    code = lexer.without_comments(draft.text, lambda comment: re.sub(r"[^\r\n]", " ", comment) if "\n" in comment else " " * len(comment))
+    code = lexer.without_comments(
+        draft.text, lambda comment: re.sub(r"[^\r\n]", " ", comment) if "\n" in comment else " " * len(comment)
+    )
     if _PLACEHOLDER_MARK.search(code):
         code = _PLACEHOLDER.sub(lambda match: UNKNOWN * len(match[0]), code)
     for text in filter(None, replaced):
@@ -77,7 +79,7 @@ def _fillings(code: str, language: str) -> Iterator[Replacement]:
         elif last_word in ";{}" and (_STARTS_STATEMENT.match(code, end) or code.startswith(UNKNOWN, _skip(code, end))):
             yield Replacement(start, end, unknown)
         else:
-            declares = _DECLARES.search(line) and line.rstrip()[-1:] != ">" or line.rstrip().endswith(">") and "var" in line
+            declares = _DECLARES.search(line)
             is_open = declares or (last_word in ";{}" and code.startswith(";", _skip(code, end)))
             yield Replacement(start, end, unknown * bool(is_open) + name)
             last_word = name[-1]

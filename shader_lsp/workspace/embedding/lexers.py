@@ -102,6 +102,14 @@ class _C(CppLexer):
     }
 
 
+_LEXERS: dict[Host, type[RegexLexer]] = {
+    Host.JAVASCRIPT: _JavaScript,
+    Host.PYTHON: _Python,
+    Host.RUST: _Rust,
+    Host.C: _C,
+}
+
+
 @cache
 def lexer_for(host: Host) -> RegexLexer:
-    return {Host.JAVASCRIPT: _JavaScript, Host.PYTHON: _Python, Host.RUST: _Rust, Host.C: _C}[host]()
+    return _LEXERS[host]()

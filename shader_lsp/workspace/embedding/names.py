@@ -108,7 +108,8 @@ class Names:
         if code.host is Host.PYTHON:
             return (0, len(code.text)) if code[bracket.index - 2].text == "def" else None
         after = code[bracket.partner + 1]
-        if code[bracket.index - 1].text in _CONDITIONS or after.text not in ("{", "=>", "->", ":", "const", "where"):
+        is_heading = after.text in ("{", "=>", "->", ":", "where") or (after.text == "const" and code.host is Host.C)
+        if code[bracket.index - 1].text in _CONDITIONS or not is_heading:
             return None
         return token.start, code[after.partner].end if after.text == "{" else self._block_around(bracket)[1]
 

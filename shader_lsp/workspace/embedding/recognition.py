@@ -13,7 +13,21 @@ TAGS = {
     **{name: name for name in ("glsl", "wgsl", "hlsl")},
     **dict.fromkeys(("vert", "frag", "glslify"), "glsl"),
 }
-FOREIGN_TAGS = {"css", "html", "sql", "gql", "graphql", "md", "markdown", "js", "javascript", "json", "xml", "svg", "text"}
+FOREIGN_TAGS = {
+    "css",
+    "html",
+    "sql",
+    "gql",
+    "graphql",
+    "md",
+    "markdown",
+    "js",
+    "javascript",
+    "json",
+    "xml",
+    "svg",
+    "text",
+}
 
 _VECTOR = r"(?:[biud]?vec[234]|mat[234](?:x[234])?|[iu]?sampler[123]D\w*|samplerCube)"
 _SIGNS = {
@@ -36,15 +50,17 @@ _SIGNS = {
 _LOOSE_WGSL = re.compile(r"\bfn\s+\w+\s*\(|@\w+|\b(?:let|var)\b")
 # Other languages that have a shader's words: C and its kin, Metal, OpenCL, ShaderLab, Godot's, markup and templates.
 _FOREIGN = re.compile(
-    r"#[ \t]*(?:include|import)[ \t]*<(?:\w+/)*(?:c?std\w+|math|string|vector|iostream|metal_\w+|simd|glm|GL)\b(?:\.h\w*)?>"
+    r"#[ \t]*(?:include|import)[ \t]*<(?:\w+/)*"
+    r"(?:c?std\w+|math|string|vector|iostream|metal_\w+|simd|glm|GL)\b(?:\.h\w*)?>"
     r"|\busing\s+namespace\b|\b(?:std|glm)::|__(?:kernel|global|device)|\[\[(?:stage_in|buffer|position)\b"
     r"|\bshader_type\s|</\w+>|```"
 )
 _QUOTE = re.compile(r"^(?![ \t]*[#\[]).*?['\"`]", re.MULTILINE)
 _START = re.compile(
-    rf"(?:\s|{UNKNOWN}|^[ \t]*#[ \t]*[a-z].*)*+(?:[@\[]\w|\[\[|layout\s*\(|(?:enable|requires)\s+\w+\s*[;,]"
-    r"|diagnostic\s*\(|const_assert\b|var\s*<|(?:\w+(?:\s*(?:<[^;{}]*?>|\[\w*\]))?\s+){1,6}\w+\s*(?:[;=({:\[]|,\s*\w+\s*[,;=]|\n))",
-    re.MULTILINE,
+    rf"(?:\s|{UNKNOWN}|#[ \t]*[a-z](?:\\\r?\n|.)*)*+"
+    r"(?:[@\[]\w|\[\[|layout\s*\(|(?:enable|requires)\s+\w+\s*[;,]"
+    r"|diagnostic\s*\(|const_assert\b|var\s*<"
+    r"|(?:\w+(?:\s*(?:<[^;{}]*?>|\[\w*\]))?\s+){1,6}\w+\s*(?:[;=({:\[]|,\s*\w+\s*[,;=]|\n))"
 )
 _ENTRY = {
     "glsl": re.compile(r"\bvoid\s+main(?:Image)?\b"),
@@ -56,7 +72,8 @@ _DIRECTIVE = re.compile(r"^[ \t]*#(?:\\\r?\n|.)*", re.MULTILINE)
 _BRACE = re.compile(r"[{}]")
 _DECLARATION = re.compile(
     r"\b(?:uniform|varying|attribute|layout|struct|precision|cbuffer|fn|alias|override|enable|groupshared|static)\b|@"
-    r"|\bvar\s*<|(?:^|[;}])\s*(?:\w+\s+)?(?:in|out)\s|\b(?!else\b)\w[\w\]>]*\s+\w+\s*\([^()]*\)\s*(?::\s*\w+\s*)?\{|:\s*register\b"
+    r"|\bvar\s*<|(?:^|[;}])\s*(?:\w+\s+)?(?:in|out)\s"
+    r"|\b(?!else\b)\w[\w\]>]*\s+\w+\s*\([^()]*\)\s*(?::\s*\w+\s*)?\{|:\s*register\b"
 )
 _STATEMENT = re.compile(r"(?:^|[;}])\s*(?:(?:if|for|while|return|discard|let|loop|switch)\b|[\w.\[\]]+\s*[-+*/]?=)")
 _STAGE_SIGNS = {

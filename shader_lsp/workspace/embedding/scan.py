@@ -48,7 +48,9 @@ class Scan:
         self._is_sound = not unclosed and all(each.is_closed for each in scripts)
         usages = Usages(self._expressions)
         self.imports = usages.imports
-        found = sorted(dict.fromkeys(self._expressions.all()), key=lambda each: (self._code[each.first].start, -each.end))
+        found = sorted(
+            dict.fromkeys(self._expressions.all()), key=lambda each: (self._code[each.first].start, -each.end)
+        )
         self.strings = [HostString(each, usages.of(each)) for each in _outermost(found) if self._may_be_shader(each)]
         self.strings += [_element(each, usages) for each in scripts if not each.is_javascript and each.end > each.start]
         self.strings += [_unclosed(each) for each in unclosed if each.quoting.spans_lines]
@@ -81,7 +83,9 @@ class Scan:
     def run_at(self, start: int, end: int) -> tuple[Run, Format | None] | None:
         """The run of a shader that holds the range, and how it is formatted."""
         runs = (entry for each in self.strings if each.shader for entry in each.formats.items())
-        return next((entry for entry in runs if self.moved(entry[0].start) <= start and end <= self.moved(entry[0].end)), None)
+        return next(
+            (entry for entry in runs if self.moved(entry[0].start) <= start and end <= self.moved(entry[0].end)), None
+        )
 
     def text_of(self, expression: StringExpression) -> str:
         return self._drafter().draft(expression, None).text
@@ -95,7 +99,9 @@ class Scan:
         if len(expression.parts) != 1 or isinstance(only, Gap) or expression.tag or first.comment:
             return only is not None
         assert only
-        return only.quoting.spans_lines or ";" in (text := self.text[only.start : only.end]) or "{" in text or "#" in text
+        return (
+            only.quoting.spans_lines or ";" in (text := self.text[only.start : only.end]) or "{" in text or "#" in text
+        )
 
     def _read(self, string: HostString) -> None:
         drafter = self._drafter()
@@ -127,7 +133,9 @@ def _element(script: Script, usages: Usages) -> HostString:
         usage.tag = next((name for name in ("wgsl", "hlsl", "glsl") if name in script.type), ANY_SHADER)
     elif script.type.rpartition("/")[2] in recognition.FOREIGN_TAGS:
         usage.tag = "html"
-    return HostString(StringExpression(0, 0, [Run(script.start, script.end, SCRIPT)], is_closed=script.is_closed), usage)
+    return HostString(
+        StringExpression(0, 0, [Run(script.start, script.end, SCRIPT)], is_closed=script.is_closed), usage
+    )
 
 
 def _unclosed(literal: Literal) -> HostString:

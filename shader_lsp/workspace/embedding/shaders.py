@@ -62,12 +62,14 @@ def shader_in(draft: Draft, usage: Usage, host: Host, imports: Sequence[str]) ->
     shape, unclosed = recognition.shape_of(code) if is_piece else (Shape.DECLARATIONS, 0)
     if shape is not Shape.DECLARATIONS and not is_tagged:
         return None
-    if shape is Shape.OTHER or _TEMPLATE_LOGIC.search(draft.text):
+    if shape is Shape.OTHER or (usage.is_rewritten and not has_entry) or _TEMPLATE_LOGIC.search(draft.text):
         omitted |= Omitted.ANYTHING
     if not replacements or replacements[0].start >= len(code) - len(code.lstrip()) + len("#version"):
         replacements[:0] = holes.trimmed(code, draft.text)
     if shape is Shape.STATEMENTS:
-        replacements.insert(0, Replacement(0, 0, _WRAPPERS.get(language, f"void {UNKNOWN_NAME}() {{\n"), PieceKind.MADE))
+        replacements.insert(
+            0, Replacement(0, 0, _WRAPPERS.get(language, f"void {UNKNOWN_NAME}() {{\n"), PieceKind.MADE)
+        )
         omitted, unclosed = omitted | Omitted.FUNCTION, unclosed + 1
     if Omitted.DECLARATIONS in omitted and language != "wgsl":
         at = _after_version(code) if has_version and shape is Shape.DECLARATIONS else 0
@@ -80,7 +82,9 @@ def shader_in(draft: Draft, usage: Usage, host: Host, imports: Sequence[str]) ->
     if stage:
         reason += f", and the host calls it a {stage.words} shader"
     stands_alone = has_entry and has_version and UNKNOWN not in code
-    return Shader(draft.replaced(replacements) if replacements else draft, language, reason, stage, likely, omitted, stands_alone)
+    return Shader(
+        draft.replaced(replacements) if replacements else draft, language, reason, stage, likely, omitted, stands_alone
+    )
 
 
 def _after_version(code: str) -> int:

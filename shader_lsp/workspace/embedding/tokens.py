@@ -76,7 +76,7 @@ def _kind_of(token_type: pygments._TokenType) -> Kind:
         pygments.Keyword: Kind.NAME,
         pygments.Operator.Word: Kind.NAME,
     }
-    return next((kind for parent, kind in kinds.items() if token_type in parent), Kind.MARK)
+    return next((kind for parent, kind in kinds.items() if pygments.is_token_subtype(token_type, parent)), Kind.MARK)
 
 
 def lex(host: Host, text: str, base: int = 0) -> tuple[list[HostToken], list[Literal]]:
@@ -153,11 +153,15 @@ def _tokens(host: Host, text: str, base: int) -> list[HostToken]:
         elif kind is Kind.SPACE:
             starts_line = starts_line or (token_type is pygments.Whitespace and ("\n" in value or "\r" in value))
         elif kind is Kind.COMMENT:
-            comment = value if value.startswith(("/*", "//", "#")) else comment + value[: limits.MINIFIED_LINE - len(comment)]
+            comment = (
+                value if value.startswith(("/*", "//", "#")) else comment + value[: limits.MINIFIED_LINE - len(comment)]
+            )
         else:
             if token_type is DIRECTIVE:
                 value = DIRECTIVE_START if value.endswith("#") else DIRECTIVE_END
-            tokens.append(HostToken(Kind.MARK if kind is Kind.STRING else kind, value, start, end, starts_line, comment))
+            tokens.append(
+                HostToken(Kind.MARK if kind is Kind.STRING else kind, value, start, end, starts_line, comment)
+            )
             comment, starts_line = "", value == DIRECTIVE_END
     return result
 
@@ -176,7 +180,10 @@ def _closes(literal: Literal, value: str, start: int) -> bool:
 def _flattened(tokens: list[HostToken]) -> list[HostToken]:
     for token in tokens:  # the list grows
         for each in token.literal.interpolations if token.literal else ():
-            opener, closer = HostToken(Kind.MARK, HOLE, each.start, each.start), HostToken(Kind.MARK, "}", each.end, each.end)
+            opener, closer = (
+                HostToken(Kind.MARK, HOLE, each.start, each.start),
+                HostToken(Kind.MARK, "}", each.end, each.end),
+            )
             tokens += [opener, *each.tokens, closer]
     return tokens
 

@@ -26,6 +26,7 @@ _JOINING = {"+", "+=", "<<", "%"}
 _REPLACING = {"replace", "replaceAll", "replacen"}
 _EXTENDING = {"append", "push", "push_str", "concat", "insert", "insert_str", "unshift", "splice"}
 _TAKING_PIECES = {*_REPLACING, *_EXTENDING, *FORMATTERS, "join", "strcat", "strncat", "sub", "substitute"}
+_REWRITING = {"sub", "subn", "finditer", "findall", "regex_replace"}
 _WRAPPING = {"", *NEUTRAL_FUNCTIONS, "Template"}
 _LOOKUPS = {"getElementById", "querySelector", "$"}
 _TAG = re.compile(r"(?:/\*+|//+|#)\s*(?:lang(?:uage)?\s*=\s*(\w+).*|(\w+)\s*(?:\*+/)?\s*)", re.DOTALL)
@@ -45,6 +46,7 @@ class Usage:
     options: dict[str, str] = field(default_factory=dict)
     defines: dict[str, Value] = field(default_factory=dict)
     is_piece: bool = False
+    is_rewritten: bool = False  # by a regular expression
     is_exported: bool = False
     is_discarded: bool = False  # as a docstring is
 
@@ -57,7 +59,12 @@ class Usages:
         code, usage = self._code, Usage()
         first, end = self._unwrapped(expression.first, expression.end)
         variable = self._variable_before(first)
-        commented = (expression.first, first, first - 2 * (code[first - 1].text in (":", "=")), self._line_start(variable))
+        commented = (
+            expression.first,
+            first,
+            first - 2 * (code[first - 1].text in (":", "=")),
+            self._line_start(variable),
+        )
         tags = (_TAG.fullmatch(code[index].comment) for index in commented)
         usage.tag = (expression.tag or next((each[1] or each[2] for each in tags if each), "")).lower()
         usage.is_discarded = code.starts_statement(first) and code[end].starts_line
@@ -128,12 +135,15 @@ class Usages:
             end = last + 1
         before, after, parent = code[first - 1], code[end], code[first].parent
         callee = code.callee(parent)
+        usage.is_rewritten |= callee in _REWRITING
         if after.text == "%" or PRINTF.fullmatch(callee):
             usage.format = Format.PERCENT
         is_adjacent = code.host is Host.C and (before.literal or after.literal or before.text == DIRECTIVE_END)
         is_adjacent = is_adjacent or after.text == DIRECTIVE_START
         is_joined = before.text in _JOINING or (after.text in _JOINING and after.text != "%") or is_adjacent
-        usage.is_piece |= bool(is_joined or code[parent].text == HOLE or callee in _TAKING_PIECES or self._is_joined(parent))
+        usage.is_piece |= bool(
+            is_joined or code[parent].text == HOLE or callee in _TAKING_PIECES or self._is_joined(parent)
+        )
         if before.text == "{" and code[first - 2].text == "=" and after.text == "}" and code.host.is_web:
             self._add_attribute(usage, first - 3)
             return
@@ -151,7 +161,9 @@ class Usages:
             return False
         after = (code[bracket].partner or 0) + 1
         is_summed = not code.callee(bracket) and _JOINING & {code[bracket - 1].text, code[after].text}
-        return bool(is_summed) or code[after + 1].text in ("join", "concat") or code.callee(code[bracket].parent) == "join"
+        return (
+            bool(is_summed) or code[after + 1].text in ("join", "concat") or code.callee(code[bracket].parent) == "join"
+        )
 
     def _add_attribute(self, usage: Usage, name: int) -> None:
         """`<shaderMaterial vertexShader={...} />`"""
@@ -196,7 +208,9 @@ class Usages:
         while code[first - 1].text == "(" and (last := code[first - 1].partner):
             callee = code.callee(first - 1)
             is_formatted = callee in FORMATTERS and code[first - 2].text != "." and code[first - 3].text != "."
-            if not (is_formatted and code[first].literal) and (callee not in _WRAPPING or last > end + (code[end].text == ",")):
+            if not (is_formatted and code[first].literal) and (
+                callee not in _WRAPPING or last > end + (code[end].text == ",")
+            ):
                 break
             first, end = min(self._expressions.operand_around(first - 1)[0], first - 1), last + 1
         return first, end
@@ -208,11 +222,15 @@ class Usages:
         if code[first - 1].text != "=" or code[code[first].parent].text == "(":
             return None
         candidates = (code[index] for index in range(first - 2, first - _LOOK_BACK, -1))
-        declared = [each for each in candidates if each.kind is Kind.NAME and self._names.value_after(each.index) == first]
+        declared = [
+            each for each in candidates if each.kind is Kind.NAME and self._names.value_after(each.index) == first
+        ]
         return declared[-1] if declared else None
 
     def _line_start(self, token: HostToken | None) -> int:
         if token is None:
             return -1
         indexes = range(token.index, token.index - _LOOK_BACK, -1)
-        return next((index for index in indexes if self._code[index].starts_line or self._code[index - 1].text == ";"), -1)
+        return next(
+            (index for index in indexes if self._code[index].starts_line or self._code[index - 1].text == ";"), -1
+        )
