@@ -9,6 +9,7 @@ EXPANDED_TOKENS_PER_UNIT = 2_000_000
 RECOVERY_DEPTH = 5_000  # of the parser's stack, in a declaration with a syntax error
 SYNTAX_ERRORS_PER_ITEM = 100
 ITEMS_WITH_ERRORS = 1_000  # declarations with errors, in one unit
+PROGRAMS = 256  # blocks of code in a ShaderLab file, or sets of macros for the kernels of a compute shader
 TYPE_NESTING = 255  # of structs and arrays
 TEMPLATE_DEPTH = 256
 INSTANCES_PER_ITEM = 4_096
