@@ -16,6 +16,7 @@ _NAMES = {codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name}
 _OF_THE_FUNCTION = {each.name for each in (codes.INVALID_RETURN, codes.MISSING_RETURN, codes.MISPLACED_STATEMENT)}
 # Code that we do not see may return, close a brace, or be the entry point.
 _OF_THE_WHOLE = {each.name for each in (codes.MISSING_RETURN, codes.UNBALANCED_BRACE, codes.INVALID_ENTRY_POINT)}
+_REDECLARING = {codes.REDECLARED_NAME.name, codes.RESERVED_NAME.name}  # a host renames the built-ins that it emulates
 _STATEMENT_END = re.compile(r"[;{}]")
 _NEAR = 400  # characters
 
@@ -43,6 +44,7 @@ class Holes:
             Omitted.ANYTHING in omitted
             or UNKNOWN_NAME in diagnostic.message
             or (code in _OF_THE_WHOLE and self._may_hide_code)
+            or (code in _REDECLARING and self._may_hide_code and diagnostic.location.text.startswith("gl_"))
             or (code in _OF_THE_FUNCTION and Omitted.FUNCTION in omitted)
             or (code == codes.UNKNOWN_MEMBER.name and Omitted.MEMBERS in omitted)
             or (code in _NAMES and Omitted.FEW_NAMES in omitted and diagnostic.fix is None)

@@ -19,6 +19,7 @@ from shader_lsp.workspace.embedding.quoting import escaped
 from shader_lsp.workspace.embedding.recognition import without_stage
 from shader_lsp.workspace.embedding.scan import HostString, Scan
 
+_ANSWERED_BY_HOST = (codes.MISSING_INCLUDE.name,)  # no graphics API reads files, so its library may be anywhere
 _SCANS_KEPT = 16
 _scans: OrderedDict[tuple[str, Host], Scan] = OrderedDict()
 
@@ -80,7 +81,7 @@ def _program(file: SourceFile, scan: Scan, string: HostString, name: str, pipeli
         ProgramText.of(file, shader.draft.text, list(shader.draft.pieces)),
         shader.language,
         shader.reason,
-        setup=Setup(stage=shader.stage, defines=defines, omitted=shader.omitted),
+        setup=Setup(stage=shader.stage, defines=defines, omitted=shader.omitted, harmless_codes=_ANSWERED_BY_HOST),
         pipelines=tuple(pipelines),
         clues={key: value for key, value in {**clues, **usage.options}.items() if value},
     )

@@ -62,7 +62,7 @@ def shader_in(draft: Draft, usage: Usage, host: Host, imports: Sequence[str]) ->
     shape, unclosed = recognition.shape_of(code) if is_piece else (Shape.DECLARATIONS, 0)
     if shape is not Shape.DECLARATIONS and not is_tagged:
         return None
-    if shape is Shape.OTHER or (usage.is_rewritten and not has_entry) or _TEMPLATE_LOGIC.search(draft.text):
+    if shape is Shape.OTHER or _TEMPLATE_LOGIC.search(draft.text):
         omitted |= Omitted.ANYTHING
     if not replacements or replacements[0].start >= len(code) - len(code.lstrip()) + len("#version"):
         replacements[:0] = holes.trimmed(code, draft.text)

@@ -26,7 +26,6 @@ _JOINING = {"+", "+=", "<<", "%"}
 _REPLACING = {"replace", "replaceAll", "replacen"}
 _EXTENDING = {"append", "push", "push_str", "concat", "insert", "insert_str", "unshift", "splice"}
 _TAKING_PIECES = {*_REPLACING, *_EXTENDING, *FORMATTERS, "join", "strcat", "strncat", "sub", "substitute"}
-_REWRITING = {"sub", "subn", "finditer", "findall", "regex_replace"}
 _WRAPPING = {"", *NEUTRAL_FUNCTIONS, "Template"}
 _LOOKUPS = {"getElementById", "querySelector", "$"}
 _TAG = re.compile(r"(?:/\*+|//+|#)\s*(?:lang(?:uage)?\s*=\s*(\w+).*|(\w+)\s*(?:\*+/)?\s*)", re.DOTALL)
@@ -46,7 +45,6 @@ class Usage:
     options: dict[str, str] = field(default_factory=dict)
     defines: dict[str, Value] = field(default_factory=dict)
     is_piece: bool = False
-    is_rewritten: bool = False  # by a regular expression
     is_exported: bool = False
     is_discarded: bool = False  # as a docstring is
 
@@ -135,7 +133,6 @@ class Usages:
             end = last + 1
         before, after, parent = code[first - 1], code[end], code[first].parent
         callee = code.callee(parent)
-        usage.is_rewritten |= callee in _REWRITING
         if after.text == "%" or PRINTF.fullmatch(callee):
             usage.format = Format.PERCENT
         is_adjacent = code.host is Host.C and (before.literal or after.literal or before.text == DIRECTIVE_END)
