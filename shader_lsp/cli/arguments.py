@@ -71,6 +71,10 @@ def _like(name: str) -> Callable[[str], str]:
     return checked
 
 
+def _hlsl_version(text: str) -> int | str:
+    return int(text) if text.isdecimal() else text
+
+
 def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"'{text}' is not a number from 1 up")
@@ -92,6 +96,7 @@ def _context_options() -> argparse.ArgumentParser:
     add("--entry", metavar="NAME", help="the entry point")
     repeatable("-I", "include_dirs", "DIR", "an include folder")
     repeatable("-D", "defines", "NAME[=VALUE]", "define a macro", _define)
+    repeatable("-U", "undefines", "NAME", "leave a macro undefined, whatever the settings say")
     repeatable("--virtual-path", "virtual_paths", "START=DIR", "where included names that start so are", _virtual_path)
     repeatable("--prelude", "preludes", "FILE", "read this first: a file, shadertoy or three.js")
     repeatable("--severity", "severities", "CODE=LEVEL", f"LEVEL is {listed(get_args(Level))}", _severity)
@@ -100,7 +105,7 @@ def _context_options() -> argparse.ArgumentParser:
     add("--program", metavar="NAME", help="one of the programs of a file that holds several; default: all")
     add("--includer", metavar="FILE", help="the file that a header is checked in, or none")
     add = parser.add_argument_group("HLSL").add_argument
-    add("--hlsl-version", type=int, choices=[2018, 2021], help="default: 2021")
+    add("--hlsl-version", type=_hlsl_version, choices=["fxc", 2018, 2021], help="default: 2021, or fxc by the code")
     add("--enable-16bit-types", action="store_true", default=None, help="make half and min16 types 16 bits wide")
     add("--shader-model", metavar="M.N", type=_like("shader_model"), help="default: the newest")
     add("--matrix-order", choices=["column", "row"], help="of matrices that do not say; row is DXC's -Zpr")
@@ -168,6 +173,8 @@ def build_parser() -> argparse.ArgumentParser:
     check.add_argument(
         "--strict", action="store_true", help="fail on files that are only partly checked, or not at all"
     )
+    what = "also check inactive #if branches, under the defines that reach them"
+    check.add_argument("--all-branches", action="store_true", help=what)
     check.add_argument("--hints", action="store_true", help="also report unused variables and the like")
     check.add_argument("--jobs", "-j", metavar="N", type=_count, help="how many processes; default: one for each core")
     check.add_argument("--force-exclude", action="store_true", help="apply 'exclude' to files that are named, too")
