@@ -6,10 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import editing, endurance, formatting, scale, throughput, workspace
+from benchmarks import editing, endurance, formatting, pyodide, scale, throughput, workspace
 
 PARTS = {
-    each.__name__.rpartition(".")[2]: each for each in (editing, formatting, throughput, scale, workspace, endurance)
+    each.__name__.rpartition(".")[2]: each
+    for each in (editing, formatting, throughput, scale, workspace, endurance, pyodide)
 }
 
 

@@ -4,7 +4,7 @@ import json
 import queue
 import subprocess
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,8 +23,8 @@ _CAPABILITIES = {
 
 
 class Editor:
-    def __init__(self, folder: Path | None = None) -> None:
-        self._server = subprocess.Popen([*SHADER_LSP, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(self, folder: Path | None = None, server: Sequence[str] = (*SHADER_LSP, "serve")) -> None:
+        self._server = subprocess.Popen(server, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._inbox: queue.Queue[Message] = queue.Queue()
         self._last_id = 0
         self._versions: dict[Path, int] = {}

@@ -56,7 +56,7 @@ class Scheduler:
         self._running_job: str | None = None
         self._running_task: _Task | None = None
         self._gives_way_at = 0.0
-        start_deep_thread(self._run, "analysis")
+        self._start()
 
     def request(self, compute: Callable[[], _T], *, is_repeatable: bool = False) -> "Future[_T]":
         """One that can start again becomes idle work if it takes long while others wait."""
@@ -82,6 +82,26 @@ class Scheduler:
         if is_wanted_elsewhere and time.monotonic() >= self._gives_way_at:
             raise _Superseded
 
+    def has_work(self) -> bool:
+        return bool(self._requests or self._jobs or self._idle)
+
+    def run_next(self) -> None:
+        """Waits for work, and does one piece of it."""
+        work = self._take()
+        try:
+            work()
+        except _Superseded:
+            with self._changed:
+                if self._running_task:
+                    self._idle.appendleft(self._running_task._replace(patience=0))
+                elif self._running_job is not None:
+                    self._jobs.setdefault(self._running_job, work)
+        except Exception:
+            _log.exception("a background job failed")
+
+    def _start(self) -> None:
+        start_deep_thread(self._run, "analysis")
+
     def _enqueue(self, queue: deque[_Task], compute: Callable[[], _T], patience: float) -> "Future[_T]":
         future: Future[_T] = Future()
         with self._changed:
@@ -92,7 +112,7 @@ class Scheduler:
     def _take(self) -> Callable[[], None]:
         with self._changed:
             self._running_job = self._running_task = None
-            self._changed.wait_for(lambda: self._requests or self._jobs or self._idle)
+            self._changed.wait_for(self.has_work)
             if self._jobs and not self._requests:
                 self._gives_way_at = time.monotonic() + _LEAST_WORK
                 self._running_job, job = self._jobs.popitem(last=False)
@@ -103,14 +123,4 @@ class Scheduler:
 
     def _run(self) -> None:
         while True:
-            work = self._take()
-            try:
-                work()
-            except _Superseded:
-                with self._changed:
-                    if self._running_task:
-                        self._idle.appendleft(self._running_task._replace(patience=0))
-                    elif self._running_job is not None:
-                        self._jobs.setdefault(self._running_job, work)
-            except Exception:
-                _log.exception("a background job failed")
+            self.run_next()

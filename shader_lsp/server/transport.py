@@ -118,30 +118,39 @@ class Protocol(LanguageServerProtocol):
             future.add_done_callback(lambda _: self._request_futures.pop(msg_id, None))
 
 
-class _Writer(StdoutWriter):
+class _Writer:
+    def __init__(self, send: Callable[[bytes], object]) -> None:
+        self._send = send
+
     def write(self, data: bytes) -> None:
         if b"\\ud" in data:  # perhaps a byte that was no text, for which Neovim would refuse the whole message
             data = well_formed(json.dumps(json.loads(data), ensure_ascii=False)).encode()
-        super().write(b"Content-Length: %d\r\n\r\n%s" % (len(data), data))
+        self._send(b"Content-Length: %d\r\n\r\n%s" % (len(data), data))
+
+    def close(self) -> None:
+        pass  # the stream is the process's, and ends with it
+
+
+async def converse(server: LanguageServer, reader: asyncio.StreamReader, send: Callable[[bytes], object]) -> int:
+    """Gives the status at `exit`, or at the end of the input. Messages that came together are handled in one go."""
+    server.protocol.set_writer(_Writer(send), include_headers=False)
+    try:
+        with suppress(asyncio.IncompleteReadError, BrokenPipeError):
+            await run_async(threading.Event(), reader, server.protocol, error_handler=server.report_server_error)
+    except SystemExit as request:  # pygls's answer to `exit`
+        return 1 if request.code else 0
+    return 0
 
 
 def run_on_stdio(server: LanguageServer, clean_up: Callable[[], None]) -> NoReturn:
-    """Until `exit`, or the end of the input. Messages that came together are handled in one go."""
-
     async def run() -> NoReturn:
         reader, loop = asyncio.StreamReader(_CHUNK_BYTES), asyncio.get_running_loop()
         threading.Thread(target=_feed, args=(reader, loop), name="input", daemon=True).start()
-        status = 0
-        try:
-            with suppress(asyncio.IncompleteReadError, BrokenPipeError):
-                await run_async(threading.Event(), reader, server.protocol, error_handler=server.report_server_error)
-        except SystemExit as request:  # pygls's answer to `exit`
-            status = 1 if request.code else 0
+        status = await converse(server, reader, StdoutWriter(sys.stdout.buffer).write)
         clean_up()
         # The analysis thread may be anywhere in its work. Waiting for it, or tearing Python down under it, could hang.
         os._exit(status)
 
-    server.protocol.set_writer(_Writer(sys.stdout.buffer), include_headers=False)
     asyncio.run(run())
 
 

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { build, type Metafile } from "esbuild";
+import { bundlePyodide } from "./pyodide.ts";
 
 const python = process.env.PYTHON ?? (process.platform === "win32" ? "python" : "python3");
 
@@ -55,6 +56,7 @@ for (const folder of ["bundled", "dist"]) {
   rmSync(folder, { recursive: true, force: true });
 }
 bundleServer();
+await bundlePyodide();
 writeFileSync("NOTICES.txt", notices(await bundleScripts()));
 copyFileSync("../LICENSE", "LICENSE");
 await createVSIX({ packagePath: "shader-lsp.vsix", dependencies: false, allowMissingRepository: true });

@@ -79,12 +79,14 @@ export class ContextStatus {
     const caveats = [
       unchecked,
       guesses.length > 0 && `${guesses.length} include${guesses.length > 1 ? "s" : ""} guessed`,
+      this.server.launch?.isPyodide && "Pyodide",
     ];
     const text = [...words, ...caveats.filter(Boolean)].join(" · ");
     this.item.text = (unchecked ? "$(warning) " : "") + withoutIcons(text);
     const checked = { title: "Checked", current: context.checked, reason: context.reasons.checked };
     const preludes = { title: "Preludes", current: context.preludes.join(", "), reason: context.reasons.preludes };
-    this.item.tooltip = [...aspects, preludes, checked, ...guesses]
+    const server = { title: "Server", current: this.server.launch?.description, reason: "" };
+    this.item.tooltip = [...aspects, preludes, checked, ...guesses, server]
       .filter(({ current }) => current)
       .map(({ title, current, reason }) => `${title}: ${current}${reason ? ` (${reason})` : ""}`)
       .join("\n");

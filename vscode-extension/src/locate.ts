@@ -1,7 +1,7 @@
 // Decides which program is the server. Knows nothing of VS Code, so that it can be tested without it.
 
 import { homedir } from "node:os";
-import { isAbsolute, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { isBatchFile, type Launch, launchOf, outputOf, programAt, programsOnPath } from "./programs.ts";
 
 export interface Search {
@@ -18,6 +18,8 @@ export interface Search {
 
 export class NoServerError extends Error {}
 
+/** As the value of the setting, in place of a program. */
+const PYODIDE = "pyodide";
 const PYTHONS = ["python3", "python", "py", "python3.15", "python3.14", "python3.13", "python3.12", "python3.11"];
 // Keeps the working folder, PYTHONPATH and the user's own packages off the import path.
 const ISOLATED = "-I";
@@ -34,11 +36,21 @@ export async function locateServer(search: Search): Promise<Launch> {
     }
     search.onPassedOver(installed);
   }
-  const python = await findPython(search);
-  return launchOf(python, [ISOLATED, isBatchFile(python) ? "." : bundle, "--stdio"], bundle);
+  const python = search.pythonSetting === PYODIDE ? undefined : await findPython(search);
+  return python
+    ? launchOf(python, [ISOLATED, isBatchFile(python) ? "." : bundle, "--stdio"], bundle)
+    : underPyodide(bundle);
 }
 
-async function findPython(search: Search): Promise<string> {
+/** On the editor's own Node. On the desktop that is Electron, which acts as Node only if it is told to. */
+function underPyodide(bundle: string): Launch {
+  const { command, args, options } = launchOf(process.execPath, [join(bundle, "../dist/pyodide/main.mjs")], bundle);
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1", NODE_OPTIONS: "" };
+  const description = `the bundled server under Pyodide, on Node ${process.versions.node}`;
+  return { command, args, options: { ...options, env }, description, isPyodide: true };
+}
+
+async function findPython(search: Search): Promise<string | undefined> {
   if (search.pythonSetting) {
     const python = await fromSetting("shaderLsp.server.python", search.pythonSetting, search);
     if (!(await isSuitable(python, search))) {
@@ -56,10 +68,7 @@ async function findPython(search: Search): Promise<string> {
       search.onPassedOver(python);
     }
   }
-  throw new NoServerError(
-    "shader-lsp needs Python 3.11 or later, and there is none on PATH. " +
-      "Install it from python.org, or name yours in the setting shaderLsp.server.python.",
-  );
+  return undefined;
 }
 
 function versionOf(program: string, { bundle }: Search): Promise<string | undefined> {

@@ -10,6 +10,7 @@ export interface Launch {
   options: { cwd: string; env?: NodeJS.ProcessEnv; windowsVerbatimArguments?: boolean; windowsHide: true };
   /** For the log. */
   description: string;
+  isPyodide?: true;
 }
 
 const IS_WINDOWS = process.platform === "win32";

@@ -7,6 +7,7 @@ import { fileName, isShader, mayBeShaderHeader, onEachDocument, openShader, SHAD
 import { IncludedFiles } from "./included-files.ts";
 import { locateServer, NoServerError } from "./locate.ts";
 import { messageOf, showMessage, withoutLinks } from "./messages.ts";
+import type { Launch } from "./programs.ts";
 import { refresher } from "./refresher.ts";
 import { refuseStaleEdits } from "./stale-edits.ts";
 
@@ -21,6 +22,8 @@ export class Server {
     this.starting = this.stop().then(() => this.start());
     return this.starting;
   });
+  /** The program that was last started. */
+  launch: Launch | undefined;
   private starting: Promise<void> | undefined;
   private client: LanguageClient | undefined;
   private included: IncludedFiles | undefined;
@@ -131,7 +134,11 @@ export class Server {
       bundle,
       onPassedOver: (program) => this.log.info(`Passed over ${program}, which does not run or is too old`),
     });
+    this.launch = launch;
     this.log.info(`Starting ${launch.description}`);
+    if (launch.isPyodide) {
+      this.log.info("With Python 3.11 or later on PATH, the server would run on that, and be about twice as fast.");
+    }
     const client: LanguageClient = new LanguageClient("shaderLsp", "Shader LSP", launch, {
       documentSelector: SHADERS,
       outputChannel: this.log,

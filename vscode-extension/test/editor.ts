@@ -3,7 +3,17 @@
 import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, globSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  globSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -41,6 +51,8 @@ export interface Setup {
   isUntrusted?: boolean;
   /** The roots of a multi-root workspace, by their paths in the folder. */
   roots?: string[];
+  /** Whether PATH has no Python, so that the server runs under Pyodide. */
+  lacksPython?: boolean;
   size?: { width: number; height: number };
   scale?: number;
 }
@@ -222,13 +234,23 @@ export class Editor {
     await row.click();
   }
 
-  private async startServer({ isUntrusted }: Setup): Promise<string> {
+  /** Holds only what code-server needs to start. */
+  private folderOfPrograms(): string {
+    const folder = join(this.home, "bin");
+    mkdirSync(folder);
+    for (const name of ["node", "sh", "bash", "dirname", "readlink", "uname"]) {
+      symlinkSync(which.sync(name), join(folder, name));
+    }
+    return folder;
+  }
+
+  private async startServer({ isUntrusted, lacksPython }: Setup): Promise<string> {
     // With no shader-lsp on PATH, the copy in the .vsix is the one that runs.
     const hasServer = (folder: string) => which.sync(join(folder, "shader-lsp"), { nothrow: true });
     const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => !hasServer(folder));
     const env = {
       ...process.env,
-      PATH: folders.join(delimiter),
+      PATH: lacksPython ? this.folderOfPrograms() : folders.join(delimiter),
       EXTENSIONS_GALLERY: "{}",
       XDG_CONFIG_HOME: this.home,
       XDG_DATA_HOME: this.home,

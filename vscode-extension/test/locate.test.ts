@@ -82,8 +82,12 @@ test("a path with spaces and a shell's characters stays text", async () => {
   assert.deepEqual((await outputOf(launch))?.trim().split(/\s+/), ["ours", "--stdio"]);
 });
 
-test("with no Python, the message says what to install", async () => {
-  await assert.rejects(locate(), /needs Python 3\.11 or later.*Install it/);
+test("Pyodide runs the bundle where there is no suitable Python, or if the setting asks for it", async () => {
+  program("first/python", "Python 3.9.18");
+  assert.equal((await locate()).command, process.execPath);
+  program("second/python3");
+  assert.equal((await locate()).isPyodide, undefined);
+  assert.match(await command({ pythonSetting: "pyodide" }), /under Pyodide/);
 });
 
 test("a wrong setting is reported, and nothing else is run in its place", async () => {
@@ -105,7 +109,7 @@ test("relative folders on PATH are not searched", async () => {
   const before = process.cwd();
   process.chdir(dirname(program("first/shader-lsp")));
   try {
-    await assert.rejects(locate({ path: [".", "", "../first"].join(delimiter) }), /needs Python/);
+    assert.match(await command({ path: [".", "", "../first"].join(delimiter) }), /under Pyodide/);
   } finally {
     process.chdir(before);
   }
