@@ -8,7 +8,7 @@ import asyncio
 import gc
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar, TypeVarTuple
 
 from shader_lsp.api.runtime import analysis_runtime
 from shader_lsp.server.scheduler import Scheduler
@@ -19,6 +19,8 @@ from shader_lsp.server.transport import converse
 # Waits that many seconds at most, or for ever. Gives None if nothing came, and no bytes at the end of the input.
 Receive = Callable[[float | None], bytes | None]
 
+_T = TypeVar("_T")
+_Ts = TypeVarTuple("_Ts")
 _TURN = 0.002  # seconds of analysis between looks at the input
 
 
@@ -39,9 +41,9 @@ class _Loop(asyncio.BaseEventLoop):
             self.stop()
         return data
 
-    def run_in_executor(self, executor: object, func: Callable[..., Any], *arguments: Any) -> "asyncio.Future[Any]":
-        async def run() -> Any:
-            return func(*arguments)
+    def run_in_executor(self, executor: object, func: Callable[[*_Ts], _T], *args: *_Ts) -> "asyncio.Future[_T]":
+        async def run() -> _T:
+            return func(*args)
 
         return self.create_task(run())
 

@@ -14,6 +14,9 @@ export interface ShaderContext {
   includers: string[];
   variant: string | null;
   variants: string[];
+  /** In a file with several, the one at the cursor. */
+  program?: string | null;
+  programs?: string[];
   preludes: string[];
   reasons: Partial<Record<string, string>>;
   chosen: Chosen;

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { type Aspect, aspectsOf, type ShaderContext } from "./context-choices.ts";
-import { fileName, hasShaderCode, isShader } from "./documents.ts";
+import { editorLanguage, fileName, hasShaderCode, isShader } from "./documents.ts";
 import { messageOf } from "./messages.ts";
 import { refresher } from "./refresher.ts";
 import { CONTEXT, type Server } from "./server.ts";
@@ -46,7 +46,7 @@ export class ContextStatus {
     }
     const first = this.firstLanguages.get(uri.toString()) ?? document.languageId;
     this.firstLanguages.set(uri.toString(), first);
-    await vscode.languages.setTextDocumentLanguage(document, language ?? first);
+    await vscode.languages.setTextDocumentLanguage(document, language ? editorLanguage(language) : first);
   }
 
   private async update(): Promise<void> {
@@ -58,6 +58,10 @@ export class ContextStatus {
     try {
       this.describe(await this.server.ask<ShaderContext>(CONTEXT, document.uri));
     } catch (error) {
+      if (!isShader(document) && this.server.isRunning) {
+        this.item.hide(); // host code that only looked as if it held a shader
+        return;
+      }
       this.item.text = "$(warning) Shader LSP";
       this.item.tooltip = messageOf(error);
       this.item.command = "shader-lsp.showLog";
@@ -81,7 +85,7 @@ export class ContextStatus {
       guesses.length > 0 && `${guesses.length} include${guesses.length > 1 ? "s" : ""} guessed`,
       this.server.launch?.isPyodide && "Pyodide",
     ];
-    const text = [...words, ...caveats.filter(Boolean)].join(" · ");
+    const text = [context.program, ...words, ...caveats].filter(Boolean).join(" · ");
     this.item.text = (unchecked ? "$(warning) " : "") + withoutIcons(text);
     const checked = { title: "Checked", current: context.checked, reason: context.reasons.checked };
     const preludes = { title: "Preludes", current: context.preludes.join(", "), reason: context.reasons.preludes };

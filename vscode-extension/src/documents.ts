@@ -14,6 +14,11 @@ const SHADER_FILES = "**/*.{glsl,vert,frag,comp,geom,tesc,tese,mesh,rgen,rchit,v
 /** Looked for once: a C++ project without shaders opens many headers. */
 let workspaceShaders: Thenable<vscode.Uri[]> | undefined;
 
+/** The editor's id for one of the server's languages. */
+export function editorLanguage(language: string): string {
+  return language === "godot" ? "gdshader" : language;
+}
+
 export function isShader(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SHADERS, document) > 0;
 }

@@ -45,6 +45,10 @@ export class Server {
     );
   }
 
+  get isRunning(): boolean {
+    return this.client?.isRunning() ?? false;
+  }
+
   /** Runs one of the server's commands on a document. */
   async ask<T>(command: string, uri: vscode.Uri, more: object = {}): Promise<T> {
     return execute(await this.clientThatHas(uri), command, uri, more);

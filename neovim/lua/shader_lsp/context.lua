@@ -24,7 +24,7 @@ local function report(failure, context)
     return server.complain(failure)
   end
   local lines = {}
-  for _, key in ipairs(vim.list_extend(vim.list_slice(KEYS), { 'checked' })) do
+  for _, key in ipairs(vim.iter({ 'program', KEYS, 'checked' }):flatten():totable()) do
     local value = context[key]
     if type(value) == 'string' then
       local reason = context.chosen[key] and 'you chose it' or context.reasons[key]
