@@ -268,3 +268,19 @@ def test_an_unnamed_struct_lends_its_names():
 def test_only_vulkan_heeds_the_order_of_a_buffer_of_matrices(source):
     assert ["rowMajor" in blocks(source, **target)[0]["members"][0] for target in (D3D, VULKAN)] == [False, True]
     assert "On Vulkan, the matrices are stored by rows" in blocks(source)[0]["remarks"][0]
+
+
+BACKWARDS = "struct S { [[vk::offset(32)]] float a; [[vk::offset(0)]] float b; }; struct Outer { S s; float z; };"
+
+
+def test_on_vulkan_a_struct_ends_with_its_last_declared_member():
+    (element,) = blocks(BACKWARDS + "StructuredBuffer<S> items;", **VULKAN)
+    assert element["size"] == 4
+    assert offsets(BACKWARDS + "StructuredBuffer<Outer> items;", **VULKAN) == [0, 4]
+    (block,) = check(BACKWARDS + "StructuredBuffer<Outer> items;", **VULKAN).analysis.blocks
+    assert "DXC gives 's' 4 bytes, but its members reach to 36" in block.remark
+
+
+def test_a_constant_buffer_has_room_for_members_that_are_placed_backwards():
+    (block,) = check(BACKWARDS + "ConstantBuffer<S> frame;", **VULKAN).analysis.blocks
+    assert (block_layout(block).size, block.remark) == (48, "")
