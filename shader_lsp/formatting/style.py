@@ -16,6 +16,7 @@ class Style:
     tab_width: int | None = None
     ends_with_newline: bool | None = None
     braces: Braces | None = None
+    base_level: int | None = None  # of declarations, for code that stands inside other text
 
     def over(self, other: Self) -> Self:
         given = {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not None}
@@ -29,6 +30,7 @@ class Indent:
     uses_tabs: bool
     size: int  # columns for each level
     tab_width: int
+    base_level: int = 0
 
     def text(self, width: int, alignment: int = 0) -> str:
         """`alignment` is the part of the width that lines up with text above, which tabs cannot do."""

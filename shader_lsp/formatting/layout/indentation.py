@@ -33,7 +33,7 @@ def chosen_indent(style: Style, written: Indent | None, tab_width: int) -> Inden
     if (uses_tabs := style.uses_tabs) is None:
         uses_tabs = style.indent_size is None and written is not None and written.uses_tabs
     unstated = tab_width if uses_tabs else written.size if written and not written.uses_tabs else DEFAULT_SIZE
-    return Indent(uses_tabs, style.indent_size or unstated, tab_width)
+    return Indent(uses_tabs, style.indent_size or unstated, tab_width, style.base_level or 0)
 
 
 def indent_rows(rows: list[Row], text: str, indent: Indent, written_size: int) -> None:
