@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from argparse import Namespace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from benchmarks.shaders import DIALECTS, generated
 _ROUNDS = 10
 _FUNCTIONS = 300
 _INDENT = 4
+_REST, _IDLE = 1.0, 0.02  # the server is idle once it uses less than the second in the first, in seconds
 
 
 def _glslang_seconds(path: Path) -> float:
@@ -28,11 +30,19 @@ def _glslang_seconds(path: Path) -> float:
     raise SystemExit(f"glslang rejects {path.name}")
 
 
-def _server_seconds(path: Path, rounds: int) -> tuple[float, float]:
-    """For the first request, and for each later one. Each follows an edit, and has that line to mend."""
+def _until_idle(editor: Editor) -> None:
+    spent = -1.0
+    while spent + _IDLE < (spent := editor.processor_seconds):
+        time.sleep(_REST)
+
+
+def _server_seconds(path: Path, rounds: int, *, rests: bool) -> list[float]:
+    """For each request. Each follows an edit, and has that line to mend."""
     times, last = [], path.read_text("utf-8").count("\n")
     with Editor() as editor:
         editor.open(path)
+        if rests:
+            _until_idle(editor)
         for number in range(rounds + 1):
             editor.replace(path, last, 1, f"const int added{number}=1;\n")
             editor.error_lines(path)
@@ -40,7 +50,13 @@ def _server_seconds(path: Path, rounds: int) -> tuple[float, float]:
             edits = editor.format(path, _INDENT)
             times.append(editor.processor_seconds - before)
             expect(edits and edits[-1]["range"]["start"]["line"] == last, "an edit to the new line")
-    return times[0], sum(times[1:]) / rounds
+    return times
+
+
+def _figures(path: Path, rounds: int) -> tuple[float, float, float]:
+    (at_once,) = _server_seconds(path, 0, rests=False)
+    first, *later = _server_seconds(path, rounds, rests=True)
+    return at_once, first, sum(later) / rounds
 
 
 def run(scratch: Path, options: Namespace) -> None:
@@ -49,9 +65,8 @@ def run(scratch: Path, options: Namespace) -> None:
     small.write_text(text + "\n", "utf-8")
     large.write_text((text + "\n") * 10, "utf-8")  # what is declared twice still parses
     glslang = _glslang_seconds(small)
-    times = zip(
-        ("the first request", "after an edit"), _server_seconds(small, _ROUNDS), _server_seconds(large, 3), strict=True
-    )
+    labels = ("the first request, as the file opens", "the first request, after a rest", "after an edit")
+    times = zip(labels, _figures(small, _ROUNDS), _figures(large, 3), strict=True)
     show("", "time", "glslang runs", "ten times the text")
     for label, one, ten in times:
         show(label, f"{one * 1000:.0f} ms", f"{one / glslang:.2f}", f"{ten / one:.1f} times")

@@ -1,11 +1,13 @@
 """Formats a file, part by part."""
 
+from collections.abc import Callable
+
 from shader_lsp.formatting.edits import Edit, applied
 from shader_lsp.formatting.errors import FormatError, UnsafeResultError
 from shader_lsp.formatting.layout.indentation import DEFAULT_SIZE, chosen_indent, written_indent
 from shader_lsp.formatting.passes import Result, Rules, format_part, verify
 from shader_lsp.formatting.structure.parsed import Part, parse_alone, parts_of, template_names
-from shader_lsp.formatting.style import Style
+from shader_lsp.formatting.style import Indent, Style
 from shader_lsp.semantics.language import Language
 from shader_lsp.source import limits
 from shader_lsp.source.text import SourceFile, line_break_of
@@ -25,6 +27,7 @@ class Formatted:
         style: Style = _NO_STYLE,
         unit: Unit | None = None,
         memory: Memory | None = None,
+        pause: Callable[[], None] = lambda: None,
     ) -> None:
         if len(file.text) > limits.FILE_BYTES:
             raise FormatError(f"it is larger than {limits.FILE_BYTES >> 20} MiB")
@@ -32,11 +35,15 @@ class Formatted:
         self._file, self._rules = file, _rules_for(file, language, style, unit)
         self._parts: list[tuple[int, Part, Result]] = []
         memory = {} if memory is None else memory
+        known = dict(memory)
         for start, part in parts_of(unit, language.syntax):
-            try:
-                self._parts.append((start, part, memory.get((part, self._rules)) or format_part(part, self._rules)))
-            except UnsafeResultError as error:
-                raise self._own_fault(start + error.offset) from None
+            if (result := known.get((part, self._rules))) is None:
+                pause()  # if it raises, the memory has what is done so far
+                try:
+                    result = memory[part, self._rules] = format_part(part, self._rules)
+                except UnsafeResultError as error:
+                    raise self._own_fault(start + error.offset) from None
+            self._parts.append((start, part, result))
         memory.clear()
         memory.update(((part, self._rules), result) for _, part, result in self._parts)
 
@@ -71,10 +78,15 @@ class Formatted:
         return FormatError(f"the code {place} would have changed; this is a fault in shader-lsp, not in the shader")
 
 
-def _rules_for(file: SourceFile, language: Language, style: Style, unit: Unit) -> Rules:
+def indents_of(text: str, style: Style) -> tuple[Indent, Indent | None]:
+    """The one to use, and the one that the text has."""
     tab_width = style.tab_width or (style.indent_size if style.uses_tabs else None) or DEFAULT_SIZE
-    written = written_indent(file.text, tab_width)
-    indent = chosen_indent(style, written, tab_width)
+    written = written_indent(text, tab_width)
+    return chosen_indent(style, written, tab_width), written
+
+
+def _rules_for(file: SourceFile, language: Language, style: Style, unit: Unit) -> Rules:
+    indent, written = indents_of(file.text, style)
     return Rules(
         language.syntax,
         indent,

@@ -55,7 +55,7 @@ def format_part(part: Part, rules: Rules) -> Result:
     """Lining one thing up can bring another into line, so it goes on until a pass changes nothing."""
     reading = original = _read(part.text, rules)
     mark_items(original.rows, part)
-    unpaired = _nest(original.rows, rules.syntax)
+    unpaired = _nest(original.rows, rules)
     moves_braces = rules.braces != "keep" and not rules.keeps_lines
     for _ in range(_MOST_PASSES):
         text = reading.text
@@ -68,7 +68,7 @@ def format_part(part: Part, rules: Rules) -> Result:
             break
         reading = _verified(original, text, rules)
         _carry_over(original.rows, reading.rows)
-        _nest(reading.rows, rules.syntax)
+        _nest(reading.rows, rules)
     if reading is original:
         return Result([], unpaired)
     return Result(edits_between(original.text, original.tokens, reading.text, reading.tokens), unpaired)
@@ -86,12 +86,12 @@ def _read(text: str, rules: Rules) -> _Reading:
     return _Reading(text, rows)
 
 
-def _nest(rows: list[Row], syntax: Syntax) -> list[int]:
+def _nest(rows: list[Row], rules: Rules) -> list[int]:
     keep_marked(rows)
-    if syntax.has_preprocessor:
+    if rules.syntax.has_preprocessor:
         ignore_foreign_branches(rows)
         keep_quoted_arguments(rows)
-    return nest(rows, syntax)
+    return nest(rows, rules.syntax, rules.indent.base_level)
 
 
 def _laid_out(reading: _Reading, rules: Rules, *, is_last: bool) -> str:
@@ -99,9 +99,9 @@ def _laid_out(reading: _Reading, rules: Rules, *, is_last: bool) -> str:
     space(rows, text, rules.syntax, tab_width)
     align_code(rows, text, tab_width)
     indent_rows(rows, text, rules.indent, rules.written_size)
-    align_comments(rows, text, tab_width)
+    align_comments(rows, text, rules.indent)
     last_break = rules.line_break if rules.ends_with_newline else ""
-    return print_rows(rows, text, tab_width, last_break, keeps_lines=rules.keeps_lines, is_last=is_last)
+    return print_rows(rows, text, rules.indent, last_break, keeps_lines=rules.keeps_lines, is_last=is_last)
 
 
 def _verified(old: _Reading, text: str, rules: Rules) -> _Reading:

@@ -52,3 +52,29 @@ def test_padding_that_lines_nothing_up_goes():
         "vec3 s = normalize(l - p);\nfloat sDotN = max( d,   0.0 );\nint    x  =  1;\n",
         "vec3 s = normalize(l - p);\nfloat sDotN = max(d, 0.0);\nint x = 1;\n",
     )
+
+
+def test_subscripts_and_arguments_that_are_padded_to_one_width_stay():
+    check_format("""
+        void f() {
+            a[i   ] = v.x;
+            a[i+ 1] = v.y;
+            a[i+16] = v.z;
+
+            store(i  , x);
+            store(i+1, y);
+        }
+    """)
+    check_format("int a = f( b );\nint c = f(def);\n", "int a = f(b);\nint c = f(def);\n")
+
+
+def test_a_comment_that_just_misses_the_one_above_joins_it():
+    check_format(
+        "float speed;  // metres\n             // a second\n", "float speed;  // metres\n              // a second\n"
+    )
+
+
+def test_columns_get_spaces_where_indentation_does():
+    before = "struct S {\n\tfloat4 a\t\t: A;\n\tfloat2 longer\t: B;\n};\n"
+    after = "struct S {\n    float4 a        : A;\n    float2 longer   : B;\n};\n"
+    check_format(before, after, "hlsl", uses_tabs=False)

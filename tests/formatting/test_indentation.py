@@ -164,3 +164,12 @@ def test_braces():
     check_format(NEXT_LINE, SAME_LINE, braces="same-line")
     check_format(NEXT_LINE)
     check_format("void f() // why\n{\n}\nvoid g()\n#define A\n{\n}\n", braces="same-line")
+
+
+def test_stacked_loops_with_attributes_stay_stacked():
+    loop = "    [unroll]\n    for (int i = 0; i < 2; i++)\n"
+    check_format(f"void f() {{\n{loop}{loop}        g();\n}}\n", language="hlsl")
+
+
+def test_a_sentence_in_an_inactive_branch_does_not_go_on_below_it():
+    check_format("#if BITS > 13\nToo many bits.\n#endif\n#if BITS < 1\nToo few bits.\n#endif\nint a;\n")

@@ -10,11 +10,16 @@ from itertools import accumulate, chain
 
 from shader_lsp.formatting.roles import BINARY, KEYWORD, LIST_OPEN, LOOSE_NAME, PREFIX
 from shader_lsp.formatting.rows import Bracket, Row, columns_of, new_columns_of
+from shader_lsp.formatting.style import Indent
 from shader_lsp.syntax.nodes import COMMENT, NAME, NUMBER, STRING, Token
 
 _MISSES = 2  # rows that may interrupt a column
 _OPERANDS = frozenset((NAME, NUMBER, STRING, PREFIX, KEYWORD, LOOSE_NAME))
 _CELL_STARTS = frozenset((",", "(", "[", LIST_OPEN))
+_CELL_ENDS = frozenset((",", ")", "]"))
+_DEPTHS = {"(": -1, "[": -1, ")": 1, "]": 1}
+_LONGEST_LIST = 100  # tokens
+_COMMENT_SLACK = 3  # columns by which a comment may miss the one that it goes on with
 
 
 @dataclass(slots=True, eq=False)
@@ -158,6 +163,8 @@ class _Aligner:
         cells = self._cells(group, position, index, by_end=by_end)
         self._seen.update((id(group), *cell, by_end) for cell in cells)
         inner = [(each, at) for each, at in cells if at]
+        if token.kind in _CELL_ENDS and self._short_cell(line, index, inner):
+            return True
         is_grid = line.row.tokens[index - 1].kind in _CELL_STARTS
         if not is_grid:
             cells = inner = [(each, at) for each, at in inner if each.gap(at) or _is_after_sign(each, at)]
@@ -175,6 +182,19 @@ class _Aligner:
             self._frozen.append(line)
         else:
             self._columns.append(cells)
+        return True
+
+    def _short_cell(self, line: _Line, index: int, cells: list[_Cell]) -> bool:
+        """`a[i   ]` over `a[i+16]`, but not `f( a )` over `f(abc)`."""
+        opener = _opener_of(line, index)
+        if opener is None or (line.gap(index) == 1 and line.gap(opener + 1)):
+            return False
+        others = ((each, at, _opener_of(each, at)) for each, at in cells)
+        like = [(each, at) for each, at, own in others if own is not None and each.starts[own] == line.starts[opener]]
+        if len({each.gap(at) for each, at in like}) < 2:
+            return False
+        self._placed.update(like)
+        self._frozen += [each for each, _ in like]
         return True
 
     def _signed(self, group: list[Row], position: int, index: int) -> bool:
@@ -225,32 +245,46 @@ class _Aligner:
                 done[line] = index + 1, column + len(line.row.tokens[index].text)
 
 
+def _opener_of(line: _Line, index: int) -> int | None:
+    """The bracket that the token stands in, or closes, if that is near."""
+    depth = 0
+    for at in range(index - 1, max(index - _LONGEST_LIST, -1), -1):
+        if (depth := depth + _DEPTHS.get(line.row.tokens[at].text, 0)) < 0:
+            return at
+    return None
+
+
 def _is_after_sign(line: _Line, index: int) -> bool:
     return index > 0 and line.row.tokens[index - 1].kind == PREFIX
 
 
-def align_comments(rows: list[Row], text: str, tab_width: int) -> None:
+def align_comments(rows: list[Row], text: str, indent: Indent) -> None:
     """Trailing comments that were in one column stay in one, with the lines of comment that go on with them."""
     run: list[Row] = []
     column = misses = 0
     for row in rows:
         if row.tokens and row.tokens[-1].kind == COMMENT and not row.is_kept:
             is_alone = len(row.tokens) == 1
-            if is_alone and not (run and not misses and row.width == column):
+            if is_alone and not (run and not misses and _goes_on(row, run[0], column)):
                 misses += 1
                 continue
-            own = columns_of(row, text, tab_width)[-1]
+            own = column if is_alone else columns_of(row, text, indent.tab_width)[-1]
             if own != column or misses > _MISSES:
-                _line_up(run, column, text)
+                _line_up(run, column, text, indent)
                 run = []
             run.append(row)
             column, misses = own, 0
         else:
             misses += 1
-    _line_up(run, column, text)
+    _line_up(run, column, text, indent)
 
 
-def _line_up(run: list[Row], column: int, text: str) -> None:
+def _goes_on(comment: Row, first: Row, column: int) -> bool:
+    is_nearer_to_it = comment.width - first.width > 3 * _COMMENT_SLACK  # than to any code that may follow
+    return comment.width == column or (is_nearer_to_it and abs(comment.width - column) <= _COMMENT_SLACK)
+
+
+def _line_up(run: list[Row], column: int, text: str, indent: Indent) -> None:
     if len(run) < 2:
         return
     ends = {row: new_columns_of(row)[-1] - row.gaps[-1] for row in run if len(row.tokens) > 1}
@@ -259,7 +293,7 @@ def _line_up(run: list[Row], column: int, text: str) -> None:
         if row in ends:
             row.is_regular &= row.gaps[-1] == column - ends[row]
             row.gaps[-1] = column - ends[row]
-        elif row.width == column:
+        elif row.width == column and (indent.uses_tabs or "\t" not in text[row.start : row.tokens[0].start]):
             row.new_width, row.indent = column, text[row.start : row.tokens[0].start]
         else:
             row.new_width, row.indent = column, run[0].indent + " " * (column - run[0].new_width)

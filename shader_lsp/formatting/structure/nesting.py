@@ -22,6 +22,7 @@ from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token
 
 _CONDITIONAL = frozenset(("if", "for", "while", "switch"))
 _KEYWORDS = _CONDITIONAL | {"else", "do", "return", "case", "default", "loop", "continuing", "const_assert"}
+_CHAINS = (("for", "for"), ("for", "["), ("else", "if"))  # the second may stand under the first; `[` is `[unroll]`
 _LOOSE = frozenset(("layout", "template", "operator", "subroutine"))
 _WORDS = _KEYWORDS | _LOOSE | {"struct", "enum", "namespace"}
 _ACCESS = frozenset(("public", "private", "protected"))
@@ -82,17 +83,17 @@ class _Conditional:
     is_foreign: bool = False
 
 
-def nest(rows: list[Row], syntax: Syntax) -> list[int]:
+def nest(rows: list[Row], syntax: Syntax, base_level: int) -> list[int]:
     """Gives the offset of each stretch whose brackets do not pair up. Its rows are kept."""
-    return _Walker(rows, syntax).walk()
+    return _Walker(rows, syntax, base_level).walk()
 
 
 class _Walker:
-    def __init__(self, rows: list[Row], syntax: Syntax) -> None:
+    def __init__(self, rows: list[Row], syntax: Syntax, base_level: int) -> None:
         self._rows = rows
         self._is_c_like = syntax.is_c_like
         self._keywords = {word for word in _KEYWORDS if word in syntax.keywords} | {"return"}
-        self._state = _State([_Frame(None, "", "", is_block=True)], Token(";", ";", 0, 0))
+        self._state = _State([_Frame(None, "", "", is_block=True, inner=base_level)], Token(";", ";", 0, 0))
         self._conditionals: list[_Conditional] = []
         self._indented = indented_conditionals(rows)
         self._indented_namespaces = indented_namespaces(rows) if "namespace" in syntax.keywords else set()
@@ -167,6 +168,8 @@ class _Walker:
     def _end_branch(self, *, is_last: bool) -> None:
         """What follows goes on from the first branch; or from one that holds part of a declaration that is ignored."""
         top = self._conditionals[-1]
+        if self._state.previous.kind == "." and top.before.previous.kind != ".":
+            self._state = top.before.copied()  # a sentence, which stands for an `#error`
         if top.after is None or top.has_broken:
             top.after = None if top.is_foreign and not is_last else self._state
         if not is_last:
@@ -202,6 +205,7 @@ class _Walker:
         state = self._state
         if row.starts_item:
             self._find_footing(number)
+            self._end_statement(state.frames[-1])
         frame = state.frames[-1]
         is_at_top = frame.bracket is None or frame.word == "namespace"
         if is_at_top and not frame.first and not self._is_lost:
@@ -258,7 +262,7 @@ class _Walker:
         if word == "else" and (control := _last_if(frame.ended)):
             return control.row.level
         if control := frame.control:
-            is_chain = (control.word, word) in (("for", "for"), ("else", "if")) and row.width == control.row.width
+            is_chain = (control.word, word) in _CHAINS and row.width == control.row.width
             return control.row.level + (word != "{" and not is_chain)
         if frame.word == "switch" and word in ("case", "default"):
             if frame.label is None:
