@@ -120,4 +120,4 @@ def test_a_captured_position_of_opengl():
 
 def test_a_matrix_that_dxc_misreads():
     source = "cbuffer Data { double4x4 turns[2]; }; // here\n[numthreads(1, 1, 1)] void main() {}"
-    check_refused(source, "a.hlsl", "by Direct3D's rules", target=Target.D3D)
+    check_refused(source, "a.hlsl", "rules: DXC", target=Target.D3D)
