@@ -16,6 +16,7 @@ from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token, spell
 from shader_lsp.syntax.preprocessing.conditions import Condition, ConditionError
 from shader_lsp.syntax.preprocessing.macros import (
+    HAS_EXISTS,
     HAS_INCLUDE,
     NOWHERE,
     POSITION_MACROS,
@@ -360,6 +361,12 @@ class Preprocessor(Reporter):
             elif token.text == HAS_INCLUDE and self.expander.lookup(HAS_INCLUDE):
                 closer = next((at for at in range(index, len(tokens)) if tokens[at].kind == ")"), index)
                 token, index = self._has_include(token, tokens[index + 1 : closer]), closer + 1
+            elif token.text == "exists" and self.environment.state(HAS_EXISTS):
+                kinds = [each.kind for each in tokens[index : index + 3]]
+                if kinds[:1] == [STRING] or kinds == ["(", STRING, ")"]:
+                    is_bare = kinds[0] == STRING
+                    token = self._has_include(token, [tokens[index if is_bare else index + 1]])
+                    index += 1 if is_bare else 3
             result.append(token)
         return result
 
