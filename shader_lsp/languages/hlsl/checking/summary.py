@@ -50,6 +50,7 @@ class Summary:
     compiled: list[EntryPoint] = field(default_factory=list)  # those that an effect names
     interface_problems: list[Problem] = field(default_factory=list)  # of those; several passes may find one
     passes: list[Pass] = field(default_factory=list)
+    views: list[tuple[Variable, Variable]] = field(default_factory=list)  # each sampler with its state's texture
     candidates: list[Candidate] = field(default_factory=list)
     is_library: bool = False  # it has a `[shader(...)]`, so all entry points are marked
     # Each entry point whose patch constant function was not declared yet, with that one's name and where it is given.

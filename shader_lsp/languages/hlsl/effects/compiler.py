@@ -78,7 +78,7 @@ class EffectCompiler(Overlay):
     def check_pass(self, context: Context, found: Pass) -> None:
         """Its own rules for a pass."""
 
-    def problems_across(self, module: Module, passes: Sequence[Pass]) -> Iterable[Problem]:
+    def problems_across(self, module: Module, found: Sequence[Pass]) -> Iterable[Problem]:
         """Those that need the bodies of functions."""
         return ()
 

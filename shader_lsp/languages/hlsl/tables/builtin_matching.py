@@ -38,6 +38,7 @@ from shader_lsp.semantics.model.types import (
     is_opaque,
     matrix,
     scalar_or_vector,
+    vector,
 )
 
 
@@ -60,6 +61,10 @@ _FAMILIES = {
     "Bits32": _Family(lambda each: each.bits == 32 and each is not BOOL, None),
     "Bits16": _Family(lambda each: each.bits == 16, None, HALF),
 }
+
+
+def _is_template(name: str) -> bool:
+    return name in builtins.template_names()
 
 
 class _Binding:
@@ -100,6 +105,10 @@ class _Binding:
     def _learn_whole(self, name: str, argument: Type) -> bool:
         if name in self.wholes:
             return True
+        if name not in builtins.WHOLE_TYPE_PATTERNS and not _is_template(name):
+            # An object of another compiler, which gives the call its `Element`.
+            self.wholes |= {name: argument, "Element": objects.element_of(argument) or vector(FLOAT, 4)}
+            return isinstance(argument, Opaque) and argument.name == name
         self.wholes[name] = without_literal(argument)
         if name == "T":
             return argument is not VOID and not contains(argument, is_opaque)
@@ -154,7 +163,7 @@ class _Binding:
         if not isinstance(pattern, Pattern):
             return pattern
         element, shape = pattern.element, pattern.shape
-        if isinstance(element, str) and element in objects.object_rows():
+        if isinstance(element, str) and _is_template(element):
             return Opaque(element, (self.wholes["Element"],))
         if isinstance(element, str) and element not in self.scalars:
             return self.wholes.get(element, UINT if element == "T" else pattern)

@@ -23,14 +23,14 @@ VULKAN_NAMESPACE = "vk::"
 _PATTERN = re.compile(r"(\w+)<(.*)>")
 _NOUNS = {Kind.INT: "signed integer", Kind.UINT: "unsigned integer", Kind.FLOAT: "floating-point number"}
 _SHAPES = ("vector", "matrix")
-_WHOLE_TYPE_PATTERNS = ("T", "Struct", "Object", "Element")
+WHOLE_TYPE_PATTERNS = ("T", "Struct", "Object", "Element")
 
 
 def _table_type(text: str) -> Type:
     if match := _PATTERN.fullmatch(text):
         scalar = basic_types(True).get(match[1])
         return Pattern(scalar if isinstance(scalar, Scalar) else match[1], tuple(filter(None, match[2].split("x"))))
-    if text in _WHOLE_TYPE_PATTERNS:
+    if text in WHOLE_TYPE_PATTERNS:
         return Pattern(text, ())
     if row := object_rows().get(text):
         return Pattern(text, ()) if row.parameters else objects.object_type(row)

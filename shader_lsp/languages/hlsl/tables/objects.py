@@ -33,7 +33,8 @@ def object_type(row: ObjectRow, arguments: tuple[Type | int, ...] = (), normaliz
     if "sampler" in tags:
         return Sampler("compares" in tags)
     if "image" not in tags:
-        return Opaque(tags.get("is", row.name), arguments)
+        is_default = row.parameters == ["?texel"] and arguments == (vector(FLOAT, 4),)
+        return Opaque(tags.get("is", row.name), () if is_default else arguments)
     texel = arguments[0] if arguments and isinstance(arguments[0], Type) else vector(FLOAT, 4)
     use = ImageUse.STORAGE if "writable" in tags else ImageUse.SAMPLED
     samples = f"{arguments[1]}x" if arguments[1:] and arguments[1] else ""

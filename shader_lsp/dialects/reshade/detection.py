@@ -1,0 +1,38 @@
+"""Recognises ReShade FX by what FXC would refuse, or by its folder."""
+
+import re
+from pathlib import PurePath
+
+from shader_lsp.dialects.dialect import Detected, Detector
+from shader_lsp.source.problems import Code
+
+INVALID_PASS = Code("invalid-pass", "A pass of ReShade lacks a state, or cannot use a texture in that way.")
+
+_SIGN = re.compile(
+    r"(?i:\bReShade\w*\.fxh)|\bReShade::\w+|\b__RESHADE\w*|\bPostProcessVS\b|\bBUFFER_(?:RCP_)?(?:WIDTH|HEIGHT)\b"
+    r"|(?<=[<;])\s*ui_(?:type|label|tooltip|category|min)(?=\s*=)|\btex[123]D(?:fetch|size|store|gather[RGBA])(?=\s*\()"
+)
+# A texture with a size, or a pass that names a function; in an effect for FXC, that name would be a variable's.
+_LIKELY_SIGN = re.compile(r"\btexture(?:[123]D)?\s+\w+\s*\{|\b(?:Vertex|Pixel|Compute)Shader\s*=\s*[\w:]+\s*[;<]")
+_FOR_FXC = re.compile(r"\bcompile\s+\w+\s+\w|\bCompileShader\b|\bsampler_state\b|\bcbuffer\s|\bSampler\w*State\s")
+
+
+class ReShadeDetector(Detector):
+    language = "hlsl"
+    codes = (INVALID_PASS,)
+
+    def detect(self, path: str, code: str) -> Detected | None:
+        file = PurePath(path)
+        if file.suffix.lower() not in (".fx", ".fxh"):
+            return None
+        sign = _SIGN.search(code) or _LIKELY_SIGN.search(code)
+        if _FOR_FXC.search(code) and not (sign and "reshade" in sign[0].lower()):
+            return None
+        if sign:
+            return Detected(str(file.parent), f"the code has '{' '.join(sign[0].split())}'")
+        if any(each.name.lower() == "reshade-shaders" for each in file.parents):
+            return Detected(str(file.parent), "it lies in 'reshade-shaders'")
+        return None
+
+
+DETECTOR = ReShadeDetector()
