@@ -40,14 +40,20 @@ from shader_lsp.syntax.segments import (
 
 @dataclass(frozen=True, slots=True)
 class HostPreprocessor:
-    """A lenient C preprocessor that a host runs first.
+    """A preprocessor that a host runs first.
 
-    A macro may be defined again, though the host's own values win. `#if` drops fractions. `#version` may come late.
+    If it is lenient, a macro may be defined again, though the host's own values win; `#if` drops fractions; and
+    `#version` may come late.
     """
 
     least_version: int = 0  # it raises a lower `#version` to this one
     include_directives: tuple[str, ...] = ()  # that it takes as `#include`
     entry_pragmas: tuple[tuple[str, str], ...] = ()  # each `#pragma WORD function` that it takes, with the stage
+    is_lenient: bool = True
+
+    def takes(self, line: list[Token], preprocessor: Preprocessor) -> bool:
+        """Sees each active line first. True if the compiler does not get it."""
+        return False
 
 
 HOST_PREPROCESSOR = Key[HostPreprocessor]("host preprocessor")
@@ -122,6 +128,13 @@ class Preprocessor(Reporter):
         self._given: list[Token] = []
         self._lines_read = 0
         self._inactive_from: int | None = None
+        self._host = environment.state(HOST_PREPROCESSOR)
+        self._is_lenient = self._host is not None and self._host.is_lenient
+
+    @property
+    def file(self) -> SourceFile:
+        """The one that the present line is in."""
+        return self._input.file
 
     @property
     def can_stop(self) -> bool:
@@ -157,7 +170,7 @@ class Preprocessor(Reporter):
 
     def is_first_in_file(self) -> bool:
         """Whether only comments and blank lines precede the present line, or the host moves it there."""
-        return bool(self.environment.state(HOST_PREPROCESSOR)) or (self._lines_read == 1 and self._first_line() == 0)
+        return self._is_lenient or (self._lines_read == 1 and self._first_line() == 0)
 
     def lose_context(self, unknown: Unknown = Unknown.INCLUDE) -> None:
         """`unknown` is "include" or "extension": what we could not read, and may explain later errors."""
@@ -202,6 +215,8 @@ class Preprocessor(Reporter):
 
     def _is_code(self, line: list[Token]) -> bool:
         """Runs the line if it is a directive."""
+        if self._host and self._inactive_from is None and self._host.takes(line, self):
+            return False
         if line[0].kind != "#":
             return self._inactive_from is None
         if len(line) > 1:
@@ -229,15 +244,14 @@ class Preprocessor(Reporter):
             self.segment.kept_directives.append(line)
             if name.text == "pragma" and len(arguments) > 1 and arguments[1].kind == NAME:
                 self._note_entry(arguments[0].text, arguments[1].text)
-        elif (host := self.environment.state(HOST_PREPROCESSOR)) and name.text in host.include_directives:
+        elif self._host and name.text in self._host.include_directives:
             self._include(name, arguments)
         else:
             return False
         return True
 
     def _note_entry(self, word: str, function: str) -> None:
-        host = self.environment.state(HOST_PREPROCESSOR)
-        if host and (stage := dict(host.entry_pragmas).get(word)):
+        if self._host and (stage := dict(self._host.entry_pragmas).get(word)):
             self.environment.set_state(
                 NAMED_ENTRIES, (*(self.environment.state(NAMED_ENTRIES) or ()), (stage, function))
             )
@@ -335,7 +349,7 @@ class Preprocessor(Reporter):
         return value != 0
 
     def _condition(self, directive: Token, tokens: list[Token]) -> Condition:
-        if self.environment.state(HOST_PREPROCESSOR):
+        if self._is_lenient:
             tokens = list(map(_without_fraction, tokens))
         return self.syntax.condition(directive, tokens, lambda name: self.syntax.undefined_value(name, self))
 
@@ -375,7 +389,7 @@ class Preprocessor(Reporter):
         if name[:1] + name[-1:] not in ('""', "<>"):
             raise ConditionError(word, f"'{word.text}' needs a file name in quotes or angle brackets")
         request = IncludeRequest(name[1:-1], name[0] == "<", self.span(word))
-        file = self._find(request).file
+        file = self.find(request).file
         return Token(NUMBER, str(int(file is not None)), word.start, word.end)
 
     def _only_name(self, directive: Token, arguments: list[Token]) -> Token | None:
@@ -400,7 +414,7 @@ class Preprocessor(Reporter):
         earlier = self.expander.lookup(name.text)
         differs = bool(earlier and earlier.definition != macro.definition)
         if earlier and (differs or not self.syntax.repeats_macros):
-            if not self.environment.state(HOST_PREPROCESSOR):
+            if not self._is_lenient:
                 message = f"macro '{name.text}' is already defined{' differently' * differs}"
                 self.report(self.syntax.redefinition_code, name, message, Note("first defined here", earlier.span))
             elif earlier.span is NOWHERE:
@@ -442,13 +456,15 @@ class Preprocessor(Reporter):
             return
         self.expect_end(arguments[closer + 1 :], directive)
         span = Span(self.anchor, arguments[0].start, arguments[closer].end)
-        request = IncludeRequest(spell(arguments[: closer + 1])[1:-1], closer > 0, span)
+        self.include(IncludeRequest(spell(arguments[: closer + 1])[1:-1], closer > 0, span))
+
+    def include(self, request: IncludeRequest) -> None:
         if self.is_inside_item or self._includers:
             self._inline(request)
         else:
             self.segment.include = request
 
-    def _find(self, request: IncludeRequest) -> InlinedFile:
+    def find(self, request: IncludeRequest) -> InlinedFile:
         """The answer is kept with the segment, which stands only while asking again gives the same."""
         found = InlinedFile(request, self._input.number, *find_include(self._resolve, request, self._input.file))
         self.segment.inlined.append(found)
@@ -460,7 +476,7 @@ class Preprocessor(Reporter):
         if len(self._includers) >= limits.INCLUDE_DEPTH or len(inlined) >= limits.INCLUDES_PER_UNIT:
             self.report(codes.LIMIT_EXCEEDED, request.span, TOO_MANY_INCLUDES)
             return
-        _, _, file, failure = self._find(request)
+        _, _, file, failure = self.find(request)
         if file is None:
             self.report(codes.MISSING_INCLUDE, request.span, failure)
             self.lose_context()
