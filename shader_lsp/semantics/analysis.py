@@ -12,6 +12,7 @@ from shader_lsp.semantics.language import Language, Module
 from shader_lsp.semantics.model.options import Options
 from shader_lsp.semantics.model.symbols import Alias, Block, Function, Role, Symbol, Variable
 from shader_lsp.semantics.model.types import Member, Struct
+from shader_lsp.semantics.modules import Linking
 from shader_lsp.source.problems import PREAMBLE, Coverage, Diagnostic, Edit, Fix, Problem, Related
 from shader_lsp.source.spans import Anchor, Declaration, Span
 from shader_lsp.source.text import Location, SourceFile
@@ -30,6 +31,7 @@ class Analysis:
     with_files: Callable[[Mapping[str, SourceFile]], Analysis]
     # The includes that only a search of the workspace found: by name and the includer's folder, the chosen file first.
     guessed_includes: Mapping[tuple[str, str], Sequence[str]] = field(default_factory=dict)
+    linking: Linking | None = None  # for a program of modules
 
     @property
     def file(self) -> SourceFile:
@@ -128,6 +130,9 @@ class Analysis:
         return result
 
     def _problems(self) -> Iterator[Problem]:
+        if self.linking:
+            yield from self.linking.problems()
+            return
         yield from self.unit.problems
         for checked in self.module.items:
             if checked.problems:

@@ -8,6 +8,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import OPTIONS
 from shader_lsp.semantics.language import Language
 from shader_lsp.semantics.model.options import Options
+from shader_lsp.semantics.modules import Linker, ModuleSystem
 from shader_lsp.semantics.rereading import RereadingRun
 from shader_lsp.source.environment import History
 from shader_lsp.source.text import SourceFile
@@ -40,6 +41,7 @@ class Analyzer:
         self.language = language
         self._cache = cache
         self._histories: list[History] = []
+        self._linker: tuple[ModuleSystem, Linker] | None = None
 
     def analyze(
         self,
@@ -49,6 +51,8 @@ class Analyzer:
         pause: Pause = lambda: None,
         preludes: Preludes = NO_PRELUDES,
     ) -> Analysis:
+        if linker := self._linker_for(file, options, preludes):
+            return linker.analyze(file, options, resolve, pause, preludes.paths)
         unit, options = self.read(file, options, resolve, pause, preludes)
         run = RereadingRun(
             self._history({OPTIONS.name: replace(options, defines=())}), pause, self.language.syntax, unit
@@ -63,6 +67,9 @@ class Analyzer:
         self, file: SourceFile, options: Options, resolve: IncludeResolver, pause: Pause, preludes: Preludes
     ) -> tuple[Unit, Options]:
         """The parsed unit, and the options with what the language infers from it."""
+        if linker := self._linker_for(file, options, preludes):
+            analysis = linker.analyze(file, options, resolve, pause, preludes.paths)
+            return analysis.unit, analysis.options
 
         def read_with(macros: Mapping[str, object]) -> Unit:
             reader = UnitReader(self.language.syntax, self._cache, resolve, self._history(macros), pause)
@@ -75,6 +82,15 @@ class Analyzer:
         inferred = _initial_macros(self.language, options)
         changed = {name for name, _ in macros.items() ^ inferred.items()}
         return read_with(inferred) if changed and unit.depends_on(changed) else unit, options
+
+    def _linker_for(self, file: SourceFile, options: Options, preludes: Preludes) -> Linker | None:
+        """A file that has preludes and imports nothing is joined to them as text."""
+        system = options.overlay
+        if not isinstance(system, ModuleSystem) or (preludes.paths and not system.is_used_in(file.text)):
+            return None
+        if self._linker is None or (self._linker[0] is not system and self._linker[0] != system):
+            self._linker = system, system.new_linker(self._cache)
+        return self._linker[1]
 
     def _with_files(
         self,

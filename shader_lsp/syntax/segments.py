@@ -183,6 +183,7 @@ class FileSegments:
         self.text = ""
         self.at: dict[int, list[Segment]] = {}
         self.edited: Edited | None = None  # the latest
+        self.whole: object = None  # what a reader has made of all of them
 
     def update(self, text: str) -> None:
         """Keeps the segments before and after the part of the text that changed."""
@@ -203,7 +204,7 @@ class FileSegments:
                     self.edited = Edited(variants[0], offset, old)
             elif whole := [segment for segment in variants if offset + segment.length <= stable_end]:
                 kept[offset] = whole
-        self.text, self.at = text, kept
+        self.text, self.at, self.whole = text, kept, None
 
     def add(self, offset: int, segment: Segment) -> None:
         self.at[offset] = [segment, *self.at.get(offset, ())][:VARIANTS_KEPT]

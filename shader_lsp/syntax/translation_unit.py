@@ -37,10 +37,10 @@ class SegmentCache:
 
     def __init__(self, capacity: int = 256) -> None:
         self._capacity = capacity
-        self._files: OrderedDict[tuple[str, str], FileSegments] = OrderedDict()
+        self._files: OrderedDict[tuple[Syntax, str], FileSegments] = OrderedDict()
 
     def of(self, syntax: Syntax, file: SourceFile) -> FileSegments:
-        key = syntax.grammar, file.path
+        key = syntax, file.path
         segments = self._files.setdefault(key, FileSegments())
         self._files.move_to_end(key)
         if len(self._files) > self._capacity:
