@@ -16,7 +16,7 @@ _NAMES = {codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name}
 _OF_THE_FUNCTION = {each.name for each in (codes.INVALID_RETURN, codes.MISSING_RETURN, codes.MISPLACED_STATEMENT)}
 # Code that we do not see may return, close a brace, or be the entry point.
 _OF_THE_WHOLE = {each.name for each in (codes.MISSING_RETURN, codes.UNBALANCED_BRACE, codes.INVALID_ENTRY_POINT)}
-_REDECLARING = {codes.REDECLARED_NAME.name, codes.RESERVED_NAME.name}  # a host renames the built-ins that it emulates
+_REDECLARING = {codes.RESERVED_NAME.name, "invalid-redeclaration"}  # a host renames the built-ins that it emulates
 _STATEMENT_END = re.compile(r"[;{}]")
 _NEAR = 400  # characters
 
