@@ -16,7 +16,7 @@ from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Code, Coverage, Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile, decode
 from shader_lsp.syntax.preprocessing.macros import NOWHERE
-from shader_lsp.workspace.embedding.hosts import host_of, may_hold_shaders
+from shader_lsp.workspace.embedding.hosts import host_of, is_installed, may_hold_shaders
 from shader_lsp.workspace.files.indexes import repository_of
 from shader_lsp.workspace.files.names import has_shared_extension, is_shader_name
 from shader_lsp.workspace.files.paths import absolute_path, normal_path, path_below, spelt_like
@@ -89,8 +89,11 @@ def shaders(workspace: Workspace, paths: Iterable[str]) -> list[str]:
 
 
 def _shaders_in(workspace: Workspace, folder: str) -> Iterator[str]:
+    installed: str | None = None  # the folder of packages that we are in
     for parent, names in walk(folder):
-        for name in (each for each in names if is_shader_name(each) or host_of(each)):
+        if not (installed and parent.startswith(installed + os.sep)):
+            installed = parent if parent != folder and is_installed(parent, names) else None
+        for name in (each for each in names if is_shader_name(each) or (host_of(each) and not installed)):
             given = os.path.join(parent, name)  # noqa: PTH118 - keeps the folder as it was given
             if workspace.projects.exclude(path := workspace.files.reach(given)):
                 continue

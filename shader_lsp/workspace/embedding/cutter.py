@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, OrderedDict, defaultdict
+from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,8 +15,8 @@ from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace.embedding.drafts import UNKNOWN
 from shader_lsp.workspace.embedding.expressions import StringExpression, Value
 from shader_lsp.workspace.embedding.hosts import Host
+from shader_lsp.workspace.embedding.pipelines import pipelines_of
 from shader_lsp.workspace.embedding.quoting import escaped
-from shader_lsp.workspace.embedding.recognition import without_stage
 from shader_lsp.workspace.embedding.scan import HostString, Scan
 
 _ANSWERED_BY_HOST = (codes.MISSING_INCLUDE.name,)  # no graphics API reads files, so its library may be anywhere
@@ -47,7 +47,7 @@ def cut(file: SourceFile, host: Host) -> Container:
     }
     own = [each for each in shaders if each.shader and (each.shader.stands_alone or each.expression not in inlined)]
     own, left_out = own[: limits.SHADERS_PER_HOST], own[limits.SHADERS_PER_HOST :]
-    pipelines, seen = _pipelines(own), Counter[str]()
+    pipelines, seen = pipelines_of(own), Counter[str]()
     programs = []
     for each in own:
         name = each.usage.name or "shader"
@@ -90,34 +90,6 @@ def _program(file: SourceFile, scan: Scan, string: HostString, name: str, pipeli
 def _macro_text(scan: Scan, value: Value) -> str:
     text = scan.text_of(value) if isinstance(value, StringExpression) else str(value).removesuffix(".0")
     return UNKNOWN_NAME if value is None or UNKNOWN in text or "\n" in text else text
-
-
-def _pipelines(strings: list[HostString]) -> dict[HostString, list[str]]:
-    """Stages go together if they are given to one call or object; failing that, if only the stage parts their names."""
-    staged = {
-        each: each.shader.likely_stage for each in strings if each.shader and each.shader.omitted in Omitted.FEW_NAMES
-    }
-    result: dict[HostString, list[str]] = defaultdict(list)
-
-    def join(groups: dict[int | str, list[HostString]]) -> None:
-        for members in groups.values():
-            stages = {staged[each] for each in members}
-            if len(stages) == len(members) > 1 and None not in stages:
-                name = f"pipeline {sum(map(len, result.values()))}"
-                for each in members:
-                    result[each].append(name)
-
-    by_use: dict[int | str, list[HostString]] = defaultdict(list)
-    for each in staged:
-        for group in dict.fromkeys(each.usage.groups):
-            by_use[group].append(each)
-    join(by_use)
-    by_name: dict[int | str, list[HostString]] = defaultdict(list)
-    for each in staged:
-        if each not in result:
-            by_name[without_stage(each.usage.name)].append(each)
-    join(by_name)
-    return result
 
 
 def _notes(file: SourceFile, scan: Scan, left_out: list[HostString]) -> Iterator[Diagnostic]:

@@ -46,9 +46,12 @@ class Draft(NamedTuple):
     pieces: list[Piece]
 
     def replaced(self, replacements: Iterable[Replacement]) -> Draft:
-        """They must be in order. Each comes to stand for the part of the document that its range did."""
+        """Each comes to stand for the part of the document that its range did. One within another is left out."""
         builder, done, starts = _Builder(), 0, [each.start for each in self.pieces]
-        for start, end, text, kind in (*replacements, Replacement(len(self.text), len(self.text), "")):
+        ordered = sorted(replacements, key=lambda each: (each.start, each.end))
+        for start, end, text, kind in (*ordered, Replacement(len(self.text), len(self.text), "")):
+            if start < done:
+                continue
             for index in range(max(bisect_right(starts, done) - 1, 0), bisect_right(starts, start)):
                 piece = self.pieces[index]
                 low, high = max(piece.start, done), min(piece.end, start)

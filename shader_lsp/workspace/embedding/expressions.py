@@ -73,27 +73,25 @@ class Expressions:
         self._joined: set[int] = set()  # the tokens that start an operand of some expression
         self._depth = 0
 
-    def all(self) -> Iterator[StringExpression]:
+    def all(self) -> list[StringExpression]:
+        """In order. One that lies within another comes after it."""
         code = self.code
         for token in code.tokens:
             index = token.index
-            is_sum = token.text == "+" and code[index - 1].kind is Kind.NAME is code[index + 1].kind
-            if token.text == "[" or (token.text == "concat" and code[index + 1].text == "!"):
-                found = self.at(self._start_of(index)) if self._joined_list(index) else None
-            elif token.literal or is_sum:
-                operand = index - 1 if is_sum else index
-                is_new = operand not in self._joined and index + is_sum not in self._joined
-                found = self.at(self._start_of(operand)) if is_new else None
-                if token.literal and index not in self._joined:  # what is before it was not understood
-                    found = self.at(index)
-            else:
+            if token.text == "+" and code[index - 1].kind is Kind.NAME is code[index + 1].kind:
+                index += 1
+            elif not (token.literal or (token.text in ("[", "concat") and self._joined_list(index))):
                 continue
-            if (
-                found
-                and index < found.end
-                and not (found.first < index and index in self._joined and not token.literal)
-            ):
-                yield found
+            found = None if index in self._joined else self.at(self._start_of(index))
+            if token.literal and index not in self._joined:  # what is before it was not understood
+                found = self.at(index)
+            while found and self._is_bracketed(found):
+                found = self.at(self._start_of(found.first - 1))
+        return sorted(filter(None, self._at.values()), key=lambda each: (code[each.first].start, -each.end))
+
+    def _is_bracketed(self, expression: StringExpression) -> bool:
+        before = self.code[expression.first - 1]
+        return before.text == "(" and before.partner == expression.end and not self._is_applied(before.index)
 
     def at(self, first: int) -> StringExpression | None:
         if first not in self._at:
@@ -162,7 +160,7 @@ class Expressions:
                 result.parts.append(Gap(code[index].start, code[end - 1].end, value if is_text or is_string else None))
                 is_string = is_string or is_text
             result.end = end
-            if (following := self._joint(end)) is None:
+            if not result.is_closed or (following := self._joint(end)) is None:
                 break
             index = following
         self._joined.update(starts if len(starts) > 1 or is_string else ())
@@ -271,7 +269,7 @@ class Expressions:
                 parts += self._parts_of(literal)
                 result.is_closed &= literal.is_closed
                 end += 1
-                if code.host not in (Host.PYTHON, Host.C):
+                if code.host not in (Host.PYTHON, Host.C) or not literal.is_closed:
                     break
             if code.host is Host.C and code[end].text in ("s", "sv") and code[end].start == code[end - 1].end:
                 end += 1

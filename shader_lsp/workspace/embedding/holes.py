@@ -99,6 +99,12 @@ def _is_member(code: str, offset: int) -> bool:
     return brace >= 0 and code.find("}", brace, offset) < 0 and bool(_STRUCT.search(code, max(brace - _NEAR, 0), brace))
 
 
+def in_comments(code: str, text: str) -> list[Replacement]:
+    """A hole there leaves nothing unknown."""
+    marks = (each.start() for each in re.finditer(UNKNOWN, text))
+    return [Replacement(at, at + 1, "?", PieceKind.MADE) for at in marks if code[at] != UNKNOWN]
+
+
 def trimmed(code: str, text: str) -> list[Replacement]:
     """Nothing may stand before the `#version` of GLSL ES, and hosts trim the white space that does."""
     blank = len(text) - len(text.lstrip())

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from enum import StrEnum
 
 from shader_lsp.source import limits
@@ -32,10 +33,10 @@ _HOSTS = {
 }
 # Each starts with a literal, so that searching for them one by one is many times as fast as for their union.
 SIGNS = (
-    r"lsl\b(?<![.]\wlsl)",
-    r"gsl\b(?<![.]wgsl)",
-    r"LSL\b",
-    r"GSL\b",
+    r"lsl\b(?<=[gh]lsl)(?<![.][gh]lsl)",
+    r"wgsl\b(?<![.]wgsl)",
+    r"LSL\b(?<=[GH]LSL)",
+    r"WGSL\b",
     r"#version\b",
     r"gl_[A-Z]",
     r"vec(?<!::vec)[234](?:[ \t]+\w|[fiuh]\b|<)",
@@ -43,7 +44,7 @@ SIGNS = (
     r"uniform[ \t]+\w+[ \t]+\w",
     r"void[ \t]+main[ \t]*\(",
     r"@(?:vertex|fragment|compute|group)\b",
-    r"SV_\w",
+    r"SV_(?<=[:\s]SV_)\w",
     r"cbuffer\b",
     r"numthreads\b",
     r"register[ \t]*\(",
@@ -56,6 +57,11 @@ _CHARACTERS_PER_CALL = 200  # a long line with fewer brackets than this is data
 
 def host_of(path: str) -> Host | None:
     return _HOSTS.get(os.path.splitext(path)[1].lower())  # noqa: PTH122
+
+
+def is_installed(folder: str, names: Collection[str]) -> bool:
+    """Whether the folder, which has files of these names, holds other projects' code or a build's."""
+    return "pyvenv.cfg" in names or "CACHEDIR.TAG" in names or folder.endswith(("site-packages", "bower_components"))
 
 
 def is_c_header(path: str) -> bool:

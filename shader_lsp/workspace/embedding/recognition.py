@@ -60,7 +60,8 @@ _START = re.compile(
     rf"(?:\s|{UNKNOWN}|#[ \t]*[a-z](?:\\\r?\n|.)*)*+"
     r"(?:[@\[]\w|\[\[|layout\s*\(|(?:enable|requires)\s+\w+\s*[;,]"
     r"|diagnostic\s*\(|const_assert\b|var\s*<"
-    r"|(?:\w+(?:\s*(?:<[^;{}]*?>|\[\w*\]))?\s+){1,6}\w+\s*(?:[;=({:\[]|,\s*\w+\s*[,;=]|\n))"
+    rf"|(?![A-Z][a-z]*\s+\w+\s+\w)(?:\w+(?:\s*(?:<[^;{{}}]*?>|\[\w*\]))?\s+){{1,6}}"
+    r"\w+\s*(?:[;=({:\[]|,\s*\w+\s*[,;=]|\n))"
 )
 _ENTRY = {
     "glsl": re.compile(r"\bvoid\s+main(?:Image)?\b"),

@@ -9,7 +9,7 @@ from shader_lsp.source.source_map import Piece
 from shader_lsp.syntax.segments import Change
 from shader_lsp.workspace.embedding import recognition
 from shader_lsp.workspace.embedding.drafts import Drafter, TooLongError
-from shader_lsp.workspace.embedding.expressions import Expressions, Gap, Run, StringExpression
+from shader_lsp.workspace.embedding.expressions import Expressions, Run, StringExpression
 from shader_lsp.workspace.embedding.hosts import Host
 from shader_lsp.workspace.embedding.quoting import SCRIPT, Format, plain_text
 from shader_lsp.workspace.embedding.scripts import Script, scripts_in
@@ -17,6 +17,7 @@ from shader_lsp.workspace.embedding.shaders import ANY_SHADER, Shader, shader_in
 from shader_lsp.workspace.embedding.tokens import HostCode, HostToken, Kind, Literal, lex
 from shader_lsp.workspace.embedding.usage import Usage, Usages
 
+_CODE_MARK = re.compile(r"[;{#]")
 _SHADER_TYPE = re.compile(r"shader|[gh]lsl|wgsl|vertex|fragment")
 
 
@@ -40,7 +41,7 @@ class Scan:
         tokens, unclosed = list[HostToken](), list[Literal]()
         for script in filter(lambda each: each.is_javascript, scripts):
             own, open_ones = lex(language, text[script.start : script.end], script.start)
-            tokens += [*own, HostToken(Kind.MARK, ";", script.end, script.end)]
+            tokens += [*own, HostToken(Kind.MARK, ";", script.end, script.end, starts_line=True)]
             unclosed += open_ones
         self._code = HostCode(language, text, tokens)
         self._expressions = Expressions(self._code)
@@ -48,9 +49,7 @@ class Scan:
         self._is_sound = not unclosed and all(each.is_closed for each in scripts)
         usages = Usages(self._expressions)
         self.imports = usages.imports
-        found = sorted(
-            dict.fromkeys(self._expressions.all()), key=lambda each: (self._code[each.first].start, -each.end)
-        )
+        found = self._expressions.all()
         self.strings = [HostString(each, usages.of(each)) for each in _outermost(found) if self._may_be_shader(each)]
         self.strings += [_element(each, usages) for each in scripts if not each.is_javascript and each.end > each.start]
         self.strings += [_unclosed(each) for each in unclosed if each.quoting.spans_lines]
@@ -95,13 +94,13 @@ class Scan:
 
     def _may_be_shader(self, expression: StringExpression) -> bool:
         """Most strings are a few words, which need no closer look."""
-        first, only = self._code[expression.first], expression.parts[0] if expression.parts else None
-        if len(expression.parts) != 1 or isinstance(only, Gap) or expression.tag or first.comment:
-            return only is not None
-        assert only
-        return (
-            only.quoting.spans_lines or ";" in (text := self.text[only.start : only.end]) or "{" in text or "#" in text
+        only, before = (
+            expression.parts[0] if expression.parts else None,
+            range(expression.first - 8, expression.first + 1),
         )
+        if len(expression.parts) != 1 or not isinstance(only, Run) or only.quoting.spans_lines:
+            return only is not None
+        return bool(_CODE_MARK.search(self.text, only.start, only.end)) or any(self._code[at].comment for at in before)
 
     def _read(self, string: HostString) -> None:
         drafter = self._drafter()
@@ -144,8 +143,8 @@ def _unclosed(literal: Literal) -> HostString:
 
 
 def _shifted(pieces: list[Piece], offset: int, shift: int) -> list[Piece]:
-    new = tuple.__new__
+    new = tuple.__new__  # this runs on every keystroke for every piece
     return [
-        each if each[2] < offset else new(Piece, (each[0], each[1], each[2] + shift, each[3] + shift, each[4]))
-        for each in pieces
+        new(Piece, (start, end, low + shift if low >= offset else low, high + shift if high >= offset else high, kind))
+        for start, end, low, high, kind in pieces
     ]

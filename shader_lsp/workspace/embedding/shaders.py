@@ -53,7 +53,7 @@ def shader_in(draft: Draft, usage: Usage, host: Host, imports: Sequence[str]) ->
     else:
         return None
     has_entry, has_version = recognition.has_entry(code, language), recognition.has_version(code)
-    is_piece = usage.is_piece or not has_entry or (code.rstrip().endswith("{") and not is_tagged)
+    is_piece = usage.is_piece or not has_entry or code.rstrip().endswith("{")
     replacements, omitted = holes.fillings(code, language)
     if is_piece or (language == "glsl" and not has_version and not host.is_web):
         omitted |= Omitted.DECLARATIONS
@@ -74,10 +74,10 @@ def shader_in(draft: Draft, usage: Usage, host: Host, imports: Sequence[str]) ->
     if Omitted.DECLARATIONS in omitted and language != "wgsl":
         at = _after_version(code) if has_version and shape is Shape.DECLARATIONS else 0
         replacements.insert(0, Replacement(at, at, holes.unknown_code(language), PieceKind.MADE))
-        replacements.sort(key=lambda each: (each.start, each.end))
     if unclosed:
         replacements.append(Replacement(len(code), len(code), "\n" + "}" * unclosed, PieceKind.MADE))
         omitted |= Omitted.FUNCTION
+    replacements += holes.in_comments(code, draft.text)
     stage, likely = _stages(code, usage) if language == "glsl" else (None, None)
     if stage:
         reason += f", and the host calls it a {stage.words} shader"

@@ -20,13 +20,14 @@ from shader_lsp.workspace.embedding.expressions import (
 from shader_lsp.workspace.embedding.hosts import Host
 from shader_lsp.workspace.embedding.names import MEMBER_ACCESS
 from shader_lsp.workspace.embedding.quoting import Format
+from shader_lsp.workspace.embedding.recognition import FOREIGN_TAGS, TAGS
 from shader_lsp.workspace.embedding.tokens import DIRECTIVE_END, DIRECTIVE_START, HOLE, HostToken, Kind
 
 _JOINING = {"+", "+=", "<<", "%"}
 _REPLACING = {"replace", "replaceAll", "replacen"}
 _EXTENDING = {"append", "push", "push_str", "concat", "insert", "insert_str", "unshift", "splice"}
 _TAKING_PIECES = {*_REPLACING, *_EXTENDING, *FORMATTERS, "join", "strcat", "strncat", "sub", "substitute"}
-_WRAPPING = {"", *NEUTRAL_FUNCTIONS, "Template"}
+_WRAPPING = {"", *NEUTRAL_FUNCTIONS, "Template", "Some"}
 _LOOKUPS = {"getElementById", "querySelector", "$"}
 _TAG = re.compile(r"(?:/\*+|//+|#)\s*(?:lang(?:uage)?\s*=\s*(\w+).*|(\w+)\s*(?:\*+/)?\s*)", re.DOTALL)
 _LOOK_BACK = 16  # tokens, to the start of a declaration
@@ -64,7 +65,10 @@ class Usages:
             self._line_start(variable),
         )
         tags = (_TAG.fullmatch(code[index].comment) for index in commented)
-        usage.tag = (expression.tag or next((each[1] or each[2] for each in tags if each), "")).lower()
+        literal = code[expression.first].literal
+        delimiter = literal.quoting.closer[1:-1] if literal else ""  # `R"glsl(...)glsl"`
+        words = (expression.tag, *(each[1] or each[2] for each in tags if each), delimiter)
+        usage.tag = next((each for each in map(str.lower, words) if each in TAGS or each in FOREIGN_TAGS), "")
         usage.is_discarded = code.starts_statement(first) and code[end].starts_line
         usage.is_exported = code[first - 1].text in ("default", "return", "=>")
         self._add_site(usage, first, end)

@@ -55,7 +55,8 @@ def lexed(monkeypatch):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_typing_in_a_shader_does_not_lex_the_host_again(name, lexed):
     text = tidy(SAMPLES[name])
-    offset = cut(name, text).programs[-1].text.map().pieces[-1].document_start + 1
+    last = cut(name, text).programs[-1].text
+    offset = last.map().to_document(last.text().rindex(";"), len(last.text())).start + 1
     lexed.clear()
     for at, letter in enumerate("f(a[1]) * 2.0;", offset):
         text = text[:at] + letter + text[at:]

@@ -30,7 +30,7 @@ GLSL = "#version 330\nuniform vec3 tint; out vec4 colour;\n"
     ],
 )
 def test_a_hole_causes_no_error(folder, code):
-    check_host(folder, "a.js", f"const a = `{GLSL}{code}`", "partly")
+    check_host(folder, "a.js", f"const source = `{GLSL}{code}`", "partly")
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_hole_causes_no_error(folder, code):
     ],
 )
 def test_nor_does_one_in_wgsl(folder, code):
-    check_host(folder, "a.js", f"const a = wgsl`{code}`", "partly")
+    check_host(folder, "a.js", f"const source = wgsl`{code}`", "partly")
 
 
 @pytest.mark.parametrize(
@@ -59,11 +59,11 @@ def test_nor_does_one_in_wgsl(folder, code):
     ],
 )
 def test_a_hole_hides_nothing_that_it_cannot_explain(folder, code):
-    check_host(folder, "a.js", f"const a = `{GLSL}{code}\n`", "partly")
+    check_host(folder, "a.js", f"const source = `{GLSL}{code}\n`", "partly")
 
 
 def test_a_hole_in_a_comment_leaves_nothing_unchecked(folder):
-    check_host(folder, "a.js", f"const a = `{GLSL}// ${{when}} costs $5\nvoid main() {{}}`", "fully")
+    check_host(folder, "a.js", f"const source = `{GLSL}// ${{when}} costs $5\nvoid main() {{ colour = vec4(1); }}`", "fully")
 
 
 INDEXED = "`#version 330\nuniform float a[${N}];\nvoid main() { gl_FragDepth = a[4]; }`"
@@ -117,7 +117,9 @@ def test_each_hosts_holes(folder, name, text):
 
 
 def test_a_remainder_is_no_hole(folder):
-    check_host(folder, "a.c", 'char *a = "#version 330\\nuniform int i, d; void main() { gl_FragDepth = i %d; }";', "fully")
+    check_host(
+        folder, "a.c", 'char *a = "#version 330\\nuniform int i, d; void main() { gl_FragDepth = i %d; }";', "fully"
+    )
 
 
 def test_a_piece_is_checked_in_the_shaders_that_take_it_and_its_fault_is_shown_once(folder):
@@ -146,7 +148,7 @@ def test_a_piece_is_checked_in_the_shaders_that_take_it_and_its_fault_is_shown_o
         "let s = `void main() { gl_FragColor = shade(); }`; s = prefix(s) + s",
         "source.replace('#include <a>', `uniform vec3 a; vec3 f() { return a + b; }`)",
         "export default `precision highp float; void main() { gl_FragColor = shade(); }`",
-        "`#version 330\n{% if a %}\nin vec3 p;\n{% else %}\nin vec2 p;\n{% endif %}\nvoid main() {}`",
+        "glsl`#version 330\n{% if a %}\nin vec3 p;\n{% else %}\nin vec2 p;\n{% endif %}\nvoid main() {}`",
     ],
 )
 def test_a_fragment_is_not_blamed_for_what_lies_outside_it(folder, text):
