@@ -63,7 +63,9 @@ def test_a_hole_hides_nothing_that_it_cannot_explain(folder, code):
 
 
 def test_a_hole_in_a_comment_leaves_nothing_unchecked(folder):
-    check_host(folder, "a.js", f"const source = `{GLSL}// ${{when}} costs $5\nvoid main() {{ colour = vec4(1); }}`", "fully")
+    check_host(
+        folder, "a.js", f"const source = `{GLSL}// ${{when}} costs $5\nvoid main() {{ colour = vec4(1); }}`", "fully"
+    )
 
 
 INDEXED = "`#version 330\nuniform float a[${N}];\nvoid main() { gl_FragDepth = a[4]; }`"
