@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator
 
 from shader_lsp.languages.hlsl.codes import INVALID_LOOP
+from shader_lsp.languages.hlsl.validation.likeness import statements_of
 from shader_lsp.languages.hlsl.validation.usage import Finding, Usage
 from shader_lsp.semantics.flow.loops import counter_of, is_changed
 from shader_lsp.semantics.model import tree
@@ -19,14 +20,14 @@ def loop_findings(usage: Usage, unrolled: Container[tree.Loop]) -> Iterator[Find
         if (reason := _why_endless(loop, test)) and not _can_leave(loop.body):
             where = test or Span(usage.anchor, loop.start, loop.body.start)
             yield Finding(loop, where, INVALID_LOOP, f"this loop never ends: {reason}")
-        elif loop in unrolled and (counter := counter_of(loop)) and counter.step and not _can_leave(loop.body):
+        elif loop in unrolled and (counter := counter_of(loop)) and counter.step and (exit_ := _sole_exit(loop)):
             start = loop.initializer
             if not isinstance(start, tree.Declare) or start.variable is not counter.variable or not start.initializer:
                 continue
             unknown = [each for each in (start.initializer, counter.bound) if each.constant is None]
             if len(unknown) == 1:  # two may differ by a constant
                 message = "this loop's bound is not a constant, so it needs '[loop]' or '[unroll(n)]', not '[unroll]'"
-                yield Finding(loop, counter.test, INVALID_LOOP, message, if_varying=unknown[0])
+                yield Finding(exit_, counter.test, INVALID_LOOP, message, if_varying=unknown[0])
 
 
 def _why_endless(loop: tree.Loop, test: Expression | None) -> str:
@@ -45,6 +46,16 @@ def _why_endless(loop: tree.Loop, test: Expression | None) -> str:
         return ""
     is_left_alone = not any(is_changed(counter.variable, each) for each in (loop.continuing, loop.body) if each)
     return f"nothing in it changes '{counter.variable.name}'" if is_left_alone else ""
+
+
+def _sole_exit(loop: tree.Loop) -> TreeNode | None:
+    """The loop, if only its test ends it; or its one `if (...) break;`, which is no bound if its condition varies."""
+    match [each for each in statements_of(loop.body) if _can_leave(each)]:
+        case []:
+            return loop
+        case [tree.If(then=branch, otherwise=None)] if isinstance(last := statements_of(branch)[-1], tree.Jump):
+            return last
+    return None
 
 
 def _can_leave(node: TreeNode, *, is_nested: bool = False) -> bool:

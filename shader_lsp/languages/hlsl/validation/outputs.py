@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.tables import objects
 from shader_lsp.languages.hlsl.validation.bindings import size_of
-from shader_lsp.languages.hlsl.validation.dataflow import steps_of, variable_of
+from shader_lsp.languages.hlsl.validation.dataflow import root_of, steps_of, variable_of
 from shader_lsp.languages.hlsl.validation.reach import Reach, Survival
 from shader_lsp.languages.hlsl.validation.stage_parameters import PAYLOAD_BYTES
 from shader_lsp.languages.hlsl.validation.usage import Usage
@@ -96,6 +96,7 @@ def mesh_problems(reach: Reach, name: Span) -> Iterator[Problem]:
         [each for node in own.nodes for each in targets_of(node) if variable_of(each) in outputs] if is_mesh else []
     )
     yield from _index_problems(reach, own, writes)
+    yield from _read_problems(reach, own, outputs if is_mesh else set(), writes)
     yield from _payload_problems(reach, own, calls)
     if not calls:
         if writes:
@@ -149,6 +150,19 @@ def _index_problems(reach: Reach, own: Usage, writes: list[tree.Expression]) -> 
             yield Problem(
                 INVALID_ENTRY_POINT, "the indices of a primitive must be written as a whole", own.span(target)
             )
+
+
+def _read_problems(
+    reach: Reach, own: Usage, outputs: set[Variable], writes: list[tree.Expression]
+) -> Iterator[Problem]:
+    written = set(map(root_of, writes))
+    reads: list[tree.Expression] = [
+        each for each in own.all_of(tree.Name) if each.variable in outputs and each not in written
+    ]
+    reads += (each for each in own.all_of(tree.Assign) if each.op and variable_of(each.target) in outputs)
+    for each in reads:
+        if reach.survival(own, each)[0] is Survival.KEPT:
+            yield Problem(INVALID_ENTRY_POINT, "a mesh shader cannot read its outputs; keep a copy", own.span(each))
 
 
 def _writer_of(usage: Usage, target: tree.Expression) -> tree.TreeNode:

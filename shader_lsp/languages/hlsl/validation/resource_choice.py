@@ -1,19 +1,21 @@
 """Each use of a resource must lead to one global, which the shader cannot change or choose as it runs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from shader_lsp.languages.hlsl.codes import INVALID_RESOURCE_USE
 from shader_lsp.languages.hlsl.tables import objects
 from shader_lsp.languages.hlsl.validation.dataflow import variable_of
+from shader_lsp.languages.hlsl.validation.likeness import statements_of
 from shader_lsp.languages.hlsl.validation.usage import Finding, Usage
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Variable
-from shader_lsp.semantics.model.tree import Expression, TreeNode
+from shader_lsp.semantics.model.tree import Expression, Statement, TreeNode
 from shader_lsp.semantics.model.types import Array, Image, Opaque, Sampler
 from shader_lsp.source.spans import Extent
 
 _HANDLES = (Image, Sampler, Opaque)
+_CHOICES = (tree.If, tree.Switch, tree.Loop)
 
 
 def choice_findings(usage: Usage) -> Iterator[Finding]:
@@ -51,9 +53,8 @@ def _chosen(
         yield Finding(use, where, INVALID_RESOURCE_USE, message, if_varying=test)
 
 
-def _last_given(branch: tree.Statement | None, variable: Variable) -> Expression | None:
+def _last_given(statements: Sequence[Statement], variable: Variable) -> Expression | None:
     """By a plain assignment in a branch that has nothing else to decide."""
-    statements = branch.statements if isinstance(branch, tree.Compound) else [branch]
     if not all(isinstance(each, tree.Evaluate | tree.Declare) for each in statements):
         return None
     for each in reversed(statements):
@@ -72,17 +73,35 @@ def _assigned_in_branches(usage: Usage, assignments: list[tree.Assign]) -> Itera
         own = [each for each in targets if each.variable is variable]
         if not own or variable.qualifiers.storage is not Storage.LOCAL:
             continue
-        around = (each for each in usage.all_of(tree.If) if declared.end <= each.start)
-        choice = next((each for each in around if all(each.start <= name.start < each.end for name in own)), None)
+        around = (each for each in usage.nodes if isinstance(each, _CHOICES) and declared.end <= each.start)
+        holding = (each for each in around if all(each.start <= name.start < each.end for name in own))
+        choice = max(holding, key=lambda each: each.start, default=None)
         if choice is None:
             continue
-        first = _last_given(choice.then, variable)
-        second = _last_given(choice.otherwise, variable) if choice.otherwise else declared.initializer
+        test, ways = _ways_through(choice)
+        given = [_last_given(each, variable) if each else declared.initializer for each in ways]
+        first = next((each for each in given if each is not declared.initializer and _global(each)), None)
+        second = next((each for each in given if _global(each) not in (None, _global(first))), None)
         later = [each for each in usage.all_of(tree.Name) if each.variable is variable and each.start >= choice.end]
         # A use under a condition of its own may be one that the choice settles.
         guards = usage.dataflow.guards
-        if first and (use := next((each for each in later if guards.get(each) == guards.get(choice)), None)):
-            yield from _chosen(use, first, choice.condition, first, second)
+        if test and first and (use := next((each for each in later if guards.get(each) == guards.get(choice)), None)):
+            yield from _chosen(use, first, test, first, second)
+
+
+def _ways_through(choice: tree.If | tree.Switch | tree.Loop) -> tuple[Expression | None, list[Sequence[Statement]]]:
+    """What decides, and the statements on each way. One with none passes the choice by."""
+    if isinstance(choice, tree.If):
+        return choice.condition, [statements_of(choice.then), statements_of(choice.otherwise)]
+    if isinstance(choice, tree.Loop):
+        return choice.condition, [statements_of(choice.body), []]
+    ended = [each.statements for each in choice.cases if each.statements and _is_break(each.statements[-1])]
+    has_default = any(each.is_default for each in choice.cases)
+    return choice.selector, [*(each[:-1] for each in ended), *([] if has_default else [[]])]
+
+
+def _is_break(node: Statement) -> bool:
+    return isinstance(node, tree.Jump) and node.kind is tree.JumpKind.BREAK
 
 
 def _returned(statement: tree.Statement | None) -> Expression | None:

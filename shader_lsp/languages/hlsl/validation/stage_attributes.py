@@ -39,6 +39,8 @@ def check_attributes(judge: Judge, name: Node, attributes: Attributes, stage: St
             _check_group_size(judge, attribute, stage)
         elif word == "wavesize" and (message := _wave_fault(attribute, judge.context.version.shader_model)):
             judge.refuse(INVALID_ATTRIBUTE, attribute.node, message, on_vulkan=True)
+        elif word == "maxtessfactor" and not all(1 <= each <= 64 for each in _constants_in(judge, attribute.node)):
+            judge.refuse(INVALID_ATTRIBUTE, attribute.node, "'maxtessfactor' must be from 1 to 64")
         elif word in _RANGES and (number := attribute.number()) is not None:
             least, most = _RANGES[word]
             if not least <= number <= most:
@@ -46,6 +48,12 @@ def check_attributes(judge: Judge, name: Node, attributes: Attributes, stage: St
                 judge.refuse(INVALID_ATTRIBUTE, attribute.node, message, on_vulkan=word == "outputcontrolpoints")
     if stage is Stage.TESS_CONTROL:
         _check_tessellator(judge, name, attributes)
+
+
+def _constants_in(judge: Judge, node: Node) -> list[float]:
+    """An attribute's `values` hold no fractions."""
+    inside = (each for each in judge.context.result.loose_expressions if node.start <= each.start < node.end)
+    return [each.constant for each in inside if isinstance(each.constant, int | float)]
 
 
 def _check_group_size(judge: Judge, attribute: Attribute, stage: Stage) -> None:

@@ -193,3 +193,19 @@ def test_what_algebra_removes_is_no_error(body):
 )
 def test_conditions_that_some_values_pass_keep_the_error(body):
     check_verdict("vert", f"MAIN {{ {body} return 1; }}", "wrong-stage: only for pixel")
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("switch (count) { case 1: t = night; break; }", "invalid-resource-use"),
+        ("switch (count) { case 1: t = night; break; default: t = day; break; }", "invalid-resource-use"),
+        ("switch (count) { case 1: t = night; break; default: t = night; }", ""),
+        ("for (uint i = 0; i < count; i++) t = night;", "invalid-resource-use"),
+        ("for (uint i = 0; i < 2; i++) t = night;", ""),
+        ("[unroll] for (uint i = 0; i < count; i++) { if (level > i) break; sink[i] = 1; }", "invalid-loop"),
+        ("[unroll] for (uint i = 0; i < count; i++) { sink[i] = 1; break; }", ""),
+    ],
+)
+def test_switches_and_loops_that_run_time_values_decide(body, expected):
+    check_verdict("frag", f"MAIN {{ Texture2D t = day; {body} return t.Load(0); }}", expected)

@@ -225,3 +225,22 @@ def test_an_overloaded_patch_constant_function_is_not_guessed():
         [patchconstantfunc("constants")] V main(InputPatch<V, 2> p) { return p[0]; }
     """
     check_verdict("tesc", source, "")
+
+
+@pytest.mark.parametrize(("factor", "is_refused"), [("0.5", True), ("1", False), ("64.0", False), ("65.0", True)])
+def test_the_range_of_maxtessfactor(factor, is_refused):
+    source = (
+        "struct K { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; }; K k() { return (K)1; } "
+        f'[domain("tri")] [partitioning("integer")] [outputtopology("point")] [maxtessfactor({factor})] '
+        '[outputcontrolpoints(3)] [patchconstantfunc("k")] V main(InputPatch<V, 3> p) { return p[0]; }'
+    )
+    check_verdict("tesc", source, "invalid-attribute: 1 to 64" if is_refused else "")
+
+
+@pytest.mark.parametrize(
+    ("use", "is_refused"),
+    [("sink[0] = v[i].at.x;", True), ("v[i].at *= 2;", True), ("float unused = v[i].at.x;", False), ("", False)],
+)
+def test_a_mesh_shader_cannot_read_its_outputs(use, is_refused):
+    source = f"MAIN {{ SetMeshOutputCounts(3, 1); v[i].at = level; faces[0] = uint3(0, 1, 2); {use} }}"
+    check_verdict("mesh", source, "invalid-entry-point: cannot read" if is_refused else "")
