@@ -1,21 +1,24 @@
 """Checks files in every variant. Naming a header also checks the shaders that include it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from shader_lsp.api.analyzed_file import AnalyzedFile, run_plan
+from shader_lsp.api.analyzed_file import AnalyzedFile
 from shader_lsp.api.documents import document_diagnostics
 from shader_lsp.api.inputs import Outcome, chosen_programs, guarded, plan_input, workspace_for
+from shader_lsp.api.variants.branches import BranchCheck
+from shader_lsp.api.variants.exploration import Exploration
+from shader_lsp.api.variants.findings import merged
+from shader_lsp.api.variants.runs import Judge, VariantRuns
 from shader_lsp.ide.drift.warnings import Drift
 from shader_lsp.ide.pipelines.neighbours import Neighbours
 from shader_lsp.ide.pipelines.warnings import pipeline_warnings
-from shader_lsp.source.phrases import listed
-from shader_lsp.source.problems import Diagnostic, Related
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.files.names import is_header_name, stage_from_name
 from shader_lsp.workspace.files.store import normal_path
-from shader_lsp.workspace.planning.variants import variants_named
+from shader_lsp.workspace.planning.plan import Plan
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
 
@@ -23,18 +26,20 @@ from shader_lsp.workspace.workspace import Workspace
 class Task(NamedTuple):
     paths: Sequence[str]  # as given, folders too
     settings: Settings
-    hints: bool
-    includers: frozenset[str]  # those that are checked only if they read a file that was named
+    hints: bool = False
+    includers: frozenset[str] = frozenset()  # those that are checked only if they read a file that was named
+    all_branches: bool = False
 
 
 class InputChecker:
     """Its outcomes hold no analysis, so that they can pass between processes."""
 
-    def __init__(self, task: Task) -> None:
-        self._workspace = workspace_for(task.paths)
+    def __init__(self, task: Task, workspace: Workspace | None = None) -> None:
+        self._runs: VariantRuns | None = None
+        self._workspace = workspace or workspace_for(task.paths)
         self._task = task
         self._headers = set(map(normal_path, task.paths))
-        self._neighbours = Neighbours(self._workspace)
+        self._neighbours = Neighbours(self._workspace, are_files_fixed=True)
         self._drift = Drift(self._workspace)
 
     def check(self, given: str) -> Outcome:
@@ -56,33 +61,26 @@ class InputChecker:
         is_includer = given in self._task.includers
         if is_includer and active.root != active.path:  # a header in between, which its own includers show
             return None
-        names = variants_named(active.variants, settings.variant) if settings.variant else active.variants
-        found: dict[str | None, list[Diagnostic]] = {}
-        first = None
-        for plan in [workspace.variant_plan(active, name, settings, file) for name in names] or [active]:
-            analyzed = run_plan(workspace, plan, file)
-            if analyzed and not (is_includer and self._headers.isdisjoint(analyzed.analysis.files())):
-                warnings = pipeline_warnings(analyzed.analysis, self._neighbours.of(plan, settings))
-                warnings += self._drift.warnings(analyzed.analysis, plan, settings, warnings)
-                found[plan.variant] = analyzed.diagnostics(warnings, hints=self._task.hints)
-                first = first or analyzed
-        return (first, _merged(found)) if first else None
+        judge = Judge(self._warnings, self._reads_named if is_includer else lambda _: True, self._task.hints)
+        if self._runs is None or (self._runs.file, self._runs.active) != (file, active):
+            self._runs = VariantRuns(workspace, file, active, settings, judge)
+        runs = self._runs  # kept, as the server puts a long check aside and starts it again
+        exploration = Exploration(runs)
+        done = exploration.run_all()
+        if runs.first is None:
+            return None
+        found = [*exploration.notes(), *merged(done, runs.variants)]
+        if self._task.all_branches and not is_includer:
+            found = BranchCheck(runs, done, found, hints=self._task.hints).diagnostics()
+        return runs.first, found
 
+    def _reads_named(self, analysis: Analysis) -> bool:
+        return not self._headers.isdisjoint(analysis.files())
 
-def _merged(by_variant: dict[str | None, list[Diagnostic]]) -> list[Diagnostic]:
-    """Each diagnostic once. One that only some variants have says which."""
-    if len(by_variant) == 1:
-        return next(iter(by_variant.values()))
-    merged: dict[object, tuple[Diagnostic, list[str]]] = {}
-    for variant, found in by_variant.items():
-        for each in found:
-            key = each.location.file.path, each.location.start, each.code, each.message
-            merged.setdefault(key, (each, []))[1].append(f"'{variant}'")
-    result = []
-    for each, names in merged.values():
-        note = Related(f"in the variant{'s' * (len(names) > 1)} {listed(names, 'and')}", None)
-        result.append(each if len(names) == len(by_variant) else replace(each, related=(*each.related, note)))
-    return sorted(result, key=lambda each: (each.included_at or each.location).start)
+    def _warnings(self, analysis: Analysis, plan: Plan) -> list[Diagnostic]:
+        settings = self._task.settings
+        warnings = pipeline_warnings(analysis, self._neighbours.of(plan, settings))
+        return warnings + self._drift.warnings(analysis, plan, settings, warnings)
 
 
 def further_includers(

@@ -9,10 +9,10 @@ from functools import partial
 from typing import TypeVar
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from shader_lsp.server.file_watching import ClientWatcher
+from shader_lsp.server.progress import progress
 from shader_lsp.server.session import Session
 from shader_lsp.workspace.files.index import Index
 
@@ -72,7 +72,8 @@ class BackgroundTasks:
         await self._watcher.register()
         self.note_disk_change(is_urgent=False)  # for what changed before the watcher was there
 
-    async def _rested(self) -> None:
+    async def rested(self) -> None:
+        """Returns once typing has paused."""
         while (remaining := self._changed_at + _REST - time.monotonic()) > 0:
             await asyncio.sleep(remaining)
 
@@ -80,12 +81,12 @@ class BackgroundTasks:
         session, is_watched = self._session, False
         while True:
             await _wait(self._wake, _RECHECK if is_watched else _POLL)
-            await self._rested()
+            await self.rested()
             session.review_buffers()
             await session.when_idle(session.workspace.projects.look_again)
             is_changed = False
             for uri in list(session.documents):
-                await self._rested()
+                await self.rested()
                 is_changed |= bool(await self._guarded(partial(self._review_plan, uri)))
                 await self._guarded(partial(self._review_pipelines, uri))
             if is_changed:
@@ -137,7 +138,7 @@ class BackgroundTasks:
         while True:
             for index in await self._session.when_idle(self._session.workspace.indexes.in_use):
                 if self._is_scan_due(index):
-                    await self._rested()
+                    await self.rested()
                     self._unchanged_until[index] = time.monotonic() + _RECHECK
                     version, spent = index.version, index.seconds_spent
                     await self._scan(index)
@@ -148,23 +149,9 @@ class BackgroundTasks:
             await _wait(self._rescan)
 
     async def _scan(self, index: Index) -> None:
-        window = self._session.capabilities.window
-        token = None
-        if not index.is_read and window and window.work_done_progress:
-            with suppress(JsonRpcException, TimeoutError):
-                name = f"shader-lsp-index-{id(index)}"
-                async with asyncio.timeout(_POLL):
-                    await self._server.work_done_progress.create_async(name)
-                token = name
-                begin = types.WorkDoneProgressBegin("Indexing shaders", percentage=0)
-                self._server.work_done_progress.begin(token, begin)
-        while await self._guarded(partial(self._scan_awhile, index)):
-            done, total = index.progress
-            if token and total:
-                report = types.WorkDoneProgressReport(message=f"{done} of {total}", percentage=100 * done // total)
-                self._server.work_done_progress.report(token, report)
-        if token:
-            self._server.work_done_progress.end(token, types.WorkDoneProgressEnd())
+        async with progress(self._server, self._session, "Indexing shaders", is_shown=not index.is_read) as shown:
+            while await self._guarded(partial(self._scan_awhile, index)):
+                shown.report(*index.progress)
 
     def _scan_awhile(self, index: Index) -> bool:
         """Whether there is more to do."""

@@ -6,9 +6,11 @@ from pathlib import PurePath
 
 from lsprotocol import types
 
+from shader_lsp.api.variants.branches import without_setting
 from shader_lsp.ide.diagnostics.codes import UNNECESSARY
 from shader_lsp.ide.diagnostics.planned_diagnostics import settings_diagnostics
 from shader_lsp.lints import manual
+from shader_lsp.server.checks.stored_findings import StoredFindings
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError, has_errors_in_cpp
 from shader_lsp.server.session import Session
@@ -19,6 +21,7 @@ from shader_lsp.source.text import Location
 from shader_lsp.syntax.preprocessing.macros import NOWHERE
 from shader_lsp.workspace.files.names import is_shader_name
 from shader_lsp.workspace.planning.language_detection import UnknownLanguageError
+from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.settings.projects import PROJECT_FILE
 
 _SEVERITIES = {
@@ -28,6 +31,7 @@ _SEVERITIES = {
     Severity.HINT: types.DiagnosticSeverity.Hint,
 }
 _MOST_PER_FILE = 500
+_NOTHING_CHOSEN = Settings()
 
 
 class Publisher:
@@ -38,7 +42,8 @@ class Publisher:
         self._send = send
         self._in_headers: dict[str, dict[str, list[Diagnostic]]] = {}  # by document, then by the header's path
         self._in_settings: dict[str, list[Diagnostic]] = {}  # by the settings file's path
-        self._open: set[str] = set()  # the documents that have been sent their own
+        self._open: dict[str, tuple[Document, list[Diagnostic]]] = {}  # the documents that have been sent their own
+        self.stored = StoredFindings(session.workspace)
         self._closed: dict[str, str] = {}  # by path, the URI under which a closed header has been sent some
 
     def __call__(self, document: Document, result: list[Diagnostic] | Exception | None) -> None:
@@ -58,11 +63,22 @@ class Publisher:
         if result is not None and not isinstance(result, NotIncludedError):
             self._publish_open(document, own)
         elif document.uri in self._open:
-            self._open.remove(document.uri)
+            del self._open[document.uri]
             self._publish(document.uri, None, [])
         if result is None and self._caused_in(document.file.path):
             affected.add(document.file.path)
-        for path in sorted(affected):
+        self._publish_closed(affected)
+
+    def publish_stored(self, root: str, found: list[Diagnostic], *, has_all_branches: bool) -> None:
+        """What a check of the saved file has found, in place of what the last one did."""
+        affected = self.stored.store(root, found, has_all_branches=has_all_branches)
+        self._publish_closed(affected)
+        for document, own in [each for each in self._open.values() if each[0].file.path in affected]:
+            if self._session.documents.get(document.uri) is document:  # or else a newer version is on its way
+                self._publish_open(document, own)
+
+    def _publish_closed(self, paths: set[str]) -> None:
+        for path in sorted(paths):
             if self._session.document_at(path) is None:
                 self._closed[path] = uri = self._closed.get(path) or self._session.uri_of(path)
                 self._publish(uri, None, self._caused_in(path))
@@ -70,8 +86,10 @@ class Publisher:
     def _publish_open(self, document: Document, found: list[Diagnostic]) -> None:
         if (earlier := self._closed.pop(document.file.path, document.uri)) != document.uri:
             self._publish(earlier, None, [])
-        self._open.add(document.uri)
-        self._publish(document.uri, document.version, found)
+        self._open[document.uri] = document, found
+        # Whoever has chosen how the file is read wants to see just that.
+        stored = self.stored.beside(document.file, found) if document.chosen == _NOTHING_CHOSEN else []
+        self._publish(document.uri, document.version, [*found, *stored] if not document.is_host else found)
 
     def publish_settings_errors(self) -> None:
         """Those of the settings files that apply to an open file or folder, where they have changed."""
@@ -89,7 +107,10 @@ class Publisher:
 
     def _caused_in(self, path: str) -> list[Diagnostic]:
         found = (each for headers in self._in_headers.values() for each in headers.get(path, ()))
-        return list({(each.location.start, each.message): each for each in found}.values())
+        stored = list(self.stored.in_closed(path))
+        if not is_shader_name(path) and has_errors_in_cpp(stored) and not self.stored.has(path):
+            stored = []
+        return list({(each.location.start, without_setting(each.message)): each for each in (*stored, *found)}.values())
 
     def _publish(self, uri: str, version: int | None, found: list[Diagnostic]) -> None:
         converted = [to_protocol(self._session, each) for each in found[:_MOST_PER_FILE]]

@@ -12,6 +12,14 @@ GUESSED_INCLUDE = Code(
 AMBIGUOUS_INCLUDE = Code(
     "ambiguous-include", "That search found several files of the name, and took the nearest.", Severity.WARNING
 )
+SAMPLED_VARIANTS = Code(
+    "sampled-variants",
+    "A shader has too many variants to check them all, so every pair of values was checked.",
+    Severity.INFORMATION,
+)
+UNREACHED_BRANCH = Code(
+    "unreached-branch", "`check --all-branches` could not check this `#if` branch.", Severity.INFORMATION
+)
 UNFED_INPUT = Code("unfed-input", "No output of the stage before feeds this input.", Severity.WARNING)
 INTERFACE_MISMATCH = Code(
     "interface-mismatch", "An output and the input that it feeds differ in type or location.", Severity.WARNING

@@ -42,7 +42,7 @@ class Workspace:
         self.indexes = Indexes(self.files, self.projects)
         self.defaults = Settings()  # the editor's, for files outside the folders below
         self.folder_defaults: Mapping[str, Settings] = {}  # the editor's, by the identity of an opened folder
-        self._pause = pause
+        self.pause = pause
         self._segments = SegmentCache()
         self._released: deque[str] = deque()
         self._analyzers: OrderedDict[tuple[str, str], Analyzer] = OrderedDict()
@@ -110,10 +110,12 @@ class Workspace:
 
     def variant_plan(self, plan: Plan, variant: str, given: Settings, root: SourceFile | None = None) -> Plan:
         """The plan for another of its variants. `root` is for a file that is neither open nor on disk."""
-        if variant == plan.variant:
-            return plan
+        return plan if variant == plan.variant else self.replanned(plan, replace(given, variant=variant), root)
+
+    def replanned(self, plan: Plan, given: Settings, root: SourceFile | None = None) -> Plan:
+        """The plan for the same file and includer under other settings."""
         root = root if root and root.path == plan.root else self.files.read(plan.root)
-        return replace(self._plan_alone(root, replace(given, variant=variant), plan.options.language), path=plan.path)
+        return replace(self._plan_alone(root, given, plan.options.language), path=plan.path)
 
     def plans_of(self, root: str, given: Settings = _NOTHING_GIVEN, language: str | None = None) -> list[Plan]:
         """The file by itself, in each variant, the active one first. Empty if it is unreadable, or no shader.
@@ -169,6 +171,8 @@ class Workspace:
         chosen = planner.language(editor_language)
         if chosen is None or self._is_prelude(file.path):
             return False
+        if planner.builds:
+            return True
         entry = None if is_header_name(self.files.spelling(file.path)) else planner.settings.entry or "main"
         return languages.detection_for(chosen[0]).is_whole(code_of(file), entry)
 
@@ -200,7 +204,7 @@ class Workspace:
         if (root := file if file and file.path == plan.root else includes.root()) is None:
             return None
         analyzer = self._analyzer(plan)
-        analysis = analyzer.analyze(root, plan.options, includes.resolve, self._pause, _preludes(plan, root))
+        analysis = analyzer.analyze(root, plan.options, includes.resolve, self.pause, _preludes(plan, root))
         return replace(analysis, guessed_includes=includes.guesses).focused_on(plan.path)
 
     def forget(self, path: str) -> None:
@@ -220,7 +224,7 @@ class Workspace:
 
     def _read(self, plan: Plan, root: SourceFile) -> Unit:
         resolve = self.includes_for(plan).resolve
-        return self._analyzer(plan).read(root, plan.options, resolve, self._pause, _preludes(plan, root))[0]
+        return self._analyzer(plan).read(root, plan.options, resolve, self.pause, _preludes(plan, root))[0]
 
     def _analyzer(self, plan: Plan) -> Analyzer:
         key = plan.root, plan.options.language

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from shader_lsp.api.checking import Task, further_includers
 from shader_lsp.api.inputs import FINE, HAS_ERRORS, Outcome, shaders, with_settings_problems, workspace_for
+from shader_lsp.api.variants.branches import without_setting
 from shader_lsp.cli.arguments import settings_of
 from shader_lsp.cli.data_reports import Json, check_entry, print_json, sarif
 from shader_lsp.cli.parallel import check_all
@@ -60,7 +61,7 @@ def _outcomes(arguments: Namespace) -> Iterator[Outcome]:
         inputs = [each for each in inputs if not workspace.projects.exclude(workspace.files.reach(each))]
     includers = further_includers(workspace, inputs, arguments.paths, settings)
     progress = Progress(sys.stderr, len(inputs) + len(includers))
-    task = Task(arguments.paths, settings, arguments.hints, frozenset(includers))
+    task = Task(arguments.paths, settings, arguments.hints, frozenset(includers), arguments.all_branches)
     found = check_all([*inputs, *includers], task, arguments.jobs)
     try:
         progress.show(0)
@@ -84,7 +85,10 @@ def _with_warnings_as_errors(outcome: Outcome) -> Outcome:
 
 def _without_repeats(outcome: Outcome, seen: set[object]) -> Outcome:
     """A header's fault is shown once, however many inputs include it."""
-    keyed = {(each.location.file.path, each.location.start, each.message): each for each in outcome.diagnostics}
+    keyed = {
+        (each.location.file.path, each.location.start, without_setting(each.message)): each
+        for each in outcome.diagnostics
+    }
     new = [each for key, each in keyed.items() if key not in seen]
     seen.update(keyed)
     return replace(outcome, diagnostics=new)

@@ -6,13 +6,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from shader_lsp.ide.pipelines.counterparts import Counterparts
 from shader_lsp.ide.pipelines.interfaces import ORDER, Interface, interfaces
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.files.names import language_from_name, pipeline_stem, stage_from_name, stage_from_stem
 from shader_lsp.workspace.files.store import folder_of
 from shader_lsp.workspace.planning.plan import Plan
-from shader_lsp.workspace.planning.variants import without_stage
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
 
@@ -111,6 +111,7 @@ def shared_settings(given: Settings) -> Settings:
         target=given.target,
         include_dirs=given.include_dirs,
         defines=given.defines,
+        undefines=given.undefines,
         **dict(given.switches()),
     )
 
@@ -118,8 +119,10 @@ def shared_settings(given: Settings) -> Settings:
 class Neighbours:
     """Gives the same objects again while their files are unchanged."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, are_files_fixed: bool = False) -> None:
         self._workspace = workspace
+        self._are_files_fixed = are_files_fixed
+        self._planned: dict[str, Counterparts] = {}
         self._known: OrderedDict[tuple[str, str | None], _Known] = OrderedDict()
 
     def of(self, plan: Plan, given: Settings) -> Pipelines:
@@ -144,13 +147,13 @@ class Neighbours:
         path = self._workspace.files.meet(path)
         if path == own.root and not own.variants:
             return []
-        chosen: dict[object, Plan] = {}
-        plans = self._workspace.plans_of(path, given)
-        for plan in sorted(plans, key=lambda plan: without_stage(plan.variant) != without_stage(own.variant)):
-            chosen.setdefault((plan.options.stage, plan.options.entry), plan)
-        if path == own.root:
-            chosen.pop((own.options.stage, own.options.entry), None)
-        return [plan for plan in chosen.values() if _may_draw(plan)]
+        if (others := self._planned.get(path)) is None:
+            others = Counterparts(self._workspace, path, given)
+        if self._are_files_fixed:
+            self._planned[path] = others
+            if len(self._planned) > _KEPT:
+                del self._planned[next(iter(self._planned))]
+        return [plan for plan in others.going_with(own) if _may_draw(plan)]
 
     def _interfaces(self, plan: Plan) -> list[Interface]:
         key, files = (plan.root, plan.variant), self._workspace.files

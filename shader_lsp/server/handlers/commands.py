@@ -19,12 +19,14 @@ from shader_lsp.server.conversions import path_of
 from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
 from shader_lsp.source.phrases import listed
-from shader_lsp.workspace.settings.model import NO_INCLUDER
+from shader_lsp.workspace.settings.model import NO_INCLUDER, Settings
 from shader_lsp.workspace.settings.values import read_editor_settings
+
+CONTEXT = "shaderLsp.context"
 
 Json = dict[str, Any]
 _T = TypeVar("_T")
-_CHOICES = ("language", "stage", "target", "entry", "variant", "program", "includer")
+_CHOICES = ("language", "stage", "target", "entry", "variant", "program", "includer", "defines", "undefines")
 
 
 def document_of(session: Session, arguments: tuple[Any, ...]) -> tuple[Document, Mapping[str, Any]]:
@@ -74,7 +76,7 @@ def register(server: LanguageServer, session: Session) -> None:
             return render(await asyncio.to_thread(await answer(session, document, request, OUTSIDE_VIEWS[name])))
         return await answer(session, document, request, lambda file: render(VIEWS[name](file)))
 
-    @server.command("shaderLsp.context")
+    @server.command(CONTEXT)
     async def context(*arguments: Any) -> Json:
         document, request = document_of(session, arguments)
         if "choose" in request:
@@ -98,13 +100,18 @@ def choose(session: Session, document: Document, choices: Any) -> Document:
     return session.choose(document, chosen.based_at(session.root or ""))
 
 
+def chosen_as_json(session: Session, chosen: Settings) -> Json:
+    """As `choose` takes it."""
+    found = {name: value for name in _CHOICES if (value := getattr(chosen, name))}
+    if found.get("includer", NO_INCLUDER) != NO_INCLUDER:
+        found["includer"] = session.uri_of(found["includer"])
+    return found
+
+
 def describe_context(session: Session, document: Document, file: AnalyzedFile) -> dict[str, Any]:
     document = session.documents.get(document.uri, document)
     cut = session.parts.cut(document)
     includers = [] if cut else session.contexts.includers(document)
     programs = {path: part.name for path, part in cut.parts.items()} if cut else {}
-    chosen = {name: value for name in _CHOICES if (value := getattr(document.chosen, name))}
-    if chosen.get("includer", NO_INCLUDER) != NO_INCLUDER:
-        chosen["includer"] = session.uri_of(chosen["includer"])
-    report = {**context_report(file, includers, session.uri_of), "chosen": chosen}
+    report = {**context_report(file, includers, session.uri_of), "chosen": chosen_as_json(session, document.chosen)}
     return {**report, "program": programs.get(file.plan.path), "programs": [*programs.values()]}

@@ -2,11 +2,14 @@
 
 import asyncio
 from collections.abc import Mapping
+from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from shader_lsp.server.background_tasks import BackgroundTasks
+from shader_lsp.server.checks.workspace_checks import WorkspaceChecks
 from shader_lsp.server.configuration import Configuration
 from shader_lsp.server.conversions import Positions, path_of
 from shader_lsp.server.documents import Document
@@ -17,18 +20,21 @@ from shader_lsp.workspace.files.names import is_shader_name
 
 def register(server: LanguageServer, session: Session) -> None:
     background, settings = BackgroundTasks(server, session), Configuration(server, session)
+    loop: asyncio.AbstractEventLoop
+
+    def send(diagnostics: types.PublishDiagnosticsParams) -> None:
+        loop.call_soon_threadsafe(server.text_document_publish_diagnostics, diagnostics)
+
+    publisher = Publisher(session, send)
+    checks = WorkspaceChecks(server, session, publisher, background.rested)
     session.on_change = background.note_change
+    session.listeners.append(publisher)
+    background.after_review = publisher.publish_settings_errors
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
+        nonlocal loop
         loop = asyncio.get_running_loop()
-
-        def send(diagnostics: types.PublishDiagnosticsParams) -> None:
-            loop.call_soon_threadsafe(server.text_document_publish_diagnostics, diagnostics)
-
-        publisher = Publisher(session, send)
-        session.listeners.append(publisher)
-        background.after_review = publisher.publish_settings_errors
         session.capabilities = params.capabilities
         session.positions = Positions(server.workspace.position_encoding or "utf-16")
         session.set_folders([folder.uri for folder in params.workspace_folders or ()] or [params.root_uri or ""])
@@ -66,6 +72,18 @@ def register(server: LanguageServer, session: Session) -> None:
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
         if document := session.opened(params.text_document.uri):
             session.update(document.changed(params.text_document.version, params.content_changes, session.positions))
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        if document := session.documents.get(params.text_document.uri):
+            checks.note_save(document.file.path)
+
+    @server.command("shaderLsp.checkWorkspace")
+    async def check_workspace(*arguments: Any) -> dict[str, Any]:
+        request = arguments[0] if arguments else {}
+        if len(arguments) > 1 or not isinstance(request, Mapping):
+            raise JsonRpcInvalidParams("the command takes at most one argument: an object")
+        return await checks.check_workspace(all_branches=request.get("allBranches") is True)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:

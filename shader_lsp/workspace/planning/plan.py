@@ -8,6 +8,7 @@ from typing import NamedTuple
 from shader_lsp.dialects.programs import Program
 from shader_lsp.dialects.setup import Omitted
 from shader_lsp.semantics.model.options import Options
+from shader_lsp.workspace.planning.variants import NO_VARIANTS, Variants
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.settings.projects import SettingsFiles
 
@@ -39,6 +40,7 @@ class Plan:
     preludes: tuple[Prelude, ...] = ()
     variant: str | None = None
     variants: tuple[str, ...] = ()
+    variant_set: Variants = field(default=NO_VARIANTS, compare=False)  # what those names stand for
     foreign_dialect: ForeignDialect | None = None
     program: Program | None = None  # if the root is cut from a document
     omitted: Omitted = Omitted.NOTHING

@@ -24,7 +24,7 @@ from shader_lsp.workspace.planning.language_detection import (
     foreign_dialect,
 )
 from shader_lsp.workspace.planning.plan import ForeignDialect, Plan, Prelude
-from shader_lsp.workspace.planning.variants import variants_named, variants_of, with_option
+from shader_lsp.workspace.planning.variants import variants_of, with_option
 from shader_lsp.workspace.settings.model import HOSTS, Level, Settings
 from shader_lsp.workspace.settings.projects import SettingsFiles
 
@@ -58,6 +58,7 @@ class Planner:
         self._stored = project.settings_for(name) if project else Settings()
         self._base = defaults.overridden_by(self._stored)
         self.settings = self._base.overridden_by(given)
+        self.builds = settings_files.builds_of(file.path)
 
     def language(self, editor_language: str | None) -> tuple[str, str] | None:
         if self._program:
@@ -102,19 +103,23 @@ class Planner:
         base = hosts.overridden_by(self._settings_files.borrowed_settings(language)).overridden_by(self._base)
         base = with_option(base, self.settings.variant) if dialect else base
         stage_macros = {} if stage_from_name(path) or setup.stage else detection.stage_macros(code)
-        variants = variants_of(base.overridden_by(given), stage, stage_macros)
-        wanted = variants_named(tuple(variants), self.settings.variant)
-        name = next(iter(wanted or variants))
-        settings = base.overridden_by(variants[name].settings).overridden_by(given)
-        if name:
+        variants = variants_of(base.overridden_by(given), stage, stage_macros, self.builds, given)
+        wanted = variants.pick(self.settings.variant)
+        variant = wanted or variants.first
+        settings = base.overridden_by(variant.settings).overridden_by(given)
+        settings = replace(settings, undefines=variants.left_undefined(settings))
+        origin = f"{variants.build_list} says so" if variants.build_list else ""
+        if variant.name:
             reasons["variant"] = self._source_of("variant") if wanted else "it is the first"
-        if variants[name].stage and not given.stage:
-            stage, reasons["stage"] = settings.stage, "the variant's settings or macros say so"
-        if settings.target and not (self.settings.target or variants[name].target):
+        if origin and variant.settings.entry:
+            reasons["entry"] = origin
+        if variant.stage and not given.stage:
+            stage, reasons["stage"] = settings.stage, origin or "the variant's settings or macros say so"
+        if settings.target and not (self.settings.target or variant.target):
             reasons["target"] = "the dialect's host uses it"
         elif settings.target:
-            is_variants = variants[name].target and not given.target
-            reasons["target"] = "the variant says so" if is_variants else self._source_of("target")
+            is_variants = variant.target and not given.target
+            reasons["target"] = (origin or "the variant says so") if is_variants else self._source_of("target")
         entry = given.entry if is_header_name(path) else settings.entry  # a project's is not meant for its headers
         defines, switches = tuple(settings.defines.items()), settings.switches()
         options = Options(
@@ -132,7 +137,13 @@ class Planner:
         preludes = tuple(Prelude(name, text, is_sought=text is None) for name, text in setup.preludes)
         plan = Plan(self._path, self._path, options, settings, self._settings_files, preludes, reasons=reasons)
         plan = replace(plan, foreign_dialect=None if dialect else self.foreign_dialect(language), program=self._program)
-        return replace(plan, variant=name or None, variants=tuple(variants) if name else (), omitted=setup.omitted)
+        return replace(
+            plan,
+            variant=variant.name or None,
+            variants=variants.names_with(variant),
+            variant_set=variants,
+            omitted=setup.omitted,
+        )
 
     def _dialect(self, language: str, code: str, stage: Stage | None) -> tuple[str | None, str, Setup]:
         """The one that we read the file in, why, and what its host sets up."""

@@ -26,7 +26,7 @@ SPIRV_VERSIONS = get_args(SpirvVersion)
 def _about(text: str, **more: object) -> dict[str, object]:
     """`switch`: it reaches the language through `Options.switch`. `local`: shader-lsp.toml cannot hold it.
 
-    `pattern` is what a string, or each key of a table, must match, and `like` says that in words.
+    `pattern` is what a string, each string of a list or each key of a table must match, and `like` says that in words.
     """
     return {"about": text, **more}
 
@@ -35,6 +35,10 @@ _STAGE = _about("The shader stage.")
 _TARGET = _about("The API whose rules apply.")
 _ENTRY = _about("The name of the entry point.")
 _DEFINES = _about("Macros, with their values.", pattern=MACRO_HEAD, like="the name of a macro")
+_MACRO_NAME = {"pattern": r"[A-Za-z_]\w*", "like": "the name of a macro"}
+_AXES = _about("Macros, each with the values that it is checked with.", **_MACRO_NAME)
+_FLAGS = _about("Macros that are each checked undefined and defined.", **_MACRO_NAME)
+_UNDEFINES = _about("Macros that stay undefined, whatever weaker settings say.", **_MACRO_NAME)
 _VERSION = _about(
     "The GLSL version of files that have no #version line.",
     pattern=r"1[0-4]0|(150|330|4[0-6]0)( core| compatibility)?|3[0-2]0 es",
@@ -77,6 +81,9 @@ class Settings:
         default_factory=dict, metadata=_about("The folder that each start of an included name stands for.")
     )
     defines: Mapping[str, str] = field(default_factory=dict, metadata=_DEFINES)
+    undefines: tuple[str, ...] = field(default=(), metadata=_UNDEFINES)
+    axes: Mapping[str, tuple[str, ...]] = field(default_factory=dict, metadata=_AXES)
+    flags: tuple[str, ...] = field(default=(), metadata=_FLAGS)
     default_version: str | None = field(default=None, metadata=_VERSION)
     preludes: tuple[str, ...] | None = field(
         default=None, metadata=_about("Files that the host puts before the shader, or 'shadertoy' or 'three.js'.")
@@ -107,18 +114,42 @@ class Settings:
     spirv_version: SpirvVersion | None = field(
         default=None, metadata=_about("The version of the SPIR-V that is shown and written.", switch=True)
     )
+    wgsl_compiler: Literal["tint", "naga"] | None = field(
+        default=None,
+        metadata=_about(
+            "The compiler whose WGSL is accepted; by default naga's in a project that depends on wgpu or Bevy.",
+            switch=True,
+        ),
+    )
+    embedded: bool | None = field(
+        default=None,
+        metadata=_about("Whether shaders are sought in the strings of host code, such as JavaScript. On by default."),
+    )
     braces: Literal["keep", "same-line", "next-line"] | None = field(
         default=None, metadata=_about("Where the formatter puts the brace that opens a block.")
+    )
+    check_on_save: bool | None = field(
+        default=None, metadata=_about("After a save, check the closed shaders that read the file.", local=True)
     )
     inlay_offsets: bool | None = field(default=None, metadata=_about("Inlay hints for offsets.", local=True))
     inlay_types: bool | None = field(default=None, metadata=_about("Inlay hints for inferred types.", local=True))
     inlay_parameters: bool | None = field(default=None, metadata=_about("Inlay hints for parameters.", local=True))
 
     def overridden_by(self, other: Settings) -> Settings:
-        """Include folders, virtual paths, defines and severities add up; for the rest, `other` wins where it is set."""
+        """Include folders, virtual paths, macros and severities add up; for the rest, `other` wins where it is set."""
         given = {each.name: value for each in fields(self) if (value := getattr(other, each.name)) is not None}
         given["include_dirs"] = (*other.include_dirs, *self.include_dirs)
-        for name in ("virtual_paths", "defines", "severities"):
+        # What `other` says of a macro replaces what this says of it, in whichever setting.
+        said = {*other.defines, *other.undefines, *other.axes, *other.flags}
+        for name in ("undefines", "flags"):
+            given[name] = (*(each for each in getattr(self, name) if each not in said), *given[name])
+        given["axes"] = {**{name: each for name, each in self.axes.items() if name not in said}, **other.axes}
+        given["defines"] = {
+            name: value
+            for name, value in {**self.defines, **other.defines}.items()
+            if name.partition("(")[0] not in other.undefines
+        }
+        for name in ("virtual_paths", "severities"):
             given[name] = {**getattr(self, name), **given[name]}
         return replace(self, **given)
 
@@ -138,6 +169,17 @@ class Settings:
             preludes=self.preludes and tuple(each if each in HOSTS else file(each) for each in self.preludes),
             includer=file(self.includer) if self.includer and self.includer != NO_INCLUDER else self.includer,
         )
+
+    def all_axes(self) -> dict[str, tuple[str | None, ...]]:
+        """The values of each macro that varies. None is undefined."""
+        axes = {name: tuple(dict.fromkeys(values)) for name, values in self.axes.items()}
+        return {**axes, **{name: (None, *axes.get(name, ("1",))) for name in self.flags}}
+
+    def name_part(self, macro: str, value: str | None) -> str:
+        """What stands for a macro's value in the name of a variant."""
+        if value is None or (macro in self.flags and macro not in self.axes):
+            return f"no-{macro}" if value is None else macro
+        return f"{macro}={value.replace('+', '%2B')}"
 
     def missing_folders(self) -> list[str]:
         folders = dict.fromkeys((*self.include_dirs, *self.virtual_paths.values()))

@@ -4,22 +4,26 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from shader_lsp.semantics.model.options import Stage
 from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace.codes import INVALID_SETTING
 from shader_lsp.workspace.files.paths import normal_path
+from shader_lsp.workspace.files.store import joined
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.settings.projects import PROJECT_FILE, Matcher, Project
 from shader_lsp.workspace.settings.schema import Json, schema_of
 from shader_lsp.workspace.settings.values import Complaint, Keys, Reader
 
 FORMAT = 1
-_OWN_KEYS = ("format", "overrides", "exclude", "pipelines")
+_OWN_KEYS = ("format", "overrides", "exclude", "pipelines", "build_lists")
 _STRINGS = tuple[str, ...]
 
 
@@ -41,6 +45,11 @@ def _syntax_problem(file: SourceFile, error: str) -> Diagnostic:
     return Diagnostic(INVALID_SETTING.name, Severity.ERROR, message, Location(file, offset, offset))
 
 
+def _own_parts(name: str, known: set[str]) -> list[str]:
+    """The parts of a variant's name that the file must declare."""
+    return [name] if name in known else [each for each in name.split("+") if each not in tuple(Stage)]
+
+
 class _ProjectReader(Reader):
     def __init__(self, file: SourceFile, folder: str) -> None:
         super().__init__(is_stored=True)
@@ -59,8 +68,11 @@ class _ProjectReader(Reader):
         overrides = tuple(self._overrides(data))
         excluded = self._matcher(data["exclude"], ("exclude",)) if "exclude" in data else None
         pipelines = tuple(self._pipelines(data))
+        written = self.value(_STRINGS, data["build_lists"], ("build_lists",)) if "build_lists" in data else None
+        build_lists = written and tuple(joined(self._folder, each) for each in written)
         for keys, name in self._active_variants:
-            if name not in self._variant_names:
+            # With none of its own, it may mean one from a build list.
+            if self._variant_names and not self._variant_names.issuperset(_own_parts(name, self._variant_names)):
                 hint = did_you_mean(closest(name, self._variant_names))
                 self.complaints.append(Complaint(keys, f"there is no variant '{name}'{hint}"))
         if type(version) is int and version > FORMAT:
@@ -70,18 +82,21 @@ class _ProjectReader(Reader):
             Diagnostic(INVALID_SETTING.name, Severity.ERROR, message, self._locate(keys))
             for keys, message in self.complaints
         )
+        listed = {"pipelines": chain.from_iterable(pipelines), "build_lists": build_lists or ()}
         named_files = tuple(
-            (path, self._locate_text(("pipelines",), Path(path).name)) for paths in pipelines for path in paths
+            (path, self._locate_text((key,), Path(path).name)) for key, paths in listed.items() for path in paths
         )
         named = tuple(self._named_codes), named_files, tuple(self._named_folders)
-        return Project(
-            self._file, normal_path(self._folder), settings, problems, overrides, excluded, pipelines, *named
-        )
+        home = normal_path(self._folder)
+        project = Project(self._file, home, settings, problems, overrides, excluded, pipelines, *named)
+        return replace(project, build_list_paths=build_lists)
 
     def _settings(self, data: Mapping[str, Any], keys: Keys, other_keys: tuple[str, ...]) -> Settings:
         settings = self.record(Settings, data, keys, other_keys)
         self._named_codes += [(code, self._locate((*keys, "severities", code))) for code in settings.severities]
         self._variant_names.update(settings.variants or ())
+        for macro, values in settings.all_axes().items():
+            self._variant_names.update(settings.name_part(macro, each) for each in values)
         if settings.variant:
             self._active_variants.append(((*keys, "variant"), settings.variant))
         based = settings.based_at(self._folder)
@@ -147,6 +162,7 @@ def project_schema() -> Json:
         "format": {"description": "The version of this file's format.", "enum": [FORMAT]},
         "exclude": {"description": "Files to pass over in a folder, as patterns like those of .gitignore.", **strings},
         "pipelines": {"description": "Lists of files whose stages belong together.", "type": "array", "items": strings},
+        "build_lists": {"description": "ShaderMake .cfg files and compile_commands.json files to read.", **strings},
         "overrides": {"description": "Settings for some files. Later ones win.", "type": "array", "items": override},
     }
     heading = {"$schema": "http://json-schema.org/draft-07/schema#", "title": PROJECT_FILE}

@@ -30,10 +30,12 @@ def schema_of(type_: Any, pattern: str | None = None) -> Json:
     if origin is Literal:
         return {"enum": list(arguments)}
     if origin is tuple:
-        return {"type": "array", "items": {"type": "string"}}
+        return {"type": "array", "items": {"type": "string", **matching}}
     if origin is Mapping:
         names = {"propertyNames": matching} if matching else {}
-        return {"type": "object", **names, "additionalProperties": schema_of(arguments[1])}
+        is_list = get_origin(arguments[1]) is tuple  # of a macro's values, which need no quotes
+        values = {"type": "array", "items": schema_of(str), "minItems": 1} if is_list else schema_of(arguments[1])
+        return {"type": "object", **names, "additionalProperties": values}
     if is_dataclass(type_):
         properties = {
             name: {"description": each.metadata["about"], **schema_of(kind, each.metadata.get("pattern"))}

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 from cattrs import Converter
 
 from shader_lsp.source.phrases import closest, did_you_mean
+from shader_lsp.workspace.settings.combinations import MOST_VALUES
 from shader_lsp.workspace.settings.model import Settings, editor_key
 from shader_lsp.workspace.settings.schema import described, typed_fields
 
@@ -85,15 +86,19 @@ class Reader:
         rules = rules or {}
         is_table = get_origin(type_) is Mapping
         if is_table and isinstance(value, Mapping):
-            return self._table(get_args(type_)[1], value, keys, rules)
+            table = self._table(get_args(type_)[1], value, keys, rules)
+            listed = tuple(each for values in table.values() if isinstance(values, tuple) for each in values)
+            return None if self._within_limit(listed, keys) is None else table
         if isinstance(type_, type) and is_dataclass(type_) and isinstance(value, Mapping):
             return self.record(type_, value, keys)
         try:
             result = None if is_table or is_dataclass(type_) else _converter.structure(value, type_)
         except (KeyError, TypeError, ValueError):
             result = None
+        if isinstance(result, tuple) and "pattern" in rules:
+            return self._within_limit(tuple(self._table(str, dict.fromkeys(result, ""), keys, rules)), keys)
         if result is None or ("pattern" in rules and not re.fullmatch(rules["pattern"], result)):
-            self.reject(keys, value, rules["like"] if "like" in rules and not is_table else described(type_))
+            self.reject(keys, value, rules["like"] if "like" in rules and type_ is str else described(type_))
             return None
         return result
 
@@ -107,9 +112,17 @@ class Reader:
         for name, value in data.items():
             if "pattern" in rules and not re.fullmatch(rules["pattern"], name):
                 self.complaints.append(Complaint((*keys, name), f"'{name}' in '{keys[-1]}' is not {rules['like']}"))
+            elif value == [] and get_origin(type_) is tuple:
+                self.reject((*keys, name), value, "a list of at least one value")
             elif (result := self.value(type_, value, (*keys, name))) is not None:
                 found[name] = result
         return found
+
+    def _within_limit(self, values: tuple[str, ...], keys: Keys) -> tuple[str, ...] | None:
+        if len(values) <= MOST_VALUES:
+            return values
+        self.complaints.append(Complaint(keys, f"'{keys[-1]}' has over {MOST_VALUES} values"))
+        return None
 
 
 # Lua cannot tell an empty table from an empty list, so both mean "not set" for every type.

@@ -119,7 +119,7 @@ def test_it_is_read_however_it_was_saved(folder, saved):
         ('include_dirs = "a"', 1, "include_dirs", "it must be a list of strings"),
         ("default_version = 300", 1, "default_version", "it must be a GLSL version"),
         ("enable_16bit_types = 1", 1, "enable_16bit_types", "true or false"),
-        ("hlsl_version = 2020", 1, "hlsl_version", "2018 or 2021"),
+        ("hlsl_version = 2020", 1, "hlsl_version", "2018, 2021 or 'fxc'"),
         ('defines = ["A"]', 1, "defines", "it must be a table"),
         ('[defines]\nA = 1\n"no name" = 1', 3, "no name", "not the name of a macro"),
         ("[defines]\nA = [1]", 2, "A", "'defines.A' cannot be [1]"),

@@ -1,0 +1,1 @@
+"""Works out the defines that reach an inactive `#if` branch."""
