@@ -7,6 +7,7 @@ from functools import cache, partial
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Steps, where
 from shader_lsp.ide.token_search import raw_lines, raw_occurrences
 from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.source.source_map import ProgramFile
 from shader_lsp.source.text import Location, SourceFile, is_within
 from shader_lsp.syntax.raw_tokens import Line, directive_of
 from shader_lsp.syntax.segments import INLINE_STRIDE
@@ -47,7 +48,8 @@ def as_if_active(analysis: Analysis, offset: int, file: SourceFile | None = None
         if following >= region.start:
             for branch in branches:
                 text = _forced(text, branch, branch is branches[-1])
-    return analysis.with_files({file.path: SourceFile(file.path, text)})
+    forced = ProgramFile(file.path, text, file.map) if isinstance(file, ProgramFile) else SourceFile(file.path, text)
+    return analysis.with_files({file.path: forced})
 
 
 def variants_showing(analyses: Sequence[Analysis], wanted: Wanted) -> list[Analysis]:
