@@ -10,6 +10,7 @@ from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.summary import Pass, Setting
 from shader_lsp.languages.hlsl.declarations.specifiers import Specified
 from shader_lsp.languages.hlsl.effects.compiler import EffectCompiler
+from shader_lsp.languages.hlsl.syntax.effects import ASSIGNS_LISTS
 from shader_lsp.languages.hlsl.tables.objects import ObjectRow
 from shader_lsp.languages.hlsl.tables.rows import rows_in
 from shader_lsp.semantics.language import Module
@@ -38,9 +39,11 @@ class ReShadeCompiler(EffectCompiler):
     lacks = re.compile(rf"(?!(?:{_KEPT})$).*")
     has_anyway = frozenset()
     free_words = frozenset(("point", "line", "triangle", "lineadj", "triangleadj", "export", "typename"))
-    preprocessing = (PASTES_TEXT, HAS_EXISTS)
+    syntax = (PASTES_TEXT, HAS_EXISTS, ASSIGNS_LISTS)
     swizzle_letters = ("xyzw", "rgba", "stpq")
     heeds_case = True
+    has_loose_names = True
+    pads_assignments = True
     leaks_loop_variables = False
     writes_uniforms = False
     types_annotations = False

@@ -4,9 +4,11 @@ import re
 from pathlib import PurePath
 
 from shader_lsp.dialects.dialect import Detected, Detector
-from shader_lsp.source.problems import Code
+from shader_lsp.dialects.project_files import text_of
+from shader_lsp.source.problems import Code, Severity
 
 INVALID_PASS = Code("invalid-pass", "A pass of ReShade lacks a state, or cannot use a texture in that way.")
+SAMPLED_TARGET = Code("sampled-target", "A pass of ReShade samples a texture that it draws to.", Severity.WARNING)
 
 _SIGN = re.compile(
     r"(?i:\bReShade\w*\.fxh)|\bReShade::\w+|\b__RESHADE\w*|\bPostProcessVS\b|\bBUFFER_(?:RCP_)?(?:WIDTH|HEIGHT)\b"
@@ -15,11 +17,13 @@ _SIGN = re.compile(
 # A texture with a size, or a pass that names a function; in an effect for FXC, that name would be a variable's.
 _LIKELY_SIGN = re.compile(r"\btexture(?:[123]D)?\s+\w+\s*\{|\b(?:Vertex|Pixel|Compute)Shader\s*=\s*[\w:]+\s*[;<]")
 _FOR_FXC = re.compile(r"\bcompile\s+\w+\s+\w|\bCompileShader\b|\bsampler_state\b|\bcbuffer\s|\bSampler\w*State\s")
+_INCLUDE = re.compile(r'#[ \t]*include[ \t]*"([^"\n]+\.fxh)"')
+_INCLUDES_READ = 8
 
 
 class ReShadeDetector(Detector):
     language = "hlsl"
-    codes = (INVALID_PASS,)
+    codes = (INVALID_PASS, SAMPLED_TARGET)
 
     def detect(self, path: str, code: str) -> Detected | None:
         file = PurePath(path)
@@ -30,6 +34,10 @@ class ReShadeDetector(Detector):
             return None
         if sign:
             return Detected(str(file.parent), f"the code has '{' '.join(sign[0].split())}'")
+        for name in _INCLUDE.findall(code)[:_INCLUDES_READ]:
+            text = text_of(file.parent / name.replace("\\", "/"))
+            if _SIGN.search(text) and not _FOR_FXC.search(text):
+                return Detected(str(file.parent), f"'{name}' is written for ReShade")
         if any(each.name.lower() == "reshade-shaders" for each in file.parents):
             return Detected(str(file.parent), "it lies in 'reshade-shaders'")
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from shader_lsp.dialects.reshade import resources
-from shader_lsp.dialects.reshade.detection import INVALID_PASS
+from shader_lsp.dialects.reshade.detection import INVALID_PASS, SAMPLED_TARGET
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.summary import Pass, Setting
 from shader_lsp.semantics.flow.summaries import UnitFlow
@@ -67,5 +67,7 @@ def use_problems(module: Module, passes: Sequence[Pass]) -> Iterator[Problem]:
             if resources.block_of(view.type) == "storage":
                 yield Problem(INVALID_PASS, "only a compute shader can use a storage", found.keyword, notes)
             elif textures[view] in targets:
-                message = f"this pass samples '{textures[view].name}', so it cannot also draw to it"
-                yield Problem(INVALID_PASS, message, targets[textures[view]], notes)
+                message = (
+                    f"this pass samples '{textures[view].name}' while it draws to it, so what it reads is undefined"
+                )
+                yield Problem(SAMPLED_TARGET, message, targets[textures[view]], notes)

@@ -28,6 +28,7 @@ INVALID_STATE = Code(
 )
 
 IMPLICIT_TRUNCATION = Code("implicit-truncation", "Components are dropped without a cast.", Severity.WARNING)
+IMPLICIT_PADDING = Code("implicit-padding", "A vector is assigned to a longer one, and filled up.", Severity.WARNING)
 IGNORED_ATTRIBUTE = Code("ignored-attribute", "An attribute is unknown, or means nothing here.", Severity.WARNING)
 EFFECT_SYNTAX = Code("effect-syntax", "DXC passes over the syntax of effects.", Severity.WARNING, leaves_unchecked=True)
 UNDECLARED_TEXTURE = Code(

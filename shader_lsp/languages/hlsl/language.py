@@ -52,7 +52,7 @@ class Hlsl(Language[ItemState]):
 
     def syntax_state(self, options: Options) -> Mapping[str, object]:
         compiler = version_of(options).compiler
-        return {key.name: True for key in (READS_EFFECTS, *compiler.preprocessing)} if compiler else {}
+        return {key.name: True for key in (READS_EFFECTS, *compiler.syntax)} if compiler else {}
 
     def infer(self, unit: Unit[ItemState], options: Options) -> Options:
         if not options.switch("hlsl_version") and is_for_fxc(unit.hints, options, unit.root.path):

@@ -17,6 +17,7 @@ from shader_lsp.languages.hlsl.types.entities import (
     Enumeration,
     Instance,
     Meaning,
+    Namespace,
     Origin,
     OwnMeaning,
     Record,
@@ -45,6 +46,7 @@ NAMESPACES = Key[tuple[tuple[str, Span], ...]]("namespaces")
 # Each `using namespace`: the namespace that has the directive, and the one that it names.
 _USING = Key[tuple[tuple[str, str], ...]]("using")
 _HIDDEN = Key[Meaning]("hidden")  # of a struct or enum whose name a variable of the same scope has taken
+_HOMES = Key[tuple[str, ...]]("homes")  # of a name, where names are loose: the namespaces that declare it
 _NOTES_KEPT = 8
 
 
@@ -67,6 +69,7 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
     def __init__(self, item: Item[ItemState], environment: Environment[Meaning]) -> None:
         super().__init__(item, environment)
         self.version = version_of(self.options)
+        self.has_loose_names = bool(self.version.compiler and self.version.compiler.has_loose_names)
         opened = self.state(NAMESPACES)
         self.namespace: str = opened[-1][0] if opened else ""
         self.owner: Record | None = None  # the struct whose members or methods are being checked
@@ -151,6 +154,9 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
         for scope in self.scopes:
             if isinstance(used := scope.get(_USING.name), UsedNamespaces):
                 yield from filter(None, (self.find_in(each, name) for each in used.prefixes))
+        if self.has_loose_names:  # any namespace that is less deep than this one is searched too
+            homes = (each for each in self.state(_HOMES.of(name)) if each.count("::") < self.namespace.count("::"))
+            yield from filter(None, (self.environment.get(each + name) for each in reversed(list(homes))))
 
     def find_in(self, namespace: str, name: str) -> Meaning | None:
         """Looks in the namespaces that it uses too; their overloads add up."""
@@ -178,6 +184,9 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
 
     def bind(self, name: str, meaning: Meaning) -> None:
         super().bind(name if self.scopes else self.namespace + name, meaning)
+        is_shared = self.has_loose_names and self.namespace and not self.scopes
+        if is_shared and self.namespace not in self.state(_HOMES.of(name)):
+            self.append_state(_HOMES.of(name), self.namespace)
 
     def unbind(self, name: str) -> None:
         if self.scopes:
@@ -188,12 +197,20 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
     def declare(self, name: Node, meaning: Meaning) -> None:
         self.check_new_name(name)
         self.check_global_name(name)
-        self.hide_tag(name.text, meaning)
+        self.make_room(name.text, meaning)
         super().declare(name, meaning)
 
-    def hide_tag(self, name: str, meaning: Meaning) -> None:
-        """A variable or function may take the name of a struct or enum of its own scope."""
+    def make_room(self, name: str, meaning: Meaning) -> None:
+        """A variable or function may take the name of a struct or enum of its own scope.
+
+        Where names are loose, anything may take that of a namespace, and a function that of a variable.
+        """
         earlier = self.lookup_innermost(name)
+        if self.has_loose_names and isinstance(earlier, Namespace):
+            self.bind(f"{name}::", earlier)
+            self.unbind(name)
+        elif self.has_loose_names and isinstance(earlier, Variable) and isinstance(meaning, tuple):
+            self.unbind(name)
         is_tag = isinstance(earlier, Struct) or (type(earlier) is Alias and isinstance(earlier.type, Enumeration))
         if earlier and is_tag and not isinstance(meaning, Struct | Alias | Template):
             self.bind(_HIDDEN.of(name).name, earlier)

@@ -92,9 +92,12 @@ def _binary(context: Context, node: Node) -> Expression:
 
 
 def _assign(context: Context, node: Node) -> Expression:
-    return operators.assign(
-        context, node, node.operator, check_expression(context, node.left), check_expression(context, node.right)
-    )
+    target = check_expression(context, node.left)
+    if node.right.kind == "initializer_list":
+        source = casts.initializer(context, node.right, target.type, "this assignment")
+    else:
+        source = check_expression(context, node.right)
+    return operators.assign(context, node, node.operator, target, source)
 
 
 def _prefix(context: Context, node: Node) -> Expression:

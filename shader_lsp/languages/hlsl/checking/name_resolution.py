@@ -96,11 +96,15 @@ def _unsigned(context: Context, name: Node) -> Type:
 def holder_of(context: Context, node: Node) -> Namespace | Record | Enumeration | None:
     """What stands before a `::`. None if that has been reported, or depends on a template's parameters."""
     if node.kind == NAME:
-        holders = (each for each in context.meanings(node.text) if isinstance(each, Namespace | Type | Alias))
+        names = (f"{node.text}::", node.text) if context.has_loose_names else (node.text,)
+        meanings = (each for name in names for each in context.meanings(name))
+        holders = (each for each in meanings if isinstance(each, Namespace | Type | Alias))
         fallback = _VULKAN if node.text == "vk" and context.version.admits_vulkan else context.lookup_type(node.text)
         found = Resolved(node, next(holders, fallback), node.text)
     else:
         found = resolve(context, node, wants_type=True)
+    if context.has_loose_names and isinstance(found.holder, Namespace):
+        found = found._replace(meaning=context.find_in(found.holder.prefix, f"{found.name.text}::") or found.meaning)
     if isinstance(found.meaning, Namespace):
         return found.meaning
     type_ = as_type(context, found)

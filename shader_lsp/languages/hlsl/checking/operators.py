@@ -1,5 +1,6 @@
 """The built-in operators, given their checked operands. All work component by component, on matrices too."""
 
+from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import (
     coerce,
@@ -31,6 +32,7 @@ from shader_lsp.semantics.model.types import (
     Numeric,
     Scalar,
     Type,
+    Vector,
     is_error,
     is_opaque,
 )
@@ -171,6 +173,8 @@ def assign(context: Context, where: Extent, sign: Node, target: Expression, sour
     if context.version.compiler is FXC and sign.kind == "=" and isinstance(target, tree.Construct | tree.Flatten):
         return _assign_parts(context, where, target, source)
     check_writable(context, target)
+    if context.version.compiler and context.version.compiler.pads_assignments:
+        source = _padded(context, source, target.type)
     if type(source) is tree.Assign:
         context.body.inner_changes.add(source)
     if sign.kind == "=":
@@ -189,6 +193,17 @@ def assign(context: Context, where: Extent, sign: Node, target: Expression, sour
     source = _paired(context, source, a, source.type.scalar if symbol in _SHIFTS else scalar)
     working = None if scalar is a.scalar else a.with_scalar(scalar)
     return tree.Assign(where.start, where.end, a, _OPS[symbol], target, source, working)
+
+
+def _padded(context: Context, source: Expression, target: Type) -> Expression:
+    type_ = source.type
+    if not (isinstance(type_, Vector) and isinstance(target, Vector) and type_.components < target.components):
+        return source
+    message = f"{context.quoted(type_)} is filled up to {context.quoted(target)} with zeros"
+    context.report(hlsl_codes.IMPLICIT_PADDING, source, message)
+    zero = context.folded(tree.Construct(source.end, source.end, type_.scalar, []))
+    parts = [source, *[zero] * (target.components - type_.components)]
+    return context.folded(tree.Construct(source.start, source.end, target.with_scalar(type_.scalar), parts))
 
 
 def _assign_parts(context: Context, where: Extent, target: Expression, source: Expression) -> Expression:

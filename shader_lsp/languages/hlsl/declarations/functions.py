@@ -107,7 +107,7 @@ def register(context: Context, name: Node, function: Function) -> None:
         return
     context.check_new_name(name)
     context.check_global_name(name)
-    context.hide_tag(name.text, (function,))
+    context.make_room(name.text, (function,))
     siblings = context.lookup_innermost(name.text)
     if siblings is not None and not isinstance(siblings, tuple):
         context.report_redeclared(name, siblings)
@@ -155,7 +155,8 @@ def _check_defaults(context: Context, name: Node, function: Function) -> None:
 
 def check_body(context: Context, node: Node, signature: Signature) -> None:
     function, name, body = signature.function, name_resolution.last_name(node.name), node.body
-    is_repeated = not context.is_generic and definition_of(context, function) is not None
+    may_repeat = context.is_generic or context.has_loose_names
+    is_repeated = not may_repeat and definition_of(context, function) is not None
     if is_repeated and name.text and not any(map(is_error, function.key[1])) and not context.instance_depth:
         context.report(codes.CONFLICTING_FUNCTION, name, f"'{name.text}' already has a body with these parameters")
     with context.changed(function=function, body=Body(), postponed=None):

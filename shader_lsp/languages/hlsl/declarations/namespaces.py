@@ -14,7 +14,10 @@ def open_namespace(context: Context, node: Node) -> list[Statement]:
     name = node.name
     if name.text:
         namespace = Namespace(f"{context.namespace}{name.text}::")
-        if context.lookup_innermost(name.text) != namespace:
+        earlier = context.lookup_innermost(name.text)
+        if context.has_loose_names and earlier not in (None, namespace):
+            context.bind(f"{name.text}::", namespace)
+        elif earlier != namespace:
             context.declare(name, namespace)
         context.namespace = namespace.prefix
     context.append_state(NAMESPACES, (context.namespace, Span(context.anchor, node.end - 1, node.end)))

@@ -156,9 +156,12 @@ def declare_variable(
     allowed = () if is_local else ("semantic", "register", "packoffset") if in_buffer else ("semantic", "register")
     refuse(context, annotations, _place(context), *allowed)
     variable = _new_variable(context, specified, annotations, name, type_, storage)
-    context.declare(name, variable)
+    if not context.has_loose_names:
+        context.declare(name, variable)
     check_vulkan_variable(context, specified, variable, has_value=value_node is not ABSENT)
     value = None if value_node is ABSENT else casts.initializer(context, value_node, type_, name.text)
+    if context.has_loose_names:
+        context.declare(name, variable)
     if value and context.owner and not is_local and "const" not in specified.words:
         message = "only a 'static const' member can have its value inside the struct; give this one its value after it"
         context.report(codes.INVALID_INITIALIZER, value_node, message)

@@ -46,9 +46,11 @@ class EffectCompiler(Overlay):
     )
     has_anyway = frozenset(("NonUniformResourceIndex",))
     free_words: frozenset[str] = frozenset()  # DXC's keywords that are names here
-    preprocessing: tuple[Key[bool], ...] = (PASTES_TEXT,)
+    syntax: tuple[Key[bool], ...] = (PASTES_TEXT,)
     swizzle_letters: tuple[str, ...] = ("xyzw", "rgba")
     heeds_case = False  # in the names of states
+    has_loose_names = False  # see `Context.meanings` and `Context.make_room`; a variable's scope starts after its value
+    pads_assignments = False  # one may fill a vector with zeros
     leaks_loop_variables = True
     writes_uniforms = True  # as under `/Gec`, which engines pass
     types_annotations = True  # an annotation needs a type, and its value is converted to that

@@ -12,6 +12,7 @@ from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.parsing.near_keywords import respellings
 
 READS_EFFECTS = Key[bool]("reads effects")
+ASSIGNS_LISTS = Key[bool]("assigns lists")
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _AFTER_NAME = frozenset("[:<{=")
@@ -54,7 +55,7 @@ def pass_over_effects(tokens: list[Token], reporter: Reporter) -> None:
             tokens[start].kind = keywords.IGNORED_TECHNIQUE
 
 
-def mark_effects(tokens: list[Token]) -> list[Token]:
+def mark_effects(tokens: list[Token], *, assigns_lists: bool) -> list[Token]:
     """Gives a new list, with a marker before each state block and without the bodies of `asm`."""
     has_technique = False
     for index, token in enumerate(tokens):
@@ -67,8 +68,9 @@ def mark_effects(tokens: list[Token]) -> list[Token]:
     result: list[Token] = []
     skipped = 0
     for index, token in enumerate(tokens):
-        if index in blocks:
-            result.append(Token(keywords.STATES, "", result[-1].end, result[-1].end, result[-1].spelled))
+        if index in blocks or (assigns_lists and token.kind == "{" and index and tokens[index - 1].kind == "="):
+            kind = keywords.STATES if index in blocks else keywords.LIST
+            result.append(Token(kind, "", result[-1].end, result[-1].end, result[-1].spelled))
         if index >= skipped:
             result.append(token)
             if token.kind == keywords.ASSEMBLY:

@@ -5,7 +5,7 @@ from operator import attrgetter
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.effects.detection import hints_of
 from shader_lsp.languages.hlsl.syntax import declarators, disambiguation, keywords, pragmas, warning_pragmas
-from shader_lsp.languages.hlsl.syntax.effects import READS_EFFECTS, mark_effects, pass_over_effects
+from shader_lsp.languages.hlsl.syntax.effects import ASSIGNS_LISTS, READS_EFFECTS, mark_effects, pass_over_effects
 from shader_lsp.languages.hlsl.syntax.item_splitter import HlslItemSplitter
 from shader_lsp.languages.hlsl.syntax.lexer import LEXER
 from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
@@ -58,7 +58,7 @@ class HlslSyntax(Syntax[ItemState]):
         parameters = set() if texts.isdisjoint(_DECLARING_TYPES) else disambiguation.record_types(tokens, environment)
         tokens = declarators.without_parentheses(tokens, environment)
         if environment.state(READS_EFFECTS):
-            tokens = mark_effects(tokens)
+            tokens = mark_effects(tokens, assigns_lists=bool(environment.state(ASSIGNS_LISTS)))
         else:
             pass_over_effects(tokens, reporter)
         disambiguation.mark_casts(tokens, environment, parameters)
