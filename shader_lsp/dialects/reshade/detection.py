@@ -35,7 +35,7 @@ class ReShadeDetector(Detector):
         if sign:
             return Detected(str(file.parent), f"the code has '{' '.join(sign[0].split())}'")
         for name in _INCLUDE.findall(code)[:_INCLUDES_READ]:
-            text = text_of(file.parent / name.replace("\\", "/"))
+            text = text_of(str(file.parent / name.replace("\\", "/")))
             if _SIGN.search(text) and not _FOR_FXC.search(text):
                 return Detected(str(file.parent), f"'{name}' is written for ReShade")
         if any(each.name.lower() == "reshade-shaders" for each in file.parents):

@@ -1,0 +1,1 @@
+"""Unreal Engine's shader files."""
