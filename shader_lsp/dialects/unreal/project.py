@@ -84,8 +84,8 @@ def _installed(association: str) -> Iterator[Path]:
                 if place := builds.get("Installations", key, fallback=""):
                     yield Path(place, "Engine")
     if _VERSION.fullmatch(association):
-        for folder in (os.environ.get("PROGRAMFILES", "C:/Program Files"), "/Users/Shared"):
-            yield Path(folder, "Epic Games", name, "Engine")
+        for programs in (os.environ.get("PROGRAMFILES", "C:/Program Files"), "/Users/Shared"):
+            yield Path(programs, "Epic Games", name, "Engine")
 
 
 def _plugins_under(folder: Path) -> Iterator[Path]:

@@ -177,7 +177,11 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
     def lookup_type(self, name: str) -> Meaning | None:
         """Passes over variables and functions, as in `Light Light;`."""
         found = next((each for each in self.meanings(name) if isinstance(each, Struct | Alias | Template)), None)
-        return found or (None if name in builtins.type_names() else self.lookup(_HIDDEN.of(name).name))
+        return found or (None if name in builtins.type_names() else self.hidden(name))
+
+    def hidden(self, name: str) -> Meaning | None:
+        """What has made room for another thing of its name."""
+        return self.lookup(_HIDDEN.of(name).name)
 
     def lookup_innermost(self, name: str) -> Meaning | None:
         return super().lookup_innermost(name if self.scopes else self.namespace + name)
@@ -210,6 +214,7 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
             self.bind(f"{name}::", earlier)
             self.unbind(name)
         elif self.has_loose_names and isinstance(earlier, Variable) and isinstance(meaning, tuple):
+            self.bind(_HIDDEN.of(name).name, earlier)
             self.unbind(name)
         is_tag = isinstance(earlier, Struct) or (type(earlier) is Alias and isinstance(earlier.type, Enumeration))
         if earlier and is_tag and not isinstance(meaning, Struct | Alias | Template):

@@ -207,6 +207,8 @@ def as_value(context: Context, where: Extent, found: Resolved) -> Expression:
         if found.builtin == THIS and (this := context.body.this):
             return tree.Name(where.start, where.end, this.type, this)
         meaning = builtins.variable_named(found.builtin)
+    if context.has_loose_names and isinstance(meaning, tuple):
+        meaning = context.hidden(name.text) or meaning
     if isinstance(meaning, Variable):
         return access.use_variable(context, where, name, meaning)
     if isinstance(meaning, ExposedMember):
