@@ -88,6 +88,8 @@ class Includes:
             aliased = next((each for each in index.paths() if alias(each, self._files.get) == name), None)
             return _Found(self._files.get(aliased) if aliased else None)
         files = {file.path: file for file in map(self._files.get, paths) if file}
+        if not files and (overlay := self._plan.options.overlay):
+            return _Found(overlay.stand_in(name))
         return _Found(next(iter(files.values()), None), candidates=tuple(files))
 
     def _folders(self, key: _Key) -> list[str]:
