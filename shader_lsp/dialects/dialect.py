@@ -1,6 +1,5 @@
 """What a dialect supplies: data and a few hooks over its base language."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -16,14 +15,14 @@ class Detected(NamedTuple):
     reason: str
 
 
-class Detector(ABC):
+class Detector:
     """It may look at the disk: it runs when a file is planned, never on a keystroke. `code` has no comments."""
 
     language: str
     codes: tuple[Code, ...] = ()
 
-    @abstractmethod
-    def detect(self, path: str, code: str) -> Detected | None: ...
+    def detect(self, path: str, code: str) -> Detected | None:
+        return None
 
     def detect_program(self, path: str, code: str, program: Program) -> Detected | None:
         """For one that does not name its dialect. `path` is that of its document."""
@@ -53,9 +52,9 @@ class HostVariable(NamedTuple):
     documentation: str
 
 
-class Dialect(ABC):
-    @abstractmethod
-    def setup(self, site: Site) -> Setup: ...
+class Dialect:
+    def setup(self, site: Site) -> Setup:
+        return Setup()
 
     def host_variables(self) -> Mapping[str, HostVariable]:
         return {}

@@ -36,6 +36,7 @@ class Setup:
     preludes: tuple[tuple[str, str | None], ...] = ()
     preprocessor: HostPreprocessor | None = None
     harmless_codes: tuple[str, ...] = ()  # diagnostics that are only notes here
+    silent_codes: tuple[str, ...] = ()  # those that do not apply
     overlay: Overlay | None = None
     omitted: Omitted = Omitted.NOTHING
 

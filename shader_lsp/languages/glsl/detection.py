@@ -52,13 +52,8 @@ class GlslDetection(Detection):
         re.MULTILINE,
     )
     dialects: ClassVar = {
-        "Godot's format for GLSL, with sections": re.compile(r"\n[ \t]*+#\[\w+\]"),
+        "the template language of Godot's own shaders": re.compile(r"\n[ \t]*+#\[\w+\]"),
         "bgfx's shader language": re.compile(r"\n[ \t]*+\$(?:input|output)\b"),
-        "glslify": re.compile(r"\n[ \t]*+#[ \t]*pragma[ \t]+glslify[ \t]*:.*\b(?:require|import)\("),
-        "a format that its host splits into stages": re.compile(
-            r"\n[ \t]*+(?:#(?:shader|type|pragma[ \t]+stage)[ \t:]+(?:vert|frag|pixel)\w*"
-            r"|(?:#pragma[ \t]+sokol[ \t]+)?@(?:vs|fs)[ \t]+\w+)"
-        ),
     }
 
     def is_plausible(self, code: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from shader_lsp.dialects.markers import is_conditional
 from shader_lsp import dialects, languages
 from shader_lsp.dialects.dialect import Detected
 from shader_lsp.dialects.programs import Program
@@ -11,7 +12,6 @@ from shader_lsp.workspace.files.names import dialect_from_name, has_version_line
 from shader_lsp.workspace.files.store import folder_of
 from shader_lsp.workspace.planning.plan import ForeignDialect
 
-_CONDITIONAL = re.compile(r"\n[ \t]*+#[ \t]*(if|ifdef|ifndef|elif|else|endif)\b(.*)")
 _HOST_CODE = re.compile(r"^[ \t]*(?:(?:using|namespace)[ \t]+[A-Z]|(?:open|module|let)[ \t])", re.MULTILINE)
 _ANY_SHADER = re.compile(r'\bvoid\s+main\w*\s*\(|^#include[ \t]+"', re.MULTILINE)
 
@@ -34,17 +34,6 @@ def _without_comments(file: SourceFile, language: str) -> str:
     text = LINE_BREAK.sub("\n", file.text) if "\r" in file.text else file.text
     lexer = languages.detection_for(language).lexer
     return lexer.without_comments(text, lambda comment: " " + "\n" * comment.count("\n"))
-
-
-def _is_conditional(code: str, offset: int) -> bool:
-    """Whether the offset lies in a branch that may not be taken. An include guard's always is."""
-    enclosing: list[bool] = []
-    for match in _CONDITIONAL.finditer(code, 0, offset):
-        if match[1].startswith("if"):
-            enclosing.append(match[1] != "ifndef" or f"define {match[2].strip()}" not in code)
-        elif enclosing:
-            enclosing[-1:] = [] if match[1] == "endif" else [True]
-    return any(enclosing)
 
 
 def is_shader_text(file: SourceFile) -> bool:
@@ -110,7 +99,7 @@ def foreign_dialect(file: SourceFile, language: str, *, heeds_name: bool) -> For
     for name, pattern in detection.dialects.items():
         # A language that has conditionals of its own may never see the sign.
         match = pattern.search(code)
-        if match and (detection.dialect_syntax or not _is_conditional(code, match.start())):
+        if match and (detection.dialect_syntax or not is_conditional(code, match.start())):
             return ForeignDialect(
                 name, code.count("\n", 1, match.end()), detection.dialect_syntax, match.lastgroup == "hole"
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from shader_lsp.languages.glsl.overlay import assigns_slots
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.checking.declared import Declared, Place
@@ -86,6 +87,8 @@ def _check_unlocated(context: Context, declared: Declared) -> None:
     for each in (declared, *declared.members):
         for key in filter(each.layout.__contains__, ("component", "index")):
             _reject(context, each.place_of(key), f"'{key}' needs a 'location'")
+    if assigns_slots(context.options):
+        return
     if context.is_vulkan and context.version.is_declared and not declared.is_builtin and "taskNV" not in declared.flags:
         message = f"in Vulkan, '{declared.name.text}' needs 'layout(location = ...)'"
         context.report(glsl_codes.MISSING_LOCATION, declared.name, message)

@@ -1,5 +1,6 @@
 """Resource rules: bindings, sets, push constants, input attachments, atomic counters and image formats."""
 
+from shader_lsp.languages.glsl.overlay import assigns_slots
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.checking.context import Context, Layout
 from shader_lsp.languages.glsl.checking.declared import Declared, Place
@@ -67,6 +68,7 @@ def check_binding(context: Context, declared: Declared) -> None:
 
 def _needs_binding(context: Context, declared: Declared) -> bool:
     is_bound = declared.place is Place.BLOCK or isinstance(innermost(declared.type), Image | Sampler)
+    is_bound = is_bound and not assigns_slots(context.options)
     return is_bound and context.is_vulkan and not context.has_extension("EXT_descriptor_heap")
 
 

@@ -43,7 +43,7 @@ def problems(
     yield from layouts.final_problems(state, summaries)
     for span in [span for summary in summaries for span in summary.push_constants][1:]:
         yield Problem(glsl_codes.INVALID_BLOCK, "a shader can have only one push constant block", span)
-    if not options.host_preprocessor:
+    if not (options.host_preprocessor and options.host_preprocessor.is_lenient):
         yield from continuation_problems(unit)
         yield from _late_es_version(unit)
     is_whole = final_version(unit.final_state).is_declared and not any(each.lacks_context for each in unit.items[-1:])

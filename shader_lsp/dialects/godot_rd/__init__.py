@@ -1,0 +1,1 @@
+"""GLSL for Godot's RenderingDevice, split at `#[compute]`, `#[vertex]` and the like."""

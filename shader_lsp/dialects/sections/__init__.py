@@ -1,0 +1,1 @@
+"""Files that an engine splits into stages at `#shader vertex` or `#type vertex`."""

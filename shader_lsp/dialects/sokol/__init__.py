@@ -1,0 +1,1 @@
+"""The input of sokol-shdc: GLSL in `@vs`, `@fs`, `@cs` and `@block` sections."""
