@@ -51,6 +51,7 @@ class Session:
         self.parts = Parts(self.workspace, self.contexts)
         self.listeners: list[Listener] = []
         self.on_change: Callable[[], None] = lambda: None  # of a document or the settings
+        self.work_ahead: list[Callable[[str], None]] = []  # for each document, on the analysis thread, at a rest
         self.folders: dict[str, str] = {}  # the workspace's: by path, the editor's URI
         self._seen_folders: dict[str, str] = {}  # the same for the folders that documents were reached through
         self._choices: dict[str, Settings] = {}  # by path; they outlast the document
