@@ -20,6 +20,7 @@ class Detector:
 
     language: str
     codes: tuple[Code, ...] = ()
+    prelude_name: str | None = None  # naming this in the setting `preludes` selects the dialect
 
     def detect(self, path: str, code: str) -> Detected | None:
         return None
@@ -27,6 +28,18 @@ class Detector:
     def detect_program(self, path: str, code: str, program: Program) -> Detected | None:
         """For one that does not name its dialect. `path` is that of its document."""
         return self.detect(path, code)
+
+    def detect_text(self, path: str, text: str) -> Detected | None:
+        """For a dialect whose sign is in a comment."""
+        return None
+
+    def included_names(self, text: str) -> Iterable[str]:
+        """For the index: the files that the text brings in, where an ordinary `#include` does not show them."""
+        return ()
+
+    def prelude_users(self, path: str) -> list[str]:
+        """The shaders that the host puts the file before."""
+        return []
 
     def cutter(self, path: str, code: str) -> Cutter | None:
         """For a document that holds programs. It is asked whatever language the document seems to be in."""
@@ -41,6 +54,9 @@ class Site(NamedTuple):
     code: str  # without comments
     stage: Stage | None  # if a directive, the name or the settings say it
     program: Program | None = None
+    text: str = ""
+    preludes: tuple[str, ...] | None = None  # the user's
+    is_stated: bool = False  # the user named the dialect
 
 
 class HostVariable(NamedTuple):
@@ -53,8 +69,14 @@ class HostVariable(NamedTuple):
 
 
 class Dialect:
+    called_functions: tuple[str, ...] = ()  # by the host, which knows them by these names
+
     def setup(self, site: Site) -> Setup:
         return Setup()
+
+    def include_cutter(self, path: str) -> Cutter | None:
+        """For an included file whose code is its first program."""
+        return None
 
     def host_variables(self) -> Mapping[str, HostVariable]:
         return {}

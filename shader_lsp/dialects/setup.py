@@ -5,8 +5,17 @@ from dataclasses import dataclass, field, fields, replace
 from enum import Flag, auto
 from typing import Any
 
+from typing import NamedTuple
 from shader_lsp.semantics.model.options import Overlay, Stage, Target
 from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
+
+
+class Guess(NamedTuple):
+    """If a line with `name` has an error, defining the macro may be what the host's own settings would have done."""
+
+    name: str
+    macro: str
+    value: str
 
 
 class Omitted(Flag):
@@ -37,6 +46,7 @@ class Setup:
     preprocessor: HostPreprocessor | None = None
     harmless_codes: tuple[str, ...] = ()  # diagnostics that are only notes here
     silent_codes: tuple[str, ...] = ()  # those that do not apply
+    guesses: tuple[Guess, ...] = ()
     overlay: Overlay | None = None
     omitted: Omitted = Omitted.NOTHING
 

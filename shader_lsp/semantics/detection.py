@@ -14,25 +14,6 @@ from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.translation_unit import Unit
 
 
-class Guess(NamedTuple):
-    """If a line with `name` has an error, defining the macro may be what the host's own settings would have done."""
-
-    name: str
-    macro: str
-    value: str
-
-
-@dataclass(frozen=True, slots=True)
-class Host:
-    """A program that puts declarations of its own before a shader."""
-
-    prelude: SourceFile
-    version: str | None = None
-    stage: Stage | None = None
-    lacks_includes: bool = False  # it answers `#include` from a library of its own, which is not on disk
-    guesses: tuple[Guess, ...] = ()
-
-
 def defines_function(code: str, name: str) -> bool:
     return name in code and re.search(rf"\w\s+{re.escape(name)}\s*\(", code) is not None
 
@@ -66,13 +47,6 @@ class Detection:
 
     def used_stage(self, read: Callable[[], Unit], entry: str) -> tuple[Stage, str] | None:
         """The only stage that fits the active code, with a word that shows it."""
-        return None
-
-    def recognised_host(self, code: str) -> tuple[str, str] | None:
-        """The name of the host that the code is written for, with a word that shows it."""
-        return None
-
-    def host(self, name: str, code: str, stage: Stage | None) -> Host | None:
         return None
 
     def virtual_paths(self, path: str, exists: Callable[[str], bool]) -> Mapping[str, str]:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 
-from shader_lsp.languages.glsl import hosts
 from shader_lsp.languages.glsl.syntax.lexer import LEXER
 from shader_lsp.languages.glsl.version import LanguageVersion
-from shader_lsp.semantics.detection import Detection, Host
+from shader_lsp.semantics.detection import Detection
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.syntax.translation_unit import Unit
 
@@ -84,12 +83,6 @@ class GlslDetection(Detection):
         from shader_lsp.languages.glsl.stage_detection import used_stage  # brings in the built-in tables
 
         return used_stage(read())
-
-    def recognised_host(self, code: str) -> tuple[str, str] | None:
-        return hosts.recognised(code)
-
-    def host(self, name: str, code: str, stage: Stage | None) -> Host:
-        return hosts.host(name, code, stage)
 
     def version_line(self, version: str) -> str:
         return f"#version {version}"

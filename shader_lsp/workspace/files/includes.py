@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from shader_lsp import languages
+from shader_lsp import dialects, languages
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.segments import IncludeRequest, UnreadableIncludeError
 from shader_lsp.workspace.files.index import Index
@@ -81,7 +81,7 @@ class Includes:
         places = [(rest, [folder]) for folder, rest in self._mapped(name.replace("\\", "/"))]
         for rest, folders in (*places, (name, self._folders(key))):
             if located := self._files.locate(rest, folders):
-                return _Found(located[1], located[0])
+                return _Found(self._code_in(located[1]), located[0])
         paths = index.find(name.rpartition("://")[2], joined(key.folder, "_")) if (index := self._index()) else []
         if index and not paths and "://" in name:
             alias = languages.detection_for(self._plan.options.language).include_alias
@@ -91,6 +91,12 @@ class Includes:
         if not files and (overlay := self._plan.options.overlay):
             return _Found(overlay.stand_in(name))
         return _Found(next(iter(files.values()), None), candidates=tuple(files))
+
+    def _code_in(self, file: SourceFile) -> SourceFile:
+        dialect = self._plan.options.dialect
+        if cutter := dialect and dialects.dialect_named(dialect).include_cutter(file.path):
+            return next(iter(self._files.programs.cut(file, cutter).parts.values())).file
+        return file
 
     def _folders(self, key: _Key) -> list[str]:
         root, configured = self._plan.root, self._plan.settings.include_dirs

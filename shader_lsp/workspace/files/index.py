@@ -10,6 +10,7 @@ from operator import eq
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from shader_lsp import dialects
 from shader_lsp.source import limits
 from shader_lsp.source.text import SourceFile, decode
 from shader_lsp.workspace.files.listing import Listing, base_name
@@ -187,7 +188,8 @@ class Index:
         is_shader = name is not None and (
             bool(buffer) or not has_shared_extension(name) or is_shader_text(SourceFile(path, text))
         )
-        names = (each[1] for each in _INCLUDE.finditer(text) if _starts_line(each))
+        names = [each[1] for each in _INCLUDE.finditer(text) if _starts_line(each)]
+        names += (each for dialect in dialects.NAMES for each in dialects.detector_for(dialect).included_names(text))
         return _Entry(stamp, frozenset(names), is_shader, any(map(_starts_line, _COMPUTED_INCLUDE.finditer(text))))
 
     def _found_beside(self, name: str, user: str) -> str | None:

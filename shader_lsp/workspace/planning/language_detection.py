@@ -3,9 +3,10 @@
 import re
 from functools import lru_cache
 
+from collections.abc import Collection
 from shader_lsp.dialects.markers import is_conditional
 from shader_lsp import dialects, languages
-from shader_lsp.dialects.dialect import Detected
+from shader_lsp.dialects.dialect import Detected, Site
 from shader_lsp.dialects.programs import Program
 from shader_lsp.source.text import LINE_BREAK, SourceFile
 from shader_lsp.workspace.files.names import dialect_from_name, has_version_line, is_header_name, language_from_name
@@ -77,19 +78,25 @@ def choose_language(file: SourceFile, editor_language: str | None) -> tuple[str,
     return said, "the file's name says so" if said == by_name else "the editor says so"
 
 
-def dialect_of(
-    path: str, code: str, language: str, stated: str | None, program: Program | None
-) -> tuple[str, Detected] | None:
-    """The dialect that we read the file in."""
+def dialect_of(site: Site, language: str, stated: str | None) -> tuple[str, Detected] | None:
+    """The dialect that we read the file in. The site has no root yet."""
+    path, program = site.path, site.program
     stated = stated or (program.dialect if program else None)
     for name in dialects.NAMES:
         detector = dialects.detector_for(name)
-        if detector.language == language and stated in (None, name):
-            if found := detector.detect_program(path, code, program) if program else detector.detect(path, code):
-                return name, found
-            if stated:
-                return name, Detected(folder_of(path), "")
+        if detector.language != language or stated not in (None, name):
+            continue
+        # A host that is known by a prelude is turned off by an empty list of them.
+        if detector.prelude_name and site.preludes == () and not stated:
+            continue
+        found = detector.detect_program(path, site.code, program) if program else detector.detect(path, site.code)
+        if found := found or detector.detect_text(path, site.text) or (stated and Detected(folder_of(path), "")):
+            return name, found
     return None
+
+
+def dialect_of_prelude(names: Collection[str]) -> str | None:
+    return next((each for each in dialects.NAMES if dialects.detector_for(each).prelude_name in names), None)
 
 
 @lru_cache(maxsize=16)

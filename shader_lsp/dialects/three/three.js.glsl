@@ -1,6 +1,8 @@
 // What three.js gives the shaders of a ShaderMaterial.
 precision highp float;
 precision highp int;
+precision highp sampler2D;
+precision highp samplerCube;
 precision highp sampler3D;
 precision highp sampler2DArray;
 precision highp sampler2DShadow;
@@ -15,6 +17,7 @@ precision highp usampler3D;
 precision highp usamplerCube;
 precision highp usampler2DArray;
 
+#define HIGH_PRECISION
 #define texture2D texture
 #define textureCube texture
 #define texture2DProj textureProj
@@ -40,6 +43,14 @@ uniform bool isOrthographic;
 layout(location = 0) out vec4 pc_fragColor;
 // Converts a linear colour to the renderer's output colour space.
 vec4 linearToOutputTexel(vec4 value) { return value; }
+// How bright a linear colour looks.
+float luminance(vec3 colour) { return dot(colour, vec3(0.2126, 0.7152, 0.0722)); }
+#define TONE_MAPPING
+#define saturate(value) clamp(value, 0.0, 1.0)
+// The renderer's exposure.
+uniform float toneMappingExposure;
+// Applies the renderer's tone mapping. It is there only if the renderer has one.
+vec3 toneMapping(vec3 colour) { return clamp(colour * toneMappingExposure, 0.0, 1.0); }
 #else
 #ifdef GL_VERTEX_SHADER
 #define attribute in
@@ -67,8 +78,15 @@ in vec2 uv2;
 in vec2 uv3;
 // The vertex's tangent, if the geometry has tangents.
 in vec4 tangent;
+#ifdef USE_COLOR_ALPHA
+// The vertex's colour and opacity, if the material has vertex colours.
+in vec4 color;
+#else
 // The vertex's colour, if the material has vertex colours.
 in vec3 color;
+#endif
+// The weights of the morph targets, in an InstancedMesh that has them.
+uniform sampler2D morphTexture;
 // The instance's transform, in an InstancedMesh.
 in mat4 instanceMatrix;
 // The instance's colour, in an InstancedMesh.

@@ -47,3 +47,23 @@ uniform CHANNEL1 iChannel1;
 uniform CHANNEL2 iChannel2;
 // The fourth input.
 uniform CHANNEL3 iChannel3;
+
+struct ShadertoyChannel {
+    sampler2D sampler;
+    vec3 size;
+    float time;
+    int loaded;
+};
+// The first input, with its size, its position in seconds, and whether it has loaded.
+uniform ShadertoyChannel iCh0;
+// The same for the second input.
+uniform ShadertoyChannel iCh1;
+// The same for the third input.
+uniform ShadertoyChannel iCh2;
+// The same for the fourth input.
+uniform ShadertoyChannel iCh3;
+
+// Marks the pixel in red if the condition is false.
+void st_assert(bool condition) {}
+// Marks the pixel if the condition is false, in the colour that a number from 0 to 3 picks.
+void st_assert(bool condition, int colour) {}

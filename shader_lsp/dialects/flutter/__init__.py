@@ -1,0 +1,1 @@
+"""Flutter's fragment programs."""

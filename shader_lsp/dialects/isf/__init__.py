@@ -1,0 +1,1 @@
+"""The Interactive Shader Format, whose inputs are declared as JSON in the first comment."""

@@ -1,0 +1,1 @@
+"""Shadertoy, whose shaders have `mainImage` in place of `main`."""

@@ -1,0 +1,1 @@
+"""GLSL for a browser, with no framework that we know more of."""
