@@ -219,7 +219,8 @@ class Index:
     def _may_mean(self, name: str, user: str, path: str) -> bool:
         if beside := self._found_beside(name, user):
             return beside == path
-        return name.startswith("/") or self.listing.may_be_called(path, name)
+        # A name that fits no file may start with a virtual path, such as that of a package.
+        return name.startswith("/") or self.listing.may_be_called(path, name) or self._is_unknown(name, user)
 
     def _direct_includers(self, path: str) -> list[str]:
         return [user for name, user in self._names_like(path) if self._may_mean(name, user, path)]
