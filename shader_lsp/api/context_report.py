@@ -29,7 +29,7 @@ def context_report(file: AnalyzedFile, includers: Sequence[str], show: Callable[
     picks = (f"{name}={value}" for name, values in macros.items() for value in values)
     # Of the preludes that we make, a host's is named, and the version line has a reason of its own.
     preludes = [
-        path if is_sought else show(path) if text is None else PurePath(path).stem
+        path if is_sought and not PurePath(path).is_absolute() else show(path) if text is None else PurePath(path).stem
         for path, text, is_sought in plan.preludes
         if path[0] != "<"
     ]

@@ -23,7 +23,9 @@ _EXPORT = re.compile(r"^[ \t]*#pragma[ \t]+glslify:[ \t]*export\([ \t]*([^)\s]+)
 _SHARED = re.compile(r"\b(?:uniform|varying|attribute|in|out|precision)\b[^;{()]*;")
 _DECLARED = re.compile(r"\b(?:struct\s+(\w+)|\w+\s+(\w+)\s*[(=;\[])")
 _LOOSE_INCLUDE = r"""#include[ \t]+(?:(?=[./\w])|['`]|"(?=[^"\n]*"[ \t]*;))([^'"`;\s]+)"""
-_INCLUDED = re.compile(rf"""^[ \t]*(?:{_LOOSE_INCLUDE}|#include[ \t]+"([^".]*|\.[./]*[^".]*)"|#pragma[ \t]+glslify:.*?\b(?:require|import)[ \t]*\([ \t]*['"]?([^'",()\s]+))""", re.MULTILINE)
+_BARE_INCLUDE = r'#include[ \t]+"([./]*[^".]*)"'
+_PRAGMA = r"""#pragma[ \t]+glslify:.*?\b(?:require|import)[ \t]*\([ \t]*['"]?([^'",()\s]+)"""
+_INCLUDED = re.compile(rf"^[ \t]*(?:{_LOOSE_INCLUDE}|{_BARE_INCLUDE}|{_PRAGMA})", re.MULTILINE)
 # What no compiler takes. `#include NAME` is left out, as the name may be a macro.
 SIGN = re.compile(r"""\n[ \t]*+(#pragma[ \t]+glslify:|#include[ \t]+(?:[\w-]*[./][./\w-]+|['`].*|"[^"\n]*"[ \t]*;))""")
 
@@ -92,8 +94,12 @@ def _run_pragma(arguments: list[Token], preprocessor: Preprocessor) -> None:
         preprocessor.lose_context()
         return
     alias, name, bindings = match.groups()
-    requests = [IncludeRequest(each, False, span) for each in (_with_extension(name), f"{name}.glsl", f"{name}/index.glsl")]
-    request, module = next(((each, file) for each in requests if (file := preprocessor.find(each).file)), (requests[0], None))
+    requests = [
+        IncludeRequest(each, False, span) for each in (_with_extension(name), f"{name}.glsl", f"{name}/index.glsl")
+    ]
+    request, module = next(
+        ((each, file) for each in requests if (file := preprocessor.find(each).file)), (requests[0], None)
+    )
     if not (module and alias) or _enter_module(alias, module, bindings, preprocessor, span):
         preprocessor.include(request)
 
@@ -119,7 +125,9 @@ def _enter_module(alias: str, module: SourceFile, bindings: str, preprocessor: P
         exported = renames.get(export[1], export[1])
         environment.set_state(known, exported)
         environment.set_state(_TAKEN, taken | declared | set(re.findall(r"\w+", preprocessor.file.text)))
-    after = {name: preprocessor.expander.lookup(name) for name in (*renames, *re.findall(r"(\w+)[ \t]*=[ \t]*require", code))}
+    after = {
+        name: preprocessor.expander.lookup(name) for name in (*renames, *re.findall(r"(\w+)[ \t]*=[ \t]*require", code))
+    }
     after[alias] = predefine(lexer, alias, exported or "") if alias != exported else None
     environment.set_state(_FRAMES, (*frames, _Frame(preprocessor.file.path, tuple(after.items()))))
     for name, value in renames.items():

@@ -12,7 +12,9 @@ def dependencies(path: str) -> set[str]:
     """Those of the nearest `package.json` in the file's repository that has any."""
     for folder in ancestors(path):
         manifest = table_of(folder, "package.json")
-        if (found := {name for key in _LISTS for name in part_of(manifest, key)}) or os.path.lexists(PurePath(folder, ".git")):
+        if (found := {name for key in _LISTS for name in part_of(manifest, key)}) or os.path.lexists(
+            PurePath(folder, ".git")
+        ):
             return found
     return set()
 

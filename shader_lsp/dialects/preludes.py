@@ -7,8 +7,10 @@ from pathlib import Path
 from shader_lsp.source.text import decode
 
 # A line of a prelude that declares a variable, or defines a whole function or a macro.
-_DECLARATION = re.compile(r"^(?:(?:uniform|in|varying|const) \w+ |(?:float|vec\d|void) (?=\w+\()|#define (?=\w+\())(\w+).*", re.MULTILINE)
-_BODY = re.compile(r"\{[^{}]*\}|\([^()]*\)")
+_DECLARATION = re.compile(
+    r"^(?:(?:uniform|in|varying|const) \w+ |(?:float|vec\d|void) (?=\w+\()|#define (?=\w+\())(\w+).*", re.MULTILINE
+)
+_BODY = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]")
 _DEEPEST = 64  # brackets
 
 

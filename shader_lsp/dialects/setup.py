@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Flag, auto
-from typing import Any
+from typing import Any, NamedTuple
 
-from typing import NamedTuple
 from shader_lsp.semantics.model.options import Overlay, Stage, Target
 from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
 

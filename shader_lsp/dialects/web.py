@@ -10,7 +10,8 @@ from shader_lsp.semantics.detection import defines_function
 PRECISION = re.compile(r"\bprecision\s+\w+\s+\w+")
 
 _OF_300 = re.compile(
-    r"^[ \t]*(?:flat[ \t]+)?(?:in|out)\s[^;(){},]*;|\blayout\s*\(|\b(?:uint|uvec[234]|[iu]sampler\w+|sampler3D|sampler2DArray)\b",
+    r"^[ \t]*(?:flat[ \t]+)?(?:in|out)\s[^;(){},]*;|\blayout\s*\("
+    r"|\b(?:uint|uvec[234]|[iu]sampler\w+|sampler3D|sampler2DArray)\b",
     re.MULTILINE,
 )
 # Libraries often enable these for their users, or move the code to GLSL ES 3.00.

@@ -5,8 +5,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.source.text import SourceFile

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import PurePath
 
-from shader_lsp import languages
+from shader_lsp import dialects, languages
 from shader_lsp.dialects.programs import Cutter
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.analyzer import Analyzer, Pause
@@ -141,7 +141,7 @@ class Workspace:
     def prelude_users(self, path: str) -> list[str]:
         """The shaders that have the file as a prelude, excluded ones too."""
         if not self._is_prelude(path) or (index := self.indexes.of(path)) is None:
-            return []
+            return [each for name in dialects.NAMES for each in dialects.detector_for(name).prelude_users(path)]
         users = [each for each in index.shaders() if each != path and path in self._preludes_of(each)]
         # A prelude comes before other preludes too, but only a shader proper sees them all.
         return sorted(users, key=lambda each: (self._is_prelude(each), distance(path, each)))

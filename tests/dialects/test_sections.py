@@ -90,14 +90,19 @@ def test_a_right_file_is_fully_checked(folder, name, encoding):
     ("name", "old", "new", "expected"),
     [
         ("a.shader", "colour = vec4(place", "colour = vec4(eye.xy", [(11, "undeclared-name")]),
-        ("a.shader", "in vec2 place", "in vec3 other; in vec2 place", []),
+        ("a.shader", "in vec2 place", "in vec3 other; in vec2 place", [(9, "unfed-input")]),
         ("a.shader", "#shader fragment", "#shader fragmnt", [(7, "invalid-section")]),
         ("a.shader", "#shader fragment", "/*\n#shader geometry\n*/\n#shader fragment /* a\nb */", []),
         ("sokol.glsl", "x * 2.0", "y * 2.0", [(2, "undeclared-name")]),
         ("sokol.glsl", "flat corner", "flat corne", [(16, "invalid-section")]),
         ("sokol.glsl", "@end\n@fs", "@fs", [(4, "invalid-section")]),
-        ("sokol.glsl", "@include_block maths\nin", "@include_block math\nin", [(5, "invalid-section")]),
-        ("sokol.glsl", "@include_block maths\nin", "@include maths.glsl\nin", [(5, "not-checked")]),
+        (
+            "sokol.glsl",
+            "@include_block maths\nin",
+            "@include_block math\nin",
+            [(5, "invalid-section"), (8, "not-checked")],
+        ),
+        ("sokol.glsl", "@include_block maths\nin", "@include maths.glsl\nin", [(5, "not-checked"), (8, "not-checked")]),
         ("a.slang", "float gain; }", "float gain; flot b; }", [(2, "unknown-type")]),
         ("godot.glsl", "0.25", "vec2(STEPS)", [(10, "type-mismatch")]),
         ("godot.glsl", "#[compute]", "#[comptue]", [(4, "invalid-section")]),
@@ -111,9 +116,21 @@ def test_a_fault_is_reported_once_on_its_line(folder, name, old, new, expected):
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
-        ("a.shader", "in vec2 place;\nout vec4 colour;\nvoid main() { colour = vec4(place,", "in vec3 place;\nout vec4 colour;\nvoid main() { colour = vec4(place.xy,"),
-        ("a.slang", "in vec2 place;\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(place,", "in vec3 place;\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(place.xy,"),
-        ("sokol.glsl", "in float shade;\nout vec4 colour;\n@include_block maths\nvoid main() { colour = vec4(twice(shade", "in vec2 shade;\nout vec4 colour;\n@include_block maths\nvoid main() { colour = vec4(twice(shade.x"),
+        (
+            "a.shader",
+            "in vec2 place;\nout vec4 colour;\nvoid main() { colour = vec4(place,",
+            "in vec3 place;\nout vec4 colour;\nvoid main() { colour = vec4(place.xy,",
+        ),
+        (
+            "a.slang",
+            "in vec2 place;\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(place,",
+            "in vec3 place;\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(place.xy,",
+        ),
+        (
+            "sokol.glsl",
+            "in float shade;\nout vec4 colour;\n@include_block maths\nvoid main() { colour = vec4(twice(shade",
+            "in vec2 shade;\nout vec4 colour;\n@include_block maths\nvoid main() { colour = vec4(twice(shade.x",
+        ),
     ],
 )
 def test_the_stages_are_checked_against_each_other(folder, name, old, new):
@@ -192,7 +209,7 @@ async def test_features_work_at_the_files_own_positions(editor):
 
 @pytest.mark.parametrize(("name", "lines"), [("twice(shade", [1, 7, 13]), ("shade;", [6, 7, 10, 13])])
 async def test_a_rename_covers_every_stage_once(editor, name, lines):
-    await editor.start({"a.glsl": SOKOL.replace("@program", "@program")})
+    await editor.start({"a.glsl": SOKOL})
     await editor.open("a.glsl")
     document = types.TextDocumentIdentifier(editor.uri("a.glsl"))
     result = await editor.client.text_document_rename_async(types.RenameParams(document, at(SOKOL, name), "other"))

@@ -52,7 +52,9 @@ def test_the_host_code_tells_the_material(folder, material, codes):
 
 
 def test_a_chunk_is_read_from_the_projects_own_three(folder):
-    assert errors(folder, {"src/a.frag": USES_CHUNK.replace("vec3(1.0)", "1.0"), **PACKAGE, **CHUNK}) == [(3, "no-overload")]
+    assert errors(folder, {"src/a.frag": USES_CHUNK.replace("vec3(1.0)", "1.0"), **PACKAGE, **CHUNK}) == [
+        (3, "no-overload")
+    ]
     folder.write({"src/a.frag": USES_CHUNK.replace("<tint>", "<mine>")})
     (entry,) = json.loads(folder.run("check", "--format", "json", "src")[1])
     assert ([each["severity"] for each in entry["diagnostics"]], entry["checked"]) == (["information"], "partly")
@@ -70,7 +72,7 @@ async def test_definition_leads_into_a_chunk(editor):
     ("before", "body", "expected"),
     [
         ("precision mediump float;", "float x = 1; gl_FragColor = vec4(x);", [(2, "type-mismatch")]),
-        ("precision mediump float;", "gl_FragColor = vec4(5 % 2);", [(2, "unavailable")]),
+        ("precision mediump float;", "gl_FragColor = vec4(5 % 2);", [(2, "unavailable-feature")]),
         ("precision mediump float;", "gl_FragColor = vec4(fwidth(gl_FragCoord.x));", []),
         ("precision mediump float; \nout vec4 colour;", "colour = vec4(5 % 2);", []),
         ("", "float x = 1; gl_FragColor = vec4(x);", []),
@@ -95,7 +97,8 @@ def test_vite_includes(folder, line):
 
 
 def test_glslify_keeps_each_modules_names_apart(folder):
-    module = "float inner(TYPE x) { return 1.0; }\nfloat noise(TYPE x) { return inner(x); }\n#pragma glslify: export(noise)\n"
+    module = "float inner(TYPE x) { return 1.0; }\nfloat noise(TYPE x) { return inner(x); }\n"
+    module += "#pragma glslify: export(noise)\n"
     pragmas = """precision highp float;
         #pragma glslify: noise2 = require('./two')
         #pragma glslify: noise3 = require(noises/three.glsl)
@@ -120,7 +123,9 @@ def test_shadertoys_common_tab(folder):
 
 
 def test_isf_declares_its_inputs(folder):
-    header = '/*{\n"INPUTS": [{"NAME": "photo", "TYPE": "image"}, {"NAME": "spot", "TYPE": "point2D"},],\n"PASSES": [{"TARGET": "trail"}]}*/'
+    header = """/*{
+        "INPUTS": [{"NAME": "photo", "TYPE": "image"}, {"NAME": "spot", "TYPE": "point2D"},],
+        "PASSES": [{"TARGET": "trail"}]}*/"""
     text = main("gl_FragColor = IMG_PIXEL(photo, spot) + IMG_THIS_PIXEL(trail) * TIME;", header)
     assert errors(folder, {"a.fs": text, "a.vs": main("isf_vertShaderInit(); gl_Position.xy += spot;")}, ".") == []
     assert errors(folder, {"a.fs": text.replace("point2D", "float")}) == [(4, "no-overload")]
@@ -128,7 +133,10 @@ def test_isf_declares_its_inputs(folder):
 
 
 def test_flutter(folder):
-    text = main("colour = vec4(FlutterFragCoord() / size, 0, 1);", "#include <flutter/runtime_effect.glsl>\nuniform vec2 size; out vec4 colour;")
+    text = main(
+        "colour = vec4(FlutterFragCoord() / size, 0, 1);",
+        "#include <flutter/runtime_effect.glsl>\nuniform vec2 size; out vec4 colour;",
+    )
     folder.write({"a.frag": text})
     assert folder.check("a.frag") == []
     assert errors(folder, {"a.frag": text.replace("vec2 size", "vec3 size")}) == [(3, "invalid-operands")]

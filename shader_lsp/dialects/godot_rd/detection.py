@@ -36,7 +36,10 @@ def cut(file: SourceFile) -> Container:
     ends = [*(each.start for each in found[1:]), len(file.text)]
     sections = list(zip(found, ends, strict=False))
     versions = [
-        each for marker, end in sections if marker.match[1] == "versions" for each in _VERSION.finditer(code, marker.end, end)
+        each
+        for marker, end in sections
+        if marker.match[1] == "versions"
+        for each in _VERSION.finditer(code, marker.end, end)
     ]
     if len(versions) * len(code) > limits.FILE_BYTES:
         return Container(file, [], [too_large(file)])
@@ -44,7 +47,9 @@ def cut(file: SourceFile) -> Container:
     for marker, end in (each for each in sections if each[0].match[1] != "versions"):
         word = marker.match[1]
         if word not in _STAGES:
-            problems.append(wrong(file, marker, f"there is no section '{word}'{did_you_mean(closest(word, _STAGES))}", 1))
+            problems.append(
+                wrong(file, marker, f"there is no section '{word}'{did_you_mean(closest(word, _STAGES))}", 1)
+            )
         for version in versions or (None,):
             text, done = ProgramText(file), marker.end
             for place in _VERSION_DEFINES.finditer(code, marker.end, end):
@@ -55,7 +60,9 @@ def cut(file: SourceFile) -> Container:
             text.copy(done, end)
             name = f"{version[1]}+{word}" if version else word
             reason, setup = f"'#[{word}]' starts a section", Setup(stage=_STAGES.get(word))
-            programs.append(Program(name, text, "glsl", reason, "godot_rd", setup, (version[1] if version else "file",)))
+            programs.append(
+                Program(name, text, "glsl", reason, "godot_rd", setup, (version[1] if version else "file",))
+            )
     return Container(file, programs, problems)
 
 

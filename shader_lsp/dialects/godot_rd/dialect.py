@@ -10,7 +10,9 @@ from shader_lsp.semantics.model.options import Target
 
 class RenderingDevice(Dialect):
     def setup(self, site: Site) -> Setup:
-        return Setup(Target.VULKAN, virtual_paths=languages.detection_for("godot").virtual_paths(site.path, os.path.isfile))
+        return Setup(
+            Target.VULKAN, virtual_paths=languages.detection_for("godot").virtual_paths(site.path, os.path.isfile)
+        )
 
 
 DIALECT = RenderingDevice()

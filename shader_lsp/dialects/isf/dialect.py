@@ -84,7 +84,9 @@ class Isf(Dialect):
             except json.JSONDecodeError as error:
                 start = match.start(1) + error.pos
                 message = f"this is not JSON: {error.msg[0].lower()}{error.msg[1:]}"
-                yield Diagnostic(INVALID_HEADER.name, INVALID_HEADER.severity, message, Location(analysis.file, start, start + 1))
+                yield Diagnostic(
+                    INVALID_HEADER.name, INVALID_HEADER.severity, message, Location(analysis.file, start, start + 1)
+                )
             except ValueError:  # a number too long to convert
                 pass
         yield from found

@@ -24,7 +24,9 @@ def is_common(path: str) -> bool:
 
 
 def tabs_beside(path: str) -> list[str]:
-    found = [each for each in files_in(str(PurePath(path).parent)) if each.lower().endswith(_EXTENSIONS) and each != path]
+    found = [
+        each for each in files_in(str(PurePath(path).parent)) if each.lower().endswith(_EXTENSIONS) and each != path
+    ]
     return found if len(found) <= _MOST_TABS else []
 
 
@@ -34,7 +36,9 @@ class ShadertoyDetector(Detector):
 
     def detect(self, path: str, code: str) -> Detected | None:
         entry = entry_of(code)
-        return Detected(str(PurePath(path).parent), f"'{entry}' shows that the code is for shadertoy") if entry else None
+        return (
+            Detected(str(PurePath(path).parent), f"'{entry}' shows that the code is for shadertoy") if entry else None
+        )
 
     def prelude_users(self, path: str) -> list[str]:
         return [each for each in tabs_beside(path) if entry_of(text_of(each))] if is_common(path) else []

@@ -20,7 +20,9 @@ class Shadertoy(Dialect):
     def setup(self, site: Site) -> Setup:
         # A shader that includes the tab itself is for a tool that does not add it.
         beside = [] if site.program or is_common(site.path) else filter(is_common, tabs_beside(site.path))
-        common = [each for each in beside if PurePath(each).stem not in site.code and each not in (site.preludes or ())][:1]
+        common = [
+            each for each in beside if PurePath(each).stem not in site.code and each not in (site.preludes or ())
+        ][:1]
         shared = "".join(text_of(each) for each in common)
         declared = global_words(site.code) | global_words(blanked(shared))
         return Setup(

@@ -1,13 +1,9 @@
 """What sokol-shdc sets up for a section."""
 
-from collections.abc import Iterator, Mapping
-
 from shader_lsp.dialects.dialect import Dialect, Site
 from shader_lsp.dialects.setup import Setup
 from shader_lsp.languages.glsl.overlay import GlslOverlay
-from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.options import Target
-from shader_lsp.source.problems import Diagnostic
 
 _BACK_ENDS = ("SOKOL_GLSL", "SOKOL_HLSL", "SOKOL_MSL", "SOKOL_WGSL")
 _SETUP = Setup(

@@ -15,7 +15,16 @@ from shader_lsp.syntax.preprocessing.preprocessor import UNKNOWN_CODE
 
 _TAG = line_pattern(r"(?:#pragma[ \t]+sokol[ \t]+)?@(\w+)([^\r\n]*)")
 _STAGES = {"vs": Stage.VERTEX, "fs": Stage.FRAGMENT, "cs": Stage.COMPUTE}
-_SETTINGS = ("module", "ctype", "header", "glsl_options", "hlsl_options", "msl_options", "image_sample_type", "sampler_type")
+_SETTINGS = (
+    "module",
+    "ctype",
+    "header",
+    "glsl_options",
+    "hlsl_options",
+    "msl_options",
+    "image_sample_type",
+    "sampler_type",
+)
 _TAGS = (*_STAGES, *_SETTINGS, "block", "end", "include", "include_block", "program")
 
 
@@ -79,7 +88,9 @@ class _Reader:
             self._report(marker, f"'@{tag}' needs one name")
         elif name in self.sections:
             self._report(marker, f"there is already a section '{name}'")
-        self._open = self.sections[name if name not in self.sections else f"{name} {marker.start}"] = _Section(tag, name, marker)
+        self._open = self.sections[name if name not in self.sections else f"{name} {marker.start}"] = _Section(
+            tag, name, marker
+        )
 
     def _close(self) -> None:
         if self._open:
@@ -88,7 +99,9 @@ class _Reader:
 
     def _program(self, marker: Marker, words: list[str]) -> None:
         if len(words) not in (2, 3):
-            self._report(marker, "'@program' needs its name, and then a vertex and a fragment section, or a compute one")
+            self._report(
+                marker, "'@program' needs its name, and then a vertex and a fragment section, or a compute one"
+            )
             return
         for name, tag in zip(words[1:], ("vs", "fs") if len(words) == 3 else ("cs",), strict=True):
             if self._named(marker, name, tag):

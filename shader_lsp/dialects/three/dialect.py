@@ -43,7 +43,9 @@ _SOME = "16"  # for a number that the shader needs: no index into such an array 
 # Chunks that the renderer puts first, each with the names that show that it is needed.
 _FIRST_CHUNKS = {
     "tonemapping_pars_fragment": re.compile(r"\w+ToneMapping|RRTAndODTFit|LINEAR_\w+_TO_LINEAR_\w+"),
-    "colorspace_pars_fragment": re.compile(r"\w+Transfer[OE]{2}TF|\w+(?:ToLinear|TosRGB|ToLinearSRGB|ToLinearDisplayP3)"),
+    "colorspace_pars_fragment": re.compile(
+        r"\w+Transfer[OE]{2}TF|\w+(?:ToLinear|TosRGB|ToLinearSRGB|ToLinearDisplayP3)"
+    ),
 }
 _EFFECT_CHUNKS = ("common", "packing")
 _MOST_CHUNKS = 256
@@ -89,7 +91,9 @@ def _is_raw(site: Site, declared: set[str]) -> bool:
 def _material(site: Site, folder: str | None, words: set[str], declared: set[str]) -> Setup:
     is_fragment, effect = site.stage is not Stage.VERTEX, effect_function(site.code)
     named = CHUNK.findall(site.code)[:_MOST_CHUNKS]
-    wanted = [name for name, sign in _FIRST_CHUNKS.items() if is_fragment and any(map(sign.fullmatch, words - declared))]
+    wanted = [
+        name for name, sign in _FIRST_CHUNKS.items() if is_fragment and any(map(sign.fullmatch, words - declared))
+    ]
     first = [name for name in (*wanted, *(_EFFECT_CHUNKS if effect and is_fragment else ())) if name not in named]
     found = {name: chunks.chunk_code(folder, name) for name in (*first, *named)}
     # Which names a chunk declares differs from one release to the next.
@@ -97,7 +101,7 @@ def _material(site: Site, folder: str | None, words: set[str], declared: set[str
     if _clue(site, "callee") == "ShaderMaterial" and site.stage in _ALWAYS_DECLARED:
         taken -= _ALWAYS_DECLARED[site.stage]
     path, text = prelude(__file__, "three.js.glsl", taken)
-    if "out" in declared or _clue(site, "glslVersion") == "GLSL3" and "gl_FragColor" not in words:
+    if "out" in declared or (_clue(site, "glslVersion") == "GLSL3" and "gl_FragColor" not in words):
         text = re.sub(r"(?m)^.*pc_fragColor.*", "", text)
     preludes = [(path, text), *((name + chunks.SUFFIX, None) for name in first if found[name])]
     if effect:

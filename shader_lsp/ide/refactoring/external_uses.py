@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import shader_lsp
-from shader_lsp import languages
+from shader_lsp import dialects
 from shader_lsp.ide.symbol_target import SymbolTarget, references_named
 from shader_lsp.ide.token_search import raw_lines
 from shader_lsp.semantics.analysis import Analysis
@@ -13,7 +13,6 @@ from shader_lsp.semantics.model.symbols import Function, Role, Variable
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import STRING
 from shader_lsp.syntax.raw_tokens import directive_of
-from shader_lsp.workspace.planning.language_detection import code_of
 
 
 def belongs_to_host(target: SymbolTarget) -> bool:
@@ -21,11 +20,9 @@ def belongs_to_host(target: SymbolTarget) -> bool:
     package = Path(shader_lsp.__file__).parent
     if any(Path(each.file.path).is_relative_to(package) for each in target.declarations):
         return True
-    analysis = target.analysis
-    if not isinstance(target.meaning, Function):
-        return False
-    host = languages.detection_for(analysis.language.name).recognised_host(code_of(analysis.unit.root))
-    return host is not None and host[1] == target.name
+    dialect = target.analysis.options.dialect
+    called = dialects.dialect_named(dialect).called_functions if dialect else ()
+    return isinstance(target.meaning, Function) and target.name in called
 
 
 def strings_naming(target: SymbolTarget, analyses: Sequence[Analysis]) -> Iterator[Location]:

@@ -1,13 +1,12 @@
 """What the text of a file says of its language, whatever its name."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
-from collections.abc import Collection
-from shader_lsp.dialects.markers import is_conditional
 from shader_lsp import dialects, languages
 from shader_lsp.dialects.dialect import Detected, Site
-from shader_lsp.dialects.programs import Program
+from shader_lsp.dialects.markers import is_conditional
 from shader_lsp.source.text import LINE_BREAK, SourceFile
 from shader_lsp.workspace.files.names import dialect_from_name, has_version_line, is_header_name, language_from_name
 from shader_lsp.workspace.files.store import folder_of
@@ -90,8 +89,8 @@ def dialect_of(site: Site, language: str, stated: str | None) -> tuple[str, Dete
         if detector.prelude_name and site.preludes == () and not stated:
             continue
         found = detector.detect_program(path, site.code, program) if program else detector.detect(path, site.code)
-        if found := found or detector.detect_text(path, site.text) or (stated and Detected(folder_of(path), "")):
-            return name, found
+        if (found := found or detector.detect_text(path, site.text)) or stated:
+            return name, found or Detected(folder_of(path), "")
     return None
 
 

@@ -1,29 +1,32 @@
 """Plans the analysis of a file that is compiled by itself: its language, variant, stage and preludes."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from shader_lsp import dialects, languages
 from shader_lsp.dialects.dialect import Site
-from shader_lsp.dialects.setup import Setup
+from shader_lsp.dialects.setup import Guess, Setup
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.semantics.detection import Detection, Guess, Host, defines_function
+from shader_lsp.semantics.detection import Detection, defines_function
 from shader_lsp.semantics.model.options import Options, Stage
 from shader_lsp.source.problems import Severity
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.translation_unit import Unit
-from shader_lsp.workspace.files.names import has_version_line, is_header_name, stage_from_name, stage_from_stem
+from shader_lsp.workspace.files.names import is_header_name, stage_from_name, stage_from_stem
 from shader_lsp.workspace.files.store import Files
 from shader_lsp.workspace.planning.language_detection import (
     UnknownLanguageError,
     choose_language,
     code_of,
     dialect_of,
+    dialect_of_prelude,
     foreign_dialect,
 )
-from shader_lsp.workspace.planning.plan import ForeignDialect, Plan, Prelude
+from shader_lsp.workspace.planning.plan import ForeignDialect, Plan
+from shader_lsp.workspace.planning.preludes import preludes_for
 from shader_lsp.workspace.planning.variants import variants_of, with_option
 from shader_lsp.workspace.settings.model import HOSTS, Level, Settings
 from shader_lsp.workspace.settings.projects import SettingsFiles
@@ -81,22 +84,28 @@ class Planner:
         if (chosen := self.language(editor_language)) is None:
             raise UnknownLanguageError("neither its name nor its code tells which language it is in; set the language")
         detection, code = languages.detection_for(chosen[0]), code_of(self._file)
-        draft = self._draft(*chosen, detection, code)
-        plan, entry = self._with_prefix(draft, detection, code, trials), draft.options.entry or "main"
-        if plan.options.stage or not defines_function(code, entry):
-            return plan
-        if found := detection.used_stage(lambda: trials.read(plan), entry):
-            draft = _with_stage(draft, found[0], f"the code has '{found[1]}'")
-        elif stage := stage_from_stem(self._file.path):
-            draft = _with_stage(draft, stage, "the file's name says so")
-        # What a host declares depends on the stage.
-        return self._with_prefix(draft, detection, code, trials) if draft.options.stage else plan
+        plan, guesses = self._draft(*chosen, detection, code)
+        entry = plan.options.entry or "main"
+        if not plan.options.stage and defines_function(code, entry):
+            used, named = detection.used_stage(lambda: trials.read(plan), entry), stage_from_stem(self._file.path)
+            found = (used[0], f"the code has '{used[1]}'") if used else named and (named, "the file's name says so")
+            if found and plan.options.dialect:  # what a host declares depends on the stage
+                plan, guesses = self._draft(*chosen, detection, code, found)
+            elif found:
+                plan = _with_stage(plan, *found)
+        return _with_guesses(plan, guesses, trials)
 
-    def _draft(self, language: str, reason: str, detection: Detection, code: str) -> Plan:
+    def _draft(
+        self, language: str, reason: str, detection: Detection, code: str, found: tuple[Stage, str] | None = None
+    ) -> tuple[Plan, Sequence[Guess]]:
         """What the settings, the name and the directives say."""
         path, given, reasons = self._file.path, self._given, {"language": reason}
-        stage, reasons["stage"] = self._stated_stage(detection, code)
-        dialect, reasons["dialect"], setup = self._dialect(language, code, stage)
+        stage, reasons["stage"] = found or self._stated_stage(detection, code)
+        names = self._prelude_names()
+        # The user's preludes may declare what a host would, or hold the version.
+        before = (code_of(file) for name in names if name not in HOSTS and (file := self._files.get(name)))
+        whole = "\n".join([*before, code])
+        dialect, reasons["dialect"], setup = self._dialect(language, whole, stage)
         if setup.stage and not stage:
             stage, reasons["stage"] = setup.stage, "the dialect's host uses it"
         hosts = Settings(virtual_paths=detection.virtual_paths(path, os.path.isfile)).overridden_by(_settings_of(setup))
@@ -133,27 +142,36 @@ class Planner:
             setup.preprocessor,
             overlay=setup.overlay,
         )
+        preludes = preludes_for(setup, settings, names, whole, detection, reasons)
         reasons = {subject: reason for subject, reason in reasons.items() if reason}
-        preludes = tuple(Prelude(name, text, is_sought=text is None) for name, text in setup.preludes)
         plan = Plan(self._path, self._path, options, settings, self._settings_files, preludes, reasons=reasons)
         plan = replace(plan, foreign_dialect=None if dialect else self.foreign_dialect(language), program=self._program)
-        return replace(
+        plan = replace(
             plan,
             variant=variant.name or None,
             variants=variants.names_with(variant),
             variant_set=variants,
             omitted=setup.omitted,
         )
+        return plan, setup.guesses
+
+    def _prelude_names(self) -> list[str]:
+        """A file that is itself a prelude gets only those before it."""
+        return list(takewhile(self._path.__ne__, self.settings.preludes or ()))
 
     def _dialect(self, language: str, code: str, stage: Stage | None) -> tuple[str | None, str, Setup]:
         """The one that we read the file in, why, and what its host sets up."""
-        program, stated = self._program, self.settings.dialect
+        program, preludes = self._program, self.settings.preludes
+        stated = dialect_of_prelude(self._prelude_names()) or self.settings.dialect
         own = program.setup if program else Setup()
-        if (found := dialect_of(self._name, code, language, stated, program)) is None:
+        site = Site("", self._name, code, stage, program, self._file.text, preludes, is_stated=bool(stated))
+        if (found := dialect_of(site, language, stated)) is None:
             return None, "", own
         name, (root, reason) = found
-        setup = dialects.dialect_named(name).setup(Site(root, self._name, code, stage, program)).overridden_by(own)
-        return name, self._source_of("dialect") if stated else reason or (program.reason if program else ""), setup
+        setup = dialects.dialect_named(name).setup(site._replace(root=root)).overridden_by(own)
+        if stated:
+            reason = self._source_of("dialect" if stated == self.settings.dialect else "preludes")
+        return name, reason or (program.reason if program else ""), setup
 
     def _source_of(self, name: str) -> str:
         sources = {"you chose it": self._given, "shader-lsp.toml says so": self._stored}
@@ -170,20 +188,10 @@ class Planner:
             return stage, "the file's name says so"
         return None, "nothing decides it, so what any stage allows is accepted"
 
-    def _with_prefix(self, plan: Plan, detection: Detection, code: str, trials: Trials) -> Plan:
-        prefix = prefix_of(self._files, plan.root, code, detection, plan.settings, plan.options.stage)
-        for host in prefix.hosts:
-            if host.stage and not plan.options.stage:
-                plan = _with_stage(plan, host.stage, "the prelude is for that stage")
-            if host.lacks_includes:
-                quiet = Settings(severities={"missing-include": "information"})
-                plan = replace(plan, settings=quiet.overridden_by(plan.settings))
-        plan = replace(plan, preludes=(*prefix.preludes, *plan.preludes), reasons={**plan.reasons, **prefix.reasons})
-        return _with_guesses(plan, [guess for host in prefix.hosts for guess in host.guesses], trials)
-
 
 def _settings_of(setup: Setup) -> Settings:
     notes: dict[str, Level] = dict.fromkeys(setup.harmless_codes, "information")
+    notes |= dict.fromkeys(setup.silent_codes, "off")
     switches: dict[str, Any] = dict(setup.switches)
     return Settings(
         target=setup.target,
@@ -201,7 +209,7 @@ def _with_stage(plan: Plan, stage: Stage, reason: str) -> Plan:
     return replace(plan, options=replace(plan.options, stage=stage), reasons={**plan.reasons, "stage": reason})
 
 
-def _with_guesses(plan: Plan, guesses: list[Guess], trials: Trials) -> Plan:
+def _with_guesses(plan: Plan, guesses: Sequence[Guess], trials: Trials) -> Plan:
     """Keeps each guess that leaves fewer errors."""
 
     def errors_under(draft: Plan) -> list[str]:
@@ -217,36 +225,3 @@ def _with_guesses(plan: Plan, guesses: list[Guess], trials: Trials) -> Plan:
             if len(remaining := errors_under(draft)) < len(errors):
                 plan, errors = draft, remaining
     return plan
-
-
-@dataclass(slots=True)
-class Prefix:
-    preludes: list[Prelude] = field(default_factory=list)
-    hosts: list[Host] = field(default_factory=list)
-    reasons: dict[str, str] = field(default_factory=dict)
-
-
-def prefix_of(
-    files: Files, path: str, code: str, detection: Detection, settings: Settings, stage: Stage | None
-) -> Prefix:
-    prefix, names = Prefix(), list(settings.preludes or ())
-    if path in names:
-        del names[names.index(path) :]
-    if names:
-        prefix.reasons["preludes"] = "the settings say so"
-    # The user's preludes may declare what a host would, or hold the version.
-    code = "\n".join([*(code_of(file) for name in names if name not in HOSTS and (file := files.get(name))), code])
-    if settings.preludes != () and set(names).isdisjoint(HOSTS) and (seen := detection.recognised_host(code)):
-        names.insert(0, seen[0])
-        prefix.reasons["preludes"] = f"'{seen[1]}' shows that the code is for {seen[0]}"
-    for name in names:
-        if name not in HOSTS:
-            prefix.preludes.append(Prelude(name))
-        elif host := detection.host(name, code, stage):
-            prefix.hosts.append(host)
-            prefix.preludes.append(Prelude(host.prelude.path, host.prelude.text))
-    version = next((host.version for host in prefix.hosts if host.version), settings.default_version)
-    if version and (line := detection.version_line(version)) and not has_version_line(code):
-        prefix.preludes.insert(0, Prelude(f"<{line}>", f"{line}\n"))
-        prefix.reasons["version"] = f"the file states no version, so it is read as {version}"
-    return prefix

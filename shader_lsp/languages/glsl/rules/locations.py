@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from shader_lsp.languages.glsl.overlay import assigns_slots
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.checking.declared import Declared, Place
 from shader_lsp.languages.glsl.checking.summary import Claim
+from shader_lsp.languages.glsl.overlay import assigns_slots
 from shader_lsp.languages.glsl.rules import overlaps
 from shader_lsp.languages.glsl.tables import builtins
 from shader_lsp.languages.glsl.types.implicit_sizes import sizing_of

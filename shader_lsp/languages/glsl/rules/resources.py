@@ -1,10 +1,10 @@
 """Resource rules: bindings, sets, push constants, input attachments, atomic counters and image formats."""
 
-from shader_lsp.languages.glsl.overlay import assigns_slots
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.checking.context import Context, Layout
 from shader_lsp.languages.glsl.checking.declared import Declared, Place
 from shader_lsp.languages.glsl.checking.summary import Claim
+from shader_lsp.languages.glsl.overlay import assigns_slots
 from shader_lsp.languages.glsl.tables import builtins
 from shader_lsp.languages.glsl.tables.words import layout_group
 from shader_lsp.languages.glsl.types.names import ATOMIC_COUNTER
