@@ -30,7 +30,7 @@ from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Parameter, Phase
 from shader_lsp.semantics.model.tree import Expression, Op
-from shader_lsp.semantics.model.types import Image, Numeric, Opaque, Type, innermost, is_error
+from shader_lsp.semantics.model.types import Image, Numeric, Opaque, Scalar, Type, Vector, innermost, is_error
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent, Span
 from shader_lsp.syntax.nodes import Node
@@ -165,29 +165,24 @@ def _is_one_out(parameter: Parameter) -> bool:
 
 
 def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Function]:
-    """The cheapest fit. On a tie a plain function beats a template, and either beats a built-in."""
+    """The cheapest fit. On a tie a user's function beats a built-in, but a plain one does not beat a template."""
     scored: list[tuple[tuple[int, ...], Function]] = []
     literal_types = (
         tuple([literal_type(context, each) for each in site.arguments]) if context.literal_choices else types
     )
-    is_among_plain = (
-        len(site.own) > 1 and not site.builtin and not any(isinstance(each, FunctionTemplate) for each in site.own)
-    )
+    is_among_own = len(site.own) > 1 and not site.builtin
     own = site.own
-    if is_among_plain and (compiler := context.version.compiler):
+    if is_among_own and (compiler := context.version.compiler):
         own = tuple(compiler.choose([each for each in own if _cost(each, types) is not None], types))
     for position, function in enumerate(own):
         if not isinstance(function, FunctionTemplate):
             if site.given is None and (cost := _cost(function, literal_types)) is not None:
-                pairs = list(zip(explicit_parameters(function), site.arguments, literal_types, strict=False))
-                if is_among_plain:
-                    cost -= sum(literal_bias(type_, each.type) for each, _, type_ in pairs if not each.is_written)
-                cost += _unwritable_cost(context, site, function)
+                cost += _unwritable_cost(context, site, function) - is_among_own * _bias(function, literal_types)
                 scored.append(((cost, 0, any(map(is_error, function.key[1]))), function))
         elif not any(map(is_error, types)) and _cost(function, types) is not None:
             made = instances.function_instance(context, function, site.given or (), types, site.name)
             if made and (cost := _cost(made, types)) is not None:
-                cost += _unwritable_cost(context, site, made)
+                cost += _unwritable_cost(context, site, made) - is_among_own * _bias(made, types)
                 scored.append(((cost, 1, *(-each for each in instances.rank(function)), position), made))
     if site.builtin:
         given = next((each for each in site.given or () if isinstance(each, Type)), None)
@@ -199,11 +194,25 @@ def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Fun
     best = [function for score, function in scored if score == lowest]
     if lowest is None or len(best) > 1 or len(site.own) < 2:
         return best
+    tied = (function for score, function in scored if score[:2] == (lowest[0], 1) and not _splats(function, types))
+    if lowest[1] == 0 and (template := next(tied, None)):
+        return [*best, template]
     # Nothing but the cost decides between overloads by direction, and between methods not even that.
     rivals = [function for score, function in scored if score[0] == lowest[0] or _is_of_methods(site)]
     if _is_of_methods(site) and site.given is None:
         rivals += [each for each in site.own if each not in rivals and not isinstance(each, FunctionTemplate)]
     return best + [each for each in rivals if _differ_in_direction(each, best[0])]
+
+
+def _bias(function: Function, types: tuple[Type, ...]) -> int:
+    pairs = zip(explicit_parameters(function), types, strict=False)
+    return sum(literal_bias(type_, each.type) for each, type_ in pairs if not each.is_written)
+
+
+def _splats(function: Function, types: tuple[Type, ...]) -> bool:
+    """DXC deduces no `vector<T, 3>` from a scalar."""
+    pairs = zip(explicit_parameters(function), types, strict=False)
+    return any(isinstance(type_, Scalar) and isinstance(each.type, Vector) for each, type_ in pairs)
 
 
 def _is_of_methods(site: CallSite) -> bool:

@@ -10,7 +10,7 @@ from shader_lsp.languages.hlsl.checking.expressions import check_expression
 from shader_lsp.languages.hlsl.checking.summary import Summary
 from shader_lsp.languages.hlsl.declarations import buffers, functions, namespaces, records, variables
 from shader_lsp.languages.hlsl.declarations.enumerations import declare_enumeration
-from shader_lsp.languages.hlsl.declarations.specifiers import read_modifiers
+from shader_lsp.languages.hlsl.declarations.specifiers import read_modifiers, read_specifier
 from shader_lsp.languages.hlsl.effects.declarations import check_technique
 from shader_lsp.languages.hlsl.rules.availability import definition_of
 from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
@@ -68,6 +68,12 @@ def _tag(context: Context, node: Node) -> list[Statement]:
     return []
 
 
+def _nameless(context: Context, node: Node) -> list[Statement]:
+    read_specifier(context, node.specifier)
+    context.report(hlsl_codes.IGNORED_DECLARATION, node.specifier, "this declares nothing, as it has no name")
+    return []
+
+
 def _assertion(context: Context, node: Node) -> list[Statement]:
     value: Expression = condition(context, context.expression(node.condition))
     context.result.loose_expressions.append(value)
@@ -92,6 +98,7 @@ _CHECKS: dict[str, Callable[[Context, Node], list[Statement]]] = {
     "using_namespace": namespaces.use_namespace,
     "using": namespaces.use_name,
     "tag": _tag,
+    "nameless": _nameless,
     "technique": check_technique,
     "group": check_technique,
     "assertion": _assertion,

@@ -21,6 +21,7 @@ from shader_lsp.languages.hlsl.root_signatures.literals import check_subobject
 from shader_lsp.languages.hlsl.rules.vulkan import check_global_struct, check_vulkan_variable
 from shader_lsp.languages.hlsl.rules.vulkan_offsets import check_offsets
 from shader_lsp.languages.hlsl.tables import builtins, objects
+from shader_lsp.languages.hlsl.templates.builtin_templates import is_oversized
 from shader_lsp.languages.hlsl.types.entities import LooseUniform, Namespace, Record, Typedef
 from shader_lsp.languages.hlsl.types.traits import holds_numbers
 from shader_lsp.languages.hlsl.warnings import initializers
@@ -48,6 +49,7 @@ from shader_lsp.semantics.model.types import (
     is_opaque,
 )
 from shader_lsp.source import codes
+from shader_lsp.source.problems import Problem
 from shader_lsp.syntax.nodes import ABSENT, Node
 
 
@@ -194,6 +196,9 @@ def _finish(context: Context, name: Node, variable: Variable, value: Expression 
         context.result.loose_expressions.append(value)
         value = None
     element = innermost(variable.type)
+    if isinstance(element, Image) and is_oversized(element.texel):
+        message = f"'{name.text}' holds {context.quoted(element.texel)}, but an element may take at most 16 bytes"
+        context.summary.if_used.append((variable, Problem(hlsl_codes.TOO_LARGE, message, context.span(name))))
     if objects.tag_of(element, "effect"):
         if not context.version.compiler:
             message = f"{context.quoted(element)} belongs to the effects framework, which DXC ignores"

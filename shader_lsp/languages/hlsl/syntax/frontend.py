@@ -57,6 +57,7 @@ class HlslSyntax(Syntax[ItemState]):
             disambiguation.mark_decltypes(tokens)
         parameters = set() if texts.isdisjoint(_DECLARING_TYPES) else disambiguation.record_types(tokens, environment)
         tokens = declarators.without_parentheses(tokens, environment)
+        tokens = declarators.with_nameless_marked(tokens, environment)
         if environment.state(READS_EFFECTS):
             tokens = mark_effects(tokens, assigns_lists=bool(environment.state(ASSIGNS_LISTS)))
         else:

@@ -9,6 +9,7 @@ OPEN = "_OPEN"
 CLOSE = "_CLOSE"
 EFFECT = "_EFFECT"
 UNSIZED = "_UNSIZED"
+NAMELESS = "_NAMELESS"
 DECLTYPE = "__decltype"
 # The kinds that effects.py gives.
 IGNORED_TECHNIQUE = "_IGNORED_TECHNIQUE"

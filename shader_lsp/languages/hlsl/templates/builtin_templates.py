@@ -11,6 +11,7 @@ from shader_lsp.semantics.model.types import (
     ERROR,
     FLOAT,
     VOID,
+    Numeric,
     Scalar,
     Struct,
     Type,
@@ -33,7 +34,7 @@ _WANTED = {
     "struct": "a struct",
     "element": "a type of data",
 }
-_TEXEL_BITS = 128
+_TEXEL_BYTES = 16
 
 
 def _row(name: str, version: LanguageVersion) -> objects.ObjectRow | None:
@@ -48,12 +49,17 @@ def _suits(kind: str, value: TemplateArgument) -> bool:
     if isinstance(value, int):
         return kind == "int" or (kind == "size" and 1 <= value <= 4)
     if kind == "texel":
-        return isinstance(value, Scalar | Vector) and value.components * value.scalar.bits <= _TEXEL_BITS
+        return isinstance(value, Scalar | Vector)
     if kind == "typed":
-        return _suits("element", value) and layout_of(value, STRUCTURED).size * 8 <= _TEXEL_BITS
+        return _suits("element", value) and (isinstance(value, Numeric) or not is_oversized(value))
     if kind in ("scalar", "struct"):
         return isinstance(value, Scalar if kind == "scalar" else Struct)
     return kind == "element" and value is not VOID and not contains(value, _is_resource)
+
+
+def is_oversized(texel: Type) -> bool:
+    """DXC minds a vector or matrix that is too large only if the resource is used."""
+    return layout_of(texel, STRUCTURED).size > _TEXEL_BYTES
 
 
 def _is_resource(type_: Type) -> bool:
@@ -75,8 +81,7 @@ def instance(context: Context, where: Node, name: str, nodes: list[Node], values
             is_sound = False
         elif not _suits(kind, value):
             shown = context.quoted(value) if isinstance(value, Type) else value
-            wanted = _WANTED[kind] + (" of at most 16 bytes" if isinstance(value, Vector) and kind == "texel" else "")
-            context.report(hlsl_codes.INVALID_TEMPLATE, node, f"'{name}' needs {wanted} here, not {shown}")
+            context.report(hlsl_codes.INVALID_TEMPLATE, node, f"'{name}' needs {_WANTED[kind]} here, not {shown}")
             is_sound = False
     if not is_sound:
         return ERROR
