@@ -38,6 +38,7 @@ class ReShadeCompiler(EffectCompiler):
     states = _HERE / "states.txt"
     lacks = re.compile(rf"(?!(?:{_KEPT})$).*")
     has_anyway = frozenset()
+    keywords = ("technique", "pass")
     free_words = frozenset(("point", "line", "triangle", "lineadj", "triangleadj", "export", "typename"))
     syntax = (PASTES_TEXT, HAS_EXISTS, ASSIGNS_LISTS)
     swizzle_letters = ("xyzw", "rgba", "stpq")

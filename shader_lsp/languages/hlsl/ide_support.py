@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from itertools import product
 
 from shader_lsp.languages.hlsl.checking.access import SWIZZLE_LETTERS
+from shader_lsp.languages.hlsl.effects.completion import effect_words
 from shader_lsp.languages.hlsl.syntax import keywords
 from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
 from shader_lsp.languages.hlsl.tables import builtin_matching, builtins, objects
@@ -27,6 +28,7 @@ from shader_lsp.semantics.overloads import Cost
 
 # These mean nothing to a compiler, so no table has them.
 _CUSTOMARY_SEMANTICS = ("POSITION", "NORMAL", "TANGENT", "BINORMAL", "TEXCOORD", "COLOR", "BLENDINDICES", "BLENDWEIGHT")
+_OLD_SEMANTICS = ("DEPTH", "VPOS", "VFACE", "PSIZE", "FOG")
 _GLOSSARY = TABLES / "glossary.txt"
 _PLACEMENTS = ("register", "packoffset")
 _BEFORE_ATTRIBUTES = (";", "{", "}", "(", ",", "else", "do")
@@ -52,11 +54,15 @@ class HlslIdeSupport(IdeSupport[ItemState]):
     def special_words(
         self, before: Sequence[str], situation: Situation[ItemState]
     ) -> Sequence[CompletionCandidate] | None:
+        version = version_of(situation.options)
+        if version.compiler and (words := effect_words(before, version)) is not None:
+            return words
         if len(before) > 2 and before[-1] == ":" and _takes_semantic(before):
             rows = rows_by_lower_name("system_values").values()
             known = (CompletionCandidate(row.name, NameKind.ATTRIBUTE, "", row.documentation) for row in rows)
             return [
                 *known,
+                *explained(_OLD_SEMANTICS if version.compiler else (), NameKind.ATTRIBUTE, _GLOSSARY, "semantic"),
                 *explained((*_CUSTOMARY_SEMANTICS, *_PLACEMENTS), NameKind.ATTRIBUTE, _GLOSSARY, "semantic"),
             ]
         if open_call(before) in _PLACEMENTS:
@@ -159,7 +165,8 @@ def _words(version: LanguageVersion) -> list[CompletionCandidate]:
             return NameKind.FUNCTION
         return NameKind.CONSTANT if builtins.variable_named(name) else NameKind.KEYWORD
 
-    names = (name for name in builtins.visible_names(version) if "::" not in name)
+    names = [name for name in builtins.visible_names(version) if "::" not in name]
+    names += version.compiler.keywords if version.compiler else ()
     return [each._replace(kind=kind(each.name)) for each in explained(names, NameKind.KEYWORD, _GLOSSARY, "keyword")]
 
 

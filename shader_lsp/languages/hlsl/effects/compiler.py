@@ -45,6 +45,7 @@ class EffectCompiler(Overlay):
         r"|and|or|select|Barrier|IsHelperLane|GetAttributeAtVertex|SetMeshOutputCounts|TraceRay|ReportHit|CallShader"
     )
     has_anyway = frozenset(("NonUniformResourceIndex",))
+    keywords: tuple[str, ...] = ("technique", "technique10", "technique11", "pass", "compile", "sampler_state")
     free_words: frozenset[str] = frozenset()  # DXC's keywords that are names here
     syntax: tuple[Key[bool], ...] = (PASTES_TEXT,)
     swizzle_letters: tuple[str, ...] = ("xyzw", "rgba")

@@ -7,10 +7,11 @@ from shader_lsp.languages.hlsl.checking.conversions import concrete
 from shader_lsp.languages.hlsl.checking.summary import Pass, Setting
 from shader_lsp.languages.hlsl.declarations.specifiers import Specified, read_specifier, with_dimensions
 from shader_lsp.languages.hlsl.effects import shaders, states
+from shader_lsp.languages.hlsl.effects.state_table import PASS, block_of
+from shader_lsp.languages.hlsl.types.entities import EffectPart
 from shader_lsp.languages.hlsl.types.traits import is_unknown
 from shader_lsp.semantics.language import EntryPoint
-from shader_lsp.semantics.model.qualifiers import Qualifiers
-from shader_lsp.semantics.model.symbols import Phase, Role, Variable
+from shader_lsp.semantics.model.symbols import Phase, Role
 from shader_lsp.semantics.model.tree import Expression, Statement
 from shader_lsp.semantics.model.types import STRING, Opaque, Type, innermost
 from shader_lsp.source import codes
@@ -20,8 +21,8 @@ from shader_lsp.syntax.nodes import ABSENT, Node
 def check_technique(context: Context, node: Node) -> list[Statement]:
     """Also a group of techniques, and a pass."""
     if node.name is not ABSENT:  # for the outline; no code can name it
-        variable = Variable(node.name.text, Opaque(node.keyword.text), context.span(node.name), Qualifiers())
-        context.add_reference(node.name, variable, Role.DEFINITION)
+        symbol = EffectPart(node.name.text, Opaque(node.keyword.text), context.span(node.name))
+        context.add_reference(node.name, symbol, Role.DEFINITION)
     _check_annotations(context, node.attributes)
     if node.kind == "pass":
         _check_pass(context, node)
@@ -34,7 +35,7 @@ def check_technique(context: Context, node: Node) -> list[Statement]:
 
 def _check_pass(context: Context, node: Node) -> None:
     assert context.version.compiler
-    settings = states.check_states(context, node.body, states.PASS)
+    settings = states.check_states(context, node.body, PASS)
     values = [each.value for name, each in settings.items() if name.endswith("Shader")]
     shaders = [each for each in values if not isinstance(each, str)]  # `NULL` is a word
     entries = tuple(each for each in shaders if isinstance(each, EntryPoint))
@@ -61,7 +62,8 @@ def _check_value(context: Context, type_: Type, node: Node) -> dict[str, Setting
         for each in node.children:
             _check_value(context, type_, each)
     elif node.kind == "states":
-        if block := states.block_of(context, type_):
+        assert context.version.compiler
+        if block := block_of(context.version.compiler, type_):
             return states.check_states(context, node, block)
         if not is_unknown(type_):
             context.report(hlsl_codes.INVALID_STATE, node, f"{context.quoted(type_)} has no states")

@@ -6,8 +6,14 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from shader_lsp.languages.hlsl.effects.compiler import EffectCompiler
+from shader_lsp.languages.hlsl.tables import objects
 from shader_lsp.languages.hlsl.tables.rows import Row, rows_in
 from shader_lsp.semantics.builtin_table import names_in
+from shader_lsp.semantics.model.types import Opaque, Sampler, Type, innermost
+
+PASS, SAMPLER = "pass", "sampler"
+ANNOTATION = "annotation"  # its rows only feed completion and hover, as any name is allowed
 
 
 class StateTable(NamedTuple):
@@ -28,3 +34,14 @@ def state_table(path: Path) -> StateTable:
         for block in row.listed("in"):
             blocks[block][row.name.lower()] = row
     return StateTable(dict(blocks), words)
+
+
+def block_of(compiler: EffectCompiler, type_: Type) -> str:
+    """The kind of state block that a variable of the type takes; empty if it takes none."""
+    element = innermost(type_)
+    if own := compiler.block_of(element):
+        return own
+    if isinstance(element, Sampler) or objects.tag_of(element, "combined"):
+        return SAMPLER
+    name = element.name if isinstance(element, Opaque) else ""
+    return PASS if name == "stateblock" else name if name in state_table(compiler.states).blocks else ""

@@ -8,38 +8,24 @@ from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import concrete
 from shader_lsp.languages.hlsl.checking.summary import Setting
 from shader_lsp.languages.hlsl.effects import shaders
-from shader_lsp.languages.hlsl.effects.state_table import StateTable, state_table
-from shader_lsp.languages.hlsl.tables import objects
+from shader_lsp.languages.hlsl.effects.state_table import SAMPLER, StateTable, state_table
 from shader_lsp.languages.hlsl.tables.rows import Row
 from shader_lsp.languages.hlsl.types.traits import holds_numbers, is_unknown
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression
-from shader_lsp.semantics.model.types import Image, Opaque, Sampler, Type, innermost
+from shader_lsp.semantics.model.types import Image, Opaque, Type
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 
-PASS, SAMPLER = "pass", "sampler"
 _Value: TypeAlias = Expression | EntryPoint | str | None
 
 
 def _table(context: Context) -> StateTable:
     assert context.version.compiler
     return state_table(context.version.compiler.states)
-
-
-def block_of(context: Context, type_: Type) -> str:
-    """The kind of state block that a variable of the type takes; empty if it takes none."""
-    assert context.version.compiler
-    element = innermost(type_)
-    if own := context.version.compiler.block_of(element):
-        return own
-    if isinstance(element, Sampler) or objects.tag_of(element, "combined"):
-        return SAMPLER
-    name = element.name if isinstance(element, Opaque) else ""
-    return PASS if name == "stateblock" else name if name in _table(context).blocks else ""
 
 
 def check_states(context: Context, node: Node, block: str) -> dict[str, Setting]:

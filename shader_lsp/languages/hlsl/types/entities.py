@@ -66,6 +66,10 @@ class Enumeration(Scalar):
         self.scope: Scope = {}
 
 
+class EffectPart(Alias):
+    """A technique, a pass or a group. Its type has the keyword for a name."""
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Typedef(Alias):
     order: str = ""  # "row_major" or "column_major", which it passes on to what is declared with it

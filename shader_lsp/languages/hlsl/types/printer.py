@@ -7,6 +7,7 @@ from shader_lsp.languages.hlsl.types.entities import (
     ConstType,
     Defaulted,
     Dependent,
+    EffectPart,
     Enumeration,
     Pattern,
     Record,
@@ -94,6 +95,8 @@ class HlslTypePrinter(TypePrinter):
 
     def alias(self, alias: Alias) -> str:
         type_ = alias.type
+        if isinstance(alias, EffectPart):
+            return f"{self.type(type_)} {alias.name}"
         if isinstance(alias, Typedef):
             return f"typedef {self._declaration(alias.name, type_, Qualifiers(layout={alias.order: None}))}"
         if isinstance(type_, Enumeration) and type_.name == alias.name:
