@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 
 from shader_lsp import languages
+from shader_lsp.api.container_formatting import FormattedContainer
 from shader_lsp.formatting.errors import FormatError
 from shader_lsp.formatting.formatter import Formatted, Memory
 from shader_lsp.formatting.style import Style
@@ -37,7 +38,7 @@ def format_file(
     assumed_language: str | None = None,
     unit: Unit | None = None,
     memory: Memory | None = None,
-) -> Formatted:
+) -> Formatted | FormattedContainer:
     """`fallback` is the editor's style, which `.editorconfig` overrides. Raises FormatError."""
     name = workspace.files.spelling(file.path)
     named = SourceFile(name, file.text)
@@ -46,12 +47,15 @@ def format_file(
     chosen = planner.language(assumed_language)
     if chosen is None or not (settings.language or assumed_language or _is_plainly_shader(named)):
         raise FormatError("its name does not say that it is a shader; set the language")
-    if workspace.cutter(file, given):
-        raise LeftAloneError("it holds several programs, which the formatter does not know")
-    if dialect := planner.foreign_dialect(chosen[0]):
+    cutter = workspace.cutter(file, given)
+    if (layout := cutter(file).layout() if cutter else None) is None and cutter:
+        raise LeftAloneError("its shaders stand in other code, which the formatter does not know")
+    if not cutter and (dialect := planner.foreign_dialect(chosen[0])):
         raise LeftAloneError(f"it is in {dialect.name}, which the formatter does not know")
     stated = editor_config_style(name) if os.path.isabs(name) else Style()  # noqa: PTH117 - it may be a URI
     style = replace(stated.over(fallback), braces=settings.braces)
+    if layout:
+        return FormattedContainer(file, layout, style)
     return Formatted(file, languages.language_named(chosen[0]), style, unit, memory)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from shader_lsp.dialects.outer_text import Explanation, Layout, Link, Section, Suggestions
 from shader_lsp.dialects.setup import Setup
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.problems import Diagnostic
@@ -42,6 +43,40 @@ class Container:
     def written(self, text: str, offset: int) -> str | None:
         """How new text of a program must be written at that offset of the document. None if it cannot be."""
         return text
+
+    def judge(self, found: list[Diagnostic]) -> list[Diagnostic]:
+        """The last word on the diagnostics of the whole document."""
+        return found
+
+    def explain(self, offset: int) -> Explanation | None:
+        """For a hover. It is asked before the programs are, even within one."""
+        return None
+
+    def suggest(self, offset: int) -> Suggestions | None:
+        """For completion. It is asked before the programs are, even within one."""
+        return None
+
+    def sections(self) -> Iterable[Section]:
+        return ()
+
+    def foldable(self) -> Iterable[tuple[int, int]]:
+        """The lines of the start and of the end stay visible."""
+        return ()
+
+    def comments(self) -> Iterable[tuple[int, int]]:
+        """Those outside the programs."""
+        return ()
+
+    def links(self) -> Iterable[Link]:
+        return ()
+
+    def is_read_only(self, path: str) -> bool:
+        """Whether an included file is the host's, so that no rename may change it."""
+        return False
+
+    def layout(self) -> Layout | None:
+        """None for a document that is never formatted, such as a host's code."""
+        return None
 
 
 # It runs on every keystroke, and touches no disk.

@@ -31,7 +31,7 @@ class Fold(NamedTuple):
 def folds(analysis: Analysis) -> list[Fold]:
     file = analysis.file
     raw = raw_tokens(file, analysis.language.syntax.lexer)
-    found = (*_brackets(file, raw.lines), *_directives(file, raw.lines), *_comments(file, raw.comments))
+    found = (*_brackets(file, raw.lines), *_directives(file, raw.lines), *comment_folds(file, raw.comments))
     by_line = {each.first: each for each in sorted(found, key=lambda each: each.last) if each.last > each.first}
     return [by_line[line] for line in sorted(by_line)]
 
@@ -78,7 +78,7 @@ def _directives(file: SourceFile, lines: list[Line]) -> Iterator[Fold]:
                 yield Fold(regions.pop(), number - 1, FoldKind.REGION)
 
 
-def _comments(file: SourceFile, comments: list[Token]) -> list[Fold]:
+def comment_folds(file: SourceFile, comments: list[Token]) -> list[Fold]:
     """Comments of one style that start consecutive lines fold as one."""
     found: list[Fold] = []
     previous_style = None

@@ -7,9 +7,11 @@ from pygls.lsp.server import LanguageServer
 
 from shader_lsp.ide.completion.candidates import Completions, completions
 from shader_lsp.ide.completion.signature_help import Signature, SignatureHelp, signature_help
+from shader_lsp.ide.containers.completion import OuterCompletions, outer_completions
 from shader_lsp.ide.markup import Prose
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.ide_support import NameKind
+from shader_lsp.server.handlers.containers import ask_outer_at
 from shader_lsp.server.handlers.hover import markup
 from shader_lsp.server.requests import ask_shader_at, capability, compute
 from shader_lsp.server.session import Session
@@ -37,7 +39,7 @@ _TRIGGERS = [".", "#", "@", ":", "(", "[", "<", '"', "/"]
 
 
 def register(server: LanguageServer, session: Session) -> None:
-    latest: Completions | None = None
+    latest: Completions | OuterCompletions | None = None
 
     options = types.CompletionOptions(trigger_characters=_TRIGGERS, resolve_provider=True)
 
@@ -49,7 +51,10 @@ def register(server: LanguageServer, session: Session) -> None:
         def complete(analysis: Analysis, offset: int) -> Completions | None:
             return completions(analysis, offset, session.include_folders(analysis), special_only=by_sign)
 
-        found = latest = await ask_shader_at(session, params, complete)
+        outer = await ask_outer_at(session, params, outer_completions)
+        if outer and by_sign and not outer.follows_opener:
+            return None
+        found = latest = outer or await ask_shader_at(session, params, complete)
         return found and _list(session, found)
 
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
@@ -66,7 +71,7 @@ def register(server: LanguageServer, session: Session) -> None:
         return _signature_help(session, found) if found else None
 
 
-def _list(session: Session, found: Completions) -> SimpleNamespace:
+def _list(session: Session, found: Completions | OuterCompletions) -> SimpleNamespace:
     """Plain dictionaries in an object that pygls passes through: converting a thousand typed items takes too long."""
     known = capability(session, "text_document.completion.completion_item_kind.value_set") or ()
     kinds = {

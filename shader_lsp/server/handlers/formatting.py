@@ -6,19 +6,19 @@ from functools import lru_cache
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from shader_lsp.api.analyzed_file import AnalyzedFile
 from shader_lsp.api.formatting import LeftAloneError, format_file
 from shader_lsp.formatting.errors import FormatError
 from shader_lsp.formatting.formatter import Memory
 from shader_lsp.formatting.style import WIDEST_INDENT, Style
 from shader_lsp.ide.format_ranges import lines_between, typed_range
+from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import Location, SourceFile
 
 _DOCUMENTS_KEPT = 8
 _TRIGGERS = types.DocumentOnTypeFormattingOptions(first_trigger_character="}", more_trigger_character=[";", "\n"])
 
-_Choose = Callable[[AnalyzedFile], tuple[int, int] | None]  # the offsets to format between
+_Choose = Callable[[Document], tuple[int, int] | None]  # the offsets to format between
 
 
 def _style_of(options: types.FormattingOptions) -> Style:
@@ -41,17 +41,16 @@ def register(server: LanguageServer, session: Session) -> None:
     ) -> list[types.TextEdit] | None:
         asked = session.documents.get(uri)
 
-        def compute(analyzed: AnalyzedFile) -> list[types.TextEdit] | None:
-            analysis, workspace = analyzed.analysis, session.workspace
-            if analyzed.plan.program:
-                raise LeftAloneError("it holds several programs, which the formatter does not know")
-            if asked is None or (file := analysis.file).text != asked.file.text or not (between := choose(analyzed)):
+        def compute(document: Document) -> list[types.TextEdit] | None:
+            workspace, file = session.workspace, document.file
+            if asked is None or file.text != asked.file.text or not (between := choose(document)):
                 return None
             if workspace.projects.exclude(file.path):
                 raise LeftAloneError("'exclude' in shader-lsp.toml names it")
+            analysis = None if session.parts.cut(document) else session.contexts.analysis(document)
             # A header is read as the command line reads it, with no includer.
-            unit = None if analysis.unit.includer else analysis.unit
-            language, style, memory = analysis.language.name, _style_of(options), memory_of(uri)
+            unit = analysis.unit if analysis and not analysis.unit.includer else None
+            language, style, memory = analysis.language.name if analysis else None, _style_of(options), memory_of(uri)
             formatted = format_file(
                 workspace, file, asked.chosen, style, assumed_language=language, unit=unit, memory=memory
             )
@@ -61,7 +60,7 @@ def register(server: LanguageServer, session: Session) -> None:
         if asked is None or asked.is_host:
             return None
         try:
-            result = await session.ask_analyzed(uri, compute)
+            result = await session.ask_document(uri, compute)
         except FormatError as error:
             if is_asked_for and told.get(uri) != str(error):
                 told[uri] = str(error)
@@ -75,19 +74,23 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_FORMATTING)
     async def on_document(params: types.DocumentFormattingParams) -> list[types.TextEdit] | None:
-        return await edits(params.text_document.uri, params.options, lambda it: (0, len(it.analysis.file.text)))
+        return await edits(params.text_document.uri, params.options, lambda it: (0, len(it.file.text)))
 
     @server.feature(types.TEXT_DOCUMENT_RANGE_FORMATTING)
     async def on_range(params: types.DocumentRangeFormattingParams) -> list[types.TextEdit] | None:
-        def choose(analyzed: AnalyzedFile) -> tuple[int, int]:
-            file = analyzed.analysis.file
+        def choose(document: Document) -> tuple[int, int]:
+            file = document.file
             return lines_between(file, *sorted(offset(file, each) for each in (params.range.start, params.range.end)))
 
         return await edits(params.text_document.uri, params.options, choose)
 
     @server.feature(types.TEXT_DOCUMENT_ON_TYPE_FORMATTING, _TRIGGERS)
     async def on_type(params: types.DocumentOnTypeFormattingParams) -> list[types.TextEdit] | None:
-        def choose(analyzed: AnalyzedFile) -> tuple[int, int] | None:
-            return typed_range(analyzed.analysis, offset(analyzed.analysis.file, params.position), params.ch)
+        def choose(document: Document) -> tuple[int, int] | None:
+            for part in session.parts.at(document, params.position, session.positions)[:1]:
+                found = typed_range(session.contexts.analysis(part), offset(part.file, params.position), params.ch)
+                place = found and part.file.in_document(*found)
+                return (place.start, place.end) if place else None
+            return None
 
         return await edits(params.text_document.uri, params.options, choose, is_asked_for=False)

@@ -5,10 +5,13 @@ from functools import partial
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from shader_lsp.ide.hover.describe import hover
-from shader_lsp.ide.markup import Part, as_markdown, as_plain_text
+from shader_lsp.dialects.programs import Container
+from shader_lsp.ide.hover.describe import Hover, hover
+from shader_lsp.ide.markup import Code, Part, Prose, as_markdown, as_plain_text
+from shader_lsp.server.handlers.containers import ask_outer_at
 from shader_lsp.server.requests import ask_at, capability
 from shader_lsp.server.session import Session
+from shader_lsp.source.text import Location
 
 
 def markup(parts: list[Part], formats: object) -> types.MarkupContent:
@@ -18,11 +21,18 @@ def markup(parts: list[Part], formats: object) -> types.MarkupContent:
     return types.MarkupContent(types.MarkupKind.PlainText, as_plain_text(parts))
 
 
+def _explained(container: Container, offset: int) -> Hover | None:
+    if (found := container.explain(offset)) is None:
+        return None
+    return Hover(Location(container.file, found.start, found.end), [Code(found.code), Prose(found.text)])
+
+
 def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def on_hover(params: types.HoverParams) -> types.Hover | None:
         describe = partial(hover, shared=session.contexts.drift.shared_headers)
-        if (found := await ask_at(session, params, describe)) is None:
+        found = await ask_outer_at(session, params, _explained) or await ask_at(session, params, describe)
+        if found is None:
             return None
         formats = capability(session, "text_document.hover.content_format")
         return types.Hover(markup(found.parts, formats), session.positions.range(found.location))

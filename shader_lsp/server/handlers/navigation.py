@@ -6,12 +6,14 @@ from functools import partial
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from shader_lsp.ide.containers.links import linked_definition, place_of_link, same_links
 from shader_lsp.ide.navigation import goto
 from shader_lsp.ide.navigation.call_hierarchy import CallNode, Calls, call_node_of, incoming_calls, outgoing_calls
 from shader_lsp.ide.navigation.references import highlights, references, shared_paths
 from shader_lsp.ide.symbol_target import SymbolTarget, target_at
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.conversions import path_of
+from shader_lsp.server.handlers.containers import linked_at
 from shader_lsp.server.requests import AtPosition, ask_at, ask_shader_at, compute, units_reading
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import Location
@@ -30,10 +32,17 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     async def on_references(params: types.ReferenceParams) -> list[types.Location] | None:
-        if (subject := await ask_at(session, params, target_at)) is None:
-            return None
         places: dict[tuple[str, int], Location] = {}
-        for target in await compute(session, lambda: _in_all_programs(session, subject), is_repeatable=True):
+        if linked := await linked_at(session, params):
+            targets = linked.targets
+            for link in same_links(linked.container, linked.link):
+                if params.context.include_declaration or not link.is_declaration:
+                    places[linked.container.file.path, link.start] = place_of_link(linked.container, link)
+        elif subject := await ask_at(session, params, target_at):
+            targets = await compute(session, lambda: _in_all_programs(session, subject), is_repeatable=True)
+        else:
+            return None
+        for target in targets:
             units = await units_reading(session, shared_paths(target), target.name)
             for each in await compute(session, partial(references, target, units), is_repeatable=True):
                 if params.context.include_declaration or not each.is_declaration:
@@ -80,7 +89,9 @@ def _register_jump(
 ) -> None:
     @server.feature(method)
     async def on_jump(params: AtPosition) -> list[types.Location] | None:
-        return [session.location(each) for each in await ask_at(session, params, find) or ()] or None
+        linked = None if method == types.TEXT_DOCUMENT_TYPE_DEFINITION else await linked_at(session, params)
+        found = (linked and linked_definition(linked)) or await ask_at(session, params, find)
+        return [session.location(each) for each in found or ()] or None
 
 
 def _register_calls(server: LanguageServer, session: Session) -> None:

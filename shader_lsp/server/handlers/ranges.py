@@ -3,10 +3,12 @@
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from shader_lsp.ide.containers.outline import outer_folds
 from shader_lsp.ide.folding_ranges import FoldKind
 from shader_lsp.ide.program_decorations import folds_in_document
 from shader_lsp.ide.selection_ranges import selection_ranges
 from shader_lsp.server.documents import Document
+from shader_lsp.server.handlers.containers import ask_outer
 from shader_lsp.server.requests import capability
 from shader_lsp.server.session import Session
 
@@ -24,6 +26,7 @@ def register(server: LanguageServer, session: Session) -> None:
         # A list, even an empty one, would keep the editor from folding a host's code by indentation.
         if session.is_host(uri) or (by_program := await session.ask_each(uri, folds_in_document)) is None:
             return None
+        by_program.append(await ask_outer(session, uri, lambda container: list(outer_folds(container))) or [])
         found = sorted(
             {each.first: each for folds in by_program for each in folds}.values(), key=lambda each: each.first
         )
