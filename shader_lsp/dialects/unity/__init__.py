@@ -1,0 +1,1 @@
+"""Unity: ShaderLab files, compute shaders, and the headers of a Unity project."""
