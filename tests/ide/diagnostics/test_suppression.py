@@ -148,7 +148,7 @@ def test_a_folder_check_counts_every_shader(folder):
     files = {
         "a.frag": "#version 450\nvoid main() {}\n",
         "b.frag": f"{EXTENSION}void main() {{}}\n",
-        "c.shader": 'Shader "Sky" {}\n',
+        "c.slang": "import sky;\n",
         "d.slang": "interface ILight { float3 at(); }\n",
         "e.fs": "void main() { gl_FragColor = vec4(1); }\n",
         "f.fs": "module Program\nlet main = 0\n",

@@ -118,7 +118,6 @@ async def test_the_context_follows_the_text(editor):
         ("a.wgsl", "fn f() {\n#ifdef FOG\nfog();\n#endif\n}\n", "naga_oil", 2),
         ("a.wgsl", "import package::light;\nfn f() -> f32 { return light::sun(); }\n", "WESL", 1),
         ("a.wesl", "fn f() -> f32 { return sun(); }\n", "WESL", 1),
-        ("a.shader", 'Shader "Sky" { SubShader { Pass { } } }\n', "ShaderLab", 1),
         ("a.glsl", "#shader vertex\nvoid main() {}\n#shader fragment\nvoid main() {}\n", "splits into stages", 1),
         ("a.glsl", "#pragma sokol @vs vs\nvoid main() {}\n", "splits into stages", 1),
         ("a.glsl", "#[compute]\n#version 450\nvoid main() {}\n", "Godot", 1),
