@@ -14,12 +14,14 @@ BINARY, PREFIX, POSTFIX = "BINARY", "PREFIX", "POSTFIX"
 TEMPLATE_OPEN, TEMPLATE_CLOSE = "_OPEN", "_CLOSE"
 LIST_OPEN, LIST_CLOSE = "LIST_OPEN", "LIST_CLOSE"  # the braces of an initializer
 ATTRIBUTE_OPEN, ATTRIBUTE_CLOSE = "ATTRIBUTE_OPEN", "ATTRIBUTE_CLOSE"
+ANNOTATIONS_CLOSE = "ANNOTATIONS_CLOSE"  # the `>` of an effect's `< string name = "a"; >`
 CAST_CLOSE = "CAST_CLOSE"
 CONDITION_CLOSE = "CONDITION_CLOSE"  # the `)` of `if (a)`
 LABEL_COLON = "LABEL_COLON"  # no space before it
 UNKNOWN = "UNKNOWN"  # the space around it stays as it is
 
 OPERAND_ENDS = frozenset((NAME, LOOSE_NAME, NUMBER, STRING, ")", "]", POSTFIX, TEMPLATE_CLOSE, LIST_CLOSE))
+OPERAND_ENDS |= {ANNOTATIONS_CLOSE}
 
 is_macro_like = re.compile(r"_*[A-Z][A-Z0-9_]+").fullmatch
 is_numeric_type = re.compile(

@@ -306,7 +306,7 @@ class _Walker:
                 frames.append(frame)
                 if len(frames) > limits.FORMAT_NESTING:
                     raise FormatError(f"brackets are nested more than {limits.FORMAT_NESTING} deep")
-            elif kind in (")", "]", "}") or (kind == frame.closer and previous.kind == ";"):
+            elif kind in (")", "]", "}") or (kind == frame.closer and _ends_annotations(row.code, index, previous)):
                 self._close(row, index)
                 frame = frames[-1]
             elif kind == BAD:
@@ -345,8 +345,7 @@ class _Walker:
             if is_doubled or previous.kind not in OPERAND_ENDS or (index == 0 and row.place is None):
                 token.kind, role = roles.ATTRIBUTE_OPEN, roles.ATTRIBUTE_CLOSE
         elif token.text == "<":
-            token.kind = role = UNKNOWN
-            return self._block(bracket, closer, role, outer, "annotations")
+            return self._block(bracket, closer, roles.ANNOTATIONS_CLOSE, outer, "annotations")
         elif previous.text == "=" or previous.text == "return" or (not outer.is_block and previous.text != ")"):
             token.kind, role = roles.LIST_OPEN, roles.LIST_CLOSE
         else:
@@ -410,6 +409,11 @@ class _Walker:
 
     def _is_label(self, previous: Token, frame: _Frame) -> bool:
         return not self._is_c_like or frame.heading in ("case", "default") or previous.text in _ACCESS
+
+
+def _ends_annotations(code: list[Token], index: int, previous: Token) -> bool:
+    """A macro may stand for the last of them, with its `;`."""
+    return previous.kind == ";" or index + 1 == len(code) or code[index + 1].text in ("=", ";", "{")
 
 
 def _last_if(control: _Control | None) -> _Control | None:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shader_lsp.formatting.roles import is_numeric_type
+from shader_lsp.formatting.roles import TEMPLATE_OPEN, is_numeric_type
 from shader_lsp.formatting.rows import Row
 from shader_lsp.semantics.analyzer import Analyzer
 from shader_lsp.semantics.language import Language
@@ -52,7 +52,7 @@ def template_names(unit: Unit) -> frozenset[str]:
         item.tokens[index - 1].text
         for item, _ in _items(unit)
         for index, token in enumerate(item.tokens)
-        if token.text == "<" and token.kind != "<"
+        if token.kind == TEMPLATE_OPEN
     )
 
 

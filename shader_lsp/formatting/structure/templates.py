@@ -42,7 +42,7 @@ def _share_out(tokens: list[Token], rows: list[Row]) -> None:
 
 def _guess(tokens: list[Token], start: int, known: Container[str]) -> None:
     name, ahead = tokens[start - 1], [each.kind for each in tokens[start + 1 : start + 4]]
-    if ahead == [NAME, NAME, "="] and name.text != "template":
+    if [NAME, "="] in (ahead[:2], ahead[1:]) and ahead[0] == NAME and name.text != "template":
         tokens[start].kind = ANNOTATIONS
         return
     if name.kind not in (NAME, "=") or name.text == "operator":

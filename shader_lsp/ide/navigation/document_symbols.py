@@ -140,6 +140,10 @@ def _declaration(
         return name, member_end(tokens, name, following[0].start if following else None)
     while last + 1 < len(tokens) and tokens[last].text != ";":
         last += 1
+        if tokens[last].text == "<" and "=" in [each.text for each in tokens[last + 2 : last + 4]]:
+            # An effect's annotations have `;`s of their own.
+            ends = (at for at in range(last, len(tokens)) if (tokens[at - 1].text, tokens[at].text) == (";", ">"))
+            last = next(ends, last)
         if tokens[last].text == "{":
             last = partner(tokens, last) or len(tokens) - 1
             if kind not in (NameKind.VARIABLE, NameKind.CONSTANT):
