@@ -15,7 +15,7 @@ def cutter_for(file: SourceFile, settings: Settings, *, is_host: bool) -> Cutter
 
     Cutters are compared, so a document that needs the same one must get an equal one.
     """
-    if host := host_of(file.path):
+    if (host := host_of(file.path)) and settings.embedded is not False:
         cutter = HostCutter(host)
         # A header may be a shader's own, and so may any file that is given a language.
         if is_host or not (settings.language or is_c_header(file.path)) or cutter(file).programs:
