@@ -48,8 +48,12 @@ def as_if_active(analysis: Analysis, offset: int, file: SourceFile | None = None
         if following >= region.start:
             for branch in branches:
                 text = _forced(text, branch, branch is branches[-1])
-    forced = ProgramFile(file.path, text, file.map) if isinstance(file, ProgramFile) else SourceFile(file.path, text)
-    return analysis.with_files({file.path: forced})
+    return analysis.with_files({file.path: with_text(file, text)})
+
+
+def with_text(file: SourceFile, text: str) -> SourceFile:
+    """For a text of the same length, so that a program's map still holds."""
+    return ProgramFile(file.path, text, file.map) if isinstance(file, ProgramFile) else SourceFile(file.path, text)
 
 
 def variants_showing(analyses: Sequence[Analysis], wanted: Wanted) -> list[Analysis]:

@@ -17,13 +17,19 @@ export interface ShaderContext {
   /** In a file with several, the one at the cursor. */
   program?: string | null;
   programs?: string[];
+  /** If asked for: those that the code tests, and the host could set. */
+  macros?: string[];
   preludes: string[];
   reasons: Partial<Record<string, string>>;
   chosen: Chosen;
 }
 
 type Key = "language" | "stage" | "target" | "entry" | "includer" | "variant";
-export type Chosen = Partial<Record<Key, string>>;
+interface Macros {
+  defines?: Record<string, string>;
+  undefines?: string[];
+}
+export type Chosen = Partial<Record<Key, string>> & Macros;
 
 export interface Aspect {
   key: Key;
@@ -52,6 +58,31 @@ const STAGES = {
   rmiss: "miss",
   rcall: "callable",
 };
+
+const MACRO = /^(?:!([A-Za-z_]\w*)|([A-Za-z_]\w*)(?:=(.*))?)$/;
+
+/** As the user types them: `HDR TAPS=9 !FAST`. */
+export function macrosAsText({ defines = {}, undefines = [] }: Macros): string {
+  const words = Object.entries(defines).map(([name, value]) =>
+    value === "1" ? name : `${name}=${/\s/.test(value) ? `"${value}"` : value}`,
+  );
+  return [...words, ...undefines.map((name) => `!${name}`)].join(" ");
+}
+
+/** Or else what is wrong with the text. */
+export function macrosFromText(text: string): Required<Macros> | string {
+  const values = new Map<string, string | undefined>();
+  for (const word of text.match(/(?:[^\s"]|"[^"]*"?)+/g) ?? []) {
+    const [, undefinedName, name = undefinedName, value = "1"] = MACRO.exec(word.replaceAll('"', "")) ?? [];
+    if (!name) {
+      return "Write each macro as NAME, NAME=VALUE or !NAME.";
+    }
+    values.set(name, undefinedName ? undefined : value);
+  }
+  const defined = [...values].filter((pair): pair is [string, string] => pair[1] !== undefined);
+  const undefines = [...values.keys()].filter((name) => values.get(name) === undefined);
+  return { defines: Object.fromEntries(defined), undefines };
+}
 
 /** `nameOf` shortens a file's URI. */
 export function aspectsOf(context: ShaderContext, nameOf: (uri: string) => string): Aspect[] {

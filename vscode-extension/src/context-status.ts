@@ -1,12 +1,14 @@
 // The status bar item: a shader's language, stage and target, and the menus that change them.
 
 import * as vscode from "vscode";
-import { type Aspect, aspectsOf, type ShaderContext } from "./context-choices.ts";
+import { type Aspect, aspectsOf, macrosAsText, macrosFromText, type ShaderContext } from "./context-choices.ts";
 import { editorLanguage, fileName, hasShaderCode, isShader } from "./documents.ts";
 import { messageOf } from "./messages.ts";
 import { refresher } from "./refresher.ts";
 import { CONTEXT, type Server } from "./server.ts";
 
+const DEFINES = "Defines";
+const MACROS_SHOWN = 12;
 const CHECKED = { partly: "partly checked", not: "not checked" };
 
 export class ContextStatus {
@@ -28,13 +30,35 @@ export class ContextStatus {
 
   async choose(uri: vscode.Uri): Promise<void> {
     const context = await this.server.ask<ShaderContext>(CONTEXT, uri);
-    const aspect = await pickAspect(aspectsOf(context, shortName), uri);
+    const aspect = await pickAspect(context, uri);
+    if (aspect === DEFINES) {
+      return this.chooseDefines(uri);
+    }
     const option = aspect && (await pickOption(aspect, context.chosen[aspect.key]));
     if (aspect && option) {
       await this.server.choose(uri, { ...context.chosen, [aspect.key]: option.value });
       if (aspect.key === "language") {
         await this.setEditorLanguage(uri, option.value);
       }
+    }
+  }
+
+  private async chooseDefines(uri: vscode.Uri): Promise<void> {
+    const { chosen, macros = [] } = await this.server.ask<ShaderContext>(CONTEXT, uri, { macros: true });
+    const tested = macros.length ? ` The code tests ${macros.slice(0, MACROS_SHOWN).join(", ")}.` : "";
+    const text = await vscode.window.showInputBox({
+      title: DEFINES,
+      value: macrosAsText(chosen),
+      placeHolder: "HDR TAPS=9 !FAST",
+      prompt: `NAME or NAME=VALUE defines a macro, and !NAME leaves it undefined.${tested}`,
+      validateInput: (typed) => {
+        const found = macrosFromText(typed);
+        return typeof found === "string" ? found : undefined;
+      },
+    });
+    const found = text === undefined ? "" : macrosFromText(text);
+    if (typeof found !== "string") {
+      await this.server.choose(uri, { ...chosen, ...found });
     }
   }
 
@@ -85,12 +109,13 @@ export class ContextStatus {
       guesses.length > 0 && `${guesses.length} include${guesses.length > 1 ? "s" : ""} guessed`,
       this.server.launch?.isPyodide && "Pyodide",
     ];
-    const text = [context.program, ...words, ...caveats].filter(Boolean).join(" · ");
+    const defines = { title: DEFINES, current: macrosAsText(context.chosen), reason: "you chose them" };
+    const text = [context.program, ...words, defines.current, ...caveats].filter(Boolean).join(" · ");
     this.item.text = (unchecked ? "$(warning) " : "") + withoutIcons(text);
     const checked = { title: "Checked", current: context.checked, reason: context.reasons.checked };
     const preludes = { title: "Preludes", current: context.preludes.join(", "), reason: context.reasons.preludes };
     const server = { title: "Server", current: this.server.launch?.description, reason: "" };
-    this.item.tooltip = [...aspects, preludes, checked, ...guesses, server]
+    this.item.tooltip = [...aspects, defines, preludes, checked, ...guesses, server]
       .filter(({ current }) => current)
       .map(({ title, current, reason }) => `${title}: ${current}${reason ? ` (${reason})` : ""}`)
       .join("\n");
@@ -98,13 +123,17 @@ export class ContextStatus {
   }
 }
 
-async function pickAspect(aspects: Aspect[], uri: vscode.Uri): Promise<Aspect | undefined> {
-  const items = aspects.map((aspect) => ({
+type AspectItem = vscode.QuickPickItem & { aspect: Aspect | typeof DEFINES };
+
+async function pickAspect(context: ShaderContext, uri: vscode.Uri): Promise<AspectItem["aspect"] | undefined> {
+  const items: AspectItem[] = aspectsOf(context, shortName).map((aspect) => ({
     label: aspect.title,
     description: withoutIcons(aspect.current),
     detail: withoutIcons(aspect.reason),
     aspect,
   }));
+  const description = withoutIcons(macrosAsText(context.chosen)) || "those of the settings";
+  items.push({ label: DEFINES, description, aspect: DEFINES });
   return (await vscode.window.showQuickPick(items, { title: `How ${fileName(uri)} is checked` }))?.aspect;
 }
 

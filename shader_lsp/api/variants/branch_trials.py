@@ -6,14 +6,15 @@ further define mends it, and if it does not rest on a value that we made up.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
 
 from shader_lsp.api.analyzed_file import AnalyzedFile, run_plan
-from shader_lsp.api.variants.findings import faults_in
-from shader_lsp.ide.inactive_branches import inactive_ranges
+from shader_lsp.api.variants.findings import Fault, faults_in
+from shader_lsp.ide.inactive_branches import inactive_ranges, with_text
+from shader_lsp.semantics.model.options import Stage
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import closest, slips_between
 from shader_lsp.source.problems import Coverage, Diagnostic, Severity
@@ -29,6 +30,7 @@ _ALTERNATIVES = 3
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _CAPITALS = re.compile(r"\b[A-Z_][A-Z\d_]*\b")
 _STAGE_WORD = re.compile(r"(?i)vert|frag|pixel|comp|geom|tess|hull|domain|mesh|stage|(?<![a-z])[vpfgchdma]sh?(?![a-z])")
+_USUAL_STAGES = (Stage.VERTEX, Stage.FRAGMENT, Stage.COMPUTE)
 _REPEATS = (codes.REDECLARED_NAME.name, codes.CONFLICTING_FUNCTION.name, codes.MACRO_REDEFINED.name)
 _NEEDS_OPTIONS = (codes.UNAVAILABLE_FEATURE.name,)  # a newer version, say, which the host picks with the macro
 _UNKNOWN_NAMES = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name)
@@ -55,7 +57,7 @@ def is_active(branch: Branch, inactive: list[Location]) -> bool:
 
 
 class Trials:
-    """For one unit in one variant. `replan` gives its plan with further settings."""
+    """For one unit in one variant. `replan` gives its plan with further settings; `known` are the file's faults."""
 
     def __init__(
         self,
@@ -64,14 +66,14 @@ class Trials:
         start: AnalyzedFile,
         replan: Callable[[Settings], Plan],
         given: Settings,
+        known: Collection[Fault],
         *,
         hints: bool,
     ) -> None:
         self.start = start
-        resolve, fixed = workspace.includes_for(start.plan).resolve, {*given.defines, *given.undefines}
-        self.solver = Solver(start.analysis, start.plan, resolve, fixed, workspace.pause)
+        self.solver = Solver(workspace, start.analysis, start.plan, {*given.defines, *given.undefines})
         self._workspace, self._file, self._replan, self._hints = workspace, file, replan, hints
-        self._known = faults_in(start.diagnostics(hints=hints))
+        self._known = known
 
     def best(self, branch: Branch, setting: Setting) -> Trial | None:
         """The trial with the fewest errors, of `setting` and those near it. None if the branch is not taken."""
@@ -89,6 +91,18 @@ class Trials:
                     best, pending = trial, self._repairs(branch, trial)
         return best
 
+    def in_another_stage(self, branch: Branch, misfit: Trial) -> Trial | None:
+        """With the branches left out that declare what this one does, such as another `main`."""
+        taken, own = self.solver.walk(misfit.setting).taken, [*branch.outwards()]
+        siblings = self.solver.sources.outline(branch.file).branches
+        rivals = (each for each in siblings if each in taken and each not in own and each.parent is own[-1].parent)
+        goals = [Goal(branch), *(Goal(each, False) for each in rivals if each.declared & own[-1].declared)]
+        for setting in islice(self.solver.solutions(goals, misfit.setting, may_edit=True), 1):
+            trials = (self._trial(branch, setting._replace(option=("stage", each))) for each in _USUAL_STAGES)
+            fitting = (each for each in trials if each and not self.misfit(each))
+            return min(fitting, key=lambda each: len(each.errors), default=None)
+        return None
+
     def _needs_repair(self, trial: Trial) -> bool:
         return any(each.code not in _NEEDS_OPTIONS for each in trial.errors)
 
@@ -105,7 +119,11 @@ class Trials:
             return None
         analyzed = _with_edits(analyzed, setting)
         found = faults_in(_as_written(each, setting) for each in analyzed.diagnostics(hints=self._hints))
-        trial = Trial(setting, analyzed, [each for fault, each in found.items() if fault not in self._known])
+        new = [each for fault, each in found.items() if fault not in self._known]
+        if setting.option:  # the rest of the unit need not be meant for another version or target
+            new = [each for each in new if each.location.file.path == branch.file.path]
+            new = [each for each in new if branch.holds(each.location.start)]
+        trial = Trial(setting, analyzed, new)
         return trial if is_active(branch, trial.inactive) else None
 
     def _repairs(self, branch: Branch, trial: Trial) -> Iterator[Setting]:
@@ -191,7 +209,9 @@ def _with_edits(analyzed: AnalyzedFile, setting: Setting) -> AnalyzedFile:
     for definition, value in setting.edits:
         place = definition.line
         file = files.get(place.file.path, place.file)
-        files[file.path] = file.edited(place.start, place.end, definition.rewritten(value) or place.text)
+        files[file.path] = with_text(
+            file, file.text[: place.start] + (definition.rewritten(value) or place.text) + file.text[place.end :]
+        )
     return replace(analyzed, analysis=analyzed.analysis.with_files(files)) if files else analyzed
 
 

@@ -40,6 +40,7 @@ class BranchCheck:
         assert runs.first
         self._runs, self._done, self._hints, self._analysis = runs, done, hints, runs.first.analysis
         self._found = faults_in(found)
+        self._known = set(self._found)
         self._notes: list[Diagnostic] = []
         self._seen = [each.inactive for each in done]
         self._edited: list[tuple[Trials, Setting]] = []  # the latest that were checked with a `#define` changed
@@ -83,8 +84,9 @@ class BranchCheck:
                 return True
             if (trial := trials.best(branch, setting)) is None:
                 continue
-            if (why := trials.misfit(trial)) is None:
-                self._report(branch, trials, trial)
+            why = trials.misfit(trial)
+            if fitting := trials.in_another_stage(branch, trial) if why else trial:
+                self._report(branch, trials, fitting)
                 return True
             misfit = misfit or (None if setting.edits else f"{self._described(trials, setting)}, {why}")
         why, coverage = (misfit, Coverage.PARTLY) if misfit else self._obstacle(branch)
@@ -102,11 +104,12 @@ class BranchCheck:
                     yield trials, setting
         yield from sorted(ways, key=lambda way: way[1].size)
         for trials in () if ways else self._variants:
-            earlier = [
-                each for owner, each in self._edited if owner is trials and branch in trials.solver.walk(each).taken
-            ]
+            earlier = [each for owner, each in self._edited if owner is trials and self._is_done(branch, trials, each)]
             found = chain(earlier, trials.solver.solutions([Goal(branch)], may_edit=True))
             yield from ((trials, each) for each in islice(found, 1))
+
+    def _is_done(self, branch: Branch, trials: Trials, earlier: Setting) -> bool:
+        return earlier.option is None and branch in trials.solver.walk(earlier).taken
 
     @cached_property
     def _variants(self) -> list[Trials]:
@@ -147,17 +150,29 @@ class BranchCheck:
     def _trials(self, plan: Plan, replan: Callable[[Settings], Plan]) -> Trials | None:
         runs = self._runs
         start = run_plan(runs.workspace, plan, runs.file)
-        return Trials(runs.workspace, runs.file, start, replan, runs.given, hints=self._hints) if start else None
+        return (
+            Trials(runs.workspace, runs.file, start, replan, runs.given, self._known, hints=self._hints)
+            if start
+            else None
+        )
 
     def _report(self, branch: Branch, trials: Trials, trial: Trial) -> None:
         doubts = {id(each): why for each in trial.errors if (why := trials.doubt(trial, each))}
         words = self._described(trials, trial.setting)
         if doubts:
             self._note(branch, f"only partly checked: {words}, {next(iter(doubts.values()))}")
-        elif trial.setting.edits:
-            self._note(branch, f"reached by no define, so it is checked only for warnings, {words}", Coverage.FULLY)
-        if trial.setting.edits:
+        elif trial.setting.is_hypothetical:
+            self._note(
+                branch,
+                f"in no build as the file stands, so its faults are only warnings; it is checked {words}",
+                Coverage.FULLY,
+            )
+        if trial.setting.is_hypothetical:
             self._edited = [(trials, trial.setting), *self._edited[:_MOST_VARIANTS]]
+        elif trial.setting.option:
+            text = branch.file.text
+            outside = [Location(branch.file, 0, branch.heading.start), Location(branch.file, branch.end, len(text))]
+            self._seen.append([*trial.inactive, *outside])
         else:
             self._seen.append(trial.inactive)
         has_errors = len(doubts) < len(trial.errors)
@@ -165,9 +180,11 @@ class BranchCheck:
             if id(each) not in doubts and fault not in self._found and self._is_told(each, has_errors):
                 # No build has that code until someone edits the file, so it must not fail one.
                 severity = (
-                    Severity.WARNING if trial.setting.edits and each.severity is Severity.ERROR else each.severity
+                    Severity.WARNING
+                    if trial.setting.is_hypothetical and each.severity is Severity.ERROR
+                    else each.severity
                 )
-                if not (trial.setting.edits and each.code == INCLUDE_ERROR.name):
+                if not (trial.setting.is_hypothetical and each.code == INCLUDE_ERROR.name):
                     self._found[fault] = replace(each, message=f"{each.message} ({words})", severity=severity)
 
     def _is_told(self, diagnostic: Diagnostic, has_errors: bool) -> bool:

@@ -10,9 +10,14 @@ from shader_lsp.server.documents import Document
 from shader_lsp.server.handlers.commands import CONTEXT, chosen_as_json
 from shader_lsp.server.session import Session
 from shader_lsp.source.phrases import listed
-from shader_lsp.workspace.branches.solver import Goal, Solver
+from shader_lsp.workspace.branches.solver import Goal, Setting, Solver
 
 _MOST_OFFERED = 3
+
+
+def _can_choose(setting: Setting) -> bool:
+    """Of the compiler's options, only the target is a choice for one document."""
+    return setting.option is None or setting.option[0] == "target"
 
 
 def branch_actions(session: Session, document: Document, offset: int) -> Iterator[types.CodeAction]:
@@ -22,12 +27,13 @@ def branch_actions(session: Session, document: Document, offset: int) -> Iterato
     line = source.line_of(offset)
     if not any(each.line - 1 <= line and offset < each.end for each in inactive_ranges(analysis, source)):
         return
-    resolve = session.workspace.includes_for(file.plan).resolve
-    solver = Solver(analysis, file.plan, resolve, pause=session.scheduler.pause)
+    solver = Solver(session.workspace, analysis, file.plan)
     branch = solver.sources.outline(source).branch_at(source.line_starts[line] + len(source.line_text(line).rstrip()))
-    found = [each for each in islice(solver.solutions([Goal(branch)]), 4 * _MOST_OFFERED) if each.words()]
+    found = [
+        each for each in islice(solver.solutions([Goal(branch)]), 4 * _MOST_OFFERED) if each.size and _can_choose(each)
+    ]
     # One for each way in, and not for each value that would do.
-    by_names = {(frozenset(dict(each.macros)), each.target): each for each in reversed(found)}
+    by_names = {(frozenset(dict(each.macros)), each.option): each for each in reversed(found)}
     for setting in sorted(by_names.values(), key=lambda each: (len(each.macros), found.index(each)))[:_MOST_OFFERED]:
         title = f"Check with {listed(setting.words(), 'and')}"
         choose = chosen_as_json(session, document.chosen.overridden_by(setting.settings))

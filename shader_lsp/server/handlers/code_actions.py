@@ -13,6 +13,7 @@ from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replaceme
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
 from shader_lsp.server.edits import OutdatedError, can_edit, workspace_edit
+from shader_lsp.server.handlers.branch_actions import branch_actions
 from shader_lsp.server.handlers.reorder_actions import reorder_actions
 from shader_lsp.server.handlers.temp_documents import SHOW_HOST_CODE, SHOW_VIEW
 from shader_lsp.server.publishing import to_protocol
@@ -54,6 +55,8 @@ def register(server: LanguageServer, session: Session) -> None:
                 session, lambda: list(_fixes(session, document, analysis, selection)), is_repeatable=True
             )
             actions += await reorder_actions(session, document, analysis, selection, is_invoked=is_invoked)
+        if not only or _Kind.QuickFix in only:
+            actions += await compute(session, lambda: [*branch_actions(session, document, start)], is_repeatable=True)
         options = session.initialization_options
         has_own_views = options.get("ownViews") is True
         # Helix serves `window/showDocument` without saying so.

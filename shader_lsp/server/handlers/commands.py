@@ -19,6 +19,7 @@ from shader_lsp.server.conversions import path_of
 from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
 from shader_lsp.source.phrases import listed
+from shader_lsp.workspace.branches.solver import Solver
 from shader_lsp.workspace.settings.model import NO_INCLUDER, Settings
 from shader_lsp.workspace.settings.values import read_editor_settings
 
@@ -82,7 +83,7 @@ def register(server: LanguageServer, session: Session) -> None:
         if "choose" in request:
             document = choose(session, document, request["choose"])
             refresh_decorations(server, session)
-        return await answer(session, document, request, partial(describe_context, session, document))
+        return await answer(session, document, request, partial(describe_context, session, document, request))
 
     @server.command("shaderLsp.layoutPicture")
     async def picture(*arguments: Any) -> Json:
@@ -108,10 +109,14 @@ def chosen_as_json(session: Session, chosen: Settings) -> Json:
     return found
 
 
-def describe_context(session: Session, document: Document, file: AnalyzedFile) -> dict[str, Any]:
+def describe_context(
+    session: Session, document: Document, request: Mapping[str, Any], file: AnalyzedFile
+) -> dict[str, Any]:
     document = session.documents.get(document.uri, document)
     cut = session.parts.cut(document)
     includers = [] if cut else session.contexts.includers(document)
     programs = {path: part.name for path, part in cut.parts.items()} if cut else {}
     report = {**context_report(file, includers, session.uri_of), "chosen": chosen_as_json(session, document.chosen)}
+    if request.get("macros") is True:  # it lexes every include, and a status bar asks after each keystroke
+        report["macros"] = Solver(session.workspace, file.analysis, file.plan).settable_macros(file.analysis.file)
     return {**report, "program": programs.get(file.plan.path), "programs": [*programs.values()]}

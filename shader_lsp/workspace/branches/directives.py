@@ -16,8 +16,7 @@ from shader_lsp.syntax.nodes import NAME
 from shader_lsp.syntax.preprocessing.macros import Macro, parse_definition
 from shader_lsp.syntax.raw_tokens import Line, directive_of, raw_tokens
 
-OPENING = ("if", "ifdef", "ifndef")
-CONTINUING = ("elif", "else")
+_OPENING = ("if", "ifdef", "ifndef")
 _DEEPEST = 256  # conditionals within these count as part of them
 _BEFORE_DECLARED = (NAME, ">", "]")
 
@@ -63,9 +62,13 @@ class Definition(NamedTuple):
 
     @property
     def is_switch(self) -> bool:
-        """Whether it is one that authors change by hand: it has a small number for a value, or none."""
+        """Whether it is one that authors change by hand: its value is a whole number, one word, or nothing."""
         body = self.macro.body if self.macro and self.macro.parameters is None else None
-        return body is not None and (not body or (len(body) == 1 and body[0].text.isdecimal())) and self._is_one_line
+        return (
+            body is not None
+            and (not body or (len(body) == 1 and body[0].text.replace("_", "").isalnum()))
+            and self._is_one_line
+        )
 
     @property
     def _is_one_line(self) -> bool:
@@ -105,11 +108,11 @@ def outline_of(file: SourceFile, lexer: Lexer) -> Outline:
     branches, reporter, depth = [top], Reporter(Anchor()), 0
     for line in raw_tokens(file, lexer).lines:
         name = directive_of(line)
-        is_followed = (depth := depth + (name in OPENING)) <= _DEEPEST
-        if name in OPENING and is_followed:
+        is_followed = (depth := depth + (name in _OPENING)) <= _DEEPEST
+        if name in _OPENING and is_followed:
             current.steps.append(group := list[Branch]())
             current = Branch(file, line, current, group, top.end)
-        elif name in CONTINUING and is_followed and current.parent:
+        elif name in ("elif", "else") and is_followed and current.parent:
             current.end = line[0].start
             current = Branch(file, line, current.parent, current.group, top.end)
         elif name == "endif" and current.parent:

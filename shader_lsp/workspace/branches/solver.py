@@ -4,54 +4,66 @@ It finds the first condition that stands in the way, changes one macro so that t
 directives again. A macro that the code itself defines is changed by reaching or avoiding its `#define`.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, pairwise
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from shader_lsp import languages
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.semantics.model.options import Target
+from shader_lsp.semantics.model.options import Options
 from shader_lsp.source.environment import is_key
 from shader_lsp.source.problems import Coverage
+from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.nodes import NAME, NUMBER, Token
 from shader_lsp.syntax.preprocessing.conditions import Condition, ConditionError
 from shader_lsp.syntax.preprocessing.macros import NOWHERE, Macro
 from shader_lsp.syntax.preprocessing.preprocessor import HOST_PREPROCESSOR
-from shader_lsp.syntax.segments import IncludeResolver
 from shader_lsp.workspace.branches.directives import Branch, Definition
 from shader_lsp.workspace.branches.walks import Sources, Table, Walk
 from shader_lsp.workspace.planning.plan import Plan
 from shader_lsp.workspace.planning.variants import Macros, described_macros, settings_for
 from shader_lsp.workspace.settings.model import Settings
+from shader_lsp.workspace.settings.schema import switch_values
+from shader_lsp.workspace.workspace import Workspace
 
 MOST_STEPS = 400  # of one search
 _MOST_VALUES = 24
+_RESERVED = ("__", "GL_", "gl_", "_WIN", "_MSC_", "_XBOX", "_GAMING_")
 _DEEPEST = 12  # macros that decide macros
+
+
+Option = tuple[str, Any]  # a setting that the compiler shows through a macro, and a value of it
 
 
 class Setting(NamedTuple):
     """Changes to the context that a file was analysed in."""
 
     macros: tuple[tuple[str, str | None], ...] = ()  # None is undefined
-    target: Target | None = None
+    option: Option | None = None
     valued: frozenset[str] = frozenset()  # the macros for which 1 is a number, and not just "defined"
     edits: tuple[tuple[Definition, str | None], ...] = ()  # `#define` lines, as if they gave another value or none
 
     @property
     def key(self) -> object:
-        return frozenset(self.macros), self.target, frozenset(self.edits)
+        return frozenset(self.macros), self.option, frozenset(self.edits)
+
+    @property
+    def is_hypothetical(self) -> bool:
+        """Whether no build could have it, with the files as they are."""
+        return bool(self.edits) or (self.option is not None and self.option[0] == "stage")
 
     @property
     def size(self) -> int:
-        return len(self.macros) + bool(self.target) + len(self.edits)
+        return len(self.macros) + bool(self.option) + len(self.edits)
 
     @property
     def settings(self) -> Settings:
-        return replace(settings_for(dict(self.macros)), target=self.target)
+        return replace(settings_for(dict(self.macros)), **dict([self.option] if self.option else []))
 
     def words(self) -> list[str]:
         """Each goes after "with", as `HDR defined` and `SAMPLES=4` do."""
@@ -60,7 +72,7 @@ class Setting(NamedTuple):
         return [
             *described_macros(dict(self.macros), self.valued),
             *words,
-            *([f"the target {self.target}"] if self.target else []),
+            *([f"{self.option[0]} = {json.dumps(self.option[1])}"] if self.option else []),
         ]
 
     def has(self, name: str) -> bool:
@@ -87,30 +99,22 @@ class _GiveUpError(Exception):
 class Solver:
     """For one unit. `fixed` are the macros that it may not change."""
 
-    def __init__(
-        self,
-        analysis: Analysis,
-        plan: Plan,
-        resolve: IncludeResolver,
-        fixed: Collection[str] = (),
-        pause: Callable[[], None] = lambda: None,
-    ) -> None:
-        language, options = analysis.language, analysis.options
+    def __init__(self, workspace: Workspace, analysis: Analysis, plan: Plan, fixed: Collection[str] = ()) -> None:
+        language, options, resolve = analysis.language, analysis.options, workspace.includes_for(plan).resolve
         self.sources = Sources(analysis.unit.root, [each.path for each in plan.preludes], language.syntax, resolve)
         self.has_given_up = False  # in the latest search
-        self._lexer, self._fixed, self._pause, self._steps = language.syntax.lexer, fixed, pause, 0
-        self._own_target = options.target
+        self._lexer, self._fixed, self._pause, self._steps = language.syntax.lexer, fixed, workspace.pause, 0
         self._defines: Macros = dict(options.defines)
-        targets = () if plan.options.target else languages.detection_for(language.name).targets
-        self._predefined = {
-            each: language.predefined_macros(replace(options, target=each)) for each in (options.target, *targets)
-        }
+        own = language.predefined_macros(options)
+        others = ((each, language.predefined_macros(changed)) for each, changed in _other_options(options, plan))
+        self._predefined: dict[Option | None, Mapping[str, str]] = {None: own}
+        self._predefined |= {each: macros for each, macros in others if macros != own}
         # What a directive such as `#version` predefines shows only afterwards.
         self._of_compiler: Table = {
             name: each
             for name, each in analysis.unit.final_state.items()
             if isinstance(each, Macro) and each.span is NOWHERE and name not in self._defines
-            if name not in self._predefined[options.target]
+            if name not in own
         }
         if options.host_preprocessor:
             self._of_compiler[HOST_PREPROCESSOR.name] = options.host_preprocessor
@@ -143,6 +147,12 @@ class Solver:
                     self._steps, self._may_edit = steps, may_edit
         except _GiveUpError:
             self.has_given_up = True
+
+    def settable_macros(self, first: SourceFile) -> list[str]:
+        """Those that a condition tests and the host could set; those of one file first."""
+        walk, branches = self.walk(NO_CHANGE), (*self.sources.outline(first).branches, *self.sources.branches())
+        names = dict.fromkeys(name for each in branches for name in each.tested_names)
+        return [name for name in names if self._is_hosts(name, walk.definition_at(name, walk.time))]
 
     def deciding_names(self, branch: Branch) -> list[list[str]]:
         """The macros that the conditions on the way to it test, then those that decide these, and so on."""
@@ -185,12 +195,16 @@ class Solver:
 
     def is_compilers(self, name: str) -> bool:
         """Such a macro tells which compiler is reading, so defining it would only pretend."""
-        is_reserved = name.startswith(("__", "GL_", "gl_")) or (name[0] == "_" and name[1:2].isupper())
+        is_reserved = name.startswith(_RESERVED)
         is_predefined = name in self._of_compiler or any(name in each for each in self._predefined.values())
         return (is_reserved or is_predefined) and name not in self._defines
 
     def _initial(self, setting: Setting) -> Table:
-        values = {**self._predefined[setting.target or self._own_target], **self._defines, **dict(setting.macros)}
+        values = {
+            **self._predefined.get(setting.option, self._predefined[None]),
+            **self._defines,
+            **dict(setting.macros),
+        }
         macros = (predefine(self._lexer, name, value) for name, value in values.items() if value is not None)
         return {**self._of_compiler, **{each.name: each for each in macros}}
 
@@ -286,11 +300,10 @@ class Solver:
 
         for name in (each for each in table if not is_key(each)):
             if self.is_compilers(name):
-                targets = (each for each in self._predefined if each is not self._own_target and not setting.target)
-                for target in targets:
-                    value = self._predefined[target].get(name)
-                    if value != self._predefined[self._own_target].get(name) and works(name, self._macro(name, value)):
-                        yield setting._replace(target=target)
+                for option, macros in self._predefined.items() if setting.option is None else ():
+                    value = macros.get(name)
+                    if value != self._predefined[None].get(name) and works(name, self._macro(name, value)):
+                        yield setting._replace(option=option)
             current = walk.definition_at(name, time)
             yield from by_definitions(name, current)
             is_hosts = self._is_hosts(name, current)
@@ -348,6 +361,15 @@ class Solver:
 
 
 _IF = Token(NAME, "if", 0, 0)
+
+
+def _other_options(options: Options, plan: Plan) -> Iterator[tuple[Option, Options]]:
+    """Each value of the target and of the languages' own settings, where the user has set none."""
+    for target in () if plan.options.target else languages.detection_for(options.language).targets:
+        yield ("target", target), replace(options, target=target)
+    for name, value in switch_values():
+        if getattr(plan.settings, name) is None:
+            yield (name, value), replace(options, switches=(*options.switches, (name, value)))
 
 
 def _up_to(branch: Branch) -> list[Branch]:

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import Field, fields, is_dataclass
 from enum import Enum
+from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from shader_lsp.source.phrases import listed
+from shader_lsp.workspace.settings.model import Settings
 
 Json = dict[str, Any]
 
@@ -17,6 +19,13 @@ def typed_fields(owner: Any) -> dict[str, tuple[Field[Any], Any]]:
     """The fields of a dataclass, each with its type less None."""
     hints = get_type_hints(owner)
     return {each.name: (each, _without_none(hints[each.name])) for each in fields(owner)}
+
+
+@cache
+def switch_values() -> list[tuple[str, Any]]:
+    """Each setting of a language's own that has few values, with each of them."""
+    switches = ((name, type_) for name, (each, type_) in typed_fields(Settings).items() if "switch" in each.metadata)
+    return [(name, value) for name, type_ in switches for value in ((True,) if type_ is bool else get_args(type_))]
 
 
 def _without_none(type_: Any) -> Any:

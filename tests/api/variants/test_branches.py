@@ -29,7 +29,7 @@ def check(folder, text, *options, name="a.frag", **others):
         ("#define AT_LEAST(n) (LEVEL >= n) | #if AT_LEAST(3) | SLIP | #endif", "LEVEL=3"),
         ("#ifdef A | #ifndef B | #error needs B | #endif | SLIP | #endif", "A defined and B defined"),
         ("#if !defined(A) && !defined(B) | #error pick one | #endif | SLIP", "A defined"),
-        ("#ifdef VULKAN | SLIP | #endif | void main() {}", "the target vulkan"),
+        ("#ifdef VULKAN | SLIP | #endif | void main() {}", 'target = "vulkan"'),
         ("#ifdef A | int b; | #endif | #ifdef B | int c = b; | SLIP | #endif", "B defined and A defined"),
     ],
 )
@@ -62,8 +62,8 @@ def test_a_fault_of_the_active_code_is_not_repeated(folder):
         ('#ifdef A | #include "console.h" | SLIP | #endif', "console.h"),
         ("#ifdef CUSTOM | float f() { return CUSTOM(1.0); } | #endif", "the value that the host gives CUSTOM"),
         ("#ifdef SHADOWS | float far[CASCADES]; | #endif", "it needs CASCADES, which the host may define"),
-        ("#define fs | #ifdef vs | void main() {} | #endif | #ifdef fs | void main() {} | #endif", "does not go with"),
-        ("#ifdef IS_VS | void f() { gl_Position = vec4(0); } | #endif", "it is for another stage"),
+        ("#if 1 | int n; | #endif | #ifdef B | float n; | #endif", "does not go with"),
+        ("#ifdef IS_GS | void f() { EmitVertex(); } | #endif", "it is for another stage"),
     ],
 )
 def test_a_branch_that_cannot_be_checked_is_listed(folder, text, why):
@@ -87,6 +87,13 @@ def test_a_branch_behind_a_switch_in_the_file_gets_warnings(folder):
     assert note[0] == "information"
 
 
+def test_the_branch_of_another_stage_is_checked_as_that_stage(folder):
+    other = "#ifdef vs | void main() { gl_Position = vec4(0); SLIP } | #endif"
+    _, warning = check(folder, f"#define fs | {other} | #ifdef fs | void main() {{}} | #endif")
+    setting = """with vs defined, fs undefined in place of its '#define' and stage = "vert\""""
+    assert warning == ("warning", f"'typo' is not declared ({setting})")
+
+
 def test_a_header_is_checked_in_an_includer_that_takes_the_branch(folder):
     files = {
         "lib.glsl": "#ifndef LIB\n#define LIB\n#ifdef SKINNED\nint f() { return bones + typo; }\n#endif\n#endif\n",
@@ -94,6 +101,7 @@ def test_a_header_is_checked_in_an_includer_that_takes_the_branch(folder):
         "b.vert": '#version 450\n#define SKINNED\nint bones;\n#include "lib.glsl"\nvoid main() {}\n',
     }
     folder.write(files)
+    assert folder.check("--all-branches", "lib.glsl")[0]["message"].endswith("(with b.vert as the includer)")
     status, text = folder.run("check", "--all-branches", ".")
     assert (status, text.count("error: 'typo' is not declared"), "'bones'" in text) == (1, 1, False)
 
@@ -153,3 +161,10 @@ def test_damaged_directives_cause_no_internal_error(folder, seed):
     words += ["A", "A", "B", "(", ")", "&&", "||", "!", "defined", "1", "==", '"a.frag"', "?", ":", ";", "/", "0"]
     found = check(folder, " ".join(draw.choices(words, k=60)))
     assert not [message for _, message in found if "internal" in message]
+
+
+def test_a_branch_for_another_version_is_checked_in_that_version(folder):
+    text = "template<typename T> T f(T x) { return x; }\n#if __HLSL_VERSION < 2021\nstatic int a = typo;\n#endif\n"
+    folder.write({"a.hlsl": text})
+    (found,) = folder.check("--all-branches", "a.hlsl")
+    assert found["message"] == "'typo' is not declared (with hlsl_version = 2018)"

@@ -106,6 +106,26 @@ cases[':ShaderContext changes the stage, and changes it back'] = function(editor
   editor.expect(editor.notices, 'stage: frag')
 end
 
+cases[':ShaderContext sets defines, and an inactive branch offers its own'] = function(editor)
+  editor.write('a.frag', '#version 450\n#if TAPS == 9\nint a = wide;\n#endif\n#ifdef HDR\nint b = bright;\n#endif')
+  editor.open('a.frag')
+  editor.expect(function()
+    return table.concat(editor.lua('return vim.fn.getcompletion("ShaderContext def", "cmdline")'), ' ')
+  end, 'define=auto define=TAPS define=HDR')
+  editor.keys(':ShaderContext define=TAPS=9 undefine=FOG<CR>')
+  editor.expect(editor.notices, 'define: TAPS=9', 'undefine: FOG')
+  editor.expect(editor.diagnostics, '3 [wide]')
+  editor.keys('6G')
+  editor.lua([[vim.lsp.buf.code_action({ apply = true, filter = function(action)
+    return action.title == 'Check with HDR defined'
+  end })]])
+  editor.expect(editor.diagnostics, '3 [wide]', '6 [bright]')
+  editor.keys(':ShaderContext define=TAPS=auto<CR>')
+  editor.expect(function()
+    return #editor.lua('return vim.diagnostic.get(0, { severity = 1 })') .. ' left'
+  end, '1 left')
+end
+
 cases[':ShaderContext names the includer of a header'] = function(editor)
   editor.open('particles.comp')
   editor.open('particle.glsl')
