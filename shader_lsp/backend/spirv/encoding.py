@@ -6,6 +6,7 @@ import struct
 from collections.abc import Iterator
 
 from shader_lsp.backend.spirv.assembly import Assembly, Id, Line, Number, Operand, Section, Word
+from shader_lsp.backend.spirv.id_names import id_names
 from shader_lsp.backend.spirv.vocabulary import term
 from shader_lsp.semantics.model.types import Kind
 from shader_lsp.semantics.model.values import format_float, to_bits
@@ -58,7 +59,7 @@ def _words(operand: Operand, numbers: dict[Id, int]) -> list[int]:
 
 def listing(assembly: Assembly) -> Iterator[tuple[str, Span | None, bool]]:
     """Each line, its source, and whether it is a step that runs."""
-    names = _names(assembly)
+    names = {id_: f"%{name}" for id_, name in id_names(assembly).items()}
     yield "; SPIR-V {}.{} for Vulkan".format(*assembly.version), None, False
     yield from ((f"; {note}", None, False) for note in assembly.notes)
     for section, lines in assembly.sections.items():
@@ -69,20 +70,6 @@ def listing(assembly: Assembly) -> Iterator[tuple[str, Span | None, bool]]:
             operands = [_text(operand, names) for operand in _operands(line) if operand is not line.result]
             is_step = section is Section.FUNCTIONS and line.op != "OpVariable"
             yield " ".join([result.rjust(_RESULT_COLUMN) + line.op, *operands]), line.source, is_step
-
-
-def _names(assembly: Assembly) -> dict[Id, str]:
-    names: dict[Id, str] = {}
-    uses: dict[str, int] = {}
-    for id_, number in _numbering(assembly).items():
-        name = wish = re.sub(r"\W", "_", id_.name, flags=re.ASCII)
-        while name in uses:
-            uses[wish] += 1
-            name = f"{wish}_{uses[wish]}"
-        if name:
-            uses[name] = 0
-        names[id_] = f"%{name or number}"
-    return names
 
 
 def _text(operand: Operand, names: dict[Id, str]) -> str:
