@@ -219,7 +219,7 @@ class Resources:
 
 def _check_sound(block: Block | None) -> None:
     if block and block.defect:
-        raise UnsupportedError(f"'{block.name}' by Direct3D's rules: {block.defect}")
+        raise UnsupportedError(f"'{block.name}' by DXC's rules: {block.defect}")
 
 
 def _element_of(type_: Opaque) -> Type:
