@@ -38,15 +38,12 @@ def id_names(assembly: Assembly) -> dict[Id, str]:
 
 
 def _runs(code: Iterable[Line]) -> Iterator[list[Line]]:
-    """Each ends with an instruction that leaves no value, such as a store or a branch."""
+    """Each ends with an instruction that leaves no value, such as a store, a branch or a label."""
     run: list[Line] = []
     for line in code:
-        if line.op == "OpVariable" and run:
-            yield run
-            run = []
         run.append(line)
         is_void = line.type is not None and line.type.name == "void" and line.op != "OpFunction"
-        if (line.result is None and not line.op.endswith("Merge")) or line.op == "OpVariable" or is_void:
+        if (line.result is None and not line.op.endswith("Merge")) or line.op in ("OpLabel", "OpVariable") or is_void:
             yield run
             run = []
 
@@ -78,7 +75,7 @@ class _Namer:
 
     def digest(self, lines: Iterable[Line], function: str = "") -> str:
         """A new one each time. Of other runs' digests it takes no notice, so that a change does not spread."""
-        parts = (each for line in lines if line.op != "OpLabel" for each in (line.op, line.type, *line.operands))
+        parts = (each for line in lines for each in (line.op, line.type, *line.operands))
         text = function + " ".join(self._word(each, is_local=bool(function)) for each in parts)
         self._repeats[text] += 1
         code = zlib.crc32(f"{self._repeats[text]} {text}".encode(errors="replace"))
