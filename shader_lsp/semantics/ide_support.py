@@ -71,6 +71,8 @@ class IdeSupport(ABC, Generic[State, Own]):
     declares_in_any_order = False
     constructs_structs = True  # by a call of the struct's name
     indexes_rows = False  # whether `m[0]`, and a constructor's first vector, is a matrix's row and not its column
+    has_out_parameters = True  # else a function is given pointers
+    has_precisions = False  # `lowp`, `mediump` and `highp`
 
     @abstractmethod
     def words(self, situation: Situation[State]) -> Sequence[CompletionCandidate]:
@@ -144,6 +146,10 @@ class IdeSupport(ABC, Generic[State, Own]):
     def omits_type(self, following: str) -> bool:
         """Whether a variable's declaration leaves its type out, given the token after its name."""
         return False
+
+    def inferred_declaration(self, name: str, *, is_constant: bool) -> str:
+        """What stands before the `=` of a name that takes its value's type. Empty if types must be written."""
+        return ""
 
     def converted(self, expression: str, type_name: str, *, is_operand: bool) -> str:
         """`is_operand` says that no operator could pull the expression apart."""

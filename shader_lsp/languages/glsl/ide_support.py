@@ -44,6 +44,7 @@ def _where(situation: Situation[LanguageVersion]) -> _Where:
 
 class GlslIdeSupport(IdeSupport[LanguageVersion]):
     swizzle_letters = SWIZZLE_SETS
+    has_precisions = True
 
     def words(self, situation: Situation[LanguageVersion]) -> Sequence[CompletionCandidate]:
         return _words(*_where(situation))

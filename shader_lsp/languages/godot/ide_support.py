@@ -40,6 +40,7 @@ def _cost(source: Type, target: Type) -> int | None:
 
 class GodotIdeSupport(IdeSupport[Place]):
     swizzle_letters = SWIZZLE_SETS
+    has_precisions = True
 
     def words(self, situation: Situation[Place]) -> Sequence[CompletionCandidate]:
         return _words(situation.state or Place())
