@@ -15,7 +15,7 @@ from shader_lsp.backend.ir.passes.depth_range import convert_depth_range
 from shader_lsp.backend.ir.passes.interfaces import complete_feedback, complete_flags, drop_unused_builtins
 from shader_lsp.backend.ir.passes.locations import assign_locations
 from shader_lsp.backend.ir.passes.stages import fit_to_stages
-from shader_lsp.backend.ir.passes.varyings import Linker, link_varyings
+from shader_lsp.backend.ir.passes.varyings import Linker, Varyings, link_varyings, varyings_of
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Stage
@@ -38,11 +38,20 @@ _PASSES = (
 
 def lower(analysis: Analysis, linker: Linker | None = None) -> Program:
     """The analysis must have no errors. Raises `UnsupportedError`."""
-    program = _Lowering(analysis).run()
-    drop_unused_builtins(program)
+    program = _unlinked(analysis)
     link_varyings(program, linker)
     for complete in _PASSES:
         complete(program)
+    return program
+
+
+def lower_varyings(analysis: Analysis) -> Varyings:
+    return varyings_of(_unlinked(analysis))
+
+
+def _unlinked(analysis: Analysis) -> Program:
+    program = _Lowering(analysis).run()
+    drop_unused_builtins(program)
     return program
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
-from shader_lsp.backend.ir.lower import lower
+from shader_lsp.backend.ir.lower import lower, lower_varyings
 from shader_lsp.backend.ir.model import UnsupportedError
-from shader_lsp.backend.ir.passes.varyings import Linker, output_locations
+from shader_lsp.backend.ir.passes.varyings import Linker, Varyings
 from shader_lsp.backend.ir.text import lines_of
 from shader_lsp.backend.spirv import encoding
 from shader_lsp.backend.spirv.assembly import Assembly
@@ -119,9 +119,8 @@ def spirv_module(analysis: Analysis, linker: Linker | None = None) -> Compiled:
     return module
 
 
-def outputs_of(analysis: Analysis) -> dict[str, set[int]]:
-    """The locations of each output, by its name."""
-    return _guarded(analysis, lambda: output_locations(lower(analysis)))
+def stage_varyings(analysis: Analysis) -> Varyings:
+    return _guarded(analysis, lambda: lower_varyings(analysis))
 
 
 def spirv_with_lines(analysis: Analysis, version: Version) -> tuple[bytes, list[Location | None]]:

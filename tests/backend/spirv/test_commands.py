@@ -138,9 +138,27 @@ def test_stages_compiled_apart_agree(run, name):
     assert locations(run, "lit.frag") == locations(run, name) == {"normal": 1, "uv": 3}
 
 
-def test_the_partner_may_be_named_or_listed(run):
+def test_every_pairing_in_a_folder_fits(run):
     write(a_vert=vertex("uv", "color", "normal"), b_vert=vertex("uv", "normal", "tangent"), lit_frag=READER)
-    assert "No stage before this one was linked" in run("spirv", "lit.frag", "-o", "out.spv")[2]
+    write(c_vert=vertex("uv", "ambient"), flat_frag=READER.replace(", normal", ", uv").replace("uv, uv;", "uv;"))
+    expected = locations(run, "lit.frag")
+    assert locations(run, "a.vert") == locations(run, "b.vert") == expected == {"normal": 0, "uv": 1}
+    assert locations(run, "flat.frag") == locations(run, "c.vert") == {"uv": 1}
+
+
+def test_a_lone_stage_says_which_locations_it_needs(run):
+    write(lit_frag=READER)
+    assert "must agree: normal 0, uv 1." in run("spirv", "lit.frag", "-o", "out.spv")[2]
+
+
+def test_the_partner_may_be_named_or_listed(run):
+    def stating(at):
+        outputs = f"layout(location = {at}) out vec2 uv; out vec2 normal;"
+        return f"#version 410\n{outputs}\nvoid main() {{ gl_Position = vec4(0); }}"
+
+    write(a_vert=stating(2), b_vert=stating(3), lit_frag=READER)
+    status, _, errors = run("spirv", "lit.frag", "-o", "out.spv")
+    assert (status, "write at different locations; name just one" in errors, Path("out.spv").exists()) == (1, 1, 0)
     assert locations(run, "lit.frag", "b.vert") == locations(run, "b.vert")
     Path("shader-lsp.toml").write_text('format = 1\npipelines = [["a.vert", "lit.frag"]]')
     assert locations(run, "lit.frag") == locations(run, "a.vert")

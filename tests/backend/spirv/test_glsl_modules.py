@@ -119,7 +119,7 @@ def test_ray_queries():
         float finish(rayQueryEXT q) {{ while (rayQueryProceedEXT(q)); return rayQueryGetIntersectionTEXT(q, true); }}
         void main() {{ rayQueryEXT query; rayQueryInitializeEXT(query, scene, 0x100u, 255, {RAY}); finish(query); }}
     """
-    expected = ("OpRayQueryGetIntersectionTKHR %float %query %int_1", "RayTraversalPrimitiveCullingKHR")
+    expected = ("OpRayQueryGetIntersectionTKHR %float %main_query %int_1", "RayTraversalPrimitiveCullingKHR")
     check("comp", source, *expected, absent=["RayTracingKHR"], uses="EXT_ray_query")
 
 
@@ -135,7 +135,7 @@ def test_hit_objects(vendor):
             if (hitObjectIsHit{vendor}(hit)) hitObjectGetAttributes{vendor}(hit, 0);
         }}
     """
-    expected = (f"OpReorderThreadWithHitObject{vendor} %hit %uint_3 %uint_2", "%hit %at", "%float_9 %light")
+    expected = (f"OpReorderThreadWithHitObject{vendor} %main_hit %uint_3 %uint_2", "%main_hit %at", "%float_9 %light")
     check("rgen", source, *expected, uses=f"EXT_ray_tracing {vendor}_shader_invocation_reorder")
 
 
