@@ -14,7 +14,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import Location
 from shader_lsp.workspace.files.index import Index
 from shader_lsp.workspace.files.listing import MOST_FILES, base_name
-from shader_lsp.workspace.files.names import language_from_name
+from shader_lsp.workspace.files.names import is_shader_name
 from shader_lsp.workspace.planning.plan import Plan
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
@@ -66,7 +66,7 @@ class Readers:
         opaque = [] if is_closed else self._with_opaque_includes(indexes, path, name, is_whole=is_whole)
         found: list[Analysis] = []
         for root in dict.fromkeys([*leads, *opaque]):
-            if root == path or language_from_name(root) or self._chosen(root):
+            if root == path or is_shader_name(root) or self._chosen(root):
                 for analysis in (yield from self.alone(root)):
                     found += yield from self._reading(analysis, path, name, indexes, leads)
         return found

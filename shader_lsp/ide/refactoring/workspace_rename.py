@@ -52,7 +52,7 @@ def rename_everywhere(target: SymbolTarget, new_name: str, readers: Readers) -> 
     in_files, unread = yield from in_host_files(target.name, target.declarations[0].file.path, readers)
     in_host = [each for each in in_host_branches(target.name, units) if place_of(each) not in edits] + in_files
     strangers = [each for each in strangers if place_of(each) not in edits]
-    return Renaming(replacements, _warning(target.name, in_host, strangers, unread))
+    return Renaming(replacements, host_warning(target.name, in_host, strangers, unread))
 
 
 def _linked(target: SymbolTarget, units: Sequence[Analysis]) -> Iterator[tuple[Analysis, LinkedName]]:
@@ -96,7 +96,7 @@ def _in_stages_nearby(unit: Analysis, name: LinkedName, readers: Readers, *, is_
     return found
 
 
-def _warning(name: str, in_host: list[Location], in_stages: list[Location], unread: int) -> str:
+def host_warning(name: str, in_host: list[Location], in_stages: list[Location], unread: int) -> str:
     sentences = []
     if in_host:
         sentences.append(f"Host code names '{name}' too, and is not changed: {_listed(in_host)}.")
