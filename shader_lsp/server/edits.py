@@ -42,7 +42,7 @@ def can_edit(session: Session, file: SourceFile) -> bool:
 def in_document(session: Session, replacement: Replacement) -> Replacement:
     """Raises RefusalError for one in a program that its document cannot take."""
     if (found := session.workspace.files.programs.edit_in_document(*replacement)) is None:
-        place = where(replacement.location.in_document)
+        place = where(replacement.location)
         raise RefusalError(f"the change {place} cannot be written into the text around the shader")
     return Replacement(*found)
 

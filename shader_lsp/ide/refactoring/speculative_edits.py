@@ -21,7 +21,8 @@ class RefusalError(Exception):
 
 
 def where(location: Location | None) -> str:
-    return f"in {PurePath(location.file.path).name}, line {location.line + 1}" if location else "in the settings"
+    place = location and location.in_document
+    return f"in {PurePath(place.file.path).name}, line {place.line + 1}" if place else "in the settings"
 
 
 class Replacement(NamedTuple):

@@ -42,6 +42,8 @@ def rename_everywhere(target: SymbolTarget, new_name: str, readers: Readers) -> 
         replacements = yield from rename(each, new_name, partial(readers_of, own))
         edits |= {place_of(edit.location): edit for edit in replacements}
         units += own.values()
+        for twin in (it for edit in replacements for it in readers.workspace.files.programs.twins(edit.location)):
+            targets += [] if place_of(twin) in edits else [(yield from _target_in_program(twin, readers))]
         for unit, name in _linked(each, [each.analysis, *own.values()]) if replacements else ():
             tied = yield from _in_other_stages(unit, name, new_name, readers)
             targets += tied
@@ -53,6 +55,14 @@ def rename_everywhere(target: SymbolTarget, new_name: str, readers: Readers) -> 
     in_host = [each for each in in_host_branches(target.name, units) if place_of(each) not in edits] + in_files
     strangers = [each for each in strangers if place_of(each) not in edits]
     return Renaming(replacements, host_warning(target.name, in_host, strangers, unread))
+
+
+def _target_in_program(twin: Location, readers: Readers) -> Steps[SymbolTarget]:
+    """What another program makes of the text that it shares."""
+    found = (target_at(each, twin.start) for each in (yield from readers.alone(twin.file.path)))
+    if (target := next(filter(None, found), None)) is None:
+        raise RefusalError(f"there is no telling what '{twin.text}' {where(twin)} means to every program that has it")
+    return target
 
 
 def _linked(target: SymbolTarget, units: Sequence[Analysis]) -> Iterator[tuple[Analysis, LinkedName]]:
@@ -108,6 +118,7 @@ def host_warning(name: str, in_host: list[Location], in_stages: list[Location], 
 
 
 def _listed(places: list[Location]) -> str:
+    places = [each.in_document for each in places]
     first = {each.file.path: each for each in reversed(places)}
     ordered = [first[path] for path in dict.fromkeys(each.file.path for each in places)]
     shown = ", ".join(f"{PurePath(each.file.path).name}:{each.line + 1}" for each in ordered[:_PLACES_SHOWN])

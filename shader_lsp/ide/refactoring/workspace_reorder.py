@@ -51,6 +51,11 @@ def reorder_everywhere(analysis: Analysis, offset: int, readers: Readers) -> Ste
     replacements = [rewritten(*copy, saving.indices) for copy in copies]
     places = {place_of(copy.name) for copy in copies}
     units = {id(copy.analysis): copy.analysis for copy in copies}
+    twins = readers.workspace.files.programs.twins
+    replacements += [Replacement(twin, text) for place, text in replacements for twin in twins(place)]
+    for twin in (each for copy in copies for each in twins(copy.name)):
+        places.add(place_of(twin))
+        units |= {id(each): each for each in (yield from readers.alone(twin.file.path))}
     for copy in copies:
         units |= {id(each): each for each in (yield from readers.of(copy.name.file.path, copy.struct.name))}
     variants = yield from all_variants_showing([*units.values()], lambda it: OrderUses(it, places).places_to_show())
