@@ -104,6 +104,10 @@ class IdeSupport(ABC, Generic[State, Own]):
         """Those that C's preprocessor lacks."""
         return ()
 
+    def include_preamble(self, situation: Situation[State]) -> str:
+        """A line that a file needs before its first `#include`."""
+        return ""
+
     def symbol_behind(self, meaning: Shared | Own) -> Shared | Own:
         """For an entry of a scope that is of the language's own kind: the symbol, if it stands for one."""
         return meaning

@@ -9,16 +9,18 @@ from pygls.lsp.server import LanguageServer
 from shader_lsp import __version__
 from shader_lsp.server.handlers import (
     code_actions,
+    colors,
     commands,
     completion,
     decorations,
+    file_renames,
     formatting,
     hover,
     lifecycle,
     navigation,
     ranges,
+    refactorings,
     rename,
-    reorder_actions,
     symbols,
     temp_documents,
 )
@@ -37,7 +39,9 @@ _HANDLERS = (
     ranges,
     formatting,
     code_actions,
-    reorder_actions,
+    refactorings,
+    file_renames,
+    colors,
     commands,
     temp_documents,
 )

@@ -23,10 +23,10 @@ from shader_lsp.ide.navigation.call_hierarchy import call_node_of, incoming_call
 from shader_lsp.ide.navigation.document_symbols import flattened, outline
 from shader_lsp.ide.navigation.references import highlights, references
 from shader_lsp.ide.refactoring.affected_shaders import Readers
-from shader_lsp.ide.refactoring.quick_fixes import quick_fixes
+from shader_lsp.ide.refactoring.fixes.quick_fixes import quick_fixes
 from shader_lsp.ide.refactoring.rename import rename
+from shader_lsp.ide.refactoring.reordering.workspace_reorder import reorder_everywhere
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError
-from shader_lsp.ide.refactoring.workspace_reorder import reorder_everywhere
 from shader_lsp.ide.selection_ranges import selection_ranges
 from shader_lsp.ide.semantic_tokens import semantic_tokens
 from shader_lsp.ide.symbol_target import target_at

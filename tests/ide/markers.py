@@ -4,7 +4,7 @@ import re
 
 from shader_lsp.ide.completion.candidates import completions
 from shader_lsp.ide.diagnostics.collect import diagnostics
-from shader_lsp.ide.refactoring.quick_fixes import quick_fixes
+from shader_lsp.ide.refactoring.fixes.quick_fixes import quick_fixes
 from shader_lsp.ide.refactoring.speculative_edits import applied
 from shader_lsp.ide.symbol_target import target_at
 from shader_lsp.source.text import Location

@@ -1,6 +1,6 @@
 """Applies the fixes that a user is offered."""
 
-from shader_lsp.ide.refactoring.quick_fixes import quick_fixes
+from shader_lsp.ide.refactoring.fixes.quick_fixes import quick_fixes
 from tests.support.snippets import Shader
 
 

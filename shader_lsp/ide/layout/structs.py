@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from shader_lsp.ide.layout.table import block_layout
 from shader_lsp.ide.navigation.document_symbols import flattened, outline
-from shader_lsp.ide.refactoring.quick_fixes import shares_a_line
+from shader_lsp.ide.refactoring.fixes.quick_fixes import shares_a_line
 from shader_lsp.ide.symbol_facts import per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem

@@ -1,7 +1,7 @@
 """What one stage takes, gives and binds, in the same terms for every language."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.language import EntryPoint
@@ -16,7 +16,7 @@ from shader_lsp.source.text import Location
 
 ORDER = (Stage.VERTEX, Stage.TESS_CONTROL, Stage.TESS_EVALUATION, Stage.GEOMETRY, Stage.MESH, Stage.FRAGMENT)
 # These have an array, with an element for each vertex, where their neighbours have one value.
-_ARRAYED_INPUTS = (Stage.TESS_CONTROL, Stage.TESS_EVALUATION, Stage.GEOMETRY)
+ARRAYED_INPUTS = (Stage.TESS_CONTROL, Stage.TESS_EVALUATION, Stage.GEOMETRY)
 _ARRAYED_OUTPUTS = (Stage.TESS_CONTROL, Stage.MESH)
 
 
@@ -30,6 +30,8 @@ class Port:
     component: int
     semantic: str  # in capitals, with its index
     place: Location
+    qualifiers: Qualifiers = field(default=NO_QUALIFIERS, compare=False)
+    variable: Variable | None = field(default=None, compare=False)  # that it is, or is a part of
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +95,7 @@ class _Reader:
             if storage in (Storage.OUTPUT, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER):
                 outputs += self._variable_ports(variable, self._entry.stage in _ARRAYED_OUTPUTS)
             elif storage in (Storage.INPUT, Storage.IN_PARAMETER) and "uniform" not in variable.qualifiers.flags:
-                inputs += self._variable_ports(variable, self._entry.stage in _ARRAYED_INPUTS)
+                inputs += self._variable_ports(variable, self._entry.stage in ARRAYED_INPUTS)
         return Interface(
             function,
             self._entry.stage,
@@ -131,7 +133,8 @@ class _Reader:
         elif isinstance(type_, Opaque) and type_.arguments and isinstance(type_.arguments[0], Type):
             type_ = type_.arguments[0]  # a patch or a stream
         if place := self._locate(variable.span):
-            yield from self._ports(variable.name, type_, variable.qualifiers, place)
+            ports = self._ports(variable.name, type_, variable.qualifiers, place)
+            yield from (replace(each, variable=variable) for each in ports)
 
     def _ports(
         self, name: str, type_: Type, qualifiers: Qualifiers, place: Location, location: int | None = None
@@ -152,7 +155,7 @@ class _Reader:
             return
         name = inner.name if isinstance(inner, Struct) and inner.is_block else name
         semantic += "0" if semantic and not semantic[-1].isdigit() else ""
-        yield Port(name, type_, location, qualifiers.layout.get("component") or 0, semantic, place)
+        yield Port(name, type_, location, qualifiers.layout.get("component") or 0, semantic, place, qualifiers)
 
     def _resources(self) -> Iterator[Resource]:
         blocks = {block.variable: block for block in self._analysis.blocks}

@@ -31,7 +31,7 @@ class Conflict(NamedTuple):
 
 def port_conflicts(earlier: Interface, later: Interface) -> Iterator[Conflict]:
     for port in later.inputs:
-        feeder = _feeder(port, earlier, later)
+        feeder = feeder_of(port, earlier, later)
         here = Side(later, port.place, f"the {later.stage.words} stage's input")
         if feeder is None:
             if earlier.is_complete and not _lies_inside_output(port, earlier):
@@ -46,7 +46,7 @@ def _goes_by_location(port: Port, interface: Interface) -> bool:
     return port.location is not None and interface.target is not Target.D3D
 
 
-def _feeder(port: Port, earlier: Interface, later: Interface) -> Port | None:
+def feeder_of(port: Port, earlier: Interface, later: Interface) -> Port | None:
     """The output that feeds it, or else the one that was meant to."""
     if _goes_by_location(port, later):
         for output in earlier.outputs:

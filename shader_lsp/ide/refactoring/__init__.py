@@ -1,1 +1,1 @@
-"""Edits that we offer: quick fixes, rename and reorder. Each is verified by analysing again."""
+"""Edits that we offer: quick fixes and refactorings. Each is verified by analysing again."""

@@ -49,6 +49,12 @@ class Readers:
             yield partial(self._analyze, root)
         return self._by_root[root]
 
+    def plans(self, root: str) -> Steps[list[Plan]]:
+        """For each variant, the active one first."""
+        if root not in self._plans:
+            yield partial(self._plan, root)
+        return self._plans[root]
+
     def of(self, path: str, name: str, *, is_local: bool = False) -> Steps[list[Analysis]]:
         """The units that read the file. One that does so only in an inactive branch comes with and without it.
 
@@ -101,9 +107,13 @@ class Readers:
             found[path, place.start] = Replacement(Location(file, place.start, place.end), text)
         return [found[key] for key in sorted(found)]
 
+    def _plan(self, root: str) -> None:
+        if root not in self._plans:
+            self._plans[root] = self.workspace.plans_of(root, *self._chosen(root) or (Settings(), None))
+
     def _analyze(self, root: str) -> None:
-        plans = self._plans[root] = self.workspace.plans_of(root, *self._chosen(root) or (Settings(), None))
-        self._by_root[root] = [analysis for analysis in map(self.workspace.run, plans) if analysis]
+        self._plan(root)
+        self._by_root[root] = [analysis for analysis in map(self.workspace.run, self._plans[root]) if analysis]
         self.workspace.release(root)
 
     def _possible_includers(self, indexes: list[Index], paths: Iterable[str]) -> list[str]:

@@ -89,6 +89,9 @@ class GlslIdeSupport(IdeSupport[LanguageVersion]):
     def directives(self) -> Sequence[str]:
         return ("version", "extension")
 
+    def include_preamble(self, situation: Situation[LanguageVersion]) -> str:
+        return "#extension GL_GOOGLE_include_directive : require" if situation.options.target is Target.VULKAN else ""
+
     def methods(self, type_: Type, situation: Situation[LanguageVersion]) -> Sequence[Function]:
         has_length = isinstance(type_, Vector | Matrix) and _version(situation).since(420, None)
         return (_LENGTH,) if has_length or isinstance(type_, Array) else ()

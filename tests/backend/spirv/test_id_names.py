@@ -11,7 +11,7 @@ STEPS = [f"if (color.x > {at}.0) color += vec4({at}.5) * sin(color.wzyx); else c
 def listing(steps):
     helper = "float twice(float x) { float sum = x + x; return sum; }"
     body = "\n".join(steps)
-    text = f"#version 450\nlayout(location = 0) out vec4 color;\n{helper}\nvoid main() {{\ncolor.x = twice(1.0);\n{body}\n}}"
+    text = f"#version 450\nout vec4 color;\n{helper}\nvoid main() {{\ncolor.x = twice(1.0);\n{body}\n}}"
     return spirv_listing(Shader(text).analysis).text.splitlines()
 
 

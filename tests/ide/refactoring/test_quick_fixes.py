@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from shader_lsp.ide.refactoring.quick_fixes import quick_fixes
+from shader_lsp.ide.refactoring.fixes.quick_fixes import quick_fixes
 from shader_lsp.ide.refactoring.speculative_edits import after_edits, applied
 from shader_lsp.source.problems import Edit
 from shader_lsp.source.text import Location, SourceFile
@@ -190,7 +190,8 @@ def test_a_fix_that_loses_something_says_so_and_is_never_applied_unasked(line, t
 def test_a_selection_with_many_errors_gets_few_trials(monkeypatch):
     shader, trials = in_function("glsl", "x = i; x = nope;\n" * 100), []
     monkeypatch.setattr(
-        "shader_lsp.ide.refactoring.quick_fixes.after_edits", lambda *given: trials.append(given) or after_edits(*given)
+        "shader_lsp.ide.refactoring.fixes.quick_fixes.after_edits",
+        lambda *given: trials.append(given) or after_edits(*given),
     )
     assert shader.fixes()[0].text == "float(i)"
     assert len(trials) <= 8

@@ -7,8 +7,8 @@ import pytest
 from shader_lsp.ide.layout.optimize_order import footprint, savings, smaller_order
 from shader_lsp.ide.layout.structs import structs_in
 from shader_lsp.ide.refactoring.affected_shaders import Readers
+from shader_lsp.ide.refactoring.reordering.workspace_reorder import reorder_everywhere
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError
-from shader_lsp.ide.refactoring.workspace_reorder import reorder_everywhere
 from shader_lsp.semantics.layout import layout_of
 from tests.ide.markers import Marked
 from tests.support.snippets import tidy

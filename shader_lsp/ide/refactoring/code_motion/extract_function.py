@@ -207,9 +207,9 @@ class _Extraction:
     def verified(self, attempt: _Attempt) -> list[Replacement]:
         body, writer, place, lines = self._body, self._writer, self._place(), self._call(attempt)
         replaced, text = self._moved, (writer.newline + writer.indent_at(self._moved.start)).join(lines)
-        if self._statements and not body.is_in_block(self._statements[0]):
-            if len(lines) > 1 or self._statements[0].kind in ("compound", "else_if"):
-                replaced, text = writer.braced(replaced, lines)
+        controlled = next((each for each in self._statements[:1] if not body.is_in_block(each)), None)
+        if controlled and (len(lines) > 1 or controlled.kind in ("compound", "else_if")):
+            replaced, text = writer.braced(replaced, lines)
         definition = self._definition(attempt, writer.indent_at(place))
         edits = [body.replacement(Range(place, place), definition), body.replacement(replaced, text)]
         caller = body_after(body, edits)

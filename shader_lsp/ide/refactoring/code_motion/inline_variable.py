@@ -14,7 +14,7 @@ from shader_lsp.ide.refactoring.code_motion.precision import (
     rank,
     takes_precision,
 )
-from shader_lsp.ide.refactoring.rewrites import unwrapped
+from shader_lsp.ide.refactoring.fixes.rewrites import unwrapped
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage

@@ -23,8 +23,7 @@ def refactored(kind, language, source):
     shader = Marked("glsl" if language == "es" else language, frame.format(source))
     assert shader.errors == []
     selection = Location(shader.analysis.file, *(shader.ranges[0] if shader.ranges else [shader.cursor] * 2))
-    (offer,) = (each for each in code_motions(shader.analysis, selection) if each.kind == kind)
-    return applied(shader.text, offer.edits()).removeprefix(frame.format(""))
+    return applied(shader.text, code_motions(shader.analysis, selection)[kind].edits()).removeprefix(frame.format(""))
 
 
 def check_refusal(kind, language, source, reason):

@@ -165,7 +165,8 @@ class Program:
 
     def loop(self, depth):
         counter = f"i{depth}"
-        head = f"for ({'var' if self.is_wgsl else 'int'} {counter} = 0; {counter} < (({self.int(0)}) & 1) + 2; {counter}++)"
+        start = f"{'var' if self.is_wgsl else 'int'} {counter} = 0"
+        head = f"for ({start}; {counter} < (({self.int(0)}) & 1) + 2; {counter}++)"
         return self.block(head, depth, {counter: ("int", False)}, in_loop=True)
 
     def branch(self, depth, in_loop):

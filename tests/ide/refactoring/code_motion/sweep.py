@@ -8,12 +8,8 @@ from collections import Counter
 from random import Random
 
 from shader_lsp.ide.refactoring.code_motion.body import Body
-from shader_lsp.ide.refactoring.code_motion.offers import (
-    EXTRACT_FUNCTION,
-    EXTRACT_VARIABLE,
-    INLINE_VARIABLE,
-    code_motions,
-)
+from shader_lsp.ide.refactoring.code_motion.offers import code_motions
+from shader_lsp.ide.refactoring.offer import EXTRACT_FUNCTION, EXTRACT_VARIABLE, INLINE_VARIABLE
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, applied
 from shader_lsp.ide.views.backend import spirv_module
 from shader_lsp.semantics.model import tree
@@ -47,8 +43,7 @@ def random_selection(body, kind, random):
 
 def refactored(body, kind, random):
     """The file's new text. None if nothing is offered; raises RefusalError."""
-    offers = code_motions(body.analysis, random_selection(body, kind, random))
-    chosen = next((each for each in offers if each.kind == kind), None)
+    chosen = code_motions(body.analysis, random_selection(body, kind, random)).get(kind)
     return chosen and applied(body.analysis.file.text, chosen.edits())
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from shader_lsp.ide.refactoring.code_motion.offers import EXTRACT_FUNCTION
+from shader_lsp.ide.refactoring.offer import EXTRACT_FUNCTION
 from tests.ide.refactoring.code_motion.checks import check_refusal, refactored
 from tests.support.snippets import tidy
 
@@ -91,7 +91,8 @@ EDITS = [
     (
         "es",
         "float f(lowp float a) {\n  return «time * a»;\n}",
-        "highp float extracted(lowp float a) {\n  return time * a;\n}\n\nfloat f(lowp float a) {\n  return extracted(a);\n}",
+        "highp float extracted(lowp float a) {\n  return time * a;\n}\n\nfloat f(lowp float a) {\n"
+        "  return extracted(a);\n}",
     ),
     (
         "glsl",
@@ -101,14 +102,16 @@ EDITS = [
     (
         "hlsl",
         "struct S {\n  int n;\n  void f(int a) {\n    «n += a;»\n  }\n};",
-        "struct S {\n  int n;\n  void extracted(int a) {\n    n += a;\n  }\n\n  void f(int a) {\n    extracted(a);\n  }\n};",
+        "struct S {\n  int n;\n  void extracted(int a) {\n    n += a;\n  }\n\n  void f(int a) {\n"
+        "    extracted(a);\n  }\n};",
     ),
     (
         "godot",
         "void fragment() {\n\tfloat a = UV.x;\n\tALPHA = «a * a»;\n}",
-        "float extracted(float a) {\n\treturn a * a;\n}\n\nvoid fragment() {\n\tfloat a = UV.x;\n\tALPHA = extracted(a);\n}",
+        "float extracted(float a) {\n\treturn a * a;\n}\n\nvoid fragment() {\n\tfloat a = UV.x;\n"
+        "\tALPHA = extracted(a);\n}",
     ),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("language", "before", "after"), EDITS)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shader_lsp.ide.cursor import Cursor
-from shader_lsp.ide.refactoring.rewrites import Proposal, Rewriter, loss_of, unwrapped
+from shader_lsp.ide.refactoring.fixes.rewrites import Proposal, Rewriter, loss_of, unwrapped
 from shader_lsp.ide.scope import Scope
 from shader_lsp.ide.symbol_facts import definitions_in
 from shader_lsp.semantics import overloads

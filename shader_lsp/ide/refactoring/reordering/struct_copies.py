@@ -11,7 +11,7 @@ from shader_lsp.ide.layout.optimize_order import Saving, footprint, in_order, is
 from shader_lsp.ide.layout.structs import LaidOut, laid_out_structs
 from shader_lsp.ide.pipelines.type_matching import are_alike
 from shader_lsp.ide.refactoring.affected_shaders import Readers
-from shader_lsp.ide.refactoring.order_uses import declared_structs
+from shader_lsp.ide.refactoring.reordering.order_uses import declared_structs
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Steps, where
 from shader_lsp.ide.symbol_target import Place, place_of
 from shader_lsp.semantics.analysis import Analysis

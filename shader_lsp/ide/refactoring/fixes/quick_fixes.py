@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from shader_lsp.ide.diagnostics.ignore_comments import silencing_comment
-from shader_lsp.ide.refactoring.conversion_fixes import conversion_fixes
-from shader_lsp.ide.refactoring.rewrites import Proposal
+from shader_lsp.ide.refactoring.fixes.conversion_fixes import conversion_fixes
+from shader_lsp.ide.refactoring.fixes.rewrites import Proposal
 from shader_lsp.ide.refactoring.speculative_edits import Replacement, after_edits, errors_of, new_error
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
@@ -73,13 +73,18 @@ def _count(analysis: Analysis, code: str) -> int:
 def quick_fixes(analysis: Analysis, found: Iterable[Diagnostic], selection: Location) -> list[QuickFix]:
     """The fixes nearest to the selection's start are verified first. An unverified guess is left out."""
     fixes, verifier = [], _FixVerifier(analysis)
-    near = (each for each in found if shares_a_line(each.location, selection))
-    for diagnostic in sorted(near, key=lambda each: _distance(each.location, selection.start)):
+    for diagnostic in nearest_first(found, selection):
         proposals = (diagnostic.fix and verifier.own_fix(diagnostic.fix)) or verifier.guessed_fixes(diagnostic)
         fixes += [QuickFix(each.edit, diagnostic, each.is_certain and each is proposals[0]) for each in proposals]
         if comment := silencing_comment(diagnostic):
             fixes.append(QuickFix(Edit(f"Silence '{diagnostic.code}' on this line", *comment), diagnostic, False))
     return list({fix.edit: fix for fix in fixes}.values())
+
+
+def nearest_first(found: Iterable[Diagnostic], selection: Location) -> list[Diagnostic]:
+    """Those on the selected lines."""
+    near = (each for each in found if shares_a_line(each.location, selection))
+    return sorted(near, key=lambda each: _distance(each.location, selection.start))
 
 
 def _distance(location: Location, offset: int) -> int:

@@ -1,17 +1,18 @@
 """Reorders a struct or block in the whole workspace: every copy of it changes, or none does."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple
+from functools import partial
 
 from shader_lsp.ide.inactive_branches import all_variants_showing
 from shader_lsp.ide.layout.optimize_order import footprint, savings
 from shader_lsp.ide.layout.structs import laid_out_structs
 from shader_lsp.ide.layout.table import block_layout
 from shader_lsp.ide.refactoring.affected_shaders import Readers
-from shader_lsp.ide.refactoring.order_uses import OrderUses
-from shader_lsp.ide.refactoring.reorder import rewritten
+from shader_lsp.ide.refactoring.offer import QUICK_FIX, Offer
+from shader_lsp.ide.refactoring.reordering.order_uses import OrderUses
+from shader_lsp.ide.refactoring.reordering.reorder import rewritten
+from shader_lsp.ide.refactoring.reordering.struct_copies import Copy, copies_of
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, after_edits, new_error, where
-from shader_lsp.ide.refactoring.struct_copies import Copy, copies_of
 from shader_lsp.ide.symbol_target import place_of
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.layout import descend, is_runtime_sized
@@ -20,25 +21,22 @@ from shader_lsp.semantics.model.symbols import Block
 from shader_lsp.semantics.model.types import Struct, innermost
 from shader_lsp.source.text import Location
 
-
-class Offer(NamedTuple):
-    title: str
-    offset: int  # of the struct's name
-    refusal: str  # empty if the unit itself gives no reason; other files still may
+_HOST_WARNING = "Offsets will change: the host's code must follow."
 
 
-def offers(analysis: Analysis, selection: Location) -> list[Offer]:
+def reorder_offers(analysis: Analysis, selection: Location) -> list[Offer]:
     """Those for the names on the selected lines. It is quick, as it looks at no other unit."""
     found, last = [], selection.file.line_of(selection.end)
     for saving, name in (each for each in savings(analysis) if selection.line <= each[1].line <= last):
         title = f"Reorder '{name.text}' from {saving.size} to {saving.smaller_size} bytes (host code must follow)"
+        edits = partial(reorder_everywhere, analysis, name.start)
+        offer = Offer(title, QUICK_FIX, "reorder", edits, warning=_HOST_WARNING)
         try:
             rewritten(analysis, saving.use.struct, name, saving.indices)
             OrderUses(analysis, [place_of(name)]).check_none()
         except RefusalError as refusal:
-            found.append(Offer(title, name.start, str(refusal)))
-        else:
-            found.append(Offer(title, name.start, ""))
+            offer = offer._replace(refusal=str(refusal))
+        found.append(offer)
     return found
 
 

@@ -1,0 +1,1 @@
+"""Quick fixes: the edits that mend a diagnostic."""
