@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from string import digits
 
 from shader_lsp.ide.completion.context import typing_place
+from shader_lsp.ide.cost import CAVEAT, Costs
 from shader_lsp.ide.cursor import Cursor
 from shader_lsp.ide.drift.shared_headers import SharedHeaders
 from shader_lsp.ide.host_variables import host_documentation
@@ -102,10 +103,23 @@ def _symbol_parts(analysis: Analysis, reference: Reference, expression: tree.Exp
             parts.append(Sentence("The host can override this value, or one that it depends on."))
     else:
         parts += _value_parts(analysis, expression)
+    if isinstance(symbol, Function) and not symbol.operation:
+        return parts + _cost_parts(analysis, symbol)
     if isinstance(symbol, Member):
         return parts + member_parts(analysis, symbol, expression)
     struct = _struct_behind(analysis, symbol)
     return parts + struct_parts(analysis, struct, symbol) if struct else parts
+
+
+def _cost_parts(analysis: Analysis, function: Function) -> list[Part]:
+    costs, parts = Costs(analysis), list[Part]()
+    if words := costs.of(function).words:
+        parts.append(Sentence(f"With its calls: {words}. {CAVEAT}"))
+    if (usage := costs.usage(function)) and usage.resources:
+        parts.append(Sentence(f"Resources: {', '.join(map(quote, usage.resources))}"))
+    if usage and usage.shared_bytes:
+        parts.append(Sentence(f"Shared memory: {usage.shared_bytes:,} bytes"))
+    return parts
 
 
 def _struct_behind(analysis: Analysis, symbol: Symbol) -> Struct | None:
