@@ -6,8 +6,10 @@ from functools import partial
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from shader_lsp.ide.containers.outline import nested_outline
 from shader_lsp.ide.navigation.document_symbols import Entry, flattened, outline, query_pattern
 from shader_lsp.semantics.ide_support import NameKind
+from shader_lsp.server.handlers.containers import ask_outer
 from shader_lsp.server.requests import capability, compute
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import SourceFile
@@ -62,6 +64,7 @@ def register(server: LanguageServer, session: Session) -> None:
     ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
         uri = params.text_document.uri
         entries = _once([] if session.is_host(uri) else await session.ask_each(uri, outline) or [])
+        entries = await ask_outer(session, uri, partial(nested_outline, entries=entries)) or entries
         if capability(session, "text_document.document_symbol.hierarchical_document_symbol_support"):
             return [*map(nested, entries)]
         return flat(flattened(entries), "text_document.document_symbol")
