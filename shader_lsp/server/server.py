@@ -18,6 +18,7 @@ from shader_lsp.server.handlers import (
     hover,
     lifecycle,
     navigation,
+    progress,
     ranges,
     refactorings,
     rename,
@@ -44,6 +45,7 @@ _HANDLERS = (
     colors,
     commands,
     temp_documents,
+    progress,
 )
 
 
