@@ -1,41 +1,144 @@
-"""The names that a file seems to declare, from its raw tokens alone. It picks the files that are worth analysing."""
+"""The names that a file seems to declare outside functions, from its raw tokens alone, so in inactive branches too.
+
+It knows no macro, and no language but for a few words. It is many times quicker than an analysis.
+"""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from copy import copy
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from shader_lsp.semantics.ide_support import NameKind
 from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.raw_tokens import Line, directive_of
 
-_AFTER_DECLARED = frozenset("(;,=[:{}")
-_BEFORE_DECLARED = frozenset((">", ">>", "]", ",", "{", "}"))
+_HOLDERS = {
+    **dict.fromkeys(("struct", "class", "interface"), NameKind.STRUCT),
+    **dict.fromkeys(("cbuffer", "tbuffer"), NameKind.BLOCK),
+    "enum": NameKind.TYPE,
+    "namespace": NameKind.NAMESPACE,
+}
+_KINDS = {"const": NameKind.CONSTANT, "override": NameKind.CONSTANT}
+_KINDS |= dict.fromkeys(("typedef", "alias", "using"), NameKind.TYPE)
+_NO_DECLARATIONS = frozenset(
+    ("precision", "enable", "requires", "diagnostic", "const_assert", "import", "shader_type", "render_mode")
+)
+_DEPTHS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+_ANGLES = {"<": 1, ">": -1, ">>": -2}
+_ENDS_NAME = frozenset(";,=[:{}")
 
 
 class Declared(NamedTuple):
     token: Token
-    is_global: bool
+    kind: NameKind | None  # None for an argument of a macro that stands for a declaration, and so may declare it
+    holder: str  # the struct, block or namespace
+    is_global: bool  # it can be named with no `.` before it
+
+
+@dataclass
+class _State:
+    holders: tuple[tuple[str, NameKind], ...] = ()
+    words: tuple[Token, ...] = ()  # of the declaration so far, outside brackets
+    depth: int = 0  # of brackets that are being passed over
+    angles: int = 0
+    is_in_macro: bool = False  # those brackets hold a macro's arguments
+    is_function: bool = False
+    is_named: bool = False  # what follows is a type, a semantic or a value, up to the next declarator
+    is_value: bool = False
+    previous: Token | None = None
 
 
 def declared_names(lines: list[Line]) -> Iterator[Declared]:
-    """Macros, and names outside functions and parentheses that stand where a declarator can. It gives too many."""
-    scopes: list[str] = []  # of the open brackets: "(" for any that holds no declarations, else what opened it
-    before, opener = ";", ""
-    code = [token for line in lines if line[0].text != "#" for token in line]
-    yield from (Declared(line[2], True) for line in lines if directive_of(line) == "define" and len(line) > 2)
-    for token, following in pairwise(code):
-        text, is_open = token.text, "(" not in scopes
-        if text in ("(", "[", "{"):
-            is_code = text != "{" or before == "=" or (opener == "function")
-            opener = "function" if text == "(" and is_open and not opener else opener
-            scopes.append("(" if is_code else opener)
-            opener = "" if text == "{" else opener
-        elif text in (")", "]", "}"):
-            del scopes[-1:]
-        elif text == ";" and is_open:
-            opener = ""
-        elif token.kind == NAME and is_open:
-            if text in ("struct", "class", "cbuffer", "tbuffer", "uniform", "buffer", "namespace", "enum"):
-                opener = text
-            if following.text in _AFTER_DECLARED and (before.isidentifier() or before in _BEFORE_DECLARED):
-                yield Declared(token, "struct" not in scopes and "class" not in scopes)
-        before = text
+    state, before_branches = _State(), list[_State]()
+    for line in lines:
+        directive = directive_of(line)
+        if directive is None:
+            for token in line:
+                if state.depth and not state.is_in_macro and token.text not in _DEPTHS:  # most of a file
+                    continue
+                yield from _read(state, token)
+                state.previous = token
+        elif directive == "define" and len(line) > 2:
+            yield Declared(line[2], NameKind.MACRO, "", True)
+        elif directive.startswith("if"):
+            before_branches.append(copy(state))
+        elif directive.startswith("el") and before_branches:  # each branch may open the same bracket
+            state = copy(before_branches[-1])
+        elif directive == "endif":
+            del before_branches[-1:]
+
+
+def _read(state: _State, token: Token) -> Iterator[Declared]:
+    text = token.text
+    if state.depth:
+        state.depth += _DEPTHS.get(text, 0)
+        if state.is_in_macro and token.kind == NAME:
+            yield _declared(state, token, None)
+        if not state.depth and (state.is_in_macro or (text == "}" and state.is_function)):
+            _end_declaration(state)
+    elif not state.is_value and (text == "<" or state.angles) and text not in ";{":
+        state.angles = max(state.angles + _ANGLES.get(text, 0), 0)
+    elif text == "(":
+        yield from _at_parenthesis(state)
+    elif token.kind == NAME:
+        is_attribute = state.previous and state.previous.text == "@"
+        state.words += () if state.is_named or is_attribute else (token,)
+    elif text in _ENDS_NAME:
+        yield from _at_sign(state, text)
+
+
+def _at_parenthesis(state: _State) -> Iterator[Declared]:
+    state.depth = 1
+    if state.is_named or not state.words or state.words[-1] is not state.previous:
+        return
+    if state.previous.text == "layout":
+        state.words = state.words[:-1]
+    elif len(state.words) == 1:
+        state.is_in_macro = True
+    else:
+        state.is_function = state.is_named = True
+        yield _declared(state, state.words[-1], NameKind.FUNCTION)
+
+
+def _at_sign(state: _State, sign: str) -> Iterator[Declared]:
+    words = [each.text for each in state.words]
+    holder = next((_HOLDERS[each] for each in words if each in _HOLDERS), None)
+    is_in = state.holders[-1][1] if state.holders else None
+    # A member of WGSL and an enumerator have no word before their names.
+    is_lone = bool(words) and (is_in is NameKind.TYPE or (is_in is NameKind.STRUCT and sign == ":"))
+    kind = holder or (NameKind.BLOCK if sign == "{" else _kind_of(words, is_in))
+    has_name = (len(words) > 1 or is_lone) and words[-1] not in _HOLDERS and words[0] not in _NO_DECLARATIONS
+    if has_name and not state.is_named and not (holder and sign == ";"):
+        state.is_named = True
+        yield _declared(state, state.words[-1], kind)
+    if sign == "[" or (sign == "{" and (state.is_function or state.is_value)):
+        state.depth = 1
+    elif sign == "{":
+        state.holders += ((words[-1] if has_name else "", kind),)
+        _end_declaration(state)
+    elif sign == "}":
+        state.holders = state.holders[:-1]
+        _end_declaration(state)
+        state.words = (Token(NAME, "}", 0, 0),) if is_in in (NameKind.STRUCT, NameKind.BLOCK) else ()
+    elif sign == ";" or (sign == "," and len(words) == 1):
+        _end_declaration(state)
+    elif sign == ",":
+        state.is_named = state.is_value = False
+    state.is_value |= sign == "="
+
+
+def _kind_of(words: list[str], holder: NameKind | None) -> NameKind:
+    if holder is NameKind.TYPE:
+        return NameKind.CONSTANT
+    default = NameKind.MEMBER if holder in (NameKind.STRUCT, NameKind.BLOCK) else NameKind.VARIABLE
+    return next((_KINDS[each] for each in words if each in _KINDS), default)
+
+
+def _declared(state: _State, token: Token, kind: NameKind | None) -> Declared:
+    is_global = all(each is not NameKind.STRUCT for _, each in state.holders)
+    return Declared(token, kind, state.holders[-1][0] if state.holders else "", is_global)
+
+
+def _end_declaration(state: _State) -> None:
+    state.words, state.angles = (), 0
+    state.is_in_macro = state.is_function = state.is_named = state.is_value = False

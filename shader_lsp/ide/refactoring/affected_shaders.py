@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import PurePath
+from typing import Protocol
 
 from shader_lsp.ide.inactive_branches import all_variants_showing, includes_written
 from shader_lsp.ide.pipelines.neighbours import pipeline_files
@@ -23,6 +24,14 @@ from shader_lsp.workspace.workspace import Workspace
 Chosen = Callable[[str], tuple[Settings, str | None] | None]
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+class Sieve(Protocol):
+    """Passes over the shaders for which others can stand."""
+
+    def is_needed(self, root: str) -> bool: ...
+
+    def note(self, root: str, units: list[Analysis]) -> None: ...
 
 
 class Readers:
@@ -55,7 +64,7 @@ class Readers:
             yield partial(self._plan, root)
         return self._plans[root]
 
-    def of(self, path: str, name: str, *, is_local: bool = False) -> Steps[list[Analysis]]:
+    def of(self, path: str, name: str, *, is_local: bool = False, sieve: Sieve | None = None) -> Steps[list[Analysis]]:
         """The units that read the file. One that does so only in an inactive branch comes with and without it.
 
         `name` is what the edit is about. With `is_local`, only the function that declares it can name it.
@@ -63,7 +72,7 @@ class Readers:
         indexes = self.workspace.indexes.all_for(path)
         if not (is_local and all(index.is_read for index in indexes)):
             yield from self.indexes(path)
-        leads = self._possible_includers(indexes, [path])
+        leads = self.possible_includers(indexes, [path])
         own = yield from self.alone(path)
         is_closed = is_local or any(not each.language.syntax.has_preprocessor for each in own)
         is_whole = any(each.module.entry_points for each in own)
@@ -72,9 +81,13 @@ class Readers:
         opaque = [] if is_closed else self._with_opaque_includes(indexes, path, name, is_whole=is_whole)
         found: list[Analysis] = []
         for root in dict.fromkeys([*leads, *opaque]):
-            if root == path or is_shader_name(root) or self._chosen(root):
+            is_shader = root == path or is_shader_name(root) or self._chosen(root)
+            if is_shader and (sieve is None or root in opaque or sieve.is_needed(root)):
+                known = len(found)
                 for analysis in (yield from self.alone(root)):
                     found += yield from self._reading(analysis, path, name, indexes, leads)
+                if sieve:
+                    sieve.note(root, found[known:])
         return found
 
     def other_stages(self, analysis: Analysis) -> Steps[list[list[Analysis]]]:
@@ -116,7 +129,7 @@ class Readers:
         self._by_root[root] = [analysis for analysis in map(self.workspace.run, self._plans[root]) if analysis]
         self.workspace.release(root)
 
-    def _possible_includers(self, indexes: list[Index], paths: Iterable[str]) -> list[str]:
+    def possible_includers(self, indexes: list[Index], paths: Iterable[str]) -> list[str]:
         """An include chain can pass from one index to another, and through a prelude."""
         found, known = dict.fromkeys(paths), 0
         while len(found) > known:
@@ -138,7 +151,7 @@ class Readers:
                 naming = {file.path for file in files if file and file.path != path and word.search(file.text)}
                 unknown = sorted({*unknown} & {*index.possible_includers(naming)})
             found += [*index.with_computed_includes(), *unknown]
-        return self._possible_includers(indexes, found)
+        return self.possible_includers(indexes, found)
 
     def _reading(
         self, analysis: Analysis, path: str, name: str, indexes: list[Index], leads: list[str]

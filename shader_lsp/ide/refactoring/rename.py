@@ -59,24 +59,29 @@ def check_renamable(target: SymbolTarget | None) -> SymbolTarget:
     return target
 
 
-def rename(target: SymbolTarget, new_name: str, readers_of: ReadersOf) -> Steps[list[Replacement]]:
-    """`readers_of` gives the units that read a file, leaving out any that it has given before."""
+def rename(target: SymbolTarget, new_name: str, readers_of: ReadersOf, known: Sequence[Location] = ()) -> Steps[list[Replacement]]:
+    """`readers_of` gives the units that read a file, leaving out any that it has given before.
+
+    `known` are occurrences in files that those units may not read, and whose other readers need no trial.
+    """
     check_renamable(target)
     if new_name == target.name:
         return []
     _check_new_name(target, new_name)
     analyses, paths = [target.analysis], set[str]()
+    settled = {each.file.path for each in known} - {each.file.path for each in target.declarations}
     while True:
         variants = yield from all_variants_showing(analyses, partial(_places_to_show, target))
         if not isinstance(target.meaning, Macro | None):
             target = _with_all_declarations(target, [*analyses, *variants])
         named = (each.location for unit in (*analyses, *variants) for each in occurrences(target, unit))
         found, count = {place_of(each): each for each in named}, len(analyses)
-        for path in sorted({path for path, _ in found} - paths):
+        for path in sorted({path for path, _ in found} - paths - settled):
             paths.add(path)
             analyses += yield from readers_of(path)
         if len(analyses) == count:
             break
+    found = {place_of(each): each for each in known} | found
     for analysis in analyses:
         _check_nothing_missing(target, analysis)
     if isinstance(target.meaning, Macro | None):

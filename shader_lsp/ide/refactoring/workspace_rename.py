@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from shader_lsp.ide.pipelines.linked_declarations import LinkedName, counterparts, linked_names, stages_of
 from shader_lsp.ide.refactoring.affected_shaders import Readers
+from shader_lsp.ide.refactoring.candidates import Candidates
 from shader_lsp.ide.refactoring.host_occurrences import in_host_branches, in_host_files
 from shader_lsp.ide.refactoring.rename import rename
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, where
@@ -29,8 +30,8 @@ def rename_everywhere(target: SymbolTarget, new_name: str, readers: Readers) -> 
     edits: dict[Place, Replacement] = {}
     units, targets, strangers = [target.analysis], [target], list[Location]()
 
-    def readers_of(own: dict[int, Analysis], path: str) -> Steps[list[Analysis]]:
-        found = yield from readers.of(path, target.name, is_local=target.reach is not None)
+    def readers_of(own: dict[int, Analysis], sieve: Candidates | None, path: str) -> Steps[list[Analysis]]:
+        found = yield from readers.of(path, target.name, is_local=target.reach is not None, sieve=sieve)
         fresh = {id(each): each for each in found if id(each) not in own}
         own |= fresh
         return list(fresh.values())
@@ -39,7 +40,9 @@ def rename_everywhere(target: SymbolTarget, new_name: str, readers: Readers) -> 
         if place_of(each.location) in edits:
             continue
         own: dict[int, Analysis] = {}
-        replacements = yield from rename(each, new_name, partial(readers_of, own))
+        sieve = yield from Candidates.of(each, new_name, readers)
+        known = [it.location for it in (sieve and sieve.occurrences) or ()]
+        replacements = yield from rename(each, new_name, partial(readers_of, own, sieve), known)
         edits |= {place_of(edit.location): edit for edit in replacements}
         units += own.values()
         for twin in (it for edit in replacements for it in readers.workspace.files.programs.twins(edit.location)):

@@ -8,6 +8,9 @@ from pygls.lsp.server import LanguageServer
 
 from shader_lsp.ide.containers.outline import nested_outline
 from shader_lsp.ide.navigation.document_symbols import Entry, flattened, outline, query_pattern
+from shader_lsp.ide.navigation.workspace_symbols import raw_symbols
+from shader_lsp.ide.refactoring.speculative_edits import Steps
+from shader_lsp.server.edits import finished
 from shader_lsp.semantics.ide_support import NameKind
 from shader_lsp.server.handlers.containers import ask_outer
 from shader_lsp.server.requests import capability, compute
@@ -71,22 +74,25 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.WORKSPACE_SYMBOL)
     async def on_workspace(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
-        pattern, found = query_pattern(params.query), []
+        pattern, found = query_pattern(params.query), list[tuple[Entry, str]]()
 
-        def if_promising(path: str) -> SourceFile | None:
-            try:
-                file = session.workspace.files.read(path)
-            except OSError:
-                return None
-            return file if pattern.search(file.text) else None
+        def search(paths: list[str]) -> Steps[list[SourceFile]]:
+            """Gives the files that must be analysed: those that are open or hold programs, and where macros declare."""
+            left = []
+            for file in filter(None, map(session.workspace.files.get, paths)):
+                yield None
+                if len(found) < _ENOUGH and pattern.search(file.text):
+                    is_plain = not session.document_at(file.path) and session.programs_in(file.path) == [file.path]
+                    entries = raw_symbols(file, pattern) if is_plain else None
+                    found.extend(entries or ())
+                    left += [file] * (entries is None)
+            return left
 
-        for path in await session.shader_paths():
-            if (file := await compute(session, partial(if_promising, path))) is None:
-                continue
+        for file in await finished(session, search(await session.shader_paths())):
+            if not session.document_at(path := file.path) and len(found) >= _ENOUGH:
+                break
             if path not in outlines or outlines[path][0] is not file:
                 programs = await compute(session, partial(session.programs_in, path))
                 outlines[path] = file, _once([await session.ask_file(each, outline) or [] for each in programs])
             found += [each for each in flattened(outlines[path][1]) if pattern.search(each[0].name)]
-            if len(found) >= _ENOUGH:
-                break
         return flat(found, "workspace.symbol")

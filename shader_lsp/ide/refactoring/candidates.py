@@ -1,0 +1,170 @@
+"""Tells from raw text which of a header's many includers a search or a rename need analyse.
+
+Shaders that read the same files with the name in them are alike to it, so one stands for all. A macro whose name
+nothing else could have needs no more than its tokens.
+"""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
+from pathlib import PurePath
+
+from shader_lsp.ide.navigation.references import Occurrence
+from shader_lsp.ide.navigation.workspace_symbols import declared_in, lexer_for
+from shader_lsp.ide.refactoring.affected_shaders import Readers
+from shader_lsp.ide.refactoring.speculative_edits import Steps
+from shader_lsp.ide.scope import Scope
+from shader_lsp.ide.symbol_target import SymbolTarget, macro_parameters, place_of
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.ide_support import NameKind
+from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.syntax.nodes import NAME, Token
+from shader_lsp.syntax.preprocessing.macros import Macro
+from shader_lsp.syntax.raw_tokens import Line, directive_of, lines_in
+from shader_lsp.workspace.files.index import Index
+from shader_lsp.workspace.files.names import language_from_name
+from shader_lsp.workspace.settings.model import Settings
+
+FEW_INCLUDERS = 32  # up to this many are all analysed
+_DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)(\([^)]*\))?((?:\\\r?\n|.)*)")
+_PASTE = re.compile(r"\w+(?:[\s\\]*##[\s\\]*\w+)+")
+_VERSION = re.compile(r"#[ \t]*version.*")
+_SWIZZLE = re.compile(r"[xyzwrgbastpq]{1,4}|_m?\d\d.*")
+_BEFORE_VALUES = ("return", "else", "case", "do")
+
+
+def _word(*words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, words))})\b")
+
+
+class Candidates:
+    """For one name. `of` makes it."""
+
+    def __init__(self, target: SymbolTarget, new_name: str, readers: Readers, indexes: list[Index]) -> None:
+        self.occurrences: list[Occurrence] | None = None  # all of them, if tokens tell
+        self._target, self._readers, self._indexes = target, readers, indexes
+        self._names = [target.name, *filter(None, [new_name])]
+        self._includers = readers.possible_includers(indexes, {each.file.path for each in target.declarations})
+        self._tried: set[Hashable] = set()
+
+    @staticmethod
+    def of(target: SymbolTarget, new_name: str, readers: Readers) -> "Steps[Candidates | None]":
+        """None if every includer must be analysed. A search has no new name."""
+        if target.reach or not target.declarations:
+            return None
+        found = Candidates(target, new_name, readers, (yield from readers.indexes(target.declarations[0].file.path)))
+        return found if len(found._includers) > FEW_INCLUDERS and (yield from found._survey()) else None
+
+    def is_needed(self, root: str) -> bool:
+        return self._signature(root, self._telling.get(root, ())) not in self._tried
+
+    def note(self, root: str, units: list[Analysis]) -> None:
+        """These units of the shader have been taken. It stands for others only if it found the files that they may."""
+        read, telling = {path for each in units for path in each.files()}, self._telling.get(root, ())
+        unread = (path for path in telling if path not in read)
+        if units and all(len(index.listing.named(path)) < 2 for path in unread for index in self._indexes):
+            self._tried.add(self._signature(root, telling))
+
+    def _signature(self, root: str, telling: Iterable[str]) -> Hashable:
+        """The stage and version decide which names are built in."""
+        file = self._files.get(root)
+        version = _VERSION.search(file.text) if file else None
+        return PurePath(root).suffix, version and version[0], frozenset(telling)
+
+    @cached_property
+    def _files(self) -> dict[str, SourceFile]:
+        """All that can share a unit with the declaration."""
+        paths = {*self._includers, *(path for index in self._indexes for path in index.included_by(self._includers))}
+        found = map(self._readers.workspace.files.get, sorted(paths | self._target.analysis.files().keys()))
+        return {file.path: file for file in found if file}
+
+    def _with(self, *words: str) -> list[SourceFile]:
+        pattern = _word(*words)
+        files = (each for each in self._files.values() if any(word in each.text for word in words))
+        return [each for each in files if pattern.search(each.text)]
+
+    def _survey(self) -> Steps[bool]:
+        """False if one shader cannot stand for another, as the name may mean different things to them."""
+        target, workspace = self._target, self._readers.workspace
+        scope = Scope(target.analysis, target.location.start)
+        settings = {each.file for path in self._includers for each in workspace.projects.of(path).all}
+        if (
+            _SWIZZLE.fullmatch(target.name)
+            or scope.ide_support.builtins_named(target.name, scope.situation)
+            or scope.ide_support.is_reserved(target.name, scope.situation)
+            or any(_word(*self._names).search(each.text) for each in settings)
+            or any(index.with_computed_includes() for index in self._indexes)
+        ):
+            return False
+        places, found, is_plain = set(map(place_of, target.declarations)), list[Occurrence](), True
+        for file in self._with(target.name):
+            yield None
+            for line, at in _named_in(file, target.name):
+                location, directive = Location(file, line[at].start, line[at].end), directive_of(line)
+                is_defined = directive == "define" and at == 2
+                if directive not in (None, "define", "undef") or (is_defined and place_of(location) not in places):
+                    return False  # a build may define it
+                is_plain &= is_defined or self._is_macro_use(line, at)
+                found.append(Occurrence(location, is_defined))
+            declared = (each for each in declared_in(file) if each.token.text == target.name)
+            if any((file.path, each.token.start) not in places and each.kind is not NameKind.MACRO for each in declared):
+                return False
+        is_shaders = all(language_from_name(each.location.file.path) or not self._is_cut(each) for each in found)
+        self.occurrences = found if is_plain and is_shaders and isinstance(target.meaning, Macro) else None
+        return True
+
+    def _is_cut(self, occurrence: Occurrence) -> bool:
+        """Whether its file holds programs among other text."""
+        return self._readers.workspace.cut(occurrence.location.file, Settings()) is not None
+
+    def _is_macro_use(self, line: Line, at: int) -> bool:
+        """Whether it could not just as well be declared there, or be a member."""
+        macro, directive = self._target.meaning, directive_of(line)
+        if directive == "undef" or not isinstance(macro, Macro):
+            return True
+        is_first = at == 0 or (directive == "define" and at == 3)
+        before = Token("", "", 0, 0) if is_first else line[at - 1]
+        is_called = macro.parameters is None or [each.text for each in line[at + 1 : at + 2]] == ["("]
+        return is_called and before.text != "." and (before.kind != NAME or before.text in _BEFORE_VALUES)
+
+    @cached_property
+    def _telling(self) -> dict[str, list[str]]:
+        """For each shader, those of its files that could make a difference."""
+        words = [*self._names[self.occurrences is not None :], *self._pasted_pieces()]
+        words += [] if isinstance(self._target.meaning, Macro) else self._macros_naming()
+        paths = [each.path for each in self._with(*words)] if words else []
+        paths += (path for index in self._indexes for path in index.with_unknown_includes() if path in self._files)
+        telling: dict[str, list[str]] = {}
+        for path in paths:
+            for root in self._readers.possible_includers(self._indexes, [path]):
+                telling.setdefault(root, []).append(path)
+        return telling
+
+    @cached_property
+    def _definitions(self) -> list[tuple[str, str, str]]:
+        """Each macro's name, parameters and body."""
+        return [each for file in self._files.values() for each in _DEFINE.findall(file.text)]
+
+    def _macros_naming(self) -> list[str]:
+        """Those that can expand to the name, however indirectly."""
+        found = [self._target.name]
+        for name in found:
+            users = (macro for macro, _, body in self._definitions if name in body and _word(name).search(body))
+            found += [each for each in dict.fromkeys(users) if each not in found]
+        return found
+
+    def _pasted_pieces(self) -> Iterator[str]:
+        """The arguments with which some macro's `##` could give one of the names."""
+        for _, parameters, body in self._definitions:
+            for chain in _PASTE.findall(body) if "##" in body else ():
+                parts, own = re.findall(r"\w+", chain), [*re.findall(r"\w+", parameters), "__VA_ARGS__"]
+                pattern = "".join(r"(\w*)" if each in own else re.escape(each) for each in parts)
+                for found in filter(None, (re.fullmatch(pattern, name) for name in self._names)):
+                    first = next(iter(found.groups()), "")
+                    yield from (first[:end] for end in range(1, len(first) + 1) if found.re.groups > 1 or end == len(first))
+
+
+def _named_in(file: SourceFile, name: str) -> Iterator[tuple[Line, int]]:
+    for line in lines_in(lexer_for(file.path), file.text):
+        if directive_of(line) != "include" and all(each.text != name for each in macro_parameters(line)):
+            yield from ((line, at) for at, token in enumerate(line) if token.text == name)
