@@ -45,6 +45,7 @@ class _State:
     is_function: bool = False
     is_named: bool = False  # what follows is a type, a semantic or a value, up to the next declarator
     is_value: bool = False
+    is_annotated: bool = False  # Godot's hints follow one another as declarators do
     previous: Token | None = None
 
 
@@ -80,6 +81,8 @@ def _read(state: _State, token: Token) -> Iterator[Declared]:
         state.angles = max(state.angles + _ANGLES.get(text, 0), 0)
     elif text == "(":
         yield from _at_parenthesis(state)
+    elif text == "operator":
+        state.is_function = state.is_named = state.is_value = True
     elif token.kind == NAME:
         is_attribute = state.previous and state.previous.text == "@"
         state.words += () if state.is_named or is_attribute else (token,)
@@ -108,7 +111,9 @@ def _at_sign(state: _State, sign: str) -> Iterator[Declared]:
     is_lone = bool(words) and (is_in is NameKind.TYPE or (is_in is NameKind.STRUCT and sign == ":"))
     kind = holder or (NameKind.BLOCK if sign == "{" else _kind_of(words, is_in))
     has_name = (len(words) > 1 or is_lone) and words[-1] not in _HOLDERS and words[0] not in _NO_DECLARATIONS
-    if has_name and not state.is_named and not (holder and sign == ";"):
+    is_hint = state.is_annotated and sign != ":"
+    state.is_annotated |= sign == ":" and not state.is_value
+    if has_name and not (state.is_named or is_hint) and not (holder and sign == ";"):
         state.is_named = True
         yield _declared(state, state.words[-1], kind)
     if sign == "[" or (sign == "{" and (state.is_function or state.is_value)):
@@ -141,4 +146,4 @@ def _declared(state: _State, token: Token, kind: NameKind | None) -> Declared:
 
 def _end_declaration(state: _State) -> None:
     state.words, state.angles = (), 0
-    state.is_in_macro = state.is_function = state.is_named = state.is_value = False
+    state.is_in_macro = state.is_function = state.is_named = state.is_value = state.is_annotated = False

@@ -107,7 +107,9 @@ class Candidates:
                 is_plain &= is_defined or self._is_macro_use(line, at)
                 found.append(Occurrence(location, is_defined))
             declared = (each for each in declared_in(file) if each.token.text == target.name)
-            if any((file.path, each.token.start) not in places and each.kind is not NameKind.MACRO for each in declared):
+            if any(
+                (file.path, each.token.start) not in places and each.kind is not NameKind.MACRO for each in declared
+            ):
                 return False
         is_shaders = all(language_from_name(each.location.file.path) or not self._is_cut(each) for each in found)
         self.occurrences = found if is_plain and is_shaders and isinstance(target.meaning, Macro) else None
@@ -161,10 +163,18 @@ class Candidates:
                 pattern = "".join(r"(\w*)" if each in own else re.escape(each) for each in parts)
                 for found in filter(None, (re.fullmatch(pattern, name) for name in self._names)):
                     first = next(iter(found.groups()), "")
-                    yield from (first[:end] for end in range(1, len(first) + 1) if found.re.groups > 1 or end == len(first))
+                    yield from (
+                        first[:end] for end in range(1, len(first) + 1) if found.re.groups > 1 or end == len(first)
+                    )
 
 
 def _named_in(file: SourceFile, name: str) -> Iterator[tuple[Line, int]]:
     for line in lines_in(lexer_for(file.path), file.text):
         if directive_of(line) != "include" and all(each.text != name for each in macro_parameters(line)):
             yield from ((line, at) for at, token in enumerate(line) if token.text == name)
+
+
+def macro_references(target: SymbolTarget, readers: Readers) -> Steps[list[Occurrence] | None]:
+    """None unless it is a macro with many includers, and tokens tell."""
+    found = (yield from Candidates.of(target, "", readers)) if isinstance(target.meaning, Macro) else None
+    return found.occurrences if found else None

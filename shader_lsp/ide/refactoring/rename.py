@@ -59,7 +59,9 @@ def check_renamable(target: SymbolTarget | None) -> SymbolTarget:
     return target
 
 
-def rename(target: SymbolTarget, new_name: str, readers_of: ReadersOf, known: Sequence[Location] = ()) -> Steps[list[Replacement]]:
+def rename(
+    target: SymbolTarget, new_name: str, readers_of: ReadersOf, known: Sequence[Location] = ()
+) -> Steps[list[Replacement]]:
     """`readers_of` gives the units that read a file, leaving out any that it has given before.
 
     `known` are occurrences in files that those units may not read, and whose other readers need no trial.

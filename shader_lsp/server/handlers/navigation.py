@@ -10,9 +10,11 @@ from shader_lsp.ide.containers.links import linked_definition, place_of_link, sa
 from shader_lsp.ide.navigation import goto
 from shader_lsp.ide.navigation.call_hierarchy import CallNode, Calls, call_node_of, incoming_calls, outgoing_calls
 from shader_lsp.ide.navigation.references import highlights, references, shared_paths
+from shader_lsp.ide.refactoring.candidates import macro_references
 from shader_lsp.ide.symbol_target import SymbolTarget, target_at
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.conversions import path_of
+from shader_lsp.server.edits import finished, readers_for
 from shader_lsp.server.handlers.containers import linked_at
 from shader_lsp.server.requests import AtPosition, ask_at, ask_shader_at, compute, units_reading
 from shader_lsp.server.session import Session
@@ -43,8 +45,10 @@ def register(server: LanguageServer, session: Session) -> None:
         else:
             return None
         for target in targets:
-            units = await units_reading(session, shared_paths(target), target.name)
-            for each in await compute(session, partial(references, target, units), is_repeatable=True):
+            if (found := await finished(session, macro_references(target, readers_for(session)))) is None:
+                units = await units_reading(session, shared_paths(target), target.name)
+                found = await compute(session, partial(references, target, units), is_repeatable=True)
+            for each in found:
                 if params.context.include_declaration or not each.is_declaration:
                     place = each.location.in_document
                     places[place.file.path, place.start] = place

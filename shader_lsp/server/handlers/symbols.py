@@ -10,8 +10,8 @@ from shader_lsp.ide.containers.outline import nested_outline
 from shader_lsp.ide.navigation.document_symbols import Entry, flattened, outline, query_pattern
 from shader_lsp.ide.navigation.workspace_symbols import raw_symbols
 from shader_lsp.ide.refactoring.speculative_edits import Steps
-from shader_lsp.server.edits import finished
 from shader_lsp.semantics.ide_support import NameKind
+from shader_lsp.server.edits import finished
 from shader_lsp.server.handlers.containers import ask_outer
 from shader_lsp.server.requests import capability, compute
 from shader_lsp.server.session import Session

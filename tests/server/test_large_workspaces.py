@@ -1,0 +1,82 @@
+"""Searches and renames where a header has many includers. Few of them may be analysed, and none may be damaged."""
+
+import pytest
+
+from shader_lsp.ide.refactoring.affected_shaders import Readers
+from shader_lsp.ide.refactoring.candidates import FEW_INCLUDERS
+from shader_lsp.ide.refactoring.speculative_edits import RefusalError
+from shader_lsp.ide.refactoring.workspace_rename import rename_everywhere
+from shader_lsp.ide.symbol_target import target_at
+from shader_lsp.workspace.settings.model import Settings
+from shader_lsp.workspace.workspace import Workspace
+from tests.server.raw_editor import at
+
+HEADER = "#define CAMERA() 1.0\nfloat gain() { return CAMERA(); }\n#define LOUD gain()\n#define JOIN(a, b) a##b\n"
+MANY = FEW_INCLUDERS + 8
+
+
+@pytest.fixture
+def workspace(tmp_path, write):
+    def make(odd_one="", others="CAMERA()"):
+        write("lib.hlsli", HEADER)
+        for number in range(MANY):
+            write(f"s{number}.hlsl", f'#include "lib.hlsli"\nfloat f() {{ return {others}; }}\n')
+        write("z.hlsl", f'#include "lib.hlsli"\n{odd_one}\n')
+        return tmp_path
+
+    return make
+
+
+def renamed(root, old, new):
+    """The names of the edited files, and how many shaders were analysed."""
+    workspace, work = Workspace(), []
+    workspace.indexes.folders = (str(root),)
+    analysis = workspace.analyze(workspace.files.read(str(root / "lib.hlsli")), Settings())
+    steps = rename_everywhere(target_at(analysis, HEADER.index(old)), new, Readers(workspace))
+    try:
+        while True:
+            if step := next(steps):
+                work.append(step())
+    except StopIteration as end:
+        return {each.location.file.path.removeprefix(str(root))[1:] for each in end.value.replacements}, len(work)
+
+
+def test_a_macro_is_renamed_from_its_tokens(workspace):
+    files, analysed = renamed(workspace("#if 0\nfloat x = CAMERA();\n#endif"), "CAMERA", "EYE")
+    assert (len(files), analysed < 4) == (MANY + 2, True)
+
+
+def test_only_the_shaders_that_name_a_function_are_analysed(workspace):
+    files, analysed = renamed(workspace("float g() { return gain(); }"), "gain", "volume")
+    assert (files, analysed < 5) == ({"lib.hlsli", "z.hlsl"}, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "odd_one"),
+    [
+        ("CAMERA", "float EYE;"),
+        ("CAMERA", "float g() { return JOIN(CAM, ERA)(); }"),
+        ("CAMERA", '#include "missing.h"'),
+        ("gain", "float g(float EYE) { return LOUD; }"),
+        ("gain", "float g() { return JOIN(ga, in)(); }"),
+    ],
+)
+def test_one_odd_includer_among_many_is_not_passed_over(workspace, old, odd_one):
+    with pytest.raises(RefusalError):
+        renamed(workspace(odd_one), old, "EYE")
+
+
+def test_a_namesake_of_a_macro_stays(workspace):
+    assert "z.hlsl" not in renamed(workspace("float g() { float CAMERA = 1; return CAMERA; }"), "CAMERA", "EYE")[0]
+
+
+def test_references_and_symbols(raw, workspace, write):
+    root = workspace("#define VARIABLE(name) static float name;\nVARIABLE(gaining)")
+    raw.start(root)
+    found = raw.result(
+        at("references", raw.open(root / "lib.hlsli", "hlsl"), 0, 9, context={"includeDeclaration": False})
+    )
+    assert len(found) == MANY + 1
+    symbols = raw.result({"method": "workspace/symbol", "params": {"query": "gain"}})
+    assert [each["name"] for each in symbols] == ["gain", "gaining"]
+    assert len(raw.result({"method": "workspace/symbol", "params": {"query": "f"}})) == MANY
