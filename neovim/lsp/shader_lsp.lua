@@ -3,9 +3,9 @@ vim.cmd.runtime('plugin/shader_lsp.lua') -- in case the folder joined the runtim
 ---@type vim.lsp.Config
 return {
   cmd = { require('shader_lsp.server').program(), '--stdio' },
-  filetypes = { 'glsl', 'hlsl', 'wgsl', 'gdshader' },
+  filetypes = { 'glsl', 'hlsl', 'wgsl', 'gdshader', 'shaderlab' },
   root_markers = { 'shader-lsp.toml', '.git' },
-  init_options = { ownViews = true, includedFiles = true },
+  init_options = { ownViews = true, includedFiles = true, tokensInStrings = true },
   handlers = { ['shaderLsp/includedFiles'] = require('shader_lsp.included').on_list },
   commands = {
     -- The server's own would open a temporary file.

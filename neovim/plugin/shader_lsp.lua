@@ -23,4 +23,7 @@ end
 
 command('ShaderView', 'shader_lsp.view', '?', 'Show a view of this shader in a split')
 command('ShaderHostCode', 'shader_lsp.host_code', '*', 'Show a block as a declaration for the host program')
+vim.api.nvim_create_user_command('ShaderCheck', function(call)
+  require('shader_lsp.check').run(call)
+end, { bang = true, desc = 'Check the project into the quickfix list; with !, inactive branches too' })
 command('ShaderContext', 'shader_lsp.context', '*', "Show or change this shader's language, stage and target")

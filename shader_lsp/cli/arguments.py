@@ -168,7 +168,7 @@ def build_parser() -> argparse.ArgumentParser:
         return result
 
     check = command("check", "report errors and warnings", many=True)
-    check.add_argument("--format", choices=["text", "json", "sarif"], default="text")
+    check.add_argument("--format", choices=["text", "json", "sarif", "github"], default="text")
     check.add_argument("--warnings-as-errors", action="store_true")
     check.add_argument(
         "--strict", action="store_true", help="fail on files that are only partly checked, or not at all"
@@ -190,6 +190,8 @@ def build_parser() -> argparse.ArgumentParser:
     layout.add_argument("--block", metavar="NAME", action="append", default=[], help=what)
     _add_host_options(layout)
     command("tree", "print the typed tree, with conversions and folded constants", many=False)
+    cost = command("cost", "count each function's samples, accesses, branches, loops and barriers", many=True)
+    cost.add_argument("--format", choices=["text", "json"], default="text")
     command("ir", "print the intermediate representation", many=False)
     spirv = command("spirv", "print SPIR-V for Vulkan, or write it as a binary", many=True)
     spirv.add_argument("--spirv-version", choices=SPIRV_VERSIONS, help="default: 1.6")
@@ -199,6 +201,12 @@ def build_parser() -> argparse.ArgumentParser:
         "--out-dir", metavar="DIR", help="write each binary as DIR/PATH.spv, and each variant as DIR/PATH.VARIANT.spv"
     )
     command("preprocessed", "print the code after includes and macros", many=False)
+    summary = "write a shader-lsp.toml from what is inferred; it overwrites nothing"
+    init = commands.add_parser("init", help=summary, description=summary)
+    init.add_argument("folder", metavar="DIR", nargs="?", default=".", help="default: the working folder")
+    summary = "print a script that completes these commands in your shell"
+    completion = commands.add_parser("completion", help=summary, description=summary)
+    completion.add_argument("shell", choices=["bash", "zsh", "fish", "tcsh", "powershell"])
     return parser
 
 

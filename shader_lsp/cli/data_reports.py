@@ -1,4 +1,4 @@
-"""Writes diagnostics as JSON and as SARIF 2.1.0."""
+"""Writes diagnostics as JSON, as SARIF 2.1.0, and as GitHub's workflow commands."""
 
 import json
 import os
@@ -10,17 +10,21 @@ from urllib.parse import quote
 
 from shader_lsp import __version__
 from shader_lsp.api.inputs import STDIN, Outcome
+from shader_lsp.cli.text_report import printable
 from shader_lsp.ide.diagnostics.codes import all_codes
 from shader_lsp.lints import manual
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location, well_formed
-from shader_lsp.workspace.files.paths import normal_path, path_below
+from shader_lsp.workspace.files.indexes import repository_of
+from shader_lsp.workspace.files.paths import absolute_path, normal_path, path_below
 
 Json = dict[str, Any]
 
 _SARIF_LEVELS = {"error": "error", "warning": "warning"}
 _REGION = {"startLine": "line", "startColumn": "column", "endLine": "endLine", "endColumn": "endColumn"}
 _LINK = re.compile(r"\[([^\[\]]*)\](?=\()")
+_GITHUB_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_GITHUB_PROPERTY = _GITHUB_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 _PACKAGE = normal_path(Path(__file__).parents[1])
 
 
@@ -108,3 +112,32 @@ def _sarif_location(place: Json) -> Json:
     artifact = {"index": 0} if place["path"] == STDIN else {"uri": uri}
     region = {name: place.get(key, 1) for name, key in _REGION.items()}
     return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
+
+
+def github_annotations(entry: Json) -> list[str]:
+    """GitHub places one only if its path counts from the top of the repository."""
+    here = Path(normal_path(""))
+    top = str(repository_of(here) or os.environ.get("GITHUB_WORKSPACE") or here)
+    return [_github_annotation(entry["path"], each, top) for each in entry["diagnostics"]]
+
+
+def _github_annotation(given: str, diagnostic: Json, top: str) -> str:
+    def shown(path: str) -> str:
+        return path_below(top, absolute_path(path)) or path
+
+    place = diagnostic if _is_users(diagnostic) else {"path": given, "line": 1, "endLine": 1}
+    properties = {"title": f"shader-lsp ({diagnostic['code']})"}
+    if place["path"] != STDIN:
+        properties |= {"file": shown(place["path"]), "line": place["line"], "endLine": place["endLine"]}
+        if "column" in place and place["line"] == place["endLine"]:  # it takes no columns over several lines
+            properties |= {"col": place["column"], "endColumn": place["endColumn"]}
+    # The job's log shows only the message, so that names the place too.
+    lines = [
+        f"{shown(each['path'])}:{each['line']}:{each['column']}: {each['message']}"
+        if _is_users(each)
+        else each["message"]
+        for each in (diagnostic, *diagnostic.get("related", []))
+    ]
+    listed = ",".join(f"{name}={str(value).translate(_GITHUB_PROPERTY)}" for name, value in properties.items())
+    level = diagnostic["severity"] if diagnostic["severity"] in ("error", "warning") else "notice"
+    return printable(f"::{level} {listed}::" + "\n".join(lines).translate(_GITHUB_MESSAGE))

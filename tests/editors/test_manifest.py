@@ -9,7 +9,7 @@ from typing import Literal, get_args, get_origin, get_type_hints
 
 import pytest
 
-from shader_lsp import __version__
+from shader_lsp import __version__, dialects
 from shader_lsp.api.views import OUTSIDE_VIEWS, VIEWS
 from shader_lsp.ide.layout.host_code import HOST_LANGUAGES
 from shader_lsp.semantics.model.options import Stage, Target
@@ -31,7 +31,7 @@ SETTINGS = {
     for name, schema in group["properties"].items()
 }
 SERVER_SETTINGS = {name: schema for name, schema in SETTINGS.items() if "." not in name}
-FIELDS = [each.name for each in fields(Settings) if each.name != "includer"]  # that is chosen for one document
+FIELDS = [each.name for each in fields(Settings) if each.name not in ("includer", "program")]  # chosen for one document
 
 
 def table_keys(path, name):
@@ -63,6 +63,10 @@ def test_a_setting_is_described_and_offers_each_value(name):
     assert schema["markdownDescription"].endswith(".")
     if schema["type"] != "object" and (values := allowed_values(get_type_hints(Settings)[name])):
         assert schema["enum"] == ["auto", *values]
+
+
+def test_every_dialect_is_offered():
+    assert SETTINGS["dialect"]["enum"] == ["auto", *dialects.NAMES, "none"]
 
 
 def test_each_workspace_folder_can_have_its_own_settings():

@@ -11,22 +11,23 @@ import zlib
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
+_UNUSED = ("_pyrepl", "doctest", "pdb", "pydoc", "sqlite3", "unittest", "wsgiref", "xmlrpc")
 _UNCHECKED = b"\x01" + bytes(11)  # a header by which the source is not looked for
 
 
-def _code(source: bytes, name: str) -> bytes:
-    return marshal.dumps(compile(source, name, "exec", dont_inherit=True))
+def _code(source: bytes, name: str, *, has_docs: bool = True) -> bytes:
+    return marshal.dumps(compile(source, name, "exec", dont_inherit=True, optimize=0 if has_docs else 2))
 
 
 def _pyc(source: bytes, name: str) -> bytes:
-    return MAGIC_NUMBER + _UNCHECKED + _code(source, name)
+    return MAGIC_NUMBER + _UNCHECKED + _code(source, name, has_docs=False)
 
 
 def _compile_library(sources: Path, output: Path) -> None:
     """Ours that come before the bundle can be imported go in with it. The .vsix is compressed, so this is not."""
     (library,) = (each for each in sys.path if each.endswith(".zip"))
     with zipfile.ZipFile(library) as given, zipfile.ZipFile(output, "w") as made:
-        files = {name: given.read(name) for name in given.namelist()}
+        files = {name: given.read(name) for name in given.namelist() if not name.startswith(_UNUSED)}
         files |= {name: (sources / name).read_bytes() for name in ("start.py", "host_system.py", "host_programs.py")}
         for name, data in files.items():
             if name.endswith(".py"):

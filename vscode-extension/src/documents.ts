@@ -3,14 +3,21 @@
 import * as vscode from "vscode";
 
 // Views are left out by their scheme: a preprocessed shader has a shader's language, but is not one to check.
-export const SHADERS = ["glsl", "hlsl", "wgsl", "gdshader"].flatMap((language) =>
+export const SHADERS = ["glsl", "hlsl", "wgsl", "gdshader", "shaderlab"].flatMap((language) =>
   ["file", "untitled"].map((scheme) => ({ language, scheme })),
 );
 
-const SHARED_EXTENSION = /\.(vs|fs|gs|tcs|tes|cs)$/i;
 const VERSION_LINE = /^[ \t]*#[ \t]*version[ \t]+\d/m;
+/** Extensions that other languages use too, each with what shows that the file is GLSL. */
+const GLSL_IF: [RegExp, RegExp][] = [
+  [/\.(vs|fs|gs|tcs|tes|cs)$/i, VERSION_LINE],
+  [/\.(vs|fs)$/i, /^[ \t]*void\s+main\s*\(/m],
+  [/\.shader$/i, /^[ \t]*#[ \t]*(shader|type)[ \t]+(vertex|fragment|pixel|compute)\b/m],
+  [/\.slang$/i, /^[ \t]*#[ \t]*(version[ \t]+\d|pragma[ \t]+stage\b)/m],
+];
+const SHADERLAB = /^\s*Shader\s*"/im;
 const HEADER_EXTENSION = /\.(h|hh|hpp|hxx|cuh|inc|inl)$/i;
-const SHADER_FILES = "**/*.{glsl,vert,frag,comp,geom,tesc,tese,mesh,rgen,rchit,vsh,fsh,hlsl,fx,usf,compute}";
+const SHADER_FILES = "**/*.{glsl,vert,frag,comp,geom,tesc,tese,mesh,rgen,rchit,vsh,fsh,hlsl,fx,usf,compute,shader}";
 /** Looked for once: a C++ project without shaders opens many headers. */
 let workspaceShaders: Thenable<vscode.Uri[]> | undefined;
 
@@ -23,7 +30,12 @@ export function isShader(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SHADERS, document) > 0;
 }
 
-/** The open documents that a shader includes, though they have another language, such as C++. */
+/** VS Code calls every `.shader` file ShaderLab, though Quake's and others are not. */
+export function needsServer(document: vscode.TextDocument): boolean {
+  return isShader(document) && (document.languageId !== "shaderlab" || SHADERLAB.test(document.getText()));
+}
+
+/** The open documents in another language that are ours in part: a shader includes them, or they hold one. */
 export const includedDocuments = new Set<vscode.TextDocument>();
 
 export function hasShaderCode(document: vscode.TextDocument): boolean {
@@ -52,10 +64,13 @@ export function fileName(uri: vscode.Uri): string {
   return uri.path.slice(uri.path.lastIndexOf("/") + 1);
 }
 
+export function editorOf(uri: vscode.Uri): vscode.TextEditor | undefined {
+  return vscode.window.visibleTextEditors.find((editor) => editor.document.uri.toString() === uri.toString());
+}
+
 /** The column in which a document is showing, so that a jump to it opens no second copy. */
 export function columnOf(uri: vscode.Uri): vscode.ViewColumn | undefined {
-  return vscode.window.visibleTextEditors.find((editor) => editor.document.uri.toString() === uri.toString())
-    ?.viewColumn;
+  return editorOf(uri)?.viewColumn;
 }
 
 export function onEachDocument(listener: (document: vscode.TextDocument) => void): vscode.Disposable {
@@ -63,12 +78,13 @@ export function onEachDocument(listener: (document: vscode.TextDocument) => void
   return vscode.workspace.onDidOpenTextDocument(listener);
 }
 
-/** C# and F# share extensions with GLSL; a `#version` line settles it. Once only, so that the user can disagree. */
+/** Once only, so that the user can disagree. */
 export function claimSharedExtensions(): vscode.Disposable {
   const claimed = new Set<string>();
   return onEachDocument((document) => {
     const key = document.uri.toString();
-    if (SHARED_EXTENSION.test(document.uri.path) && !claimed.has(key) && VERSION_LINE.test(document.getText())) {
+    const shows = ([name, code]: [RegExp, RegExp]) => name.test(document.uri.path) && code.test(document.getText());
+    if (!claimed.has(key) && GLSL_IF.some(shows)) {
       claimed.add(key);
       void vscode.languages.setTextDocumentLanguage(document, "glsl");
     }

@@ -5,8 +5,11 @@ import { type HostCode, pickHostCode } from "./host-code.ts";
 import { linkLines } from "./line-links.ts";
 import { messageOf, withoutLinks } from "./messages.ts";
 import { PicturePanel } from "./picture-panel.ts";
-import { Server } from "./server.ts";
+import { CONTEXT, Server } from "./server.ts";
+import { serveSettingsFiles } from "./settings-file.ts";
 import { sourceOfView, VIEWS, Views } from "./views.ts";
+import { Walkthrough } from "./walkthrough.ts";
+import { checkWorkspace } from "./workspace-check.ts";
 
 let running: Server | undefined;
 
@@ -17,7 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const status = new ContextStatus(context, server);
   running = server;
   linkLines(context, views);
-  context.subscriptions.push(claimSharedExtensions());
+  context.subscriptions.push(claimSharedExtensions(), serveSettingsFiles());
 
   // The server's own commands start with "shaderLsp.", and the client registers those.
   function register(name: string, run: (argument?: unknown) => unknown): void {
@@ -57,6 +60,12 @@ export function activate(context: vscode.ExtensionContext): void {
     const { uri, block, format } = argument as HostCode & { uri: string };
     return views.showHostCode(vscode.Uri.parse(uri), { block, format });
   });
+  register("checkWorkspace", () => checkWorkspace(server, false));
+  register("checkAllBranches", () => checkWorkspace(server, true));
+  const walkthrough = new Walkthrough(context);
+  register("openExample", () => walkthrough.open());
+  register("showExamplePicture", () => walkthrough.showPicture());
+  register("showExampleHover", () => walkthrough.showHover((uri) => server.ask(CONTEXT, uri)));
   register("restart", server.restart);
   register("showLog", () => server.log.show());
 }

@@ -1,7 +1,7 @@
-// Serves the files that shaders include but that have another language, such as `host_device.h`.
+// Serves the files that have another language, but that a shader includes or that hold a shader in a string.
 //
-// The server lists them, but only after it has seen the `#include`. So it also gets every unsaved file, and keeps
-// those that no shader includes as mere text. That way it never computes an edit from the disk's outdated copy.
+// The server lists the first kind, but only after it has seen the `#include`. So it also gets every unsaved file, and
+// keeps those that no shader includes as mere text. That way it never computes an edit from the disk's outdated copy.
 
 import { realpathSync } from "node:fs";
 import * as vscode from "vscode";
@@ -14,8 +14,9 @@ import {
   State,
 } from "vscode-languageclient/node";
 import { fileName, includedDocuments, isShader } from "./documents.ts";
+import type { HostStrings } from "./host-strings.ts";
 
-/** These add to what the C++ server gives. Colours, the outline, folding and completion stay its own. */
+/** These add to what the host's own server gives. Colours, the outline, folding and formatting stay its own. */
 const PROVIDERS = {
   "textDocument/hover": "hoverProvider",
   "textDocument/inlayHint": "inlayHintProvider",
@@ -23,6 +24,9 @@ const PROVIDERS = {
   "textDocument/references": "referencesProvider",
   "textDocument/rename": "renameProvider",
   "textDocument/codeAction": "codeActionProvider",
+  "textDocument/completion": "completionProvider",
+  "textDocument/signatureHelp": "signatureHelpProvider",
+  "textDocument/documentColor": "colorProvider",
 } as const;
 
 interface Listener {
@@ -33,11 +37,13 @@ interface Listener {
 export class IncludedFiles {
   /** Absent until the server has sent a list. An older one never does, and would take any file for a shader. */
   private listed: Set<string> | undefined;
-  private readonly synced = new Set<vscode.TextDocument>();
+  /** With the version that the server has. */
+  private readonly synced = new Map<vscode.TextDocument, number>();
   private readonly subscriptions: vscode.Disposable[];
 
   constructor(
     private readonly client: LanguageClient,
+    private readonly strings: HostStrings,
     private readonly listener: Listener,
   ) {
     this.subscriptions = [
@@ -48,6 +54,7 @@ export class IncludedFiles {
         }
       }),
       client.onDidChangeState(({ newState }) => newState === State.Stopped && this.reset()),
+      strings.onDidChange((document) => this.review(document)),
       vscode.workspace.onDidOpenTextDocument((document) => this.review(document)),
       vscode.workspace.onDidSaveTextDocument((document) => this.review(document)),
       vscode.workspace.onDidChangeTextDocument((change) => this.didChange(change)),
@@ -72,7 +79,7 @@ export class IncludedFiles {
     if (!this.listed || document.uri.scheme !== "file" || isShader(document)) {
       return;
     }
-    if (this.listed.has(identityOf(document.uri))) {
+    if (this.strings.has(document) || this.listed.has(identityOf(document.uri))) {
       this.open(document);
       this.attach(document);
     } else if (document.isDirty) {
@@ -85,7 +92,7 @@ export class IncludedFiles {
 
   private open(document: vscode.TextDocument): void {
     if (!this.synced.has(document)) {
-      this.synced.add(document);
+      this.synced.set(document, document.version);
       const params = this.client.code2ProtocolConverter.asOpenTextDocumentParams(document);
       this.send(DidOpenTextDocumentNotification.method, params);
     }
@@ -93,7 +100,9 @@ export class IncludedFiles {
 
   private didChange(change: vscode.TextDocumentChangeEvent): void {
     const { document, contentChanges } = change;
-    if (this.synced.has(document) && contentChanges.length > 0) {
+    // If this very change had the document opened, the server's text holds it already.
+    if ((this.synced.get(document) ?? document.version) < document.version && contentChanges.length > 0) {
+      this.synced.set(document, document.version);
       const converter = this.client.code2ProtocolConverter;
       const params = converter.asChangeTextDocumentParams(change, document.uri, document.version);
       this.send(DidChangeTextDocumentNotification.method, params);
@@ -114,7 +123,7 @@ export class IncludedFiles {
     this.client.sendNotification(method, params).catch(() => undefined); // the client has logged it
   }
 
-  /** Providers for this file alone, so that other C++ files offer nothing of ours. */
+  /** Providers for this file alone, so that other files of its language offer nothing of ours. */
   private attach(document: vscode.TextDocument): void {
     if (includedDocuments.has(document)) {
       return;

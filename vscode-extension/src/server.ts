@@ -1,9 +1,25 @@
 // Starts, restarts and talks to the language server.
 
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, LanguageClient, ShowMessageNotification, State } from "vscode-languageclient/node";
+import {
+  ExecuteCommandRequest,
+  LanguageClient,
+  PrepareRenameRequest,
+  ShowMessageNotification,
+  State,
+} from "vscode-languageclient/node";
 import type { Chosen, ShaderContext } from "./context-choices.ts";
-import { fileName, isShader, mayBeShaderHeader, onEachDocument, openShader, SHADERS } from "./documents.ts";
+import {
+  editorOf,
+  fileName,
+  isShader,
+  mayBeShaderHeader,
+  needsServer,
+  onEachDocument,
+  openShader,
+  SHADERS,
+} from "./documents.ts";
+import { HostStrings } from "./host-strings.ts";
 import { IncludedFiles } from "./included-files.ts";
 import { locateServer, NoServerError } from "./locate.ts";
 import { messageOf, showMessage, withoutLinks } from "./messages.ts";
@@ -29,14 +45,25 @@ export class Server {
   private included: IncludedFiles | undefined;
   /** The documents that the server has been sent. An editor can become active before its document is among them. */
   private readonly opened = new Set<string>();
+  private readonly strings: HostStrings;
+  /** By document: where its cursor last was. That picks one of several programs. */
+  private readonly cursors = new Map<string, vscode.Position>();
+  /** By document that has several programs: the one that the last answer was for. */
+  private readonly programs = new Map<string, string | null | undefined>();
   private failure = "The shader language server is not running.";
 
   constructor(private readonly context: vscode.ExtensionContext) {
     const restartIfStarted = () => this.starting && this.restart();
+    this.strings = new HostStrings(context);
     context.subscriptions.push(
       this.log,
       this.changed,
       onEachDocument((document) => this.startFor(document)),
+      this.strings.onDidChange((document) => this.startFor(document)),
+      vscode.workspace.onDidChangeTextDocument(
+        ({ document }) => document.languageId === "shaderlab" && this.startFor(document),
+      ),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.followCursor(textEditor)),
       vscode.workspace.onDidCloseTextDocument((document) => isShader(document) && this.didClose(document)),
       vscode.workspace.onDidGrantWorkspaceTrust(restartIfStarted),
       vscode.workspace.onDidChangeConfiguration(
@@ -51,12 +78,46 @@ export class Server {
 
   /** Runs one of the server's commands on a document. */
   async ask<T>(command: string, uri: vscode.Uri, more: object = {}): Promise<T> {
-    return execute(await this.clientThatHas(uri), command, uri, more);
+    const client = await this.clientThatHas(uri);
+    const cursor = this.cursors.get(uri.toString()) ?? editorOf(uri)?.selection.active;
+    const position = cursor && client.code2ProtocolConverter.asPosition(cursor);
+    const answer = await execute<T>(client, command, uri, { position, ...more });
+    const context = command === CONTEXT ? (answer as ShaderContext) : undefined;
+    if (context?.programs && context.programs.length > 1) {
+      this.programs.set(uri.toString(), context.program);
+    }
+    return answer;
+  }
+
+  /** Runs a command that needs no document. */
+  async run<T>(command: string, argument: object): Promise<T> {
+    await (this.starting ?? this.restart());
+    if (!this.client?.isRunning()) {
+      throw new Error(this.failure);
+    }
+    return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+  }
+
+  private async followCursor({ document, selection }: vscode.TextEditor): Promise<void> {
+    const key = document.uri.toString();
+    const [line, before] = [this.cursors.get(key)?.line, this.programs.get(key)];
+    if (this.opened.has(key)) {
+      this.cursors.set(key, selection.active);
+    }
+    if (before && line !== selection.active.line) {
+      await this.ask(CONTEXT, document.uri).catch(() => this.programs.delete(key));
+      if (this.programs.get(key) !== before) {
+        this.changed.fire();
+      }
+    }
   }
 
   /** Replaces the user's choices for a document. The workspace stores them, by its URI. */
   async choose(uri: vscode.Uri, choose: Chosen): Promise<void> {
-    const { chosen } = await this.ask<ShaderContext>(CONTEXT, uri, { choose });
+    await this.remember(uri, await this.ask<ShaderContext>(CONTEXT, uri, { choose }));
+  }
+
+  private async remember(uri: vscode.Uri, { chosen }: ShaderContext): Promise<void> {
     await this.context.workspaceState.update(uri.toString(), Object.keys(chosen).length > 0 ? chosen : undefined);
     this.changed.fire();
   }
@@ -77,12 +138,15 @@ export class Server {
   }
 
   private didClose({ uri }: vscode.TextDocument): void {
-    this.opened.delete(uri.toString());
+    for (const table of [this.opened, this.cursors, this.programs]) {
+      table.delete(uri.toString());
+    }
     this.changed.fire();
   }
 
   private async startFor(document: vscode.TextDocument): Promise<void> {
-    if (!this.starting && (isShader(document) || (await mayBeShaderHeader(document))) && !this.starting) {
+    const isOurs = () => needsServer(document) || this.strings.has(document);
+    if (!this.starting && (isOurs() || (await mayBeShaderHeader(document))) && !this.starting) {
       await this.restart();
     }
   }
@@ -157,16 +221,31 @@ export class Server {
           next(uri, diagnostics);
           this.changed.fire();
         },
-        // The server's own would open a temporary file.
-        executeCommand: (command, args, next) =>
-          command === "shaderLsp.showHostCode"
-            ? vscode.commands.executeCommand("shader-lsp.openHostCode", ...args)
-            : next(command, args),
+        executeCommand: async (command, args, next) => {
+          if (command === "shaderLsp.showHostCode") {
+            // The server's own would open a temporary file.
+            return vscode.commands.executeCommand("shader-lsp.openHostCode", ...args);
+          }
+          const answer = await next(command, args);
+          if (command === CONTEXT && answer && args[0]?.choose) {
+            await this.remember(vscode.Uri.parse(args[0].uri), answer);
+          }
+          return answer;
+        },
+        prepareRename: async (document, position, token, next) => {
+          if (isShader(document)) {
+            return next(document, position, token);
+          }
+          // The client turns "not ours" into a refusal, which would stop the host's own server from renaming.
+          const params = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
+          const isOurs = await client.sendRequest(PrepareRenameRequest.type, params, token).catch(() => true);
+          return isOurs ? next(document, position, token) : undefined;
+        },
         sendRequest: refuseStaleEdits,
       },
     });
     client.onNotification(ShowMessageNotification.type, showMessage);
-    this.included = new IncludedFiles(client, {
+    this.included = new IncludedFiles(client, this.strings, {
       didAttach: (document) => void this.didOpen(client, document),
       didDetach: (document) => this.didClose(document),
     });

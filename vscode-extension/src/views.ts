@@ -1,11 +1,12 @@
 // The read-only views beside a shader: their text, and the lines that they share with the source.
 
 import * as vscode from "vscode";
-import { columnOf, fileName, openShader } from "./documents.ts";
+import type { ShaderContext } from "./context-choices.ts";
+import { columnOf, editorLanguage, fileName } from "./documents.ts";
 import type { HostCode } from "./host-code.ts";
 import { messageOf } from "./messages.ts";
 import { refresher } from "./refresher.ts";
-import type { Server } from "./server.ts";
+import { CONTEXT, type Server } from "./server.ts";
 
 const SCHEME = "shader-lsp";
 const HOST_CODE = "shaderLsp.hostCode";
@@ -105,7 +106,7 @@ export class Views implements vscode.TextDocumentContentProvider {
   }
 
   private async refresh(view: vscode.TextDocument): Promise<void> {
-    await setLanguage(view);
+    await setLanguage(view, this.server);
     if ((await this.fetch(view.uri)).text !== view.getText()) {
       this.changed.fire(view.uri);
     }
@@ -140,9 +141,12 @@ export class Views implements vscode.TextDocumentContentProvider {
   }
 }
 
-async function setLanguage(view: vscode.TextDocument): Promise<void> {
-  const source = openShader(vscode.Uri.parse(view.uri.query));
-  const language = VIEWS[nameOfView(view.uri)]?.language ?? source?.languageId;
+async function setLanguage(view: vscode.TextDocument, server: Server): Promise<void> {
+  const ofSource = async () => {
+    const context = await server.ask<ShaderContext>(CONTEXT, vscode.Uri.parse(view.uri.query)).catch(() => undefined);
+    return context && editorLanguage(context.language);
+  };
+  const language = VIEWS[nameOfView(view.uri)]?.language ?? (await ofSource());
   if (language && language !== view.languageId && !view.isClosed && !hostCodeOf(view.uri)) {
     await vscode.languages.setTextDocumentLanguage(view, language);
   }

@@ -53,6 +53,8 @@ export interface Setup {
   roots?: string[];
   /** Whether PATH has no Python, so that the server runs under Pyodide. */
   lacksPython?: boolean;
+  /** Whether the first file holds no shader, so that no status item is waited for. */
+  isHost?: boolean;
   size?: { width: number; height: number };
   scale?: number;
 }
@@ -97,7 +99,7 @@ export class Editor {
     const query = new URLSearchParams(setup.roots ? { workspace } : { folder: this.folder });
     await this.page.goto(`http://${address}/?${query}`);
     await this.page.locator(".explorer-folders-view").getByText(firstFile, { exact: true }).dblclick();
-    await this.status.filter({ hasText: "·" }).waitFor();
+    await (setup.isHost ? this.pane(firstFile) : this.status.filter({ hasText: "·" })).waitFor();
   }
 
   async reload(): Promise<void> {

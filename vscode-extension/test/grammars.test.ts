@@ -1,32 +1,50 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
 import { test } from "node:test";
 import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
+import which from "which";
+import colours from "../../tests/editors/colours.json" with { type: "json" };
 import manifest from "../package.json" with { type: "json" };
+import { INJECTIONS } from "../scripts/string-grammars.ts";
 
 await oniguruma.loadWASM(readFileSync(new URL(import.meta.resolve("vscode-oniguruma/release/onig.wasm"))));
-const registry = new textmate.Registry({
+const EXTENSIONS = join(dirname(which.sync("code-server")), "../share/code-server/lib/vscode/extensions");
+const readJson = (path: string | URL) => JSON.parse(readFileSync(path, "utf8"));
+const builtIn = new Map<string, string>();
+for (const path of globSync(join(EXTENSIONS, "*/package.json"))) {
+  for (const grammar of readJson(path).contributes?.grammars ?? []) {
+    builtIn.set(grammar.scopeName, join(dirname(path), grammar.path));
+  }
+}
+const ours = manifest.contributes.grammars;
+const options: textmate.RegistryOptions = {
   onigLib: Promise.resolve(oniguruma),
+  getInjections: (scope) => ours.filter((each) => each.injectTo?.includes(scope)).map((each) => each.scopeName),
   async loadGrammar(scope) {
-    const path = manifest.contributes.grammars.find((each) => each.scopeName === scope)?.path;
-    return JSON.parse(readFileSync(new URL(`../${path}`, import.meta.url), "utf8"));
+    const made = INJECTIONS.find(({ grammar }) => grammar.scopeName === scope)?.grammar;
+    const own = ours.find((each) => each.scopeName === scope)?.path;
+    const path = own ? new URL(`../${own}`, import.meta.url) : builtIn.get(scope);
+    return made ? JSON.parse(JSON.stringify(made)) : path && readJson(path);
   },
-});
+};
+
+/** Each token's text, with its scopes from the outermost. */
+async function tokensOf(scope: string, source: string): Promise<[string, string[]][]> {
+  const grammar = await new textmate.Registry(options).loadGrammar(scope); // so no test loads what another needs
+  assert.ok(grammar);
+  let state = textmate.INITIAL;
+  return source.split("\n").flatMap((line) => {
+    const { tokens, ruleStack } = grammar.tokenizeLine(line, state);
+    state = ruleStack;
+    return tokens.map((each): [string, string[]] => [line.slice(each.startIndex, each.endIndex).trim(), each.scopes]);
+  });
+}
 
 /** Each key is the whole text of a token, and its value is how the token's innermost scope starts. */
 async function check(language: string, source: string, wanted: Record<string, string>): Promise<void> {
-  const grammar = await registry.loadGrammar(`source.${language}`);
-  assert.ok(grammar);
-  const found = new Map<string, string | undefined>();
-  let state = textmate.INITIAL;
-  for (const line of source.split("\n")) {
-    const { tokens, ruleStack } = grammar.tokenizeLine(line, state);
-    for (const { startIndex, endIndex, scopes } of tokens) {
-      found.set(line.slice(startIndex, endIndex).trim(), scopes.at(-1));
-    }
-    state = ruleStack;
-  }
+  const found = new Map((await tokensOf(`source.${language}`, source)).map(([text, all]) => [text, all.at(-1)]));
   for (const [text, scope] of Object.entries(wanted)) {
     assert.ok(found.get(text)?.startsWith(scope), `${text} is ${found.get(text)}, not ${scope}`);
   }
@@ -162,3 +180,36 @@ test("glslang's own listing", () =>
       GLSL: "variable",
     },
   ));
+
+const SCOPES: Record<string, string> = {
+  ".py": "source.python",
+  ".rs": "source.rust",
+  ".html": "text.html.derivative",
+  ".shader": "source.shaderlab",
+  ".fx": "source.hlsl",
+  ".wesl": "source.wgsl",
+};
+
+for (const { file, text, types, directives, host } of colours) {
+  test(`the colours of ${file}`, async () => {
+    const tokens = await tokensOf(SCOPES[extname(file)] ?? `source${extname(file)}`, text);
+    const scopesOf = (word: string) => tokens.find(([each]) => each.includes(word))?.[1].join(" ") ?? "";
+    for (const word of types) {
+      assert.match(scopesOf(word), /(storage|support)\.type\S*$/, word);
+    }
+    for (const word of directives ?? []) {
+      assert.match(scopesOf(word), /keyword\.control\.directive\S*$/, word);
+    }
+    for (const word of host ?? []) {
+      assert.doesNotMatch(scopesOf(word), /^$|embedded\.shader|[gh]lsl|wgsl/, word);
+    }
+  });
+}
+
+test("the manifest injects each grammar for strings where it belongs", () => {
+  const listed = ours.filter(({ path }) => path.startsWith("dist/")).map((each) => [each.scopeName, each.injectTo]);
+  assert.deepEqual(
+    listed,
+    INJECTIONS.map((each) => [each.grammar.scopeName, each.injectTo]),
+  );
+});

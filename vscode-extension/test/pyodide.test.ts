@@ -115,6 +115,12 @@ test("an include that changes on disk is noticed", PATIENT, async () => {
 test("every language is served", PATIENT, async () => {
   const shaders = [
     ["a.frag", "glsl", "#version 450\nvoid main() { float x = nope; }"],
+    [
+      "a.js",
+      "javascript",
+      "const a = /* wgsl */ `fn f() -> f32 { return nope; }\\n@compute @workgroup_size(1) fn g() {}`;",
+    ],
+    ["a.cpp", "cpp", 'auto a = R"(#version 450\nvoid main() { float x = nope; })";'],
     ["a.wgsl", "wgsl", "fn f() -> f32 { return nope; }"],
     ["a.gdshader", "gdshader", "shader_type spatial;\nvoid fragment() { ALPHA = nope; }"],
   ] as const;

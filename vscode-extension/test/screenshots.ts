@@ -1,9 +1,11 @@
-// Takes the pictures in docs/images/ from the packaged extension.
+// Takes the pictures in docs/images/ from the packaged extension, and draws the icon.
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Editor } from "./editor.ts";
 
 const IMAGES = join(import.meta.dirname, "../../docs/images");
+const ICON = join(import.meta.dirname, "../images/icon");
 const SIZE = { width: 1440, height: 840 };
 const SETTINGS = {
   "workbench.activityBar.location": "hidden",
@@ -54,5 +56,16 @@ await withEditor({ "editor.inlayHints.enabled": "on" }, async (editor) => {
   await editor.page.mouse.move(0, 0);
   await save(editor, "hover", 705);
 });
-await withEditor({}, (editor) => picture(editor, "layout-dark"));
+await withEditor({}, async (editor) => {
+  await picture(editor, "layout-dark");
+  await editor.open("mistakes.frag");
+  await editor.page.setViewportSize({ width: 960, height: 1000 });
+  await editor.pane("mistakes.frag").locator(".squiggly-error").first().waitFor();
+  await (await editor.hoverAt(10, 20)).getByText("Quick Fix").first().waitFor();
+  await save(editor, "diagnostics", 400);
+
+  const page = await editor.page.context().browser()?.newPage();
+  await page?.setContent(readFileSync(`${ICON}.svg`, "utf8"));
+  await page?.locator("svg").screenshot({ path: `${ICON}.png`, omitBackground: true, scale: "css" });
+});
 await withEditor({ "workbench.colorTheme": "Default Light Modern" }, (editor) => picture(editor, "layout-light"));

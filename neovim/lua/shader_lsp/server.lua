@@ -7,7 +7,7 @@ function M.filetypes()
   return vim.lsp.config[M.NAME].filetypes
 end
 
---- A shader, or a file that one includes.
+--- A shader, a file that one includes, or one that holds a shader.
 function M.has_shader_code(buffer)
   return vim.list_contains(M.filetypes(), vim.bo[buffer].filetype)
     or #vim.lsp.get_clients({ bufnr = buffer, name = M.NAME }) > 0
@@ -30,13 +30,20 @@ function M.complain(message)
   vim.notify('shader-lsp: ' .. message, vim.log.levels.ERROR)
 end
 
+--- The cursor picks one of a file's programs.
+local function position_in(buffer, client)
+  local window = buffer == vim.api.nvim_get_current_buf() and 0 or vim.fn.bufwinid(buffer)
+  return window ~= -1 and vim.lsp.util.make_position_params(window, client.offset_encoding).position or nil
+end
+
 --- Calls `on_answer(failure, result)`, with one of the two.
 function M.ask(buffer, command, argument, on_answer)
   local client = vim.lsp.get_clients({ bufnr = buffer, name = M.NAME })[1]
+  local place = client and { uri = vim.uri_from_bufnr(buffer), position = position_in(buffer, client) }
   local is_sent = client
     and client:request('workspace/executeCommand', {
       command = command,
-      arguments = { vim.tbl_extend('error', { uri = vim.uri_from_bufnr(buffer) }, argument) },
+      arguments = { vim.tbl_extend('error', place, argument) },
     }, function(failure, result)
       on_answer(failure and failure.message, result)
     end, buffer)

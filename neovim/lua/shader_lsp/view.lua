@@ -135,6 +135,13 @@ local function create(source, name)
   -- Not a shader's file type, which would have the server check the view.
   vim.bo[buffer].filetype = 'shader_view'
   vim.bo[buffer].syntax = SYNTAXES[name] == 'source' and vim.bo[source].filetype or SYNTAXES[name]
+  if SYNTAXES[name] == 'source' then
+    server.ask(source, 'shaderLsp.context', {}, function(_, context)
+      if context and context.program ~= vim.NIL and context.program and views[buffer] then
+        vim.bo[buffer].syntax = context.language
+      end
+    end)
+  end
   vim.keymap.set('n', 'q', '<Cmd>quit<CR>', { buffer = buffer, desc = 'Close the view' })
   vim.keymap.set('n', '<CR>', function()
     go_to_source(view)

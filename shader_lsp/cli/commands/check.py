@@ -10,7 +10,7 @@ from shader_lsp.api.checking import Task, further_includers
 from shader_lsp.api.inputs import FINE, HAS_ERRORS, Outcome, shaders, with_settings_problems, workspace_for
 from shader_lsp.api.variants.branches import without_setting
 from shader_lsp.cli.arguments import settings_of
-from shader_lsp.cli.data_reports import Json, check_entry, print_json, sarif
+from shader_lsp.cli.data_reports import Json, check_entry, github_annotations, print_json, sarif
 from shader_lsp.cli.parallel import check_all
 from shader_lsp.cli.streams import Progress
 from shader_lsp.cli.text_report import TextReport
@@ -37,9 +37,11 @@ def check(arguments: Namespace) -> int:
         totals.update(each.severity for each in outcome.diagnostics if each.code != codes.INCLUDE_ERROR.name)
         if arguments.format == "text":
             report.write(outcome)
+        elif arguments.format == "github":
+            sys.stdout.writelines(f"{each}\n" for each in github_annotations(check_entry(outcome)))
         else:
             entries.append({**check_entry(outcome), "checked": coverage})
-    if arguments.format == "text":
+    if arguments.format in ("text", "github"):
         print(_summary(files, totals))
     else:
         print_json(sarif(entries) if arguments.format == "sarif" else entries)

@@ -8,8 +8,11 @@ from shader_lsp.api.views import VIEWS
 from shader_lsp.cli.arguments import settings_of
 from shader_lsp.cli.commands.backend import ir, spirv
 from shader_lsp.cli.commands.check import check
+from shader_lsp.cli.commands.completion import completion
 from shader_lsp.cli.commands.context import context
+from shader_lsp.cli.commands.cost import cost
 from shader_lsp.cli.commands.format import format_files
+from shader_lsp.cli.commands.init import init
 from shader_lsp.cli.commands.layout import layout
 from shader_lsp.cli.text_report import TextReport, printable
 
@@ -29,9 +32,12 @@ COMMANDS = {
     "check": check,
     "format": format_files,
     "context": context,
+    "cost": cost,
     "layout": layout,
     "tree": view,
     "preprocessed": view,
     "ir": ir,
     "spirv": spirv,
+    "init": init,
+    "completion": completion,
 }

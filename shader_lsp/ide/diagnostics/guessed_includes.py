@@ -56,21 +56,33 @@ def _relative(path: str, start: str) -> str:
         return PurePath(path).as_posix()
 
 
-def _settings_edit(plan: Plan, name: str, chosen: str) -> Edit | None:
-    """None where no folder leads from the name to the file, as after a `..`."""
+class SettingForGuess(NamedTuple):
+    virtual_start: str  # empty for an include folder
+    folder: str
+
+
+def setting_for_guess(name: str, chosen: str, base: str) -> SettingForGuess | None:
+    """Its folder counts from `base`. None where no folder leads from the name to the file, as after a `..`."""
     parts, path = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")], PurePath(chosen)
     start = f"/{parts.pop(0)}/" if name.startswith("/") and len(parts) > 1 else ""
     if [each.lower() for each in path.parts[-len(parts) :]] != [each.lower() for each in parts]:
         return None
+    if name.startswith("/") and not start:
+        return None
+    return SettingForGuess(start, _relative(str(path.parents[len(parts) - 1]), base))
+
+
+def _settings_edit(plan: Plan, name: str, chosen: str) -> Edit | None:
     if project := plan.settings_files.project:
         file = project.file
     elif plan.workspace_folder:
         file = SourceFile(str(PurePath(plan.workspace_folder, PROJECT_FILE)), "")
     else:
         return None
-    folder = _relative(str(path.parents[len(parts) - 1]), folder_of(file.path))
-    if (name.startswith("/") and not start) or (text := _with_folder(file.text, start, folder)) is None:
+    setting = setting_for_guess(name, chosen, folder_of(file.path))
+    if setting is None or (text := _with_folder(file.text, *setting)) is None:
         return None
+    start, folder = setting
     title = f"Add '{folder}' to {'virtual_paths' if start else 'include_dirs'} in {PROJECT_FILE}"
     return Edit(title, Location(file, 0, len(file.text)), text)
 

@@ -1,4 +1,4 @@
--- Runs each case of cases.lua in a Neovim of its own, set up as a user would: nvim --clean -l run.lua [part of a name]
+-- Runs each case in a Neovim of its own, set up as a user would: nvim --clean -l run.lua [part of a name]
 local here = vim.fn.fnamemodify(arg[0], ':p:h')
 local root = vim.fn.fnamemodify(here, ':h:h:h')
 local INIT = ("vim.opt.runtimepath:prepend(%q) vim.lsp.enable('shader_lsp')"):format(root .. '/neovim')
@@ -22,8 +22,9 @@ local function run(case)
   return passed, failure
 end
 
+local cases = vim.tbl_extend('error', dofile(here .. '/cases.lua'), dofile(here .. '/strings.lua'))
 local ran, failed = 0, 0
-for name, case in vim.spairs(dofile(here .. '/cases.lua')) do
+for name, case in vim.spairs(cases) do
   if name:find(arg[1] or '', 1, true) then
     local passed, failure = run(case)
     io.stdout:write(passed and ('ok      %s\n'):format(name) or ('FAILED  %s\n%s\n'):format(name, failure))
