@@ -8,6 +8,7 @@ from shader_lsp.api.container_formatting import FormattedContainer
 from shader_lsp.formatting.errors import FormatError
 from shader_lsp.formatting.formatter import Formatted, Memory
 from shader_lsp.formatting.style import Style
+from shader_lsp.semantics.modules import ModuleSystem
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.translation_unit import Unit
 from shader_lsp.workspace.files.names import (
@@ -50,12 +51,15 @@ def format_file(
     cutter = workspace.cutter(file, given)
     if (layout := cutter(file).layout() if cutter else None) is None and cutter:
         raise LeftAloneError("its shaders stand in other code, which the formatter does not know")
-    if not cutter and (dialect := planner.foreign_dialect(chosen[0])):
+    system = None if cutter else planner.overlay(chosen[0])
+    if not (cutter or isinstance(system, ModuleSystem)) and (dialect := planner.foreign_dialect(chosen[0])):
         raise LeftAloneError(f"it is in {dialect.name}, which the formatter does not know")
     stated = editor_config_style(name) if os.path.isabs(name) else Style()  # noqa: PTH117 - it may be a URI
     style = replace(stated.over(fallback), braces=settings.braces)
     if layout:
         return FormattedContainer(file, layout, style)
+    if isinstance(system, ModuleSystem):
+        return Formatted(file, system.language, style, unit or system.parse_alone(file), memory)
     return Formatted(file, languages.language_named(chosen[0]), style, unit, memory)
 
 

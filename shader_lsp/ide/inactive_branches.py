@@ -26,6 +26,8 @@ Wanted = Callable[[Analysis], Iterable[Location]]
 
 def inactive_ranges(analysis: Analysis, file: SourceFile) -> list[Location]:
     """Of the first reading of the file; an include guard makes all of a later one inactive."""
+    if analysis.linking:
+        return analysis.linking.excluded() if file.path == analysis.unit.root.path else []
     readings = [each for each in analysis.unit.placements if each[1].file.path == file.path]
     return [
         Location(file, base + start, base + end)
@@ -36,9 +38,18 @@ def inactive_ranges(analysis: Analysis, file: SourceFile) -> list[Location]:
     ]
 
 
+def _hidden_ranges(analysis: Analysis, file: SourceFile) -> list[Location]:
+    """Flags that are unknown hide code without making it inactive. An imported module is only seen in part."""
+    if analysis.linking is None:
+        return inactive_ranges(analysis, file)
+    return analysis.linking.hidden() if file.path == analysis.unit.root.path else [Location(file, 0, len(file.text))]
+
+
 def as_if_active(analysis: Analysis, offset: int, file: SourceFile | None = None) -> Analysis:
     """The analysis itself, if the offset is in active code."""
     file = file or analysis.file
+    if analysis.linking:
+        return (file.path == analysis.unit.root.path and analysis.linking.showing(offset)) or analysis
     ranges = inactive_ranges(analysis, file)
     region = next((each for each in ranges if each.start <= offset < each.end + (each.end == len(file.text))), None)
     if region is None:
@@ -91,7 +102,7 @@ def _hidden(
     """The wanted places that are not `done` yet, and that none of the analyses shows. All then count as done."""
     hidden: dict[tuple[str, int], tuple[Analysis, Location]] = {}
     for analysis in analyses:
-        ranges_in = cache(partial(inactive_ranges, analysis))
+        ranges_in = cache(partial(_hidden_ranges, analysis))
         for location in wanted(analysis):
             if any(is_within(location, each) for each in ranges_in(location.file)):
                 hidden.setdefault((location.file.path, location.start), (analysis, location))
@@ -141,7 +152,7 @@ def is_for_host(analysis: Analysis, location: Location) -> bool:
 
 def _shows(analysis: Analysis, location: Location) -> bool:
     is_read = location.file.path in analysis.files()
-    return is_read and not any(is_within(location, each) for each in inactive_ranges(analysis, location.file))
+    return is_read and not any(is_within(location, each) for each in _hidden_ranges(analysis, location.file))
 
 
 def _enclosing(lines: list[Line], offset: int) -> list[tuple[list[Line], int]]:

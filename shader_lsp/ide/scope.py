@@ -100,6 +100,7 @@ class Scope:
         )
 
     def _global(self, name: str) -> list[Symbol]:
+        name = self.analysis.linking.qualified(name) if self.analysis.linking else name
         found = (checked.declared[name] for checked in reversed(self.global_items) if name in checked.declared)
         return next(map(self.symbols_in, found), [])
 

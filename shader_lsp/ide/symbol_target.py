@@ -88,7 +88,8 @@ def _by_name(checked: CheckedItem) -> dict[str, list[Reference]]:
     texts = {token.start: token.text for token in checked.item.tokens if token.spelled is None}
     result: dict[str, list[Reference]] = {}
     for reference in checked.references:
-        name = texts.get(reference.start, "") if reference.is_written else name_of(reference.symbol)
+        # The last segment of a path starts no token.
+        name = (reference.is_written and texts.get(reference.start)) or name_of(reference.symbol)
         result.setdefault(name, []).append(reference)
     return result
 

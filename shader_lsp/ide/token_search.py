@@ -13,8 +13,21 @@ def raw_lines(analysis: Analysis, file: SourceFile) -> list[Line]:
 
 def raw_occurrences(analysis: Analysis, name: str) -> Iterator[tuple[Location, Line]]:
     """Every place in the unit's files where the name stands outside a comment."""
+    if analysis.linking:
+        yield from _in_module(analysis, name)
+        return
     for file in analysis.files().values():
         for line in raw_lines(analysis, file) if name in file.text else ():
             if directive_of(line) != "include" or line[-1].text != ">":
                 own = line[2:] if line[0].text == "#" else line
                 yield from ((Location(file, each.start, each.end), line) for each in own if each.text == name)
+
+
+def _in_module(analysis: Analysis, name: str) -> Iterator[tuple[Location, Line]]:
+    """Only the root's: each module is analysed by itself. An import counts as code, and a module's name as no name."""
+    file = analysis.unit.root
+    for line in raw_lines(analysis, file) if name in file.text else ():
+        code = line[1:] if directive_of(line) == "import" else line
+        for token, following in zip(code, [*code[1:], None], strict=True):
+            if token.text == name and not (following and following.text == "::"):
+                yield Location(file, token.start, token.end), code

@@ -54,6 +54,11 @@ class Analysis:
         unit = replace(self.unit, file=file, includer=None if file is root else root)
         return replace(self, unit=unit, with_files=with_files)
 
+    @property
+    def compilable(self) -> Analysis:
+        """What a compiler could be given: for a program with unknown flags, one setting of them."""
+        return self.linking.compilable() if self.linking else self
+
     @cached_property
     def flow(self) -> UnitFlow:
         return UnitFlow(self.module.items)

@@ -27,6 +27,8 @@ class Detection:
     dialects: ClassVar[Mapping[str, re.Pattern[str]]] = {}
     # Where its dialects only add to it, so that the rest can be checked: matches a line with such an addition.
     dialect_syntax: ClassVar[re.Pattern[str] | None] = None
+    # Matches text that may use other files as modules, which no `#include` shows.
+    imports: ClassVar[re.Pattern[str] | None] = None
 
     def is_plausible(self, code: str) -> bool:
         """Whether a file that is named as this language should stay so, whatever signs of another it has."""

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from shader_lsp.source.problems import Edit, Problem
     from shader_lsp.source.text import Location, SourceFile
     from shader_lsp.syntax.segments import IncludeResolver
-    from shader_lsp.syntax.translation_unit import SegmentCache
+    from shader_lsp.syntax.translation_unit import SegmentCache, Unit
 
 
 class ModuleSystem(Overlay, ABC):
@@ -29,6 +29,10 @@ class ModuleSystem(Overlay, ABC):
 
     @abstractmethod
     def new_linker(self, cache: SegmentCache) -> Linker: ...
+
+    @abstractmethod
+    def parse_alone(self, file: SourceFile) -> Unit:
+        """With no other file read, and with as many of its branches as can be parsed together."""
 
     @abstractmethod
     def is_used_in(self, text: str) -> bool:
@@ -83,6 +87,14 @@ class Linking(ABC):
     @abstractmethod
     def text(self) -> list[tuple[str, Location | None]]:
         """The lines of the program in the base language, each with its source."""
+
+    @abstractmethod
+    def may_reach(self, path: str) -> bool:
+        """Whether imports lead from the root to the file, under any setting."""
+
+    @abstractmethod
+    def is_installed(self, path: str) -> bool:
+        """Whether the file is a package manager's or the host's, and so not the user's to edit."""
 
     @abstractmethod
     def qualified(self, name: str) -> str:

@@ -27,6 +27,7 @@ class Syntax(PreprocessorHooks, ABC, Generic[State]):
     splitter: type[ItemSplitter] = ItemSplitter
     # It has casts, bodies without braces, and a colon that starts a clause. Otherwise a colon follows a name.
     is_c_like = True
+    has_directives = False  # lines that start with `#`, though it has no C preprocessor
 
     @cached_property
     def parser(self) -> Parser:

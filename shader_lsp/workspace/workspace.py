@@ -13,6 +13,7 @@ from shader_lsp.semantics.analyzer import Analyzer, Pause
 from shader_lsp.source import limits
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.translation_unit import NO_PRELUDES, Preludes, SegmentCache, Unit
+from shader_lsp.workspace.files.importers import importers_naming
 from shader_lsp.workspace.files.includes import Includes
 from shader_lsp.workspace.files.index import distance
 from shader_lsp.workspace.files.indexes import Indexes
@@ -154,7 +155,8 @@ class Workspace:
             if (file := self.files.get(other)) and name in file.text:
                 readers = (each for each in (other, *self.includers(other)) if each in known)
                 kept.update(islice(readers, _INCLUDERS_TRIED))
-        return [each for each in users if each in kept]
+        importers = importers_naming([index] if index else [], self.files, path, name)
+        return [*(each for each in users if each in kept), *importers]
 
     def _is_prelude(self, path: str) -> bool:
         project = self.projects.of(path).project

@@ -76,7 +76,7 @@ def test_editorconfig_settings_and_exclude(folder):
 @pytest.mark.parametrize(
     ("files", "status", "said"),
     [
-        ({"a.wgsl": "#import lib::a\nconst  b=1;\n"}, 0, "which the formatter does not know"),
+        ({"a.wgsl": "#import a\nconst  b=1;\n"}, 0, "which the formatter does not know"),
         ({"a.frag": b"int b;\nint  a=;\n"}, 0, "a.frag:2: note: this does not parse"),
         ({"a.js": "const  s=`\nuniform vec4 a;\nvoid main(){gl_Position=a;}`;\n"}, 2, "set the language"),
         ({"a.frag": b"int  a;\0b"}, 2, "not text"),

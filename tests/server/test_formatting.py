@@ -45,7 +45,7 @@ async def test_editorconfig_wins_over_the_editor(editor):
 
 
 async def test_a_foreign_dialect_is_left_alone_with_one_note(editor):
-    document = await opened(editor, {"a.wgsl": "#import lib::a\nconst  b=1;\n"}, "a.wgsl", "wgsl")
+    document = await opened(editor, {"a.wgsl": "#import a\nconst  b=1;\n"}, "a.wgsl", "wgsl")
     for _ in range(2):
         asked = types.DocumentFormattingParams(document, TWO_SPACES)
         assert await editor.client.text_document_formatting_async(asked) is None

@@ -28,7 +28,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.ide_support import CompletionCandidate, NameKind
 from shader_lsp.semantics.model.symbols import Alias
-from shader_lsp.semantics.model.types import Type, Vector, named_members, scalar_or_vector
+from shader_lsp.semantics.model.types import Struct, Type, Vector, named_members, scalar_or_vector
 from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source.environment import is_key
 from shader_lsp.source.phrases import counted
@@ -53,7 +53,7 @@ _DIRECTIVES = (
 _TESTING_MACROS = ("if", "elif", "ifdef", "ifndef", "undef")
 _INCLUDE = re.compile(r'\s*#\s*include\s*["<]((?:[^">]*[/\\])?)([^">/\\]*)')
 _HEADER_SUFFIXES = (".h", ".inc", ".inl", ".hpp", ".glslh", ".glsli")
-_TYPE_KINDS = (NameKind.TYPE, NameKind.STRUCT)
+_TYPE_KINDS = (NameKind.TYPE, NameKind.STRUCT, NameKind.NAMESPACE)
 
 Groups = list[Iterable[CompletionCandidate]]
 
@@ -103,6 +103,9 @@ def completions(
 ) -> Completions | None:
     """`special_only` is for a sign such as `(`, after which ordinary names were not asked for."""
     file = analysis.file
+    if analysis.linking and (own := analysis.linking.completions(offset)):
+        place, scope = typing_place(analysis, offset), Scope(analysis, offset)
+        return Completions(Location(file, own[0], offset), _distinct([own[1]]), scope, place.before if place else [])
     if path := _INCLUDE.fullmatch(file.text, file.line_starts[file.line_of(offset)], offset):
         typed, detection = path[1].replace("\\", "/"), languages.detection_for(analysis.language.name)
         for start, folder in detection.virtual_paths(file.path, os.path.isfile).items():
@@ -173,6 +176,9 @@ def _introduces_name(scope: Scope, place: TypingPlace) -> bool:
 def _in_scope(scope: Scope) -> Groups:
     nearby: Groups = [_candidates(scope, names) for names in scope.locals]
     enclosing: Groups = [_globals(scope, qualifier) for qualifier in scope.qualifiers]
+    if linking := scope.analysis.linking:  # of the other modules' globals, only the imported ones are in scope
+        own = (each for each in _globals(scope, "") if each.kind is not NameKind.NAMESPACE)
+        enclosing = [own, linking.further_names(None)]
     return [*nearby, *enclosing, _macros(scope), scope.ide_support.words(scope.situation)]
 
 
@@ -217,6 +223,7 @@ def _members(scope: Scope, type_: Type, typed: str) -> Groups:
     swizzles = _swizzles(type_, typed, scope.ide_support.swizzle_letters, printer) if isinstance(type_, Vector) else []
     return [
         _candidates(scope, {member.name: [member] for member in members}),
+        linking.further_names(type_) if (linking := scope.analysis.linking) and isinstance(type_, Struct) else (),
         *swizzles,
         scope.ide_support.components(type_),
         [CompletionCandidate(name_of(each), NameKind.METHOD) for each in scope.methods(type_)],

@@ -27,7 +27,7 @@ def without_flood(analysis: Analysis, found: list[Diagnostic]) -> list[Diagnosti
     """Of the errors that the branch would explain, only the first stays, and points at the branch."""
     unknown = [each for each in found if each.code in _UNKNOWN]
     names = {each.location.text for each in unknown}
-    if len(names) < _LEAST_NAMES:
+    if len(names) < _LEAST_NAMES or analysis.linking:
         return found
     # A branch of a file that uses the names would only use them too.
     users = {each.location.file.path for each in unknown}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from shader_lsp.ide.inactive_branches import code_naming, variants_showing
-from shader_lsp.ide.symbol_facts import is_built_in, kind_of, per_item
+from shader_lsp.ide.symbol_facts import is_built_in, kind_of, name_of, per_item
 from shader_lsp.ide.symbol_target import (
     Place,
     SymbolTarget,
@@ -19,6 +19,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Reference, Role, Symbol
+from shader_lsp.semantics.model.types import Member
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location, is_within
 from shader_lsp.syntax.preprocessing.macros import Macro
@@ -42,7 +43,20 @@ def references(target: SymbolTarget, units: Iterable[Analysis] = ()) -> list[Occ
     analyses = [target.analysis, *units]
     if not isinstance(target.meaning, Macro | None) and target.declarations:
         analyses += variants_showing(analyses, lambda each: code_naming(each, target.name, target.reach))
-    return _in_order(each for analysis in analyses for each in occurrences(target, analysis))
+    found = [each for analysis in analyses for each in occurrences(target, analysis)]
+    return _in_order([*(each for analysis in analyses for each in _under_other_names(target, analysis)), *found])
+
+
+def _under_other_names(target: SymbolTarget, analysis: Analysis) -> Iterator[Occurrence]:
+    """An import can give a global another name."""
+    if analysis.linking is None or target.reach or not target.declarations or isinstance(target.meaning, Member):
+        return
+    places, declared = set(map(place_of, target.declarations)), target.declarations[0].text
+    for checked in analysis.module.items:
+        for each in checked.references:
+            if name_of(each.symbol) == declared and _is_target(target, places, analysis, each.symbol):
+                location = analysis.unit.locate(Span(checked.item.anchor, each.start, each.end))
+                yield from [Occurrence(location, each.role is not Role.USE)] if location else ()
 
 
 def highlights(target: SymbolTarget) -> list[Occurrence]:

@@ -13,6 +13,7 @@ from shader_lsp.ide.refactoring.unresolved_occurrences import unresolved_occurre
 from shader_lsp.ide.symbol_target import macros_named
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import Location
+from shader_lsp.workspace.files.importers import importers_naming
 from shader_lsp.workspace.files.index import Index
 from shader_lsp.workspace.files.listing import MOST_FILES, base_name
 from shader_lsp.workspace.files.names import is_shader_name
@@ -88,6 +89,8 @@ class Readers:
                     found += yield from self._reading(analysis, path, name, indexes, leads)
                 if sieve:
                     sieve.note(root, found[known:])
+        for root in () if is_local else importers_naming(indexes, self.workspace.files, path, name):
+            found += (each for each in (yield from self.alone(root)) if each.linking and each.linking.may_reach(path))
         return found
 
     def other_stages(self, analysis: Analysis) -> Steps[list[list[Analysis]]]:

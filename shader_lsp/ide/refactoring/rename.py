@@ -54,6 +54,9 @@ def check_renamable(target: SymbolTarget | None) -> SymbolTarget:
     is_redeclared = target.meaning is not None and _is_reserved(target, f"{target.name}x0")
     if not target.declarations or is_redeclared:
         raise RefusalError(f"'{target.name}' is built in")
+    linking, declaration = target.analysis.linking, target.declarations[0]
+    if linking and declaration.text == target.name and linking.is_installed(declaration.file.path):
+        raise RefusalError(f"'{target.name}' belongs to a package that the project depends on")
     if belongs_to_host(target):
         raise RefusalError(f"'{target.name}' is a name that the host chose")
     return target

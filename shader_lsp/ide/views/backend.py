@@ -15,6 +15,7 @@ from shader_lsp.backend.spirv.write import DEFAULT_VERSION, write
 from shader_lsp.ide.diagnostics.codes import CANNOT_LOWER
 from shader_lsp.ide.diagnostics.collect import diagnostics
 from shader_lsp.ide.views.listing import Listing
+from shader_lsp.ide.views.preprocessed import assumed
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.codes import INCLUDE_ERROR
 from shader_lsp.source.internal_errors import internal_error
@@ -101,18 +102,24 @@ def _assembly(analysis: Analysis, linker: Linker | None, version: Version | None
 
 
 def ir_listing(analysis: Analysis, linker: Linker | None = None) -> Listing:
-    lines = _guarded(analysis, lambda: lines_of(lower(analysis, linker)))
+    analysis = analysis.compilable
+    lines: list[tuple[str, Span | None]] = [(f"// {note}", None) for note in assumed(analysis)]
+    lines += _guarded(analysis, lambda: lines_of(lower(analysis, linker)))
     return _listing(analysis, ((text, span, not text.endswith(" = var")) for text, span in lines))
 
 
 def spirv_listing(analysis: Analysis, linker: Linker | None = None) -> Listing:
-    return _guarded(analysis, lambda: _listing(analysis, encoding.listing(_assembly(analysis, linker))))
+    analysis = analysis.compilable
+    notes = [(f"; {note}", None, False) for note in assumed(analysis)]
+    return _guarded(analysis, lambda: _listing(analysis, [*notes, *encoding.listing(_assembly(analysis, linker))]))
 
 
 def spirv_module(analysis: Analysis, linker: Linker | None = None) -> Compiled:
+    analysis = analysis.compilable
+
     def compiled() -> Compiled:
         assembly = _assembly(analysis, linker)
-        return Compiled(encoding.binary(assembly), assembly.notes)
+        return Compiled(encoding.binary(assembly), [*assumed(analysis), *assembly.notes])
 
     module = _guarded(analysis, compiled)
     require_entry_point(analysis)
@@ -120,12 +127,12 @@ def spirv_module(analysis: Analysis, linker: Linker | None = None) -> Compiled:
 
 
 def stage_varyings(analysis: Analysis) -> Varyings:
-    return _guarded(analysis, lambda: lower_varyings(analysis))
+    return _guarded(analysis.compilable, lambda: lower_varyings(analysis.compilable))
 
 
 def spirv_with_lines(analysis: Analysis, version: Version) -> tuple[bytes, list[Location | None]]:
     """A binary, and the places that its `OpLine` numbers stand for, from 1."""
-    numbers: dict[Span, int] = {}
+    analysis, numbers = analysis.compilable, dict[Span, int]()
 
     def marked() -> bytes:
         assembly = _assembly(analysis, None, version)

@@ -12,6 +12,10 @@ from shader_lsp.syntax.segments import Segment
 
 def preprocessed_view(analysis: Analysis) -> Listing:
     listing = Listing()
+    if linking := analysis.compilable.linking:
+        for text, source in (*((f"// {note}", None) for note in assumed(analysis.compilable)), *linking.text()):
+            listing.add(text, source)
+        return listing
     for segment, _, _ in analysis.unit.placements:
         for directive in segment.kept_directives:
             listing.add(spell(directive), _locate(analysis, segment, directive[0]))
@@ -26,6 +30,12 @@ def preprocessed_view(analysis: Analysis) -> Listing:
             source = places[0].file.line_text(places[0].line)
             listing.add(source[: len(source) - len(source.lstrip())] + spell(tokens), places[0])
     return listing
+
+
+def assumed(analysis: Analysis) -> list[str]:
+    """What a view must say if the code that it shows rests on flags that the settings do not give."""
+    names = analysis.linking.assumptions() if analysis.linking else []
+    return [f"Assumed for the flags that the host sets, with all others off: {', '.join(names)}"] if names else []
 
 
 def _locate(analysis: Analysis, segment: Segment, token: Token) -> Location | None:

@@ -23,6 +23,13 @@ INVALID_BINDING = Code("invalid-binding", "A resource lacks its binding, or shar
 ALIASED_POINTER = Code("aliased-pointer", "A call reaches the same memory in two ways, and writes to it.")
 NON_UNIFORM = Code("non-uniform", "A call needs control flow, or a value, that is the same for all invocations.")
 
+MISSING_MODULE = Code("missing-module", "An imported module was not found.", leaves_unchecked=True)
+MISSING_ITEM = Code("missing-item", "The module declares nothing of that name.")
+UNKNOWN_VALUE = Code(
+    "unknown-value", "The host fills in a value that the settings do not give.", Severity.INFORMATION, False, True
+)
+UNUSED_IMPORT = Code("unused-import", "Nothing in the file uses the imported name.", Severity.HINT)
+
 _SEVERITIES = {"error": Severity.ERROR, "warning": Severity.WARNING, "info": Severity.INFORMATION}
 
 

@@ -7,8 +7,7 @@ from shader_lsp.languages.wgsl.syntax.lexer import LEXER
 from shader_lsp.semantics.detection import Detection
 from shader_lsp.semantics.model.options import Target
 
-_NAGA_OIL = r"^[ \t]*#[ \t]*(?:import|define_import_path|ifdef|ifndef|if|define)\b|#\{\w+\}"
-_WESL = r"^[ \t]*import[ \t]+(?:\w+[ \t]*(?:::|/)|[.{])|@if[ \t]*\(|\b(?:package|super)::\w"
+_DIRECTIVE = r"^[ \t]*#[ \t]*(?:import|include|ifdef|ifndef|if|define)\b|#\{\w+\}"
 _HOLE = r"\{(?!(?:discard|break|continue|return)\})[A-Za-z_]\w*\}"  # never valid WGSL
 
 
@@ -17,14 +16,11 @@ class WgslDetection(Detection):
     targets = (Target.WEBGPU,)
     signs = re.compile(r"\bfn\s+\w+\s*\(|@(?:vertex|fragment|compute|group|location)\b|\bvar<\w+")
     dialects: ClassVar = {
-        "naga_oil's dialect of WGSL": re.compile(_NAGA_OIL, re.MULTILINE),
-        "WESL": re.compile(_WESL, re.MULTILINE),
-        "a preprocessor's dialect of WGSL": re.compile(r"^[ \t]*#[ \t]*include\b", re.MULTILINE),
+        "a preprocessor's dialect of WGSL": re.compile(_DIRECTIVE, re.MULTILINE),
         "a template that its host fills in": re.compile(rf"[(<=,+*/-][ \t]*\$?\{{?(?P<hole>{_HOLE})"),
     }
-    dialect_syntax = re.compile(
-        rf"#|::|@(?:if|elif|else)\b|^(?:import|virtual|override[ \t]+fn|public|private)\b|{_HOLE}"
-    )
+    dialect_syntax = re.compile(rf"#|{_HOLE}")
+    imports = re.compile("::|import")
 
     def is_whole(self, code: str, entry: str | None) -> bool:
         return True  # it has no includes; a prelude is known from the settings

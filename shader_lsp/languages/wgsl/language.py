@@ -17,6 +17,7 @@ from shader_lsp.languages.wgsl.syntax.frontend import WgslSyntax
 from shader_lsp.languages.wgsl.syntax.item_dependencies import ItemDependencies
 from shader_lsp.languages.wgsl.syntax.ordering import order_of
 from shader_lsp.languages.wgsl.tables import builtins
+from shader_lsp.languages.wgsl.tables.compilers import NAGA, compiler_for
 from shader_lsp.languages.wgsl.tables.words import words_of
 from shader_lsp.languages.wgsl.types.printer import PRINTER
 from shader_lsp.languages.wgsl.types.traits import RULES
@@ -28,6 +29,7 @@ from shader_lsp.semantics.model.options import Options, Target
 from shader_lsp.semantics.model.symbols import Symbol
 from shader_lsp.semantics.model.types import ERROR
 from shader_lsp.source.environment import Environment
+from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import SKIPPED, Node
 from shader_lsp.syntax.segments import Item
@@ -73,31 +75,48 @@ class Wgsl(Language[ItemDependencies]):
             environment.set(name, ERROR)
         environment.finish_step()
         items = run.check_all(order.items, _check_item)
-        summaries = function_summaries(items)
-        problems = [
-            *order.problems,
-            *directives.late_directives(unit),
-            *small_buffer_problems(summaries),
-            *pipeline_problems(summaries),
-            *aliasing_problems(summaries),
-            *uniformity_problems(summaries),
-        ]
-        entry_points = [summary.entry_point for summary in summaries.values() if summary.entry_point]
-        named = [each for each in entry_points if each.function.name == options.entry]
-        heading = [f"Enabled {name}" for name in words_of("extension") if ENABLED.of(name).read(environment.table)]
-        start = next((Span(segment.anchor, 0, 0) for segment, _ in unit.own_placements()), None)
-        return Module(items, problems, named or entry_points, heading, preamble=start)
+        problems = [*order.problems, *directives.late_directives(unit), *program_problems(items, options)]
+        return module_of(unit, options, items, problems, environment)
 
     def documentation(self, symbol: Symbol) -> str:
         return builtins.documentation(symbol)
 
 
 def _check_item(item: Item[ItemDependencies], environment: Environment[Shared]) -> CheckedItem[list[Summary]]:
-    context = Context(item, environment, check_value)
-    for node in item.tree.children:
+    return check_nodes(Context(item, environment, check_value))
+
+
+def check_nodes(context: Context) -> CheckedItem[list[Summary]]:
+    for node in context.item.tree.children:
         if statement := _CHECKS[node.kind](context, node):
             context.result.nodes.append(statement)
     return context.finish()
+
+
+def program_problems(items: list[CheckedItem[list[Summary]]], options: Options) -> list[Problem]:
+    """Those of the rules across functions."""
+    summaries, is_naga = function_summaries(items), compiler_for(options) is NAGA
+    return [
+        *small_buffer_problems(summaries),
+        *pipeline_problems(summaries, is_naga=is_naga),
+        *(() if is_naga else aliasing_problems(summaries)),
+        *uniformity_problems(summaries),
+    ]
+
+
+def module_of(
+    unit: Unit[ItemDependencies],
+    options: Options,
+    items: list[CheckedItem[list[Summary]]],
+    problems: list[Problem],
+    environment: Environment[Shared],
+) -> Module:
+    summaries = (each for checked in items for each in checked.summary or ())
+    entry_points = [each.entry_point for each in summaries if each.entry_point and each.is_callable]
+    named = [each for each in entry_points if each.function.name == options.entry]
+    heading = [f"Enabled {name}" for name in words_of("extension") if ENABLED.of(name).read(environment.table)]
+    start = next((Span(segment.anchor, 0, 0) for segment, _ in unit.own_placements()), None)
+    return Module(items, problems, named or entry_points, heading, preamble=start)
 
 
 LANGUAGE = Wgsl()

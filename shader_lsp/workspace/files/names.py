@@ -35,12 +35,11 @@ _HEADERS = ("hlsli", "fxh", "ush", "cginc")
 _LANGUAGES = {
     **dict.fromkeys(("glsl", *_STAGES, *_SHARED_STAGES), "glsl"),
     **dict.fromkeys(("hlsl", "fx", "compute", "usf", *_HEADERS), "hlsl"),
-    "wgsl": "wgsl",
+    **dict.fromkeys(("wgsl", "wesl"), "wgsl"),
     **dict.fromkeys(("gdshader", "gdshaderinc"), "godot"),
 }
 # Each is (the nearest language that we read, the dialect's name).
 _DIALECTS = {
-    "wesl": ("wgsl", "WESL"),
     "shader": ("hlsl", "ShaderLab"),
     "slang": ("hlsl", "Slang"),
 }

@@ -11,7 +11,7 @@ from shader_lsp.dialects.dialect import Site
 from shader_lsp.dialects.setup import Guess, Setup
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.detection import Detection, defines_function
-from shader_lsp.semantics.model.options import Options, Stage
+from shader_lsp.semantics.model.options import Options, Overlay, Stage
 from shader_lsp.source.problems import Severity
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.translation_unit import Unit
@@ -80,6 +80,10 @@ class Planner:
         name = languages.detection_for(language).foreign_project(self._file.path, self._files.get)
         return ForeignDialect(name) if name else None
 
+    def overlay(self, language: str) -> Overlay | None:
+        """What the file's dialect changes in the language, without the cost of a whole plan."""
+        return self._dialect(language, code_of(self._file), None)[2].overlay
+
     def plan(self, editor_language: str | None, trials: Trials) -> Plan:
         if (chosen := self.language(editor_language)) is None:
             raise UnknownLanguageError("neither its name nor its code tells which language it is in; set the language")
@@ -141,6 +145,7 @@ class Planner:
             dialect,
             setup.preprocessor,
             overlay=setup.overlay,
+            undefined=settings.undefines,
         )
         preludes = preludes_for(setup, settings, names, whole, detection, reasons)
         reasons = {subject: reason for subject, reason in reasons.items() if reason}

@@ -114,10 +114,8 @@ async def test_the_context_follows_the_text(editor):
 @pytest.mark.parametrize(
     ("name", "text", "dialect", "line"),
     [
-        ("a.wgsl", "// a\n#import lib::light\nfn f() -> f32 { return light::sun(); }\n", "naga_oil", 2),
-        ("a.wgsl", "fn f() {\n#ifdef FOG\nfog();\n#endif\n}\n", "naga_oil", 2),
-        ("a.wgsl", "import package::light;\nfn f() -> f32 { return light::sun(); }\n", "WESL", 1),
-        ("a.wesl", "fn f() -> f32 { return sun(); }\n", "WESL", 1),
+        ("a.wgsl", "// a\n#import light\nfn f() -> f32 { return sun(); }\n", "a preprocessor", 2),
+        ("a.wgsl", "fn f() {\n#ifdef FOG\nfog();\n#endif\n}\n", "a preprocessor", 2),
         ("a.glsl", "#shader vertex\nvoid main() {}\n#shader fragment\nvoid main() {}\n", "splits into stages", 1),
         ("a.glsl", "#pragma sokol @vs vs\nvoid main() {}\n", "splits into stages", 1),
         ("a.glsl", "#[compute]\n#version 450\nvoid main() {}\n", "Godot", 1),
@@ -136,7 +134,7 @@ def test_a_dialect_in_a_comment_is_none(folder):
 
 
 async def test_a_foreign_dialect_in_the_editor(editor):
-    await editor.start({"a.wgsl": "#import lib::light\nfn f() -> f32 { return light::sun(); }\n"})
+    await editor.start({"a.wgsl": "#import light\nfn f() -> f32 { return sun(); }\n"})
     await editor.open("a.wgsl", "wgsl")
     assert [each.code for each in editor.shown("a.wgsl")] == ["unsupported-dialect"]
     editor.type("a.wgsl", "fn f() -> f32 { return sun(); }\n")

@@ -15,6 +15,7 @@ from shader_lsp.source.text import Location
 
 _MOST_ATTEMPTS = 8  # for one request
 _GUESSES = 4  # for one diagnostic
+_UNKNOWN_NAMES = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name, "missing-module")
 
 
 class QuickFix(NamedTuple):
@@ -61,6 +62,17 @@ class _FixVerifier:
                 kept.append(proposal)
         return kept
 
+    def import_fixes(self, diagnostic: Diagnostic) -> list[Proposal]:
+        """Those that give the name a meaning."""
+        analysis, place = self._analysis, diagnostic.location
+        if not (analysis.linking and diagnostic.code in _UNKNOWN_NAMES and place.file is analysis.unit.root):
+            return []
+        edits = analysis.linking.import_edits(place.start)[: self._left]
+        kept = [
+            each for each in edits if _count(self._after(each), diagnostic.code) < _count(analysis, diagnostic.code)
+        ]
+        return [Proposal(each, is_certain=len(kept) == 1) for each in kept]
+
     def _after(self, edit: Edit) -> Analysis:
         self._left -= 1
         return after_edits(self._analysis, [Replacement(edit.location, edit.text)])
@@ -75,6 +87,7 @@ def quick_fixes(analysis: Analysis, found: Iterable[Diagnostic], selection: Loca
     fixes, verifier = [], _FixVerifier(analysis)
     for diagnostic in nearest_first(found, selection):
         proposals = (diagnostic.fix and verifier.own_fix(diagnostic.fix)) or verifier.guessed_fixes(diagnostic)
+        proposals = [*verifier.import_fixes(diagnostic), *proposals]
         fixes += [QuickFix(each.edit, diagnostic, each.is_certain and each is proposals[0]) for each in proposals]
         if comment := silencing_comment(diagnostic):
             fixes.append(QuickFix(Edit(f"Silence '{diagnostic.code}' on this line", *comment), diagnostic, False))

@@ -7,7 +7,7 @@ from shader_lsp.semantics.model.symbols import Block, Variable
 from shader_lsp.semantics.model.types import ERROR, Array, Member, Struct, Type, contains, innermost
 from shader_lsp.source.environment import Key
 
-_IS_LISTED = Key[bool]("block")  # of a struct's name
+_LISTED = Key[tuple[Struct, ...]]("block")  # of a name, which structs of several modules may have
 _KINDS = {"uniform": "uniform buffer", "storage": "storage buffer", "immediate": "immediate data"}
 
 
@@ -15,10 +15,11 @@ def add_variable_block(context: Context, variable: Variable, space: str) -> None
     """A variable that is not a struct is laid out as the one member of a block that has its name."""
     type_ = variable.type
     if type_ is ERROR or not is_plain(type_):
+        add_struct_blocks(context, type_)  # of a binding array
         return
     if isinstance(type_, Struct):
         struct = type_
-        context.environment.set_state(_IS_LISTED.of(struct.name), True)
+        _is_new(context, struct)
     else:
         member = Member(variable.name, type_, variable.span, owner=variable.name)
         struct = Struct(variable.name, (member,), variable.span, is_block=True)
@@ -31,11 +32,18 @@ def add_variable_block(context: Context, variable: Variable, space: str) -> None
 def add_struct_blocks(context: Context, type_: Type) -> None:
     """Adds the structs within the type that no earlier buffer has listed."""
     struct = innermost(type_)
-    if isinstance(struct, Struct) and not context.environment.state(_IS_LISTED.of(struct.name)):
-        context.environment.set_state(_IS_LISTED.of(struct.name), True)
+    if isinstance(struct, Struct) and _is_new(context, struct):
         context.result.blocks.append(Block(struct.name, struct, RULES, "struct in a buffer"))
         for member in struct.members:
             add_struct_blocks(context, member.type)
+
+
+def _is_new(context: Context, struct: Struct) -> bool:
+    """Notes it as listed."""
+    listed = context.environment.state(_LISTED.of(struct.name)) or ()
+    if struct not in listed:
+        context.environment.set_state(_LISTED.of(struct.name), (*listed, struct))
+    return struct not in listed
 
 
 def _portability_remark(type_: Type) -> str:

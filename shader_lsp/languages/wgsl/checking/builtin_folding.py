@@ -6,6 +6,7 @@ from functools import partial
 from itertools import permutations
 
 from shader_lsp.languages.wgsl.checking.context import Context
+from shader_lsp.languages.wgsl.codes import INVALID_CONSTANT
 from shader_lsp.languages.wgsl.types.arithmetic import STRICT
 from shader_lsp.languages.wgsl.types.conversions import is_abstract
 from shader_lsp.semantics.constants.arithmetic import EvaluationError
@@ -80,8 +81,10 @@ def fold_call(context: Context, call: tree.Call) -> None:
     try:
         call.value = _evaluate(call, values)
     except EvaluationError as error:
-        if call.phase is Phase.CONSTANT:
-            context.report_value(call, f"'{call.function.name}' has no value for these arguments: {error}")
+        # A bitcast is how code for naga spells an infinity.
+        if call.phase is Phase.CONSTANT and not (context.is_naga and call.function.name == "bitcast"):
+            message = f"'{call.function.name}' has no value for these arguments: {error}"
+            context.report_strictly(INVALID_CONSTANT, call, message)
 
 
 def _mix_steps(fit: _Fit, *values: Value) -> None:

@@ -11,7 +11,6 @@ from shader_lsp.languages.wgsl.rules.builtin_arguments import check_arguments
 from shader_lsp.languages.wgsl.tables import builtins, generic_builtins
 from shader_lsp.languages.wgsl.types.conversions import coerced, converted, is_erroneous
 from shader_lsp.languages.wgsl.types.memory_views import origin_of
-from shader_lsp.languages.wgsl.types.names import GENERATORS, TYPES
 from shader_lsp.semantics import overloads
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.model import tree
@@ -34,15 +33,17 @@ def resolve_call(context: Context, node: Node, arguments: list[Expression]) -> E
         if type_ is not ERROR:
             context.add_reference(name, type_)
         return construct(context, node, type_, arguments)
-    if isinstance(meaning, Struct | Alias) or (meaning is None and (text in TYPES or text in GENERATORS)):
+    if isinstance(meaning, Struct | Alias) or (
+        meaning is None and (text in context.compiler.types or text in context.compiler.generators)
+    ):
         return construct(context, node, check_type(context, callee), arguments)
     if isinstance(meaning, tuple):
         has_no_template(context, name, template)
         return _user_call(context, node, name, meaning[0], arguments)
     if meaning is not None:
         context.report_misused(codes.NOT_CALLABLE, name, meaning, "a function or type")
-    elif text not in builtins.FUNCTIONS.names:
-        known = [*builtins.FUNCTIONS.names, *TYPES, *GENERATORS]
+    elif text not in context.compiler.functions.names:
+        known = [*context.compiler.functions.names, *context.compiler.types, *context.compiler.generators]
         context.report_undeclared(name, codes.UNDECLARED_NAME, f"there is no function or type '{text}'", known)
     elif function := _builtin(context, name, template, arguments):
         return _builtin_call(context, node, function, arguments)
@@ -81,7 +82,7 @@ def _user_call(context: Context, node: Node, name: Node, function: Function, arg
 def _builtin(context: Context, name: Node, template: Node, arguments: list[Expression]) -> Function | None:
     """The version that takes the arguments. Reports it if there is none."""
     text, types = name.text, [argument.type for argument in arguments]
-    candidates = builtins.FUNCTIONS.overloads(text)
+    candidates = context.compiler.functions.overloads(text)
     chosen = _template_type(context, name, template)
     is_quiet = chosen is ERROR or any(map(is_erroneous, types))
     if is_quiet:
@@ -89,7 +90,8 @@ def _builtin(context: Context, name: Node, template: Node, arguments: list[Expre
     elif "generic" in candidates[0].tags:
         function = generic_builtins.instantiate(candidates[0], chosen, types)
     else:
-        function = builtins.best_overload(text, tuple(types), all(each.phase is Phase.CONSTANT for each in arguments))
+        is_constant = all(each.phase is Phase.CONSTANT for each in arguments)
+        function = builtins.best_overload(context.compiler.functions, text, tuple(types), is_constant)
     context.add_reference(name, function or overloads.nearest(candidates, types, builtins.argument_rank)[0])
     if function or is_quiet:
         return function
@@ -130,7 +132,7 @@ def _builtin_call(context: Context, node: Node, function: Function, arguments: l
     context.require(tags.get("extension", ""), name, f"'{function.name}'")
     if "stage" in tags:
         context.summary.stage_limits.append(StageLimit(f"'{function.name}'", tags["stage"], context.span(name)))
-    if "needs" in tags and (severity := context.severity_of(tags["needs"])) != "off":
+    if "needs" in tags and not context.is_naga and (severity := context.severity_of(tags["needs"])) != "off":
         context.severities[call] = severity
     if isinstance(call.type, Pointer):
         check_view(context, call, call.type.pointee)
@@ -147,4 +149,4 @@ def check_ignored(context: Context, call: Expression) -> None:
         if "may_ignore" in function.tags or not (function.operation or "must_use" in function.tags):
             return
         what = f"'{function.name}'"
-    context.report(wgsl_codes.UNUSED_RESULT, call, f"the result of {what} must be used; '_ =' discards it")
+    context.report_strictly(wgsl_codes.UNUSED_RESULT, call, f"the result of {what} must be used; '_ =' discards it")

@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Never
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.checking.summary import Summary
 from shader_lsp.languages.wgsl.syntax.item_dependencies import ItemDependencies
+from shader_lsp.languages.wgsl.tables.compilers import NAGA, compiler_for
 from shader_lsp.languages.wgsl.tables.words import words_of
-from shader_lsp.languages.wgsl.types.arithmetic import STRICT
+from shader_lsp.languages.wgsl.types.arithmetic import ROUNDING, STRICT
 from shader_lsp.languages.wgsl.types.printer import PRINTER
-from shader_lsp.semantics.checker import Checker, Shared, declared_here
+from shader_lsp.semantics.checker import CheckedItem, Checker, Shared, declared_here
 from shader_lsp.semantics.flow.exits import Exits
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Alias, Role, Variable
-from shader_lsp.semantics.model.types import ERROR, Struct
+from shader_lsp.semantics.model.types import ERROR, Struct, Type
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment, Key
 from shader_lsp.source.phrases import closest, listed, with_article
-from shader_lsp.source.problems import PREAMBLE, Code, Fix
+from shader_lsp.source.problems import PREAMBLE, Code, Fix, Note, Severity
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import NAME, Node
 from shader_lsp.syntax.segments import Item
@@ -29,10 +30,17 @@ from shader_lsp.syntax.segments import Item
 GLOBALS = Key[frozenset[str]]("globals")  # all names that the file declares
 SKIPPED_NAMES = Key[frozenset[str]]("skipped names")  # globals whose declarations error recovery may have skipped
 ENABLED = Key[bool]("enable")  # of an extension
+HAS_UNKNOWN_EXTENSION = Key[bool]("unknown extension")  # one of wgpu's experiments
 SEVERITY = Key[str]("diagnostic")  # of a diagnostic rule
 
 _FORBIDDEN = frozenset((*words_of("reserved"), *words_of("keyword")))
 _CHOICES_SHOWN = 8
+_EXTENSIBLE = (
+    *(codes.UNDECLARED_NAME, codes.UNKNOWN_TYPE, codes.INVALID_ENTRY_POINT, wgsl_codes.UNKNOWN_WORD),
+    *(wgsl_codes.INVALID_ATTRIBUTE, wgsl_codes.INVALID_INTERFACE),
+)
+_OF_VALUES = (wgsl_codes.INVALID_CONSTANT.name, wgsl_codes.INVALID_ARGUMENT.name)
+_NEEDED_BY_NAGA = ("f16", "clip_distances", "dual_source_blending")  # older versions have the others without `enable`
 
 
 @dataclass(slots=True)
@@ -51,7 +59,6 @@ def without_parentheses(node: Node) -> Node:
 
 class Context(Checker[ItemDependencies, list[Summary], Never]):
     printer = PRINTER
-    arithmetic = STRICT
 
     def __init__(
         self,
@@ -62,6 +69,10 @@ class Context(Checker[ItemDependencies, list[Summary], Never]):
         super().__init__(item, environment)
         # For type specifiers: expressions hold types, and a type can hold an expression, as in `array<f32, N + 1>`.
         self.check_value = check_value
+        self.compiler = compiler_for(self.options)
+        self.is_naga = self.compiler is NAGA
+        self.arithmetic = ROUNDING if self.is_naga else STRICT
+        self.atomics: dict[tree.Expression, Type] = {}  # the references that naga takes for numbers, with their types
         self.summary = Summary(item.anchor)
         self.functions: list[Summary] = []  # error recovery can leave several in one item
         self.result.summary = self.functions
@@ -79,10 +90,25 @@ class Context(Checker[ItemDependencies, list[Summary], Never]):
         self._reported: set[str] = set()
         self.is_measured = False  # inside an expression whose depth has been checked
 
+    def finish(self) -> CheckedItem[list[Summary]]:
+        if self.problems and self.is_naga and self.environment.state(HAS_UNKNOWN_EXTENSION):
+            self.problems = [each for each in self.problems if each.code not in _EXTENSIBLE]
+        return super().finish()
+
     def report_value(self, where: Extent, message: str, code: Code = wgsl_codes.INVALID_CONSTANT) -> None:
         """Reports an error that only evaluating the expression would meet."""
         if not self.is_unevaluated:
             self.report(code, where, message)
+
+    def report_strictly(self, code: Code, where: Extent, message: str, *notes: Note) -> None:
+        """Reports an error by the specification that naga lets pass, so that there it is only a warning."""
+        if self.is_naga:
+            code, message = (
+                replace(code, severity=Severity.WARNING),
+                f"{message}; naga may allow this, but Tint does not",
+            )
+        if not self.is_unevaluated or code.name not in _OF_VALUES:
+            self.report(code, where, message, *notes)
 
     def report_evaluation(self, where: Extent, message: str) -> None:
         self.report_value(where, message)
@@ -91,6 +117,8 @@ class Context(Checker[ItemDependencies, list[Summary], Never]):
         return bool(self.environment.state(ENABLED.of(extension)))
 
     def require(self, extension: str, where: Extent, what: str) -> None:
+        if self.is_naga and extension not in _NEEDED_BY_NAGA:
+            return
         if extension and not self.is_enabled(extension) and self.is_first(f"enable {extension}"):
             fix = Fix(f"Enable {extension}", PREAMBLE, "", f"enable {extension};\n")
             self.report(wgsl_codes.MISSING_ENABLE, where, f"{what} needs 'enable {extension};'", fix=fix)
@@ -106,6 +134,10 @@ class Context(Checker[ItemDependencies, list[Summary], Never]):
         return is_first
 
     # Names
+
+    def global_name(self, name: str) -> str:
+        """Of what this item declares, in the table of globals."""
+        return name
 
     def lookup_innermost(self, name: str) -> Shared | None:
         meaning = super().lookup_innermost(name)
@@ -149,7 +181,7 @@ class Context(Checker[ItemDependencies, list[Summary], Never]):
 
     def word(self, node: Node, part: str, choices: Iterable[str] | None = None) -> str | None:
         """The node's text, if it is one of the words that play this part. Otherwise reports it."""
-        known = list(words_of(part) if choices is None else choices)
+        known = list(words_of(part, self.is_naga) if choices is None else choices)
         if node.kind == NAME and node.text in known:
             return node.text
         if node.kind != NAME:

@@ -10,10 +10,9 @@ from shader_lsp.languages.wgsl.checking.literals import number_literal
 from shader_lsp.languages.wgsl.rules import limits
 from shader_lsp.languages.wgsl.rules.limits import check_expression_depth
 from shader_lsp.languages.wgsl.syntax.frontend import BOOLEAN
-from shader_lsp.languages.wgsl.tables import builtins
 from shader_lsp.languages.wgsl.types.conversions import concrete
 from shader_lsp.languages.wgsl.types.memory_views import view_of
-from shader_lsp.languages.wgsl.types.names import GENERATORS, TYPES, OverrideArray
+from shader_lsp.languages.wgsl.types.names import OverrideArray
 from shader_lsp.semantics.access import member_of, swizzle_of
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -22,8 +21,10 @@ from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import (
     BOOL,
     ERROR,
+    INT,
     VOID,
     Array,
+    Atomic,
     Matrix,
     Pointer,
     Struct,
@@ -49,13 +50,22 @@ def check_value(context: Context, node: Node) -> Expression:
 
 
 def _name(context: Context, name: Node) -> Expression:
-    variable = context.lookup(name.text)
+    variable = context.lookup(name.text) or context.compiler.constants.get(name.text)
     if not isinstance(variable, Variable):
         return _not_a_value(context, name, name)
     context.add_reference(name, variable)
-    if variable.qualifiers.storage in _MODULE_STORAGES and variable not in context.summary.variables:
+    if variable.qualifiers.storage not in _MODULE_STORAGES:
+        return tree.name_of(variable, name)
+    if variable not in context.summary.variables:
         context.summary.variables[variable] = context.span(name)
-    return tree.name_of(variable, name)
+    return _loaded(context, tree.name_of(variable, name))
+
+
+def _loaded(context: Context, reference: Expression) -> Expression:
+    """naga lets an atomic be read and assigned as the number that it holds."""
+    if context.is_naga and isinstance(reference.type, Atomic):
+        context.atomics[reference], reference.type = reference.type, reference.type.scalar
+    return reference
 
 
 def _templated(context: Context, node: Node) -> Expression:
@@ -68,8 +78,8 @@ def _templated(context: Context, node: Node) -> Expression:
 
 def _not_a_value(context: Context, node: Node, name: Node) -> Expression:
     text = name.text
-    meaning = context.lookup(text) or builtins.FUNCTIONS.overloads(text)
-    if meaning or text in TYPES or text in GENERATORS:
+    meaning = context.lookup(text) or context.compiler.functions.overloads(text)
+    if meaning or text in context.compiler.types or text in context.compiler.generators:
         context.report_misused(codes.NOT_A_VALUE, name, meaning or None, "a value")
     else:
         context.report_undeclared(name, codes.UNDECLARED_NAME, f"'{text}' is not declared")
@@ -105,17 +115,18 @@ def _prefix(context: Context, node: Node) -> Expression:
     if not isinstance(operand.type, Pointer):
         message = f"'*' needs a pointer, not {context.quoted(operand.type)}"
         return context.reject(codes.INVALID_OPERANDS, node, message, operand)
-    return tree.Dereference(node.start, node.end, operand.type.pointee, operand)
+    return _loaded(context, tree.Dereference(node.start, node.end, operand.type.pointee, operand))
 
 
 def _address_of(context: Context, node: Node, operand: Expression) -> Expression:
-    view = view_of(operand)
+    view, operand.type = view_of(operand), context.atomics.pop(operand, operand.type)
     if view is None:
         message = "only a 'var', or a part of one, has an address"
     elif view.space == "handle":
         message = "a texture or sampler has no address; pass it as it is"
     elif isinstance(operand, tree.Swizzle | tree.Index) and isinstance(operand.operand.type, Vector):
-        message = "the components of a vector have no address"
+        context.report_strictly(codes.INVALID_OPERANDS, node, "the components of a vector have no address")
+        return context.invalid(node, operand)
     else:
         return tree.AddressOf(node.start, node.end, Pointer(operand.type, *view), operand)
     return context.reject(codes.INVALID_OPERANDS, node, message, operand)
@@ -137,7 +148,11 @@ def _field(context: Context, node: Node) -> Expression:
     if isinstance(type_, Vector):
         return swizzle_of(context, node, operand, type_, name, _LETTERS)
     if isinstance(type_, Struct):
-        return member_of(context, node, operand, type_, name)
+        return _loaded(context, member_of(context, node, operand, type_, name))
+    if context.is_naga and isinstance(type_, Matrix) and name.text in list(_LETTERS[0][: type_.columns]):
+        context.report_strictly(codes.UNKNOWN_MEMBER, name, "the columns of a matrix have indices, and no letters")
+        column = tree.Literal(name.start, name.end, INT, phase=Phase.CONSTANT, value=_LETTERS[0].index(name.text))
+        return context.folded(tree.Index(node.start, node.end, type_.column, operand, column))
     context.report(codes.UNKNOWN_MEMBER, name, f"{context.quoted(type_)} has no members or components")
     return context.invalid(node, operand)
 
@@ -161,7 +176,7 @@ def _index(context: Context, node: Node) -> Expression:
         context.report_value(
             index, message + (f", which goes from 0 to {count - 1}" if count else ""), codes.INDEX_OUT_OF_RANGE
         )
-    return context.folded(tree.Index(node.start, node.end, element, operand, index))
+    return _loaded(context, context.folded(tree.Index(node.start, node.end, element, operand, index)))
 
 
 def _elements(type_: Type) -> tuple[Type | None, int | None]:
@@ -175,6 +190,8 @@ def _elements(type_: Type) -> tuple[Type | None, int | None]:
 
 def _binary(context: Context, node: Node) -> Expression:
     left_node, operator, right_node = node.children
+    if context.is_naga and left_node.kind == "binary" and left_node.operator.kind != operator.kind:
+        left_node, operator, right_node = (node := operators.regrouped(node)).children
     sign = operator.kind
     is_clear = "binary" not in (left_node.kind, right_node.kind) or operators.check_mixing(context, node)
     left = check_value(context, left_node)

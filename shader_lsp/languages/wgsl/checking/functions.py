@@ -54,7 +54,7 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
         Variable(each.text, port.type, port.span, port.qualifiers) for each, port in zip(names, inputs, strict=True)
     ]
     function = Function(
-        name.text,
+        context.global_name(name.text),
         tuple(Parameter(each.name, each.type, each.qualifiers) for each in parameters),
         outputs[0].type if outputs else VOID,
         outputs[0].qualifiers if outputs else None,
@@ -70,7 +70,10 @@ def check_function(context: Context, node: Node) -> tree.FunctionDefinition:
     body = check_block(context, node.body)
     if outputs and context.exits.goes_on(body) and not context.item.is_broken:
         end = Span(context.anchor, node.body.end - 1, node.body.end)
-        context.report(codes.MISSING_RETURN, end, f"'{name.text}' can reach its end without returning a value")
+        is_subtle = any(token.kind in ("discard", "switch", "loop", "while", "for") for token in context.item.tokens)
+        (context.report_strictly if is_subtle else context.report)(
+            codes.MISSING_RETURN, end, f"'{name.text}' can reach its end without returning a value"
+        )
     context.scopes.pop()
     context.filters.pop()
     context.function = None

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from shader_lsp.languages.wgsl.checking.context import Context
 from shader_lsp.languages.wgsl.types.arithmetic import LARGEST, rounded_to
+from shader_lsp.languages.wgsl.types.naga import WIDE_SUFFIXES
 from shader_lsp.languages.wgsl.types.names import SUFFIXES
 from shader_lsp.languages.wgsl.types.printer import PRINTER
 from shader_lsp.semantics.model import tree
@@ -23,7 +24,7 @@ _LONGEST_INTEGER = 400  # characters; Python refuses to read a much longer one
 
 
 def number_literal(context: Context, token: Node) -> tree.Expression:
-    read = _read(token.text)
+    read = _read(token.text, context.is_naga)
     if isinstance(read, str):
         return context.reject(codes.INVALID_LITERAL, token, read)
     if read[0] is HALF:
@@ -32,8 +33,10 @@ def number_literal(context: Context, token: Node) -> tree.Expression:
 
 
 @lru_cache(maxsize=4096)
-def _read(text: str) -> tuple[Scalar, Number] | str:
+def _read(text: str, for_naga: bool = False) -> tuple[Scalar, Number] | str:
     """The type and value, or what is wrong."""
+    if for_naga and (wide := WIDE_SUFFIXES.get(text[-2:])):
+        return _read_wide(text[:-2], wide)
     if match := _INTEGER.fullmatch(text):
         digits, scalar = match[1], _TYPES.get(match[2], ABSTRACT_INT)
         if digits[0] == "0" and digits[1:2].isdigit():
@@ -43,7 +46,8 @@ def _read(text: str) -> tuple[Scalar, Number] | str:
         return scalar, int(digits, 0)
     if match := _DECIMAL.fullmatch(text):
         scalar, value = _TYPES.get(match[2], ABSTRACT_FLOAT), float(match[1])
-        return _too_large(scalar) if value > LARGEST[scalar] else (scalar, rounded_to(scalar, value))
+        rounded = rounded_to(scalar, value)
+        return _too_large(scalar) if (rounded if for_naga else value) > LARGEST[scalar] else (scalar, rounded)
     match = _HEXADECIMAL.fullmatch(text)
     if not match or (match[2] and "p" not in text.lower()):
         return f"'{text}' is not a number; the suffixes are i, u, f and h"
@@ -57,6 +61,17 @@ def _read(text: str) -> tuple[Scalar, Number] | str:
     return (
         (scalar, value) if round_float(scalar, value) == value else f"'{PRINTER.type(scalar)}' cannot hold this exactly"
     )
+
+
+def _read_wide(digits: str, scalar: Scalar) -> tuple[Scalar, Number] | str:
+    if scalar.is_float:
+        read = _read(digits + "." * digits.isdigit())
+        is_bare = isinstance(read, tuple) and read[0] is ABSTRACT_FLOAT
+        return (scalar, read[1]) if isinstance(read, tuple) and is_bare else "this is not a floating-point number"
+    if not _INTEGER.fullmatch(digits + "u") or (digits[0] == "0" and digits[1:2].isdigit()):
+        return "this is not an integer"
+    is_in_range = len(digits) <= _LONGEST_INTEGER and int(digits, 0) in integer_range(scalar)
+    return (scalar, int(digits, 0)) if is_in_range else _too_large(scalar)
 
 
 def _too_large(scalar: Scalar) -> str:

@@ -39,6 +39,7 @@ _MIXES_WITH: dict[str, set[str]] = {
     **{sign: {*_ARITHMETIC, *_SHIFTS} for sign in _COMPARISONS},
     **{sign: {sign, *_ARITHMETIC, *_SHIFTS, *_COMPARISONS} for sign in _LOGICAL},
 }
+_C_PRECEDENCES = {"||": 0, "&&": 1, "|": 2, "^": 3, "&": 4, "==": 5, "!=": 5, **dict.fromkeys(_ORDERINGS, 6)}
 
 
 class Signature(NamedTuple):
@@ -54,9 +55,21 @@ def check_mixing(context: Context, node: Node) -> bool:
         if operand.kind == "binary" and (inner := operand.operator).kind not in _MIXES_WITH[operator.kind]:
             first, second = (inner, operator) if operand is left else (operator, inner)
             message = f"'{first.kind}' and '{second.kind}' need parentheses to say which comes first"
-            context.report(wgsl_codes.NEEDS_PARENTHESES, second, message)
-            return False
+            context.report_strictly(wgsl_codes.NEEDS_PARENTHESES, second, message)
+            return context.is_naga
     return True
+
+
+def regrouped(node: Node) -> Node:
+    """As naga reads it, with the precedences of C. The grammar gives the operators that may not mix one level."""
+    left, operator, right = node.children
+    if left.kind != "binary" or operator.kind not in _C_PRECEDENCES:
+        return node
+    first, inner, second = (left := regrouped(left)).children
+    if _C_PRECEDENCES.get(inner.kind, len(_C_PRECEDENCES)) >= _C_PRECEDENCES[operator.kind]:
+        return Node(node.kind, [left, operator, right], node.start, node.end, node.shape)
+    tighter = regrouped(Node(node.kind, [second, operator, right], second.start, node.end, node.shape))
+    return Node(node.kind, [first, inner, tighter], node.start, node.end, node.shape)
 
 
 def unary(context: Context, where: Extent, sign: str, operand: Expression) -> Expression:
@@ -64,6 +77,9 @@ def unary(context: Context, where: Extent, sign: str, operand: Expression) -> Ex
     type_ = operand.type
     if isinstance(type_, Scalar | Vector) and type_.scalar.kind in kinds:
         return context.folded(tree.Unary(where.start, where.end, type_, operand, op))
+    if context.is_naga and isinstance(type_, Matrix) and sign == "-":
+        factor = tree.Literal(where.start, where.start, type_.scalar, phase=Phase.CONSTANT, value=-1.0)
+        return binary(context, where, "*", factor, operand)
     if type_ is not ERROR:
         context.report(codes.INVALID_OPERANDS, where, f"'{sign}' is not defined for {context.quoted(type_)}")
     return context.invalid(where, operand)
@@ -97,7 +113,7 @@ def _check_right_operand(context: Context, sign: str, scalar: Scalar, right: Exp
     if right.constant is None:
         return
     if sign in ("/", "%") and 0 in components(right.constant):
-        context.report_value(right, DIVIDES_BY_ZERO)
+        context.report_strictly(wgsl_codes.INVALID_CONSTANT, right, DIVIDES_BY_ZERO)
     elif sign in _SHIFTS and (count := max(components(right.constant))) >= scalar.bits:
         context.report_value(right, too_far(scalar, count))
 

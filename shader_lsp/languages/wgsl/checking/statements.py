@@ -189,7 +189,7 @@ def _continuing(context: Context, node: Node, loop: Enclosure) -> tuple[tree.Com
             if span and span.anchor is context.anchor and jump.end <= span.start < node.start:
                 notes = Note("declared here", span), Note("used here", context.span(reference))
                 message = "this 'continue' skips a declaration that the 'continuing' block uses"
-                context.report(codes.MISPLACED_STATEMENT, jump, message, *notes)
+                context.report_strictly(codes.MISPLACED_STATEMENT, jump, message, *notes)
                 break
     return block, repeat
 
@@ -221,7 +221,7 @@ def _looped(context: Context, node: Node, loop: tree.Loop) -> tree.Statement:
     context.exits.known[loop] = NEXT  # what follows is not to blame
     if not (context.item.is_broken or context.has_stray_jump):
         keyword = next(token for token in context.item.tokens if token.start >= node.start and token.kind == node.kind)
-        context.report(wgsl_codes.INFINITE_LOOP, keyword, "nothing leaves this loop")
+        context.report_strictly(wgsl_codes.INFINITE_LOOP, keyword, "nothing leaves this loop")
     return loop
 
 

@@ -8,30 +8,31 @@ from shader_lsp.languages.wgsl.checking.context import Context, without_parenthe
 from shader_lsp.languages.wgsl.rules import limits
 from shader_lsp.languages.wgsl.rules.address_spaces import check_stored, read_view
 from shader_lsp.languages.wgsl.rules.limits import type_depth
-from shader_lsp.languages.wgsl.tables import builtins
 from shader_lsp.languages.wgsl.types.conversions import concrete, settled
+from shader_lsp.languages.wgsl.types.naga import NAGA_TYPES, WIDE_SCALARS, BindingArray
 from shader_lsp.languages.wgsl.types.names import (
     BUFFER,
-    GENERATORS,
     MATRICES,
     SCALARS,
     TEXTURES,
-    TYPES,
     VECTORS,
     WIDE_ATOMIC,
     OverrideArray,
     texel_of,
 )
-from shader_lsp.languages.wgsl.types.traits import is_plain, layout
+from shader_lsp.languages.wgsl.types.traits import is_handle, is_plain, layout
 from shader_lsp.semantics.layout import is_runtime_sized
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Alias, Phase
 from shader_lsp.semantics.model.types import (
+    DOUBLE,
     ERROR,
     FLOAT,
     HALF,
     INT,
+    INT64,
     UINT,
+    UINT64,
     Array,
     Atomic,
     Numeric,
@@ -67,18 +68,27 @@ def check_type(context: Context, node: Node) -> Type:
     if meaning is not None and isinstance(meaning, Struct | Alias):
         context.add_reference(name, meaning)
         type_ = meaning.type if isinstance(meaning, Alias) else meaning
-    elif meaning is None and text in TYPES and (template is ABSENT or text not in GENERATORS):
-        type_ = TYPES[text]
+    elif (
+        meaning is None
+        and text in context.compiler.types
+        and (template is ABSENT or text not in context.compiler.generators)
+    ):
+        type_ = context.compiler.types[text]
         context.add_reference(name, type_)
         if isinstance(type_, Numeric) and type_.scalar is HALF:
             context.require("f16", name, f"'{text}'")
-    elif meaning is None and text in GENERATORS:
+    elif meaning is None and text in context.compiler.generators:
         return _generated(context, node, name, template.children)
     else:
-        if meaning := meaning or builtins.FUNCTIONS.overloads(text):
+        if meaning := meaning or context.compiler.functions.overloads(text):
             context.report_misused(codes.UNKNOWN_TYPE, name, meaning, "a type")
         else:
-            context.report_undeclared(name, codes.UNKNOWN_TYPE, f"there is no type '{text}'", [*TYPES, *GENERATORS])
+            context.report_undeclared(
+                name,
+                codes.UNKNOWN_TYPE,
+                f"there is no type '{text}'",
+                [*context.compiler.types, *context.compiler.generators],
+            )
         return ERROR
     return type_ if template is ABSENT or has_no_template(context, name, template) else ERROR
 
@@ -103,8 +113,9 @@ def _generated(context: Context, node: Node, name: Node, arguments: list[Node]) 
     return type_
 
 
-def _one_of(context: Context, generator: str, node: Node, choices: tuple[Type, ...]) -> Type:
+def _one_of(context: Context, generator: str, node: Node, choices: tuple[Type, ...], *in_naga: Type) -> Type:
     type_ = check_type(context, node)
+    choices += in_naga if context.is_naga else ()
     if type_ is ERROR or type_ in choices:
         return type_
     message = f"'{generator}' holds {listed(map(context.quoted, choices))}, not {context.quoted(type_)}"
@@ -113,17 +124,17 @@ def _one_of(context: Context, generator: str, node: Node, choices: tuple[Type, .
 
 
 def _vector(context: Context, name: str, arguments: list[Node]) -> Type:
-    element = _one_of(context, name, arguments[0], _SCALARS)
+    element = _one_of(context, name, arguments[0], _SCALARS, *WIDE_SCALARS.values())
     return vector(element, VECTORS[name]) if isinstance(element, Scalar) else ERROR
 
 
 def _matrix(context: Context, name: str, arguments: list[Node]) -> Type:
-    element = _one_of(context, name, arguments[0], (FLOAT, HALF))
+    element = _one_of(context, name, arguments[0], (FLOAT, HALF), DOUBLE)
     return matrix(element, *MATRICES[name]) if isinstance(element, Scalar) else ERROR
 
 
 def _atomic(context: Context, name: str, arguments: list[Node]) -> Type:
-    element = _one_of(context, name, arguments[0], (INT, UINT, vector(UINT, 2)))
+    element = _one_of(context, name, arguments[0], (INT, UINT, vector(UINT, 2)), INT64, UINT64, FLOAT)
     if element is ERROR or isinstance(element, Scalar):
         return Atomic(element) if isinstance(element, Scalar) else ERROR
     context.require("atomic_vec2u_min_max", arguments[0], "'atomic<vec2u>'")
@@ -187,6 +198,21 @@ def _array(context: Context, name: str, arguments: list[Node]) -> Type:
     return array
 
 
+def _binding_array(context: Context, name: str, arguments: list[Node]) -> Type:
+    element = check_type(context, arguments[0])
+    if isinstance(element, BindingArray) or not (is_handle(element) or is_plain(element)):
+        context.report(codes.INVALID_TYPE, arguments[0], f"'{name}' cannot hold {context.quoted(element)}")
+        return ERROR
+    count = _count(context, arguments[1], "an array's size") if len(arguments) > 1 else None
+    length = count.constant if count and isinstance(count.constant, int) else None
+    return ERROR if element is ERROR else BindingArray(element, length)
+
+
+def _returning_vertices(context: Context, name: str, arguments: list[Node]) -> Type:
+    context.word(arguments[0], "option", ["vertex_return"])
+    return NAGA_TYPES[name]
+
+
 def _buffer(context: Context, name: str, arguments: list[Node]) -> Type:
     size = _count(context, arguments[0], "a buffer's size")
     if size is None:
@@ -225,4 +251,6 @@ _GENERATORS: dict[str, tuple[Callable[[Context, str, list[Node]], Type], tuple[i
     "ptr": (_pointer, (2, 3), "function, f32"),
     "array": (_array, (1, 2), "f32, 4"),
     "buffer": (_buffer, (1,), "64"),
+    "binding_array": (_binding_array, (1, 2), "texture_2d<f32>, 16"),
+    **dict.fromkeys(("ray_query", "acceleration_structure"), (_returning_vertices, (1,), "vertex_return")),
 }

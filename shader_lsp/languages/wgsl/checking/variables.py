@@ -10,7 +10,7 @@ from shader_lsp.languages.wgsl.rules.address_spaces import HOST_SPACES, check_st
 from shader_lsp.languages.wgsl.rules.attributes import Attributes, number_of, read_attributes, report
 from shader_lsp.languages.wgsl.types.conversions import coerced, concrete, settled
 from shader_lsp.languages.wgsl.types.memory_views import STORAGES, View, origin_of
-from shader_lsp.languages.wgsl.types.traits import is_constructible, is_handle
+from shader_lsp.languages.wgsl.types.traits import is_constructible, is_handle, resource_of
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
@@ -120,7 +120,7 @@ def check_var(context: Context, node: Node) -> tree.Declare:
     if view is None:
         type_ = ERROR
     elif view.space != "handle":
-        is_sound = check_stored(context, _type_place(node), type_, view, is_variable=True)
+        is_sound = check_stored(context, _type_place(node), resource_of(type_), view, is_variable=True)
         # A struct with one wrong member is still worth knowing, for the other members and for its layout.
         type_ = type_ if is_sound or isinstance(innermost(type_), Struct) else ERROR
     if context.function:

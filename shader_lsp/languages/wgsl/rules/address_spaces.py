@@ -36,6 +36,7 @@ def read_view(context: Context, space_node: Node, access_node: Node | None) -> V
     access = access_node and context.enumerant(access_node, "access mode")
     if space is None:
         return None
+    space = "immediate" if space == "push_constant" else space
     if access_node is None:
         return View(space, default_access(space))
     if access and space != "storage":
@@ -49,7 +50,7 @@ def check_stored(context: Context, where: Extent, type_: Type, view: View, *, is
     """Whether a variable or pointer with this view may have the type. Reports it if not."""
     if isinstance(type_, Scalar | Vector | Matrix) and view.space not in HOST_SPACES:
         return True
-    reason = _obstacle(type_, view) or (is_variable and _obstacle_to_variable(type_, view.space))
+    reason = _obstacle(context, type_, view) or (is_variable and _obstacle_to_variable(type_, view.space))
     if reason == _HAS_BOOL and (member := _member_with_bool(type_)) and member.span:
         note = Note(f"'{member.owner}' is put in '{view.space}' here", context.span(where))
         message = f"'{member.name}' cannot be in '{view.space}': {reason}"
@@ -65,7 +66,7 @@ def _member_with_bool(type_: Type) -> Member | None:
     return found and (_member_with_bool(found.type) or found)
 
 
-def _obstacle(type_: Type, view: View) -> str:
+def _obstacle(context: Context, type_: Type, view: View) -> str:
     space = view.space
     if isinstance(type_, Pointer):
         return "a pointer cannot be stored"
@@ -76,7 +77,7 @@ def _obstacle(type_: Type, view: View) -> str:
     if space in HOST_SPACES and has_bool(type_):
         return _HAS_BOOL
     if has_atomic(type_):
-        if space not in ("storage", "workgroup") or view.access == "read":
+        if space not in ("storage", "workgroup") or (view.access == "read" and not context.is_naga):
             return "an atomic needs 'workgroup' or 'storage, read_write'"
         if space != "storage" and contains(type_, lambda part: part == WIDE_ATOMIC):
             return "'atomic<vec2u>' needs 'storage, read_write'"
@@ -84,7 +85,7 @@ def _obstacle(type_: Type, view: View) -> str:
         return "only 'workgroup' memory may be sized by an override"
     if space != "storage" and _has_long_array(type_):
         return _TOO_LONG
-    if space == "immediate" and contains(type_, lambda part: isinstance(part, Array)):
+    if space == "immediate" and not context.is_naga and contains(type_, lambda part: isinstance(part, Array)):
         return "that holds no arrays"
     return _RUNTIME_SIZED if space in ("function", "private") and is_runtime_sized(type_) else ""
 

@@ -41,10 +41,10 @@ def read_attributes(context: Context, node: Node, place: str) -> Attributes:
     result: Attributes = {}
     for each in node.children:
         name, arguments = each.name, each.arguments
-        rule, text = attribute_rules().get(name.text), name.text
+        rule, text = attribute_rules(context.is_naga).get(name.text), name.text
         if rule is None:
             context.report_unknown(
-                wgsl_codes.INVALID_ATTRIBUTE, name, f"there is no attribute '{text}'", attribute_rules()
+                wgsl_codes.INVALID_ATTRIBUTE, name, f"there is no attribute '{text}'", attribute_rules(context.is_naga)
             )
             context.has_unknown_attribute = True
         elif place not in rule.places:

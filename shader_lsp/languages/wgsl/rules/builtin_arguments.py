@@ -12,7 +12,6 @@ from shader_lsp.semantics.model.values import Number, components
 
 _LARGEST_EXPONENTS = {HALF: 16, FLOAT: 128}
 _LARGEST_ABSTRACT_EXPONENT = 1024
-_BITS = 32
 
 
 def check_arguments(context: Context, call: tree.Call) -> bool:
@@ -27,8 +26,8 @@ def check_arguments(context: Context, call: tree.Call) -> bool:
             if outside := [each for each in _known(operand) if each not in allowed]:
                 error = operand, f"'{parameter.name}' goes from {allowed[0]} to {allowed[-1]}, not {outside[0]}"
     if error:
-        context.report_value(error[0], f"in '{function.name}', {error[1]}", wgsl_codes.INVALID_ARGUMENT)
-    return error is None
+        context.report_strictly(wgsl_codes.INVALID_ARGUMENT, error[0], f"in '{function.name}', {error[1]}")
+    return error is None or context.is_naga
 
 
 def _known(operand: Expression) -> list[Number]:
@@ -47,8 +46,8 @@ def _error_between(call: tree.Call) -> tuple[Expression, str] | None:
                 return operands[0], f"the edges must differ, but both are {low}"
     elif name in ("extractBits", "insertBits"):
         for offset, count in zip(_known(operands[-2]), _known(operands[-1]), strict=False):
-            if offset + count > _BITS:
-                return operands[-1], f"{count} bits at offset {offset} go past the {_BITS} that there are"
+            if offset + count > (bits := call.type.scalar.bits if isinstance(call.type, Numeric) else 0):
+                return operands[-1], f"{count} bits at offset {offset} go past the {bits} that there are"
     elif name == "ldexp" and isinstance(call.type, Numeric):
         largest = _LARGEST_EXPONENTS.get(call.type.scalar, _LARGEST_ABSTRACT_EXPONENT)
         if max(_known(operands[1]), default=0) > largest:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
-from shader_lsp.languages.wgsl.checking.context import ENABLED, SEVERITY, Context
-from shader_lsp.languages.wgsl.syntax.item_dependencies import DIRECTIVES, ItemDependencies
+from shader_lsp.languages.wgsl.checking.context import ENABLED, HAS_UNKNOWN_EXTENSION, SEVERITY, Context
+from shader_lsp.languages.wgsl.syntax.item_dependencies import DIRECTIVES, IMPORT, ItemDependencies
 from shader_lsp.languages.wgsl.tables.words import words_of
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import closest
@@ -26,12 +26,17 @@ def late_directives(unit: Unit[ItemDependencies]) -> Iterator[Problem]:
             if kind in DIRECTIVES and declaring is inclusion:
                 place = Span(segment.anchor, item.tokens[0].start, item.tokens[0].end)
                 yield Problem(codes.INVALID_DIRECTIVE, f"'{kind}' must come before all declarations", place)
-            elif kind not in DIRECTIVES and kind != SKIPPED:
+            elif kind not in (*DIRECTIVES, SKIPPED, IMPORT):
                 declaring = inclusion
 
 
 def check_enable(context: Context, node: Node) -> None:
     for name in node.children:
+        if context.is_naga and name.text.startswith("wgpu_") and name.text not in words_of("extension", True):
+            message = f"shader-lsp does not know '{name.text}', so it passes over names and attributes that it lacks"
+            context.report(codes.NOT_CHECKED, name, message)
+            context.environment.set_state(HAS_UNKNOWN_EXTENSION, True)
+            continue
         # After a typo, enable what was probably meant: one error should not flag every use.
         if extension := context.word(name, "extension") or closest(name.text, words_of("extension")):
             context.environment.set_state(ENABLED.of(extension), True)

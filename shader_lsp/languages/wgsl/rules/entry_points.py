@@ -17,7 +17,7 @@ from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Qualifiers
 from shader_lsp.semantics.model.symbols import Function, Phase
 from shader_lsp.semantics.model.tree import Expression
-from shader_lsp.semantics.model.types import Numeric, Struct, Type
+from shader_lsp.semantics.model.types import UINT, Numeric, Struct, Type
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed, with_article
 from shader_lsp.source.problems import Note, Problem
@@ -72,8 +72,10 @@ def _sizes(context: Context, attribute: Attribute) -> list[Expression]:
     if not arguments or len(arguments) < len(checked):
         return []
     if (type_ := common_type(argument.type for argument in arguments)) is None:
-        report(context, attribute.node, f"the arguments of '@{attribute.name}' must be all 'i32' or all 'u32'")
-        return []
+        if not context.is_naga:
+            report(context, attribute.node, f"the arguments of '@{attribute.name}' must be all 'i32' or all 'u32'")
+            return []
+        type_ = UINT
     arguments = [converted(context, argument, concrete_type(type_)) for argument in arguments]
     known = {argument: argument.constant for argument in arguments if isinstance(argument.constant, int)}
     for argument, size in known.items():
@@ -130,7 +132,7 @@ def _error(port: Port, stage: Stage, side: str) -> str:
     if qualifiers.semantic and "location" in qualifiers.layout:
         return "an input or output has '@builtin' or '@location', not both"
     if builtin := qualifiers.semantic:
-        uses = builtin_values()[builtin].uses
+        uses = builtin_values(True)[builtin].uses
         return "" if use in uses else f"'{builtin}' is {listed(map(_in_words, uses))}, not {_in_words(use)}"
     if isinstance(port.type, Struct):
         return "the struct of an input or output cannot hold another struct"

@@ -7,13 +7,13 @@ from shader_lsp.languages.wgsl.rules.attributes import Attribute, Attributes, nu
 from shader_lsp.languages.wgsl.tables.words import builtin_values
 from shader_lsp.languages.wgsl.types.traits import has_error
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
-from shader_lsp.semantics.model.types import BOOL, FLOAT, Array, Member, Numeric, Scalar, Struct, Type, Vector
+from shader_lsp.semantics.model.types import BOOL, FLOAT, INT, Array, Member, Numeric, Scalar, Struct, Type, Vector
 from shader_lsp.source.problems import Note
 
 # Marks an input or output whose attributes have an error, so that the entry point's rules skip it.
 RECOVERED = "recovered"
 
-_TYPE_FLAGS = {"perspective": "smooth", "linear": "noperspective", "flat": "flat"}
+_TYPE_FLAGS = {"perspective": "smooth", "linear": "noperspective", "flat": "flat", "per_vertex": "flat"}
 _DEPTH_FLAGS = {"less": "depth_less", "greater": "depth_greater"}
 
 
@@ -28,7 +28,8 @@ def interface_qualifiers(
         builtin = _builtin(context, attribute, type_, layout)
     if attribute := attributes.get("location"):
         layout["location"] = number_of(context, attribute)
-        if not (has_error(type_) or (isinstance(type_, Scalar | Vector) and type_.scalar is not BOOL)):
+        is_per_vertex = context.is_naga and isinstance(type_, Array) and type_.length == 3
+        if not (has_error(type_) or is_per_vertex or (isinstance(type_, Scalar | Vector) and type_.scalar is not BOOL)):
             report(
                 context,
                 attribute.node,
@@ -44,6 +45,8 @@ def interface_qualifiers(
             report(context, attribute.node, "'@interpolate' needs '@location'")
         elif flags and "flat" not in flags and isinstance(type_, Numeric) and type_.scalar.is_integer:
             report(context, attribute.node, "integers cannot be interpolated; use '@interpolate(flat)'")
+    elif context.is_naga and "location" in attributes and isinstance(type_, Numeric) and type_.scalar.is_integer:
+        flags = {"flat"}
     if attribute := attributes.get("invariant"):
         flags.add("invariant")
         if builtin != "position" and len(context.problems) == reported and not context.has_unknown_attribute:
@@ -51,26 +54,28 @@ def interface_qualifiers(
     if (
         len(context.problems) > reported
         or context.has_unknown_attribute
+        or "second_blend_source" in attributes
         or any(each.arguments is None for each in attributes.values())
     ):
         flags.add(RECOVERED)
-    spirv_name = builtin_values()[builtin].spirv_name if builtin else ""
+    spirv_name = builtin_values(context.is_naga)[builtin].spirv_name if builtin else ""
     return Qualifiers(storage, flags=frozenset(flags), layout=layout, builtin=spirv_name, semantic=builtin)
 
 
 def _builtin(context: Context, attribute: Attribute, type_: Type, layout: dict[str, int | None]) -> str:
     if not attribute.arguments or not (
-        name := context.word(attribute.arguments[0], "built-in value", builtin_values())
+        name := context.word(attribute.arguments[0], "built-in value", builtin_values(context.is_naga))
     ):
         return ""
-    value = builtin_values()[name]
+    value = builtin_values(context.is_naga)[name]
     context.require(value.extension, attribute.node, f"'{name}'")
     if name == "clip_distances":
         fits = type(type_) is Array and type_.element is FLOAT and 0 < (type_.length or 0) <= limits.CLIP_DISTANCES
         wanted = f"'{value.type}' with N up to {limits.CLIP_DISTANCES}"
     else:
         fits, wanted = context.printer.type(type_) == value.type and not isinstance(type_, Struct), f"'{value.type}'"
-    if not fits and not has_error(type_):
+    is_as_before = name == "view_index" and type_ is INT  # in naga before 28
+    if not (fits or is_as_before) and not has_error(type_):
         report(context, attribute.node, f"'{name}' has the type {wanted}, not {context.quoted(type_)}")
     for mode in attribute.arguments[1:]:
         if name != "frag_depth":

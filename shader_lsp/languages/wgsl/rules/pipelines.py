@@ -19,11 +19,11 @@ from shader_lsp.source.spans import Span
 _Routes = dict[str, tuple[str, Span] | None]
 
 
-def pipeline_problems(summaries: dict[str, Summary]) -> Iterator[Problem]:
+def pipeline_problems(summaries: dict[str, Summary], *, is_naga: bool) -> Iterator[Problem]:
     for summary in summaries.values():
         if summary.entry_point:
             routes = _routes(summaries, summary.entry_point.function.name)
-            yield from _stage_problems(summaries, summary.entry_point, routes)
+            yield from _stage_problems(summaries, summary.entry_point, routes, is_naga=is_naga)
             yield from _binding_problems(summaries, summary.entry_point, routes)
 
 
@@ -55,12 +55,17 @@ def _variable_limit(variable: Variable, span: Span) -> StageLimit | None:
     return None
 
 
-def _stage_problems(summaries: dict[str, Summary], entry: EntryPoint, routes: _Routes) -> Iterator[Problem]:
+def _stage_problems(
+    summaries: dict[str, Summary], entry: EntryPoint, routes: _Routes, *, is_naga: bool
+) -> Iterator[Problem]:
+    """wgpu has a feature that lets a vertex shader write to buffers and textures."""
     assert entry.stage
     for name in routes:
         summary = summaries[name]
-        for limit in (*summary.stage_limits, *map(_variable_limit, summary.variables, summary.variables.values())):
-            if limit and entry.stage.value not in limit.stages:
+        of_variables = () if is_naga else map(_variable_limit, summary.variables, summary.variables.values())
+        for limit in (*summary.stage_limits, *of_variables):
+            is_lifted = is_naga and limit and limit.what.startswith("'atomic")
+            if limit and entry.stage.value not in limit.stages and not is_lifted:
                 allowed = listed([Stage(each).words for each in limit.stages.split("|")], "and")
                 actual = f"'{entry.function.name}' is a {entry.stage.words} shader"
                 message = f"{limit.what} is only for {allowed} shaders, but {actual}"

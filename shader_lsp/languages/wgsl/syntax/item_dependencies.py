@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 
 from shader_lsp.syntax.nodes import NAME, Node
 from shader_lsp.syntax.segments import Item
 
 DIRECTIVES = ("enable", "requires", "diagnostic")
+IMPORT = "import"  # the kind of node that a dialect makes of one
 
 _VARIABLES = ("var", "let", "const", "override")
 _DECLARATIONS = frozenset(("function", "struct", "alias", *_VARIABLES))
@@ -15,6 +18,11 @@ _ATTRIBUTES_OF_WORDS = ("builtin", "interpolate", "diagnostic")
 
 
 class ItemDependencies:
+    # Only in a program of modules:
+    prefix = ""  # of the names that it declares
+    links: Mapping[str, str] = {}  # for each name that it uses, the one in the table of globals; empty if unknown
+    imported: Sequence[tuple[str, Node, Node | None]] = ()  # each name that it brings in, its last segment and alias
+
     def __init__(self, item: Item[ItemDependencies]) -> None:
         self._nodes = nodes = item.tree.children
         names = [node.name for node in nodes if node.kind in _DECLARATIONS]
@@ -34,6 +42,11 @@ class ItemDependencies:
             elif node.kind not in DIRECTIVES:
                 finder.visit([node])
         return finder.used
+
+    def linked(self, prefix: str, links: Mapping[str, str]) -> ItemDependencies:
+        other = copy(self)
+        other.prefix, other.links = prefix, links
+        return other
 
 
 def _skipped_globals(item: Item[ItemDependencies]) -> frozenset[str]:

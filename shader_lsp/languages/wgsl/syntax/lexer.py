@@ -10,13 +10,19 @@ _NUMBER = (
 # Python's \w lacks the combining marks that a name may hold, so take too much; declaring the name judges it.
 _NAME = r"(?:[^\W\d]|[\u1885\u1886\u2118\u212e])\w*(?:[^\x00-\x7f\s\w\u200e\u200f\ufeff\ufffd]\w*)*"
 
-LEXER = Lexer(
-    _NUMBER,
-    "<<= >>= ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^= ->",
-    "(){}[].,;:=+-*/%<>!~&|^@",
-    name=_NAME,
-    blank=r"[ \t\f\v\x85\u200e\u200f\u2028\u2029\ufeff]",
-    continuation=None,
-    comment_ends=r"\v\f\x85\u2028\u2029",
-    nested_comments=True,
-)
+
+def _lexer(more_operators: str = "") -> Lexer:
+    return Lexer(
+        _NUMBER,
+        f"<<= >>= ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^= -> {more_operators}",
+        "(){}[].,;:=+-*/%<>!~&|^@",
+        name=_NAME,
+        blank=r"[ \t\f\v\x85\u200e\u200f\u2028\u2029\ufeff]",
+        continuation=None,
+        comment_ends=r"\v\f\x85\u2028\u2029",
+        nested_comments=True,
+    )
+
+
+LEXER = _lexer()
+MODULE_LEXER = _lexer(":: #")  # for the dialects that have imports

@@ -59,14 +59,15 @@ def _add_with_needs(order: Order, root: Item[ItemDependencies], done: set[Item[I
             order.early.add(name)
             cycle = list(path)[list(path).index(needed) :]
             if not any(each.is_broken for each in cycle):
-                order.problems.append(_cycle_problem(cycle, [name, *(path[each][0] for each in cycle[1:]), name]))
+                order.problems.append(cycle_problem(cycle, [name, *(path[each][0] for each in cycle[1:]), name]))
         else:
             del path[item]
             done.add(item)
             order.items.append(item)
 
 
-def _cycle_problem(cycle: list[Item[ItemDependencies]], names: list[str]) -> Problem:
+def cycle_problem(cycle: list[Item[ItemDependencies]], names: list[str]) -> Problem:
+    """The first name is as it is declared, and each other as the item before it writes it."""
     notes = tuple(
         Note(f"'{user}' uses '{used}' here", _span(item, item.state.used[used]))
         for item, user, used in zip(cycle, names, names[1:], strict=False)

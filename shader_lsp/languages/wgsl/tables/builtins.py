@@ -21,13 +21,14 @@ from functools import lru_cache
 from shader_lsp.languages.wgsl.tables.words import TABLES
 from shader_lsp.languages.wgsl.types.conversions import conversion_rank, is_abstract
 from shader_lsp.languages.wgsl.types.descriptions import describe_type
+from shader_lsp.languages.wgsl.types.naga import NAGA_TYPES, RAY_QUERY
 from shader_lsp.languages.wgsl.types.names import ABSTRACT, TEXTURES, TYPES, WIDE_ATOMIC, result_struct
 from shader_lsp.semantics import overloads
 from shader_lsp.semantics.builtin_table import BuiltinTable
 from shader_lsp.semantics.model.symbols import Function, Symbol
 from shader_lsp.semantics.model.types import VOID, Atomic, Image, Opaque, Pointer, Scalar, Type, scalar_or_vector
 
-_NAMED = {**TYPES, **ABSTRACT, "void": VOID}
+_NAMED = {**TYPES, **NAGA_TYPES, **ABSTRACT, "void": VOID}
 _TEMPLATED = re.compile(r"(\w+)<(\w+)(?:,(\w+))?>")
 
 
@@ -40,16 +41,16 @@ def _table_type(text: str) -> Type:
         return replace(TEXTURES[name], texel=_NAMED[first], access=second)
     scalar = _NAMED[second if name == "ptr" else first]
     if not isinstance(scalar, Scalar):
-        return Pointer(WIDE_ATOMIC, first, "read_write")
+        return Pointer(RAY_QUERY if scalar is RAY_QUERY else WIDE_ATOMIC, first, "read_write")
     if name == "ptr":
         return Pointer(Atomic(scalar), first, "read_write")
     return result_struct(name, scalar_or_vector(scalar, int(second)))
 
 
 # A file may use the families of those before it.
-FUNCTIONS = BuiltinTable(
-    [TABLES / f"{topic}.txt" for topic in ("math", "textures", "memory", "subgroups")], _table_type
-)
+_PATHS = [TABLES / f"{topic}.txt" for topic in ("math", "textures", "memory", "subgroups")]
+FUNCTIONS: BuiltinTable = BuiltinTable(_PATHS, _table_type)
+NAGA_FUNCTIONS: BuiltinTable = BuiltinTable([*_PATHS, TABLES / "naga.txt"], _table_type)
 
 
 def _without_format(type_: Type) -> Type:
@@ -62,11 +63,11 @@ def argument_rank(source: Type, target: Type) -> int | None:
 
 
 @lru_cache(maxsize=4096)
-def best_overload(name: str, types: tuple[Type, ...], is_constant: bool) -> Function | None:
+def best_overload(table: BuiltinTable, name: str, types: tuple[Type, ...], is_constant: bool) -> Function | None:
     """The abstract versions serve only calls whose arguments are all constant."""
     candidates = [
         function
-        for function in FUNCTIONS.overloads(name)
+        for function in table.overloads(name)
         if is_constant or not any(is_abstract(parameter.type) for parameter in function.parameters)
     ]
     for function in overloads.best(candidates, types, argument_rank):
@@ -81,5 +82,5 @@ def best_overload(name: str, types: tuple[Type, ...], is_constant: bool) -> Func
 def documentation(symbol: Symbol) -> str:
     """One line about a built-in; empty for anything else."""
     if isinstance(symbol, Function):
-        return FUNCTIONS.documentation(symbol.name) if symbol.operation else ""
+        return NAGA_FUNCTIONS.documentation(symbol.name) if symbol.operation else ""
     return describe_type(symbol) if isinstance(symbol, Type) else ""

@@ -42,7 +42,7 @@ def instantiate(row: Function, chosen: Type, types: list[Type]) -> Function | No
 
 def _bits(type_: Type) -> int:
     if isinstance(type_, Scalar | Vector) and type_.scalar is not BOOL:
-        return type_.components * (16 if type_.scalar is HALF else 32)
+        return type_.components * (32 if is_abstract(type_) else type_.scalar.bits)
     return 0
 
 

@@ -27,9 +27,10 @@ class BuiltinValue(NamedTuple):
 
 
 @cache
-def words_of(part: str) -> dict[str, str]:
+def words_of(part: str, for_naga: bool = False) -> dict[str, str]:
     """The words of a section of words.txt, each with its documentation."""
-    lines = (line.partition(": ") for line, section in table_lines(TABLES / "words.txt") if section == part)
+    sections = (part, f"naga {part}") if for_naga else (part,)
+    lines = (line.partition(": ") for line, section in table_lines(TABLES / "words.txt") if section in sections)
     return {word: text for words, _, text in lines for word in words.split()}
 
 
@@ -38,23 +39,23 @@ def inclusive_range(text: str) -> range:
     return range(int(low), int(high) + 1)
 
 
-def _rows(name: str) -> Iterator[list[str]]:
-    for line, _ in table_lines(TABLES / name):
+def _rows(name: str, for_naga: bool) -> Iterator[list[str]]:
+    for line in (line for line, section in table_lines(TABLES / name) if for_naga or not section):
         cells, _, text = line.partition(" : ")
         yield [*("" if cell == "-" else cell for cell in cells.split()), text]
 
 
 @cache
-def attribute_rules() -> dict[str, AttributeRule]:
+def attribute_rules(for_naga: bool = False) -> dict[str, AttributeRule]:
     return {
         name: AttributeRule(inclusive_range(counts), tuple(places.split("|")), extension, text)
-        for name, counts, places, extension, text in _rows("attributes.txt")
+        for name, counts, places, extension, text in _rows("attributes.txt", for_naga)
     }
 
 
 @cache
-def builtin_values() -> dict[str, BuiltinValue]:
+def builtin_values(for_naga: bool = False) -> dict[str, BuiltinValue]:
     return {
         name: BuiltinValue(type_.replace(",", ", "), spirv_name, tuple(uses.split("|")), *rest)
-        for name, type_, spirv_name, uses, *rest in _rows("inputs.txt")
+        for name, type_, spirv_name, uses, *rest in _rows("inputs.txt", for_naga)
     }

@@ -6,10 +6,11 @@ import sys
 from shader_lsp.languages.wgsl.types.printer import PRINTER
 from shader_lsp.semantics.constants.arithmetic import Arithmetic, EvaluationError
 from shader_lsp.semantics.model.tree import Op
-from shader_lsp.semantics.model.types import ABSTRACT_FLOAT, ABSTRACT_INT, FLOAT, HALF, INT, UINT, Kind, Scalar
+from shader_lsp.semantics.model.types import ABSTRACT_FLOAT, ABSTRACT_INT, DOUBLE, FLOAT, HALF, INT, UINT, Kind, Scalar
 from shader_lsp.semantics.model.values import Number, Value, integer_range, map_components, round_float, wrap
 
 LARGEST = {HALF: 65504.0, FLOAT: float.fromhex("0x1.fffffep127"), ABSTRACT_FLOAT: sys.float_info.max}
+LARGEST[DOUBLE] = sys.float_info.max
 DIVIDES_BY_ZERO = "this divides by zero"
 
 # The largest integer of each type that an f32 holds too.
@@ -61,7 +62,7 @@ class StrictArithmetic(Arithmetic):
         if target.is_integer:
             bounds = integer_range(target)
             if source.is_float:
-                largest = _LARGEST_FROM_F32[target] if source is FLOAT else bounds.stop - 1
+                largest = _LARGEST_FROM_F32.get(target, bounds.stop - 1) if source is FLOAT else bounds.stop - 1
                 return int(min(max(value, bounds.start), largest))
             if source is ABSTRACT_INT and value not in bounds:
                 raise _too_large(target, value)
@@ -92,4 +93,12 @@ class StrictArithmetic(Arithmetic):
         return value << count
 
 
+class NagaArithmetic(StrictArithmetic):
+    """A number that rounds to the largest of a type fits in it."""
+
+    def convert(self, source: Scalar, target: Scalar, value: Number) -> Number:
+        return self.fit(target, value) if target.is_float else super().convert(source, target, value)
+
+
 STRICT = StrictArithmetic()
+ROUNDING = NagaArithmetic()

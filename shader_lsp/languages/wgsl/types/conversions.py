@@ -1,11 +1,14 @@
 """Automatic conversions. WGSL has them only from the abstract types of constants."""
 
-from collections.abc import Iterable
+from __future__ import annotations
 
-from shader_lsp.languages.wgsl.checking.context import Context
-from shader_lsp.languages.wgsl.types.arithmetic import STRICT
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from shader_lsp.languages.wgsl.types.naga import WIDE_SCALARS
 from shader_lsp.languages.wgsl.types.names import ResultStruct, result_struct
-from shader_lsp.semantics.constants.arithmetic import EvaluationError
+from shader_lsp.semantics.constants.arithmetic import Arithmetic, EvaluationError
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression
@@ -20,16 +23,22 @@ from shader_lsp.semantics.model.types import (
     Numeric,
     Pointer,
     Scalar,
+    Struct,
     Type,
     is_error,
 )
 from shader_lsp.semantics.model.values import Value, map_components, part_types, parts
 from shader_lsp.source import codes
 
+if TYPE_CHECKING:
+    from shader_lsp.languages.wgsl.checking.context import Context
+
 # In the order of the specification's conversion ranks.
 _CONVERSIONS = (
     *((ABSTRACT_FLOAT, target) for target in (FLOAT, HALF)),
     *((ABSTRACT_INT, target) for target in (INT, UINT, ABSTRACT_FLOAT, FLOAT, HALF)),
+    *((ABSTRACT_INT, target) for target in WIDE_SCALARS.values()),
+    (ABSTRACT_FLOAT, WIDE_SCALARS["f64"]),
 )
 _RANKS = {pair: rank for rank, pair in enumerate(_CONVERSIONS, 1)}
 _DEFAULTS = {ABSTRACT_INT: INT, ABSTRACT_FLOAT: FLOAT}
@@ -97,19 +106,19 @@ def converted(context: Context, expression: Expression, target: Type) -> Express
     result = tree.Convert(expression.start, expression.end, target, expression, phase=expression.phase)
     if expression.value is not None:
         try:
-            result.value = _converted_value(source, target, expression.value)
+            result.value = _converted_value(context.arithmetic, source, target, expression.value)
         except EvaluationError as error:
             context.report_value(expression, str(error))
     return result
 
 
-def _converted_value(source: Type, target: Type, value: Value) -> Value:
+def _converted_value(arithmetic: Arithmetic, source: Type, target: Type, value: Value) -> Value:
     if isinstance(source, Numeric) and isinstance(target, Numeric):
         old, new = source.scalar, target.scalar
         if isinstance(value, tuple):
-            return map_components(lambda each: STRICT.convert(old, new, each), value)
-        return STRICT.convert(old, new, value)
-    return tuple(map(_converted_value, part_types(source), part_types(target), parts(value)))
+            return map_components(lambda each: arithmetic.convert(old, new, each), value)
+        return arithmetic.convert(old, new, value)
+    return tuple(map(partial(_converted_value, arithmetic), part_types(source), part_types(target), parts(value)))
 
 
 def coerced(context: Context, expression: Expression, target: Type, receiver: str) -> Expression:
@@ -119,6 +128,8 @@ def coerced(context: Context, expression: Expression, target: Type, receiver: st
     if conversion_rank(expression.type, target) is not None:
         return converted(context, expression, target)
     message = f"{receiver} needs {context.quoted(target)}, not {context.quoted(expression.type)}"
+    if isinstance(target, Struct) and context.quoted(target) == context.quoted(expression.type):
+        message += ": these are two structs of one name, from different modules"
     if isinstance(target, Pointer) and target.pointee == expression.type:
         message += "; take the address with '&'"
     return context.reject(codes.TYPE_MISMATCH, expression, message, expression)

@@ -1,15 +1,19 @@
 """One line about each built-in type, for hovers."""
 
 from shader_lsp.languages.wgsl.types.conversions import is_abstract
+from shader_lsp.languages.wgsl.types.naga import BindingArray
 from shader_lsp.languages.wgsl.types.printer import PRINTER
 from shader_lsp.languages.wgsl.types.traits import has_bool, has_error, is_buffer, layout
 from shader_lsp.semantics.layout import is_runtime_sized
 from shader_lsp.semantics.model.types import (
     BOOL,
+    DOUBLE,
     FLOAT,
     HALF,
     INT,
+    INT64,
     UINT,
+    UINT64,
     Array,
     Atomic,
     Image,
@@ -29,6 +33,9 @@ _SCALARS = {
     UINT: "An unsigned 32-bit integer",
     FLOAT: "A 32-bit floating-point number",
     HALF: "A 16-bit floating-point number",
+    INT64: "A signed 64-bit integer",
+    UINT64: "An unsigned 64-bit integer",
+    DOUBLE: "A 64-bit floating-point number",
 }
 
 
@@ -40,6 +47,8 @@ def describe_type(type_: Type) -> str:
             return _with_layout(f"A vector of {type_.components} {PRINTER.type(type_.scalar)}", type_)
         case Matrix():
             return _with_layout(f"A matrix of {type_.columns} columns and {type_.rows} rows", type_)
+        case BindingArray():
+            return "Many resources of one type at one binding."
         case Array():
             return _with_layout("An array" if type_.length else "An array whose buffer decides its length", type_)
         case Atomic():

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
+from shader_lsp.languages.wgsl.types.naga import WIDE_SCALARS
 from shader_lsp.semantics.model.types import (
     ABSTRACT_FLOAT,
     ABSTRACT_INT,
@@ -34,7 +35,6 @@ ABSTRACT = {"AbstractInt": ABSTRACT_INT, "AbstractFloat": ABSTRACT_FLOAT}
 SUFFIXES = {INT: "i", UINT: "u", FLOAT: "f", HALF: "h"}
 VECTORS = {f"vec{count}": count for count in (2, 3, 4)}
 MATRICES = {f"mat{columns}x{rows}": (columns, rows) for columns in (2, 3, 4) for rows in (2, 3, 4)}
-WIDE_ATOMIC = Atomic(UINT64)  # atomic<vec2u>
 BUFFER = Opaque("buffer")  # with a size, that is its one argument
 
 _SHAPES = {
@@ -75,6 +75,14 @@ class OverrideArray(Array):
     sized_by: object = None  # that override, or else the expression
 
 
+@dataclass(frozen=True, slots=True)
+class _PairAtomic(Atomic):
+    """Not the type that naga calls `atomic<u64>`."""
+
+
+WIDE_ATOMIC = _PairAtomic(UINT64)  # atomic<vec2u>
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class ResultStruct(Struct):
     """What `frexp`, `modf` or `atomicCompareExchangeWeak` gives."""
@@ -86,7 +94,8 @@ class ResultStruct(Struct):
 def result_struct(function: str, of: Numeric) -> ResultStruct:
     scalar = of.scalar
     width = f"vec{of.components}_" if isinstance(of, Vector) else ""
-    name = f"__{function}_result_{width}{next((name for name in SCALARS if SCALARS[name] is scalar), 'abstract')}"
+    names = (name for name, each in (SCALARS | WIDE_SCALARS).items() if each is scalar)
+    name = f"__{function}_result_{width}{next(names, 'abstract')}"
     members: dict[str, Type] = {"old_value": of, "exchanged": BOOL}
     if function == "modf":
         members = {"fract": of, "whole": of}
@@ -97,4 +106,6 @@ def result_struct(function: str, of: Numeric) -> ResultStruct:
 
 
 def texel_of(format_: str) -> Scalar:
+    if format_ == "r64uint":
+        return UINT64
     return UINT if format_.endswith("uint") else INT if format_.endswith("sint") else FLOAT

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from shader_lsp.languages.wgsl.types.memory_views import view_of_variable
+from shader_lsp.languages.wgsl.types.naga import WIDE_SCALARS, WIDE_SUFFIXES, BindingArray
 from shader_lsp.languages.wgsl.types.names import ABSTRACT, TEXTURES, TYPES, WIDE_ATOMIC, OverrideArray
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import Alias, Function, Phase, Variable
@@ -28,7 +29,7 @@ from shader_lsp.semantics.model.types import (
 from shader_lsp.semantics.model.values import Number, Value
 from shader_lsp.semantics.type_printer import TypePrinter
 
-_NAMES = {type_: name for name, type_ in {**TYPES, **ABSTRACT, "atomic<vec2u>": WIDE_ATOMIC}.items()}
+_NAMES = {type_: name for name, type_ in {**TYPES, **WIDE_SCALARS, **ABSTRACT, "atomic<vec2u>": WIDE_ATOMIC}.items()}
 _TEXTURE_NAMES = {image: name for name, image in TEXTURES.items()}
 _ATTRIBUTES = {"set": "group", "binding": "binding", "constant_id": "id", "location": "location"}
 _ATTRIBUTES |= {"index": "blend_src", "align": "align", "size": "size"}
@@ -52,7 +53,8 @@ class WgslTypePrinter(TypePrinter):
             case OverrideArray(sized_by=size):
                 return "array", [self.type(type_.element), size.name if isinstance(size, Variable) else "..."]
             case Array(element, length):
-                return "array", [self.type(element), *([str(length)] if length else [])]
+                name = "binding_array" if isinstance(type_, BindingArray) else "array"
+                return name, [self.type(element), *([str(length)] if length else [])]
             case Atomic(scalar):
                 return "atomic", [self.type(scalar)]
             case Pointer(pointee, space, access):
@@ -89,6 +91,8 @@ class WgslTypePrinter(TypePrinter):
         return f"struct {struct.name} {{\n{lines}}}"
 
     def number(self, scalar: Scalar, value: Number) -> str:
+        if suffix := next((suffix for suffix, each in WIDE_SUFFIXES.items() if each is scalar), ""):
+            return f"{value}{suffix}"
         return super().number(scalar, value) + ("h" if scalar is HALF else "")
 
     def value(self, type_: Type, value: Value, *room: int) -> str:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from shader_lsp.languages.wgsl.types.naga import ACCELERATION_STRUCTURE, BindingArray
 from shader_lsp.languages.wgsl.types.names import BUFFER, OverrideArray
 from shader_lsp.semantics.layout import Layout, Rules, layout_of
 from shader_lsp.semantics.model.types import (
@@ -26,7 +27,13 @@ def layout(type_: Type) -> Layout:
 
 
 def is_handle(type_: Type) -> bool:
-    return isinstance(type_, Image | Sampler)
+    type_ = resource_of(type_)
+    return isinstance(type_, Image | Sampler) or type_ is ACCELERATION_STRUCTURE
+
+
+def resource_of(type_: Type) -> Type:
+    """One element of a binding array; any other type itself."""
+    return type_.element if isinstance(type_, BindingArray) else type_
 
 
 def is_buffer(type_: Type) -> bool:
@@ -45,7 +52,7 @@ def is_runtime_array(type_: Type) -> bool:
 
 def is_plain(type_: Type) -> bool:
     """Whether an array or a struct may hold it."""
-    return type_ is ERROR or isinstance(type_, Numeric | Atomic | Array | Struct)
+    return type_ is ERROR or (isinstance(type_, Numeric | Atomic | Array | Struct) and type(type_) is not BindingArray)
 
 
 @lru_cache(maxsize=1024)

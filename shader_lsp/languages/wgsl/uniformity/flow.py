@@ -23,6 +23,8 @@ _VARIATION = {"workgroup": 0, "subgroup": BETWEEN_SUBGROUPS, "": BETWEEN_INVOCAT
 
 def analyze_uniformity(context: Context, definition: tree.FunctionDefinition, stage: Stage | None) -> None:
     """Leaves the function's tags for its callers, and its graph in the summary."""
+    if context.is_naga:  # it does not hold shaders to these rules
+        return
     summary, environment = context.summary, context.environment
     callees = [environment.state(TAGS.of(name)) for name in summary.callees]
     function = definition.function
@@ -44,7 +46,7 @@ def _input_variation(parameter: Variable, stage: Stage) -> int:
     names = [part.qualifiers.semantic for part in parts]
     if stage is not Stage.COMPUTE:
         return BETWEEN_INVOCATIONS
-    return max((_VARIATION[builtin_values()[name].same_within if name else ""] for name in names), default=0)
+    return max((_VARIATION[builtin_values(True)[name].same_within if name else ""] for name in names), default=0)
 
 
 class _Flow(Values):

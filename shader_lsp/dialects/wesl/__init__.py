@@ -1,0 +1,1 @@
+"""WESL: WGSL with `import`, paths such as `package::lights::sun`, and `@if`."""
