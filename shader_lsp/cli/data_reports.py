@@ -125,7 +125,7 @@ def _github_annotation(given: str, diagnostic: Json, top: str) -> str:
     def shown(path: str) -> str:
         return path_below(top, absolute_path(path)) or path
 
-    place = diagnostic if _is_users(diagnostic) else {"path": given, "line": 1, "endLine": 1}
+    place: Json = diagnostic if _is_users(diagnostic) else {"path": given, "line": 1, "endLine": 1}
     properties = {"title": f"shader-lsp ({diagnostic['code']})"}
     if place["path"] != STDIN:
         properties |= {"file": shown(place["path"]), "line": place["line"], "endLine": place["endLine"]}
