@@ -1,5 +1,6 @@
-"""Rewrites the parts of the manual that come from the product's own tables. Run it from anywhere, with no arguments."""
+"""Rewrites the settings' schema, and the parts of the manual that come from the product's own tables."""
 
+import json
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from shader_lsp.lints import manual
 from shader_lsp.lints.runner import LINTS
 from shader_lsp.source import codes as shared_codes
 from shader_lsp.source.problems import Code
+from shader_lsp.workspace.settings.project_file import project_schema
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 MARK = "<!-- tools/generate_docs.py writes everything below this line. -->\n"
@@ -64,3 +66,5 @@ def current_text(page: str) -> str:
 if __name__ == "__main__":
     for name in PAGES:
         (DOCS / name).write_text(current_text(name), "utf-8", newline="\n")
+    schema = json.dumps(project_schema(), indent=2) + "\n"
+    (DOCS.parent / "shader-lsp.schema.json").write_text(schema, "utf-8", newline="\n")
