@@ -34,7 +34,6 @@ class HlslDetection(Detection):
     )
     lexer = LEXER
     dialects: ClassVar = {
-        "ShaderLab": re.compile(r'\A\s*Shader\s+"|^[ \t]*(?:CG|HLSL)(?:PROGRAM|INCLUDE)\b', re.MULTILINE),
         "Slang": re.compile(
             r"\n[ \t]*+(?:import|module|implementing|__include|__exported[ \t]+import)[ \t]+[\w.\"/-]+[ \t]*;"
         ),

@@ -40,7 +40,7 @@ _LANGUAGES = {
 }
 # Each is (the nearest language that we read, the dialect's name).
 _DIALECTS = {
-    "shader": ("hlsl", "ShaderLab"),
+    "shader": ("hlsl", "a format other than ShaderLab"),
     "slang": ("hlsl", "Slang"),
 }
 _VERSION_LINE = re.compile(r"^[ \t]*#[ \t]*version[ \t]+\d", re.MULTILINE)

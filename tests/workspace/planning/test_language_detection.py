@@ -116,9 +116,10 @@ async def test_the_context_follows_the_text(editor):
     [
         ("a.wgsl", "// a\n#import light\nfn f() -> f32 { return sun(); }\n", "a preprocessor", 2),
         ("a.wgsl", "fn f() {\n#ifdef FOG\nfog();\n#endif\n}\n", "a preprocessor", 2),
-        ("a.glsl", "#shader vertex\nvoid main() {}\n#shader fragment\nvoid main() {}\n", "splits into stages", 1),
-        ("a.glsl", "#pragma sokol @vs vs\nvoid main() {}\n", "splits into stages", 1),
-        ("a.glsl", "#[compute]\n#version 450\nvoid main() {}\n", "Godot", 1),
+        ("a.glsl", "#[modes]\n#[vertex]\nvoid main() {}\n", "Godot's own shaders", 1),
+        ("a.glsl", "// a\n$input v_color\nvoid main() {}\n", "bgfx", 2),
+        ("a.hlsl", "import light;\n", "Slang", 1),
+        ("a.shader", "textures/wall\n{\n    cull none\n}\n", "other than ShaderLab", 1),
     ],
 )
 def test_a_foreign_dialect_gets_one_note(folder, name, text, dialect, line):
@@ -126,6 +127,24 @@ def test_a_foreign_dialect_gets_one_note(folder, name, text, dialect, line):
     (note,) = folder.check(name)
     assert (note["code"], note["severity"], note["line"]) == ("unsupported-dialect", "information", line)
     assert dialect in note["message"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.glsl", "#shader vertex\n#version 450\nvoid main() { nope; }\n"),
+        ("a.glsl", "#pragma sokol @vs vs\nvoid main() { nope; }\n#pragma sokol @end\n"),
+        ("a.glsl", "#[vertex]\n#version 450\nvoid main() { nope; }\n"),
+        ("a.hlsl", 'Shader "A" { SubShader {\nHLSLPROGRAM\nfloat f() { return nope; }\nENDHLSL\n} }\n'),
+        ("a.wesl", "fn f() -> f32 { return nope; }\n"),
+        ("a.wgsl", "@if(FOG)\nfn f() -> f32 { return nope; }\n"),
+        ("a.wgsl", "#define_import_path fog\nfn f() -> f32 { return nope; }\n"),
+    ],
+)
+def test_a_dialect_that_we_read_is_checked(folder, name, text):
+    folder.write({name: text})
+    codes = folder.codes(name)
+    assert "undeclared-name" in codes and "unsupported-dialect" not in codes
 
 
 def test_a_dialect_in_a_comment_is_none(folder):
