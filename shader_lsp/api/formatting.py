@@ -1,6 +1,7 @@
 """Finds a file's language and style, and formats it: once, for the server, the command line and Python."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 
 from shader_lsp import languages
@@ -39,6 +40,7 @@ def format_file(
     assumed_language: str | None = None,
     unit: Unit | None = None,
     memory: Memory | None = None,
+    pause: Callable[[], None] = lambda: None,
 ) -> Formatted | FormattedContainer:
     """`fallback` is the editor's style, which `.editorconfig` overrides. Raises FormatError."""
     name = workspace.files.spelling(file.path)
@@ -59,8 +61,8 @@ def format_file(
     if layout:
         return FormattedContainer(file, layout, style)
     if isinstance(system, ModuleSystem):
-        return Formatted(file, system.language, style, unit or system.parse_alone(file), memory)
-    return Formatted(file, languages.language_named(chosen[0]), style, unit, memory)
+        return Formatted(file, system.language, style, unit or system.parse_alone(file), memory, pause)
+    return Formatted(file, languages.language_named(chosen[0]), style, unit, memory, pause)
 
 
 def _is_plainly_shader(file: SourceFile) -> bool:

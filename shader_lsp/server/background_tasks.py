@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from typing import TypeVar
 
 from lsprotocol import types
@@ -94,6 +95,9 @@ class BackgroundTasks:
             await self._guarded(self.after_review)
             if session.initialization_options.get("includedFiles") is True:
                 self._announce_included(await self._guarded(session.contexts.host_headers))
+            for uri, work in product(list(session.documents), session.work_ahead):
+                await self.rested()
+                await self._guarded(partial(work, uri))
             is_watched = bool(await self._guarded(self._are_documents_watched))
 
     def _are_documents_watched(self) -> bool:

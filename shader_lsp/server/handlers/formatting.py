@@ -1,21 +1,19 @@
 """Formatting of a document, of a range, and on typing."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from shader_lsp.api.formatting import LeftAloneError, format_file
+from shader_lsp.api.formatting import LeftAloneError
 from shader_lsp.formatting.errors import FormatError
-from shader_lsp.formatting.formatter import Memory
 from shader_lsp.formatting.style import WIDEST_INDENT, Style
 from shader_lsp.ide.format_ranges import lines_between, typed_range
+from shader_lsp.server.document_formatter import DocumentFormatter
 from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import Location, SourceFile
 
-_DOCUMENTS_KEPT = 8
 _TRIGGERS = types.DocumentOnTypeFormattingOptions(first_trigger_character="}", more_trigger_character=[";", "\n"])
 
 _Choose = Callable[[Document], tuple[int, int] | None]  # the offsets to format between
@@ -28,10 +26,7 @@ def _style_of(options: types.FormattingOptions) -> Style:
 
 def register(server: LanguageServer, session: Session) -> None:
     told: dict[str, str] = {}  # by URI, why it was last not formatted: a save should not repeat that
-
-    @lru_cache(maxsize=_DOCUMENTS_KEPT)
-    def memory_of(uri: str) -> Memory:
-        return {}
+    formatter = DocumentFormatter(session)
 
     def offset(file: SourceFile, position: types.Position) -> int:
         return session.positions.offset(file, position)
@@ -42,19 +37,10 @@ def register(server: LanguageServer, session: Session) -> None:
         asked = session.documents.get(uri)
 
         def compute(document: Document) -> list[types.TextEdit] | None:
-            workspace, file = session.workspace, document.file
+            file = document.file
             if asked is None or file.text != asked.file.text or not (between := choose(document)):
                 return None
-            if workspace.projects.exclude(file.path):
-                raise LeftAloneError("'exclude' in shader-lsp.toml names it")
-            analysis = None if session.parts.cut(document) else session.contexts.analysis(document)
-            # A header is read as the command line reads it, with no includer.
-            unit = analysis.unit if analysis and not analysis.unit.includer else None
-            language, style, memory = analysis.language.name if analysis else None, _style_of(options), memory_of(uri)
-            formatted = format_file(
-                workspace, file, asked.chosen, style, assumed_language=language, unit=unit, memory=memory
-            )
-            found = formatted.edits(*between)
+            found = formatter.format(document, _style_of(options)).edits(*between)
             return [types.TextEdit(session.positions.range(Location(file, *each[:2])), each.text) for each in found]
 
         if asked is None or asked.is_host:

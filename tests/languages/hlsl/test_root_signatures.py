@@ -1,5 +1,6 @@
 """Root signatures: their syntax, their own rules, and where a fault in one is marked."""
 
+import os
 import random
 
 import pytest
@@ -9,6 +10,7 @@ from shader_lsp.semantics.model.options import Target
 from tests.support.hlsl import NAME, check, check_line
 from tests.support.snippets import open_shader
 
+ROUNDS = int(os.environ.get("SHADER_LSP_FUZZ_ROUNDS", "150"))
 MAIN = "float4 main() : SV_Target { return 1; }"
 WHOLE = (
     "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT | deny_hull_shader_root_access), "
@@ -134,7 +136,7 @@ def test_limits():
 def test_no_damage_to_one_makes_us_fail_or_mark_outside_it():
     chance, caught = random.Random(1), 0
     pieces = ["", "(", ")", ",", "|", "=", "0", "-", ".", "e", "9" * 12, "\\t", "\\\n", "é", "٣", '" "', "SRV(t0)"]
-    for _ in range(150):
+    for _ in range(ROUNDS):
         text = WHOLE
         for _ in range(chance.randint(1, 3)):
             at = chance.randrange(len(text))
@@ -143,7 +145,7 @@ def test_no_damage_to_one_makes_us_fail_or_mark_outside_it():
         found = faults(text)
         caught += bool(found)
         assert all(code.endswith("root-signature") and word and word in text for code, word, _ in found), text
-    assert caught > 100
+    assert caught > ROUNDS * 2 / 3
 
 
 RESOURCES = """
