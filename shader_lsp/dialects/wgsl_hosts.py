@@ -70,7 +70,8 @@ def absent_crates(crates: cargo.Crates, *, is_bevy: bool) -> dict[str, str]:
 
 def is_plain(code: str) -> bool:
     """Whether it is neither a template nor in the dialect of a preprocessor."""
-    return not any(pattern.search(code) for pattern in detection_for("wgsl").dialects.values())
+    detection = detection_for("wgsl")
+    return not (detection.has_holes(code) or any(pattern.search(code) for pattern in detection.dialects.values()))
 
 
 def is_for_naga_oil(path: str, code: str) -> str | None:

@@ -4,13 +4,15 @@
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import ClassVar
 
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.translation_unit import Unit
+
+VARYING_NAME = "_defined_"  # before the name of a define, where it fills a hole as a constant
 
 
 def defines_function(code: str, name: str) -> bool:
@@ -37,6 +39,14 @@ class Detection:
     def is_whole(self, code: str, entry: str | None) -> bool:
         """Whether the file is plainly meant to be compiled by itself. `entry` is None if it is named as a header."""
         return False
+
+    def has_holes(self, code: str, defines: Collection[str] = ()) -> bool:
+        """Whether a host must fill in values, such as `{size}`, and changes nothing else."""
+        return False
+
+    def declarations_for(self, code: str, defines: Mapping[str, str]) -> str:
+        """For a language with no macros: what a host would put before the code, to give it these values."""
+        return ""
 
     def stated_stage(self, code: str) -> Stage | None:
         """The stage that a directive names."""

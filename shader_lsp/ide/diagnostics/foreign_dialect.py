@@ -31,11 +31,10 @@ def dialect_diagnostics(analysis: Analysis, dialect: ForeignDialect, *, is_own: 
     message = f"this {'file' if is_own else 'header'} is in {dialect.name}, which shader-lsp does not check yet"
     if dialect.own_syntax is None:
         return [Diagnostic(code.name, code.severity, message, place, coverage=Coverage.NOT)]
-    message += "; only declarations that have none of its syntax are checked"
-    message += "" if dialect.has_only_holes else ", in part"
+    message += "; only declarations that have none of its syntax are checked, in part"
     note = Diagnostic(code.name, code.severity, message, place, coverage=Coverage.PARTLY)
     own = (each for each in analysis.diagnostics if each.location.file is file)
-    errors = [each for each in own if dialect.has_only_holes or each.code in _CERTAIN]
+    errors = [each for each in own if each.code in _CERTAIN]
     foreign = list(_foreign_ranges(analysis, dialect)) if errors else []
     return [note, *(each for each in errors if not any(start <= each.location.start < end for start, end in foreign))]
 

@@ -1,17 +1,19 @@
 """Shaders in the strings of host code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from shader_lsp.dialects.programs import Container
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Coverage, Diagnostic
 from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.workspace.embedding.hole_values import HoleValues
 from shader_lsp.workspace.embedding.hosts import Host, may_hold_shaders, reason_to_pass_over
 
 
 @dataclass(frozen=True, slots=True)
 class HostCutter:
     host: Host
+    values: HoleValues = field(default_factory=HoleValues)
 
     def __call__(self, file: SourceFile) -> Container:
         if not may_hold_shaders(file.text):
@@ -23,4 +25,4 @@ class HostCutter:
             )
         from shader_lsp.workspace.embedding.cutter import cut  # brings in the lexers
 
-        return cut(file, self.host)
+        return cut(file, self)

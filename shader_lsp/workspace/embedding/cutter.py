@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from shader_lsp.dialects.programs import Container, Program
 from shader_lsp.dialects.setup import Omitted, Setup
@@ -12,32 +12,32 @@ from shader_lsp.source import codes, limits
 from shader_lsp.source.problems import Coverage, Diagnostic
 from shader_lsp.source.source_map import UNKNOWN_NAME, ProgramText
 from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.workspace.embedding import HostCutter
 from shader_lsp.workspace.embedding.drafts import UNKNOWN
-from shader_lsp.workspace.embedding.expressions import StringExpression, Value
-from shader_lsp.workspace.embedding.hosts import Host
+from shader_lsp.workspace.embedding.host_code.expressions import StringExpression, Value
+from shader_lsp.workspace.embedding.host_code.quoting import escaped
 from shader_lsp.workspace.embedding.pipelines import pipelines_of
-from shader_lsp.workspace.embedding.quoting import escaped
 from shader_lsp.workspace.embedding.scan import HostString, Scan
 
 _ANSWERED_BY_HOST = (codes.MISSING_INCLUDE.name,)  # no graphics API reads files, so its library may be anywhere
 _SCANS_KEPT = 16
-_scans: OrderedDict[tuple[str, Host], Scan] = OrderedDict()
+_scans: OrderedDict[tuple[str, HostCutter], Scan] = OrderedDict()
 
 
 @dataclass(eq=False)
 class HostFile(Container):
-    host: Host = Host.JAVASCRIPT
+    cutter: HostCutter = field(kw_only=True)
 
     def written(self, text: str, offset: int) -> str | None:
-        scan = _scan_of(self.file, self.host)
+        scan = _scan_of(self.file, self.cutter)
         if (found := scan.run_at(offset, offset)) is None:
             return None
         run, format_ = found
         return escaped(text, run.quoting, format_, self.file.text[scan.moved(run.start) : offset])
 
 
-def cut(file: SourceFile, host: Host) -> Container:
-    scan = _scan_of(file, host)
+def cut(file: SourceFile, cutter: HostCutter) -> Container:
+    scan = _scan_of(file, cutter)
     shaders = [each for each in scan.strings if each.shader and each.expression.is_closed]
     inlined = {
         inner
@@ -55,15 +55,15 @@ def cut(file: SourceFile, host: Host) -> Container:
         programs.append(
             _program(file, scan, each, name if seen[name] == 1 else f"{name} {seen[name]}", pipelines[each])
         )
-    return HostFile(file, programs, list(_notes(file, scan, left_out)), host)
+    return HostFile(file, programs, list(_notes(file, scan, left_out)), cutter=cutter)
 
 
-def _scan_of(file: SourceFile, host: Host) -> Scan:
+def _scan_of(file: SourceFile, cutter: HostCutter) -> Scan:
     """Taken out while it is in use, so that a scan which was broken off is not met again."""
-    scan = _scans.pop((file.path, host), None)
+    scan = _scans.pop((file.path, cutter), None)
     if scan is None or not scan.update(file.text):
-        scan = Scan(host, file.text)
-    _scans[file.path, host] = scan
+        scan = Scan(cutter.host, file.text, cutter.values)
+    _scans[file.path, cutter] = scan
     if len(_scans) > _SCANS_KEPT:
         _scans.popitem(last=False)
     return scan

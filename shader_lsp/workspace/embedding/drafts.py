@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from shader_lsp.source import limits
 from shader_lsp.source.source_map import Piece, PieceKind
-from shader_lsp.workspace.embedding.expressions import Arguments, Gap, Run, StringExpression, Value
+from shader_lsp.workspace.embedding.host_code.expressions import Arguments, Gap, Run, StringExpression, Value
+from shader_lsp.workspace.embedding.host_code.quoting import ESCAPES, Format, Quoting, unescaped
 from shader_lsp.workspace.embedding.hosts import Host
-from shader_lsp.workspace.embedding.quoting import ESCAPES, Format, Quoting, unescaped
 
 UNKNOWN = "\u01c2"  # a letter, so that patterns for code take a hole for a name
 

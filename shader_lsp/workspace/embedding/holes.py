@@ -9,9 +9,11 @@ from collections.abc import Iterator, Sequence
 
 from shader_lsp import languages
 from shader_lsp.dialects.setup import Omitted
+from shader_lsp.semantics.detection import VARYING_NAME
 from shader_lsp.source.source_map import UNKNOWN_NAME, PieceKind
 from shader_lsp.syntax.preprocessing.preprocessor import UNKNOWN_CODE
 from shader_lsp.workspace.embedding.drafts import UNKNOWN, Draft, Replacement
+from shader_lsp.workspace.embedding.hole_values import HoleValues
 
 # None of these can be code: `$x`, `${x}`, `${ x }$`, `{{ x }}`, `{$ x $}`, `%X%`, `<%= x %>`, `@X@` and `{x}`.
 _PLACEHOLDER = re.compile(
@@ -24,20 +26,46 @@ _STRUCT = re.compile(r"\b(?:struct|uniform|buffer|cbuffer|in|out)\s+\w+\s*(?::[^
 _STARTS_STATEMENT = re.compile(r"\s*(?:\Z|[}#@])|[ \t]*[\r\n]\s*[\w{]|[ \t]+\w+[ \t]+\w")
 _DECLARES = re.compile(r"(?:\w[ \t]+|\bvar<[^<>]*>[ \t]*)\Z(?<!return )(?<!case )(?<!else )")
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if\b.*", re.MULTILINE)
+_LOGIC = re.compile(r"\{%-?\s*(?:if|for|include|macro|set)\b|^[ \t]*\$\$[ \t]*(?:if|for)\b|<%[^=]", re.MULTILINE)
+_NAMED = re.compile(r"[${%@(\s]*([A-Za-z_]\w*)(?:[}$%@)\s]*|\)[sd])")
+_GLUED = re.compile(r"\w|\.\d")
 _NEAR = 200  # characters
 
 
-def masked(draft: Draft, replaced: Sequence[str]) -> str:
-    """The text with blanks for comments and `UNKNOWN` for placeholders, at the same offsets."""
-    lexer = languages.detection_for("glsl").lexer
-    code = lexer.without_comments(
-        draft.text, lambda comment: re.sub(r"[^\r\n]", " ", comment) if "\n" in comment else " " * len(comment)
+def has_logic(text: str) -> bool:
+    """Whether a template engine repeats or leaves out some of it."""
+    return ("%" in text or "$$" in text) and _LOGIC.search(text) is not None
+
+
+def without_comments(text: str, language: str) -> str:
+    return languages.detection_for(language).lexer.without_comments(
+        text, lambda comment: re.sub(r"[^\r\n]", " ", comment) if "\n" in comment else " " * len(comment)
     )
+
+
+def masked(draft: Draft, replaced: Sequence[str], language: str = "glsl") -> str:
+    """The text with blanks for comments and `UNKNOWN` for placeholders, at the same offsets."""
+    code = without_comments(draft.text, language)
     if _PLACEHOLDER_MARK.search(code):
         code = _PLACEHOLDER.sub(lambda match: UNKNOWN * len(match[0]), code)
     for text in filter(None, replaced):
         code = code.replace(text, UNKNOWN * len(text))
     return code
+
+
+def with_values(draft: Draft, document: str, given: HoleValues) -> Draft:
+    if not (given.fixed or given.varying):
+        return draft
+    text, values, found = draft.text, dict(given.fixed), list[Replacement]()
+    interpolations = (each for each in draft.pieces if each.kind is PieceKind.HOLE)
+    written = [(each.start, each.end, document[each.document_start : each.document_end]) for each in interpolations]
+    written += [(*each.span(), each[0]) for each in _PLACEHOLDER.finditer(text)]
+    for start, end, spelling in written:
+        name = match[1] if (match := _NAMED.fullmatch(spelling)) else ""
+        is_word = not (_GLUED.match(text, end) or re.fullmatch(r"[\w.]", text[start - 1 : start]))
+        if name in values or (name in given.varying and is_word):
+            found.append(Replacement(start, end, values.get(name, VARYING_NAME + name), PieceKind.MADE))
+    return draft.replaced(found) if found else draft
 
 
 def fillings(code: str, language: str) -> tuple[list[Replacement], Omitted]:

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 
 from shader_lsp.source.source_map import Piece
 from shader_lsp.syntax.segments import Change
-from shader_lsp.workspace.embedding import recognition
+from shader_lsp.workspace.embedding import holes, recognition
 from shader_lsp.workspace.embedding.drafts import Drafter, TooLongError
-from shader_lsp.workspace.embedding.expressions import Expressions, Run, StringExpression
+from shader_lsp.workspace.embedding.hole_values import HoleValues
+from shader_lsp.workspace.embedding.host_code.expressions import Expressions, Run, StringExpression
+from shader_lsp.workspace.embedding.host_code.quoting import SCRIPT, Format, plain_text
+from shader_lsp.workspace.embedding.host_code.scripts import Script, scripts_in
+from shader_lsp.workspace.embedding.host_code.tokens import HostCode, HostToken, Kind, Literal, lex
+from shader_lsp.workspace.embedding.host_code.usage import Usage, Usages
 from shader_lsp.workspace.embedding.hosts import Host
-from shader_lsp.workspace.embedding.quoting import SCRIPT, Format, plain_text
-from shader_lsp.workspace.embedding.scripts import Script, scripts_in
 from shader_lsp.workspace.embedding.shaders import ANY_SHADER, Shader, shader_in
-from shader_lsp.workspace.embedding.tokens import HostCode, HostToken, Kind, Literal, lex
-from shader_lsp.workspace.embedding.usage import Usage, Usages
 
 _CODE_MARK = re.compile(r"[;{#]")
 _SHADER_TYPE = re.compile(r"shader|[gh]lsl|wgsl|vertex|fragment")
@@ -34,8 +35,8 @@ class HostString:
 class Scan:
     """Tokens and expressions keep the offsets of the text that was lexed. Drafts have today's."""
 
-    def __init__(self, host: Host, text: str) -> None:
-        self.host, self.text = host, text
+    def __init__(self, host: Host, text: str, values: HoleValues) -> None:
+        self.host, self.text, self.values = host, text, values
         scripts = scripts_in(text) if host is Host.HTML else [Script(0, len(text), "", "")]
         language = Host.JAVASCRIPT if host is Host.HTML else host
         tokens, unclosed = list[HostToken](), list[Literal]()
@@ -110,7 +111,9 @@ class Scan:
             string.shader, string.is_too_long, self._is_sound = None, True, False
             return
         string.formats, string.inlined = drafter.formats, drafter.inlined
-        string.shader = shader_in(draft, string.usage, self.host, self.imports)
+        string.shader = shader_in(
+            draft, string.usage, self.host, self.imports, lambda each: holes.with_values(each, self.text, self.values)
+        )
 
 
 def _outermost(expressions: list[StringExpression]) -> list[StringExpression]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from shader_lsp.dialects.setup import Omitted
@@ -12,9 +12,9 @@ from shader_lsp.source.source_map import UNKNOWN_NAME, PieceKind
 from shader_lsp.source.text import LINE_BREAK
 from shader_lsp.workspace.embedding import holes, recognition
 from shader_lsp.workspace.embedding.drafts import UNKNOWN, Draft, Replacement
+from shader_lsp.workspace.embedding.host_code.usage import Usage
 from shader_lsp.workspace.embedding.hosts import Host
 from shader_lsp.workspace.embedding.recognition import Shape
-from shader_lsp.workspace.embedding.usage import Usage
 
 ANY_SHADER = "shader"  # a tag that leaves the language open
 
@@ -23,7 +23,6 @@ _COMPLETING_LIBRARIES = re.compile(
     r"@?(?:luma\.gl|deck\.gl|pixi|babylonjs|cesium|playcanvas|maplibre|mapbox|phaser|vispy|glumpy|kivy|pygfx|bevy|typegpu"
     r"|three-custom-shader-material|lamina|@shadertoy|shadertoy|wgpu_shadertoy)"
 )
-_TEMPLATE_LOGIC = re.compile(r"\{%-?\s*(?:if|for|include|macro)\b|^[ \t]*\$\$[ \t]*(?:if|for)\b|<%[^=]", re.MULTILINE)
 _STAGE_KEY = re.compile(r"(?i)(?:vertex|vert|fragment|frag|geometry|compute|tess_\w+?)_?(?:shader)?|x-shader/.*")
 _WRAPPERS = {"wgsl": f"fn {UNKNOWN_NAME}() {{\n"}
 
@@ -39,7 +38,9 @@ class Shader:
     stands_alone: bool  # nothing can be put before it
 
 
-def shader_in(draft: Draft, usage: Usage, host: Host, imports: Sequence[str]) -> Shader | None:
+def shader_in(
+    draft: Draft, usage: Usage, host: Host, imports: Sequence[str], with_values: Callable[[Draft], Draft]
+) -> Shader | None:
     is_tagged = usage.tag in recognition.TAGS or usage.tag == ANY_SHADER
     if usage.tag in recognition.FOREIGN_TAGS or (usage.is_discarded and not is_tagged):
         return None
@@ -52,6 +53,9 @@ def shader_in(draft: Draft, usage: Usage, host: Host, imports: Sequence[str]) ->
         language, reason = plain, "the string's code shows it"
     else:
         return None
+    if language == "wgsl":
+        draft = with_values(draft)
+        code = holes.masked(draft, usage.replaced, language)
     has_entry, has_version = recognition.has_entry(code, language), recognition.has_version(code)
     is_piece = usage.is_piece or not has_entry or code.rstrip().endswith("{")
     replacements, omitted = holes.fillings(code, language)
@@ -62,7 +66,7 @@ def shader_in(draft: Draft, usage: Usage, host: Host, imports: Sequence[str]) ->
     shape, unclosed = recognition.shape_of(code) if is_piece else (Shape.DECLARATIONS, 0)
     if shape is not Shape.DECLARATIONS and not is_tagged:
         return None
-    if shape is Shape.OTHER or _TEMPLATE_LOGIC.search(draft.text):
+    if shape is Shape.OTHER or holes.has_logic(draft.text):
         omitted |= Omitted.ANYTHING
     if not replacements or replacements[0].start >= len(code) - len(code.lstrip()) + len("#version"):
         replacements[:0] = holes.trimmed(code, draft.text)

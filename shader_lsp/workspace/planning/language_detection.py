@@ -106,9 +106,7 @@ def foreign_dialect(file: SourceFile, language: str, *, heeds_name: bool) -> For
         # A language that has conditionals of its own may never see the sign.
         match = pattern.search(code)
         if match and (detection.dialect_syntax or not is_conditional(code, match.start())):
-            return ForeignDialect(
-                name, code.count("\n", 1, match.end()), detection.dialect_syntax, match.lastgroup == "hole"
-            )
+            return ForeignDialect(name, code.count("\n", 1, match.end()), detection.dialect_syntax)
     by_name = dialect_from_name(file.path) if heeds_name else None
     return (
         ForeignDialect(by_name[1], own_syntax=detection.dialect_syntax) if by_name and by_name[0] == language else None

@@ -25,7 +25,6 @@ class ForeignDialect(NamedTuple):
     name: str
     line: int = 0
     own_syntax: re.Pattern[str] | None = None  # if all else is the base language: matches what it adds
-    has_only_holes: bool = False  # the host fills in values, such as `{size}`, and changes nothing else
 
 
 @dataclass(frozen=True, slots=True)

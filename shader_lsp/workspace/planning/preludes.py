@@ -20,6 +20,9 @@ def preludes_for(
     has_host = any(PurePath(name).stem in HOSTS for name, _ in setup.preludes[:1])
     if names or has_host:
         reasons["preludes"] = "the settings say so" if names else reasons["dialect"]
+    # A system of modules has its own ways to read the defines.
+    if not setup.overlay and (constants := detection.declarations_for(code, settings.defines)):
+        result.insert(0, Prelude("<defines>", constants))
     # Such a host writes the version line itself.
     version = (has_host and setup.default_version) or settings.default_version
     if version and (line := detection.version_line(version)) and not has_version_line(code):

@@ -132,7 +132,7 @@ def test_wgsl_with_directives_is_checked_where_it_has_none(folder):
 
 def test_a_hole_that_the_host_fills_causes_no_cascade_and_hides_nothing_else(folder):
     folder.write({"a.wgsl": "@compute @workgroup_size({wg})\nfn main() {}\nfn g() { nope(); }\n"})
-    assert folder.codes("a.wgsl") == ["unsupported-dialect", "undeclared-name"]
+    assert folder.codes("a.wgsl") == ["not-checked", "undeclared-name"]
     assert entry(folder, "a.wgsl")["checked"] == "partly"
     folder.write({"a.wgsl": "fn g() { let a = 1; if a > 0 {discard} }\n"})
     assert entry(folder, "a.wgsl")["checked"] == "fully"

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from shader_lsp.source.source_map import PieceKind
-from shader_lsp.workspace.embedding import cutter, scan
+from shader_lsp.workspace.embedding import HostCutter, cutter, scan
 from shader_lsp.workspace.embedding.hosts import host_of
 from tests.support.hosts import SAMPLES, cut
 from tests.support.snippets import tidy
@@ -19,7 +19,7 @@ def summary(container):
 
 
 def fresh(name, text):
-    cutter._scans.pop((f"fresh/{name}", host_of(name)), None)
+    cutter._scans.pop((f"fresh/{name}", HostCutter(host_of(name))), None)
     return cut(f"fresh/{name}", text)
 
 

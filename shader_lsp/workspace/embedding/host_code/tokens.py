@@ -11,9 +11,9 @@ from functools import cache
 from pygments import token as pygments
 
 from shader_lsp.source import limits
+from shader_lsp.workspace.embedding.host_code.lexers import DIRECTIVE, lexer_for
+from shader_lsp.workspace.embedding.host_code.quoting import Quoting, quoting_at
 from shader_lsp.workspace.embedding.hosts import Host
-from shader_lsp.workspace.embedding.lexers import DIRECTIVE, lexer_for
-from shader_lsp.workspace.embedding.quoting import Quoting, quoting_at
 
 HOLE = "${"  # the bracket around the tokens of an interpolation, in every host
 DIRECTIVE_START, DIRECTIVE_END = "#directive", "#end"

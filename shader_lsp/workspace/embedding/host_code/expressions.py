@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from shader_lsp.source import limits
+from shader_lsp.workspace.embedding.host_code.names import MEMBER_ACCESS, Names
+from shader_lsp.workspace.embedding.host_code.quoting import ESCAPES, Format, Quoting, unescaped
+from shader_lsp.workspace.embedding.host_code.tokens import DIRECTIVE_END, HostCode, Kind, Literal
 from shader_lsp.workspace.embedding.hosts import Host
-from shader_lsp.workspace.embedding.names import MEMBER_ACCESS, Names
-from shader_lsp.workspace.embedding.quoting import ESCAPES, Format, Quoting, unescaped
-from shader_lsp.workspace.embedding.tokens import DIRECTIVE_END, HostCode, Kind, Literal
 
 # They leave a shader's meaning as it is.
 NEUTRAL_METHODS = {

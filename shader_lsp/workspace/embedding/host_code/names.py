@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from shader_lsp.workspace.embedding.host_code.tokens import DIRECTIVE_START, HostCode, HostToken, Kind
 from shader_lsp.workspace.embedding.hosts import Host
-from shader_lsp.workspace.embedding.tokens import DIRECTIVE_START, HostCode, HostToken, Kind
 
 MEMBER_ACCESS = (".", "->", "::")
 

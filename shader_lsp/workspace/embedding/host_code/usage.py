@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from shader_lsp.source import limits
-from shader_lsp.workspace.embedding.expressions import (
+from shader_lsp.workspace.embedding.host_code.expressions import (
     FORMATTERS,
     NEUTRAL_FUNCTIONS,
     NEUTRAL_METHODS,
@@ -17,11 +17,11 @@ from shader_lsp.workspace.embedding.expressions import (
     StringExpression,
     Value,
 )
+from shader_lsp.workspace.embedding.host_code.names import MEMBER_ACCESS
+from shader_lsp.workspace.embedding.host_code.quoting import Format
+from shader_lsp.workspace.embedding.host_code.tokens import DIRECTIVE_END, DIRECTIVE_START, HOLE, HostToken, Kind
 from shader_lsp.workspace.embedding.hosts import Host
-from shader_lsp.workspace.embedding.names import MEMBER_ACCESS
-from shader_lsp.workspace.embedding.quoting import Format
 from shader_lsp.workspace.embedding.recognition import FOREIGN_TAGS, TAGS
-from shader_lsp.workspace.embedding.tokens import DIRECTIVE_END, DIRECTIVE_START, HOLE, HostToken, Kind
 
 _JOINING = {"+", "+=", "<<", "%"}
 _REPLACING = {"replace", "replaceAll", "replacen"}

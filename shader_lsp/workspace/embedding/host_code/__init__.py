@@ -1,0 +1,1 @@
+"""Reads as much of a host's language as its strings need."""
