@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from shader_lsp.dialects.npm import module_folders
+from shader_lsp.dialects import npm
 from shader_lsp.dialects.preludes import global_words
+from shader_lsp.dialects.setup import Setup
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Key
 from shader_lsp.source.spans import Span
@@ -21,10 +22,11 @@ from shader_lsp.syntax.segments import IncludeRequest
 _REQUIRE = re.compile(r"""(?:(\w+) ?= ?require|import) ?\( ?['"]?([^'",() ]+)['"]? ?((?:,.*)?)\) ?;?""")
 _EXPORT = re.compile(r"^[ \t]*#pragma[ \t]+glslify:[ \t]*export\([ \t]*([^)\s]+)", re.MULTILINE)
 _SHARED = re.compile(r"\b(?:uniform|varying|attribute|in|out|precision)\b[^;{()]*;")
-_DECLARED = re.compile(r"\b(?:struct\s+(\w+)|\w+\s+(\w+)\s*[(=;\[])")
+_DECLARED = re.compile(r"\b(?:struct\s+(\w+)|(?!return\b|else\b)\w+\s+(\w+)\s*[(=;\[])")
 _LOOSE_INCLUDE = r"""#include[ \t]+(?:(?=[./\w])|['`]|"(?=[^"\n]*"[ \t]*;))([^'"`;\s]+)"""
 _BARE_INCLUDE = r'#include[ \t]+"([./]*[^".]*)"'
 _PRAGMA = r"""#pragma[ \t]+glslify:.*?\b(?:require|import)[ \t]*\([ \t]*['"]?([^'",()\s]+)"""
+_PACKAGE = re.compile(r"(?:@[^/]+/)?[^/]+")
 _INCLUDED = re.compile(rf"^[ \t]*(?:{_LOOSE_INCLUDE}|{_BARE_INCLUDE}|{_PRAGMA})", re.MULTILINE)
 # What no compiler takes. `#include NAME` is left out, as the name may be a macro.
 SIGN = re.compile(r"""\n[ \t]*+(#pragma[ \t]+glslify:|#include[ \t]+(?:[\w-]*[./][./\w-]+|['`].*|"[^"\n]*"[ \t]*;))""")
@@ -38,8 +40,13 @@ def included_names(text: str) -> Iterator[str]:
             yield _with_extension(name)
 
 
-def include_dirs(path: str, code: str) -> tuple[str, ...]:
-    return module_folders(path) if "glslify" in code else ()
+def packages_setup(path: str, code: str) -> Setup:
+    """Where glslify's modules are. It is no error to need a package that the project lists and has yet to install."""
+    if "glslify" not in code:
+        return Setup()
+    packages = {match[0] for name in re.findall(_PRAGMA, code) if (match := _PACKAGE.match(name))}
+    is_awaited = any(not npm.is_installed(path, each) for each in packages & npm.dependencies(path).keys())
+    return Setup(include_dirs=npm.module_folders(path), harmless_codes=("missing-include",) if is_awaited else ())
 
 
 def _with_extension(name: str) -> str:

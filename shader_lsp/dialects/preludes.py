@@ -31,4 +31,14 @@ def _text(path: Path) -> str:
 def prelude(module: str, name: str, declared: set[str]) -> tuple[str, str]:
     """The file beside a module, without the names that the shader declares itself. Its lines keep their numbers."""
     path = Path(module).with_name(name)
-    return str(path), _DECLARATION.sub(lambda match: "" if match[1] in declared else match[0], _text(path))
+    text = _text(path)
+    for clash in sorted(declared.intersection(_DECLARATION.findall(text))):
+        rest = _without(clash, text)
+        # The prelude's own functions may still need it.
+        is_needed = re.search(rf"(?m)^[^/#\n]*\{{.*\b{clash}\b", rest)
+        text = re.sub(rf"\b{clash}\b", f"_host_{clash}", text) if is_needed else rest
+    return str(path), text
+
+
+def _without(name: str, text: str) -> str:
+    return _DECLARATION.sub(lambda match: "" if match[1] == name else match[0], text)

@@ -31,5 +31,4 @@ def web_setup(site: Site, *, may_be_converted: bool = False) -> Setup:
         default_version=version,
         preludes=(precision,) if version and not PRECISION.search(code) else (),
         preprocessor=bundlers.Bundler(),
-        include_dirs=bundlers.include_dirs(site.path, code),
-    )
+    ).overridden_by(bundlers.packages_setup(site.path, code))

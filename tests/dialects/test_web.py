@@ -140,3 +140,56 @@ def test_flutter(folder):
     folder.write({"a.frag": text})
     assert folder.check("a.frag") == []
     assert errors(folder, {"a.frag": text.replace("vec2 size", "vec3 size")}) == [(3, "invalid-operands")]
+
+
+BLUR = "uniform vec2 kernel[STEPS];\n#if PASS == 1\n#endif\nvoid main() { gl_FragColor = vec4(taps[0], PI, STEPZ); }\n"
+
+
+def test_the_script_that_imports_a_shader_may_define_its_macros(folder):
+    script = 'import blur from "./glsl/blur.frag";\nnew ShaderMaterial({ defines: { STEPS: n, PASS: 1 } }); Math.PI;\n'
+    files = {"src/glsl/blur.frag": BLUR.replace("PI, STEPZ", "0, 1"), **PACKAGE}
+    assert errors(folder, files) == [(1, "undeclared-name"), (2, "invalid-condition")]
+    assert errors(folder, {**files, "src/other.js": script.replace("blur.frag", "noblur.frag")}) != []
+    assert errors(folder, {**files, "src/blur.js": script}) == []
+    (entry,) = json.loads(folder.run("check", "--format", "json", "src/glsl/blur.frag")[1])
+    assert entry["checked"] == "partly"
+    assert "'STEPS' is not declared here" in entry["diagnostics"][0]["message"]
+    assert errors(folder, {"src/glsl/blur.frag": BLUR.replace("PI", "1.0")}) == [(4, "undeclared-name")]
+
+
+def test_three_js_unrolls_marked_loops(folder):
+    loop = "for (int i = 0; i < 2; i++) { gl_FragColor += texture2D(maps[ i ], vec2(%s)); }\n"
+    marked = f"\n#pragma unroll_loop_start\n{loop % 'UNROLLED_LOOP_INDEX'}#pragma unroll_loop_end\n"
+    text = main(marked + loop % "0", "uniform sampler2D maps[2];")
+    assert errors(folder, {"a.frag": text, **PACKAGE}) == [(6, "unavailable-feature")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "uniform float toneMappingExposure;\nvoid mainUv(inout vec2 uv) { uv *= toneMappingExposure; }\n",
+        "uniform int cameraNear;\nvoid mainUv(inout vec2 uv) { uv *= getViewZ(float(cameraNear << 1)); }\n",
+        "uniform bool active;\nvoid mainUv(inout vec2 uv) { if (active) uv *= 2.0; }\n",
+    ],
+)
+def test_an_effect_may_take_the_hosts_names(folder, text):
+    assert errors(folder, {"a.frag": text, **PACKAGE}) == []
+
+
+@pytest.mark.parametrize(("release", "is_valid"), [("^0.128.0", True), ("^0.180.0", False)])
+def test_only_an_old_three_js_can_run_webgl1(folder, release, is_valid):
+    text = main("gl_Position = inverse(viewMatrix)[0];", "mat4 inverse(mat4 m) { return m; }")
+    files = {"a.vert": text, "package.json": json.dumps({"dependencies": {"three": release}})}
+    assert (errors(folder, files) == []) is is_valid
+
+
+def test_a_glslify_module_that_returns_a_constructor(folder):
+    module = "mat4 scaled(float s) { return mat4(s); }\n#pragma glslify: export(scaled)\n"
+    text = main("gl_Position = mat4(1.0) * scaled(2.0)[0];", "#pragma glslify: scaled = require(./scaled)")
+    assert errors(folder, {"a.vert": text, "scaled.glsl": module}) == []
+
+
+@pytest.mark.parametrize(("listed", "expected"), [("@a/noise", []), ("@a/other", [(1, "missing-include")])])
+def test_a_listed_package_need_not_be_installed(folder, listed, expected):
+    text = main("gl_Position = vec4(noise(1.0));", "#pragma glslify: noise = require(@a/noise/simplex)")
+    assert errors(folder, {"a.vert": text, "package.json": json.dumps({"dependencies": {listed: "1"}})}) == expected

@@ -31,8 +31,7 @@ class Shadertoy(Dialect):
             preludes=(prelude(__file__, "shadertoy.glsl", declared), *((each, None) for each in common)),
             guesses=tuple(guess for guess in _CHANNEL_TYPES if guess.name in site.code),
             preprocessor=bundlers.Bundler() if bundlers.SIGN.search("\n" + site.code) else None,
-            include_dirs=bundlers.include_dirs(site.path, site.code),
-        )
+        ).overridden_by(bundlers.packages_setup(site.path, site.code))
 
 
 DIALECT = Shadertoy()

@@ -1,18 +1,24 @@
 """What `WebGLProgram` puts before a material's shader."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from shader_lsp.dialects import bundlers
+from shader_lsp.dialects import bundlers, npm
 from shader_lsp.dialects.dialect import Dialect, Site
 from shader_lsp.dialects.markers import blanked
 from shader_lsp.dialects.preludes import global_words, prelude
 from shader_lsp.dialects.programs import Cutter
+from shader_lsp.dialects.script_defines import script_setup
 from shader_lsp.dialects.setup import Guess, Omitted, Setup
 from shader_lsp.dialects.three import chunks
 from shader_lsp.dialects.three.detection import CHUNK, EFFECT_FUNCTIONS, MATRICES, effect_function, undeclared_matrix
 from shader_lsp.dialects.web import web_setup
+from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.detection import defines_function
 from shader_lsp.semantics.model.options import Stage
+from shader_lsp.source import codes
+from shader_lsp.source.problems import Diagnostic
 
 _ALWAYS_DECLARED = {
     Stage.VERTEX: {*MATRICES, "isOrthographic", "position", "normal", "uv"},
@@ -20,6 +26,8 @@ _ALWAYS_DECLARED = {
 }
 # A shader that declares one of these cannot be read as GLSL ES 3.00.
 _TAKEN_IN_300 = {"texture", "inverse", "transpose", "determinant", "round", "trunc", "tanh", "sinh", "cosh", "sample"}
+# Reserved words that an effect may declare all the same, as the library puts a prefix before its globals.
+_RESERVED_IN_300 = ("active", "common", "filter", "partition", "resource", "sample")
 # The numbers that depend on the scene, each with the array that it is the length of.
 _COUNTS = {
     "NUM_SUN_LIGHTS": "sunLights",
@@ -49,6 +57,8 @@ _FIRST_CHUNKS = {
 }
 _EFFECT_CHUNKS = ("common", "packing")
 _MOST_CHUNKS = 256
+_LAST_WITH_WEBGL1 = 162
+_UNROLL = "#pragma unroll_loop"
 
 
 class Three(Dialect):
@@ -60,20 +70,44 @@ class Three(Dialect):
         words, declared = set(re.findall(r"\w+", site.code)), global_words(site.code)
         shared = Setup(
             stage=stage if effect else None,
-            defines={"SHADER_TYPE": "ShaderMaterial", "SHADER_NAME": ""},
-            include_dirs=(*filter(None, [folder]), *bundlers.include_dirs(site.path, site.code)),
+            defines={"SHADER_TYPE": "ShaderMaterial", "SHADER_NAME": "", "UNROLLED_LOOP_INDEX": "0"},
+            include_dirs=(folder,) if folder else (),
             preprocessor=chunks.ChunkResolver(folder=folder),
             harmless_codes=("missing-include",) if CHUNK.search(site.code) or site.program else (),
         )
         counts = {name: _SOME if name in words or array in words else "0" for name, array in _COUNTS.items()}
-        shared = shared.overridden_by(Setup(defines={name: counts[name] for name in counts.keys() - declared}))
+        shared = shared.overridden_by(Setup(defines={name: counts[name] for name in sorted(counts.keys() - declared)}))
+        shared = script_setup(site).overridden_by(shared)
         if not effect and _is_raw(site, declared):
             version = "300 es" if _clue(site, "glslVersion") == "GLSL3" else None
             return web_setup(site).overridden_by(replace(shared, default_version=version))
-        return shared.overridden_by(_material(site._replace(stage=stage), folder, words, declared))
+        material = _material(site._replace(stage=stage), folder, words, declared)
+        return shared.overridden_by(material).overridden_by(bundlers.packages_setup(site.path, site.code))
 
     def include_cutter(self, path: str) -> Cutter | None:
         return chunks.cut if path.endswith(chunks.SUFFIX) else None
+
+    def diagnostics(
+        self, analysis: Analysis, found: list[Diagnostic], virtual_paths: Mapping[str, str]
+    ) -> Iterable[Diagnostic]:
+        return (each for each in found if not _is_unrolled_index(each))
+
+
+def _is_unrolled_index(diagnostic: Diagnostic) -> bool:
+    """In a loop that it unrolls, three.js writes a number for each `[ i ]`."""
+    place = diagnostic.location
+    if diagnostic.code != codes.UNAVAILABLE_FEATURE.name or place.text != "i":
+        return False
+    pragma = place.file.text.rfind(_UNROLL, 0, place.start)
+    return pragma >= 0 and not place.file.text.startswith(f"{_UNROLL}_end", pragma)
+
+
+def _may_be_webgl1(site: Site, declared: set[str]) -> bool:
+    """It has a name that GLSL ES 3.00 takes, and the project's three.js still had a WebGL 1 renderer."""
+    if _TAKEN_IN_300.isdisjoint((*declared, *re.findall(r"(\w+)[ \t]*=[ \t]*require\b", site.code))):
+        return False
+    release = re.match(r"[~^=]?0\.(\d{1,4})\b", str(npm.dependencies(site.path).get("three")))
+    return release is not None and int(release[1]) <= _LAST_WITH_WEBGL1
 
 
 def _clue(site: Site, name: str) -> str:
@@ -106,12 +140,14 @@ def _material(site: Site, folder: str | None, words: set[str], declared: set[str
     preludes = [(path, text), *((name + chunks.SUFFIX, None) for name in first if found[name])]
     if effect:
         preludes.append(prelude(__file__, "postprocessing.glsl", taken))
+    is_whole = effect or defines_function(site.code, "main")  # or a script joins it to other code
     return Setup(
         # The old keywords map to new ones by stage, so with no stage any version's must do.
-        default_version="300 es" if site.stage else None,
+        default_version="300 es" if site.stage and not _may_be_webgl1(site, declared) else None,
         preludes=tuple(preludes),
+        defines={name: f"e0_{name}" for name in _RESERVED_IN_300 if effect and name in declared},
         guesses=(Guess("color", "USE_COLOR_ALPHA", ""), Guess("olor", "USE_COLOR", ""), Guess("Uv", "USE_UV", "")),
-        omitted=Omitted.NOTHING if all(found[name] for name in first) else Omitted.FEW_NAMES,
+        omitted=Omitted.NOTHING if is_whole and all(found[name] for name in first) else Omitted.FEW_NAMES,
     )
 
 

@@ -27,7 +27,7 @@ def _sign(path: str, code: str) -> str | None:
         return None
     if found := bundlers.SIGN.search("\n" + code):
         return found[1].split()[-1] if "glslify" in found[1] else "#include"
-    if "#include" in code and not npm.dependencies(path).isdisjoint(_BUNDLERS):
+    if "#include" in code and not npm.dependencies(path).keys().isdisjoint(_BUNDLERS):
         return "package.json"
     if version or _OF_DESKTOPS.search(code):
         return None

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from shader_lsp.dialects import npm
 from shader_lsp.dialects.dialect import Dialect, Site
+from shader_lsp.dialects.script_defines import script_setup
 from shader_lsp.dialects.setup import Setup
 from shader_lsp.dialects.web import web_setup
 
@@ -16,7 +17,7 @@ class WebGl(Dialect):
     def setup(self, site: Site) -> Setup:
         imports = site.program.clues.get("imports", "").split() if site.program else []
         is_converted = any(map(_CONVERTERS.fullmatch, (*imports, *npm.dependencies(site.path))))
-        setup = web_setup(site, may_be_converted=is_converted)
+        setup = web_setup(site, may_be_converted=is_converted).overridden_by(script_setup(site))
         return replace(setup, harmless_codes=("missing-include",)) if is_converted else setup
 
 
