@@ -78,3 +78,19 @@ def test_columns_get_spaces_where_indentation_does():
     before = "struct S {\n\tfloat4 a\t\t: A;\n\tfloat2 longer\t: B;\n};\n"
     after = "struct S {\n    float4 a        : A;\n    float2 longer   : B;\n};\n"
     check_format(before, after, "hlsl", uses_tabs=False)
+
+
+def test_a_matrix_on_one_line_keeps_its_rows_apart():
+    check_format("mat2 a = mat2(c,-s, s,c);\nmat3 b = mat3(1, 0, 0,  0, 1, 0,  0, 0, v.z);\n")
+    check_format("vec4 a = f(a,b, c);\nvec4 b = f(a, b,c,d);\n", "vec4 a = f(a, b, c);\nvec4 b = f(a, b, c, d);\n")
+
+
+def test_the_code_around_a_kernel_is_still_spaced():
+    check_format(
+        "vec4 a=f(t,uv,ivec2(-1,-1));\nvec4 b=f(t,uv,ivec2( 1,-1));\n",
+        "vec4 a = f(t, uv, ivec2(-1,-1));\nvec4 b = f(t, uv, ivec2( 1,-1));\n",
+    )
+
+
+def test_one_long_row_does_not_move_a_column_of_comments():
+    check_format("int a; // a\nint bc;// b\nint d; // d\n", "int a; // a\nint bc; // b\nint d; // d\n")

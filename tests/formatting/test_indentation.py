@@ -173,3 +173,21 @@ def test_stacked_loops_with_attributes_stay_stacked():
 
 def test_a_sentence_in_an_inactive_branch_does_not_go_on_below_it():
     check_format("#if BITS > 13\nToo many bits.\n#endif\n#if BITS < 1\nToo few bits.\n#endif\nint a;\n")
+
+
+def test_a_break_may_stand_under_the_braces_of_its_case():
+    check_format("""
+        void main() {
+            switch (a) {
+                case 1:
+                {
+                    f();
+                }
+                break;
+                case 2: {
+                    g();
+                }
+                    break;
+            }
+        }
+    """)

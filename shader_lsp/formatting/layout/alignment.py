@@ -6,8 +6,9 @@ around what has changed before it. Rows whose cells line up in another way, as n
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 
+from shader_lsp.formatting.layout.groups import keep_groups
 from shader_lsp.formatting.roles import BINARY, KEYWORD, LIST_OPEN, LOOSE_NAME, PREFIX
 from shader_lsp.formatting.rows import Bracket, Row, columns_of, new_columns_of
 from shader_lsp.formatting.style import Indent
@@ -85,6 +86,8 @@ def align_code(rows: list[Row], text: str, tab_width: int) -> None:
     for row in rows:
         if row.code and not row.is_kept:
             scopes.setdefault(row.scope, []).append(row)
+            if not row.is_regular:
+                keep_groups(row, text)
     # The first row of a list may stand beside its bracket.
     groups = [
         [scope.row, *members] if scope and scope.rows and not scope.is_hanging and not scope.row.is_kept else members
@@ -194,7 +197,7 @@ class _Aligner:
         if len({each.gap(at) for each, at in like}) < 2:
             return False
         self._placed.update(like)
-        self._frozen += [each for each, _ in like]
+        self._freeze(like)
         return True
 
     def _signed(self, group: list[Row], position: int, index: int) -> bool:
@@ -204,7 +207,7 @@ class _Aligner:
         cells = self._cells(group, position, index + 1, by_end=True)
         self._seen.update((id(group), *cell, True) for cell in cells)
         if len({each.starts[at] for each, at in cells}) > 1:
-            self._frozen += [each for each, _ in cells]
+            self._freeze(cells)
         return False
 
     def _sign_in_gap(self, group: list[Row], position: int, index: int) -> None:
@@ -215,18 +218,35 @@ class _Aligner:
         cells = self._cells(group, position, index + 1, by_end=False)
         self._seen.update((id(group), *cell, False) for cell in cells if _is_after_sign(*cell))
         if any(at and each.row.tokens[at - 1].kind == "," and each.gap(at) for each, at in cells):
-            self._frozen += [each for each, _ in cells]
+            self._freeze(cells)
+
+    def _freeze(self, cells: list[_Cell]) -> None:
+        first = cells[0][0]
+        self._frozen.append(first)
+        for line, _ in cells:
+            first.partners.append(line)
+            line.partners.append(first)
+
+    def _keep_shape(self, first: _Line) -> None:
+        """Of the line and its partners. A space that all of them lack in one column moves no cell, so it is put in."""
+        lines = [first]
+        first.row.is_frozen = True
+        for line in lines:
+            for other in line.partners:
+                if not other.row.is_frozen:
+                    other.row.is_frozen = True
+                    lines.append(other)
+        lacking = set.intersection(*map(_lacking_spaces, lines))
+        for line in lines:
+            row = line.row
+            for index in range(self._list_starts.get(row, 1), len(line.starts) - (row.tokens[-1].kind == COMMENT)):
+                row.gaps[index] = max(line.gap(index), int(line.starts[index] in lacking))
+            row.is_regular = False
 
     def finish(self) -> None:
-        while self._frozen:
-            line = self._frozen.pop()
+        for line in self._frozen:
             if not line.row.is_frozen:
-                line.row.is_frozen = True
-                self._frozen += line.partners
-                last = len(line.starts) - (line.row.tokens[-1].kind == COMMENT)
-                first = self._list_starts.get(line.row, 1)
-                line.row.gaps[first:last] = [max(line.gap(index), 0) for index in range(first, last)]
-                line.row.is_regular = False
+                self._keep_shape(line)
         # From left to right, so that each row's end so far is known.
         done: dict[_Line, tuple[int, int]] = {}  # how many tokens are settled, and where they end
         for cells in sorted(self._columns, key=lambda cells: cells[0][0].starts[cells[0][1]]):
@@ -243,6 +263,17 @@ class _Aligner:
                 line.row.gaps[index], line.row.is_regular = column - end, False
                 line.row.padded += (index,)
                 done[line] = index + 1, column + len(line.row.tokens[index].text)
+
+
+def _lacking_spaces(line: _Line) -> set[int]:
+    """Their columns: around an `=`, and after a comma but for one between numbers."""
+    found = set()
+    for index, (left, token) in enumerate(pairwise(line.row.tokens), 1):
+        if line.row.gaps[index] and not line.gap(index) and token.kind != COMMENT:
+            is_in_cells = index > 1 and line.row.tokens[index - 2].kind == NUMBER and _is_number(line, index)
+            if "=" in (_class_of(left), _class_of(token)) or (left.kind == "," and not is_in_cells):
+                found.add(line.starts[index])
+    return found
 
 
 def _opener_of(line: _Line, index: int) -> int | None:
@@ -288,11 +319,14 @@ def _line_up(run: list[Row], column: int, text: str, indent: Indent) -> None:
     if len(run) < 2:
         return
     ends = {row: new_columns_of(row)[-1] - row.gaps[-1] for row in run if len(row.tokens) > 1}
-    column = max(column + min(row.new_width - row.width for row in ends), max(ends.values()) + 1)
+    # One that touched its code was too long for the column, and does not push the others out.
+    fitting = (end + 1 for row, end in ends.items() if row.tokens[-1].start > row.tokens[-2].end)
+    column = max(column + min(row.new_width - row.width for row in ends), max(fitting, default=0))
     for row in run:
         if row in ends:
-            row.is_regular &= row.gaps[-1] == column - ends[row]
-            row.gaps[-1] = column - ends[row]
+            gap = max(column - ends[row], 1)
+            row.is_regular &= row.gaps[-1] == gap
+            row.gaps[-1] = gap
         elif row.width == column and (indent.uses_tabs or "\t" not in text[row.start : row.tokens[0].start]):
             row.new_width, row.indent = column, text[row.start : row.tokens[0].start]
         else:

@@ -272,6 +272,8 @@ class _Walker:
             return frame.inner - self._is_c_like
         if frame.is_after_label and frame.label and word == "{" and row.width <= frame.label.width:
             return frame.label.level
+        if word == "break" and frame.label and self._state.previous.text == "}" and 0 < row.width == frame.label.width:
+            return frame.label.level  # under the braces of its case
         if word in _ACCESS and [each.text for each in row.code[1:]] == [":"]:
             return frame.level
         return frame.inner
