@@ -29,7 +29,7 @@ function dropUnusedLexers(): void {
   const folder = "bundled/pygments/lexers";
   const files = new Set([...globSync("bundled/shader_lsp/**/*.py"), join(folder, "__init__.py")]);
   for (const file of files) {
-    for (const [, name] of readFileSync(file, "utf8").matchAll(/pygments\.lexers(?:\.| import )([a-z_]\w*)/g)) {
+    for (const [, name] of readFileSync(file, "utf8").matchAll(/from pygments\.lexers(?:\.| import )([a-z_]\w*)/g)) {
       if (existsSync(join(folder, `${name}.py`))) {
         files.add(join(folder, `${name}.py`));
       }

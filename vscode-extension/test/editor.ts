@@ -24,6 +24,7 @@ const PATIENCE = 1000 * Number(process.env.EDITOR_PATIENCE_SECONDS ?? 180);
 const EXTENSION = join(import.meta.dirname, "..");
 const BROWSER_FLAGS = [
   "--disable-gpu",
+  "--disable-lcd-text",
   "--disable-quic",
   "--no-first-run",
   "--disable-background-networking",
@@ -166,6 +167,13 @@ export class Editor {
 
   command(title: string): Promise<void> {
     return this.quickOpen(`>${title}`, title);
+  }
+
+  /** Afterwards the extension is active, and has seen the open documents. */
+  async showLog(): Promise<void> {
+    await this.command("Shader: Show Log");
+    await this.page.locator(".part.panel .monaco-editor").first().waitFor();
+    await this.command("View: Toggle Panel Visibility");
   }
 
   /** Closes every tab first. */

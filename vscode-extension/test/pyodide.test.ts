@@ -34,6 +34,9 @@ function write(name: string, text: string | Buffer): void {
 write("shader-lsp.toml", `include_dirs = ['${join(home, "engine")}']\n`);
 write("../engine/Camera.hlsli", Buffer.from("\ufeffcbuffer Camera { float3 eye; float2 jitter; };\r\n", "utf16le"));
 write("lib/Fog.hlsli", "float fog(float depth) { return exp(-depth); }\r\n");
+write("lamps.wesl", "const power = 1.0;\n");
+write("sky/closed.frag", "#version 450\n#ifdef HDR\nint a = bright;\n#endif\nvoid main() {}\n");
+write(".editorconfig", "root = true\n[*]\nindent_style = tab\n");
 
 const bundle = join(home, "extension/bundled");
 const search = { serverSetting: "", pythonSetting: "", trustedFolder: undefined, path: "", onPassedOver() {} };
@@ -55,11 +58,12 @@ after(() => {
   rmSync(home, { recursive: true, maxRetries: 10 });
 });
 
-function diagnostics(name: string, version: number): Promise<lsp.Diagnostic[]> {
+/** A closed file has no version. */
+function diagnostics(name: string, version: number | undefined): Promise<lsp.Diagnostic[]> {
   return new Promise((resolve) => waiting.set(`${uriOf(name)} ${version}`, resolve));
 }
 
-async function errors(name: string, version: number): Promise<unknown[]> {
+async function errors(name: string, version: number | undefined): Promise<unknown[]> {
   return (await diagnostics(name, version)).filter(({ severity }) => severity === 1).map(({ code }) => code);
 }
 
@@ -121,13 +125,28 @@ test("every language is served", PATIENT, async () => {
       "const a = /* wgsl */ `fn f() -> f32 { return nope; }\\n@compute @workgroup_size(1) fn g() {}`;",
     ],
     ["a.cpp", "cpp", 'auto a = R"(#version 450\nvoid main() { float x = nope; })";'],
+    ["a.py", "python", 'A = """#version 450\nvoid main() { float x = nope; }"""'],
+    ["a.rs", "rust", 'const A: &str = "#version 450\nvoid main() { float x = nope; }";'],
     ["a.wgsl", "wgsl", "fn f() -> f32 { return nope; }"],
+    ["a.wesl", "wgsl", "import super::lamps::power;\nfn f() -> f32 { return power * nope; }"],
+    ["a.shader", "shaderlab", 'Shader "A" { SubShader { Pass {\nHLSLPROGRAM\nstatic float x = nope;\nENDHLSL\n} } }'],
     ["a.gdshader", "gdshader", "shader_type spatial;\nvoid fragment() { ALPHA = nope; }"],
   ] as const;
   for (const [name, language, text] of shaders) {
     open(name, language, text);
     assert.deepEqual(await errors(name, 0), ["undeclared-name"]);
   }
+});
+
+test("the workspace is checked, and a file is formatted", PATIENT, async () => {
+  const found = errors("sky/closed.frag", undefined);
+  const check = { command: "shaderLsp.checkWorkspace", arguments: [{ allBranches: true }] };
+  await connection.sendRequest(lsp.ExecuteCommandRequest.type, check);
+  assert.deepEqual(await found, ["undeclared-name"]);
+  open("messy.frag", "glsl", "#version 450\nvoid main() {\nreturn;\n}\n");
+  const params = { textDocument: { uri: uriOf("messy.frag") }, options: { tabSize: 4, insertSpaces: true } };
+  const edits = await connection.sendRequest(lsp.DocumentFormattingRequest.type, params);
+  assert.match(edits?.[0]?.newText ?? "", /^\t/);
 });
 
 test("an outside compiler is run", { ...PATIENT, skip: process.platform === "win32" }, async () => {

@@ -126,6 +126,33 @@ cases[':ShaderContext sets defines, and an inactive branch offers its own'] = fu
   end, '1 left')
 end
 
+cases[':ShaderCheck lists the faults of closed files, and with ! those of inactive branches'] = function(editor)
+  editor.write('.git/HEAD', '')
+  editor.write('closed.frag', '#version 450\nint a = plain;\n#ifdef FOG\nint b = foggy;\n#endif\nvoid main() {}')
+  editor.open('lighting.frag')
+  editor.keys(':ShaderCheck<CR>')
+  editor.expect(editor.quickfix, 'closed.frag:2')
+  assert(not editor.quickfix():find('closed.frag:4', 1, true))
+  editor.keys(':ShaderCheck!<CR>')
+  editor.expect(editor.quickfix, 'closed.frag:2', 'closed.frag:4')
+end
+
+cases['ShaderLab, effects and WESL are checked'] = function(editor)
+  editor.write('wesl.toml', '[package]\nedition = "unstable_2025"\nroot = "."')
+  editor.write('lights.wesl', 'struct Lamp { power: f32 }')
+  editor.write('.git/HEAD', '')
+  for name, text in pairs({
+    ['a.shader'] = 'Shader "A" { SubShader { Pass { HLSLPROGRAM\nstatic float x = far;\nENDHLSL } } }',
+    ['a.fx'] = 'sampler2D sky;\nfloat4 ps(float2 at : TEXCOORD0) : COLOR { return tex2D(sky, at) * far; }',
+    ['a.wesl'] = 'import package::lights::Lamp;\nfn f(lamp: Lamp) -> f32 { return lamp.far; }',
+  }) do
+    editor.write(name, text)
+    editor.open(name)
+    editor.expect(editor.diagnostics, '2 [far]')
+    equal({ name, editor.lua('return #vim.diagnostic.get(0, { severity = 1 })') }, { name, 1 })
+  end
+end
+
 cases[':ShaderContext names the includer of a header'] = function(editor)
   editor.open('particles.comp')
   editor.open('particle.glsl')
