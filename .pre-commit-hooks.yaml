@@ -1,18 +1,18 @@
 - id: shader-lsp
   name: shader-lsp
-  description: Check GLSL, HLSL and WGSL shaders.
+  description: Check GLSL, HLSL, WGSL, Unity and Godot shaders.
   entry: shader-lsp check --force-exclude
   language: python
   # Not .vs, .fs, .gs and .cs, which other languages use too; add yours with `files`.
-  files: '(?i)\.(glsl|vert|tesc|tese|geom|frag|comp|task|mesh|rgen|rint|rahit|rchit|rmiss|rcall|vsh|fsh|hlsl|hlsli|fx|fxh|compute|usf|ush|cginc|wgsl|gdshader|gdshaderinc)$'
+  files: '(?i)\.(glsl|vert|tesc|tese|geom|frag|comp|task|mesh|rgen|rint|rahit|rchit|rmiss|rcall|vsh|fsh|gsh|hlsl|hlsli|fx|fxh|compute|usf|ush|cginc|shader|wgsl|wesl|gdshader|gdshaderinc)$'
   types: [text]
   require_serial: true # it uses all cores itself
 - id: shader-lsp-format
   name: shader-lsp format
-  description: Format GLSL, HLSL and WGSL shaders.
+  description: Format GLSL, HLSL, WGSL, Unity and Godot shaders.
   entry: shader-lsp format --force-exclude
   language: python
-  files: '(?i)\.(glsl|vert|tesc|tese|geom|frag|comp|task|mesh|rgen|rint|rahit|rchit|rmiss|rcall|vsh|fsh|hlsl|hlsli|fx|fxh|compute|usf|ush|cginc|wgsl|gdshader|gdshaderinc)$'
+  files: '(?i)\.(glsl|vert|tesc|tese|geom|frag|comp|task|mesh|rgen|rint|rahit|rchit|rmiss|rcall|vsh|fsh|gsh|hlsl|hlsli|fx|fxh|compute|usf|ush|cginc|shader|wgsl|wesl|gdshader|gdshaderinc)$'
   types: [text]
   require_serial: true
 - id: shader-lsp-layout

@@ -62,7 +62,7 @@ def test_exclude_holds_for_folders_and_for_the_hook(folder):
     assert (program, folder.run(*arguments, "vendor/a.frag", "b.frag")[0]) == ("shader-lsp", 0)
 
 
-@pytest.mark.parametrize("name", ["a.frag", "a.rgen", "a.HLSL", "a.ush", "a.wgsl", "a.cs", "a.fs", "a.py"])
+@pytest.mark.parametrize("name", ["a.frag", "a.rgen", "a.HLSL", "a.gsh", "a.wesl", "a.cs", "a.fs", "a.py"])
 def test_the_hook_takes_the_files_that_are_surely_shaders(name):
     pattern = re.search("files: '(.*)'", (REPOSITORY / ".pre-commit-hooks.yaml").read_text())[1]
     assert bool(re.search(pattern, name)) == bool(language_from_name(name) and not has_shared_extension(name))
