@@ -70,7 +70,7 @@ def test_init_overwrites_nothing_and_hides_nothing(run):
 
 @pytest.mark.parametrize(("folder", "reason"), [(".", "no shaders"), ("missing", "no folder")])
 def test_init_needs_shaders(run, folder, reason):
-    status, said = run("init", folder)
+    status, said = run("init", folder, files={"quake.shader": "textures/wall { surfaceparm nolightmap }"})
     assert (status, reason in said, Path("shader-lsp.toml").exists()) == (2, True, False)
 
 

@@ -13,6 +13,7 @@ from shader_lsp.cli.text_report import printable
 from shader_lsp.ide.diagnostics.guessed_includes import SettingForGuess, guessed_includes, setting_for_guess
 from shader_lsp.semantics.model.options import Target
 from shader_lsp.source.phrases import counted
+from shader_lsp.source.problems import Coverage
 from shader_lsp.source.text import well_formed
 from shader_lsp.workspace.files.paths import normal_path
 from shader_lsp.workspace.files.store import Files
@@ -57,7 +58,7 @@ def init(arguments: Namespace) -> int:
     survey = _Survey()
     for outcome in outcomes([given], Settings(), workspace):
         for _, file in outcome.analyses:
-            if file.plan.settings_files.project is None:
+            if file.plan.settings_files.project is None and file.coverage()[0] != Coverage.NOT:
                 survey.add(file, folder)
     if not survey.kinds:
         return _refuse(f"there are no shaders in '{given}' that such a file would apply to")
