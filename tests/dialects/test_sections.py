@@ -1,6 +1,7 @@
 """Files with several stages, through the command line and a real server."""
 
 import json
+import os
 import random
 
 import pytest
@@ -175,8 +176,8 @@ def test_blocks_that_multiply_are_refused(folder):
 
 @pytest.mark.parametrize("name", FILES)
 def test_mutated_files_are_answered(folder, name):
-    rng = random.Random(name)
-    texts = {f"{n}{name}": mutated(FILES[name], rng, rng.choice([*FILES.values()])) for n in range(30)}
+    rng, rounds = random.Random(name), int(os.environ.get("SHADER_LSP_FUZZ_ROUNDS", "30"))
+    texts = {f"{n}{name}": mutated(FILES[name], rng, rng.choice([*FILES.values()])) for n in range(rounds)}
     folder.write({each: text.encode(errors="replace") for each, text in texts.items()})
     codes = folder.codes("-j1", ".")
     assert codes and "internal-error" not in codes

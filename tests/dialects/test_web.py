@@ -1,9 +1,13 @@
 """The web's hosts and bundlers, with no settings."""
 
 import json
+import os
+import random
 
 import pytest
 from lsprotocol import types
+
+from tests.support.mutations import mutated
 
 PACKAGE = {"package.json": json.dumps({"dependencies": {"three": "^0.180.0"}})}
 CHUNKS = "node_modules/three/src/renderers/shaders/ShaderChunk"
@@ -142,7 +146,7 @@ def test_flutter(folder):
     assert errors(folder, {"a.frag": text.replace("vec2 size", "vec3 size")}) == [(3, "invalid-operands")]
 
 
-BLUR = "uniform vec2 kernel[STEPS];\n#if PASS == 1\n#endif\nvoid main() { gl_FragColor = vec4(taps[0], PI, STEPZ); }\n"
+BLUR = "uniform vec2 taps[STEPS];\n#if PASS == 1\n#endif\nvoid main() { gl_FragColor = vec4(taps[0], PI, STEPZ); }\n"
 
 
 def test_the_script_that_imports_a_shader_may_define_its_macros(folder):
@@ -193,3 +197,21 @@ def test_a_glslify_module_that_returns_a_constructor(folder):
 def test_a_listed_package_need_not_be_installed(folder, listed, expected):
     text = main("gl_Position = vec4(noise(1.0));", "#pragma glslify: noise = require(@a/noise/simplex)")
     assert errors(folder, {"a.vert": text, "package.json": json.dumps({"dependencies": {listed: "1"}})}) == expected
+
+
+HOSTED = {
+    "three.frag": USES_CHUNK,
+    "toy.glsl": "void mainImage(out vec4 c, in vec2 p) { c = texture(iChannel0, p * iTime); }\n",
+    "isf.fs": main("gl_FragColor = IMG_THIS_PIXEL(a);", '/*{"INPUTS": [{"NAME": "a", "TYPE": "image"}]}*/'),
+    "bundled.vert": main("gl_Position = f(1.0);", "#pragma glslify: f = require('./m', g = abs)\n#include ./m.glsl;"),
+}
+
+
+@pytest.mark.parametrize("name", HOSTED)
+def test_mutated_files_are_answered(folder, name):
+    rng, rounds = random.Random(name), int(os.environ.get("SHADER_LSP_FUZZ_ROUNDS", "30"))
+    texts = {f"{n}{name}": mutated(HOSTED[name], rng, rng.choice([*HOSTED.values()])) for n in range(rounds)}
+    module = "vec4 f(float x) { return vec4(g(x)); }\n#pragma glslify: export(f)\n"
+    folder.write({**texts, "m.glsl": module, **PACKAGE, **CHUNK})
+    codes = folder.codes("-j1", ".")
+    assert codes and "internal-error" not in codes
