@@ -9,7 +9,6 @@ statement of that code. One is found if its line or the next token's gets a new 
 """
 
 import argparse
-import gc
 import json
 import os
 import random
@@ -24,6 +23,7 @@ from typing import NamedTuple
 
 from shader_lsp.api.checking import InputChecker, Task
 from shader_lsp.api.inputs import workspace_for
+from shader_lsp.api.runtime import analysis_runtime
 from shader_lsp.api.variants.branches import without_setting
 from shader_lsp.ide.inactive_branches import inactive_ranges, is_for_host
 from shader_lsp.source.deep_stack import on_deep_stack
@@ -41,6 +41,7 @@ SLIPS = {
     "lost semicolon": (r";", ""),
     "lost parenthesis": (r"\)", ""),
 }
+SLIP_CODES = ("syntax-error", "undeclared-name", "unknown-type", "unknown-member", "invalid-swizzle")
 
 
 class Slip(NamedTuple):
@@ -130,14 +131,14 @@ class Sweep:
         reports = [each for each in own if is_report(each) and each.location.line in lines]
         # A lint that the line had before is no finding.
         hits = [each for each in reports if each.severity is Severity.ERROR or each.code in SLIP_CODES]
-        print(f"{hits[0].severity.value if hits else 'MISSED'} {os.path.relpath(path)}:{line + 1}: {slip.kind}", flush=True)
+        print(
+            f"{hits[0].severity.value if hits else 'MISSED'} {os.path.relpath(path)}:{line + 1}: {slip.kind}",
+            flush=True,
+        )
         if not hits:
             notes = [each for each in own if each.code == "unreached-branch" and each.location.line <= line]
             print(f"    {file.line_text(line).strip()}", *map(shown, [*reports, *notes[-1:]]), sep="\n    ", flush=True)
         return bool(hits)
-
-
-SLIP_CODES = ("syntax-error", "undeclared-name", "unknown-type", "unknown-member", "invalid-swizzle")
 
 
 def is_report(diagnostic: Diagnostic) -> bool:
@@ -155,8 +156,7 @@ def main() -> None:
     parser.add_argument("--slips", type=int, default=0)
     parser.add_argument("--seed", type=int, default=0)
     options, home = parser.parse_args(), Path.cwd()
-    gc.set_threshold(100_000, 50, 100)
-    with tempfile.TemporaryDirectory() as scratch:
+    with analysis_runtime(), tempfile.TemporaryDirectory() as scratch:
         root = shutil.copytree(options.folder, Path(scratch, "set"), copy_function=shutil.copyfile)
         for folder in (root, *(each for each in root.rglob("*") if each.is_dir())):
             folder.chmod(0o755)

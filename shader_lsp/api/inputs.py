@@ -85,12 +85,15 @@ def workspace_for(paths: Iterable[str]) -> Workspace:
 
 def shaders(workspace: Workspace, paths: Iterable[str]) -> list[str]:
     """A folder with no shaders stays in the list, to be reported."""
-    return [each for given in paths for each in (is_folder(given) and list(_shaders_in(workspace, given))) or [given]]
+    found = ((given, is_folder(given) and [*filter(None, shaders_in(workspace, given))]) for given in paths)
+    return [each for given, inside in found for each in inside or [given]]
 
 
-def _shaders_in(workspace: Workspace, folder: str) -> Iterator[str]:
+def shaders_in(workspace: Workspace, folder: str) -> Iterator[str | None]:
+    """With a None after each small step, where a caller may pause."""
     installed: str | None = None  # the folder of packages that we are in
     for parent, names in walk(folder):
+        yield None
         if not (installed and parent.startswith(installed + os.sep)):
             installed = parent if parent != folder and is_installed(parent, names) else None
         for name in (each for each in names if is_shader_name(each) or (host_of(each) and not installed)):
@@ -98,7 +101,7 @@ def _shaders_in(workspace: Workspace, folder: str) -> Iterator[str]:
             if workspace.projects.exclude(path := workspace.files.reach(given)):
                 continue
             if host_of(name):
-                yield from [given] if _holds_shaders(workspace, path) else []
+                yield given if _holds_shaders(workspace, path) else None
             elif not has_shared_extension(name) or ((file := workspace.files.get(path)) and is_shader_text(file)):
                 yield given
 

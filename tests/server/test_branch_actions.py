@@ -16,7 +16,7 @@ def actions_at(raw, uri, line):
 
 
 def run(raw, action):
-    return raw.result(command(action["command"], **action["arguments"][0]))
+    return raw.result(command(action["command"].removeprefix("shaderLsp."), **action["arguments"][0]))
 
 
 def test_an_inactive_branch_offers_the_defines_that_reach_it(raw, tmp_path, write):
@@ -31,7 +31,7 @@ def test_an_inactive_branch_offers_the_defines_that_reach_it(raw, tmp_path, writ
     context = run(raw, actions_at(raw, uri, 5)["Check with FAST undefined"])
     assert context["chosen"] == {"defines": {"HDR": "1"}, "undefines": ["FAST"]}
     raw.expect(uri, "undeclared-name", "type-mismatch")
-    assert raw.result(command("shaderLsp.context", uri=uri, macros=True))["macros"] == ["HDR", "TAPS", "FAST"]
+    assert raw.result(command("context", uri=uri, macros=True))["macros"] == ["HDR", "TAPS", "FAST"]
 
 
 async def test_a_chosen_define_keeps_the_rest_of_the_chosen_variant(editor):

@@ -7,7 +7,8 @@ from itertools import chain, islice
 from pathlib import PurePath
 
 from shader_lsp.api.analyzed_file import run_plan
-from shader_lsp.api.variants.branch_trials import Trial, Trials, is_active
+from shader_lsp.api.variants.blame import Trial, is_active
+from shader_lsp.api.variants.branch_trials import Trials
 from shader_lsp.api.variants.findings import faults_in, in_reading_order
 from shader_lsp.api.variants.runs import Run, VariantRuns
 from shader_lsp.ide.diagnostics.planned_diagnostics import ranked
@@ -84,7 +85,10 @@ class BranchCheck:
                 return True
             if (trial := trials.best(branch, setting)) is None:
                 continue
-            why = trials.misfit(trial)
+            why = trials.blame.misfit(trial)
+            if trials.blame.is_foreign(trial):
+                misfit = misfit or f"{self._described(trials, setting)}, {why}"
+                continue
             if fitting := trials.in_another_stage(branch, trial) if why else trial:
                 self._report(branch, trials, fitting)
                 return True
@@ -157,7 +161,7 @@ class BranchCheck:
         )
 
     def _report(self, branch: Branch, trials: Trials, trial: Trial) -> None:
-        doubts = {id(each): why for each in trial.errors if (why := trials.doubt(trial, each))}
+        doubts = {id(each): why for each in trial.errors if (why := trials.blame.doubt(trial, each))}
         words = self._described(trials, trial.setting)
         if doubts:
             self._note(branch, f"only partly checked: {words}, {next(iter(doubts.values()))}")
@@ -178,6 +182,8 @@ class BranchCheck:
         has_errors = len(doubts) < len(trial.errors)
         for fault, each in faults_in(trial.new).items():
             if id(each) not in doubts and fault not in self._found and self._is_told(each, has_errors):
+                if each.severity is Severity.WARNING and trials.blame.made_up_value(trial, each):
+                    continue
                 # No build has that code until someone edits the file, so it must not fail one.
                 severity = (
                     Severity.WARNING

@@ -106,7 +106,8 @@ class VariantRuns:
     def _key(self, plan: Plan, read: frozenset[str]) -> object:
         unread = self._varying - read
         defines = frozenset(each for each in plan.options.defines if each[0] not in unread)
-        options = replace(plan.options, defines=())
+        undefined = tuple(each for each in plan.options.undefined if each not in unread)
+        options = replace(plan.options, defines=(), undefined=undefined)
         return read, defines, options, plan.preludes, plan.settings.include_dirs
 
 

@@ -42,30 +42,34 @@ def _stem(name: str) -> str | None:
     return pipeline_stem(name) if language_from_name(name) else None
 
 
+class _Folder(NamedTuple):
+    by_stem: dict[str | None, list[str]]
+    go_betweens: list[str]
+
+
 @lru_cache(maxsize=256)
-def _listing(folder: str, version: int) -> dict[str | None, list[str]]:
-    result: dict[str | None, list[str]] = {}
+def _listing(folder: str, version: int) -> _Folder:
+    by_stem: dict[str | None, list[str]] = {}
     for entry in os.scandir(folder):
-        result.setdefault(_stem(entry.name), []).append(entry.path)
-    return result
+        by_stem.setdefault(_stem(entry.name), []).append(entry.path)
+    return _Folder(by_stem, _go_betweens(by_stem))
 
 
-def _paths_by_stem(folder: str) -> dict[str | None, list[str]]:
+def _folder(path: str) -> _Folder:
     try:
-        return _listing(folder, Path(folder).stat().st_mtime_ns)
+        return _listing(path, Path(path).stat().st_mtime_ns)
     except (OSError, ValueError):
-        return {}
+        return _Folder({}, [])
 
 
-@lru_cache(maxsize=4096)
 def _named_stage(path: str) -> Stage | None:
     return stage_from_name(path) or stage_from_stem(path)
 
 
-def _go_betweens(folder: str) -> list[str]:
+def _go_betweens(by_stem: dict[str | None, list[str]]) -> list[str]:
     """Geometry and tessellation stages with no fragment stage of their own stem: they must borrow another's."""
     found = []
-    for stem, paths in _paths_by_stem(folder).items():
+    for stem, paths in by_stem.items():
         stages = {path: _named_stage(path) for path in paths if stem}
         if Stage.FRAGMENT not in stages.values():
             found += [path for path, stage in stages.items() if stage in (Stage.GEOMETRY, Stage.TESS_EVALUATION)]
@@ -83,7 +87,7 @@ def _with_same_stem(path: str, workspace: Workspace) -> tuple[str, ...]:
         return ()
     folder = folder_of(path)
     found = {each for each in list(workspace.files.buffers) if (folder_of(each), _stem(each)) == (folder, stem)}
-    return tuple(sorted(found.union(map(workspace.files.meet, _paths_by_stem(folder).get(stem, ())))))
+    return tuple(sorted(found.union(map(workspace.files.meet, _folder(folder).by_stem.get(stem, ())))))
 
 
 def _sibling_programs(plan: Plan, workspace: Workspace) -> list[tuple[str, ...]]:
@@ -140,7 +144,7 @@ class Neighbours:
             return tuple(Pipeline(interfaces_in(plan.root, *paths)) for paths in listed)
         spelt = self._workspace.files.spelling(plan.root)
         others = interfaces_in(plan.root, *_with_same_stem(plan.root, self._workspace))
-        return (Pipeline(others, interfaces_in(*_go_betweens(folder_of(spelt))) if others else ()),)
+        return (Pipeline(others, interfaces_in(*_folder(folder_of(spelt)).go_betweens) if others else ()),)
 
     def _plans(self, path: str, own: Plan, given: Settings) -> list[Plan]:
         """For each stage that the file holds, the variant that goes with our own."""

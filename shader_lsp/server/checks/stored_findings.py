@@ -9,6 +9,7 @@ from typing import NamedTuple
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.files.importers import possible_modules
 from shader_lsp.workspace.workspace import Workspace
 
 
@@ -53,9 +54,8 @@ class StoredFindings:
             self._by_path[path].pop(root, None)
         if found:
             index = self._workspace.indexes.of(root)
-            versions = {
-                path: _version(path) for path in {root, *affected, *(index.included_by([root]) if index else ())}
-            }
+            read = (*index.included_by([root]), *possible_modules(index, self._workspace.files, root)) if index else ()
+            versions = {path: _version(path) for path in {root, *affected, *read}}
             self._by_root[root] = _Stored(found, has_all_branches, versions, self._context(root, found))
         for each in found:
             self._by_path[each.location.file.path].setdefault(root, []).append(each)

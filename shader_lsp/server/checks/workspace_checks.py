@@ -6,16 +6,21 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
+from itertools import chain
+from pathlib import PurePath
 from typing import Any
 
 from pygls.lsp.server import LanguageServer
 
 from shader_lsp.api.checking import InputChecker, Task
+from shader_lsp.api.inputs import shaders_in
 from shader_lsp.server.progress import progress
 from shader_lsp.server.publishing import Publisher
 from shader_lsp.server.session import Session
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic, Severity
+from shader_lsp.workspace.files.importers import possible_importers
+from shader_lsp.workspace.files.listing import is_too_wide
 from shader_lsp.workspace.files.names import is_header_name
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
@@ -47,7 +52,7 @@ class WorkspaceChecks:
         faults: dict[object, Severity] = {}
         files = 0
         async with progress(self._server, self._session, "Checking shaders", is_cancellable=True) as shown:
-            paths, checker = await self._session.when_idle(self._all_shaders), _Checker(self._session)
+            paths, checker = await self._all_shaders(), _Checker(self._session)
             try:
                 for path in dict.fromkeys((*paths, *await self._session.when_idle(self._publisher.stored.roots))):
                     shown.report(files, len(paths))
@@ -61,6 +66,22 @@ class WorkspaceChecks:
         totals = Counter(faults.values())
         counts = {"files": files, "errors": totals[Severity.ERROR], "warnings": totals[Severity.WARNING]}
         return {**counts, "cancelled": shown.is_cancelled}
+
+    async def _all_shaders(self) -> list[str]:
+        """The index has those behind links, and a walk those in the strings of host code."""
+        session, live, walker = self._session, self._session.workspace, Workspace()
+        walker.defaults, walker.folder_defaults = live.defaults, live.folder_defaults
+        found = dict.fromkeys(await session.when_idle(self._indexed_shaders))
+        folders = (each for each in live.indexes.folders if not is_too_wide(PurePath(each)))
+        steps = chain.from_iterable(shaders_in(walker, each) for each in folders)
+
+        def walk() -> None:
+            for each in steps:  # it goes on from here after a pause
+                found.update({walker.files.reach(each): None} if each else {})
+                session.scheduler.pause()
+
+        await session.when_idle(walk)
+        return list(found)
 
     def _restart(self) -> None:
         if self._task:
@@ -121,7 +142,7 @@ class WorkspaceChecks:
         for root in roots:
             self._publisher.publish_stored(root, [], has_all_branches=False)
 
-    def _all_shaders(self) -> list[str]:
+    def _indexed_shaders(self) -> list[str]:
         session, workspace = self._session, self._session.workspace
         for index in (indexes := workspace.indexes.of_opened_folders()):
             session.finish_index(index)
@@ -130,7 +151,7 @@ class WorkspaceChecks:
     def _affected_by(self, path: str) -> list[str]:
         """An open file shows its active variant by itself."""
         session, stored = self._session, self._publisher.stored
-        session.finish_index(session.workspace.indexes.of(path))
+        session.finish_index(index := session.workspace.indexes.of(path))
 
         def needs_check(root: str) -> bool:
             if (document := session.document_at(root)) is None:
@@ -139,7 +160,8 @@ class WorkspaceChecks:
             return stored.has(root) or any(len(each.variants) > 1 and each.root == each.path for each in plans)
 
         own = [path] if session.document_at(path) else []
-        return [each for each in (*own, *session.workspace.includers(path)) if needs_check(each)]
+        importers = possible_importers(index, session.workspace.files, path) if index else []
+        return [each for each in (*own, *session.workspace.includers(path), *importers) if needs_check(each)]
 
 
 class _Checker:

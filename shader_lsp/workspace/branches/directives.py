@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -19,6 +20,7 @@ from shader_lsp.syntax.raw_tokens import Line, directive_of, raw_tokens
 _OPENING = ("if", "ifdef", "ifndef")
 _DEEPEST = 256  # conditionals within these count as part of them
 _BEFORE_DECLARED = (NAME, ">", "]")
+_SENTENCE = re.compile(r"\s*[A-Z][A-Za-z]*+[:,]?(?:[ \t]++[a-z]++,?){2}[ \t][^;{}=#]*+")
 
 
 @dataclass(slots=True, eq=False)
@@ -33,6 +35,7 @@ class Branch:
     steps: list[Step] = field(default_factory=list)
     first_code: int | None = None  # the offset of its first line that could hold a fault, inner branches aside
     declared: set[str] = field(default_factory=set)  # the names that it defines, or seems to declare
+    is_refusal: bool = False  # it holds just a sentence, which stops a compiler as `#error` does
 
     @property
     def heading(self) -> Location:
@@ -124,6 +127,9 @@ def outline_of(file: SourceFile, lexer: Lexer) -> Outline:
         if current.directive is line:
             current.group.append(current)
             branches.append(current)
+    for each in branches[1:]:
+        if each.first_code is not None and not each.steps and _SENTENCE.fullmatch(file.text, each.first_code, each.end):
+            each.is_refusal, each.first_code = True, None
     return Outline(top, branches)
 
 

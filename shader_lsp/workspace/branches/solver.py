@@ -62,6 +62,11 @@ class Setting(NamedTuple):
         return len(self.macros) + bool(self.option) + len(self.edits)
 
     @property
+    def values(self) -> Macros:
+        """Of the macros that it changes in either way."""
+        return {**dict(self.macros), **{each.name: value for each, value in self.edits}}
+
+    @property
     def settings(self) -> Settings:
         return replace(settings_for(dict(self.macros)), **dict([self.option] if self.option else []))
 

@@ -139,6 +139,8 @@ class Sources:
 
         def enter(branch: Branch, top: Branch, depth: int) -> None:
             walk.taken.add(branch)
+            if branch.is_refusal:
+                walk.errors.append(branch)
             for step in branch.steps:
                 if isinstance(step, Definition):
                     define(step)

@@ -64,11 +64,41 @@ def test_a_fault_of_the_active_code_is_not_repeated(folder):
         ("#ifdef SHADOWS | float far[CASCADES]; | #endif", "it needs CASCADES, which the host may define"),
         ("#if 1 | int n; | #endif | #ifdef B | float n; | #endif", "does not go with"),
         ("#ifdef IS_GS | void f() { EmitVertex(); } | #endif", "it is for another stage"),
+        ("#ifdef LIB_HLSL | float3 n; | #endif", "it is for another language"),
+        ("#ifdef LIB_CPU | uint8_t n; | size_t m; | #endif", "it is for another language"),
+        ("#ifdef XBOX | uint f() { return __XB_Min3(1); } | #endif", "__XB_Min3, which another compiler may have"),
+        ("#if N > 8 | The shader takes up to 8 lights. | #endif | #if N > 9 | SLIP | #endif", "end in '#error'"),
     ],
 )
 def test_a_branch_that_cannot_be_checked_is_listed(folder, text, why):
     ((severity, message),) = check(folder, text)
     assert (severity, why in message) == ("information", True), message
+
+
+@pytest.mark.parametrize("macro", ["IS_METAL", "CPU_SKINNING", "USE_GLSL"])
+def test_a_macro_that_only_sounds_like_another_language_hides_no_slip(folder, macro):
+    assert check(folder, f"#ifdef {macro} | SLIP | #endif") == [
+        ("error", f"'typo' is not declared (with {macro} defined)")
+    ]
+
+
+def test_the_rest_of_the_code_is_not_blamed_for_a_number_that_we_chose(folder):
+    text = "#define SIZE 16 | float w[SIZE]; | float f() { return w[9]; } | #if SIZE < 8 | SLIP | #endif"
+    note, warning = check(folder, text)
+    assert "not meant for that value of SIZE" in note[1] and warning[1].startswith("'typo'")
+
+
+def test_a_binding_that_we_made_up_clashes_with_none(folder):
+    texture = "layout(set = 0, binding = 1) uniform texture2D a; | void main() {}"
+    assert check(folder, texture + " | #ifdef SLOT | layout(binding = SLOT) uniform U { int b; }; | #endif") == []
+
+
+def test_a_header_may_leave_functions_to_its_includer(folder):
+    header = "int f() { return load(); }\n#ifdef HALF\nint g() { return loadHalf() + loadHalf() + laod(); }\n#endif\n"
+    header += "#ifdef STUBS\nint load() { return 0; }\n#endif\n"
+    folder.write({"lib.glsl": header, "a.comp": '#version 450\nint load() { return 1; }\n#include "lib.glsl"\n'})
+    partly, slip, stubs = (each["message"] for each in folder.check("--all-branches", "lib.glsl"))
+    assert "loadHalf, which an includer may declare" in partly and "'laod'" in slip and "does not go with" in stubs
 
 
 def test_only_a_branch_that_a_build_might_take_fails_a_strict_check(folder):

@@ -62,6 +62,27 @@ async def test_saving_a_shader_shows_the_faults_of_its_other_variants(editor):
     await editor.expect("a.frag")
 
 
+async def test_saving_a_module_shows_the_closed_importers_that_it_breaks(editor):
+    module = "#define_import_path game::light\nfn gain() -> f32 { return 1.0; }\n"
+    await editor.start(
+        {"lamps.wgsl": module, "a.wgsl": "#import game::light::gain\nfn f() -> f32 { return gain(); }\n"}
+    )
+    await editor.open("lamps.wgsl")
+    save(editor, "lamps.wgsl", module.replace("f32 { return 1.0", "bool { return true"))
+    await editor.expect("a.wgsl", "type-mismatch")
+    editor.close("lamps.wgsl")
+    editor.folder.write({"lamps.wgsl": module})
+    await editor.expect("a.wgsl")
+
+
+async def test_the_workspace_check_covers_shaders_in_strings(editor):
+    script = "const shader = `#version 300 es\nvoid main() { gl_Position = typo; }\n`;\n"
+    await editor.start({"app.js": script, "plain.js": "let a = 1;\n"})
+    answer = await command(editor.client, "shaderLsp.checkWorkspace")
+    (found,) = await editor.expect("app.js", "undeclared-name")
+    assert (answer["files"], found.range.start.line) == (1, 1)
+
+
 async def test_the_check_after_a_save_can_be_turned_off(editor):
     await editor.start({**FILES, "d.frag": "#version 450\nint a = typo;\n"}, options={"checkOnSave": False})
     await editor.open("lib.glsl")

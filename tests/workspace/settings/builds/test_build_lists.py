@@ -94,7 +94,7 @@ async def test_the_editor_follows_a_build_list(editor):
         ("DXC.EXE /Tps_6_0 /Ego /Fo a.bin", "a.hlsl", ("frag", "d3d", "go")),
         ("cmake -E env A=1 glslc -fshader-stage=vertex -o b.vert", "a.glsl", ("vert", "vulkan", None)),
         ("glslc --target-env=opengl -c", "a.frag", ("frag", "opengl", None)),
-        ("cd x && glslangValidator -V -S comp -e renamed", "a.glsl", ("comp", "vulkan", None)),
+        ("cd ../inc && glslangValidator -V -S comp -e renamed", "a.glsl", ("comp", "vulkan", None)),
         ("glslang -G --define-macro X=1", "a.frag", ("frag", "opengl", None)),
     ],
 )
@@ -106,6 +106,22 @@ def test_compile_commands_give_the_context(folder, command, name, wanted):
     context = folder.context(name)
     assert (context["stage"], context["target"], context["entry"]) == wanted
     assert folder.check(name) == []
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cd ../src && glslc -DN=1 a.frag -o a.spv && echo done",
+        "cd ../src; glslc -DN=1 a.frag;echo -DN=typo",
+        "/bin/sh -c 'cd ../src && glslc -DN=1 a.frag'",
+        'C:\\Windows\\system32\\cmd.exe /C "cd /D ..\\src && "C:\\Vulkan SDK\\glslc.exe" -DN=1 a.frag"',
+    ],
+)
+def test_a_command_may_change_its_folder_or_go_through_a_shell(folder, command):
+    folder.write({"src/a.frag": PLAIN + "int n = N;\n"})
+    assert folder.codes("src/a.frag") == ["undeclared-name"]
+    commands(folder, {"command": command})
+    assert folder.check("src/a.frag") == []
 
 
 def test_several_commands_for_one_file_are_its_variants(folder):
@@ -169,6 +185,10 @@ def test_no_build_list_causes_an_internal_error(folder, seed):
         "/T",
         "--sep",
         "F(x)=x",
+        "cd",
+        "&&",
+        "sh -c",
+        "cmd /C",
     ]
 
     def line():
