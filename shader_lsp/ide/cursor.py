@@ -16,8 +16,8 @@ from shader_lsp.syntax.segments import Segment
 
 def own_items(analysis: Analysis) -> list[tuple[CheckedItem, int]]:
     """The items of the analysed file itself, each with the offset that its own count from."""
-    bases = {segment.anchor: offset for segment, offset in analysis.unit.own_placements()}
-    return [(checked, bases[checked.item.anchor]) for checked in analysis.module.items if checked.item.anchor in bases]
+    own = analysis.own_segments
+    return [(checked, own[checked.item.anchor][2]) for checked in analysis.own_items]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,9 @@ class Cursor:
 
     @cached_property
     def items(self) -> list[CheckedItem]:
-        return [checked for checked in self.analysis.module.items if checked.item.anchor is self.segment.anchor]
+        anchor, analysis = self.segment.anchor, self.analysis
+        items = analysis.own_items if anchor in analysis.own_segments else analysis.module.items
+        return [checked for checked in items if checked.item.anchor is anchor]
 
     def covers(self, extent: Extent) -> bool:
         return extent.start <= self.offset < extent.end

@@ -1,12 +1,14 @@
 """Runs every lint over the file in focus."""
 
 from collections.abc import Container, Iterator
+from functools import partial
 
 from shader_lsp.lints import flow, patterns
 from shader_lsp.lints.lint import LintContext, Subject, Visitor
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.stretches import gathered
 from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Diagnostic, Problem, Severity
 from shader_lsp.syntax.segments import Segment
@@ -33,12 +35,7 @@ def lint_diagnostics(analysis: Analysis, named: Container[str], *, hints: bool) 
     """`named` are the codes that the settings give a severity."""
     unwanted = {name for name in (_OFF if hints else _OFF_OR_HINT) if name not in named}
     own = analysis.own_segments
-    problems: list[Problem] = []
-    for checked in analysis.module.items:
-        if checked.nodes and checked.item.anchor in own:
-            if _item_problems not in checked.memo:
-                checked.memo[_item_problems] = _item_problems(analysis, checked, *own[checked.item.anchor])
-            problems += checked.memo[_item_problems]
+    problems = gathered(analysis.own_items, partial(_items_problems, analysis), _items_problems)
     for lint in LINTS:
         if lint.check_module and lint.code.name not in unwanted:
             problems += [each for each in lint.check_module(analysis) if each.span.anchor in own]
@@ -47,6 +44,15 @@ def lint_diagnostics(analysis: Analysis, named: Container[str], *, hints: bool) 
     told = {each.span for each in analysis.module.problems}  # one fault gets one diagnostic
     shown = (each for each in dict.fromkeys(problems) if each.code.name not in unwanted and each.span not in told)
     return map(analysis.place, shown)
+
+
+def _items_problems(analysis: Analysis, items: list[CheckedItem]) -> Iterator[Problem]:
+    for checked in items:
+        if checked.nodes:
+            if _item_problems not in checked.memo:
+                segment, _, start = analysis.own_segments[checked.item.anchor]
+                checked.memo[_item_problems] = _item_problems(analysis, checked, segment, start)
+            yield from checked.memo[_item_problems]
 
 
 def _item_problems(analysis: Analysis, checked: CheckedItem, segment: Segment, start: int) -> list[Problem]:

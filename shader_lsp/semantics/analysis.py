@@ -7,17 +7,25 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.flow.summaries import NO_LEADS, Leads, UnitFlow, leads_in
+from shader_lsp.semantics.flow.summaries import Leads, UnitFlow, leads_in
 from shader_lsp.semantics.language import Language, Module
 from shader_lsp.semantics.model.options import Options
 from shader_lsp.semantics.model.symbols import Alias, Block, Function, Role, Symbol, Variable
 from shader_lsp.semantics.model.types import Member, Struct
 from shader_lsp.semantics.modules import Linking
+from shader_lsp.semantics.stretches import gathered, within
 from shader_lsp.source.problems import PREAMBLE, Coverage, Diagnostic, Edit, Fix, Problem, Related
 from shader_lsp.source.spans import Anchor, Declaration, Span
 from shader_lsp.source.text import Location, SourceFile
-from shader_lsp.syntax.segments import Segment
-from shader_lsp.syntax.translation_unit import Unit
+from shader_lsp.syntax.translation_unit import Placement, Unit
+
+
+def _blocks(items: list[CheckedItem]) -> Iterator[Block]:
+    return (block for checked in items for block in checked.blocks)
+
+
+def _problems(items: list[CheckedItem]) -> Iterator[Problem]:
+    return (problem for checked in items for problem in checked.problems)
 
 
 @dataclass(frozen=True)
@@ -63,29 +71,26 @@ class Analysis:
     def flow(self) -> UnitFlow:
         return UnitFlow(self.module.items)
 
+    @property
+    def own_segments(self) -> Mapping[Anchor, Placement]:
+        """Those of the file in focus."""
+        return self.unit.own_by_anchor
+
     @cached_property
-    def own_segments(self) -> dict[Anchor, tuple[Segment, int]]:
-        """Those of the file in focus, with their offsets."""
-        placements, (first, _) = self.unit.placements, next(self.unit.own_placements(), (None, 0))
-        own = next((inclusion for segment, inclusion, _ in placements if segment is first), None)
-        return {segment.anchor: (segment, start) for segment, inclusion, start in placements if inclusion is own}
+    def own_items(self) -> list[CheckedItem]:
+        return within(self.module.items, self.own_segments)
 
     @cached_property
     def own_leads(self) -> Leads:
         """Those of the file in focus."""
-        own = self.own_segments
-        items = [
-            checked for checked in self.module.items if checked.leads is not NO_LEADS and checked.item.anchor in own
-        ]
-        is_zeroed = self.language.conventions.zeroes_variables
-        found = [each.leads or leads_in(each, is_zeroed=is_zeroed) for each in items]
+        found = [] if self.language.conventions.zeroes_variables else gathered(self.own_items, leads_in)
         return Leads(
             [flow for each in found for flow in each.functions], [name for each in found for name in each.globals]
         )
 
     @cached_property
     def blocks(self) -> list[Block]:
-        return [block for checked in self.module.items for block in checked.blocks] + self.module.blocks
+        return gathered(self.module.items, _blocks) + self.module.blocks
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
@@ -139,9 +144,7 @@ class Analysis:
             yield from self.linking.problems()
             return
         yield from self.unit.problems
-        for checked in self.module.items:
-            if checked.problems:
-                yield from checked.problems
+        yield from gathered(self.module.items, _problems)
         yield from self.module.problems
 
     def place(self, problem: Problem) -> Diagnostic:

@@ -4,6 +4,7 @@ from collections.abc import Container, Hashable, Iterable, Iterator
 
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model.symbols import Function
+from shader_lsp.semantics.stretches import gathered, merged
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Code, Problem
 from shader_lsp.source.spans import Span
@@ -11,16 +12,23 @@ from shader_lsp.source.spans import Span
 CallGraph = dict[Hashable, list[tuple[Function, Span]]]
 
 
-def call_graph(items: Iterable[CheckedItem]) -> CallGraph:
+def call_graph(items: list[CheckedItem]) -> CallGraph:
     """By the caller's key; calls outside any function are under None."""
+    graph = merged(items, _calls)
+    graph[None] = gathered(items, _calls_outside)
+    return graph
+
+
+def _calls(items: list[CheckedItem]) -> CallGraph:
     graph: CallGraph = {}
-    outside: list[tuple[Function, Span]] = []
     for checked in items:
         if checked.calls:
-            graph.update(checked.calls_by_caller)
-            outside += graph.pop(None, ())
-    graph[None] = outside
+            graph |= checked.calls_by_caller
     return graph
+
+
+def _calls_outside(items: list[CheckedItem]) -> Iterator[tuple[Function, Span]]:
+    return (call for checked in items if checked.calls for call in checked.calls_by_caller.get(None, ()))
 
 
 def _reachable(graph: CallGraph, roots: Iterable[Function]) -> set[Hashable]:

@@ -70,9 +70,7 @@ class CheckedItem(Generic[Summary]):
     summary: Summary | None = None
     declared: Mapping[str, object] = field(default_factory=dict)  # what it wrote to the table of globals
     memo: dict[object, Any] = field(default_factory=dict)  # what features have worked out from it alone
-    # Kept here by `flow/summaries.py`. Each edit reads them for every item, which is too often for `memo`.
-    flows: dict[Hashable, Any] | None = None
-    leads: Any = None
+    flows: dict[Hashable, Any] | None = None  # kept here by `flow/summaries.py`
 
     @cached_property
     def calls_by_caller(self) -> dict[Hashable, list[tuple[Function, Span]]]:

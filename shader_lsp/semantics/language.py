@@ -12,9 +12,10 @@ from shader_lsp.semantics.layout import Rules
 from shader_lsp.semantics.model.options import Options, Stage
 from shader_lsp.semantics.model.symbols import Block, Function, Symbol
 from shader_lsp.semantics.model.tree import Expression
+from shader_lsp.semantics.stretches import CheckedItems, ItemStretch
 from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source import codes, limits
-from shader_lsp.source.environment import Environment, History
+from shader_lsp.source.environment import Environment, History, Leap, Trace
 from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Problem, Severity
 from shader_lsp.source.spans import Span
@@ -90,25 +91,57 @@ class CheckRun:
         self.environment = Environment(history)
         self.rechecked: list[CheckedItem] = []
         self.cut_short: Problem | None = None
+        self.steps = 0  # the items that were checked or replayed one by one, and the stretches replayed whole
+        self._history = history
         self._pause = pause
 
     def check_all(
         self, items: Iterable[Item[State]], check_item: _CheckItem[State, Summary]
     ) -> list[CheckedItem[Summary]]:
-        results, replay, failed = [], self.environment.replay, 0
-        for item in items:
+        pending, index, room = list(items), 0, limits.ITEMS_WITH_ERRORS
+        stretches: list[ItemStretch] = []
+        while index < len(pending):
+            stretch = self._leap(pending, index, room) or self._step(pending, index, room, check_item)
+            stretches.append(stretch)
+            index, room = index + len(stretch.items), room - stretch.failures
+            if room < 0:
+                message = f"more than {limits.ITEMS_WITH_ERRORS:,} declarations have errors; the rest is not checked"
+                self.cut_short = Problem(codes.LIMIT_EXCEEDED, message, _start_of(pending[index - 1]))
+                break
+        self.steps += len(stretches)
+        self._history.stretches = {each.items[0]: each for each in stretches if each.leap}
+        return CheckedItems(stretches)
+
+    def _leap(self, items: list[Item], index: int, room: int) -> ItemStretch | None:
+        stretch: ItemStretch | None = self._history.stretches.get(items[index])
+        if stretch and stretch.leap and stretch.failures <= room:
+            is_same = items[index : index + len(stretch.items)] == stretch.items
+            return stretch if is_same and self.environment.leap(stretch.leap) else None
+        return None
+
+    def _step(self, items: list[Item], start: int, room: int, check_item: _CheckItem) -> ItemStretch:
+        """Takes items one by one, for as long as they are all new, or all replayed. `room` is for those with errors."""
+        environment, stretch, traces = self.environment, ItemStretch([]), list[Trace]()
+        first, is_new = environment.stamp, not items[start].checks
+        for item in map(items.__getitem__, range(start, len(items))):
+            if stretch.items and bool(item.checks) is is_new:
+                break
             checked: Any
             for trace, checked in item.checks:  # noqa: B007 - the first that still stands is the result
-                if replay(trace):
+                if environment.replay(trace):
                     break
             else:
                 checked = self._check(item, check_item)
-            results.append(checked)
-            if checked.problems and _has_error(checked) and (failed := failed + 1) > limits.ITEMS_WITH_ERRORS:
-                message = f"more than {limits.ITEMS_WITH_ERRORS:,} declarations have errors; the rest is not checked"
-                self.cut_short = Problem(codes.LIMIT_EXCEEDED, message, _start_of(item))
+                trace = item.checks[0][0]
+            stretch.items.append(item)
+            stretch.checked.append(checked)
+            traces.append(trace)
+            stretch.failures += bool(checked.problems and _has_error(checked))
+            if stretch.failures > room:
                 break
-        return results
+        self.steps += len(traces) - 1
+        stretch.leap = Leap(first, traces, environment.stamp)
+        return stretch
 
     def _check(self, item: Item, check_item: _CheckItem) -> CheckedItem:
         self._pause()

@@ -6,7 +6,8 @@ if every name that it read (misses included) has an equal value now, its old res
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Generic
 
 from typing_extensions import TypeVar
@@ -62,12 +63,34 @@ class Trace:
         self.stamp = stamp
 
 
+class Leap:
+    """Several steps in a row, replayed as one. It stands only where the table is exactly as it was before them."""
+
+    def __init__(self, start: Stamp, steps: Sequence[Trace | Leap], end: Stamp) -> None:
+        self.start = start.identity
+        self.end = end
+        self._steps = steps
+        self.table: dict[str, object] | None = None  # all of it afterwards, if the run starts with this leap
+
+    @cached_property
+    def writes(self) -> dict[str, object]:
+        writes: dict[str, object] = {}
+        for step in self._steps:
+            writes |= step.writes
+        return writes
+
+    @cached_property
+    def removes(self) -> list[str]:
+        return [name for name, value in self.writes.items() if value is None]
+
+
 class History:
     """The stamps of the latest run from one initial table. Keep it between runs to make replays cheap."""
 
     def __init__(self, initial: Mapping[str, object]) -> None:
         self.initial = initial
         self.first = Stamp()
+        self.stretches: Mapping[Any, Any] = {}  # what that run could replay in one leap, as its owner files it
 
 
 class Environment(Generic[Meaning]):
@@ -75,7 +98,7 @@ class Environment(Generic[Meaning]):
 
     def __init__(self, history: History) -> None:
         self.table: dict[str, Any] = dict(history.initial)
-        self._stamp = history.first
+        self.stamp = self._first = history.first
         self._reads: set[str] = set()
         self._read_all = False
         self._overwritten: dict[str, Any] = {}
@@ -121,7 +144,7 @@ class Environment(Generic[Meaning]):
         now = map(table.get, names)
         values = list(map(before.get, names, now) if before else now)
         writes = {name: table.get(name) for name in before} if before else {}
-        trace = Trace(None if self._read_all else names, values, writes, self._stamp.identity)
+        trace = Trace(None if self._read_all else names, values, writes, self.stamp.identity)
         self._reads, self._read_all, self._overwritten = set(), False, {}
         if writes:
             self._advance(writes)
@@ -129,7 +152,7 @@ class Environment(Generic[Meaning]):
 
     def replay(self, trace: Trace) -> bool:
         """Applies the step's writes and returns True, if all that it read is unchanged."""
-        stamp = self._stamp
+        stamp = self.stamp
         if trace.stamp is not stamp.identity:
             if trace.names is None or list(map(self.table.get, trace.names)) != trace.values:
                 return False
@@ -140,14 +163,30 @@ class Environment(Generic[Meaning]):
                 for name in trace.removes:
                     del self.table[name]
             if stamp.writes is writes and stamp.next:  # the usual case, on a path that runs for every item
-                self._stamp = stamp.next
+                self.stamp = stamp.next
             else:
                 self._advance(writes)
         return True
 
+    def leap(self, leap: Leap) -> bool:
+        """As `replay` for each of its steps."""
+        if leap.start is not self.stamp.identity:
+            return False
+        if leap.table:
+            self.table.clear()  # filling an empty table is a plain copy, and several times as fast
+            self.table |= leap.table
+        else:
+            self.table |= leap.writes
+            for name in leap.removes:
+                del self.table[name]
+            if self.stamp is self._first:
+                leap.table = dict(self.table)
+        self.stamp = leap.end
+        return True
+
     def _advance(self, writes: dict[str, object]) -> None:
-        stamp = self._stamp
+        stamp = self.stamp
         if stamp.next is None or stamp.writes != writes:
             stamp.next = Stamp()
         stamp.writes = writes
-        self._stamp = stamp.next
+        self.stamp = stamp.next

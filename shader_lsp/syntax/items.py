@@ -1,5 +1,7 @@
 """Reads one segment: preprocesses its lines, splits them into items and parses those."""
 
+import re
+
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.internal_errors import internal_error
@@ -13,6 +15,8 @@ from shader_lsp.syntax.parsing.unknown_macros import without_macro_lines
 from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT, Preprocessor
 from shader_lsp.syntax.segments import Change, Edited, Item, Segment
+
+_COMMENT_AHEAD = re.compile(r"[\s\ufeff]*+/[/*]").match
 
 
 def read_segment(syntax: Syntax, preprocessor: Preprocessor, lines: Lines) -> Segment:
@@ -36,6 +40,23 @@ def read_segment(syntax: Syntax, preprocessor: Preprocessor, lines: Lines) -> Se
         segment.follows = unknown
     segment.trace = environment.finish_step()
     return preprocessor.finish()
+
+
+def read_comments(syntax: Syntax, environment: Environment[Macro], text: str, start: int) -> Segment | None:
+    """The comments above a declaration are a segment of their own, so that typing in them rechecks nothing."""
+    if not _COMMENT_AHEAD(text, start):
+        return None
+    end = start
+    while end < len(text):
+        tokens, after = syntax.lexer.line(text, end, 0)
+        if tokens:
+            break
+        end = after
+    if end == start or end == len(text) or text[start:end].isspace():
+        return None
+    segment = Segment()
+    segment.is_comments, segment.length, segment.trace = True, end - start, environment.finish_step()
+    return segment
 
 
 def reread_segment(syntax: Syntax, environment: Environment[Macro], edited: Edited, file_text: str) -> Segment | None:

@@ -13,6 +13,7 @@ from shader_lsp.source.environment import Trace
 from shader_lsp.source.problems import Problem, Unknown
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import SourceFile
+from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.nodes import Node, Token
 from shader_lsp.syntax.preprocessing.macros import Macro, MacroUse
 
@@ -99,6 +100,15 @@ class FileState(NamedTuple):
             conditional = conditional.outer
 
 
+class Place(NamedTuple):
+    line: int
+    is_first: bool  # only comments and blank lines precede it
+
+
+def place_of(lexer: Lexer, file: SourceFile, offset: int) -> Place:
+    return Place(file.line_of(offset), offset < lexer.first_line(file.text)[1])
+
+
 class Segment:
     """Whole lines of a file, from one point between items to the next: the unit of lexing and preprocessing.
 
@@ -109,16 +119,18 @@ class Segment:
         "anchor",
         "definitions",
         "expanded",
-        "first_line",
         "follows",
         "hints",
         "inactive",
         "include",
         "inlined",
+        "is_comments",
         "items",
         "kept_directives",
+        "known_until",
         "length",
         "macro_uses",
+        "place",
         "problems",
         "state_after",
         "state_before",
@@ -129,11 +141,13 @@ class Segment:
     def __init__(self) -> None:
         self.anchor = Anchor()
         self.length = 0
+        self.is_comments = False  # it has only the comments above the next
         self.expanded = 0  # how many tokens its macros gave
         self.items: list[Item] = []
         self.problems: list[Problem] = []
         self.hints: frozenset[str] = frozenset()
         self.follows: Unknown | None = None
+        self.known_until = 0  # the end of the line that brought in the first unknown code, if it lies in an item
         self.definitions: list[Macro] = []
         self.macro_uses: list[MacroUse] = []
         self.inactive: list[tuple[int, int]] = []
@@ -141,7 +155,7 @@ class Segment:
         self.include: IncludeRequest | None = None  # on its last line, between items
         # What it depends on besides its text and `trace`; None or empty where it did not look.
         self.inlined: list[InlinedFile] = []
-        self.first_line: int | None = None
+        self.place: Place | None = None
         self.state_before: FileState | None = None
         self.state_after: FileState | None = None
 
@@ -184,6 +198,7 @@ class FileSegments:
         self.at: dict[int, list[Segment]] = {}
         self.edited: Edited | None = None  # the latest
         self.whole: object = None  # what a reader has made of all of them
+        self.version = object()  # a new one whenever segments are dropped
 
     def update(self, text: str) -> None:
         """Keeps the segments before and after the part of the text that changed."""
@@ -204,10 +219,13 @@ class FileSegments:
                     self.edited = Edited(variants[0], offset, old)
             elif whole := [segment for segment in variants if offset + segment.length <= stable_end]:
                 kept[offset] = whole
-        self.text, self.at, self.whole = text, kept, None
+        self.text, self.at, self.whole, self.version = text, kept, None, object()
 
     def add(self, offset: int, segment: Segment) -> None:
-        self.at[offset] = [segment, *self.at.get(offset, ())][:VARIANTS_KEPT]
+        variants = self.at[offset] = [segment, *self.at.get(offset, ())]
+        if len(variants) > VARIANTS_KEPT:
+            variants.pop()
+            self.version = object()
 
 
 def _longest(limit: int, agree: Callable[[int, int], bool]) -> int:

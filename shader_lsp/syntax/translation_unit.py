@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, NamedTuple
+from itertools import repeat
+from operator import attrgetter, itemgetter
+from typing import Any, Generic, NamedTuple
 
 from shader_lsp.source import codes, limits
-from shader_lsp.source.environment import Environment, History
+from shader_lsp.source.environment import Environment, History, Leap, Trace
 from shader_lsp.source.problems import Code, Problem, Unknown
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import Location, SourceFile
-from shader_lsp.syntax.items import read_segment, reread_segment
+from shader_lsp.syntax.items import read_comments, read_segment, reread_segment
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.preprocessing.macros import NOWHERE, Macro, MacroUse
 from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT, TOO_MANY_INCLUDES, Preprocessor, once_key
 from shader_lsp.syntax.segments import (
     INLINE_STRIDE,
-    Edited,
     FileSegments,
     FileState,
     IncludeRequest,
@@ -29,7 +31,13 @@ from shader_lsp.syntax.segments import (
     Segment,
     State,
     find_include,
+    place_of,
 )
+from shader_lsp.syntax.stretches import Answer, HeaderStretch, SegmentStretch, can_join
+
+_SEGMENT, _ANCHOR, _SEGMENT_AND_OFFSET = itemgetter(0), attrgetter("anchor"), itemgetter(0, 2)
+_HEADERS_SEARCHED = 16
+_STRETCHES_TRIED = 32  # in one file, between two changes of the macros
 
 
 class SegmentCache:
@@ -86,6 +94,11 @@ class Unit(Generic[State]):
     # The macros, and the language's own `#` entries, at the end.
     final_state: dict[str, object] = field(default_factory=dict)
     segments_read: int = 0  # as opposed to reused
+    steps: int = 0  # the segments that were read or replayed one by one, and the stretches that were replayed whole
+    # What the reader took whole. Empty for a unit that was put together in another way.
+    stretches: list[SegmentStretch] = field(default_factory=list)
+    headers: list[HeaderStretch] = field(default_factory=list)
+    root_placements: list[Placement] | None = None
     includer: SourceFile | None = None  # the root, if it is not the file in focus
 
     @property
@@ -97,9 +110,31 @@ class Unit(Generic[State]):
     def _by_anchor(self) -> dict[Anchor, Placement]:
         return {placement[0].anchor: placement for placement in reversed(self.placements)}
 
+    @cached_property
+    def _own(self) -> list[Placement]:
+        if self.root_placements is not None and not self.includer:
+            return self.root_placements
+        readings = (inclusion for _, inclusion, _ in self.placements if inclusion.file.path == self.file.path)
+        own = next(readings, None) if self.includer else next((each for each in readings if each.via is None), None)
+        return [placement for placement in self.placements if placement[1] is own]
+
+    @cached_property
+    def own_by_anchor(self) -> dict[Anchor, Placement]:
+        """The placements of the file in focus, at its first reading."""
+        return dict(zip(map(_ANCHOR, map(_SEGMENT, self._own)), self._own, strict=True))
+
+    def _placement(self, anchor: Anchor) -> Placement | None:
+        """Only the file in focus is listed again after an edit."""
+        if placement := self.own_by_anchor.get(anchor):
+            return placement
+        for header in self.headers[:_HEADERS_SEARCHED]:
+            if anchor in header.by_anchor:
+                return header.by_anchor[anchor]
+        return self._by_anchor.get(anchor)
+
     def locate(self, span: Span) -> Location | None:
         """None for a span in no file, such as that of a predefined macro."""
-        placement = self._by_anchor.get(span.anchor)
+        placement = self._placement(span.anchor)
         if placement is None:
             return None
         segment, inclusion, base = placement
@@ -115,7 +150,7 @@ class Unit(Generic[State]):
     def including_line(self, span: Span) -> Location | None:
         """The `#include` in the file in focus through which the span is reached; the root's start for a prelude."""
         outermost = None
-        while placement := self._by_anchor.get(span.anchor):
+        while placement := self._placement(span.anchor):
             segment, inclusion, _ = placement
             number = span.start // INLINE_STRIDE
             via = segment.inlined[number - 1].request.span if number else inclusion.via
@@ -127,27 +162,23 @@ class Unit(Generic[State]):
         return outermost
 
     def unknown_before(self, anchor: Anchor) -> Unknown | None:
-        placement = self._by_anchor.get(anchor)
+        placement = self._placement(anchor)
         return placement[0].follows if placement else None
 
     def macro_uses(self, anchor: Anchor) -> list[MacroUse]:
-        placement = self._by_anchor.get(anchor)
+        placement = self._placement(anchor)
         return placement[0].macro_uses if placement else []
 
     def own_placements(self) -> Iterator[tuple[Segment, int]]:
         """The segments of the file in focus, at its first reading, with their offsets."""
-        readings = (inclusion for _, inclusion, _ in self.placements if inclusion.file.path == self.file.path)
-        own = next(readings, None) if self.includer else next((each for each in readings if each.via is None), None)
-        return ((segment, offset) for segment, inclusion, offset in self.placements if inclusion is own)
+        return map(_SEGMENT_AND_OFFSET, self._own)
 
     def segment_at(self, offset: int) -> tuple[Segment, int] | None:
         """The segment of the file in focus that holds the offset, and the offset within it."""
-        found = None
-        for segment, start in self.own_placements():
-            if start > offset:
-                break
-            found = segment, offset - start
-        return found or self._inlining_segment_at(offset)
+        if count := bisect_right(self._own, offset, key=itemgetter(2)):
+            segment, _, start = self._own[count - 1]
+            return segment, offset - start
+        return self._inlining_segment_at(offset)
 
     def _inlining_segment_at(self, offset: int) -> tuple[Segment, int] | None:
         """A header that is included in the middle of an item has no segments of its own."""
@@ -158,10 +189,12 @@ class Unit(Generic[State]):
         return None
 
     def depends_on(self, macros: set[str]) -> bool:
-        return any(
-            segment.trace.names is None or not macros.isdisjoint(segment.trace.names)
-            for segment, _, _ in self.placements
-        )
+        return any(each.names_read is None or not macros.isdisjoint(each.names_read) for each in self.stretches)
+
+
+def _lists_of(unit: Unit) -> tuple[list[Any], ...]:
+    """All that reading a file appends to, the placements first."""
+    return unit.placements, unit.items, unit.problems, unit.includes, unit.stretches
 
 
 class _TooLargeError(Exception):
@@ -176,13 +209,19 @@ class UnitReader:
     ) -> None:
         self._syntax = syntax
         self._cache = cache
-        self._resolve = resolve
+        self._find = resolve
+        self._answers: list[Answer] = []
+        self._versions: dict[SourceFile, object] = {}
+        self._leaps: list[Leap | Trace] = []
         self._environment = Environment[Macro](history)
         self._pause = pause
         self._expanded = 0
+        self._has_too_many_includes = False
+        self._history = history
+        self._stretches: dict[object, Any] = {}  # for the next reading, by stamp and by path or `#include`
 
     def read(self, file: SourceFile, preludes: Preludes = NO_PRELUDES) -> Unit:
-        unit, root = Unit(file, final_state=self._environment.table), Inclusion(file, None)
+        unit, root = Unit(file, final_state=self._environment.table, root_placements=[]), Inclusion(file, None)
         if len(file.text) > limits.FILE_BYTES:  # in an editor, or on standard input
             message = f"this file is larger than {limits.FILE_BYTES >> 20} MiB, and is not checked"
             unit.problems.append(Problem(codes.LIMIT_EXCEEDED, message, NOWHERE))
@@ -195,48 +234,104 @@ class UnitReader:
         except _TooLargeError as error:
             message = f"macros expand to more than {limits.EXPANDED_TOKENS_PER_UNIT:,} tokens; the rest is not checked"
             unit.problems.append(Problem(codes.LIMIT_EXCEEDED, message, error.args[0]))
+        self._history.stretches = self._stretches
         return unit
 
     def _read_file(self, unit: Unit, inclusion: Inclusion, depth: int, offset: int = 0, end: int | None = None) -> int:
         """Reads the segments that start between the offsets, and returns where the last one ends."""
-        file, replay, place = inclusion.file, self._environment.replay, unit.placements.append
+        file = inclusion.file
         known = self._cache.of(self._syntax, file)
         size, state = len(file.text) if end is None else end, FileState()
+        self._versions[file] = known.version
         while offset < size:
-            for segment in known.at.get(offset, ()):
-                if (
-                    (segment.state_before is None or segment.state_before == state)
-                    and (segment.first_line is None or segment.first_line == file.line_of(offset))
-                    and (not segment.inlined or self._inlines_same_files(segment, file))
-                    and replay(segment.trace)
-                ):
-                    break
-            else:
-                self._pause()
-                segment = self._read_segment(file, offset, state, known.edited)
-                known.add(offset, segment)
-                unit.segments_read += 1
-            place((segment, inclusion, offset))
-            unit.items += segment.items
-            offset += segment.length
-            state = segment.state_after or state
-            if segment.problems:
-                unit.problems += segment.problems
-            if segment.hints:
-                unit.hints |= segment.hints
-            if segment.expanded:
-                self._expanded += segment.expanded
-                if self._expanded > limits.EXPANDED_TOKENS_PER_UNIT:
-                    raise _TooLargeError(Span(segment.anchor, 0, 1))
-            if segment.inlined:
-                unit.includes += [(each.request, each.file) for each in segment.inlined]
-            if segment.include:
-                self._include(unit, segment.include, file, depth)
+            # A stretch must not outlive the cache's segments: two readings of a header would get twins of one.
+            key = file.path, self._environment.stamp.identity, known.version if inclusion.via else None
+            stretch = self._leap(key, known, file, offset, size, state)
+            stretch = stretch or self._step(key, unit, known, file, offset, size, state)
+            self._place(unit, stretch, inclusion, offset)
+            offset, state, last = offset + stretch.length, stretch.state_after, stretch.segments[-1]
+            if last.inlined:
+                unit.includes += [(each.request, each.file) for each in last.inlined]
+            if last.include:
+                self._include(unit, last.include, file, depth)
         unit.problems += state.unclosed()
         return offset
 
-    def _read_segment(self, file: SourceFile, offset: int, state: FileState, edited: Edited | None) -> Segment:
-        syntax, environment = self._syntax, self._environment
+    def _leap(
+        self, key: object, known: FileSegments, file: SourceFile, offset: int, size: int, state: FileState
+    ) -> SegmentStretch | None:
+        """Replays a stretch of the last reading, if one stands here."""
+        candidates: list[SegmentStretch] = self._history.stretches.get(key, [])
+        for stretch in candidates:
+            if (
+                offset + stretch.length <= size
+                and stretch.state_before == state
+                and self._expanded + stretch.expanded <= limits.EXPANDED_TOKENS_PER_UNIT
+                and stretch.is_at(known, file.text, offset)
+                and self._environment.leap(stretch.leap)
+            ):
+                self._stretches.setdefault(key, []).append(stretch)
+                return stretch
+        return None
+
+    def _step(
+        self, key: object, unit: Unit, known: FileSegments, file: SourceFile, start: int, size: int, before: FileState
+    ) -> SegmentStretch:
+        """Replays segments one by one for as long as they can form a stretch; or else reads one."""
+        environment, first, offset, state = self._environment, self._environment.stamp, start, before
+        segments: list[Segment] = []
+        room, can_leap = limits.EXPANDED_TOKENS_PER_UNIT - self._expanded, True
+        while offset < size and room >= 0:
+            for segment in known.at.get(offset, ()):
+                if (
+                    (segment.state_before is None or segment.state_before == state)
+                    and (can_join(segment) or (not segments and self._is_in_place(segment, file, offset)))
+                    and environment.replay(segment.trace)
+                ):
+                    can_leap = can_join(segment)
+                    break
+            else:
+                if segments:
+                    break
+                self._pause()
+                segment, can_leap = self._read_segment(file, offset, state, known), False
+                known.add(offset, segment)
+                unit.segments_read += 1
+            segments.append(segment)
+            offset, state, room = offset + segment.length, segment.state_after or state, room - segment.expanded
+            if segment.include or not can_leap:
+                break
+        unit.steps += len(segments) - 1
+        stretch = SegmentStretch(segments, file, start, (before, state), (first, environment.stamp))
+        if can_leap and len(kept := self._stretches.setdefault(key, [])) < _STRETCHES_TRIED:
+            kept.append(stretch)
+        return stretch
+
+    def _place(self, unit: Unit, stretch: SegmentStretch, inclusion: Inclusion, offset: int) -> None:
+        unit.steps += 1
+        placements = list(zip(stretch.segments, repeat(inclusion), stretch.offsets(offset)))
+        unit.placements += placements
+        if inclusion.via is None and unit.root_placements is not None:
+            unit.root_placements += placements
+        unit.stretches.append(stretch)
+        self._leaps.append(stretch.leap)
+        unit.items += stretch.items
+        for segment in stretch.notable:
+            unit.problems += segment.problems
+            unit.hints |= segment.hints
+        self._expanded += stretch.expanded
+        if self._expanded > limits.EXPANDED_TOKENS_PER_UNIT:
+            raise _TooLargeError(Span(stretch.segments[-1].anchor, 0, 1))
+
+    def _is_in_place(self, segment: Segment, file: SourceFile, offset: int) -> bool:
+        if segment.place is not None and segment.place != place_of(self._syntax.lexer, file, offset):
+            return False
+        return self._inlines_same_files(segment, file)
+
+    def _read_segment(self, file: SourceFile, offset: int, state: FileState, known: FileSegments) -> Segment:
+        syntax, environment, edited = self._syntax, self._environment, known.edited
+        if segment := read_comments(syntax, environment, file.text, offset):
+            return segment
         if edited and edited.offset == offset and (segment := reread_segment(syntax, environment, edited, file.text)):
             return segment
         preprocessor = Preprocessor(syntax, environment, self._resolve, file, offset, state)
@@ -252,6 +347,7 @@ class UnitReader:
 
     def _include(self, unit: Unit, request: IncludeRequest, includer: SourceFile, depth: int) -> None:
         if depth >= limits.INCLUDE_DEPTH or len(unit.includes) >= limits.INCLUDES_PER_UNIT:
+            self._has_too_many_includes = True
             if not any(problem.message == TOO_MANY_INCLUDES for problem in unit.problems):
                 self._give_up(unit, codes.LIMIT_EXCEEDED, TOO_MANY_INCLUDES, request)
             return
@@ -262,10 +358,51 @@ class UnitReader:
         elif not once_key(file).read(self._environment.table):
             if self._syntax.includes_once:
                 self._environment.set_state(once_key(file), True)
-                self._environment.finish_step()
-            self._read_file(unit, Inclusion(file, request.span), depth + 1)
+                self._leaps.append(self._environment.finish_step())
+            if depth:
+                self._read_file(unit, Inclusion(file, request.span), depth + 1)
+            else:
+                self._read_header(unit, Inclusion(file, request.span))
+
+    def _read_header(self, unit: Unit, inclusion: Inclusion) -> None:
+        """One that the root includes is replayed in one step, with all that it includes in turn."""
+        environment, first = self._environment, self._environment.stamp
+        key, used = (inclusion, first.identity), (len(unit.includes), self._expanded)
+        header: HeaderStretch | None = self._history.stretches.get(key)
+        if header and header.used == used and self._has_same_files(header) and environment.leap(header.leap):
+            unit.steps += 1
+            for whole, part in zip(_lists_of(unit), header.parts, strict=True):
+                whole.extend(part)
+            unit.hints |= header.hints
+            self._expanded += header.expanded
+        else:
+            starts, hints = [len(each) for each in _lists_of(unit)], unit.hints
+            self._answers, self._leaps, self._versions, unit.hints = [], [], {}, set()
+            try:
+                self._read_file(unit, inclusion, 1)
+            finally:
+                unit.hints, hints = unit.hints | hints, unit.hints
+            parts = [whole[start:] for whole, start in zip(_lists_of(unit), starts, strict=True)]
+            leap = Leap(first, self._leaps[:], environment.stamp)
+            header = HeaderStretch(
+                leap, self._answers[:], dict(self._versions), used, parts, hints, self._expanded - used[1]
+            )
+        unit.headers.append(header)
+        if not self._has_too_many_includes:
+            self._stretches[key] = header
+
+    def _has_same_files(self, header: HeaderStretch) -> bool:
+        versions = header.versions.items()
+        return header.has_same_includes(self._find) and all(
+            self._cache.of(self._syntax, file).version is version for file, version in versions
+        )
+
+    def _resolve(self, request: IncludeRequest, includer: SourceFile) -> SourceFile | None:
+        file, failure = find_include(self._find, request, includer)
+        self._answers.append((request, includer, file, failure))
+        return file or self._find(request, includer)  # which may raise, to say why
 
     def _give_up(self, unit: Unit, code: Code, message: str, request: IncludeRequest) -> None:
         unit.problems.append(Problem(code, message, request.span))
         self._environment.set_state(LACKS_CONTEXT, Unknown.INCLUDE)
-        self._environment.finish_step()
+        self._leaps.append(self._environment.finish_step())

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from shader_lsp.ide.cursor import own_items
 from shader_lsp.ide.diagnostics import codes
 from shader_lsp.ide.symbol_facts import definitions_in, is_in_body, name_of, per_item
 from shader_lsp.semantics.analysis import Analysis
@@ -11,7 +10,9 @@ from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.flow.exits import Exits
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Reference, Role, Variable
+from shader_lsp.semantics.stretches import gathered
 from shader_lsp.source.problems import Code, Diagnostic
+from shader_lsp.source.spans import Anchor
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.segments import INLINE_STRIDE
@@ -23,10 +24,16 @@ _Finding = tuple[Code, str, int, int]
 
 
 def dead_code_hints(analysis: Analysis) -> Iterator[Diagnostic]:
-    file = analysis.file
-    for checked, base in own_items(analysis):
-        for code, message, start, end in _findings(checked, analysis.language.syntax.lexer, file.text, base):
-            yield Diagnostic(code.name, code.severity, message, Location(file, base + start, base + end))
+    file, own, lexer = analysis.file, analysis.own_segments, analysis.language.syntax.lexer
+
+    def find(items: list[CheckedItem]) -> Iterator[tuple[Anchor, _Finding]]:
+        for checked in items:
+            anchor = checked.item.anchor
+            yield from ((anchor, each) for each in _findings(checked, lexer, file.text, own[anchor][2]))
+
+    for anchor, (code, message, start, end) in gathered(analysis.own_items, find, dead_code_hints):
+        base = own[anchor][2]
+        yield Diagnostic(code.name, code.severity, message, Location(file, base + start, base + end))
 
 
 @per_item

@@ -14,6 +14,7 @@ from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.layout import Cause, Layout, Placed, is_runtime_sized, layout_of, round_up
 from shader_lsp.semantics.model.qualifiers import Qualifiers
 from shader_lsp.semantics.model.types import UINT8, Array, Member, Struct, contains
+from shader_lsp.semantics.stretches import gathered
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location
 
@@ -37,7 +38,7 @@ class Saving(NamedTuple):
 def savings(analysis: Analysis) -> Iterator[tuple[Saving, Location]]:
     """For the structs and blocks that the analysed file declares, each with the place of its name."""
     seen = set()
-    for saving in (each for checked in analysis.module.items if checked.blocks for each in _savings(checked)):
+    for saving in gathered(analysis.module.items, _all_savings):
         struct = saving.use.struct
         location = analysis.declaration_of(struct)
         if struct not in seen and location and location.file.path == analysis.file.path:
@@ -50,6 +51,10 @@ def order_hints(analysis: Analysis) -> Iterator[Diagnostic]:
     for (use, _, size, smaller), location in savings(analysis):
         message = f"{size} bytes, could be {smaller} with the members in another order ({use.block.rules.name})"
         yield Diagnostic(code.name, code.severity, message, location)
+
+
+def _all_savings(items: list[CheckedItem]) -> Iterator[Saving]:
+    return (each for checked in items if checked.blocks for each in _savings(checked))
 
 
 @per_item

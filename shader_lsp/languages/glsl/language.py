@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 
 from shader_lsp.languages.glsl.checking.context import MODES, Context
 from shader_lsp.languages.glsl.checking.functions import DEFINED
@@ -86,14 +87,12 @@ def _check_item(item: Item[LanguageVersion], environment: Environment[Shared]) -
 
 def _preamble(unit: Unit[LanguageVersion]) -> Span | None:
     """After the file's `#version` line, or else at its very start."""
-    segment = next(
-        (segment for segment, inclusion, _ in unit.placements if inclusion.via is None and inclusion.file is unit.file),
-        None,
-    )
-    if segment is None:
+    own = (segment for segment, _ in unit.own_placements())
+    if (first := next(own, None)) is None:
         return None
+    segment = next((each for each in chain([first], own) if not each.is_comments), first)
     is_version = any(line[1].text == "version" for line in segment.kept_directives)
-    return Span(segment.anchor, segment.length, segment.length) if is_version else Span(segment.anchor, 0, 0)
+    return Span(segment.anchor, segment.length, segment.length) if is_version else Span(first.anchor, 0, 0)
 
 
 LANGUAGE = Glsl()

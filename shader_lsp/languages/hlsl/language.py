@@ -26,6 +26,7 @@ from shader_lsp.semantics.language import CheckRun, Conventions, Language, Modul
 from shader_lsp.semantics.model.options import Options, Target
 from shader_lsp.semantics.model.symbols import Function, Symbol
 from shader_lsp.semantics.model.types import is_error
+from shader_lsp.semantics.stretches import summaries_of
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Span
@@ -67,7 +68,7 @@ class Hlsl(Language[ItemState]):
     def check(self, unit: Unit[ItemState], options: Options, run: CheckRun) -> Module:
         checked = run.check_all(unit.items, check_item)
         module = Module(checked)
-        summaries = [each.summary for each in checked if each.summary]
+        summaries = summaries_of(checked)
         state = run.environment.table
         module.entry_points = [entry for summary in summaries for entry in summary.entry_points]
         effects = (entry for summary in summaries for entry in summary.compiled)

@@ -15,6 +15,7 @@ from collections.abc import Hashable, Iterator
 
 from shader_lsp.lints.lint import Lint
 from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Target
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -29,6 +30,7 @@ from shader_lsp.semantics.model.types import (
     Struct,
     innermost,
 )
+from shader_lsp.semantics.stretches import gathered
 from shader_lsp.source.problems import Code, Note, Problem, Severity
 
 CODE = Code("shared-binding", "Two resources of different kinds have one binding.", Severity.WARNING)
@@ -57,17 +59,16 @@ def _kind(variable: Variable) -> str | None:
     return None
 
 
+def _bound(items: list[CheckedItem]) -> Iterator[Variable]:
+    declared = (node.variable for checked in items for node in checked.nodes if type(node) is tree.Declare)
+    return (variable for variable in declared if "binding" in variable.qualifiers.layout)
+
+
 def _check(analysis: Analysis) -> Iterator[Problem]:
     if analysis.options.target is not Target.VULKAN:
         return
-    bound = [
-        node.variable
-        for checked in analysis.module.items
-        for node in checked.nodes
-        if type(node) is tree.Declare and "binding" in node.variable.qualifiers.layout
-    ]
     first: dict[tuple[int, int | None], Variable] = {}
-    for variable in bound:
+    for variable in gathered(analysis.module.items, _bound):
         layout = variable.qualifiers.layout
         if "register" in layout or (type(variable.type) is Array and variable.type.length is None):
             continue

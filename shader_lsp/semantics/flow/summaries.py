@@ -17,6 +17,7 @@ from shader_lsp.semantics.flow.loops import changes_in, targets_of
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
+from shader_lsp.semantics.stretches import merged
 from shader_lsp.source.problems import Severity
 from shader_lsp.source.spans import Anchor, Extent, Span
 
@@ -129,21 +130,28 @@ class Leads(NamedTuple):
     globals: list[Variable]  # private variables and outputs with no initializer
 
 
-NO_LEADS = Leads([], [])
-
-
-def leads_in(checked: CheckedItem, *, is_zeroed: bool) -> Leads:
-    """`is_zeroed` if the language starts each variable at zero."""
-    leads = NO_LEADS
-    if not is_zeroed:
+def leads_in(items: list[CheckedItem]) -> Iterator[Leads]:
+    """For a language that does not start each variable at zero."""
+    for checked in items:
         flows = [each for each in flows_in(checked).values() if each.is_sound and not each.is_instance]
         blank = [node.variable for node in checked.nodes if type(node) is tree.Declare and not node.initializer]
         leads = Leads(
             [each for each in flows if each.assignments.unset_reads or each.assignments.unset_parameters],
             [each for each in blank if each.qualifiers.storage in (Storage.PRIVATE, Storage.OUTPUT)],
         )
-    checked.leads = leads = leads if any(leads) else NO_LEADS
-    return leads
+        if any(leads):
+            yield leads
+
+
+def faulty(items: list[CheckedItem]) -> Iterator[CheckedItem]:
+    return filter(has_fault, items)
+
+
+def _flows(items: list[CheckedItem]) -> dict[Hashable, FunctionFlow]:
+    found: dict[Hashable, FunctionFlow] = {}
+    for checked in items:
+        found |= flows_in(checked)
+    return found
 
 
 class Reach(NamedTuple):
@@ -177,13 +185,7 @@ class UnitFlow:
 
     @cached_property
     def functions(self) -> dict[Hashable, FunctionFlow]:
-        found: dict[Hashable, FunctionFlow] = {}
-        for checked in self._items:
-            if (flows := checked.flows) is None:
-                flows = flows_in(checked)
-            if flows:
-                found |= flows
-        return found
+        return merged(self._items, _flows)
 
     def of(self, function: Function) -> FunctionFlow | None:
         return self.functions.get(function.key)

@@ -33,8 +33,10 @@ from shader_lsp.syntax.segments import (
     IncludeRequest,
     IncludeResolver,
     InlinedFile,
+    Place,
     Segment,
     find_include,
+    place_of,
 )
 
 
@@ -170,11 +172,13 @@ class Preprocessor(Reporter):
 
     def is_first_in_file(self) -> bool:
         """Whether only comments and blank lines precede the present line, or the host moves it there."""
-        return self._is_lenient or (self._lines_read == 1 and self._first_line() == 0)
+        return self._is_lenient or (self._lines_read == 1 and self._place().is_first)
 
     def lose_context(self, unknown: Unknown = Unknown.INCLUDE) -> None:
         """`unknown` is "include" or "extension": what we could not read, and may explain later errors."""
         before = self.environment.state(LACKS_CONTEXT)
+        if before is None and self.is_inside_item:
+            self.segment.known_until = self._own.position - self._own.base
         self.environment.set_state(LACKS_CONTEXT, before if before is Unknown.INCLUDE else unknown)
 
     def expect_end(self, rest: list[Token], directive: Token) -> None:
@@ -276,13 +280,13 @@ class Preprocessor(Reporter):
             self.segment.state_before = self._own.state
         return self._input.state
 
-    def _first_line(self) -> int:
+    def _place(self) -> Place:
         """Ties the segment to its line: it is read again whenever it moves."""
-        self.segment.first_line = self._own.file.line_of(self._own.base)
-        return self.segment.first_line
+        self.segment.place = self.segment.place or place_of(self.syntax.lexer, self._own.file, self._own.base)
+        return self.segment.place
 
     def _physical_line(self, token: Token) -> int:
-        self._first_line()
+        self._place()
         return self._input.file.line_of(self._input.base + token.start) + 1
 
     def _position_value(self, name: Token) -> int:

@@ -19,6 +19,7 @@ from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.model.options import Options, Stage, Target
 from shader_lsp.semantics.model.symbols import Function, Role
 from shader_lsp.semantics.model.types import VOID, is_error
+from shader_lsp.semantics.stretches import summaries_of
 from shader_lsp.source import codes
 from shader_lsp.source.phrases import closest
 from shader_lsp.source.problems import Fix, Problem, Severity
@@ -29,7 +30,7 @@ from shader_lsp.syntax.translation_unit import Unit
 def problems(
     unit: Unit[LanguageVersion], items: list[CheckedItem[Summary]], state: Mapping[str, object], options: Options
 ) -> Iterator[Problem]:
-    summaries = [checked.summary for checked in items if checked.summary]
+    summaries = summaries_of(items)
     early = [function for summary in summaries for function in summary.early_functions]
     # A prototype with no body cannot be part of a cycle.
     if roots := [function for function in early if DEFINED.of(function.name).read(state)]:

@@ -20,11 +20,12 @@ from shader_lsp.languages.hlsl.validation.tessellation import tessellation_probl
 from shader_lsp.languages.hlsl.validation.usage import Finding, Usage
 from shader_lsp.languages.hlsl.version import version_of
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.flow.summaries import UnitFlow
+from shader_lsp.semantics.flow.summaries import UnitFlow, faulty
 from shader_lsp.semantics.language import EntryPoint, Module
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Options, Stage
 from shader_lsp.semantics.model.symbols import Variable
+from shader_lsp.semantics.stretches import gathered
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Note, Problem, Severity
 from shader_lsp.source.spans import Anchor
@@ -115,12 +116,7 @@ class _Validator:
 
     def _resources(self, reach: Reach) -> list[bindings.Resource]:
         """Those that it uses, as they are declared."""
-        used = [
-            (checked, node.variable)
-            for checked in self._module.items
-            for node in checked.nodes
-            if type(node) is tree.Declare and node.variable in reach.globals
-        ]
+        used = [each for each in gathered(self._module.items, _globals) if each[1] in reach.globals]
         for checked, variable in used:
             if variable not in checked.memo:
                 block = next((each for each in checked.blocks if each.variable is variable), None)
@@ -129,7 +125,7 @@ class _Validator:
 
     @cached_property
     def _unsound(self) -> set[Anchor]:
-        return {each.item.anchor for each in self._module.items if _has_fault(each)}
+        return {each.item.anchor for each in gathered(self._module.items, faulty)}
 
     @cached_property
     def _is_sound(self) -> bool:
@@ -176,5 +172,5 @@ class _Validator:
         )
 
 
-def _has_fault(checked: CheckedItem) -> bool:
-    return checked.item.is_broken or any(map(_is_error, checked.problems))
+def _globals(items: list[CheckedItem]) -> Iterator[tuple[CheckedItem, Variable]]:
+    return ((checked, node.variable) for checked in items for node in checked.nodes if type(node) is tree.Declare)
