@@ -17,7 +17,7 @@ from shader_lsp.syntax.segments import Segment
 def own_items(analysis: Analysis) -> list[tuple[CheckedItem, int]]:
     """The items of the analysed file itself, each with the offset that its own count from."""
     own = analysis.own_segments
-    return [(checked, own[checked.item.anchor][2]) for checked in analysis.own_items]
+    return [(checked, own[checked.item.anchor][1]) for checked in analysis.own_items]
 
 
 @dataclass(frozen=True)

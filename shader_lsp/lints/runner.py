@@ -50,7 +50,7 @@ def _items_problems(analysis: Analysis, items: list[CheckedItem]) -> Iterator[Pr
     for checked in items:
         if checked.nodes:
             if _item_problems not in checked.memo:
-                segment, _, start = analysis.own_segments[checked.item.anchor]
+                segment, start = analysis.own_segments[checked.item.anchor]
                 checked.memo[_item_problems] = _item_problems(analysis, checked, segment, start)
             yield from checked.memo[_item_problems]
 

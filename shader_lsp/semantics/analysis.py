@@ -17,7 +17,8 @@ from shader_lsp.semantics.stretches import gathered, within
 from shader_lsp.source.problems import PREAMBLE, Coverage, Diagnostic, Edit, Fix, Problem, Related
 from shader_lsp.source.spans import Anchor, Declaration, Span
 from shader_lsp.source.text import Location, SourceFile
-from shader_lsp.syntax.translation_unit import Placement, Unit
+from shader_lsp.syntax.segments import Segment
+from shader_lsp.syntax.translation_unit import Unit
 
 
 def _blocks(items: list[CheckedItem]) -> Iterator[Block]:
@@ -72,8 +73,8 @@ class Analysis:
         return UnitFlow(self.module.items)
 
     @property
-    def own_segments(self) -> Mapping[Anchor, Placement]:
-        """Those of the file in focus."""
+    def own_segments(self) -> Mapping[Anchor, tuple[Segment, int]]:
+        """Those of the file in focus, with their offsets."""
         return self.unit.own_by_anchor
 
     @cached_property

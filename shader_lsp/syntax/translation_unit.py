@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple
 
 from shader_lsp.source import codes, limits
@@ -35,7 +35,6 @@ from shader_lsp.syntax.segments import (
 )
 from shader_lsp.syntax.stretches import Answer, HeaderStretch, SegmentStretch, can_join
 
-_SEGMENT, _ANCHOR, _SEGMENT_AND_OFFSET = itemgetter(0), attrgetter("anchor"), itemgetter(0, 2)
 _HEADERS_SEARCHED = 16
 _STRETCHES_TRIED = 32  # in one file, between two changes of the macros
 
@@ -119,14 +118,14 @@ class Unit(Generic[State]):
         return [placement for placement in self.placements if placement[1] is own]
 
     @cached_property
-    def own_by_anchor(self) -> dict[Anchor, Placement]:
-        """The placements of the file in focus, at its first reading."""
-        return dict(zip(map(_ANCHOR, map(_SEGMENT, self._own)), self._own, strict=True))
+    def own_by_anchor(self) -> dict[Anchor, tuple[Segment, int]]:
+        """The segments of the file in focus, at its first reading, with their offsets."""
+        return {segment.anchor: (segment, offset) for segment, _, offset in self._own}
 
     def _placement(self, anchor: Anchor) -> Placement | None:
         """Only the file in focus is listed again after an edit."""
-        if placement := self.own_by_anchor.get(anchor):
-            return placement
+        if own := self.own_by_anchor.get(anchor):
+            return own[0], self._own[0][1], own[1]
         for header in self.headers[:_HEADERS_SEARCHED]:
             if anchor in header.by_anchor:
                 return header.by_anchor[anchor]
@@ -171,7 +170,7 @@ class Unit(Generic[State]):
 
     def own_placements(self) -> Iterator[tuple[Segment, int]]:
         """The segments of the file in focus, at its first reading, with their offsets."""
-        return map(_SEGMENT_AND_OFFSET, self._own)
+        return map(itemgetter(0, 2), self._own)
 
     def segment_at(self, offset: int) -> tuple[Segment, int] | None:
         """The segment of the file in focus that holds the offset, and the offset within it."""

@@ -42,7 +42,7 @@ def pragma_diagnostics(analysis: Analysis) -> Iterator[Diagnostic]:
 
 def _active_pragmas(analysis: Analysis) -> Iterator[Pragma]:
     kept = {
-        start + line[0].start for segment, start in analysis.unit.own_placements() for line in segment.kept_directives
+        start + line[0].start for segment, start in analysis.own_segments.values() for line in segment.kept_directives
     }
     return (each for each in pragmas_in(analysis.file.text) if each.start in kept)
 

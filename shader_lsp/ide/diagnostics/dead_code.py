@@ -29,10 +29,10 @@ def dead_code_hints(analysis: Analysis) -> Iterator[Diagnostic]:
     def find(items: list[CheckedItem]) -> Iterator[tuple[Anchor, _Finding]]:
         for checked in items:
             anchor = checked.item.anchor
-            yield from ((anchor, each) for each in _findings(checked, lexer, file.text, own[anchor][2]))
+            yield from ((anchor, each) for each in _findings(checked, lexer, file.text, own[anchor][1]))
 
     for anchor, (code, message, start, end) in gathered(analysis.own_items, find, dead_code_hints):
-        base = own[anchor][2]
+        base = own[anchor][1]
         yield Diagnostic(code.name, code.severity, message, Location(file, base + start, base + end))
 
 
