@@ -21,6 +21,7 @@ NAGA = {"wgsl_compiler": "naga"}
 _BEVY = re.compile(r"bevy(?:_(?:internal|render|pbr|shader|sprite|sprite_render|core_pipeline))?")
 _BEVY_PACKAGES = ("bevy_pbr", "bevy_render", "bevy_core_pipeline", "bevy_sprite", "bevy_sprite_render", "bevy_ui")
 _NAGA_USERS = re.compile(rf"wgpu(?:_\w+)?|naga|naga_oil|{_BEVY.pattern}")
+_NPM_WESL = re.compile(r'"wesl(?:-\w+)?"\s*:')
 _PYTHON_MANIFESTS = ("pyproject.toml", "requirements.txt")
 _PYTHON_WGPU = re.compile(r"""(?:^|["'])(wgpu|pygfx)[ \t]*(?:["'<>=~!\[;]|\r?$)""", re.MULTILINE)
 
@@ -45,7 +46,13 @@ def is_wesl(path: str, code: str) -> bool:
     """A file of plain WGSL is WESL too, where a `wesl.toml` governs it."""
     if path.lower().endswith(".wesl") or _has_wesl(code):
         return True
-    return nearest(path, "wesl.toml") is not None and "#" not in code
+    return "#" not in code and (nearest(path, "wesl.toml") is not None or ("::" in code and _links_wesl(path)))
+
+
+def _links_wesl(path: str) -> bool:
+    folder = nearest(path, "package.json")
+    is_in_npm = folder and _NPM_WESL.search(text_of(os.path.join(folder, "package.json")))
+    return bool(is_in_npm or cargo.depends_on(cargo.manifest_folders(path), re.compile("wesl")))
 
 
 def _has_wesl(code: str) -> bool:

@@ -17,7 +17,7 @@ class WeslDetector(Detector):
             return Detected(str(PurePath(path).parent), "the file's name says so")
         sign = WESL_SYNTAX.search(code)
         return Detected(
-            str(PurePath(path).parent), f"the code has '{sign[0].strip()}'" if sign else "there is a wesl.toml"
+            str(PurePath(path).parent), f"the code has '{sign[0].strip()}'" if sign else "the project uses WESL"
         )
 
     def detect_program(self, path: str, code: str, program: Program) -> Detected | None:

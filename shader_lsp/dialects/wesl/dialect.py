@@ -13,7 +13,16 @@ from shader_lsp.dialects import cargo
 from shader_lsp.dialects.dialect import Dialect, Site
 from shader_lsp.dialects.project_files import nearest, segments
 from shader_lsp.dialects.setup import Setup
-from shader_lsp.dialects.wesl.packages import MANIFEST, OWN, Packages, bundled, guessed_root, stated_root
+from shader_lsp.dialects.wesl.packages import (
+    MANIFEST,
+    OWN,
+    Packages,
+    built_roots,
+    bundled,
+    guessed_root,
+    npm_name,
+    stated_root,
+)
 from shader_lsp.dialects.wesl.syntax import SYNTAX
 from shader_lsp.dialects.wgsl_hosts import NAGA, WESL_SYNTAX, absent_crates, assets_folder, naga_user, uses_bevy
 from shader_lsp.dialects.wgsl_projects import DiskProject, bevy_defaults
@@ -22,6 +31,8 @@ from shader_lsp.source.text import SourceFile
 
 _LANGUAGE = ModularWgsl(SYNTAX)
 _VIRTUAL = ("env", "test")  # what WESL's own player and test runner supply
+_OF_TESTS = ("test", "snapshot", "extent", "test_texture", "texture", "sampler", "buffer")
+_OF_THE_PLAYER = ("toy", "uniforms", "auto", "range", "color", "toggle")
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,7 @@ class WeslProject(DiskProject):
 
     constant_modules: ClassVar = (("constants",),)
     forbids_hiding_imports: ClassVar = True
+    tool_attributes: ClassVar = frozenset((*_OF_TESTS, *_OF_THE_PLAYER))
 
     @property
     def language(self) -> ModularWgsl:
@@ -72,14 +84,15 @@ def _own_package(site: Site, folders: list[str], crates: cargo.Crates | None, *,
     """Its name and its root folder."""
     manifest = nearest(site.path, MANIFEST)
     crate = next((each for each in crates.found if each.folder == folders[0]), None) if crates else None
-    choices = [(OWN, stated_root(manifest))] if manifest else []
+    choices = [(OWN, each) for each in built_roots(folders[0])] if folders else []
+    choices += [(OWN, stated_root(manifest))] if manifest else []
     if is_bevy and crate and crate.name:
         choices.append((crate.name, os.path.join(crate.folder, "src")))
     if is_bevy and (assets := assets_folder(site.path, folders)):
         choices.append((OWN, assets))
     around = (each for each in choices if site.path.startswith(each[1] + os.sep) or site.path[:-5] == each[1])
     return next(around, None) or (
-        choices[0] if manifest and site.program else (OWN, guessed_root(site.path, site.code))
+        (OWN, stated_root(manifest)) if manifest and site.program else (OWN, guessed_root(site.path, site.code))
     )
 
 
@@ -97,6 +110,8 @@ class Wesl(Dialect):
             packages.add_dependencies(manifest, crates)
         if folder := nearest(site.path, "package.json"):
             packages.add_npm_dependencies(folder)
+            if os.path.isabs(root) and (published := npm_name(folder)):  # a library's modules use that name too
+                packages.add(published, root)
         for crate in (each for each in crates.found if each.name and each.name != name) if crates else ():
             packages.add_crate(crate.name, crate, is_bevy=is_bevy)
         absent = {**(absent_crates(crates, is_bevy=is_bevy) if crates else {}), **packages.absent}

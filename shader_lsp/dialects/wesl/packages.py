@@ -22,6 +22,7 @@ _NOT_INSTALLED = "it is not in node_modules; run 'npm install'"
 _ROOT_MODULES = ("package", "lib")  # the file of that name stands for the package itself too
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""
 _MEMBER = re.compile(rf"""["']([\w./-]+\.w[eg]sl)["']\s*:\s*({_STRING})""", re.DOTALL)
+_BUILT_ROOT = re.compile(r'(?:\bWesl::new|\.scan_root)\(\s*"([^"\0]+)"')
 _FIRST_SEGMENT = re.compile(r"\bpackage\s*::\s*\{?\s*(\w+)")
 
 
@@ -35,6 +36,17 @@ def stated_root(folder: str) -> str:
     root = settings_in(folder).get("root")
     path = os.path.normpath(os.path.join(folder, root if isinstance(root, str) and "\0" not in root else "shaders"))
     return os.path.splitext(path)[0] if path.endswith((".wesl", ".wgsl")) else path
+
+
+def built_roots(crate: str) -> list[str]:
+    """Those that a crate's build script gives the linker, which then reads no `wesl.toml`. The innermost first."""
+    named = _BUILT_ROOT.findall(text_of(os.path.join(crate, "build.rs")))
+    return sorted((os.path.normpath(os.path.join(crate, each)) for each in named), key=len, reverse=True)
+
+
+def npm_name(folder: str) -> str | None:
+    name = table_of(folder, _NPM_MANIFEST).get("name")
+    return _code_name(name) if isinstance(name, str) else None
 
 
 def guessed_root(path: str, code: str) -> str:

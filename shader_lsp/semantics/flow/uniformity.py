@@ -4,24 +4,14 @@ The statements follow WGSL's specification. Subclasses say what an expression de
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
 
 from shader_lsp.semantics.flow.exits import NEXT, RETURN, Exits, has_default
+from shader_lsp.semantics.flow.stored_values import StoredValues
 from shader_lsp.semantics.flow.uniformity_graph import CALL_SITE, SOURCES, Cause, Demand, Graph, Node, Tags
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Variable
 from shader_lsp.semantics.model.tree import JumpKind
 from shader_lsp.source.spans import Anchor
-
-_State = dict[Variable, Node]
-
-
-@dataclass(slots=True)
-class _Exits:
-    """The states in which jumps leave a loop or switch. A switch shares the `continues` of the loop around it."""
-
-    breaks: list[_State] = field(default_factory=list)
-    continues: list[_State] = field(default_factory=list)
 
 
 class Uniformity(ABC):
@@ -29,11 +19,11 @@ class Uniformity(ABC):
 
     def __init__(self, anchor: Anchor, exits: Exits) -> None:
         self.graph = Graph(anchor)
-        self.stored: _State = {}  # what each variable that can change holds now
+        self.stored = StoredValues(self.graph)
         self._behavior = exits.of
-        self._exits = _Exits()
+        self._breaks, self._continues = self.stored.junction(), self.stored.junction()
         self._results: list[Node] = []
-        self._returns: list[_State] = []
+        self._left_in: dict[Variable, list[Node]] = {}  # each parameter that can change, at each return
 
     @abstractmethod
     def of(self, expression: tree.Expression, flow: Node) -> Node: ...
@@ -47,15 +37,16 @@ class Uniformity(ABC):
     def tags_of(self, definition: tree.FunctionDefinition) -> Tags:
         """Walks the body, once the parameters have their nodes."""
         graph = self.graph
+        self._left_in = {each: [] for each in definition.parameters if each in self.stored}
         self._statement(definition.body, graph.add([], None, CALL_SITE))
         if self._behavior(definition.body) & NEXT:
-            self._returns.append(self.stored)
+            self._return()
         graph.settle()
         required: dict[Demand, int] = {}
         for each in graph.requirements:
             if not each.node.mask & each.demand.forbidden:  # one error, one diagnostic: the callers are not blamed too
                 required[each.demand] = required.get(each.demand, 0) | (each.node.mask & ~SOURCES)
-        contents = [_union([state[each] for state in self._returns if each in state]) for each in definition.parameters]
+        contents = [_union(self._left_in.get(each, [])) for each in definition.parameters]
         return Tags(tuple(sorted(required.items())), _union(self._results), tuple(contents))
 
     def _statement(self, statement: tree.Statement, flow: Node) -> Node:
@@ -78,74 +69,77 @@ class Uniformity(ABC):
                 return self._loop(statement, flow)
             case tree.Jump(kind=JumpKind.RETURN):
                 self._results.append(self.of(statement.result, flow) if statement.result else flow)
-                self._returns.append(self.stored.copy())
+                self._return()
             case tree.Jump(kind=JumpKind.BREAK):
-                self._exits.breaks.append(self.stored.copy())
+                self.stored.arrive(self._breaks)
             case tree.Jump(kind=JumpKind.CONTINUE):
-                self._exits.continues.append(self.stored.copy())
+                self.stored.arrive(self._continues)
         return flow
 
-    def _merged(self, states: list[_State]) -> _State:
-        """Where ways meet. A variable that is not in all the states has gone out of scope."""
-        result, *others = states or [self.stored]
-        result = result.copy()
-        for other in others:
-            for variable in [variable for variable, node in other.items() if result.get(variable, node) is not node]:
-                result[variable] = self.graph.add([result[variable], other[variable]])
-        return result
+    def _return(self) -> None:
+        for parameter, nodes in self._left_in.items():
+            nodes.append(self.stored[parameter])
 
     def _branch(self, condition: tree.Expression, flow: Node) -> Node:
         return self.graph.add([self.of(condition, flow)], Cause(condition, "control flow depends on this value"))
 
     def _if(self, statement: tree.If, flow: Node) -> Node:
-        inside = self._branch(statement.condition, flow)
-        before, ends, states = self.stored, [], []
+        inside, stored = self._branch(statement.condition, flow), self.stored
+        before, after, ends = stored.saved(), stored.junction(), []
         for branch in (statement.then, statement.otherwise):
-            self.stored = before.copy()
+            stored.resume(before)
             ends.append(self._statement(branch, inside) if branch else inside)
             if branch is None or self._behavior(branch) & NEXT:
-                states.append(self.stored)
-        self.stored = self._merged(states)
+                stored.arrive(after)
+        stored.resume(after)
         return flow if self._behavior(statement) == NEXT else self.graph.add(ends)
 
     def _switch(self, statement: tree.Switch, flow: Node) -> Node:
-        inside = self._branch(statement.selector, flow)
-        before, outer, ends = self.stored, self._exits, []
-        self._exits = _Exits(continues=outer.continues)
-        falling: list[_State] = []
+        inside, stored = self._branch(statement.selector, flow), self.stored
+        before, outer, ends = stored.saved(), self._breaks, []
+        self._breaks, falls_through = stored.junction(), False
         for case in statement.cases:
-            self.stored = self._merged([before, *falling])
+            label = stored.saved() if falls_through else stored.junction()
+            stored.resume(before)
+            if falls_through:
+                stored.arrive(label)
+                stored.resume(label)
             ends.append(self._statement(case, inside))
-            falling = [self.stored] if self._behavior(case) & NEXT else []
-        self._exits.breaks += falling if has_default(statement) else [*falling, before]
-        self.stored, self._exits = self._merged(self._exits.breaks), outer
+            falls_through = bool(self._behavior(case) & NEXT)
+        if falls_through:
+            stored.arrive(self._breaks)
+        if not has_default(statement):
+            stored.resume(before)
+            stored.arrive(self._breaks)
+        stored.resume(self._breaks)
+        self._breaks = outer
         return flow if self._behavior(statement) == NEXT else self.graph.add([inside, *ends])
 
     def _loop(self, loop: tree.Loop, flow: Node) -> Node:
         if loop.initializer:
             self._statement(loop.initializer, flow)
-        graph, outer = self.graph, self._exits
-        exits = self._exits = _Exits()
-        start = end = graph.add([flow])
-        entering = {variable: graph.add([node]) for variable, node in self.stored.items()}
-        self.stored = entering.copy()
+        stored, outer = self.stored, (self._breaks, self._continues)
+        opened = stored.open_loop()
+        breaks, continues = self._breaks, self._continues = stored.junction(), stored.junction()
+        start = end = self.graph.add([flow])
         if loop.condition:
             end = self._branch(loop.condition, end)
-            exits.breaks.append(self.stored.copy())
+            stored.arrive(breaks)
         end = self._statement(loop.body, end)
         if self._behavior(loop.body) & NEXT:
-            exits.continues.append(self.stored)
-        if exits.continues:
-            self.stored = self._merged(exits.continues)
+            stored.arrive(continues)
+        if continues.is_reached:
+            stored.resume(continues)
             if loop.continuing:
                 end = self._statement(loop.continuing, end)
             if loop.repeat:
                 end = self._branch(loop.repeat, end)
-                exits.breaks.append(self.stored)
+                stored.arrive(breaks)
             start.inputs.append(end)
-            for variable, node in entering.items():
-                node.inputs.append(self.stored[variable])
-        self.stored, self._exits = self._merged(exits.breaks), outer
+            stored.repeat_loop()
+        stored.resume(breaks)
+        stored.close_loop(opened)
+        self._breaks, self._continues = outer
         return end if self._behavior(loop) & RETURN else flow
 
 

@@ -115,14 +115,16 @@ class Graph:
 
     def settle(self) -> None:
         """Carries the masks along the edges that were added late, such as those that close a loop."""
-        has_changed = True
-        while has_changed:
-            has_changed = False
-            for node in self.nodes:
-                for each in node.inputs:
-                    if each.mask & ~node.mask:
-                        node.mask |= each.mask
-                        has_changed = True
+        pending = [(node, each.mask) for node in self.nodes for each in node.inputs if each.mask & ~node.mask]
+        users: dict[Node, list[Node]] = {}
+        for node in self.nodes if pending else ():
+            for each in node.inputs:
+                users.setdefault(each, []).append(node)
+        while pending:
+            node, mask = pending.pop()
+            if mask & ~node.mask:
+                node.mask |= mask
+                pending += ((user, node.mask) for user in users.get(node, ()))
 
 
 def causes(start: Node, bits: int) -> list[Cause]:

@@ -1,3 +1,6 @@
+import cProfile
+import pstats
+
 import pytest
 
 from tests.support.snippets import Shader
@@ -121,3 +124,26 @@ def test_the_filter_nearest_to_the_call_sets_the_severity():
 
 def test_discard_leaves_control_flow_uniform():
     check("@fragment fn main(@location(0) x: f32) { if x > 0 { discard; } _ = dpdx(x); }")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "for (var i = 0; i < 4; i++) {{ v{0} += 1; }}",
+        "loop {{ v{0}++; if v{0} > 3 {{ break; }} else if v{0} < 0 {{ continue; }} }}",
+        "if v{0} > 0 {{ return 1; }} v{0} = 2;",
+        "switch v{0} {{ case 1 {{ v{0} = 2; }} default {{}} }}",
+        "v{0}++; if v{0} > 0 {{ break; }}",
+    ],
+)
+def test_the_work_grows_with_the_function_alone(statement):
+    def calls(count):
+        variables = "".join(f"var v{index} = 0;\n" for index in range(count))
+        body = "".join(statement.format(index) + "\n" for index in range(count))
+        text = f"fn f() -> i32 {{ {variables} while v0 < 9 {{ {body} }} return v0; }}"
+        with cProfile.Profile() as profile:
+            assert Shader(text, "a.wgsl").codes == []
+        return pstats.Stats(profile).total_calls
+
+    calls(1)
+    assert calls(240) < 4.2 * calls(60)

@@ -56,7 +56,8 @@ def _user_call(context: Context, node: Node, name: Node, function: Function, arg
     if context.function is None:
         message = f"'{name.text}' can be called only from a function; only built-in functions make constants"
         return context.reject(codes.NOT_CONSTANT, node, message, *arguments)
-    if any(stage in function.tags for stage in STAGE_ATTRIBUTES):
+    is_imported = context.is_naga and "::" in function.name  # naga_oil makes plain functions of those entry points
+    if not is_imported and any(stage in function.tags for stage in STAGE_ATTRIBUTES):
         context.report(codes.NOT_CALLABLE, name, f"'{name.text}' is an entry point, and cannot be called")
         return context.invalid(node, *arguments)
     if len(arguments) != len(parameters):

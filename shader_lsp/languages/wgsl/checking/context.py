@@ -28,6 +28,7 @@ from shader_lsp.syntax.nodes import NAME, Node
 from shader_lsp.syntax.segments import Item
 
 GLOBALS = Key[frozenset[str]]("globals")  # all names that the file declares
+TOOL_ATTRIBUTES = Key[frozenset[str]]("tool attributes")  # that no compiler gets to see
 SKIPPED_NAMES = Key[frozenset[str]]("skipped names")  # globals whose declarations error recovery may have skipped
 ENABLED = Key[bool]("enable")  # of an extension
 HAS_UNKNOWN_EXTENSION = Key[bool]("unknown extension")  # one of wgpu's experiments

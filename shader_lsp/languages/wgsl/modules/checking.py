@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
-from shader_lsp.languages.wgsl.checking.context import GLOBALS, SKIPPED_NAMES, Context
+from shader_lsp.languages.wgsl.checking.context import GLOBALS, SKIPPED_NAMES, TOOL_ATTRIBUTES, Context
 from shader_lsp.languages.wgsl.checking.expressions import check_value
 from shader_lsp.languages.wgsl.checking.summary import Summary
 from shader_lsp.languages.wgsl.language import check_nodes
 from shader_lsp.languages.wgsl.modules.linking import UNKNOWN, Finding, Linked, Order
+from shader_lsp.languages.wgsl.modules.project import Project
 from shader_lsp.languages.wgsl.modules.readings import WgslItem
 from shader_lsp.languages.wgsl.syntax.item_dependencies import IMPORT
 from shader_lsp.semantics.checker import CheckedItem, Shared
@@ -84,12 +85,13 @@ def _check_item(item: WgslItem, environment: Environment[Shared]) -> Checked:
 
 
 def check_linked(
-    order: Order, run: CheckRun, names: frozenset[str], skipped: frozenset[str], *, is_library: bool
+    order: Order, run: CheckRun, project: Project, names: frozenset[str], skipped: frozenset[str], *, is_library: bool
 ) -> list[tuple[Linked, Checked]]:
     """`names` are in the root's scope, and `skipped` may be but for a syntax error."""
     environment = run.environment
     environment.set_state(GLOBALS, names)
     environment.set_state(SKIPPED_NAMES, skipped)
+    environment.set_state(TOOL_ATTRIBUTES, project.tool_attributes)
     environment.set_state(_IS_LIBRARY, is_library or None)
     for name in order.early:
         environment.set(name, ERROR)

@@ -50,6 +50,7 @@ class Chunk(Segment):
         self.statements: list[ImportStatement] = []
         self.defines: dict[str, str] = {}
         self.opened: list[tuple[int, Span]] = []  # the conditionals that start in it, each with its depth
+        self.gaps: set[int] = set()  # where a `;` stands for a line of code that the host writes
         self.is_outline = False
         self.readings: dict[Hashable, Any] = {}  # kept here by `readings.py`
 
@@ -69,7 +70,7 @@ class Chunk(Segment):
 
     @cached_property
     def holes(self) -> list[Token]:
-        return [token for token in self.tokens if token.kind == HOLE] if "#" in self.text else []
+        return [token for token in self.tokens if token.kind == HOLE] if _may_have_holes(self.text) else []
 
     @cached_property
     def declarations(self) -> dict[str, list[Declaration]]:
@@ -102,6 +103,7 @@ class Chunk(Segment):
             return None
         outline, end = Chunk(self.before), tokens[body].end
         outline.anchor, outline.length, outline.text, outline.is_outline = self.anchor, self.length, self.text, True
+        outline.gaps = {start for start in self.gaps if start < end}
         outline.parts = [
             part._replace(tokens=[token for token in part.tokens if token.end <= end])
             for part in self.parts
@@ -128,6 +130,10 @@ class Chunk(Segment):
     def stretches(self) -> Iterator[tuple[Guard, int, int]]:
         ends = [*map(_START, self.parts[1:]), self.length]
         return ((part.guard, part.start, end) for part, end in zip(self.parts, ends, strict=False) if part.start < end)
+
+
+def _may_have_holes(text: str) -> bool:
+    return "#" in text or "{{" in text
 
 
 def _closer(texts: list[str], opener: int) -> int | None:
@@ -162,12 +168,21 @@ class ChunkReader(Reporter):
     def next_line(self) -> list[Token] | None:
         """The next one that has tokens."""
         while self._position < len(self._text):
-            line, self._position = MODULE_LEXER.line(self._text, self._position, self._base)
+            start = self._position
+            line, self._position = MODULE_LEXER.line(self._text, start, self._base)
+            if self._text.find("{{", start, self._position) >= 0:
+                line = self._with_gap(_with_templates_holes(line, "{", "}"))
             if line and line[-1].kind == BAD and line[-1].text == "/*":
                 self.report(codes.UNTERMINATED_COMMENT, line.pop(), "this comment is never closed")
             if line:
                 return line
         return None
+
+    def _with_gap(self, line: list[Token]) -> list[Token]:
+        if len(line) != 1 or line[0].kind != HOLE:
+            return line
+        self.chunk.gaps.add(line[0].start)
+        return [Token(";", ";", line[0].start, line[0].end)]
 
     def peek_line(self) -> list[Token] | None:
         position, count = self._position, len(self.problems)
@@ -192,7 +207,7 @@ class ChunkReader(Reporter):
         chunk.after, chunk.length, chunk.text = state, self.offset, self.text_of(0, self.offset)
         for part in chunk.parts:
             if "#" in chunk.text:
-                part.tokens[:] = _with_templates_holes(part.tokens)
+                part.tokens[:] = _with_templates_holes(part.tokens, "#", "#")
             if "::" in chunk.text:
                 part.tokens[:] = _with_paths(part.tokens)
         return chunk
@@ -210,13 +225,13 @@ def _with_paths(tokens: list[Token]) -> list[Token]:
     return result
 
 
-def _with_templates_holes(tokens: list[Token]) -> list[Token]:
-    """Bevy fills in `##NAME##` before any dialect reads the text."""
+def _with_templates_holes(tokens: list[Token], opener: str, closer: str) -> list[Token]:
+    """A host may fill in `##NAME##` or `{{NAME}}` before any dialect reads the text."""
     result: list[Token] = []
     for token in tokens:
-        result.append(token)
-        last = result[-5:] if token.kind == "#" else []
-        if [each.kind for each in last] == ["#", "#", NAME, "#", "#"]:
+        add_word(result, token)
+        last = result[-5:] if token.kind == closer else []
+        if [each.kind for each in last] == [opener, opener, NAME, closer, closer]:
             del result[-5:]
             add_word(result, Token(HOLE, f"#{{{last[2].text}}}", last[0].start, token.end))
     return result

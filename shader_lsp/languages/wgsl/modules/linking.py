@@ -105,7 +105,8 @@ class Binder:
         uses, findings = list[Use](), list[Finding]()
         for written, node, meaning in self._named(module, chunk, reading, item):
             if meaning is None:
-                links |= {written: UNKNOWN} if self._may_be_imported(module, written) else {}
+                is_unseen = self._may_be_imported(module, written) or self._may_be_in_gap(module, chunk, node)
+                links |= {written: UNKNOWN} if is_unseen else {}
             elif isinstance(meaning.target, Global):
                 links[written] = self.key_of(meaning.target)
                 span = meaning.via.name_span if meaning.via else Span(item.anchor, node.start, node.end)
@@ -133,6 +134,12 @@ class Binder:
                 yield written, node, Meaning((), unknown_value(name))
             elif written:
                 yield written, node, self.meaning(module, written)
+
+    def _may_be_in_gap(self, module: ModuleFile, chunk: Chunk, name: Node) -> bool:
+        source = self.modules.source(module)
+        assert source
+        is_after_gap = source.has_global_gap or (chunk.gaps and min(chunk.gaps) < name.start)
+        return bool(is_after_gap) and not NAGA.declares(name.text)
 
     def _may_be_imported(self, module: ModuleFile, written: str) -> bool:
         """By an import that has an error of its own."""

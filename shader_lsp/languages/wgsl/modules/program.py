@@ -123,7 +123,7 @@ class Program:
         history = history if binder.setting.is_main else History(history.initial)
         run = RereadingRun(history, self.modules.pause, self.modules.syntax, unit)
         is_library = not any(stage in root.file.text for stage in _STAGES)
-        results = check_linked(order, run, self._names, self.skipped_names, is_library=is_library)
+        results = check_linked(order, run, self.modules.project, self._names, self.skipped_names, is_library=is_library)
         return Outcome(binder, order, results, run, unit)
 
     def trials(self, outcome: Outcome, chunks: Collection[Chunk]) -> dict[Chunk, Trial]:

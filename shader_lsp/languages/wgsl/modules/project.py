@@ -42,6 +42,7 @@ class Project(ModuleSystem):
     # The modules that the host makes of its constants.
     constant_modules: ClassVar[tuple[ModulePath, ...]] = ()
     forbids_hiding_imports: ClassVar[bool] = False
+    tool_attributes: ClassVar[frozenset[str]] = frozenset()  # that the linker drops
 
     def __hash__(self) -> int:
         return hash(self.own)

@@ -13,7 +13,7 @@ from shader_lsp.source.environment import Environment, History
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.items import read_segment
-from shader_lsp.syntax.nodes import NAME, Node, Token
+from shader_lsp.syntax.nodes import NAME, SKIPPED, Node, Token
 from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import FileState, Item, Segment
@@ -76,6 +76,8 @@ def _read(chunk: Chunk, syntax: ModuleSyntax, values: Values | None, constants: 
     parts = [part for part in chunk.parts if values is None or holds(part.guard, values)]
     # Copies, as parsing gives keywords and the brackets of templates their kinds.
     tokens = [Token(each.kind, each.text, each.start, each.end) for part in parts for each in part.tokens]
+    if chunk.gaps:
+        tokens = [Token(SKIPPED, "", each.start, each.end) if each.start in chunk.gaps else each for each in tokens]
     if chunk.holes:
         tokens = [each for token in tokens for each in _filled(token, chunk, syntax, constants)]
     segment = read_segment(syntax, _Given(syntax, chunk, tokens), Lines(chunk.text, 0))
@@ -84,6 +86,9 @@ def _read(chunk: Chunk, syntax: ModuleSyntax, values: Values | None, constants: 
         segment.inactive = [(start, end) for guard, start, end in chunk.stretches() if not holds(guard, values)]
     for item in segment.items if chunk.is_outline else ():
         item.is_broken = True  # so that no `return` is missed
+    for item in segment.items if chunk.gaps else ():
+        if gaps := [(each.start, each.end) for each in item.tokens if each.kind == SKIPPED]:
+            item.is_broken, item.recovered_ranges = True, [*item.recovered_ranges, *gaps]
     active = (each for each in chunk.statements if values is None or holds(each.guard, values))
     statements = {_import_item(chunk, each): each for each in active}
     if statements:

@@ -42,7 +42,7 @@ def certain_problems(
 ) -> list[Problem]:
     """`across` are those of the rules across items."""
     own = [each for chunk in trials for each in (*chunk.problems, *verdict_of(program, chunk, trials[chunk]).problems)]
-    found = [*program.root.problems, *_of_imports(program, own), *own]
+    found = [*program.root.problems, *_of_gaps(program), *_of_imports(program, own), *own]
     for linked, checked in outcome.results[: len(outcome.order.directives) + outcome.order.used]:
         if linked.module is not ROOT and (checked.problems or linked.findings or checked.item.is_broken):
             if checked not in program.memo.certain:
@@ -60,6 +60,13 @@ def once_each(problems: Iterable[Problem]) -> list[Problem]:
         )
         found.setdefault((each.message, place), each)
     return list(found.values())
+
+
+def _of_gaps(program: Program) -> Iterator[Problem]:
+    if chunk := next((each for each in program.root.chunks if each.gaps), None):
+        first = chunk.tokens[chunk.index_at(min(chunk.gaps))]
+        message = "the host writes code here, so the names and members that it may declare are not checked"
+        yield Problem(codes.NOT_CHECKED, message, Span(chunk.anchor, first.start, first.end))
 
 
 def _in_excluded_branches(program: Program, chunk: Chunk) -> Iterator[Problem]:
@@ -98,7 +105,7 @@ def _is_unconditional(program: Program, outcome: Outcome, problem: Problem) -> b
     involved = [chunks[each.anchor] for each in spans]
     if problem.code is wgsl_codes.INVALID_BINDING:
         names = {chunks[each.anchor].text[each.start : each.end] for each in spans}
-        if any("#" in chunk.text or "::" in chunk.text for chunk in involved):  # the host may give the numbers
+        if any(chunk.holes or "::" in chunk.text for chunk in involved):  # the host may give the numbers
             return False
         users = (linked for linked, _ in outcome.results if any(use.target.name in names for use in linked.uses))
         involved += (chunks[linked.item.anchor] for linked in users)

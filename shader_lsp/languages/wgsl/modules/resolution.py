@@ -192,6 +192,9 @@ class Modules:
         if module and not source:
             message = f"cannot read the module {_quoted(parent)}: {self.loaded.files[module][1]}"
             return Missing(wgsl_codes.MISSING_MODULE, message, from_end + 1)
+        if source and from_end == 0 and source.has_global_gap:
+            message = f"the host writes code into {_quoted(parent)}, which may declare '{name}'; it is not checked"
+            return Missing(wgsl_codes.UNKNOWN_VALUE, message, 0)
         if source and from_end == 0:
             near = closest(name, [*source.exports, *children[path[:known]]])
             hint = "; it only imports that" if name in source.imports else did_you_mean(near)

@@ -63,6 +63,15 @@ class ModuleSource:
         return frozenset(token.text for each in broken for token in each.tokens)
 
     @cached_property
+    def has_gaps(self) -> bool:
+        return any(chunk.gaps for chunk in self.chunks)
+
+    @cached_property
+    def has_global_gap(self) -> bool:
+        """Whether the host writes declarations into it."""
+        return any(chunk.gaps and len(chunk.tokens) == 1 for chunk in self.chunks)
+
+    @cached_property
     def nameless(self) -> list[Chunk]:
         """Those that may hold a directive or an assertion."""
         words = ("enable", "requires", "diagnostic", "const_assert")
@@ -83,7 +92,7 @@ class ModuleSource:
         return (self.chunks[index], offset - self.offsets[index]) if index >= 0 else None
 
     def mentions(self, name: str) -> bool:
-        return any(name in chunk.words for chunk in self.chunks)
+        return self.has_gaps or any(name in chunk.words for chunk in self.chunks)
 
 
 def source_of(file: SourceFile, syntax: ModuleSyntax, cache: SegmentCache, pause: Callable[[], None]) -> ModuleSource:

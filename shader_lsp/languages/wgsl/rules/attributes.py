@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
-from shader_lsp.languages.wgsl.checking.context import Context
+from shader_lsp.languages.wgsl.checking.context import TOOL_ATTRIBUTES, Context
 from shader_lsp.languages.wgsl.checking.expressions import check_value
 from shader_lsp.languages.wgsl.rules.directives import read_filter
 from shader_lsp.languages.wgsl.tables.words import attribute_rules
@@ -42,7 +42,9 @@ def read_attributes(context: Context, node: Node, place: str) -> Attributes:
     for each in node.children:
         name, arguments = each.name, each.arguments
         rule, text = attribute_rules(context.is_naga).get(name.text), name.text
-        if rule is None:
+        if rule is None and text in (context.environment.state(TOOL_ATTRIBUTES) or ()):
+            context.has_unknown_attribute = True  # its tool may give the variable a binding
+        elif rule is None:
             context.report_unknown(
                 wgsl_codes.INVALID_ATTRIBUTE, name, f"there is no attribute '{text}'", attribute_rules(context.is_naga)
             )
