@@ -10,7 +10,7 @@ from pathlib import Path
 from shader_lsp.api.analyzed_file import AnalyzedFile, run_plan
 from shader_lsp.api.documents import document_diagnostics
 from shader_lsp.ide.diagnostics.planned_diagnostics import settings_diagnostics
-from shader_lsp.source import codes
+from shader_lsp.source import codes, limits
 from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Code, Coverage, Diagnostic, Severity
@@ -83,13 +83,13 @@ def workspace_for(paths: Iterable[str]) -> Workspace:
     return workspace
 
 
-def shaders(workspace: Workspace, paths: Iterable[str]) -> list[str]:
+def shaders(workspace: Workspace, paths: Iterable[str], *, in_strings: bool = True) -> list[str]:
     """A folder with no shaders stays in the list, to be reported."""
-    found = ((given, is_folder(given) and [*filter(None, shaders_in(workspace, given))]) for given in paths)
+    found = ((given, is_folder(given) and [*filter(None, shaders_in(workspace, given, in_strings))]) for given in paths)
     return [each for given, inside in found for each in inside or [given]]
 
 
-def shaders_in(workspace: Workspace, folder: str) -> Iterator[str | None]:
+def shaders_in(workspace: Workspace, folder: str, in_strings: bool = True) -> Iterator[str | None]:
     """With a None after each small step, where a caller may pause."""
     installed: str | None = None  # the folder of packages that we are in
     for parent, names in walk(folder):
@@ -101,7 +101,7 @@ def shaders_in(workspace: Workspace, folder: str) -> Iterator[str | None]:
             if workspace.projects.exclude(path := workspace.files.reach(given)):
                 continue
             if host_of(name):
-                yield given if _holds_shaders(workspace, path) else None
+                yield given if in_strings and _holds_shaders(workspace, path) else None
             elif not has_shared_extension(name) or ((file := workspace.files.get(path)) and is_shader_text(file)):
                 yield given
 
@@ -112,7 +112,11 @@ def _holds_shaders(workspace: Workspace, path: str) -> bool:
         file = SourceFile(path, decode(Path(path).read_bytes()))
     except (OSError, ValueError):
         return False
-    cutter = workspace.cutter(file, Settings()) if may_hold_shaders(file.text) else None
+    if not may_hold_shaders(file.text) or workspace.settings_for(file, Settings()).embedded is False:
+        return False
+    if len(file.text) > limits.FILE_BYTES:
+        return True
+    cutter = workspace.cutter(file, Settings())
     return cutter is not None and bool((found := cutter(file)).programs or found.diagnostics)
 
 

@@ -23,6 +23,7 @@ class Program:
     dialect: str | None = None  # None leaves it to detection
     setup: Setup = field(default_factory=Setup)  # it wins over the dialect's
     pipelines: tuple[str, ...] = ()  # programs that share one are stages that are checked against each other
+    is_piece: bool = False  # the host joins it to code that we do not see, which may use its names
     # What the host's code tells the detectors: `host` (`web` for a page or a script), `callee` (what the text is given
     # to), `imports` (modules, with spaces between), and options beside the text, such as `glslVersion`.
     clues: Mapping[str, str] = field(default_factory=dict)

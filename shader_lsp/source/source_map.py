@@ -66,6 +66,11 @@ class SourceMap:
         piece = self._piece_for_point(start) if start == end else self.piece_at(start)
         return piece.kind is PieceKind.VERBATIM and end <= piece.end
 
+    def is_made_up(self, offset: int) -> bool:
+        """Whether the character stands for none in the document, as a brace does that closes a piece of a function."""
+        piece = self.piece_at(offset)
+        return piece.kind is PieceKind.MADE and piece.document_start == piece.document_end
+
     def holes(self) -> list[Piece]:
         return [each for each in self.pieces if each.kind is PieceKind.HOLE]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.server.raw_editor import CAPABLE, RawEditor, about, actions, at, change, command, hover, lines
+from tests.server.raw_editor import CAPABLE, RawEditor, about, at, change, command, hover, lines
 
 SHADER = """#version 330
 layout(std140) uniform Scene { float gain; vec3 tint; };
@@ -58,8 +58,9 @@ class Open:
         return text
 
     def fixes(self, word):
-        line = self.place(word)[0]
-        return [each for each in self.server.result(actions(self.uri, line, line + 1)) or () if "edit" in each]
+        cursor = dict(zip(("line", "character"), self.place(word), strict=True))
+        request = about("codeAction", self.uri, range={"start": cursor, "end": cursor}, context={"diagnostics": []})
+        return [each for each in self.server.result(request) or () if "edit" in each and each["kind"] == "quickfix"]
 
     def _offset(self, position):
         return sum(map(len, self.text.splitlines(keepends=True)[: position["line"]])) + position["character"]
@@ -137,7 +138,7 @@ def test_a_string_becomes_a_shader_as_it_is_typed(server, tmp_path):
 def test_a_fix_that_adds_a_line_is_escaped(server, tmp_path):
     source = "@fragment fn shade() { let a = 1h; }"
     host = Open(server, tmp_path / "a.js", "javascript", f"const code = '{source}';\n")
-    (fix,) = host.fixes("1h")
+    (fix,) = (each for each in host.fixes("1h") if "f16" in each["title"])
     assert host.edited(fix["edit"]) == f"const code = 'enable f16;\\n{source}';\n"
 
 
@@ -157,10 +158,56 @@ const b = `#version 330\\n${common} void main() { gl_FragDepth = lit(); }`;
         "const a = `#version 330\\nfloat \\x67ain; void main() { gl_FragDepth = gain; }`",
         "const a = `#version 330\\nfloat gain;\\n${unseen}\\nvoid main() { gl_FragDepth = gain; }`",
         "const a = glsl`float gain() { return 1.0; }`",
+        "const a = glsl`float gain = 1.0;\ncolour *= gain;`",
+        "const a = wgsl`${unseen}\nconst gain = 1; @fragment fn shade() {}`",
     ],
-    ids=["constant", "escape", "unknown code", "fragment"],
+    ids=["constant", "escape", "unknown code", "fragment", "statements", "unknown code above"],
 )
 def test_a_rename_that_cannot_reach_every_use_is_refused(server, tmp_path, text):
     host = Open(server, tmp_path / "a.js", "javascript", text)
     answer = server.ask(at("rename", host.uri, *host.place("gain"), newName="level"))
     assert "error" in answer, answer
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "const a = glsl`float twice(float gain) { return gain * 2.0; }`",
+        "const a = `#version 330\\n${unseen}\\nfloat gain; void main() { gl_FragDepth = gain * ${by}; }`",
+    ],
+    ids=["parameter in a fragment", "below unknown code"],
+)
+def test_one_that_the_hosts_code_cannot_name_is_made(server, tmp_path, text):
+    host = Open(server, tmp_path / "a.js", "javascript", text)
+    assert host.edited(host.ask("rename", "gain", newName="level")) == text.replace("gain", "level")
+
+
+def test_a_template_of_wgsl_follows_the_editors_defines(tmp_path):
+    text = "@group(0) @binding(0) var<storage> cells: array<vec4f, {count}>;\n@fragment fn shade() { _ = cells[3]; }\n"
+    with RawEditor() as editor:
+        editor.start(capabilities=CAPABLE)
+        host = Open(editor, tmp_path / "a.wgsl", "wgsl", text)
+        configure(editor, defines={"count": 3})
+        editor.expect(host.uri, "index-out-of-range")
+        configure(editor, defines={"count": 4})
+        editor.expect(host.uri)
+        assert "array<vec4f, 4>" in host.ask("hover", "cells")["contents"]["value"]
+        assert host.edited(host.ask("rename", "cells", newName="all_cells")) == text.replace("cells", "all_cells")
+        assert len(editor.result(about("documentSymbol", host.uri))) == 2
+
+
+def test_the_editors_setting_turns_it_off_and_on(tmp_path):
+    language, text = HOSTS["app.py"]
+    with RawEditor() as editor:
+        editor.start(capabilities=CAPABLE)
+        host = Open(editor, tmp_path / "app.py", language, text.replace("(tint,", "(tnit,"))
+        editor.expect(host.uri, "undeclared-name")
+        configure(editor, embedded=False)
+        editor.expect(host.uri)
+        assert host.ask("hover", "gain") is None
+        configure(editor, embedded=True)
+        editor.expect(host.uri, "undeclared-name")
+
+
+def configure(editor, **settings):
+    editor.send({"method": "workspace/didChangeConfiguration", "params": {"settings": {"shaderLsp": settings}}})

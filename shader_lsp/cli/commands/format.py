@@ -25,7 +25,7 @@ from shader_lsp.workspace.workspace import Workspace
 def format_files(arguments: Namespace) -> int:
     workspace, only_looks = workspace_for(arguments.paths), arguments.check or arguments.diff
     # A file that is named twice, or through a link too, is written once.
-    found = shaders(workspace, arguments.paths)
+    found = shaders(workspace, arguments.paths, in_strings=False)
     inputs = list({workspace.files.reach(each): each for each in reversed(found)}.values())[::-1]
     if not _settings_are_sound(
         workspace, [arguments.stdin_filename or each if each == STDIN else each for each in inputs]

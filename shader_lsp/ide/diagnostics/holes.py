@@ -25,9 +25,10 @@ class Holes:
     def __init__(self, analysis: Analysis, omitted: Omitted) -> None:
         self._root, self._omitted = analysis.unit.root, omitted
         self._pieces = self._root.map.holes() if isinstance(self._root, ProgramFile) else []
+        self._defines = analysis.options.defines
 
     def __bool__(self) -> bool:
-        return bool(self._pieces or self._omitted)
+        return bool(self._pieces or self._omitted) or any(value == UNKNOWN_NAME for _, value in self._defines)
 
     @cached_property
     def _may_hide_code(self) -> bool:
@@ -86,7 +87,7 @@ class Holes:
                 "this is a piece of a shader: names that it does not declare are not checked",
                 self._start(),
             )
-        elif names := [each for each in withheld if each.code in _NAMES and not each.follows]:
+        elif names := [each for each in withheld if _is_about_name(each) and not each.follows]:
             message = f"'{names[0].location.text}' is not declared here, and is taken to come from the host"
             place = names[0].included_at or names[0].location
             return Diagnostic(
@@ -100,3 +101,7 @@ class Holes:
         pieces = self._root.map.pieces if isinstance(self._root, ProgramFile) else []
         start = next((each.start for each in pieces if each.kind is PieceKind.VERBATIM), 0)
         return Location(self._root, start, start)
+
+
+def _is_about_name(diagnostic: Diagnostic) -> bool:
+    return diagnostic.code in _NAMES or UNKNOWN_NAME in diagnostic.message

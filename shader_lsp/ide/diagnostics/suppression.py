@@ -37,6 +37,18 @@ class Suppression:
         self._analysis = analysis
         self._code: dict[str, list[Token]] = {}
 
+    def unknown_before(self, diagnostic: Diagnostic) -> Unknown | None:
+        """Unknown code within a function explains nothing in the statements above it."""
+        place, unit = diagnostic.location, self._analysis.unit
+        found = unit.segment_at(place.start) if diagnostic.follows and place.file is unit.file else None
+        if found is None or found[1] >= found[0].known_until or diagnostic.code == codes.UNBALANCED_BRACE.name:
+            return diagnostic.follows
+        segment, offset = found
+        above = [token for item in segment.items for token in item.tokens if token.start < segment.known_until]
+        is_finished = any(token.kind == ";" and token.start >= offset for token in above)
+        has_members = any(token.text in ("struct", "class") for token in above)  # a method sees those below it
+        return None if is_finished and not has_members else diagnostic.follows
+
     def is_explained(self, diagnostic: Diagnostic, unknown: Unknown) -> bool:
         code, place = diagnostic.code, diagnostic.location
         if code == codes.ERROR_DIRECTIVE.name:
@@ -80,7 +92,9 @@ class Suppression:
         analysis = self._analysis
         ide_support = languages.ide_support_for(analysis.language.name)
         situation = Situation(analysis.options, ide_support.final_state(analysis.unit))
-        return not (ide_support.is_reserved(name, situation) or ide_support.builtins_named(name, situation))
+        # FXC takes `SAMPLER` for a type in any case of letters, yet engines define it as a macro.
+        is_reserved = not name.isupper() and ide_support.is_reserved(name, situation)
+        return not (is_reserved or ide_support.builtins_named(name, situation))
 
     @cached_property
     def _declared(self) -> set[str]:
@@ -142,7 +156,7 @@ def reported(
     shown: list[Diagnostic] = []
     withheld: list[Diagnostic] = []
     for each in analysis.diagnostics:
-        unknown = assumed or each.follows
+        unknown = assumed or suppression.unknown_before(each)
         is_explained = (holes and holes.explain(each)) or (unknown and suppression.is_explained(each, unknown))
         (withheld if is_explained else shown).append(each)
     return shown, withheld

@@ -1,13 +1,14 @@
 """Finds a shader's name in the host's code, which we do not edit."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from shader_lsp.ide.inactive_branches import is_for_host
 from shader_lsp.ide.refactoring.affected_shaders import Readers
 from shader_lsp.ide.refactoring.speculative_edits import Steps
+from shader_lsp.ide.symbol_target import Place
 from shader_lsp.ide.token_search import raw_occurrences
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import Location, SourceFile, decode
@@ -39,8 +40,8 @@ def in_host_branches(name: str, analyses: Iterable[Analysis]) -> list[Location]:
     return [place for analysis, place in found.values() if is_for_host(analysis, place)]
 
 
-def in_host_files(name: str, near: str, readers: Readers) -> Steps[HostOccurrences]:
-    """As a whole word, also in strings and comments."""
+def in_host_files(name: str, near: str, readers: Readers, edited: Collection[Place] = ()) -> Steps[HostOccurrences]:
+    """As a whole word, also in strings and comments; but not in the shaders there that are `edited`."""
     paths, for_shaders = set[str](), set[str]()
     for index in (yield from readers.indexes(near)):
         by_name = index.listing.by_name.items()
@@ -53,7 +54,7 @@ def in_host_files(name: str, near: str, readers: Readers) -> Steps[HostOccurrenc
         if file is None:
             unread += 1
             continue
-        if match := word.search(file.text):
+        if match := next((each for each in word.finditer(file.text) if (path, each.start()) not in edited), None):
             places.append(Location(file, *match.span()))
         before, spent = spent, spent + max(len(file.text), _LEAST_COST)
         if before // _BYTES_PER_STEP < spent // _BYTES_PER_STEP:

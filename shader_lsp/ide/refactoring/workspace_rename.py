@@ -15,7 +15,7 @@ from shader_lsp.ide.symbol_target import Place, SymbolTarget, place_of, target_a
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.options import Target
 from shader_lsp.source.phrases import counted
-from shader_lsp.source.text import Location
+from shader_lsp.source.text import Location, is_within
 from shader_lsp.workspace.files.store import folder_of
 
 _PLACES_SHOWN = 4
@@ -39,6 +39,7 @@ def rename_everywhere(target: SymbolTarget, new_name: str, readers: Readers) -> 
     for each in targets:
         if place_of(each.location) in edits:
             continue
+        _check_host_has_no_use(each, readers)
         own: dict[int, Analysis] = {}
         sieve = yield from Candidates.of(each, new_name, readers)
         known = [it.location for it in (sieve and sieve.occurrences) or ()]
@@ -54,10 +55,27 @@ def rename_everywhere(target: SymbolTarget, new_name: str, readers: Readers) -> 
     replacements = readers.in_real_files(edits.values())
     if target.reach or not replacements:
         return Renaming(replacements)
-    in_files, unread = yield from in_host_files(target.name, target.declarations[0].file.path, readers)
+    written = {place_of(each.location.in_document) for each in replacements}
+    in_files, unread = yield from in_host_files(target.name, target.declarations[0].file.path, readers, written)
     in_host = [each for each in in_host_branches(target.name, units) if place_of(each) not in edits] + in_files
     strangers = [each for each in strangers if place_of(each) not in edits]
     return Renaming(replacements, host_warning(target.name, in_host, strangers, unread))
+
+
+def _check_host_has_no_use(target: SymbolTarget, readers: Readers) -> None:
+    """The code that a host puts into a string, or around it, can name what the string declares."""
+    root, reach = target.analysis.unit.root, target.reach
+    if (part := readers.workspace.files.programs.part(root.path)) is None:
+        return
+    source_map = part.file.map
+    if part.program.is_piece and (reach is None or source_map.is_made_up(reach.end - 1)):
+        raise RefusalError(f"this is a piece of a shader, and the other pieces might use '{target.name}'")
+    declared = min((each.start if each.file.path == root.path else 0 for each in target.declarations), default=0)
+    has_order = reach or target.analysis.language.syntax.has_preprocessor
+    for piece in source_map.holes():
+        hole = Location(root, piece.start, piece.end)
+        if hole.text[0].isspace() and is_within(hole, reach) and (piece.start > declared or not has_order):
+            raise RefusalError(f"the host puts in code {where(hole)}, which might use '{target.name}'")
 
 
 def _target_in_program(twin: Location, readers: Readers) -> Steps[SymbolTarget]:

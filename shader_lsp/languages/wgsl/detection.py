@@ -12,10 +12,11 @@ _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(?:import|include|ifdef|ifndef|if|define
 _HOLE = r"\{(?!(?:discard|break|continue|return)\})[A-Za-z_]\w*\}"  # never valid WGSL
 # `if a {b}` is a statement that is being typed, and `a::{b}` an import.
 _SURE_HOLE = re.compile(
-    rf"(?:[(<=,+*/\[-]|(?<!:):|->|\bvec|^)[ \t]*{_HOLE}|\$\{{[^{{}}\n]+\}}|\{{\{{[ \t]*[A-Za-z_][^{{}};\n]*\}}\}}",
+    rf"(?:[(<=,+*/\[-]|(?<!:):|->|\bvec|^)[ \t]*{_HOLE}|\$\{{[^{{}}\n]+\}}|\{{\{{[ \t]*[A-Za-z_][^{{}};\n]*\}}\}}"
+    r"|\{%-?[ \t]*[a-z]+ ",
     re.MULTILINE,
 )
-_HOLE_START = re.compile(r"\{(?:\w+\}|\{)")
+_HOLE_START = re.compile(r"\{(?:\w+\}|[{%])")
 _IMPORT = re.compile(r"^[ \t]*import\b", re.MULTILINE)
 _DECLARED = re.compile(r"[{}]|\b(const|override|var|alias|struct|fn)\b\s*(?:<[^<>]*>\s*)?(\w+)")
 _TYPE = re.compile(r"bool|[iuf]32|f16|(?:vec[234]|mat[234]x[234])[fhiu]?|array|atomic|ptr|sampler\w*|texture_\w+")

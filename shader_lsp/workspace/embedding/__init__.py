@@ -19,10 +19,18 @@ class HostCutter:
         if not may_hold_shaders(file.text):
             return Container(file, ())
         if reason := reason_to_pass_over(file.path, file.text):
-            code, message = codes.NOT_CHECKED, f"the strings of this file are not checked, as {reason}"
-            return Container(
-                file, (), [Diagnostic(code.name, code.severity, message, Location(file, 0, 0), coverage=Coverage.NOT)]
-            )
+            return _passed_over(file, reason)
         from shader_lsp.workspace.embedding.cutter import cut  # brings in the lexers
 
         return cut(file, self)
+
+
+def turned_off(file: SourceFile) -> Container:
+    return _passed_over(file, "the setting 'embedded' is off")
+
+
+def _passed_over(file: SourceFile, reason: str) -> Container:
+    code, message = codes.NOT_CHECKED, f"the strings of this file are not checked, as {reason}"
+    return Container(
+        file, (), [Diagnostic(code.name, code.severity, message, Location(file, 0, 0), coverage=Coverage.NOT)]
+    )

@@ -83,6 +83,7 @@ def _program(file: SourceFile, scan: Scan, string: HostString, name: str, pipeli
         shader.reason,
         setup=Setup(stage=shader.stage, defines=defines, omitted=shader.omitted, harmless_codes=_ANSWERED_BY_HOST),
         pipelines=tuple(pipelines),
+        is_piece=shader.is_piece,
         clues={key: value for key, value in {**clues, **usage.options}.items() if value},
     )
 

@@ -26,6 +26,7 @@ _STRUCT = re.compile(r"\b(?:struct|uniform|buffer|cbuffer|in|out)\s+\w+\s*(?::[^
 _STARTS_STATEMENT = re.compile(r"\s*(?:\Z|[}#@])|[ \t]*[\r\n]\s*[\w{]|[ \t]+\w+[ \t]+\w")
 _DECLARES = re.compile(r"(?:\w[ \t]+|\bvar<[^<>]*>[ \t]*)\Z(?<!return )(?<!case )(?<!else )")
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if\b.*", re.MULTILINE)
+_FOREIGN_INCLUDE = re.compile(r"""(#[ \t]*include[ \t]++)(?!["<]|\w+\s)(\S+)""")  # in the host's own syntax
 _LOGIC = re.compile(r"\{%-?\s*(?:if|for|include|macro|set)\b|^[ \t]*\$\$[ \t]*(?:if|for)\b|<%[^=]", re.MULTILINE)
 _NAMED = re.compile(r"[${%@(\s]*([A-Za-z_]\w*)(?:[}$%@)\s]*|\)[sd])")
 _GLUED = re.compile(r"\w|\.\d")
@@ -48,6 +49,8 @@ def masked(draft: Draft, replaced: Sequence[str], language: str = "glsl") -> str
     code = without_comments(draft.text, language)
     if _PLACEHOLDER_MARK.search(code):
         code = _PLACEHOLDER.sub(lambda match: UNKNOWN * len(match[0]), code)
+    if "include" in code:
+        code = _FOREIGN_INCLUDE.sub(lambda match: match[1] + UNKNOWN * len(match[2]), code)
     for text in filter(None, replaced):
         code = code.replace(text, UNKNOWN * len(text))
     return code

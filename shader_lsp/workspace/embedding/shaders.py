@@ -36,6 +36,7 @@ class Shader:
     likely_stage: Stage | None
     omitted: Omitted
     stands_alone: bool  # nothing can be put before it
+    is_piece: bool
 
 
 def shader_in(
@@ -86,9 +87,8 @@ def shader_in(
     if stage:
         reason += f", and the host calls it a {stage.words} shader"
     stands_alone = has_entry and has_version and UNKNOWN not in code
-    return Shader(
-        draft.replaced(replacements) if replacements else draft, language, reason, stage, likely, omitted, stands_alone
-    )
+    draft = draft.replaced(replacements) if replacements else draft
+    return Shader(draft, language, reason, stage, likely, omitted, stands_alone, is_piece)
 
 
 def _after_version(code: str) -> int:

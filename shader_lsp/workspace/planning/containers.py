@@ -3,7 +3,7 @@
 from shader_lsp import dialects, languages
 from shader_lsp.dialects.programs import Cutter
 from shader_lsp.source.text import SourceFile
-from shader_lsp.workspace.embedding import HostCutter
+from shader_lsp.workspace.embedding import HostCutter, turned_off
 from shader_lsp.workspace.embedding.hole_values import HoleValues
 from shader_lsp.workspace.embedding.hosts import host_of, is_c_header
 from shader_lsp.workspace.files.names import is_shader_name
@@ -16,11 +16,14 @@ def cutter_for(file: SourceFile, settings: Settings, *, is_host: bool) -> Cutter
 
     Cutters are compared, so a document that needs the same one must get an equal one.
     """
-    if (host := host_of(file.path)) and settings.embedded is not False:
-        cutter = HostCutter(host, HoleValues.of(settings))
+    if host := host_of(file.path):
         # A header may be a shader's own, and so may any file that is given a language.
-        if is_host or not (settings.language or is_c_header(file.path)) or cutter(file).programs:
+        is_surely_host = is_host or not (settings.language or is_c_header(file.path))
+        cutter = HostCutter(host, HoleValues.of(settings))
+        if settings.embedded is not False and (is_surely_host or cutter(file).programs):
             return cutter
+        if is_surely_host and not is_host:
+            return turned_off
     if is_host or not (is_shader_name(file.path) or settings.language or not file.path.count(".")):
         return None
     if _is_template(file, settings):

@@ -159,12 +159,15 @@ def test_a_folder_check_takes_the_host_files_that_hold_shaders(folder):
 def test_a_setting_turns_it_off(folder):
     folder.write({"a.js": f"const a = '{BROKEN}';", "b.frag": "void main() {}", "shader-lsp.toml": "embedded = false"})
     assert entries(folder, ".") == {"b.frag": "fully"}
+    assert entries(folder, "a.js") == {"a.js": "not"}
+    assert folder.codes("a.js") == ["not-checked"]
 
 
 def test_host_files_are_not_formatted(folder):
     folder.write({"a.js": "const a = glsl`void main(){int a=1;}`", "b.frag": "void main() {}\n"})
     before = (folder.root / "a.js").read_bytes()
-    folder.run("format", ".", "a.js")
+    assert folder.run("format", ".")[0] == 0
+    folder.run("format", "--language", "glsl", "a.js")
     assert (folder.root / "a.js").read_bytes() == before
 
 
@@ -210,3 +213,9 @@ def test_an_unclosed_string_affects_no_other(folder, name, opener, closer, is_la
 @pytest.mark.parametrize("slip", ["b = 'open", 'b = "open', "f(((", ")]}", "b = / 2"])
 def test_a_syntax_error_of_the_host_affects_no_other_line(folder, name, slip):
     check_host(folder, name, f'{slip}\na = "{BROKEN}"; ' + ("# FAULT" if name == "a.py" else "// FAULT"))
+
+
+@pytest.mark.parametrize(("output", "mark"), [("gl_FragColor", ""), ("gl_Position", "// FAULT")])
+def test_webgl_reserves_a_function_only_in_the_stage_that_has_it(folder, output, mark):
+    function = "vec4 texture2DLod(sampler2D s, vec2 uv, float lod) { return vec4(lod); }"
+    check_host(folder, "a.js", f"a = `precision highp float; {function} void main() {{ {output}.x = 1.0; }}` {mark}")

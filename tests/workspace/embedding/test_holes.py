@@ -25,6 +25,7 @@ GLSL = "#version 330\nuniform vec3 tint; out vec4 colour;\n"
         "#define N ${n}\nvoid main() { colour = vec4(N); }",
         "#define N ${n}\n#if N\nvec4 a;\n#endif\nvoid main() { colour = a; }",
         "#if ${on}\nvec4 a;\n#else\n#error off\n#endif\nvoid main() { colour = a; }",
+        "#include :library:/noise.glsl\nvoid main() { colour = shade(); }",
         "#include <${name}>\nvoid main() { colour = shade(); }",
         "void main() { colour = vec4({{ red }}, %GREEN%, $blue, {alpha}); }",
     ],
@@ -53,6 +54,9 @@ def test_nor_does_one_in_wgsl(folder, code):
         "void main() { colour = vec4(${a});\n colour = tint; } // FAULT",
         "void main() { colour = vec4(${a}) * tinted; } // FAULT",
         "void main() { colour = vec4(${a}, 1) // FAULT\n colour.a = 1.0; }",
+        "void main() { colour = vec4(shade(tint), 1); // FAULT\n ${more}\n colour = given; }",
+        "void main() { colour = vec4(dot(tint, true)); // FAULT\n#include <${chunk}>\n}",
+        "void main() { colour = tinted; // FAULT\n#include <absent>\n colour = given; }",
         "vec4 a = later; // FAULT\n${helpers}\nvoid main() {}",
         "${helpers}\nvoid main() { colour = vec4(1.0 + * 2.0); } // FAULT",
         "${helpers}\nvoid main() { colour = tint.xyzw; } // FAULT",
@@ -183,3 +187,18 @@ def test_constants_that_double_each_other_are_refused(folder):
     chain = "".join(f"const a{n + 1} = a{n} + a{n};\n" for n in range(30))
     entry = check_host(folder, "a.js", f"const a0 = 'vec3 a;';\n{chain}", "partly")
     assert "expand too far" in str(entry)
+
+
+@pytest.mark.parametrize(
+    "call", ['sprintf(all, "%s%s", head, SOURCE)', "memcpy(end, SOURCE, 9)", "strcat(all, SOURCE)"]
+)
+def test_what_c_copies_into_a_buffer_is_a_piece(folder, call):
+    source = '"@fragment fn shade(given: Inputs) { let d = 2; _ = 5 %d; }"'
+    check_host(folder, "a.c", f"void f() {{ {call.replace('SOURCE', source)}; }}", "partly")
+    check_host(folder, "b.c", f"char *body = {source}; void f() {{ {call.replace('SOURCE', 'body')}; }}", "partly")
+
+
+@pytest.mark.parametrize(("value", "later"), [("count()", ""), ("1", "m.defines.N = 9"), ("1", "m.defines['N'] = 9")])
+def test_a_define_of_the_host_may_be_unknown(folder, value, later):
+    source = "`#version 330\nuniform float a[N]; void main() { gl_FragDepth = a[4]; }`"
+    check_host(folder, "a.js", f"m = make({{ defines: {{ N: {value} }}, fs: {source} }});\n{later}", "partly")

@@ -35,6 +35,10 @@ def test_an_unknown_hole_hides_nothing_beside_it(folder):
     assert verdict(folder, "fn f() {\n let a = {gain} * 2.0;\n let b: u32 = 1.5;\n}\n") == ([3], "partly")
 
 
+def test_a_template_engines_logic_is_no_error(folder):
+    assert verdict(folder, '{%- include "structs.wgsl" -%}\nvar<private> a: Cell;\n') == ([], "partly")
+
+
 def test_a_format_doubles_its_braces(folder):
     text = SIZED.replace("{ ", "{{ ").replace(" }", " }}")
     assert verdict(folder, text, "-Dsize=9") == ([], "fully")

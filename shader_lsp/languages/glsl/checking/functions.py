@@ -89,7 +89,9 @@ def _register(context: Context, name: Node, function: Function, role: Role) -> N
         return
     _check_main(context, name, function)
     check_global_name(context, name)
-    if context.version.number == 100 and any(each.key == function.key for each in context.builtin_functions(name.text)):
+    rivals = context.builtin_functions(name.text) if context.version.number == 100 else ()
+    usable = (each for each in rivals if "needs" not in each.tags or context.allows(each.tags["needs"]))
+    if any(each.key == function.key for each in usable):
         context.report(codes.CONFLICTING_FUNCTION, name, f"GLSL ES cannot redefine the built-in '{name.text}'")
     bound = context.function_key(name.text)
     siblings = context.lookup_innermost(bound)

@@ -314,7 +314,7 @@ class Expressions:
         code, arguments = self.code, None
         callee, parent = code.callee(code[first].parent), code[first].parent or 0
         is_argument = code[first - 1].text in ("(", ",") and code[end].text in (")", ",")
-        if is_argument and code.host in (Host.C, Host.RUST):
+        if is_argument and code.host in (Host.C, Host.RUST) and not code.follows_literal(first):
             is_printf = PRINTF.fullmatch(callee)
             if is_printf or (callee in FORMATTERS and (code.host is Host.RUST) == (code[parent - 1].text == "!")):
                 arguments = self._arguments(Format.PERCENT if is_printf else Format.BRACES, parent, after=first)

@@ -26,7 +26,8 @@ from shader_lsp.workspace.embedding.recognition import FOREIGN_TAGS, TAGS
 _JOINING = {"+", "+=", "<<", "%"}
 _REPLACING = {"replace", "replaceAll", "replacen"}
 _EXTENDING = {"append", "push", "push_str", "concat", "insert", "insert_str", "unshift", "splice"}
-_TAKING_PIECES = {*_REPLACING, *_EXTENDING, *FORMATTERS, "join", "strcat", "strncat", "sub", "substitute"}
+_COPYING = {"strcat", "strncat", "strlcat", "strcat_s", "strcpy", "strncpy", "memcpy"}
+_TAKING_PIECES = {*_REPLACING, *_EXTENDING, *_COPYING, *FORMATTERS, "join", "sub", "substitute"}
 _WRAPPING = {"", *NEUTRAL_FUNCTIONS, "Template", "Some"}
 _LOOKUPS = {"getElementById", "querySelector", "$"}
 _TAG = re.compile(r"(?:/\*+|//+|#)\s*(?:lang(?:uage)?\s*=\s*(\w+).*|(\w+)\s*(?:\*+/)?\s*)", re.DOTALL)
@@ -137,7 +138,9 @@ class Usages:
             end = last + 1
         before, after, parent = code[first - 1], code[end], code[first].parent
         callee = code.callee(parent)
-        if after.text == "%" or PRINTF.fullmatch(callee):
+        if PRINTF.fullmatch(callee) and code.follows_literal(first):
+            usage.is_piece = True
+        elif after.text == "%" or PRINTF.fullmatch(callee):
             usage.format = Format.PERCENT
         is_adjacent = code.host is Host.C and (before.literal or after.literal or before.text == DIRECTIVE_END)
         is_adjacent = is_adjacent or after.text == DIRECTIVE_START
@@ -188,7 +191,17 @@ class Usages:
                 usage.options[key] = code.text_of(end - 1)
             elif key == "defines":
                 for name, start, stop in self._properties(self._object_at(first)):
-                    usage.defines[name] = self._expressions.value(start, stop)
+                    usage.defines[name] = None if name in self._redefined else self._expressions.value(start, stop)
+
+    @cached_property
+    def _redefined(self) -> set[str]:
+        """The macros that `material.defines.NAME = ...` gives another value."""
+        code, found = self._code, self._names.occurrences("defines")
+        return {
+            code.text_of(each.index + 2)
+            for each in found
+            if code[each.index + 3 + (code[each.index + 1].text == "[")].text == "="
+        }
 
     def _object_at(self, index: int) -> int:
         token = self._code[index]
