@@ -80,8 +80,9 @@ class Parts:
         self._contexts.forget(uri)
 
     def _choose(self, document: Document) -> _Known:
+        grounds = self._grounds(document)  # first, as the event loop may change the settings meanwhile
         cutter = self._workspace.cutter(document.file, document.chosen, is_host=document.is_host)
-        known = self._known[document.uri] = _Known(cutter, self._grounds(document))
+        known = self._known[document.uri] = _Known(cutter, grounds)
         return known
 
     def _grounds(self, document: Document) -> tuple[object, ...]:
