@@ -4,7 +4,7 @@ The stable interfaces are the command line, its JSON and the language server. On
 to Python programs; every other name and module is internal and may change.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Block", "Diagnostic", "Member", "Shader", "ShaderError", "__version__", "format", "load", "loads"]
 
 TYPE_CHECKING = False  # type checkers take it as true; importing it from `typing` would cost more than all of this

@@ -101,6 +101,11 @@ class Protocol(LanguageServerProtocol):
             return JsonRpcException("'initialize' must come first", types.ErrorCodes.ServerNotInitialized)
         return None
 
+    def _handle_cancel_notification(self, msg_id: int | str) -> None:
+        """It may cross the answer on its way. pygls would warn of that, which editors show as an error."""
+        if msg_id in self._request_futures:
+            super()._handle_cancel_notification(msg_id)
+
     def _send_handler_result(self, future: "Future[Any]", *, msg_id: int | str) -> None:
         """pygls would log each refusal with a traceback, as if it were a fault."""
         self._editing.pop(msg_id, None)

@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from shader_lsp.server.scheduler import Scheduler
 from shader_lsp.server.server import build_server
-from tests.server.raw_editor import CAPABLE, actions, at, change, command, hover, opening
+from tests.server.raw_editor import CAPABLE, RawEditor, actions, at, change, command, hover, opening
 
 URI = "file:///project/a.frag"
 
@@ -90,6 +90,14 @@ def test_a_request_can_be_cancelled(raw, tmp_path, request_):
     raw.send(opening(URI, "int gain = 0.5;"), {"id": "long", **request_}, cancel)
     assert raw.answer("long")["error"]["code"] == -32800
     assert raw.serves(URI)
+
+
+def test_a_cancellation_that_comes_too_late_is_not_logged(capfd, tmp_path):
+    with RawEditor() as raw:
+        raw.start(tmp_path)
+        raw.send(opening(URI, "int gain;"), {"method": "$/cancelRequest", "params": {"id": "answered"}})
+        assert raw.serves(URI)
+    assert capfd.readouterr().err == ""
 
 
 @pytest.mark.parametrize("request_", [actions(URI, 0), at("rename", URI, 0, 5, newName="loss")])

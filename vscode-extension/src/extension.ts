@@ -68,6 +68,8 @@ export function activate(context: vscode.ExtensionContext): void {
   register("showExampleHover", () => walkthrough.showHover((uri) => server.ask(CONTEXT, uri)));
   register("restart", server.restart);
   register("showLog", () => server.log.show());
+  // Or Show Log would have nothing to show.
+  server.log.info(`Shader LSP ${context.extension.packageJSON.version} is active`);
 }
 
 export function deactivate(): Promise<void> | undefined {

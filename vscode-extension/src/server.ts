@@ -147,6 +147,7 @@ export class Server {
   private async startFor(document: vscode.TextDocument): Promise<void> {
     const isOurs = () => needsServer(document) || this.strings.has(document);
     if (!this.starting && (isOurs() || (await mayBeShaderHeader(document))) && !this.starting) {
+      this.log.info(`${fileName(document.uri)} needs the server`);
       await this.restart();
     }
   }

@@ -169,11 +169,10 @@ export class Editor {
     return this.quickOpen(`>${title}`, title);
   }
 
-  /** Afterwards the extension is active, and has seen the open documents. */
-  async showLog(): Promise<void> {
-    await this.command("Shader: Show Log");
-    await this.page.locator(".part.panel .monaco-editor").first().waitFor();
-    await this.command("View: Toggle Panel Visibility");
+  /** The extension says that it is active only after it has seen the open documents. */
+  async expectNoServer(): Promise<void> {
+    await eventually(() => assert.match(this.log, /is active/));
+    assert.doesNotMatch(this.log, /needs the server|Starting/);
   }
 
   /** Closes every tab first. */

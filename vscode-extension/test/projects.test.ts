@@ -12,6 +12,7 @@ float4 frag() : SV_Target { return far; }
 ENDHLSL
 } } }
 `;
+const FILTER = "Filter (e.g. text, **/*.ts";
 const editor = new Editor();
 
 before(() =>
@@ -36,10 +37,7 @@ before(() =>
 );
 after(() => editor.stop());
 
-test("a .shader file that is not Unity's starts no server", async () => {
-  await editor.showLog();
-  assert.doesNotMatch(editor.log, /Starting/);
-});
+test("a .shader file that is not Unity's starts no server", () => editor.expectNoServer());
 
 for (const [name, mode, line, column, code] of [
   ["unlit.shader", "ShaderLab", 4, 37, "undeclared-name"],
@@ -78,6 +76,15 @@ test("renaming a header in the explorer updates its includes", async () => {
   await editor.expectLine("foggy.hlsl", /"mist\.hlsli"/);
 });
 
+test("saving a header shows the closed shader that it breaks", async () => {
+  await editor.open("mist.hlsli");
+  await editor.insertAt(1, 7, "no_");
+  await editor.page.keyboard.press("Control+S");
+  await editor.command("View: Focus Problems (Errors, Warnings, Infos)");
+  await editor.page.getByPlaceholder(FILTER).fill("foggy.hlsl");
+  await editor.page.locator(".markers-panel").getByText("'fog'").first().waitFor();
+});
+
 test("the status bar and an inactive branch set defines, and the workspace remembers them", async () => {
   await editor.open("branched.frag");
   await editor.status.getByText("GLSL").click();
@@ -91,14 +98,20 @@ test("the status bar and an inactive branch set defines, and the workspace remem
   await editor.codeAction("Check with HDR defined");
   await editor.page.locator(".squiggly-error").nth(1).waitFor();
   await editor.reload();
-  await editor.status.getByText("TAPS=9 HDR !FAST").waitFor();
+  await editor.status.getByText("TAPS=9 HDR !FAST").click();
+  await editor.entry("Defines").click();
+  await editor.page.getByText("The code tests TAPS, HDR.").waitFor();
+  await editor.page.locator(".quick-input-box input").fill("");
+  await editor.page.keyboard.press("Enter");
+  await editor.status.filter({ hasText: "GLSL", hasNotText: "TAPS" }).waitFor();
+  await editor.pane("branched.frag").locator(".squiggly-error").first().waitFor({ state: "detached" });
 });
 
 test("Check Workspace lists the faults of closed files, and of their inactive branches", async () => {
   const problems = editor.page.locator(".markers-panel");
   await editor.command("Shader: Check Workspace");
   await editor.notices.getByText(/Found \d+ errors/).waitFor();
-  await editor.page.getByPlaceholder("Filter (e.g. text, **/*.ts").fill("closed.frag");
+  await editor.page.getByPlaceholder(FILTER).fill("closed.frag");
   await problems.getByText("'plain'").waitFor();
   assert.equal(await problems.getByText("'foggy'").count(), 0);
   await editor.command("Shader: Check Workspace in All Branches");

@@ -23,8 +23,10 @@ after(() => editor.stop());
 
 test("host code starts no server until a shader is typed into it", async () => {
   await (await editor.hoverAt(1, 8)).getByText("const answer").waitFor();
-  await editor.showLog();
-  assert.doesNotMatch(editor.log, /Starting/);
+  await editor.expectNoServer();
+  await editor.command("Shader: Show Log");
+  await editor.page.locator(".part.panel").getByText("is active").waitFor();
+  await editor.command("View: Toggle Panel Visibility");
   await editor.switchTo("plain.js");
   await editor.insertAt(2, 1, "const b = glsl`void main() { float x = true; }`;");
   await editor.pane("plain.js").locator(".squiggly-error").first().waitFor();

@@ -137,6 +137,18 @@ cases[':ShaderCheck lists the faults of closed files, and with ! those of inacti
   editor.expect(editor.quickfix, 'closed.frag:2', 'closed.frag:4')
 end
 
+cases['saving a header shows the closed shader that it breaks'] = function(editor)
+  editor.write('.git/HEAD', '')
+  editor.write('fog.hlsli', 'float fog() { return 1; }')
+  editor.write('foggy.hlsl', '#include "fog.hlsli"\nfloat main() : SV_Target { return fog(); }')
+  editor.open('fog.hlsli')
+  editor.keys('wino_<Esc>:write<CR>')
+  editor.expect(function()
+    editor.lua('vim.diagnostic.setqflist({ open = false, severity = 1 })')
+    return editor.quickfix()
+  end, 'foggy.hlsl:2')
+end
+
 cases['ShaderLab, effects and WESL are checked'] = function(editor)
   editor.write('wesl.toml', '[package]\nedition = "unstable_2025"\nroot = "."')
   editor.write('lights.wesl', 'struct Lamp { power: f32 }')
