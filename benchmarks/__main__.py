@@ -6,11 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import editing, endurance, formatting, pyodide, scale, throughput, workspace
+from benchmarks import editing, endurance, formatting, projects, pyodide, scale, throughput, workspace
 
 PARTS = {
     each.__name__.rpartition(".")[2]: each
-    for each in (editing, formatting, throughput, scale, workspace, endurance, pyodide)
+    for each in (editing, formatting, throughput, scale, workspace, projects, endurance, pyodide)
 }
 
 
@@ -23,7 +23,11 @@ def main() -> str | None:
     parser.add_argument("--file", type=Path, help="a valid shader of your own, for `editing` and `formatting`")
     parser.add_argument("--line", type=int, help="a line of it that starts a statement in a function")
     parser.add_argument("--folder", type=Path, help="GLSL shaders of your own, for `throughput`")
+    parser.add_argument("--shader", type=Path, help="a shader in the top folder of your own project, for `projects`")
+    parser.add_argument("--name", help="a name that it uses, and a header declares")
     options = parser.parse_args()
+    if bool(options.shader) != bool(options.name):
+        parser.error("--shader and --name go together")
     if unknown := set(options.parts).difference(PARTS):
         parser.error(f"there is no part '{unknown.pop()}'")
     if bool(options.file) != bool(options.line) and (options.line or options.parts != ["formatting"]):

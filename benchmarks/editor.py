@@ -81,10 +81,15 @@ class Editor:
         options = {"tabSize": indent, "insertSpaces": True}
         return self._request("textDocument/formatting", {"textDocument": {"uri": path.as_uri()}, "options": options})
 
-    def _request(self, method: str, params: Message) -> Any:
+    def begin(self, method: str, params: Message) -> int:
+        """Gives the request's id. `on_message` sees the answer while another is awaited."""
         self._last_id += 1
         self._send(id=self._last_id, method=method, params=params)
-        return self._wait(lambda message: message.get("id") == self._last_id)["result"]
+        return self._last_id
+
+    def _request(self, method: str, params: Message) -> Any:
+        number = self.begin(method, params)
+        return self._wait(lambda message: message.get("id") == number)["result"]
 
     def _send(self, **message: object) -> None:
         assert self._server.stdin

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 
-from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Steps, where
+from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Steps, computed, where
 from shader_lsp.ide.token_search import raw_lines, raw_occurrences
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.source_map import ProgramFile
@@ -55,7 +55,7 @@ def as_if_active(analysis: Analysis, offset: int, file: SourceFile | None = None
     if region is None:
         return analysis
     text = file.text
-    for branches, following in _enclosing(raw_lines(analysis, file), offset):
+    for branches, following in enclosing_branches(raw_lines(analysis, file), offset):
         if following >= region.start:
             for branch in branches:
                 text = _forced(text, branch, branch is branches[-1])
@@ -89,8 +89,7 @@ def all_variants_showing(analyses: Sequence[Analysis], wanted: Wanted) -> Steps[
                 raise RefusalError(
                     f"over {len(variants)} inactive branches would have to be tried, as {where(location)}"
                 )
-            yield None
-            fresh.append(as_if_active(analysis, location.start, location.file))
+            fresh.append((yield from computed(partial(as_if_active, analysis, location.start, location.file))))
             variants.append(fresh[-1])
         analyses = fresh
     return variants
@@ -143,7 +142,7 @@ def is_for_host(analysis: Analysis, location: Location) -> bool:
     """Whether it lies in a branch of a shared header that only a C++ compiler takes."""
     if "__cplusplus" not in location.file.text or "__cplusplus" in analysis.unit.final_state:
         return False
-    for branches, _ in _enclosing(raw_lines(analysis, location.file), location.start):
+    for branches, _ in enclosing_branches(raw_lines(analysis, location.file), location.start):
         *earlier, own = ("".join(token.text for token in line[1:]) for line in branches)
         if _ONLY_IN_CPP.fullmatch(own) or any(map(_ALWAYS_OUTSIDE_CPP.fullmatch, earlier)):
             return True
@@ -155,7 +154,7 @@ def _shows(analysis: Analysis, location: Location) -> bool:
     return is_read and not any(is_within(location, each) for each in _hidden_ranges(analysis, location.file))
 
 
-def _enclosing(lines: list[Line], offset: int) -> list[tuple[list[Line], int]]:
+def enclosing_branches(lines: list[Line], offset: int) -> list[tuple[list[Line], int]]:
     """For each conditional around the offset: its directives so far, and where the line after the last one starts."""
     stack: list[tuple[list[Line], int]] = []
     for index, line in enumerate(lines):

@@ -11,10 +11,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from shader_lsp.source.deep_stack import start_deep_thread
+from shader_lsp.source.interludes import interludes
 
 _T = TypeVar("_T")
 _LEAST_WORK = 0.01  # seconds that a job may always have: one that is nearly done is better finished
-_LONG_REQUEST = 0.25  # seconds after which a request gives way to others, as idle work does
+_LONG_REQUEST = 0.05  # seconds after which a request gives way to others, as idle work does
 
 _log = logging.getLogger(__name__)
 
@@ -81,6 +82,25 @@ class Scheduler:
         is_wanted_elsewhere = self._requests or (self._jobs if task else self._running_job in self._jobs)
         if is_wanted_elsewhere and time.monotonic() >= self._gives_way_at:
             raise _Superseded
+
+    def with_interludes(self, compute: Callable[[], _T]) -> _T:
+        """Within a request: serves what comes in meanwhile at each `interlude`, and then goes on from there."""
+        task, next_look = self._running_task, 0.0
+
+        def serve_others() -> None:
+            nonlocal next_look
+            if time.monotonic() < next_look:
+                return
+            self.pause()
+            with interludes(None):
+                for _ in range(len(self._requests) + len(self._jobs)):
+                    self.run_next()
+            self._running_job, self._running_task, self._gives_way_at = None, task, math.inf
+            next_look = time.monotonic() + _LEAST_WORK
+
+        self._gives_way_at = math.inf
+        with interludes(serve_others):
+            return compute()
 
     def has_work(self) -> bool:
         return bool(self._requests or self._jobs or self._idle)

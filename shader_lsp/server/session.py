@@ -45,6 +45,7 @@ class Session:
         self.documents: dict[str, Document] = {}  # shaders and host code; a settings file is only a buffer
         self.settings_documents: dict[str, Document] = {}
         self.scheduler = scheduler or Scheduler()
+        self.making_view = asyncio.Lock()
         self.workspace = Workspace(self.scheduler.pause)
         self.workspace.indexes.patience = _INDEX_PATIENCE
         self.contexts = Contexts(self.workspace, self.scheduler.pause)

@@ -2,21 +2,26 @@
 
 import asyncio
 import os
+import sys
 import threading
 from pathlib import Path
 
+import pytest
 from lsprotocol import types
 
+from shader_lsp.api.views import VIEWS
 from shader_lsp.ide.diagnostics.planned_diagnostics import planned_diagnostics
 from shader_lsp.server import background_tasks
 from shader_lsp.server.contexts import Contexts
 from shader_lsp.server.documents import Document
 from shader_lsp.server.scheduler import Scheduler
 from shader_lsp.server.session import Session
+from shader_lsp.source.interludes import interlude, interludes
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.planning import language_detection
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
+from tests.support.snippets import Shader
 
 HEADER = "float scaled(float x) { return x * SCALE; }\n"
 USER = '#version 450\n#define SCALE 2.0\n#include "lib.glsl"\nvoid main() {}\n'
@@ -47,6 +52,44 @@ def test_idle_work_gives_way_and_then_finishes():
     worker.schedule("a.frag", lambda: order.append("edit"))
     finished.result(30)
     assert order == ["edit", "bulk"]
+
+
+def test_a_view_serves_others_without_starting_again_and_can_be_cancelled():
+    worker, started, order = Scheduler(), threading.Event(), []
+
+    def view():
+        order.append("view")
+        started.set()
+        while True:
+            interlude()
+
+    making = worker.request(lambda: worker.with_interludes(view), is_repeatable=True)
+    started.wait()
+    worker.schedule("a.frag", lambda: order.append("edit"))
+    for _ in range(2):
+        worker.request(lambda: order.append("hover")).result(30)
+    making.cancel()
+    worker.when_idle(lambda: order.append("idle")).result(30)
+    assert (sorted(order), order[-1]) == (["edit", "hover", "hover", "idle", "view"], "idle")
+
+
+@pytest.mark.parametrize("view", ["tree", "preprocessed", "ir", "spirv"])
+def test_no_part_of_a_view_goes_long_without_an_interlude(view):
+    """Counted in calls, for a function that takes many times as many."""
+    shader = Shader("#version 450\nout float x;\nvoid main() {\n" + "x = x * x + 1.0;\n" * 400 + "}", name="a.frag")
+    VIEWS[view](shader.analyzed)  # for its imports and tables
+    calls = [0]
+
+    def count(frame, event, argument):
+        calls[-1] += event == "call"
+
+    with interludes(lambda: calls.append(0)):
+        sys.setprofile(count)
+        try:
+            VIEWS[view](shader.analyzed)
+        finally:
+            sys.setprofile(None)
+    assert max(calls) < sum(calls) / 8
 
 
 def test_a_header_gets_no_flood_while_the_index_is_not_ready(folder):

@@ -29,16 +29,17 @@ def workspace(tmp_path, write):
 
 def renamed(root, old, new):
     """The names of the edited files, and how many shaders were analysed."""
-    workspace, work = Workspace(), []
+    workspace, roots = Workspace(), set()
+    run, workspace.run = workspace.run, lambda plan, *rest: roots.add(plan.root) or run(plan, *rest)
     workspace.indexes.folders = (str(root),)
     analysis = workspace.analyze(workspace.files.read(str(root / "lib.hlsli")), Settings())
     steps = rename_everywhere(target_at(analysis, HEADER.index(old)), new, Readers(workspace))
     try:
         while True:
             if step := next(steps):
-                work.append(step())
+                step()
     except StopIteration as end:
-        return {each.location.file.path.removeprefix(str(root))[1:] for each in end.value.replacements}, len(work)
+        return {each.location.file.path.removeprefix(str(root))[1:] for each in end.value.replacements}, len(roots)
 
 
 def test_a_macro_is_renamed_from_its_tokens(workspace):
@@ -46,8 +47,17 @@ def test_a_macro_is_renamed_from_its_tokens(workspace):
     assert (len(files), analysed < 4) == (MANY + 2, True)
 
 
+def test_pasting_and_unknown_includes_that_are_beside_the_point_cost_no_analysis(workspace, write):
+    root = workspace()
+    write("lib.hlsli", HEADER + '#ifdef CONSOLE\n#include "console.h"\n#endif\nstatic float JOIN(b, 0);\nfloat C;\n')
+    for number in range(MANY):
+        write(f"s{number}.hlsl", '#include "lib.hlsli"\nfloat JOIN(f, 1)() {\nreturn CAMERA(); }\n')
+    files, analysed = renamed(root, "CAMERA", "EYE")
+    assert (len(files), analysed < 4) == (MANY + 1, True)
+
+
 def test_only_the_shaders_that_name_a_function_are_analysed(workspace):
-    files, analysed = renamed(workspace("float g() { return gain(); }"), "gain", "volume")
+    files, analysed = renamed(workspace("float g() { return gain() + LOUD; }"), "gain", "volume")
     assert (files, analysed < 5) == ({"lib.hlsli", "z.hlsl"}, True)
 
 
@@ -56,6 +66,10 @@ def test_only_the_shaders_that_name_a_function_are_analysed(workspace):
     [
         ("CAMERA", "float EYE;"),
         ("CAMERA", "float g() { return JOIN(CAM, ERA)(); }"),
+        ("CAMERA", "#define HALF CAM\n#define GLUE(a, b) JOIN(a, b)\nfloat g() { return GLUE\n(HALF,\nERA)(); }"),
+        ("CAMERA", "float myCAMERA() { return 1; }\nfloat g() { return JOIN(my, CAMERA()); }"),
+        ("CAMERA", "float JOIN(E, YE)() { return 2; }"),
+        ("CAMERA", "#if 0\nfloat EYE;\n#endif"),
         ("CAMERA", '#include "missing.h"'),
         ("gain", "float g(float EYE) { return LOUD; }"),
         ("gain", "float g() { return JOIN(ga, in)(); }"),

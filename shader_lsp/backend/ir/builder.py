@@ -34,6 +34,7 @@ from shader_lsp.semantics.model.types import (
     Vector,
     scalar_or_vector,
 )
+from shader_lsp.source.interludes import interlude
 from shader_lsp.source.spans import Span
 
 COMPARISONS = frozenset({"eq", "neq", "lt", "lte", "gt", "gte"})
@@ -71,6 +72,7 @@ class Budget:
         self._left = MOST_STEPS
 
     def spend(self, steps: int = 1) -> None:
+        interlude()
         self._left -= steps
         if self._left < 0:
             raise UnsupportedError(f"code that grows to more than {MOST_STEPS:,} steps")

@@ -36,6 +36,7 @@ from shader_lsp.semantics.model.types import (
     Type,
     Vector,
 )
+from shader_lsp.source.interludes import interlude
 from shader_lsp.source.spans import Span
 
 Line = tuple[str, Span | None]
@@ -130,6 +131,7 @@ class _Printer:
     def _block(self, block: Block, depth: int) -> Iterator[Line]:
         indent = "  " * depth
         for instruction in block:
+            interlude()
             text = self._instruction(instruction)
             if not instruction.blocks:
                 yield indent + text, instruction.source

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from shader_lsp.backend.spirv.assembly import Assembly, Id, Line, Section
+from shader_lsp.source.interludes import interlude
 
 _LETTERS = "bcdfghjklmnpqrstvwxz"  # no vowels, so that a digest is no word
 _DIGEST_LENGTH = 4
@@ -68,6 +69,7 @@ class _Namer:
         return name
 
     def number(self, run: Sequence[Line], function: str) -> None:
+        interlude()
         if unnamed := [each for each in dict.fromkeys(_ids(run)) if each not in self.names]:
             digest = self.digest(run, function)
             for number, each in enumerate(unnamed, 1):

@@ -79,11 +79,13 @@ class Readers:
         is_whole = any(each.module.entry_points for each in own)
         if not (is_closed or is_whole or all(index.listing.is_whole for index in indexes)):
             raise RefusalError(f"the workspace has over {MOST_FILES:,} files, too many to find every includer")
+        yield None
         opaque = [] if is_closed else self._with_opaque_includes(indexes, path, name, is_whole=is_whole)
-        found: list[Analysis] = []
+        found, indexed = list[Analysis](), set(leads)
         for root in dict.fromkeys([*leads, *opaque]):
+            yield None
             is_shader = root == path or is_shader_name(root) or self._chosen(root)
-            if is_shader and (sieve is None or root in opaque or sieve.is_needed(root)):
+            if is_shader and (sieve is None or root not in indexed or sieve.is_needed(root)):
                 known = len(found)
                 for analysis in (yield from self.alone(root)):
                     found += yield from self._reading(analysis, path, name, indexes, leads)

@@ -12,6 +12,7 @@ from pathlib import PurePath
 from shader_lsp.ide.navigation.references import Occurrence
 from shader_lsp.ide.navigation.workspace_symbols import declared_in, lexer_for
 from shader_lsp.ide.refactoring.affected_shaders import Readers
+from shader_lsp.ide.refactoring.macro_graph import MacroGraph, words_used_together
 from shader_lsp.ide.refactoring.speculative_edits import Steps
 from shader_lsp.ide.scope import Scope
 from shader_lsp.ide.symbol_target import SymbolTarget, macro_parameters, place_of
@@ -26,8 +27,7 @@ from shader_lsp.workspace.files.names import language_from_name
 from shader_lsp.workspace.settings.model import Settings
 
 FEW_INCLUDERS = 32  # up to this many are all analysed
-_DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)(\([^)]*\))?((?:\\\r?\n|.)*)")
-_PASTE = re.compile(r"\w+(?:[\s\\]*##[\s\\]*\w+)+")
+_WORD = re.compile(r"\w+")
 _VERSION = re.compile(r"#[ \t]*version.*")
 _SWIZZLE = re.compile(r"[xyzwrgbastpq]{1,4}|_m?\d\d.*")
 _BEFORE_VALUES = ("return", "else", "case", "do")
@@ -46,6 +46,7 @@ class Candidates:
         self._names = [target.name, *filter(None, [new_name])]
         self._includers = readers.possible_includers(indexes, {each.file.path for each in target.declarations})
         self._tried: set[Hashable] = set()
+        self._pasting: list[SourceFile] = []
 
     @staticmethod
     def of(target: SymbolTarget, new_name: str, readers: Readers) -> "Steps[Candidates | None]":
@@ -106,12 +107,17 @@ class Candidates:
                     return False  # a build may define it
                 is_plain &= is_defined or self._is_macro_use(line, at)
                 found.append(Occurrence(location, is_defined))
+            yield None
             declared = (each for each in declared_in(file) if each.token.text == target.name)
             if any(
                 (file.path, each.token.start) not in places and each.kind is not NameKind.MACRO for each in declared
             ):
                 return False
         is_shaders = all(language_from_name(each.location.file.path) or not self._is_cut(each) for each in found)
+        if new_names := self._names[1:]:
+            yield from self._find_pasting()
+            yield None
+            is_plain &= not (self._pasting or any(any(_named_in(each, *new_names)) for each in self._with(*new_names)))
         self.occurrences = found if is_plain and is_shaders and isinstance(target.meaning, Macro) else None
         return True
 
@@ -132,10 +138,11 @@ class Candidates:
     @cached_property
     def _telling(self) -> dict[str, list[str]]:
         """For each shader, those of its files that could make a difference."""
-        words = [*self._names[self.occurrences is not None :], *self._pasted_pieces()]
-        words += [] if isinstance(self._target.meaning, Macro) else self._macros_naming()
-        paths = [each.path for each in self._with(*words)] if words else []
-        paths += (path for index in self._indexes for path in index.with_unknown_includes() if path in self._files)
+        paths = [path for index in self._indexes for path in index.with_unknown_includes() if path in self._files]
+        if self.occurrences is None:
+            is_macro = isinstance(self._target.meaning, Macro)
+            words = [] if is_macro else self._macros.leading_to(self._target.name)
+            paths += (each.path for each in (*self._with(*self._names, *words), *self._pasting))
         telling: dict[str, list[str]] = {}
         for path in paths:
             for root in self._readers.possible_includers(self._indexes, [path]):
@@ -143,29 +150,19 @@ class Candidates:
         return telling
 
     @cached_property
-    def _definitions(self) -> list[tuple[str, str, str]]:
-        """Each macro's name, parameters and body."""
-        return [each for file in self._files.values() for each in _DEFINE.findall(file.text)]
+    def _macros(self) -> MacroGraph:
+        return MacroGraph(self._files.values())
 
-    def _macros_naming(self) -> list[str]:
-        """Those that can expand to the name, however indirectly."""
-        found = [self._target.name]
-        for name in found:
-            users = (macro for macro, _, body in self._definitions if name in body and _word(name).search(body))
-            found += [each for each in dict.fromkeys(users) if each not in found]
-        return found
-
-    def _pasted_pieces(self) -> Iterator[str]:
-        """The arguments with which some macro's `##` could give one of the names."""
-        for _, parameters, body in self._definitions:
-            for chain in _PASTE.findall(body) if "##" in body else ():
-                parts, own = re.findall(r"\w+", chain), [*re.findall(r"\w+", parameters), "__VA_ARGS__"]
-                pattern = "".join(r"(\w*)" if each in own else re.escape(each) for each in parts)
-                for found in filter(None, (re.fullmatch(pattern, name) for name in self._names)):
-                    first = next(iter(found.groups()), "")
-                    yield from (
-                        first[:end] for end in range(1, len(first) + 1) if found.re.groups > 1 or end == len(first)
-                    )
+    def _find_pasting(self) -> Steps[None]:
+        """Whatever is pasted into one of the names, or from one, starts with a word that the name starts with."""
+        pasters = self._macros.pasting()
+        starts = self._macros.leading_to(*(name[:end] for name in self._names for end in range(1, len(name) + 1)))
+        for file in self._files.values() if pasters else ():
+            yield None
+            words = {*_WORD.findall(file.text)}
+            if words & pasters and words & starts:
+                together = words_used_together(lines_in(lexer_for(file.path), file.text))
+                self._pasting += [file] * any(each & pasters and each & starts for each in together)
 
 
 def _named_in(file: SourceFile, name: str) -> Iterator[tuple[Line, int]]:

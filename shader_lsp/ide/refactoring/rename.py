@@ -15,7 +15,15 @@ from shader_lsp.ide.inactive_branches import (
 )
 from shader_lsp.ide.navigation.references import occurrences, references_to
 from shader_lsp.ide.refactoring.external_uses import belongs_to_host, may_be_in_interface, strings_naming
-from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, after_edits, new_error, where
+from shader_lsp.ide.refactoring.speculative_edits import (
+    RefusalError,
+    Replacement,
+    Steps,
+    after_edits,
+    computed,
+    new_error,
+    where,
+)
 from shader_lsp.ide.refactoring.unresolved_occurrences import unresolved_occurrences
 from shader_lsp.ide.scope import Scope
 from shader_lsp.ide.symbol_facts import is_built_in, name_of
@@ -67,7 +75,7 @@ def rename(
 ) -> Steps[list[Replacement]]:
     """`readers_of` gives the units that read a file, leaving out any that it has given before.
 
-    `known` are occurrences in files that those units may not read, and whose other readers need no trial.
+    `known` are all the occurrences, if raw tokens tell. Then no other file's readers and no branch need a trial.
     """
     check_renamable(target)
     if new_name == target.name:
@@ -76,11 +84,13 @@ def rename(
     analyses, paths = [target.analysis], set[str]()
     settled = {each.file.path for each in known} - {each.file.path for each in target.declarations}
     while True:
-        variants = yield from all_variants_showing(analyses, partial(_places_to_show, target))
+        variants = [] if known else (yield from all_variants_showing(analyses, partial(_places_to_show, target)))
         if not isinstance(target.meaning, Macro | None):
             target = _with_all_declarations(target, [*analyses, *variants])
-        named = (each.location for unit in (*analyses, *variants) for each in occurrences(target, unit))
-        found, count = {place_of(each): each for each in named}, len(analyses)
+        found, count = dict[Place, Location](), len(analyses)
+        for unit in (*analyses, *variants):
+            yield None
+            found |= {place_of(each.location): each.location for each in occurrences(target, unit)}
         for path in sorted({path for path, _ in found} - paths - settled):
             paths.add(path)
             analyses += yield from readers_of(path)
@@ -91,7 +101,9 @@ def rename(
         _check_nothing_missing(target, analysis)
     if isinstance(target.meaning, Macro | None):
         analyses += variants
-        _check_unused(target, new_name, analyses)
+        for analysis in analyses:
+            yield None
+            _check_unused(target, new_name, analysis)
     else:
         _check_no_rival(target, analyses, variants)
         analyses += variants
@@ -103,8 +115,8 @@ def rename(
             raise RefusalError(f"a macro puts '{target.name}' together {where(location)}")
     replacements = [Replacement(found[place], new_name) for place in sorted(found)]
     for analysis in analyses:
-        yield None
-        _check_same_meaning(target, new_name, analysis, after_edits(analysis, replacements))
+        after = yield from computed(partial(after_edits, analysis, replacements))
+        _check_same_meaning(target, new_name, analysis, after)
         if not isinstance(target.meaning, Macro | None):
             _check_one_meaning(target, analysis, found)
     return replacements
@@ -166,16 +178,15 @@ def _check_new_name(target: SymbolTarget, name: str) -> None:
         raise RefusalError(f"'{name}' would collide with the type of that name")
 
 
-def _check_unused(target: SymbolTarget, name: str, analyses: Sequence[Analysis]) -> None:
+def _check_unused(target: SymbolTarget, name: str, analysis: Analysis) -> None:
     """A macro or its parameter would replace any other use of the name."""
-    for analysis in analyses:
-        if target.reach is None and name in analysis.unit.final_state and not macros_named(analysis, name):
-            raise RefusalError(f"'{name}' would collide with a predefined macro")
-        if target.reach is None and any(each.partition("(")[0] == target.name for each, _ in analysis.options.defines):
-            raise RefusalError(f"the settings define '{target.name}' too")
-        for location, _ in raw_occurrences(analysis, name):
-            if is_within(location, target.reach):
-                raise RefusalError(f"'{name}' would collide with the name {where(location)}")
+    if target.reach is None and name in analysis.unit.final_state and not macros_named(analysis, name):
+        raise RefusalError(f"'{name}' would collide with a predefined macro")
+    if target.reach is None and any(each.partition("(")[0] == target.name for each, _ in analysis.options.defines):
+        raise RefusalError(f"the settings define '{target.name}' too")
+    for location, _ in raw_occurrences(analysis, name):
+        if is_within(location, target.reach):
+            raise RefusalError(f"'{name}' would collide with the name {where(location)}")
 
 
 def _with_all_declarations(target: SymbolTarget, analyses: Sequence[Analysis]) -> SymbolTarget:

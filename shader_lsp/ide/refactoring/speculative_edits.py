@@ -16,6 +16,13 @@ _T = TypeVar("_T")
 Steps: TypeAlias = Generator[Callable[[], None] | None, None, _T]
 
 
+def computed(work: Callable[[], _T]) -> Steps[_T]:
+    """Has the caller do the work, so that it can give way to a hover or a keystroke."""
+    results: list[_T] = []
+    yield lambda: results.append(work())
+    return results[0]
+
+
 class RefusalError(Exception):
     """An edit cannot be shown to be complete and right. The message tells the user why."""
 

@@ -1,6 +1,7 @@
 """A shader as IR and as SPIR-V. Where there can be neither, the reasons are diagnostics."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
@@ -18,6 +19,7 @@ from shader_lsp.ide.views.listing import Listing
 from shader_lsp.ide.views.preprocessed import assumed
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.codes import INCLUDE_ERROR
+from shader_lsp.source.interludes import interlude
 from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Coverage, Diagnostic, Severity
 from shader_lsp.source.spans import Span
@@ -69,6 +71,7 @@ def require_valid(found: Sequence[Diagnostic]) -> None:
 def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
     if reason := analysis.language.why_not_compiled:
         raise NoOutputError([Diagnostic(CANNOT_LOWER.name, Severity.ERROR, reason, Location(analysis.file, 0, 0))])
+    interlude()
     require_valid(diagnostics(analysis))  # even if the user has turned an error off
     try:
         return compute()
@@ -82,7 +85,11 @@ def _guarded(analysis: Analysis, compute: Callable[[], _T]) -> _T:
 
 
 def _listing(analysis: Analysis, lines: Iterable[tuple[str, Span | None, bool]]) -> Listing:
-    return linked_by_steps([(text, span and analysis.unit.locate(span), is_step) for text, span, is_step in lines])
+    placed = []
+    for text, span, is_step in lines:
+        interlude()
+        placed.append((text, span and analysis.unit.locate(span), is_step))
+    return linked_by_steps(placed)
 
 
 def linked_by_steps(placed: Sequence[tuple[str, Location | None, bool]]) -> Listing:
@@ -111,7 +118,7 @@ def ir_listing(analysis: Analysis, linker: Linker | None = None) -> Listing:
 def spirv_listing(analysis: Analysis, linker: Linker | None = None) -> Listing:
     analysis = analysis.compilable
     notes = [(f"; {note}", None, False) for note in assumed(analysis)]
-    return _guarded(analysis, lambda: _listing(analysis, [*notes, *encoding.listing(_assembly(analysis, linker))]))
+    return _guarded(analysis, lambda: _listing(analysis, chain(notes, encoding.listing(_assembly(analysis, linker)))))
 
 
 def spirv_module(analysis: Analysis, linker: Linker | None = None) -> Compiled:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from shader_lsp.source.interludes import interlude
 from shader_lsp.source.text import Location
 
 
@@ -11,6 +12,7 @@ class Listing:
     sources: list[Location | None] = field(default_factory=list)
 
     def add(self, line: str, source: Location | None = None) -> None:
+        interlude()
         self.lines.append(line)
         self.sources.append(source)
 

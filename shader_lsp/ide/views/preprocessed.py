@@ -4,6 +4,7 @@ from itertools import groupby
 
 from shader_lsp.ide.views.listing import Listing
 from shader_lsp.semantics.analysis import Analysis
+from shader_lsp.source.interludes import interlude
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import Token, spell
@@ -39,6 +40,7 @@ def assumed(analysis: Analysis) -> list[str]:
 
 
 def _locate(analysis: Analysis, segment: Segment, token: Token) -> Location | None:
+    interlude()
     return analysis.unit.locate(Span(segment.anchor, token.start, token.end))
 
 
@@ -47,6 +49,7 @@ def _with_lines(placed: list[tuple[Token, Location]]) -> list[tuple[tuple[str, i
     result = []
     line, last_line = ("", 0), 0
     for token, place in placed:
+        interlude()
         if place.file.path != line[0] or place.line > last_line:
             line, last_line = (place.file.path, place.line), 0
         last_line = max(last_line, place.file.line_of(place.end))

@@ -59,6 +59,16 @@ async def answer(
     raise JsonRpcInvalidParams(f"{document.uri} cannot be analysed")
 
 
+async def view_of(
+    session: Session, document: Document, request: Mapping[str, Any], make: Callable[[AnalyzedFile], _T]
+) -> _T:
+    """As `answer`, but others are served meanwhile. One at a time, or an older view could arrive after a newer one."""
+    async with session.making_view:
+        return await answer(
+            session, document, request, lambda file: session.scheduler.with_interludes(partial(make, file))
+        )
+
+
 def register(server: LanguageServer, session: Session) -> None:
     @server.command("shaderLsp.view")
     async def view(*arguments: Any) -> Json:
@@ -74,8 +84,8 @@ def register(server: LanguageServer, session: Session) -> None:
             return {"text": listing.text, "sources": sources or [None]}
 
         if name in OUTSIDE_VIEWS:  # another program runs, so neither the analysis thread nor this one waits for it
-            return render(await asyncio.to_thread(await answer(session, document, request, OUTSIDE_VIEWS[name])))
-        return await answer(session, document, request, lambda file: render(VIEWS[name](file)))
+            return render(await asyncio.to_thread(await view_of(session, document, request, OUTSIDE_VIEWS[name])))
+        return await view_of(session, document, request, lambda file: render(VIEWS[name](file)))
 
     @server.command(CONTEXT)
     async def context(*arguments: Any) -> Json:

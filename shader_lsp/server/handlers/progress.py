@@ -23,8 +23,10 @@ _TITLES = {
     types.TEXT_DOCUMENT_CODE_ACTION: "Checking code actions",
     types.CODE_ACTION_RESOLVE: "Checking the edit",
     types.WORKSPACE_WILL_RENAME_FILES: "Updating includes",
+    types.TEXT_DOCUMENT_FORMATTING: "Formatting",
 }
-_Handler = Callable[[Any], Awaitable[object]]
+_COMMAND_TITLES = dict.fromkeys(("shaderLsp.view", "shaderLsp.showView"), "Making the view")
+_Handler = Callable[..., Awaitable[object]]
 
 
 def register(server: LanguageServer, session: Session) -> None:
@@ -49,13 +51,13 @@ def register(server: LanguageServer, session: Session) -> None:
 
     def with_progress(title: str, handler: _Handler) -> _Handler:
         @wraps(handler)
-        async def handle(params: Any) -> object:
-            token, request = getattr(params, "work_done_token", None), asyncio.current_task()
+        async def handle(*params: Any) -> object:
+            token, request = getattr(next(iter(params), None), "work_done_token", None), asyncio.current_task()
             if request is None or (token is None and not capability(session, "window.work_done_progress")):
-                return await handler(params)
+                return await handler(*params)
             shown = asyncio.create_task(show(title, token, request))
             try:
-                return await handler(params)
+                return await handler(*params)
             finally:
                 shown.cancel()
                 await asyncio.wait([shown])  # the editor's own token ends with the answer
@@ -64,3 +66,5 @@ def register(server: LanguageServer, session: Session) -> None:
 
     features = server.protocol.fm.features
     features.update({method: with_progress(title, features[method]) for method, title in _TITLES.items()})
+    commands = server.protocol.fm.commands
+    commands.update({name: with_progress(title, commands[name]) for name, title in _COMMAND_TITLES.items()})

@@ -21,7 +21,7 @@ from shader_lsp.ide.layout.host_code import (
 from shader_lsp.ide.layout.structs import blocks_at
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.documents import Document
-from shader_lsp.server.handlers.commands import Json, answer, document_of, position_of
+from shader_lsp.server.handlers.commands import Json, answer, document_of, position_of, view_of
 from shader_lsp.server.session import Session
 from shader_lsp.server.shown_files import ShownFiles
 from shader_lsp.source.phrases import listed
@@ -87,7 +87,7 @@ def register(server: LanguageServer, session: Session) -> None:
     async def show_view(*arguments: Any) -> None:
         document, request = document_of(session, arguments)
         name = _chosen(request, "view", VIEWS)
-        text = await answer(session, document, request, lambda file: VIEWS[name](file).text)
+        text = await view_of(session, document, request, lambda file: VIEWS[name](file).text)
         await show(document, name, ".txt", f"{text}\n")
 
     @server.command("shaderLsp.hostBlocks")

@@ -21,6 +21,7 @@ from shader_lsp.semantics.model.types import (
     matrix,
     vector,
 )
+from shader_lsp.source.interludes import interlude
 from shader_lsp.source.spans import Anchor
 
 _N = TypeVar("_N")
@@ -76,6 +77,7 @@ def survey(module: Module) -> Survey:
                 result.definitions.setdefault(root.function.key, []).append(Anchored(root, anchor))
                 result.is_precise |= any("precise" in each.qualifiers.flags for each in root.parameters)
             for node in tree.walk(root):
+                interlude()
                 _visit(result, node, anchor, node is root)
     _merge_redeclarations(result)
     return result

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from shader_lsp import languages
 from shader_lsp.ide.cursor import Cursor
+from shader_lsp.ide.refactoring.macro_graph import DEFINE
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement
 from shader_lsp.ide.token_search import raw_lines
 from shader_lsp.semantics.analysis import Analysis
@@ -14,12 +15,13 @@ from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.flow.summaries import flows_in, has_fault
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Variable
+from shader_lsp.source.source_map import ProgramFile
 from shader_lsp.source.spans import Extent
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node, Token
 from shader_lsp.syntax.raw_tokens import Line, directive_of, lines_in, raw_tokens
 
-_DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)(\([^)]*\))?((?:\\\r?\n|.)*)")
+CONDITION = re.compile(r"(?:#[ \t]*|@)(?:if|ifn?def|elif|else)\b")
 _FREE_WORD = re.compile(r"(?<![.\w])[^\W\d]\w*")
 _CONTROLLED = ("then", "otherwise", "body")
 _ENDS_STATEMENT = (";", "{", "}", ":")
@@ -31,6 +33,11 @@ class Range(NamedTuple):
 
     def holds(self, inner: Extent) -> bool:
         return self.start <= inner.start and inner.end <= self.end
+
+
+def has_hole(code: Location) -> bool:
+    holes = code.file.map.holes() if isinstance(code.file, ProgramFile) else ()
+    return any(each.start <= code.end and code.start <= each.end for each in holes)
 
 
 class Body:
@@ -50,10 +57,12 @@ class Body:
         return None
 
     def require_sound(self) -> None:
-        if has_fault(self.checked):
-            raise RefusalError("the function has an error")
+        if has_hole(self.replacement(self.definition, "").location):
+            raise RefusalError("the host puts text of its own into the function")
         if self.checked.item.lacks_context and self.checked.problems:
             raise RefusalError("the function was not fully checked")
+        if has_fault(self.checked):
+            raise RefusalError("the function has an error, or a name that is not known")
 
     # Text
 
@@ -89,6 +98,13 @@ class Body:
         tokens = raw_tokens(self.analysis.file, self.analysis.language.syntax.lexer)
         found = tokens.comments_between(self.base, self.base + len(self.text))
         return [Range(each.start - self.base, each.end - self.base) for each in found]
+
+    def is_verbatim(self, extent: Extent) -> bool:
+        """Whether the document has just this text, so that a copy of it loses no link to the host's code."""
+        file = self.analysis.file
+        return not isinstance(file, ProgramFile) or file.map.is_verbatim(
+            self.base + extent.start, self.base + extent.end
+        )
 
     def has_directive(self, extent: Extent) -> bool:
         return any(extent.start <= line[0].start < extent.end for line in self.lines if line[0].text == "#")
@@ -134,7 +150,7 @@ class Body:
         """Of every definition, active or not. Lexing all the includes for this would take far longer."""
         words: dict[str, set[str]] = {}
         for file in self.analysis.files().values():
-            for name, parameters, body in _DEFINE.findall(file.text):
+            for name, parameters, body in DEFINE.findall(file.text):
                 words.setdefault(name, set()).update({*_FREE_WORD.findall(body)} - {*_FREE_WORD.findall(parameters)})
         return words
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from shader_lsp.ide.refactoring.code_motion.body import Body
+from shader_lsp.ide.refactoring.code_motion.body import CONDITION, Body, has_hole
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError
 from shader_lsp.semantics.flow.builtin_kinds import is_convergent, only_reads
 from shader_lsp.semantics.flow.components import PARTS
@@ -45,9 +45,11 @@ _WITHIN_FUNCTION = (JumpKind.BREAK, JumpKind.CONTINUE, JumpKind.RETURN)
 class Outside(Enum):
     MEMORY = auto()  # buffers and images
     STATE = auto()  # what barriers, `EmitVertex` and their like see and change
+    PRIVATE = auto()  # every global of the invocation's own, for code that we cannot see
 
 
 Place = Variable | Outside
+_SHARED = (Outside.MEMORY, Outside.STATE)
 
 
 @dataclass(slots=True)
@@ -71,7 +73,7 @@ class Effects:
         """What makes the order of the two matter, for a message. Empty if nothing does."""
         places = self.writes & (other.reads | other.writes) | other.writes & self.reads
         names = sorted(f"'{each.name}'" for each in places if isinstance(each, Variable) and each.name)
-        return names[0] if names else "memory" if places else ""
+        return names[0] if names else "globals" if Outside.PRIVATE in places else "memory" if places else ""
 
 
 class Way(NamedTuple):
@@ -181,7 +183,7 @@ class EffectsIn:
 
     def _act(self, *, ends: bool = False) -> None:
         self._found.add(Effects(jumps=ends, ends=ends))
-        self._write(list(Outside))
+        self._write(_SHARED)
         self._found.is_convergent = self._found.may_trap = True
 
     def _place(self, node: Expression) -> set[Place]:
@@ -217,6 +219,8 @@ class EffectsIn:
             found.reads.add(Outside.MEMORY)
         if qualifiers.storage not in _UNSHARED or _CHANGING_INPUT.search(qualifiers.builtin):
             found.reads.add(Outside.STATE)
+        if qualifiers.storage is Storage.PRIVATE and variable.phase is Phase.RUNTIME:
+            found.reads.add(Outside.PRIVATE)
         is_block = contains(variable.type, lambda part: isinstance(part, Struct) and part.is_block)
         if qualifiers.storage is Storage.BUFFER or (qualifiers.storage is Storage.WORKGROUP and is_block):
             return {variable, Outside.MEMORY}
@@ -227,7 +231,7 @@ class EffectsIn:
             return self._place(pointer.operand)
         self._visit(pointer)
         is_own = isinstance(pointer.type, Pointer) and pointer.type.space in ("function", "private")
-        outside: set[Place] = set() if is_own else set(Outside)
+        outside: set[Place] = set() if is_own else set(_SHARED)
         if isinstance(pointer, tree.Name):
             return self._pointees.get(pointer.variable, {pointer.variable}) | outside
         return outside
@@ -260,6 +264,9 @@ class EffectsIn:
                 raise RefusalError(f"what '{function.name}' does is not known")
             self._note_pointers(flow.definition)
             own = self.of(flow.definition.body)
+            code = self._body.analysis.unit.locate(flow.span(flow.definition))
+            if code and (CONDITION.search(code.text) or has_hole(code)):  # it may do anything in another variant
+                own.add(Effects(set(Outside), set(Outside), is_convergent=True))
             reads, writes = (
                 {each for each in places if isinstance(each, Outside) or each.qualifiers.storage not in OWN_STORAGE}
                 for places in (own.reads, own.writes)

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
-from shader_lsp.ide.refactoring.code_motion.body import Body, Range
+from shader_lsp.ide.inactive_branches import enclosing_branches
+from shader_lsp.ide.refactoring.code_motion.body import CONDITION, Body, Range
 from shader_lsp.ide.refactoring.code_motion.effects import EffectsIn
 from shader_lsp.ide.refactoring.code_motion.equivalence import CHANGES_MEANING, Shapes, body_after, first_sound
 from shader_lsp.ide.refactoring.code_motion.extract_variable import require_value, types_for
@@ -90,11 +92,25 @@ class _Extraction:
         if body.has_directive(Range(body.syntax.start, body.definition.body.start)):
             raise RefusalError("there is a directive in the heading of its function")
         body.require_fresh_start(body.written(body.syntax).start)
+        above = Range(body.syntax.start, selection.start)
+        if any(each[0].startswith("@") for each in CONDITION.finditer(body.text_of(above))):
+            raise RefusalError("it may stand under an '@if', which the new function would not")
+        defines = (each for each in body.lines if directive_of(each) in ("define", "undef") and above.holds(each[0]))
+        if self._conditions and any(defines):
+            raise RefusalError("its condition may rest on a macro that its function defines")
         symbols = (each.symbol for each in body.checked.references)
         flags = [each.qualifiers.flags for each in symbols if isinstance(each, Variable | Member)]
         flags += [each for checked in body.analysis.module.items for _, each in checked.added_flags]
         if any("precise" in each for each in flags) or any(each.text == "precise" for each in body.checked.item.tokens):
             raise RefusalError("'precise' does not reach into a function that is called")
+
+    @cached_property
+    def _conditions(self) -> list[list[str]]:
+        """For each `#if` of the function that holds the selection, the directives that lead to its branch."""
+        body = self._body
+        own = [line for line in body.lines if line[0].start >= body.syntax.start]
+        chains = enclosing_branches(own, self._selection.start)
+        return [[body.text[line[0].start : line[-1].end] for line in lines] for lines, _ in chains]
 
     @cached_property
     def _precision(self) -> str:
@@ -182,7 +198,9 @@ class _Extraction:
         parameters = tuple(self._parameter(each, attempt) for each in self._directions)
         heading = body.analysis.language.printer.function(Function(self._name, parameters, attempt.result))
         inner, newline = outer + writer.step, writer.newline
-        constants = (body.range_of(body.statement_around(body.declarations[each])) for each in self._flow.constants)
+        constants = [body.range_of(body.statement_around(body.declarations[each])) for each in self._flow.constants]
+        if not all(map(body.is_verbatim, constants)):
+            raise RefusalError("it needs a constant that the host writes a part of")
         pieces = [(each.start, body.text_of(each)) for each in dict.fromkeys(constants)]
         if self._values:
             pieces.append((self._selection.start, f"return {body.text_of(self._selection)};"))
@@ -192,7 +210,10 @@ class _Extraction:
         lines += [f"return {self._result.name};"] if self._result else []
         opening = f"{newline}{outer}{{" if writer.starts_line(body.definition.body.start) else " {"
         code = "".join(newline + inner + each for each in lines)
-        return f"{attempt.precision} {heading}{opening}{code}{newline}{outer}}}{newline}{newline}{outer}".lstrip()
+        function = f"{attempt.precision} {heading}{opening}{code}{newline}{outer}}}".lstrip()
+        # What it names may exist only where its own branch is taken.
+        guarded = [*chain(*self._conditions), function, *["#endif"] * len(self._conditions)]
+        return (newline + outer).join(guarded) + newline + newline + outer
 
     def _place(self) -> int:
         """Before the function and the comments right above it."""
@@ -210,6 +231,8 @@ class _Extraction:
         controlled = next((each for each in self._statements[:1] if not body.is_in_block(each)), None)
         if controlled and (len(lines) > 1 or controlled.kind in ("compound", "else_if")):
             replaced, text = writer.braced(replaced, lines)
+        if self._conditions and not writer.starts_line(place):
+            raise RefusalError("its function does not start a line, so no '#if' can stand before it")
         definition = self._definition(attempt, writer.indent_at(place))
         edits = [body.replacement(Range(place, place), definition), body.replacement(replaced, text)]
         caller = body_after(body, edits)

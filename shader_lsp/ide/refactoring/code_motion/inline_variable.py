@@ -98,7 +98,7 @@ def _require_movable(body: Body, declaration: tree.Declare, uses: list[tree.Name
     effects = EffectsIn(body)
     own = effects.of(declaration.initializer)
     if own.writes and len(uses) > 1:
-        raise RefusalError("its value has a side effect, which would be repeated")
+        raise RefusalError("its value may have a side effect, which would be repeated")
     for use in uses:
         way = effects.way_to(use, declaration.end)
         if what := own.conflict(way.effects):

@@ -10,7 +10,7 @@ from shader_lsp.ide.refactoring.code_motion.extract_function import extract_func
 from shader_lsp.ide.refactoring.code_motion.extract_variable import extract_variable
 from shader_lsp.ide.refactoring.code_motion.inline_variable import inline_variable
 from shader_lsp.ide.refactoring.offer import EXTRACT_FUNCTION, EXTRACT_VARIABLE, INLINE_VARIABLE, Offer
-from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps
+from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, computed
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Variable
@@ -54,7 +54,7 @@ def _agreed_edits(
     analysis: Analysis, selection: Location, kind: str, motion: CodeMotion, readers: Readers
 ) -> Steps[list[Replacement]]:
     """Every variant of the shader, and every program that shares the text, must call for the very same edits."""
-    edits, twins = motion.edits(), readers.workspace.files.programs.twins
+    edits, twins = (yield from computed(motion.edits)), readers.workspace.files.programs.twins
     sharing = {twin.file.path for each in edits for twin in twins(each.location)}
     places = [selection, *twins(selection)]
     if not sharing <= {each.file.path for each in places}:
@@ -64,10 +64,9 @@ def _agreed_edits(
         for unit in (yield from readers.alone(root)):
             other = unit.focused_on(place.file.path)
             is_new = other and (place is not selection or other.options != analysis.options)
-            if other and is_new and (theirs := code_motions(other, place).get(kind)):
-                yield None
-                if _in_document(theirs.edits()) != _in_document(edits):
-                    raise RefusalError("another variant or program that has this code would need other types or names")
+            theirs = code_motions(other, place).get(kind) if other and is_new else None
+            if theirs and _in_document((yield from computed(theirs.edits))) != _in_document(edits):
+                raise RefusalError("another variant or program that has this code would need other types or names")
     return edits
 
 

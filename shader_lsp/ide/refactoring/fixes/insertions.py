@@ -1,9 +1,12 @@
 """Adds declarations to a file, and checks that the code which is there keeps its meaning."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from shader_lsp.ide.pipelines.interfaces import interfaces
+from shader_lsp.ide.refactoring.affected_shaders import Readers
 from shader_lsp.ide.refactoring.code_motion.equivalence import Shapes
-from shader_lsp.ide.refactoring.speculative_edits import Replacement, after_edits, errors_of
+from shader_lsp.ide.refactoring.speculative_edits import Replacement, Steps, after_edits, computed, errors_of
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.flow.summaries import has_fault
@@ -47,6 +50,20 @@ def harmless_result(analysis: Analysis, edits: Sequence[Replacement], error: Dia
     kept = set(map(_meaning, after.module.items, [after] * len(after.module.items)))
     same = (_meaning(each, analysis) in kept for each in analysis.module.items if not has_fault(each))
     return after if all(same) else None
+
+
+def spares_other_programs(edit: Replacement, readers: Readers) -> Steps[bool]:
+    """Whether the other stages or passes that share the edited text keep their meaning and their inputs."""
+    for twin in readers.workspace.files.programs.twins(edit.location):
+        for unit in (yield from readers.alone(twin.file.path)):
+            after = yield from computed(partial(harmless_result, unit, [Replacement(twin, edit.text)], None))
+            if after is None or _input_counts(after) != _input_counts(unit):
+                return False
+    return True
+
+
+def _input_counts(analysis: Analysis) -> list[int]:
+    return [len(each.inputs) for each in interfaces(analysis)]
 
 
 def _identity(error: Diagnostic) -> tuple[str, str, str]:

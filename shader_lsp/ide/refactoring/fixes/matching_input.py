@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from shader_lsp.ide.brackets import partner
@@ -10,8 +11,8 @@ from shader_lsp.ide.cursor import Cursor, own_items
 from shader_lsp.ide.pipelines.interfaces import ARRAYED_INPUTS, ORDER, Interface, Port, interfaces
 from shader_lsp.ide.pipelines.ports import feeder_of, port_conflicts
 from shader_lsp.ide.refactoring.affected_shaders import Readers
-from shader_lsp.ide.refactoring.fixes.insertions import harmless_result, line_after, line_before
-from shader_lsp.ide.refactoring.speculative_edits import Replacement, Steps
+from shader_lsp.ide.refactoring.fixes.insertions import harmless_result, line_after, line_before, spares_other_programs
+from shader_lsp.ide.refactoring.speculative_edits import Replacement, Steps, computed
 from shader_lsp.ide.scope import Scope
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model import tree
@@ -49,11 +50,12 @@ def input_fixes(analysis: Analysis, at: Location, error: Diagnostic | None, read
             last = max((ORDER.index(each.stage) for _, each in before), default=0)
             for link in (_Link(unit, each, later) for unit, each in before if ORDER.index(each.stage) == last):
                 yield None
-                fixes |= {each.title: each for each in _fixes(analysis, link, error)}
+                fixes |= {each.title: each for each in (yield from _fixes(analysis, link, error, readers))}
     return list(fixes.values())
 
 
-def _fixes(analysis: Analysis, link: _Link, error: Diagnostic | None) -> Iterator[Edit]:
+def _fixes(analysis: Analysis, link: _Link, error: Diagnostic | None, readers: Readers) -> Steps[list[Edit]]:
+    fixes = []
     fed = [feeder_of(each, link.earlier, link.later) for each in link.later.inputs]
     unread = {port.variable if _is_block(port) else port: port for port in link.earlier.outputs if port not in fed}
     for port in unread.values():
@@ -68,12 +70,13 @@ def _fixes(analysis: Analysis, link: _Link, error: Diagnostic | None) -> Iterato
         )
         if name != written and (is_by_name or _stem(name) != _stem(written)):
             continue
-        edits = (each for each in _declarations(analysis, link, port, name, error))
-        if edit := next((each for each in edits if _is_fitting(analysis, link, each, error)), None):
-            yield Edit(
-                f"Declare the input '{name or port.name.partition('.')[0]}' of the {link.earlier.stage.words} stage",
-                *edit,
-            )
+        title = f"Declare the input '{name or port.name.partition('.')[0]}' of the {link.earlier.stage.words} stage"
+        for edit in _declarations(analysis, link, port, name, error):
+            is_fitting = yield from computed(partial(_is_fitting, analysis, link, edit, error))
+            if is_fitting and (yield from spares_other_programs(edit, readers)):
+                fixes.append(Edit(title, *edit))
+                break
+    return fixes
 
 
 def _stem(name: str) -> str:
@@ -111,10 +114,8 @@ def _declarations(
         precision=given.precision, flags=given.flags & _INTERPOLATION, layout=layout, semantic=given.semantic
     )
     if port.variable and port.variable.qualifiers.storage is Storage.OUTPUT:
-        yield from (
-            _among_globals(analysis, link.later, each, error)
-            for each in _globals(analysis, link, port, name, qualifiers)
-        )
+        for text in _globals(analysis, link, port, name, qualifiers):
+            yield from dict.fromkeys(_among_globals(analysis, link.later, text, error))
         return
     struct = _input_struct(analysis, link.later, error)
     if struct and (edit := _member(analysis, link, port, struct, Member(name, port.type, None, qualifiers))):
@@ -143,8 +144,8 @@ def _globals(analysis: Analysis, link: _Link, port: Port, name: str, qualifiers:
         yield from (text, re.sub(r"\bin\b", "varying", text, count=1))  # as versions before 1.30 have it
 
 
-def _among_globals(analysis: Analysis, later: Interface, text: str, error: Diagnostic | None) -> Replacement:
-    """After the last input, or else before the first function."""
+def _among_globals(analysis: Analysis, later: Interface, text: str, error: Diagnostic | None) -> Iterator[Replacement]:
+    """After the last input; before the first function; or, where other stages share those, before the one in hand."""
     file, use = analysis.file, error.location.start if error else later.place.start
     items = [(checked, base) for checked, base in own_items(analysis) if base <= use]
     ends = [
@@ -157,9 +158,9 @@ def _among_globals(analysis: Analysis, later: Interface, text: str, error: Diagn
         each for each in ends if not re.match(r"[^\r\n]*\s*#\s*(?:el|endif)", file.text[each : each + 200])
     ]
     if unconditional:
-        return line_after(file, unconditional[-1], text)
-    functions = (base for checked, base in items if checked.function_declarations)
-    return line_before(file, next(functions, items[-1][1] if items else 0), text)
+        yield line_after(file, unconditional[-1], text)
+    functions = [base for checked, base in items if checked.function_declarations] or [items[-1][1] if items else 0]
+    yield from (line_before(file, each, text) for each in (functions[0], functions[-1]))
 
 
 def _input_struct(analysis: Analysis, later: Interface, error: Diagnostic | None) -> Struct | None:

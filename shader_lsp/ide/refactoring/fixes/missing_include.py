@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from shader_lsp.ide.cursor import Cursor
 from shader_lsp.ide.navigation.declared_names import declared_names
 from shader_lsp.ide.refactoring.affected_shaders import Readers
-from shader_lsp.ide.refactoring.fixes.insertions import harmless_result, line_after, line_before
+from shader_lsp.ide.refactoring.fixes.insertions import harmless_result, line_after, line_before, spares_other_programs
 from shader_lsp.ide.refactoring.include_paths import include_names
-from shader_lsp.ide.refactoring.speculative_edits import Replacement, Steps
+from shader_lsp.ide.refactoring.speculative_edits import Replacement, Steps, computed
 from shader_lsp.ide.scope import Scope
 from shader_lsp.ide.token_search import raw_lines
 from shader_lsp.semantics.analysis import Analysis
@@ -28,15 +29,14 @@ def include_fixes(analysis: Analysis, error: Diagnostic, readers: Readers) -> St
     fixes, includer = [], readers.workspace.files.spelling(analysis.file.path)
     for header in (yield from _headers_declaring(analysis, error.location.text, readers)):
         for plan in (yield from readers.plans(analysis.unit.root.path))[:1]:
-            yield None
             tried = (
                 (name, edit)
                 for name in include_names(plan, includer, header)
                 for edit in _insertions(analysis, error, f'#include "{name}"')
             )
             for name, edit in tried:
-                after = harmless_result(analysis, [edit], error)
-                if after and header in after.files():
+                after = yield from computed(partial(harmless_result, analysis, [edit], error))
+                if after and header in after.files() and (yield from spares_other_programs(edit, readers)):
                     if len(after.module.entry_points) == len(analysis.module.entry_points):
                         fixes.append(Edit(f'Add #include "{name}"', *edit))
                     break

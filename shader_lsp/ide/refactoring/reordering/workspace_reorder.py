@@ -12,7 +12,15 @@ from shader_lsp.ide.refactoring.offer import QUICK_FIX, Offer
 from shader_lsp.ide.refactoring.reordering.order_uses import OrderUses
 from shader_lsp.ide.refactoring.reordering.reorder import rewritten
 from shader_lsp.ide.refactoring.reordering.struct_copies import Copy, copies_of
-from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, Steps, after_edits, new_error, where
+from shader_lsp.ide.refactoring.speculative_edits import (
+    RefusalError,
+    Replacement,
+    Steps,
+    after_edits,
+    computed,
+    new_error,
+    where,
+)
 from shader_lsp.ide.symbol_target import place_of
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.layout import descend, is_runtime_sized
@@ -61,7 +69,7 @@ def reorder_everywhere(analysis: Analysis, offset: int, readers: Readers) -> Ste
         yield None
         uses = OrderUses(unit, places)
         uses.check_none()
-        after = after_edits(unit, replacements)
+        after = yield from computed(partial(after_edits, unit, replacements))
         _check_harmless(unit, after)
         for other in (each for group in (yield from readers.other_stages(unit)) for each in group):
             _check_bindings(unit, after, other, replacements)

@@ -119,6 +119,13 @@ def test_edits(language, before, after):
     assert refactored(EXTRACT_FUNCTION, language, tidy(before)) == tidy(after)
 
 
+def test_code_from_a_branch_stays_under_its_condition():
+    branches = "#if A\n#elif !defined(B)\n#ifndef C\n"
+    before = f"void f() {{\n#ifdef D\n#endif\n{branches}    «g++;»\n#endif\n#endif\n}}"
+    function = f"{branches}void extracted() {{\n    g++;\n}}\n#endif\n#endif\n\n"
+    assert refactored(EXTRACT_FUNCTION, "glsl", before) == function + before.replace("«g++;»", "extracted();")
+
+
 @pytest.mark.parametrize(
     ("source", "heading"),
     [

@@ -66,6 +66,7 @@ def test_edits(language, before, after):
         ("glsl", "float f(float a) { precise float $0b = a * a; return b + a; }", "precise"),
         ("glsl", "int f() { int $0b = 1;\n#ifdef X\nb = 2;\n#endif\nreturn b; }", "inactive branch"),
         ("glsl", "int f(int a) { int $0b = a;\n#ifdef X\na = 2;\n#endif\nreturn b; }", "inactive branch"),
+        ("glsl", "void h() {\n#ifdef X\ng = 1;\n#endif\n}\nint f() { int $0b = g; h(); return b; }", "globals"),
         ("glsl", "#define LOG(x)\nint f() { int $0b = 1; LOG(b); return b; }", "a macro"),
         ("glsl", "#define N 1\nint f() { int $0b = g * N;\n#undef N\n#define N 2\nreturn b; }", "change its meaning"),
         ("es", "float f(float a) { highp float $0b = a; return b * a; }", "highp"),
