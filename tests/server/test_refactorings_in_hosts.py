@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.server.raw_editor import RawEditor, about, closing
+from tests.server.raw_editor import RawEditor, about, closing, command
 from tests.server.test_code_actions import RESOLVING
 from tests.server.test_refactorings import edited, range_of
 
@@ -23,8 +23,8 @@ def script(body):
 
 def lab(shared, *bodies):
     vertex = "#pragma vertex v\n#pragma fragment f\nfloat4 v() : SV_POSITION { return 0; }\n"
-    passes = (f"Pass {{\nCGPROGRAM\n{vertex}float4 f() : SV_Target {{ {each} }}\nENDCG\n}}\n" for each in bodies)
-    return f'Shader "A" {{\nCGINCLUDE\n{shared}\nENDCG\nSubShader {{\n{"".join(passes)}}}\n}}\n'
+    passes = (f"Pass {{\nHLSLPROGRAM\n{vertex}float4 f() : SV_Target {{ {each} }}\nENDHLSL\n}}\n" for each in bodies)
+    return f'Shader "A" {{\nHLSLINCLUDE\n{shared}\nENDHLSL\nSubShader {{\n{"".join(passes)}}}\n}}\n'
 
 
 def stages(shared, fragment):
@@ -53,6 +53,8 @@ def ask(session):
         text, (start, end) = marked.replace("«", "").replace("»", ""), (marked.index("«"), marked.index("»") - 1)
         extent = {"start": range_of(text, text[:start])["end"], "end": range_of(text, text[:end])["end"]}
         uri = raw.open(folder / f"a.{suffix}", _LANGUAGES.get(suffix, suffix), text)
+        if "#ifdef FRAGMENT" in text:
+            raw.result(command("context", uri=uri, choose={"variant": "frag"}))
         found = raw.result(about(method, uri, range=extent, **params))
         raw.send(closing(uri))
         return text, found
@@ -87,7 +89,12 @@ def action(ask, suffix, marked, title):
             VARIABLE,
             "{ float value = x * 2; return value + 1; }",
         ),
-        ("shader", lab("", "return «noise1»(1);"), "Add #include", '#include "noise.hlsli"\n'),
+        (
+            "shader",
+            lab("#pragma target 4.0", "return «noise1»(1);", "return 1; } float noise1(float y) { return 0;"),
+            "Add #include",
+            '#pragma fragment f\n#include "noise.hlsli"\n',
+        ),
         (
             "glsl",
             stages("float half_of(float x) { return x / 2.0; }", "void main() { o = «uv».xyxy; }"),

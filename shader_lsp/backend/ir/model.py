@@ -12,6 +12,7 @@ from shader_lsp.semantics.model import values
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.semantics.model.qualifiers import NO_QUALIFIERS, Qualifiers
 from shader_lsp.semantics.model.types import Array, Numeric, Scalar, Type
+from shader_lsp.source.interludes import interlude
 from shader_lsp.source.spans import Span
 
 
@@ -202,6 +203,7 @@ def instructions(block: Block) -> Iterator[Instruction]:
     """All of them, at any depth, in order."""
     pending = block[::-1]
     while pending:
+        interlude()
         instruction = pending.pop()
         yield instruction
         for inner in reversed(instruction.blocks):

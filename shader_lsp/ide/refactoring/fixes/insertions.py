@@ -16,6 +16,7 @@ from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location, SourceFile, line_break_of
 
 UNKNOWN_NAMES = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name)
+_VARIANTS_TRIED = 8
 
 
 def line_after(file: SourceFile, offset: int, text: str) -> Replacement:
@@ -52,12 +53,19 @@ def harmless_result(analysis: Analysis, edits: Sequence[Replacement], error: Dia
     return after if all(same) else None
 
 
-def spares_other_programs(edit: Replacement, readers: Readers) -> Steps[bool]:
-    """Whether the other stages or passes that share the edited text keep their meaning and their inputs."""
-    for twin in readers.workspace.files.programs.twins(edit.location):
-        for unit in (yield from readers.alone(twin.file.path)):
-            after = yield from computed(partial(harmless_result, unit, [Replacement(twin, edit.text)], None))
-            if after is None or _input_counts(after) != _input_counts(unit):
+def spares_others(analysis: Analysis, edit: Replacement, readers: Readers) -> Steps[bool]:
+    """Whether the variants and programs that share the text keep their meaning, and other stages their inputs."""
+    root, workspace = analysis.unit.root.path, readers.workspace
+    plans = [each for each in (yield from readers.plans(root)) if each.options.defines != analysis.options.defines]
+    plans.sort(key=lambda each: each.options.stage is analysis.options.stage)
+    trials = [(each, edit) for each in plans[:_VARIANTS_TRIED]]
+    for twin in workspace.files.programs.twins(edit.location):
+        trials += ((each, Replacement(twin, edit.text)) for each in (yield from readers.plans(twin.file.path))[:1])
+    for plan, own in trials:
+        if unit := (yield from computed(partial(workspace.run, plan))):
+            after = yield from computed(partial(harmless_result, unit, [own], None))
+            is_other_stage = unit.options.stage is not analysis.options.stage
+            if after is None or (is_other_stage and _input_counts(after) != _input_counts(unit)):
                 return False
     return True
 

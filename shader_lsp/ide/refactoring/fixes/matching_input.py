@@ -11,7 +11,7 @@ from shader_lsp.ide.cursor import Cursor, own_items
 from shader_lsp.ide.pipelines.interfaces import ARRAYED_INPUTS, ORDER, Interface, Port, interfaces
 from shader_lsp.ide.pipelines.ports import feeder_of, port_conflicts
 from shader_lsp.ide.refactoring.affected_shaders import Readers
-from shader_lsp.ide.refactoring.fixes.insertions import harmless_result, line_after, line_before, spares_other_programs
+from shader_lsp.ide.refactoring.fixes.insertions import harmless_result, line_after, line_before, spares_others
 from shader_lsp.ide.refactoring.speculative_edits import Replacement, Steps, computed
 from shader_lsp.ide.scope import Scope
 from shader_lsp.semantics.analysis import Analysis
@@ -73,7 +73,7 @@ def _fixes(analysis: Analysis, link: _Link, error: Diagnostic | None, readers: R
         title = f"Declare the input '{name or port.name.partition('.')[0]}' of the {link.earlier.stage.words} stage"
         for edit in _declarations(analysis, link, port, name, error):
             is_fitting = yield from computed(partial(_is_fitting, analysis, link, edit, error))
-            if is_fitting and (yield from spares_other_programs(edit, readers)):
+            if is_fitting and (yield from spares_others(analysis, edit, readers)):
                 fixes.append(Edit(title, *edit))
                 break
     return fixes

@@ -7,7 +7,7 @@ from functools import partial
 from shader_lsp.ide.cursor import Cursor
 from shader_lsp.ide.navigation.declared_names import declared_names
 from shader_lsp.ide.refactoring.affected_shaders import Readers
-from shader_lsp.ide.refactoring.fixes.insertions import harmless_result, line_after, line_before, spares_other_programs
+from shader_lsp.ide.refactoring.fixes.insertions import harmless_result, line_after, line_before, spares_others
 from shader_lsp.ide.refactoring.include_paths import include_names
 from shader_lsp.ide.refactoring.speculative_edits import Replacement, Steps, computed
 from shader_lsp.ide.scope import Scope
@@ -36,7 +36,7 @@ def include_fixes(analysis: Analysis, error: Diagnostic, readers: Readers) -> St
             )
             for name, edit in tried:
                 after = yield from computed(partial(harmless_result, analysis, [edit], error))
-                if after and header in after.files() and (yield from spares_other_programs(edit, readers)):
+                if after and header in after.files() and (yield from spares_others(analysis, edit, readers)):
                     if len(after.module.entry_points) == len(analysis.module.entry_points):
                         fixes.append(Edit(f'Add #include "{name}"', *edit))
                     break
