@@ -324,4 +324,6 @@ def _breakage(error: Diagnostic | None, place: Location | None) -> str:
 
 
 def _texts(analysis: Analysis, old: str, new: str) -> list[str]:
-    return [new if token.text == old else token.text for item in analysis.unit.items for token in item.tokens]
+    """A path through modules is one token."""
+    words = (word for item in analysis.unit.items for token in item.tokens for word in token.text.split("::"))
+    return [new if word == old else word for word in words]
