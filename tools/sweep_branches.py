@@ -26,9 +26,11 @@ from shader_lsp.api.inputs import workspace_for
 from shader_lsp.api.runtime import analysis_runtime
 from shader_lsp.api.variants.branches import without_setting
 from shader_lsp.ide.inactive_branches import inactive_ranges, is_for_host
+from shader_lsp.languages import language_named
 from shader_lsp.source.deep_stack import on_deep_stack
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import Location, SourceFile
+from shader_lsp.workspace.branches.directives import Branch, outline_of
 from shader_lsp.workspace.files.names import is_shader_name
 from shader_lsp.workspace.settings.model import Settings
 
@@ -41,7 +43,7 @@ SLIPS = {
     "lost semicolon": (r";", ""),
     "lost parenthesis": (r"\)", ""),
 }
-SLIP_CODES = ("syntax-error", "undeclared-name", "unknown-type", "unknown-member", "invalid-swizzle")
+SLIP_CODES = re.compile("syntax|semicolon|undeclared|unknown|swizzle")
 
 
 class Slip(NamedTuple):
@@ -108,7 +110,7 @@ class Sweep:
                             yield Slip(kind, *match.span(), match.expand(new))
 
     def plant(self, count: int, draw: random.Random) -> None:
-        paths, known, found = list(self.branched), dict[str, list[Slip]](), list[bool]()
+        paths, known, found, dead = list(self.branched), dict[str, list[Slip]](), list[bool](), 0
         while paths and len(found) < count:
             path = draw.choice(paths)
             if not (slips := known[path] if path in known else known.setdefault(path, list(self.slips_in(path)))):
@@ -116,8 +118,22 @@ class Sweep:
                 continue
             kind = draw.choice(sorted({each.kind for each in slips}))
             slips.remove(slip := draw.choice([each for each in slips if each.kind == kind]))
-            found.append(self.is_found(path, slip))
-        print(f"found {sum(found)} of {len(found)}")
+            if self.is_switched_off(path, slip):
+                dead += 1
+            else:
+                found.append(self.is_found(path, slip))
+        print(f"found {sum(found)} of {len(found)}; {dead} more fell in code that '#if 0' or '#if 1' switches off")
+
+    def is_switched_off(self, path: str, slip: Slip) -> bool:
+        def is_constant(branch: Branch, value: str) -> bool:
+            return [each.text for each in branch.directive or ()][2:] == [value]
+
+        file = self.workspace.files.read(path)
+        lexer = language_named(self.workspace.plan(file, Settings()).options.language).syntax.lexer
+        return any(
+            is_constant(each, "0") or any(is_constant(other, "1") for other in each.group[: each.group.index(each)])
+            for each in outline_of(file, lexer).branch_at(slip.start).outwards()
+        )
 
     def is_found(self, path: str, slip: Slip) -> bool:
         files = self.workspace.files
@@ -130,7 +146,7 @@ class Sweep:
         lines = {line, file.line_of(len(file.text) - len(rest.lstrip()))} if slip.text == "" else {line}
         reports = [each for each in own if is_report(each) and each.location.line in lines]
         # A lint that the line had before is no finding.
-        hits = [each for each in reports if each.severity is Severity.ERROR or each.code in SLIP_CODES]
+        hits = [each for each in reports if each.severity is Severity.ERROR or SLIP_CODES.search(each.code)]
         print(
             f"{hits[0].severity.value if hits else 'MISSED'} {os.path.relpath(path)}:{line + 1}: {slip.kind}",
             flush=True,

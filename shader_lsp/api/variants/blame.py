@@ -164,7 +164,7 @@ class Blame:
             return False
         others = {word for text in texts for word in WORD.findall(text) if word.isupper() == name.isupper()}
         meant = closest(name, sorted(others - {name}))
-        return not (name.isupper() or name.startswith("__")) or (meant is not None and slips_between(name, meant) <= 2)
+        return meant is not None and slips_between(name, meant) <= 2
 
     def _called(self, trial: Trial) -> set[str]:
         return set(_CALLED.findall(_NO_USE.sub("", trial.analyzed.analysis.file.text)))

@@ -100,12 +100,13 @@ class BranchCheck:
     def _ways_to(self, branch: Branch) -> Iterator[tuple[Trials, Setting]]:
         """A shader that takes a header's branch as it is gives it a truer context than any define of ours."""
         ways = []
-        for trials in chain(self._variants, self._other_includers(branch)):
-            for setting in islice(trials.solver.solutions([Goal(branch)]), 1):
-                if setting.size:
-                    ways.append((trials, setting))
-                else:
-                    yield trials, setting
+        for group in (chain(self._variants, self._other_includers(branch)), self._silent_includers(branch)):
+            for trials in () if ways else group:
+                for setting in islice(trials.solver.solutions([Goal(branch)]), 1):
+                    if setting.size:
+                        ways.append((trials, setting))
+                    else:
+                        yield trials, setting
         yield from sorted(ways, key=lambda way: way[1].size)
         for trials in () if ways else self._variants:
             earlier = [each for owner, each in self._edited if owner is trials and self._is_done(branch, trials, each)]
@@ -125,31 +126,39 @@ class BranchCheck:
 
     def _other_includers(self, branch: Branch) -> Iterator[Trials]:
         """Those that mention a macro on which the branch depends."""
-        runs, workspace = self._runs, self._runs.workspace
-        if runs.active.root == runs.active.path or runs.given.includer or not self._variants:
-            return
-        names, count = self._variants[0].solver.deciding_names(branch), 0
-        for group in (names[:1], names[1:2], names[2:]):
-            for path in self._includer_paths:
-                text = file.text if (file := workspace.files.get(path)) else ""
-                if count < _MOST_INCLUDERS and any(name in text for each in group for name in each):
-                    if path not in self._includers:
-                        self._includers[path] = self._trials_in(path)
-                    if trials := self._includers[path]:
-                        count += 1
-                        yield trials
+        names = self._variants[0].solver.deciding_names(branch) if self._includer_texts else []
+        paths = (
+            path
+            for group in (names[:1], names[1:2], names[2:])
+            for path, text in self._includer_texts.items()
+            if any(name in text for each in group for name in each)
+        )
+        yield from islice(filter(None, map(self._trials_in, paths)), _MOST_INCLUDERS)
+
+    def _silent_includers(self, branch: Branch) -> Iterator[Trials]:
+        """Those that leave open a macro which the includer at hand defines."""
+        levels = self._variants[0].solver.deciding_names(branch) if self._includer_texts else []
+        names = [name for each in levels[:1] for name in each if name in self._analysis.unit.root.text]
+        paths = (path for path, text in self._includer_texts.items() if any(name not in text for name in names))
+        yield from filter(None, map(self._trials_in, islice(paths, _MOST_WAYS)))
 
     @cached_property
-    def _includer_paths(self) -> list[str]:
-        active = self._runs.active
-        return [each for each in self._runs.workspace.includers(active.path) if each != active.root]
+    def _includer_texts(self) -> dict[str, str]:
+        """By path, but for the one at hand."""
+        runs, active = self._runs, self._runs.active
+        if active.root == active.path or runs.given.includer or not self._variants:
+            return {}
+        files = map(runs.workspace.files.get, runs.workspace.includers(active.path))
+        return {file.path: file.text for file in files if file and file.path != active.root}
 
     def _trials_in(self, includer: str) -> Trials | None:
         workspace, given, path = self._runs.workspace, self._runs.given, self._runs.active.path
-        if not (plans := workspace.plans_of(includer, given)):
-            return None
-        plan = replace(plans[0], path=path)
-        return self._trials(plan, lambda changes: workspace.replanned(plan, given.overridden_by(changes)))
+        if includer not in self._includers:
+            plan = next((replace(each, path=path) for each in workspace.plans_of(includer, given)), None)
+            self._includers[includer] = plan and self._trials(
+                plan, lambda changes: workspace.replanned(plan, given.overridden_by(changes))
+            )
+        return self._includers[includer]
 
     def _trials(self, plan: Plan, replan: Callable[[Settings], Plan]) -> Trials | None:
         runs = self._runs
@@ -168,7 +177,7 @@ class BranchCheck:
         elif trial.setting.is_hypothetical:
             self._note(
                 branch,
-                f"in no build as the file stands, so its faults are only warnings; it is checked {words}",
+                f"in no build as the code stands, so its faults are only warnings; it is checked {words}",
                 Coverage.FULLY,
             )
         if trial.setting.is_hypothetical:

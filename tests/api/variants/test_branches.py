@@ -136,6 +136,15 @@ def test_a_header_is_checked_in_an_includer_that_takes_the_branch(folder):
     assert (status, text.count("error: 'typo' is not declared"), "'bones'" in text) == (1, 1, False)
 
 
+def test_a_header_is_checked_in_an_includer_that_leaves_its_default(folder):
+    include = '#include "lib.glsl"\nvoid main() {}\n'
+    header = f"#ifndef SLOT\n#define SLOT 0\n{SLIP}\n#endif\nint slot = SLOT;\n"
+    folder.write({"a.vert": "#version 450\n#define SLOT 2\n" + include, "b.vert": "#version 450\n" + include})
+    folder.write({"lib.glsl": header})
+    found = folder.check("--all-branches", "lib.glsl")[0]
+    assert (found["severity"], found["message"]) == ("error", "'typo' is not declared (with b.vert as the includer)")
+
+
 def test_each_stage_of_a_file_is_a_place_to_start(folder):
     text = (
         "#ifdef VERTEX | void main() {} | #endif | #ifdef FRAGMENT | void main() { | #if CUT | discard; SLIP | #endif"
