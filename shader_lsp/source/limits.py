@@ -11,6 +11,7 @@ SYNTAX_ERRORS_PER_ITEM = 100
 ITEMS_WITH_ERRORS = 1_000  # declarations with errors, in one unit
 PROGRAMS = 256  # blocks of code in a ShaderLab file, or sets of macros for the kernels of a compute shader
 TYPE_NESTING = 255  # of structs and arrays
+OVERLOADS = 2_048  # of one name, in HLSL
 TEMPLATE_DEPTH = 256
 INSTANCES_PER_ITEM = 4_096
 TEMPLATE_ARGUMENT_CHARACTERS = 10_000

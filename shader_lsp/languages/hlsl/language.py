@@ -11,8 +11,9 @@ from shader_lsp.languages.hlsl.declarations.buffers import globals_block
 from shader_lsp.languages.hlsl.effects.detection import VULKAN, is_for_fxc
 from shader_lsp.languages.hlsl.external_compiler import DXC
 from shader_lsp.languages.hlsl.layout import packing
-from shader_lsp.languages.hlsl.rules.availability import DEFINED
+from shader_lsp.languages.hlsl.rules.availability import defined_key
 from shader_lsp.languages.hlsl.rules.entry_detection import found_entry_points
+from shader_lsp.languages.hlsl.rules.entry_points import patch_overload
 from shader_lsp.languages.hlsl.rules.named_entries import named_entry_points
 from shader_lsp.languages.hlsl.syntax.effects import READS_EFFECTS
 from shader_lsp.languages.hlsl.syntax.frontend import HlslSyntax
@@ -97,7 +98,7 @@ class Hlsl(Language[ItemState]):
             passes = [each for summary in summaries for each in summary.passes]
             module.pipelines = [each.entry_points for each in passes if each.entry_points] if passes else None
             module.problems += compiler.problems_across(module, passes)
-        elif module.entry_points:
+        elif module.entry_points or any(each.exports for each in summaries):
             module.problems += validate(unit, options, module, summaries)
         return module
 
@@ -120,7 +121,8 @@ def _find_patch_functions(
         if isinstance(found := state.get(name), tuple):
             entries = module.entry_points
             entries[:] = [
-                replace(each, patch_function=found[-1]) if each.function == function else each for each in entries
+                replace(each, patch_function=patch_overload(found)) if each.function == function else each
+                for each in entries
             ]
         elif is_whole and _is_all_read(module):
             module.problems.append(Problem(codes.INVALID_ENTRY_POINT, f"there is no function '{name}'", span))
@@ -156,7 +158,7 @@ def _is_all_read(module: Module) -> bool:
 
 
 def _is_defined(function: Function, state: Mapping[str, object]) -> bool:
-    defined = DEFINED.of(function.name).read(state) or ()
+    defined = defined_key(function).read(state) or ()
     return any(other.key == function.key for other, _ in defined)
 
 

@@ -2,6 +2,8 @@ import pytest
 
 from shader_lsp.ide.views.layout import layout_view
 from shader_lsp.ide.views.tree import tree_view
+from shader_lsp.languages.hlsl.checking import calls
+from shader_lsp.source import limits
 from tests.support.hlsl import NAME, check
 from tests.support.snippets import Shader
 
@@ -71,3 +73,26 @@ def test_long_chains(body):
 def test_types_that_double_at_each_step(first, step, use):
     steps = "".join(step.format(new=old + 1, old=old) for old in range(60))
     assert layout_view(check(first + steps + use).analysis).lines
+
+
+def overloads(count, last):
+    declared = "".join(f"struct S{n} {{ float a; }}; int f(S{n} s) {{ return {n}; }}\n" for n in range(count))
+    return declared + last
+
+
+def test_a_call_weighs_only_the_overloads_that_can_win(monkeypatch):
+    weighed, real = [], calls._cost
+    monkeypatch.setattr(calls, "_cost", lambda *given: weighed.append(given) or real(*given))
+    check(overloads(100, "int g(S7 s) { return f(s); }"))
+    assert len(weighed) == 1
+
+
+def test_among_many_overloads_a_call_may_still_convert_or_tie():
+    check(overloads(40, "int f(float x) { return 0; } int g(int i) { return f(i); }"))
+    tie = "int f(S7 s, int more = 0) { return 0; } int g(S7 s) { return f(s); }"
+    assert Shader(overloads(40, tie), NAME).codes == ["ambiguous-call"]
+
+
+def test_a_name_has_only_so_many_overloads(monkeypatch):
+    monkeypatch.setattr(limits, "OVERLOADS", 3)
+    assert Shader(overloads(4, ""), NAME).codes == ["limit-exceeded"]

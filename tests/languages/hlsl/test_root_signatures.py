@@ -156,6 +156,9 @@ RESOURCES = """
     Buffer<float4> chosen : register(space2);
     AppendStructuredBuffer<float4> found : register(u1);
     float4 loose;
+    RWStructuredBuffer<float4> counted : register(u2);
+    tbuffer Late { float4 last; }
+    Buffer<float4> first, second;
 """
 
 
@@ -188,6 +191,13 @@ def unbound(signature, value, marker="", **settings):
         ("rows[at.x]", "SRV(t8)", "UAV(u8)", "needs t8"),
         ("chosen[at.x]", "DescriptorTable(SRV(t0, space = 2))", "DescriptorTable(SRV(t1, space = 2))", "t0 of space 2"),
         ("found.Append(1), 1", "DescriptorTable(UAV(u1))", "UAV(u1)", "needs a 'DescriptorTable'"),
+        ("counted.IncrementCounter()", "DescriptorTable(UAV(u2))", "UAV(u2)", "has no counter"),
+        (
+            "second[at.x] + first[at.x] + last",
+            "DescriptorTable(SRV(t0, numDescriptors = 3))",
+            "DescriptorTable(SRV(t0), SRV(t2))",
+            "'second' needs t1",
+        ),
         ("loose + tint", "CBV(b0), CBV(b1)", "CBV(b1), CBV(b2)", "'$Globals' needs b0"),
     ],
 )

@@ -9,6 +9,7 @@ from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import concrete, converted, literal_type
 from shader_lsp.languages.hlsl.checking.lvalues import check_writable, obstacle
 from shader_lsp.languages.hlsl.declarations.twins import minimum_parameters
+from shader_lsp.languages.hlsl.rules import work_graphs
 from shader_lsp.languages.hlsl.rules.availability import note_call
 from shader_lsp.languages.hlsl.tables import builtin_matching, builtins
 from shader_lsp.languages.hlsl.templates import instances
@@ -35,6 +36,7 @@ from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent, Span
 from shader_lsp.syntax.nodes import Node
 
+_FEW_OVERLOADS = 32
 _UNWRITABLE = 1 << 64  # outweighs all conversions
 
 
@@ -171,7 +173,7 @@ def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Fun
         tuple([literal_type(context, each) for each in site.arguments]) if context.literal_choices else types
     )
     is_among_own = len(site.own) > 1 and not site.builtin
-    own = site.own
+    own = site.own if len(site.own) <= _FEW_OVERLOADS else _likely(site, literal_types)
     if is_among_own and (compiler := context.version.compiler):
         own = tuple(compiler.choose([each for each in own if _cost(each, types) is not None], types))
     for position, function in enumerate(own):
@@ -202,6 +204,18 @@ def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Fun
     if _is_of_methods(site) and site.given is None:
         rivals += [each for each in site.own if each not in rivals and not isinstance(each, FunctionTemplate)]
     return best + [each for each in rivals if _differ_in_direction(each, best[0])]
+
+
+def _likely(site: CallSite, types: tuple[Type, ...]) -> tuple[Function, ...]:
+    """Beside one that takes just these types, those that need a conversion are not worth weighing."""
+    start = int(has_object(site.own[0]))
+    end = start + len(types)
+    kept = tuple([each for each in site.own if each.key[1][start:end] == types or type(each) is not Function])
+    is_exact = any(
+        type(each) is Function and len(each.key[1]) == end and not any(_directions(each)[start:]) for each in kept
+    )
+    is_uniform = not _is_of_methods(site) or all(has_object(each) == start for each in site.own)
+    return kept if is_exact and is_uniform and site.given is None else site.own
 
 
 def _bias(function: Function, types: tuple[Type, ...]) -> int:
@@ -250,6 +264,8 @@ def _resolved(context: Context, site: CallSite, function: Function) -> Expressio
             message = f"'{site.name.text}' is a method that is not static, and needs an object"
             return context.reject(codes.NOT_CALLABLE, site.name, message, *operands)
         operands.insert(0, holder)
+        if function.operation == "FinishedCrossGroupSharing":
+            work_graphs.check_sharing(context, site.name, holder.type)
     elif site.holder:
         context.result.loose_expressions.append(site.holder)
     if not function.operation:

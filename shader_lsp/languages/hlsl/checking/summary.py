@@ -26,6 +26,7 @@ class Heading(NamedTuple):
     function: Function
     name: Span
     is_chosen: bool  # by a setting or an attribute
+    launch: str = ""  # of a work graph's node
 
 
 class Setting(NamedTuple):

@@ -26,7 +26,7 @@ from shader_lsp.semantics.flow.exits import live_nodes
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
 from shader_lsp.semantics.model.types import ERROR, VOID, is_error
-from shader_lsp.source import codes
+from shader_lsp.source import codes, limits
 from shader_lsp.source.problems import Note
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import ABSENT, Node
@@ -113,9 +113,12 @@ def register(context: Context, name: Node, function: Function) -> None:
         context.report_redeclared(name, siblings)
         return
     is_comparable = type(function) in (Function, Twin, TwinInstance) and not any(map(is_error, function.key[1]))
-    same = (each for each in siblings or () if type(each) is type(function) and each.key == function.key)
+    key = function.key
+    same = (each for each in siblings or () if each.key == key and type(each) is type(function))
     earlier = next(same, None) if is_comparable else None
-    if earlier is None:
+    if earlier is None and len(siblings or ()) >= limits.OVERLOADS:
+        context.report(codes.LIMIT_EXCEEDED, name, f"'{name.text}' has more than {limits.OVERLOADS:,} overloads")
+    elif earlier is None:
         if type(function) is FunctionTemplate:
             _check_template_defaults(context, name, function, siblings or ())
         _check_defaults(context, name, function)

@@ -17,6 +17,7 @@ from shader_lsp.languages.hlsl.declarations.specifiers import (
     read_variable_specifier,
 )
 from shader_lsp.languages.hlsl.layout import bit_fields
+from shader_lsp.languages.hlsl.rules.work_graphs import note_record
 from shader_lsp.languages.hlsl.types.entities import Origin, Record
 from shader_lsp.languages.hlsl.validation.payloads import check_payload
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
@@ -47,7 +48,9 @@ def elaborated_type(context: Context, node: Node) -> Type:
 def declare_record(context: Context, node: Node, origin: Origin | None) -> Type:
     path, body = record_name(node), node.body
     name = path if path is ABSENT else name_resolution.last_name(path)
-    check_payload(context, node, read_modifiers(context, node.attributes).attributes)
+    attributes = read_modifiers(context, node.attributes).attributes
+    check_payload(context, node, attributes)
+    note_record(context, name, attributes)
     bases = _bases(context, name, node.bases.children if node.kind == "record" else [])
     text = name.text + (origin.suffix if origin else "")
     record = Record(

@@ -55,7 +55,8 @@ def told_apart(context: Context, node: Node, function: Function, siblings: Meani
             function = replace(function, tags={**function.tags, "minimum": ",".join(positions)})
     if not isinstance(siblings, tuple):
         return function
-    alike = [each for each in siblings if type(each) in (Function, Twin) and each.key[1] == function.key[1]]
+    types = function.key[1]
+    alike = [each for each in siblings if each.key[1] == types and type(each) in (Function, Twin)]
     variants = [_variant(each) for each in alike]
     number = variants.index(_variant(function)) if _variant(function) in variants else len(variants)
     if not number or any(map(is_error, function.key[1])):

@@ -1,5 +1,6 @@
 """Whether an entry point's root signature gives it every resource that it uses."""
 
+from bisect import insort
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -29,6 +30,7 @@ class Use(NamedTuple):
     register: int | None  # None if DXC chooses it
     length: int | None  # how many registers it takes; None for an array with no bound
     is_certain: bool  # False if the optimizer may remove it
+    is_counted: bool = False  # the counter of a structured buffer is used
 
 
 def coverage_problems(
@@ -51,15 +53,20 @@ def coverage_problems(
 
 
 def _with_registers(group: list[Use]) -> list[Use]:
-    """Works out the register that DXC chooses, where that does not depend on the order or on the optimizer."""
-    open_ = [each for each in group if each.register is None]
-    if len(open_) != 1 or open_[0].length is None or not all(each.is_certain and each.length for each in group):
+    """Works out the registers that DXC chooses, unless the optimizer has a say: the first free ones, in order."""
+    if not all(each.is_certain and each.length for each in group):
         return group
-    first = 0
-    for register, count in sorted((each.register, each.length or 0) for each in group if each.register is not None):
-        if register < first + open_[0].length:
-            first = max(first, register + count)
-    return [each._replace(register=first) if each.register is None else each for each in group]
+    taken = sorted((each.register, each.length or 0) for each in group if each.register is not None)
+    placed = []
+    for use in group:
+        first, length = 0, use.length or 0
+        if use.register is None:
+            for register, count in taken:
+                if register < first + length:
+                    first = max(first, register + count)
+            insort(taken, (first, length))
+        placed.append(use._replace(register=first) if use.register is None else use)
+    return placed
 
 
 def _denial(signature: RootSignature, use: Use, stage: Stage | None) -> str:
@@ -84,7 +91,11 @@ def _fault(use: Use, ranges: list[Range], stage: Stage | None) -> str:
     visible = [each for each in holding if stage is None or each.visibility in (ALL, own)]
     if not visible:
         return f"'{use.name}' needs {what}, which the root signature gives only with '{holding[0].visibility}'"
-    if use.register is not None and _needs_table(use) and not any(each.is_in_table for each in visible):
+    if use.register is None or any(each.is_in_table for each in visible):
+        return ""
+    if use.is_counted:
+        return f"'{use.name}' needs a 'DescriptorTable': a root descriptor has no counter"
+    if _needs_table(use):
         return f"'{use.name}' needs a 'DescriptorTable': a root descriptor is only for a raw or plain structured buffer"
     return ""
 

@@ -6,8 +6,8 @@ from shader_lsp.semantics.model.symbols import Function
 from shader_lsp.source.environment import Key
 from shader_lsp.source.spans import Extent
 
-# Of a name: each of its overloads that has a body so far, and whether that leads to `DispatchMesh`.
-DEFINED = Key[tuple[tuple[Function, bool], ...]]("defined")
+# Of a signature: those with its hash that have a body so far, and whether that leads to `DispatchMesh`.
+_DEFINED = Key[tuple[tuple[Function, bool], ...]]("defined")
 STAGE_NAMES = {
     Stage.FRAGMENT: "pixel",
     Stage.TESS_CONTROL: "hull",
@@ -20,14 +20,19 @@ def stage_name(stage: Stage) -> str:
     return STAGE_NAMES.get(stage, stage.words)
 
 
+def defined_key(function: Function) -> Key[tuple[tuple[Function, bool], ...]]:
+    return _DEFINED.of(f"{function.name} {hash(function.key)}")
+
+
 def definition_of(context: Context, function: Function) -> bool | None:
     """Whether its body leads to `DispatchMesh`; None if it has none so far."""
-    return next((found for other, found in context.state(DEFINED.of(function.name)) if other.key == function.key), None)
+    return next((found for other, found in context.state(defined_key(function)) if other.key == function.key), None)
 
 
 def record_definition(context: Context, function: Function, *, dispatches_mesh: bool = False) -> None:
-    others = (each for each in context.state(DEFINED.of(function.name)) if each[0].key != function.key)
-    context.environment.set_state(DEFINED.of(function.name), (*others, (function, dispatches_mesh)))
+    key = defined_key(function)
+    others = (each for each in context.state(key) if each[0].key != function.key)
+    context.environment.set_state(key, (*others, (function, dispatches_mesh)))
 
 
 def note_call(context: Context, where: Extent, callee: Function) -> None:

@@ -6,6 +6,7 @@ from shader_lsp.languages.hlsl.checking.summary import Candidate, Heading
 from shader_lsp.languages.hlsl.declarations.attributes import Attributes
 from shader_lsp.languages.hlsl.declarations.signatures import Signature
 from shader_lsp.languages.hlsl.effects.interfaces import interface_faults
+from shader_lsp.languages.hlsl.rules import work_graphs
 from shader_lsp.languages.hlsl.rules.availability import stage_name
 from shader_lsp.languages.hlsl.rules.entry_detection import candidate_stage, evident_stage
 from shader_lsp.languages.hlsl.rules.interfaces import check_interface, semantics_of
@@ -66,8 +67,11 @@ def check(context: Context, name: Node, signature: Signature) -> None:
         context.summary.is_library = True
         stated = Stage(marked.word) if marked.word else None
         context.summary.entry_points.append(_entry_point(context, name, signature, stated))
-        if stated and marked.text != "node":  # a node of a work graph has rules of its own
+        if marked.text.lower() == "node":
+            _check_node(context, name, signature)
+        elif stated:
             _check_stage(context, name, signature, stated)
+            work_graphs.check_other_stage(context, attributes)
     elif function.name == (context.options.entry or "main"):
         stage = context.options.stage or evident_stage(context, signature)
         context.summary.entry_points.append(_entry_point(context, name, signature, stage))
@@ -87,7 +91,9 @@ def _is_chosen(context: Context, signature: Signature) -> bool:
 
 
 def _entry_point(context: Context, name: Node, signature: Signature, stage: Stage | None) -> EntryPoint:
-    context.summary.headings.append(Heading(signature.function, context.span(name), _is_chosen(context, signature)))
+    launch = work_graphs.launch_of(signature.specified.attributes)
+    heading = Heading(signature.function, context.span(name), _is_chosen(context, signature), launch)
+    context.summary.headings.append(heading)
     patch_function = _patch_function(context, signature.function, signature.specified.attributes)
     return EntryPoint(signature.function, stage, _modes(signature, stage), (), patch_function)
 
@@ -115,6 +121,14 @@ def _check_stage(context: Context, name: Node, signature: Signature, stage: Stag
     if stage is Stage.GEOMETRY:
         _check_geometry_parameters(context, signature)
     check_attributes(judge, name, attributes, stage)
+
+
+def _check_node(context: Context, name: Node, signature: Signature) -> None:
+    attributes = signature.specified.attributes
+    if (launch := work_graphs.launch_of(attributes)) and not context.item.is_broken:
+        work_graphs.check_node(context, name, signature, launch)
+        sizes = {word: attributes[word] for word in ("numthreads", "wavesize") if word in attributes}
+        check_attributes(Judge(context, is_chosen=True), name, sizes, Stage.COMPUTE)
 
 
 def _check_for_fxc(context: Context, name: Node, signature: Signature, stage: Stage) -> None:
@@ -162,9 +176,15 @@ def _patch_function(context: Context, entry: Function, attributes: Attributes) -
     if attribute is None or not attribute.text:
         return None
     if isinstance(found := context.lookup(attribute.text), tuple):
-        return found[-1]
+        return patch_overload(found)
     context.summary.patch_names.append((entry, attribute.text, context.span(attribute.node)))
     return None
+
+
+def patch_overload(overloads: tuple[Function, ...]) -> Function:
+    """DXC takes the last that gives tessellation factors."""
+    giving = (each for each in reversed(overloads) if "sv_tessfactor" in semantics_of(each, is_output=True))
+    return next(giving, overloads[-1])
 
 
 def _modes(signature: Signature, stage: Stage | None) -> dict[str, int | None]:

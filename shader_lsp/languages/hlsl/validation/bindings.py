@@ -23,9 +23,11 @@ from shader_lsp.semantics.model.symbols import Block, Variable
 from shader_lsp.semantics.model.types import Array, Image, Opaque, Struct, Type, contains, innermost, is_opaque
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Code, Note, Problem
+from shader_lsp.source.spans import Span
 
 _CBUFFER_BYTES, _ELEMENT_BYTES = 65_536, 2_048
 _COUNTED = ("AppendStructuredBuffer", "ConsumeStructuredBuffer")
+_COUNTING = ("IncrementCounter", "DecrementCounter")
 _GROUPSHARED_BYTES = {Stage.COMPUTE: 32_768, Stage.TASK: 32_768, Stage.MESH: 28_672}
 
 
@@ -150,14 +152,67 @@ def _overlaps(bindings: list[Binding]) -> Iterator[tuple[Binding, str, Binding]]
 
 
 def root_signature_uses(reach: Reach, resources: list[Resource], loose: list[Block]) -> Iterator[Use]:
-    for variable, name, letter, space, register, length in (each.binding for each in resources):
-        if kept := reach.survival_of(variable):
-            yield Use(name, variable.type, variable.span, letter, space, register, length, kept is Survival.KEPT)
+    """In the order in which DXC gives out registers."""
     for block in loose:
         if kept := max(
             (reach.survival_of(each) for each in reach.globals.intersection(block.gathered)), default=Survival.REMOVED
         ):
             yield Use(GLOBALS, None, block.struct.span, "b", 0, None, 1, kept is Survival.KEPT)
+    counted = _counters(reach)
+    # Resources in a global struct take registers too, and are not followed.
+    are_all_known = not any(contains(each.type, is_opaque) for each in reach.globals if _is_struct(each.type))
+    bindings = sorted((each.binding for each in resources), key=_is_texture_buffer)
+    for variable, name, letter, space, register, length in bindings:
+        if kept := reach.survival_of(variable):
+            is_certain = kept is Survival.KEPT and (are_all_known or register is not None)
+            yield Use(
+                name, variable.type, variable.span, letter, space, register, length, is_certain, variable in counted
+            )
+
+
+def _is_struct(type_: Type) -> bool:
+    return isinstance(innermost(type_), Struct)
+
+
+def _is_texture_buffer(binding: Binding) -> bool:
+    type_ = innermost(binding.variable.type)
+    return binding.letter == "t" and (
+        _is_struct(type_) or (isinstance(type_, Opaque) and type_.name == "TextureBuffer")
+    )
+
+
+def _counters(reach: Reach) -> dict[Variable, dict[str, Span]]:
+    """For each global buffer whose counter is surely used, the first call of each method."""
+    found: dict[Variable, dict[str, Span]] = {}
+    for usage in reach.usages.values():
+        for call in usage.intrinsics:
+            variable = variable_of(call.operands[0]) if call.function.name in _COUNTING else None
+            if variable and variable in reach.globals and reach.survival(usage, call)[0] is Survival.KEPT:
+                found.setdefault(variable, {}).setdefault(call.function.name, usage.span(call))
+    return found
+
+
+def counter_problems(reach: Reach, strictness: Strictness, resources: list[Resource]) -> Iterator[Problem]:
+    if any(each.binding.letter == "u" for each in resources):
+        for variable, calls in _counters(reach).items():
+            code = strictness.code(hlsl_codes.INVALID_RESOURCE_USE, is_sure=not isinstance(variable.type, Array))
+            if code and len(calls) > 1:
+                first, second = calls.values()
+                message = f"a shader may increment or decrement the counter of '{variable.name}', but not both"
+                yield Problem(code, message, second, (Note("the other call", first),))
+
+
+def library_problems(used: list[tuple[Reach, list[Resource]]], strictness: Strictness) -> Iterator[Problem]:
+    """The entry points of one library share their registers."""
+    users: dict[Binding, list[Reach]] = {}
+    for reach, resources in used:
+        for each in resources:
+            users.setdefault(each.binding, []).append(reach)
+    for later, message, earlier in _overlaps(list(users)):
+        kept = min(max(reach.survival_of(each.variable) for reach in users[each]) for each in (later, earlier))
+        code = strictness.code(hlsl_codes.OVERLAPPING_REGISTERS, is_sure=kept is Survival.KEPT)
+        if kept and code and later.variable.span:
+            yield Problem(code, message, later.variable.span, (Note("declared here", earlier.variable.span),))
 
 
 def globals_problems(reach: Reach, strictness: Strictness, block: Block) -> Iterator[Problem]:
@@ -167,27 +222,26 @@ def globals_problems(reach: Reach, strictness: Strictness, block: Block) -> Iter
         yield from _fault(reach, strictness, hlsl_codes.TOO_LARGE, excess, surest)
 
 
-def groupshared_problems(reach: Reach, strictness: Strictness) -> Iterator[Problem]:
+def groupshared_problems(reach: Reach, strictness: Strictness, *, is_thread_node: bool) -> Iterator[Problem]:
     stage = reach.entry.stage
     shared = [each for each in reach.globals if each.qualifiers.storage is Storage.WORKGROUP]
     if not shared or stage is None:
         return
     shared.sort(key=lambda each: (-size_of(each.type), each.name))
-    if stage not in _GROUPSHARED_BYTES:
+    if stage not in _GROUPSHARED_BYTES or is_thread_node:
+        what = "thread node" if is_thread_node else f"{stage_name(stage)} shader"
         for each in shared:
             # The optimizer replaces a lone value that was just stored.
             code = codes.WRONG_STAGE if isinstance(each.type, Array) else hlsl_codes.UNSUPPORTED_USE
-            message = f"'{each.name}' is groupshared, and a {stage_name(stage)} shader has no group"
+            message = f"'{each.name}' is groupshared, and a {what} has no group"
             for problem in _fault(reach, strictness, code, message, each, on_vulkan=code):
                 yield _at_first_use(reach, each, problem)
     elif sum(size_of(each.type) for each in shared) > (limit := _GROUPSHARED_BYTES[stage]):
         sizes = [(each, size_of(each.type), reach.survival_of(each)) for each in shared]
         total = sum(size for _, size, survival in sizes if survival)
         # Each member of a struct becomes a variable of its own, and goes if it is not used.
-        plain = [(size, survival) for each, size, survival in sizes if not isinstance(innermost(each.type), Struct)]
-        plain += [
-            (_used_size(reach, each), kept) for each, _, kept in sizes if isinstance(innermost(each.type), Struct)
-        ]
+        plain = [(size, survival) for each, size, survival in sizes if not _is_struct(each.type)]
+        plain += [(_used_size(reach, each), kept) for each, _, kept in sizes if _is_struct(each.type)]
         sure = sum(size for size, survival in plain if survival is Survival.KEPT)
         found = strictness.code(hlsl_codes.TOO_LARGE, is_sure=sure > limit)
         largest = next((each for each, _, survival in sizes if survival), shared[0])

@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterator
 
 from shader_lsp.languages.hlsl.codes import INVALID_LOOP
-from shader_lsp.languages.hlsl.validation.likeness import statements_of
 from shader_lsp.languages.hlsl.validation.usage import Finding, Usage
+from shader_lsp.semantics.flow.exits import CONTINUE, NEXT, Exits
 from shader_lsp.semantics.flow.loops import counter_of, is_changed
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -17,17 +17,20 @@ def loop_findings(usage: Usage, unrolled: Container[tree.Loop]) -> Iterator[Find
     """`unrolled` have an `[unroll]` with no count."""
     for loop in usage.all_of(tree.Loop):
         test = loop.condition or loop.repeat
-        if (reason := _why_endless(loop, test)) and not _can_leave(loop.body):
+        if (reason := _why_endless(loop, test)) and not any(_exits(loop.body)):
             where = test or Span(usage.anchor, loop.start, loop.body.start)
             yield Finding(loop, where, INVALID_LOOP, f"this loop never ends: {reason}")
-        elif loop in unrolled and (counter := counter_of(loop)) and counter.step and (exit_ := _sole_exit(loop)):
+        elif loop in unrolled and (counter := counter_of(loop)) and counter.step:
             start = loop.initializer
             if not isinstance(start, tree.Declare) or start.variable is not counter.variable or not start.initializer:
                 continue
             unknown = [each for each in (start.initializer, counter.bound) if each.constant is None]
-            if len(unknown) == 1:  # two may differ by a constant
+            may_repeat = Exits(folds_conditions=True).of(loop.body) & (NEXT | CONTINUE)
+            if len(unknown) == 1 and may_repeat:  # two may differ by a constant
                 message = "this loop's bound is not a constant, so it needs '[loop]' or '[unroll(n)]', not '[unroll]'"
-                yield Finding(exit_, counter.test, INVALID_LOOP, message, if_varying=unknown[0])
+                # A way out is no bound if its condition varies.
+                exits = list(_exits(loop.body))
+                yield Finding(loop, counter.test, INVALID_LOOP, message, if_varying=unknown[0], also=exits)
 
 
 def _why_endless(loop: tree.Loop, test: Expression | None) -> str:
@@ -48,18 +51,12 @@ def _why_endless(loop: tree.Loop, test: Expression | None) -> str:
     return f"nothing in it changes '{counter.variable.name}'" if is_left_alone else ""
 
 
-def _sole_exit(loop: tree.Loop) -> TreeNode | None:
-    """The loop, if only its test ends it; or its one `if (...) break;`, which is no bound if its condition varies."""
-    match [each for each in statements_of(loop.body) if _can_leave(each)]:
-        case []:
-            return loop
-        case [tree.If(then=branch, otherwise=None)] if isinstance(last := statements_of(branch)[-1], tree.Jump):
-            return last
-    return None
-
-
-def _can_leave(node: TreeNode, *, is_nested: bool = False) -> bool:
-    if isinstance(node, tree.Jump):
-        return node.kind is JumpKind.RETURN or (node.kind is JumpKind.BREAK and not is_nested)
-    is_nested = is_nested or isinstance(node, tree.Loop | tree.Switch)
-    return any(_can_leave(each, is_nested=is_nested) for each in node.children() if isinstance(each, tree.Statement))
+def _exits(statement: TreeNode, *, is_nested: bool = False) -> Iterator[tree.Jump]:
+    if isinstance(statement, tree.Jump):
+        if statement.kind is JumpKind.RETURN or (statement.kind is JumpKind.BREAK and not is_nested):
+            yield statement
+        return
+    is_nested = is_nested or isinstance(statement, tree.Loop | tree.Switch)
+    for each in statement.children():
+        if isinstance(each, tree.Statement):
+            yield from _exits(each, is_nested=is_nested)

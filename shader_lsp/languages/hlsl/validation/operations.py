@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
+from shader_lsp.languages.hlsl.rules.work_graphs import THREAD
 from shader_lsp.languages.hlsl.tables import objects
 from shader_lsp.languages.hlsl.types.entities import THIS
 from shader_lsp.languages.hlsl.validation.dataflow import root_of, steps_of
@@ -67,6 +68,16 @@ def derivative_findings(usage: Usage, entry: EntryPoint, version: LanguageVersio
     else:
         return []
     return [Finding(each, each, code, f"'{each.function.name}' takes derivatives, which need {need}") for each in calls]
+
+
+def launch_findings(usage: Usage, launch: str) -> Iterator[Finding]:
+    """For a node that is not broadcasting."""
+    for call in usage.intrinsics:
+        name = call.function.name
+        if "derivatives" in call.function.tags:
+            yield Finding(call, call, codes.WRONG_STAGE, f"'{name}' takes derivatives, which a {launch} node lacks")
+        elif launch == THREAD and name.endswith("WithGroupSync"):
+            yield Finding(call, call, codes.WRONG_STAGE, f"'{name}' needs a group, and a thread node has none")
 
 
 def _texture_findings(call: tree.Call, image: Image, version: LanguageVersion) -> Iterator[Finding]:

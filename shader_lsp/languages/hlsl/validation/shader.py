@@ -8,11 +8,12 @@ from shader_lsp.languages.hlsl.checking.summary import Heading, Summary
 from shader_lsp.languages.hlsl.codes import UNSUPPORTED_USE
 from shader_lsp.languages.hlsl.root_signatures.coverage import coverage_problems
 from shader_lsp.languages.hlsl.rules.availability import stage_name
+from shader_lsp.languages.hlsl.rules.work_graphs import COALESCING, THREAD
 from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
 from shader_lsp.languages.hlsl.validation import bindings, outputs
 from shader_lsp.languages.hlsl.validation.evaluation import evaluation_findings
 from shader_lsp.languages.hlsl.validation.loops import loop_findings
-from shader_lsp.languages.hlsl.validation.operations import derivative_findings, operation_findings
+from shader_lsp.languages.hlsl.validation.operations import derivative_findings, launch_findings, operation_findings
 from shader_lsp.languages.hlsl.validation.reach import Frame, Reach, Survival
 from shader_lsp.languages.hlsl.validation.resource_choice import choice_findings
 from shader_lsp.languages.hlsl.validation.strictness import Strictness
@@ -33,12 +34,28 @@ from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT
 from shader_lsp.syntax.translation_unit import Unit
 
 _GROUPED = (Stage.COMPUTE, Stage.MESH, Stage.TASK)
+_ONLY_IN_LIBRARIES = (
+    Stage.RAY_GENERATION,
+    Stage.INTERSECTION,
+    Stage.ANY_HIT,
+    Stage.CLOSEST_HIT,
+    Stage.MISS,
+    Stage.CALLABLE,
+)
+
+_Users = list[tuple[Reach, list[bindings.Resource]]]
 
 
 def validate(unit: Unit[ItemState], options: Options, module: Module, summaries: list[Summary]) -> list[Problem]:
     validator = _Validator(unit, options, module, summaries)
     headings = {each.function.key: each for summary in summaries for each in summary.headings}
-    found = (validator.problems(entry, headings[entry.function.key]) for entry in module.entry_points)
+    roots: list[tuple[EntryPoint, Heading | None]]
+    roots = [(entry, headings[entry.function.key]) for entry in module.entry_points]
+    if options.entry is None and options.stage is None:
+        # A library that is linked later is not validated, so these get only warnings.
+        exports = (each for summary in summaries for each in summary.exports if each.key not in headings)
+        roots += [(EntryPoint(each, None), None) for each in exports]
+    found = [*(list(validator.problems(*each)) for each in roots), validator.library_problems()]
     # Several entry points may reach one fault; the surest speaks.
     ranked = sorted((each for problems in found for each in problems), key=lambda each: not _is_error(each))
     return list({(each.span, each.message): each for each in reversed(ranked)}.values())
@@ -52,23 +69,29 @@ class _Validator:
     def __init__(self, unit: Unit[ItemState], options: Options, module: Module, summaries: list[Summary]) -> None:
         self._unit, self._module, self._summaries = unit, module, summaries
         self._version = version_of(options)
+        self._in_library: tuple[_Users, _Users] = [], []  # exported functions, and entry points
         self._flows = UnitFlow(module.items).functions
 
-    def problems(self, entry: EntryPoint, heading: Heading) -> Iterator[Problem]:
-        reach, strictness = Reach(entry, self._usage_of), Strictness(self._version, heading.is_chosen)
+    def problems(self, entry: EntryPoint, heading: Heading | None) -> Iterator[Problem]:
+        """An exported function has no heading."""
+        reach, strictness = Reach(entry, self._usage_of), Strictness(self._version, bool(heading and heading.is_chosen))
+        launch = heading.launch if heading else ""
         if entry.function.key not in reach.usages:
             return
         for usage in reach.usages.values():
-            if usage.findings or usage.evaluations:
-                yield from self._judged(reach, strictness, usage)
+            if usage.findings or usage.evaluations or launch:
+                yield from self._judged(reach, strictness, usage, launch)
         for variable, problem in self._if_used:
             if variable in reach.globals and (survival := reach.survival_of(variable)):
-                yield problem if survival is Survival.KEPT else replace(problem, code=UNSUPPORTED_USE)
-        yield from bindings.groupshared_problems(reach, strictness)
+                yield problem if survival is Survival.KEPT and heading else replace(problem, code=UNSUPPORTED_USE)
+        yield from bindings.groupshared_problems(reach, strictness, is_thread_node=launch == THREAD)
         if self._version.is_vulkan:
             return
         resources = self._resources(reach)
         yield from bindings.resource_problems(reach, strictness, resources)
+        yield from bindings.counter_problems(reach, strictness, resources)
+        if not heading or launch or entry.stage in _ONLY_IN_LIBRARIES:
+            self._in_library[bool(heading)].append((reach, resources))
         for function, text, where in [each for summary in self._summaries for each in summary.root_signatures]:
             if function == entry.function:
                 uses = list(bindings.root_signature_uses(reach, resources, self._module.blocks))
@@ -76,23 +99,26 @@ class _Validator:
                 yield from coverage_problems(text, where, entry.stage, uses, is_library=is_library)
         for block in self._module.blocks:
             yield from bindings.globals_problems(reach, strictness, block)
-        for each in self._stage_problems(reach, heading):
+        for each in self._stage_problems(reach, heading) if heading else ():
             # What seems to be missing may be in code that has an error, or that we could not read.
             if (code := strictness.code(each.code)) and reach.is_whole and self._is_sound:
                 yield replace(each, code=code)
+
+    def library_problems(self) -> Iterator[Problem]:
+        """Other stages are more often compiled one at a time, each with registers of its own."""
+        exported, marked = self._in_library
+        if len(marked) > 1:
+            yield from bindings.library_problems(marked, Strictness(self._version, is_chosen=True))
+        if exported:
+            yield from bindings.library_problems(marked + exported, Strictness(self._version, is_chosen=False))
 
     def _stage_problems(self, reach: Reach, heading: Heading) -> Iterator[Problem]:
         entry = reach.entry
         yield from outputs.position_problems(reach, self._flows[entry.function.key], heading.name)
         if entry.stage in (Stage.MESH, Stage.TASK):
             yield from outputs.mesh_problems(reach, heading.name)
-        elif entry.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION) and not self._is_overloaded(entry):
+        elif entry.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
             yield from tessellation_problems(entry, heading.name)
-
-    def _is_overloaded(self, entry: EntryPoint) -> bool:
-        """Of its patch constant function, where DXC may take another overload than we do."""
-        names = [each.function.name for each in self._flows.values()]
-        return entry.patch_function is not None and names.count(entry.patch_function.name) > 1
 
     def _usage_of(self, key: Hashable) -> Usage | None:
         if key not in self._flows:
@@ -131,16 +157,18 @@ class _Validator:
     def _is_sound(self) -> bool:
         return not self._unsound and not LACKS_CONTEXT.read(self._unit.final_state)
 
-    def _judged(self, reach: Reach, strictness: Strictness, usage: Usage) -> Iterator[Problem]:
-        for finding in self._findings(reach, usage):
+    def _judged(self, reach: Reach, strictness: Strictness, usage: Usage, launch: str) -> Iterator[Problem]:
+        for finding in self._findings(reach, usage, launch):
             if usage.anchor in self._unsound or (self._version.is_vulkan and not finding.on_vulkan):
                 continue
             survival, frame = reach.survival(usage, finding.node, finding.if_varying)
+            if survival and any(reach.runs(each, frame) is Survival.DOUBTFUL for each in finding.also):
+                survival = Survival.DOUBTFUL
             code = strictness.code(finding.code, finding.on_vulkan, is_sure=survival is Survival.KEPT)
             if survival and code:
                 yield self._placed(Problem(code, finding.message, usage.span(finding.where)), frame)
 
-    def _findings(self, reach: Reach, usage: Usage) -> Iterable[Finding]:
+    def _findings(self, reach: Reach, usage: Usage, launch: str) -> Iterable[Finding]:
         stage = reach.entry.stage
         found = [each for each in usage.findings if not each.unless_in]
         if stage is Stage.ANY_HIT:  # where a call can end the shader
@@ -149,7 +177,9 @@ class _Validator:
             if each.unless_in and stage and stage not in each.unless_in:
                 stages = listed((stage_name(Stage(word)) for word in each.unless_in), "and")
                 found.append(each._replace(message=f"'{each.message}' is only for {stages} shaders"))
-        if stage in _GROUPED:
+        if launch in (COALESCING, THREAD):
+            found += launch_findings(usage, launch)
+        elif stage in _GROUPED:
             found += derivative_findings(usage, reach.entry, self._version)
         elif stage is Stage.FRAGMENT and usage.evaluations:
             found += evaluation_findings(reach, usage)

@@ -27,6 +27,7 @@ class Finding(NamedTuple):
     on_vulkan: Code | None = None  # what it is there, if anything
     unless_in: Sequence[str] = ()  # the stages that allow it; the message is then only its name
     if_varying: Expression | None = None  # it is a fault only if this is not known before the shader runs
+    also: Sequence[TreeNode] = ()  # if it is in doubt whether one of these runs, so is the fault
 
 
 class Usage:

@@ -151,3 +151,14 @@ def test_a_guess_gives_a_warning_and_vulkan_nothing():
     source = "Texture2D a : register(t0); Texture2D b : register(t0); MAIN { return a[uv] + b[uv]; }"
     assert shader("frag", source, target=None).codes == ["unsupported-use"]
     assert shader("frag", source, target=Target.VULKAN).codes == []
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("counts[counts.IncrementCounter()] = counts.DecrementCounter();", "invalid-resource-use: not both"),
+        ("counts[counts.IncrementCounter()] = 1; if (false) counts.DecrementCounter();", ""),
+    ],
+)
+def test_a_counter_goes_one_way(body, expected):
+    check_verdict("comp", f"MAIN {{ {body} }}", expected)

@@ -244,3 +244,27 @@ def test_the_range_of_maxtessfactor(factor, is_refused):
 def test_a_mesh_shader_cannot_read_its_outputs(use, is_refused):
     source = f"MAIN {{ SetMeshOutputCounts(3, 1); v[i].at = level; faces[0] = uint3(0, 1, 2); {use} }}"
     check_verdict("mesh", source, "invalid-entry-point: cannot read" if is_refused else "")
+
+
+@pytest.mark.parametrize(
+    ("exits", "expected"),
+    [
+        ("if (counts[i] > 1) return; if (counts[i] < 1) break;", "invalid-loop: '[unroll]'"),
+        ("if (counts[i] > 1) break; if (i > 4) break;", ""),
+        ("if (counts[i] > 1) break; else return;", ""),
+    ],
+)
+def test_unrolling_a_loop_with_several_ways_out(exits, expected):
+    check_verdict("comp", f"MAIN {{ [unroll] for (uint i = 0; i < count; i++) {{ sink[i] = 1; {exits} }} }}", expected)
+
+
+@pytest.mark.parametrize(("edges", "expected"), [(3, ""), (4, "invalid-semantic: 'float[3]'")])
+def test_the_patch_function_is_the_last_overload_with_factors(edges, expected):
+    source = f"""
+        struct K {{ float edges[{edges}] : SV_TessFactor; float inside : SV_InsideTessFactor; }};
+        K constants() {{ return (K)1; }}
+        float constants(float x) {{ return x; }}
+        [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
+        [patchconstantfunc("constants")] V main(InputPatch<V, 3> patch) {{ return patch[0]; }}
+    """
+    check_verdict("tesc", source, expected)
