@@ -26,4 +26,4 @@ def document_diagnostics(
     own = [*container.diagnostics, *(container.cross_check(analyses) if len(results) == len(parts) else ())]
     levels = workspace.settings_for(container.file, given).severities if own else {}
     by_program: list[tuple[SourceFile, Iterable[Diagnostic]]] = [(each.analysis.file, found) for each, found in results]
-    return merged(by_program, ranked(own, levels))
+    return container.judge(merged(by_program, ranked(own, levels)))

@@ -16,7 +16,7 @@ PROJECT = {
 BUILT_IN = {
     "HLSLSupport.cginc": "#pragma once\n#define fixed half\n#define fixed3 half3\n#define fixed4 half4\n",
     "UnityShaderVariables.cginc": "#pragma once\nfloat4 _Time;\n",
-    "UnityShaderUtilities.cginc": "\n",
+    "UnityShaderUtilities.cginc": "#pragma once\nfloat4 UnityObjectToClipPos(float3 at) { return at.xyzz; }\n",
     "UnityCG.cginc": "#pragma once\nfloat4 ObjectToClip(float4 position) { return position; }\n",
     "Lighting.cginc": "struct SurfaceOutput { fixed3 Albedo; };\nfixed4 LightingLambert(SurfaceOutput s);\n",
     "AutoLight.cginc": "\n",

@@ -1,11 +1,12 @@
 """The macros that ReShade defines, and where it looks for headers."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 
 from shader_lsp.dialects.dialect import Dialect, Site
 from shader_lsp.dialects.reshade.compiler import RESHADE
-from shader_lsp.dialects.setup import Setup
+from shader_lsp.dialects.setup import Omitted, Setup
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source import codes
 
@@ -33,6 +34,7 @@ _CHOICES = {
     "BUFFER_COLOR_BIT_DEPTH": ("8", "10", "16"),
     "BUFFER_COLOR_SPACE": ("0", "1", "2", "3", "4"),
 }
+_ERROR = re.compile(r"#[ \t]*error\b")
 
 
 class ReShade(Dialect):
@@ -44,11 +46,20 @@ class ReShade(Dialect):
             include_dirs=tuple(str(each) for each in file.parents if each.name.lower() == "shaders"),
             switches={"hlsl_version": "fxc"},
             harmless_codes=(codes.MISSING_RETURN.name,),  # ReShade adds a `return`
+            silent_codes=("uninitialized-variable",),  # it sets them to zero
             overlay=RESHADE,
+            omitted=_omitted(site),
         )
 
     def options(self, analysis: Analysis) -> Mapping[str, Iterable[str]]:
         return {name: values for name, values in _CHOICES.items() if analysis.unit.depends_on({name})}
+
+
+def _omitted(site: Site) -> Omitted:
+    """A header that no effect includes may count on what one would declare first, or demand macros of it."""
+    if not site.path.lower().endswith(".fxh"):
+        return Omitted.NOTHING
+    return Omitted.DECLARATIONS if _ERROR.search(site.code) else Omitted.FEW_NAMES
 
 
 DIALECT = ReShade()

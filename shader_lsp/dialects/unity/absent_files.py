@@ -9,6 +9,7 @@ from shader_lsp.source import codes
 from shader_lsp.source.phrases import listed
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location
+from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT
 
 _BUILT_IN = re.compile(
     r"(?:AutoLight|HLSLSupport|Lighting|Tessellation|TextCore\w+|SpeedTree\w+|Terrain(?:Engine|Preview|Splatmap\w+|Tool)"
@@ -22,29 +23,30 @@ _EDITOR = ""  # in place of a package's name
 def with_absence_note(
     analysis: Analysis, found: list[Diagnostic], virtual_paths: Mapping[str, str]
 ) -> list[Diagnostic]:
-    """A file that is missing from a package that is there is still an error."""
-    if not any(each.code == codes.MISSING_INCLUDE.name for each in found):
+    """A header gets the note for what its includer lacks too. A file that a present package lacks is still an error."""
+    if not LACKS_CONTEXT.read(analysis.unit.final_state):
         return found
     includes = analysis.unit.includes
     has_editor = any(file and request.name == "HLSLSupport.cginc" for request, file in includes)
-    absent: dict[str, None] = {}
-    kept: list[Diagnostic] = []
-    first: Diagnostic | None = None
-    for each in found:
-        name = each.location.text[1:-1].replace("\\", "/") if each.code == codes.MISSING_INCLUDE.name else ""
-        if (package := _PACKAGE.fullmatch(name)) and not _is_mapped(name.lstrip("/"), virtual_paths):
-            absent[package[1]] = None
-        elif _BUILT_IN.fullmatch(name) and not has_editor:
-            absent[_EDITOR] = None
-        else:
-            kept.append(each)
-            continue
-        first = first or each
-    if first is None:
+    missing = (request.name for request, file in includes if file is None)
+    owners = {name: _owner(name, virtual_paths, has_editor=has_editor) for name in missing}
+    if not (absent := list(dict.fromkeys(each for each in owners.values() if each is not None))):
         return found
-    place = first.included_at or first.location
+    errors = (each for each in found if each.code == codes.MISSING_INCLUDE.name)
+    explained = [each for each in errors if owners.get(each.location.text[1:-1]) is not None]
+    place = explained[0].included_at or explained[0].location if explained else Location(analysis.file, 0, 0)
     place = place if place.end > place.start else Location(place.file, 0, min(len(place.file.text), 1))
-    return [unity_codes.diagnostic(unity_codes.ABSENT_UNITY_FILES, place, _message(list(absent))), *kept]
+    # The other notes would only say again that the file is partly checked.
+    kept = (each for each in found if each not in explained and each.code != codes.NOT_CHECKED.name)
+    return [unity_codes.diagnostic(unity_codes.ABSENT_UNITY_FILES, place, _message(absent)), *kept]
+
+
+def _owner(name: str, virtual_paths: Mapping[str, str], *, has_editor: bool) -> str | None:
+    """The package or the editor whose absence explains why the file is missing."""
+    name = name.replace("\\", "/")
+    if (package := _PACKAGE.fullmatch(name)) and not _is_mapped(name.lstrip("/"), virtual_paths):
+        return package[1]
+    return _EDITOR if _BUILT_IN.fullmatch(name) and not has_editor else None
 
 
 def _is_mapped(name: str, virtual_paths: Mapping[str, str]) -> bool:

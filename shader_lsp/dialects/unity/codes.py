@@ -21,6 +21,7 @@ DUPLICATE_PROPERTY = Code("duplicate-property", "Two ShaderLab properties have o
 UNKNOWN_PROPERTY = Code(
     "unknown-property", "A name in ShaderLab's brackets is a slip for a property.", Severity.WARNING
 )
+RENAMED_BUILT_IN = Code("renamed-built-in", "A variable of Unity has its name from before 5.4.", Severity.WARNING)
 UNKNOWN_TAG = Code("unknown-tag", "A ShaderLab tag is misspelt, or names no queue.", Severity.WARNING)
 INVALID_PRAGMA = Code("invalid-pragma", "One of Unity's pragmas is misspelt, incomplete or missing.", Severity.WARNING)
 

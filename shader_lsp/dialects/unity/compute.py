@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from shader_lsp.dialects.outer_text import CodeRange, Layout
 from shader_lsp.dialects.programs import Cutter, Program
 from shader_lsp.dialects.unity import macros
-from shader_lsp.dialects.unity.container import UnityContainer, too_many_programs
+from shader_lsp.dialects.unity.container import UnityContainer, too_many_programs, unchecked_glsl
 from shader_lsp.dialects.unity.included_pragmas import Surroundings, surroundings_of
 from shader_lsp.dialects.unity.pragmas import Pragma, pragmas_in
+from shader_lsp.dialects.unity.shaderlab.lexer import code_blocks
 from shader_lsp.source import limits
 from shader_lsp.source.source_map import ProgramText
 from shader_lsp.source.text import SourceFile
@@ -22,7 +23,11 @@ class ComputeShader(UnityContainer):
 class _ComputeCutter:
     surroundings: Surroundings
 
-    def __call__(self, file: SourceFile) -> ComputeShader:
+    def __call__(self, file: SourceFile) -> UnityContainer:
+        if "GLSLPROGRAM" in file.text and (
+            glsl := next((it for it in code_blocks(file.text) if it.family == "GLSL"), None)
+        ):
+            return UnityContainer(file, [], [unchecked_glsl(file, glsl)])
         own = pragmas_in(file.text)
         kernels = [each for each in own if each.name.text == "kernel" and each.arguments]
         groups: dict[tuple[str, ...], list[Pragma]] = {}

@@ -9,6 +9,7 @@ from shader_lsp.dialects.outer_text import Explanation, Link, Suggestions
 from shader_lsp.dialects.programs import Container, Program
 from shader_lsp.dialects.unity import codes as unity_codes
 from shader_lsp.dialects.unity.pragmas import ENTRY_STAGES, Pragma, named_functions, pragmas_in
+from shader_lsp.dialects.unity.shaderlab.lexer import CodeBlock
 from shader_lsp.dialects.unity.shaderlab.words import Word, sections
 from shader_lsp.semantics.ide_support import CompletionCandidate, NameKind
 from shader_lsp.source import codes, limits
@@ -39,6 +40,11 @@ def too_many_programs(file: SourceFile, excess: Sequence[int]) -> list[Diagnosti
     """`excess` are the offsets of those past the limit."""
     message = f"this file has more than {limits.PROGRAMS} programs; those from here on are not checked"
     return [unity_codes.diagnostic(codes.LIMIT_EXCEEDED, Location(file, at, at + 1), message) for at in excess[:1]]
+
+
+def unchecked_glsl(file: SourceFile, block: CodeBlock) -> Diagnostic:
+    opener = Location(file, block.start, block.code_start)
+    return unity_codes.diagnostic(codes.NOT_CHECKED, opener, "the code of a GLSLPROGRAM is not checked")
 
 
 def _words_after(before: Sequence[str]) -> dict[str, Word]:

@@ -18,6 +18,7 @@ _SETTINGS = """UNITY_ENABLE_REFLECTION_BUFFERS UNITY_PBS_USE_BRDF1 UNITY_USE_DIT
     UNITY_LIGHTMAP_FULL_HDR"""
 _IMPLIED_TARGETS = {"geometry": 40, "hull": 46, "domain": 46, "raytracing": 50}
 _DEFAULT_TARGET, _COMPUTE_TARGET = 25, 50
+_DXC_FEATURES = ("wave", "quad", "inlineraytracing", "barycentrics", "int64", "native16")
 _OUTPUTS = ("SV_Target", "SV_Target0", "SV_Target1", "SV_Target2", "SV_Target3", "SV_Depth")
 _FIXED_SHAPES = ("", "2", "3", "4", "2x2", "3x3", "4x4")
 
@@ -39,8 +40,11 @@ def compiler_setup(
     """`lines` follow the macros. `foreign` are the keywords that only other programs of the file have."""
     sets = list(dict.fromkeys(keyword_sets(pragmas)))
     declares = version_numbers(version or _ASSUMED_VERSION)[0] >= 6000
+    platform = _platform(pragmas)
+    switches = _dxc_switches(pragmas, platform)
     head = [
-        *_one_of(KeywordSet(tuple(PLATFORMS.values()), _platform(pragmas))),
+        *_one_of(KeywordSet(tuple(PLATFORMS.values()), PLATFORMS[platform])),
+        *(default("UNITY_COMPILER_DXC") if switches else ()),
         *_one_of(KeywordSet(("SHADER_API_DESKTOP", "SHADER_API_MOBILE"), "SHADER_API_DESKTOP")),
         *default("SHADER_TARGET", str(_COMPUTE_TARGET if is_compute else _target(pragmas))),
         *(f"#undef {each}" for each in foreign),
@@ -50,7 +54,7 @@ def compiler_setup(
     text = "".join(f"{line}\n" for line in (*head, *lines))
     # Caches are kept by path, so programs share one exactly where they share the text.
     path = f"<Unity's macros {zlib.crc32(text.encode(errors='replace')):08x}>"
-    return Setup(preludes=((path, text),), switches={"hlsl_version": 2018} if _needs_dxc(pragmas) else {})
+    return Setup(preludes=((path, text),), switches=switches)
 
 
 def default(name: str, value: str = "1") -> tuple[str, ...]:
@@ -70,8 +74,7 @@ def _platform(pragmas: Sequence[Pragma]) -> str:
         {word for row in arguments_of(pragmas, name) for word in row}
         for name in ("only_renderers", "exclude_renderers")
     )
-    allowed = (macro for name, macro in PLATFORMS.items() if name not in excluded and name in (only or PLATFORMS))
-    return next(allowed, PLATFORMS["d3d11"])
+    return next((name for name in PLATFORMS if name not in excluded and name in (only or PLATFORMS)), "d3d11")
 
 
 def _target(pragmas: Sequence[Pragma]) -> int:
@@ -82,12 +85,16 @@ def _target(pragmas: Sequence[Pragma]) -> int:
     return max((*(int(each[1] + each[2]) for each in stated if each), *implied), default=_DEFAULT_TARGET)
 
 
-def _needs_dxc(pragmas: Sequence[Pragma]) -> bool:
+def _dxc_switches(pragmas: Sequence[Pragma], platform: str) -> dict[str, str | int | bool]:
+    """Empty if FXC compiles the program."""
     features = {word.lower() for row in arguments_of(pragmas, "require") for word in row}
-    needs_feature = any(
-        each.startswith(("wave", "quad", "inlineraytracing", "barycentrics", "int64", "native16")) for each in features
+    is_asked, is_refused = (
+        any(not row or platform in row for row in arguments_of(pragmas, name)) for name in ("use_dxc", "never_use_dxc")
     )
-    return needs_feature or any(each.name.text in ("use_dxc", "raytracing") for each in pragmas)
+    is_needed = any(each.startswith(_DXC_FEATURES) for each in features) or arguments_of(pragmas, "raytracing")
+    if not (is_needed or (is_asked and not is_refused)):
+        return {}
+    return {"hlsl_version": 2018} | ({"enable_16bit_types": True} if "native16bit" in features else {})
 
 
 def includes(*names: str) -> list[str]:
@@ -106,7 +113,7 @@ def cg_lines() -> list[str]:
         *(f"#define fixed{shape} half{shape}" for shape in _FIXED_SHAPES),
         "#pragma warning(disable : 3205 3206)",
         "#endif",
-        *includes("UnityShaderVariables.cginc"),
+        *includes("UnityShaderVariables.cginc", "UnityShaderUtilities.cginc"),
     ]
 
 
@@ -114,7 +121,7 @@ def surface_lines(model: str) -> list[str]:
     """What the forward pass that Unity makes of a surface shader has before the user's code."""
     physical = ["UnityPBSLighting.cginc"] if model.startswith("Standard") else []
     return [
-        *includes("UnityShaderUtilities.cginc", "UnityCG.cginc", "Lighting.cginc", *physical, "AutoLight.cginc"),
+        *includes("UnityCG.cginc", "Lighting.cginc", *physical, "AutoLight.cginc"),
         "#define INTERNAL_DATA",
         "#define WorldReflectionVector(data, normal) data.worldRefl",
         "#define WorldNormalVector(data, normal) normal",

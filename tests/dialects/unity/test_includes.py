@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.unity import CORE, LIT, fragment
+from tests.support.unity import CORE, LIT, STAGES, fragment
 
 USES_BUILT_IN = fragment("return ObjectToClip(_Time);", '#include "UnityCG.cginc"', kind="CG")
 
@@ -77,6 +77,25 @@ def test_without_the_package_all_passes_share_one_note(project, check):
     assert (code, line) == ("absent-unity-files", 15)
     assert "'com.example.pipeline'" in message
     assert json.loads(project.run("check", "--format", "json", "Assets/a.shader")[1])[0]["checked"] == "partly"
+
+
+def test_passes_that_each_lack_something_share_one_note(check):
+    passes = (f"Pass {{ CGPROGRAM\n{STAGES}float4 frag() : SV_Target {{ return {n}; }}\nENDCG }}" for n in range(3))
+    assert [each[0] for each in check(f'Shader "A" {{ SubShader {{ {" ".join(passes)} }} }}')] == ["absent-unity-files"]
+
+
+@pytest.mark.parametrize("code", ["float x;", "float4 f() { return _Time; }"])
+def test_a_header_has_the_note_for_what_its_includer_lacks(project, code):
+    project.write({"Assets/a.shader": fragment(before='#include "b.cginc"', kind="CG"), "Assets/b.cginc": code})
+    assert [(each["path"], each["code"]) for each in project.check("Assets/b.cginc")] == [
+        ("Assets/b.cginc", "absent-unity-files")
+    ]
+
+
+def test_a_template_of_shader_graph_gets_one_note(check):
+    text = "void f(Varyings input) {\n$splice(Copy)\n$Inputs.uv0: output.uv0 = input.uv0;\n}\n"
+    ((code, _, message),) = check(text, name="a.template.hlsl")
+    assert (code, "template" in message) == ("not-checked", True)
 
 
 def test_a_header_is_read_in_the_pass_that_includes_it(project):

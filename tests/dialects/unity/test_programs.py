@@ -120,6 +120,36 @@ def test_use_dxc_brings_wave_intrinsics(check):
 
 
 @pytest.mark.parametrize(
+    ("pragmas", "is_dxc"),
+    [
+        ("#pragma use_dxc d3d11 metal", True),
+        ("#pragma use_dxc vulkan", False),
+        ("#pragma use_dxc\n#pragma never_use_dxc", False),
+        ("#pragma require WaveBasic", True),
+        ("#pragma require Native16Bit\nfloat16_t small;", True),
+    ],
+)
+def test_includes_are_told_of_dxc(check, pragmas, is_dxc):
+    assert check(fragment(before=f"{pragmas}\n#if defined(UNITY_COMPILER_DXC) != {is_dxc:d}\n#error\n#endif")) == []
+
+
+def test_a_cgprogram_needs_no_include_to_reach_clip_space(check, install):
+    install()
+    assert check(fragment("return UnityObjectToClipPos(0);", kind="CG")) == []
+
+
+def test_a_name_that_unity_upgrades_is_a_warning(check, install):
+    install()
+    ((code, _, message),) = check(fragment("return _Object2World[0];", kind="CG"))
+    assert (code, "'unity_ObjectToWorld'" in message) == ("renamed-built-in", True)
+
+
+def test_a_kernel_in_glsl_is_said_to_be_unchecked(check):
+    text = "#pragma kernel main\nGLSLPROGRAM\n#version 430\nlayout(local_size_x = 8) in;\nENDGLSL\n"
+    assert codes_of(check(text, name="a.compute")) == ["not-checked"]
+
+
+@pytest.mark.parametrize(
     ("declared", "variable", "is_wrong"),
     [
         ("Color) = (1,1,1,1)", "half3 _A", False),

@@ -26,6 +26,7 @@ def in_properties(line):
         in_pass('Fog { Mode Off } Material { Diffuse [_C] } BindChannels { Bind "Color", color } /* a /* b */ c */'),
         in_properties('[Header(Wind, 3 m.s)][Space] Color ("é // CGPROGRAM", Range(-1, 1e2)) = 0.5'),
         in_properties('_T ("", 2DArray) = "" _V ("", Vector) = (0, 0, 0) _C ("", Cube) = "" { TexGen CubeReflect }'),
+        in_properties('_Tiling ("", Vector, 2) = (1, 1, 0, 0)'),
         'Shader "A" { Category { Cull Off SubShader { GrabPass { "_G" } UsePass "B/C" } } Dependency "a" = "b" }',
     ],
 )

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from shader_lsp.dialects.unity import codes as unity_codes
+from shader_lsp.dialects.unity.container import unchecked_glsl
 from shader_lsp.dialects.unity.shaderlab.document import Document, Frame, unquoted
 from shader_lsp.dialects.unity.shaderlab.lexer import DIRECTIVE
 from shader_lsp.dialects.unity.shaderlab.parser import Fault
@@ -37,7 +38,7 @@ def shaderlab_diagnostics(document: Document) -> Iterator[Diagnostic]:
                 codes.SYNTAX_ERROR, place, message, fix=Edit(f"Change to '{wanted}'", place, wanted)
             )
         if block.family == "GLSL" and block.is_program:
-            yield unity_codes.diagnostic(codes.NOT_CHECKED, opener, "the code of a GLSLPROGRAM is not checked")
+            yield unchecked_glsl(document.file, block)
 
 
 @lru_cache(maxsize=16)

@@ -4,6 +4,7 @@ import re
 
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.checking.conversions import coerce, concrete, contents, to_numeric
+from shader_lsp.languages.hlsl.effects.compiler import FXC
 from shader_lsp.languages.hlsl.tables import builtins, objects
 from shader_lsp.languages.hlsl.types.entities import LooseUniform, Meaning, Record
 from shader_lsp.languages.hlsl.types.traits import decayed, is_scoped_enum
@@ -117,6 +118,8 @@ def field(context: Context, where: Extent, operand: Expression, name: Node) -> E
         length = objects.arguments_of(type_)[1]
         assert isinstance(length, int)
         return tree.Literal(where.start, where.end, UINT, phase=Phase.CONSTANT, value=length)
+    if name.text == "Length" and context.version.compiler is FXC and (size := _size_of(where, operand)):
+        return size
     if name.text in builtins.method_names(type_):
         context.report(codes.NOT_A_VALUE, name, f"'{name.text}' is a method, and needs its '()'")
     elif _plane_parameter(type_, name.text):
@@ -124,6 +127,18 @@ def field(context: Context, where: Extent, operand: Expression, name: Node) -> E
     else:
         context.report(codes.UNKNOWN_MEMBER, name, f"{context.quoted(type_)} has no member '{name.text}'")
     return context.invalid(where, operand)
+
+
+def _size_of(where: Extent, operand: Expression) -> Expression | None:
+    """FXC's `Length`: of an array, or of a texture or buffer in each of its dimensions."""
+    type_, row = operand.type, objects.row_of(operand.type)
+    if isinstance(type_, Array) and isinstance(type_.length, int):
+        return tree.Literal(where.start, where.end, UINT, phase=Phase.CONSTANT, value=type_.length)
+    if not (row and "index" in row.tags):
+        return None
+    size = scalar_or_vector(UINT, row.coordinates if isinstance(type_, Image) else 1)
+    function = Function("Length", (Parameter("image", type_),), size, None, "textureSize")
+    return tree.Call(where.start, where.end, size, [operand], function)
 
 
 def _matrix_swizzle(context: Context, where: Extent, operand: Expression, type_: Matrix, name: Node) -> Expression:

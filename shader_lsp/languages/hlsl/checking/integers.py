@@ -1,12 +1,12 @@
 """Where the language needs a constant integer: array sizes, labels, widths, the arguments of templates."""
 
 from shader_lsp.languages.hlsl.checking.context import Context
-from shader_lsp.languages.hlsl.checking.conversions import concrete
+from shader_lsp.languages.hlsl.checking.conversions import coerce, concrete
 from shader_lsp.languages.hlsl.types.entities import LooseUniform
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression
-from shader_lsp.semantics.model.types import ERROR, VOID, Array, Scalar, Type
+from shader_lsp.semantics.model.types import ERROR, INT, VOID, Array, Scalar, Type
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, Node
 
@@ -19,12 +19,15 @@ def integer_value(context: Context, value: Expression, what: str) -> int | None:
     context.result.loose_expressions.append(value)
     if value.type is ERROR:
         return None
+    is_fxc = context.version.compiler is not None
+    if is_fxc and isinstance(value.type, Scalar) and value.type.is_float:
+        value = coerce(context, value, INT, what)
     if not isinstance(value.type, Scalar) or value.type.is_float:
         context.report(codes.TYPE_MISMATCH, value, f"{what} must be an integer, not {context.quoted(value.type)}")
         return None
     if value.phase is not Phase.CONSTANT:
         context.report(codes.NOT_CONSTANT, value, f"{what} must be a constant expression{_static_hint(value)}")
-    elif part := _picked_part(value):
+    elif not is_fxc and (part := _picked_part(value)):
         message = f"{what} cannot come from part of a vector, array or struct; give the number a constant of its own"
         context.report(codes.NOT_CONSTANT, part, message)
     return int(value.constant) if isinstance(value.constant, int) else None
