@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic
 
 from shader_lsp.semantics.checker import CheckedItem, Summary
@@ -122,9 +123,9 @@ class CheckRun:
     def _step(self, items: list[Item], start: int, room: int, check_item: _CheckItem) -> ItemStretch:
         """Takes items one by one, for as long as they are all new, or all replayed. `room` is for those with errors."""
         environment, stretch, traces = self.environment, ItemStretch([]), list[Trace]()
-        first, is_new = environment.stamp, not items[start].checks
+        first, is_new = environment.stamp, self._is_new(items[start])
         for item in map(items.__getitem__, range(start, len(items))):
-            if stretch.items and bool(item.checks) is is_new:
+            if stretch.items and self._is_new(item) is not is_new:
                 break
             checked: Any
             for trace, checked in item.checks:  # noqa: B007 - the first that still stands is the result
@@ -142,6 +143,14 @@ class CheckRun:
         self.steps += len(traces) - 1
         stretch.leap = Leap(first, traces, environment.stamp)
         return stretch
+
+    def _is_new(self, item: Item) -> bool:
+        """To this unit. Another program of its document may have checked it already."""
+        return not item.checks or (bool(self._last_items) and item not in self._last_items)
+
+    @cached_property
+    def _last_items(self) -> set[Item]:
+        return set().union(*(each.items for each in self._history.stretches.values()))
 
     def _check(self, item: Item, check_item: _CheckItem) -> CheckedItem:
         self._pause()

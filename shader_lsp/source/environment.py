@@ -8,12 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any, Generic
 
 from typing_extensions import TypeVar
 
 _T = TypeVar("_T")
 Meaning = TypeVar("Meaning", default=Any)  # what a user's name can stand for in one table
+
+_LISTINGS_KEPT = 8  # in one run, as each is as long as the table
 
 
 class Key(Generic[_T]):
@@ -51,7 +54,7 @@ class Stamp:
 class Trace:
     """What one step read and wrote. `names` is None if it looked through the whole table."""
 
-    __slots__ = ("names", "removes", "stamp", "values", "writes")
+    __slots__ = ("listing", "names", "removes", "stamp", "values", "writes")
 
     def __init__(
         self, names: tuple[str, ...] | None, values: list[object], writes: dict[str, object], stamp: object
@@ -61,6 +64,8 @@ class Trace:
         self.writes = writes
         self.removes = [name for name, value in writes.items() if value is None] if writes else ()
         self.stamp = stamp
+        # If it looked through the table: the names that it read, and all that were there. Kept for only a few steps.
+        self.listing: tuple[tuple[str, ...], list[str]] | None = None
 
 
 class Leap:
@@ -101,6 +106,7 @@ class Environment(Generic[Meaning]):
         self.stamp = self._first = history.first
         self._reads: set[str] = set()
         self._read_all = False
+        self._listings_left = _LISTINGS_KEPT
         self._overwritten: dict[str, Any] = {}
 
     def get(self, name: str) -> Meaning | None:
@@ -145,6 +151,10 @@ class Environment(Generic[Meaning]):
         values = list(map(before.get, names, now) if before else now)
         writes = {name: table.get(name) for name in before} if before else {}
         trace = Trace(None if self._read_all else names, values, writes, self.stamp.identity)
+        if self._read_all and self._listings_left and None not in writes.values():
+            added = {name for name, value in before.items() if value is None}
+            trace.listing = names, list(filterfalse(added.__contains__, table))
+            self._listings_left -= 1
         self._reads, self._read_all, self._overwritten = set(), False, {}
         if writes:
             self._advance(writes)
@@ -154,7 +164,9 @@ class Environment(Generic[Meaning]):
         """Applies the step's writes and returns True, if all that it read is unchanged."""
         stamp = self.stamp
         if trace.stamp is not stamp.identity:
-            if trace.names is None or list(map(self.table.get, trace.names)) != trace.values:
+            if (names := trace.names) is None and trace.listing and trace.listing[1] == list(self.table):
+                names = trace.listing[0]
+            if names is None or list(map(self.table.get, names)) != trace.values:
                 return False
             trace.stamp = stamp.identity
         if writes := trace.writes:

@@ -199,6 +199,7 @@ class FileSegments:
         self.edited: Edited | None = None  # the latest
         self.whole: object = None  # what a reader has made of all of them
         self.version = object()  # a new one whenever segments are dropped
+        self._held: set[Anchor] | None = None  # those in `at`, once `borrow` has needed them
 
     def update(self, text: str) -> None:
         """Keeps the segments before and after the part of the text that changed."""
@@ -220,12 +221,28 @@ class FileSegments:
             elif whole := [segment for segment in variants if offset + segment.length <= stable_end]:
                 kept[offset] = whole
         self.text, self.at, self.whole, self.version = text, kept, None, object()
+        self._held = None
 
     def add(self, offset: int, segment: Segment) -> None:
         variants = self.at[offset] = [segment, *self.at.get(offset, ())]
+        if self._held is not None:
+            self._held.add(segment.anchor)
         if len(variants) > VARIANTS_KEPT:
             variants.pop()
             self.version = object()
+
+    def borrow(self, other: FileSegments, offset: int) -> bool:
+        """Takes the segments of another file that has the same text at the offset. Whether there were any."""
+        size = min(len(self.text), len(other.text))
+        ends = ((each, offset + each.length) for each in other.at.get(offset, ()))
+        alike = [each for each, end in ends if end < size and self.text[offset:end] == other.text[offset:end]]
+        if alike and self._held is None:
+            self._held = {each.anchor for variants in self.at.values() for each in variants}
+        # Text that stands twice needs anchors of its own in each place.
+        new = [each for each in alike if each.anchor not in (self._held or ())]
+        for segment in (new := new[: VARIANTS_KEPT - len(self.at.get(offset, ()))]):
+            self.add(offset, segment)
+        return bool(new)
 
 
 def _longest(limit: int, agree: Callable[[int, int], bool]) -> int:

@@ -14,6 +14,7 @@ from typing import Any, Generic, NamedTuple
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment, History, Leap, Trace
 from shader_lsp.source.problems import Code, Problem, Unknown
+from shader_lsp.source.source_map import ProgramFile
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.items import read_comments, read_segment, reread_segment
@@ -45,6 +46,7 @@ class SegmentCache:
     def __init__(self, capacity: int = 256) -> None:
         self._capacity = capacity
         self._files: OrderedDict[tuple[Syntax, str], FileSegments] = OrderedDict()
+        self._programs: tuple[tuple[Syntax, str], ...] = ()  # the last two that were read
 
     def of(self, syntax: Syntax, file: SourceFile) -> FileSegments:
         key = syntax, file.path
@@ -53,7 +55,16 @@ class SegmentCache:
         if len(self._files) > self._capacity:
             self._files.popitem(last=False)
         segments.update(file.text)
+        if isinstance(file, ProgramFile) and key not in self._programs[:1]:
+            self._programs = (key, *self._programs[:1])
         return segments
+
+    def borrow(self, syntax: Syntax, file: SourceFile, known: FileSegments, offset: int) -> bool:
+        """The programs of a document often start alike, and are read in turn. What they share is then read once."""
+        if len(self._programs) < 2 or self._programs[0] != (syntax, file.path) or self._programs[1][0] is not syntax:
+            return False
+        other = self._files.get(self._programs[1])
+        return other is not None and known.borrow(other, offset)
 
     def forget(self, path: str) -> None:
         for key in [key for key in self._files if key[1] == path]:
@@ -290,6 +301,8 @@ class UnitReader:
                     can_leap = can_join(segment)
                     break
             else:
+                if self._cache.borrow(self._syntax, file, known, offset):
+                    continue
                 if segments:
                     break
                 self._pause()

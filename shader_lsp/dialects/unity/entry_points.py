@@ -110,14 +110,12 @@ def _interface_faults(analysis: Analysis, active: list[Pragma]) -> Iterator[Diag
         if stage is None or (word := words.get((stage, function.name))) is None:
             continue
         named = Location(analysis.file, word.start, word.end)
-        declaration = analysis.declaration_of(function)
-        faults = [
-            (hlsl_codes.INVALID_SEMANTIC, message, (span and analysis.unit.locate(span)) or declaration)
-            for message, span in interface_faults(function, stage, is_direct3d_9=False)
-        ]
+        semantics = interface_faults(function, stage, is_direct3d_9=False)
+        faults = [(hlsl_codes.INVALID_SEMANTIC, message, span) for message, span in semantics]
         if stage is Stage.COMPUTE and "local_size_x" not in entry.modes:
-            faults.append((codes.INVALID_ENTRY_POINT, "a kernel needs the attribute 'numthreads'", declaration))
-        for code, message, place in faults if faults and _is_sound(analysis, function.name) else ():
+            faults.append((codes.INVALID_ENTRY_POINT, "a kernel needs the attribute 'numthreads'", None))
+        for code, message, span in faults if faults and _is_sound(analysis, function.name) else ():
+            place = (span and analysis.unit.locate(span)) or analysis.declaration_of(function)
             if place and place.file is analysis.file:
                 yield unity_codes.diagnostic(code, place, message, Related("named as an entry point here", named))
             else:

@@ -1,5 +1,8 @@
 import pytest
 
+from shader_lsp.source.text import SourceFile
+from shader_lsp.workspace.settings.model import Settings
+from shader_lsp.workspace.workspace import Workspace
 from tests.support.unity import LIT, STAGES, fragment, shader
 
 KERNEL = "RWTexture2D<float4> Result;\n[numthreads(8, 8, 1)] void {}(uint3 id : SV_DispatchThreadID) {{ {} }}\n"
@@ -206,3 +209,16 @@ def test_formatting_leaves_what_does_not_parse(project):
     project.write({"Assets/a.shader": text})
     project.run("format", "Assets/a.shader")
     assert (project.root / "Assets/a.shader").read_bytes() == text
+
+
+@pytest.mark.parametrize("value", ["2", "missing"])
+def test_an_edit_to_shared_code_is_read_and_checked_once(project, value):
+    workspace, path = Workspace(), str(project.root / "Assets/a.shader")
+
+    def analyses(text):
+        cut = workspace.cut(SourceFile(path, text), Settings())
+        return [workspace.analyze(each.file, Settings()) for each in cut.parts.values()]
+
+    analyses(LIT)
+    found = analyses(LIT.replace("ToClip(position)", f"ToClip(position * {value})"))
+    assert [(each.unit.segments_read, len(each.rechecked)) for each in found] == [(1, 1), (0, 0)]
