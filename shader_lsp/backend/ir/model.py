@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
@@ -158,6 +159,7 @@ class Function(Value):
     variables: Block = field(default_factory=list)
     body: Block = field(default_factory=list)
     lacks_constants: bool = False  # it has a variable where SPIR-V wants a constant, which a caller may supply
+    rank: float = math.inf  # its place among the source's functions, if it is one of them
 
 
 @dataclass(eq=False, slots=True)

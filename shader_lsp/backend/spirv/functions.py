@@ -59,7 +59,7 @@ class FunctionWriter:
 
     def _define(self, value: Value, op: str, *operands: Operand) -> None:
         self._assembly.source = value.source or self._assembly.source
-        self._ids[value] = result = Id(value.name)
+        self._ids[value] = result = self._ids[value] if op == "OpFunction" else Id(value.name)
         self._assembly.add(Section.FUNCTIONS, op, *operands, type_=self._e.declarations.type(value.type), result=result)
         self._assembly.name(result, value.name)
         if isinstance(value.type, Ptr) and is_reference(value.type.pointee):

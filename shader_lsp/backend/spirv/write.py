@@ -1,8 +1,10 @@
 """Translates a whole IR program into a SPIR-V module."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from operator import attrgetter
 
-from shader_lsp.backend.ir.model import Global, Override, Program, Space, UnsupportedError
+from shader_lsp.backend.ir.model import Entry, Function, Global, Override, Program, Space, UnsupportedError
 from shader_lsp.backend.ir.shapes import scalar_of
 from shader_lsp.backend.spirv import decorations
 from shader_lsp.backend.spirv.assembly import Assembly, Id, Number, Section
@@ -44,16 +46,22 @@ def _write(assembly: Assembly, program: Program) -> None:
     shared_blocks = sum(each.type.space is Space.WORKGROUP and each.type.is_block for each in program.globals)
     for variable in program.globals:
         _write_global(declarations, variable, shared_blocks)
-    entries = iter(program.entries)
-    entry = next(entries)
-    for function in program.functions:  # each entry point comes after the functions that were lowered for it
+    declarations.ids.update({function: Id(function.name) for function in program.functions})
+    for entry, functions in _by_entry(program):
         emitter.stage = entry.stage
-        writer.write(function)
-        if function is entry.function:
-            entry = next(entries, entry)
+        for function in sorted(functions, key=attrgetter("rank")):  # so that a new call moves none in a listing
+            writer.write(function)
     for entry in program.entries:
         write_entry(declarations, entry)
     assembly.finish()
+
+
+def _by_entry(program: Program) -> Iterator[tuple[Entry, list[Function]]]:
+    """Each entry point comes after the functions that were lowered for it."""
+    functions = program.functions
+    ends = [functions.index(each.function) + 1 for each in program.entries[:-1]]
+    for entry, start, end in zip(program.entries, [0, *ends], [*ends, len(functions)], strict=True):
+        yield entry, functions[start:end]
 
 
 def _write_override(declarations: Declarations, override: Override) -> None:

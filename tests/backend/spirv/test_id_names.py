@@ -24,3 +24,13 @@ def test_an_added_line_changes_little_of_a_listing(line, at):
     changed = [each for each in unified_diff(before, after, n=0) if each[:2] not in ("@@", "--", "++")]
     assert len(before) > 500
     assert 0 < len(changed) < 25, "\n".join(changed)
+
+
+def test_an_earlier_call_moves_no_function():
+    def lines(extra):
+        long = "\n".join(STEPS)
+        functions = f"void first() {{\n{long}\n}}\nvoid second() {{\n{long}\n}}"
+        text = f"#version 450\nout vec4 color;\n{functions}\nvoid main() {{ {extra} first(); second(); }}"
+        return spirv_listing(Shader(text).analysis).text.splitlines()
+
+    assert 0 < sum(each[0] in "+-" for each in unified_diff(lines(""), lines("second();"), n=0)) < 10

@@ -114,6 +114,7 @@ def function_of(lowering: Lowering, definition: Definition, types: Sequence[Type
         return lowering.functions[node]
     source = Span(definition.anchor, node.start, node.end)
     function = Function(lowering.concrete.type(node.function.result), name=node.function.name, source=source)
+    function.rank = lowering.survey.ranks[node]
     frame = lowering.open(function, definition.anchor)
     for variable, type_ in zip(node.parameters, types, strict=True):
         _bind(frame, variable, _add_parameter(function, variable, type_))

@@ -41,6 +41,7 @@ class Anchored(Generic[_N]):
 @dataclass
 class Survey:
     definitions: dict[Hashable, list[Anchored[tree.FunctionDefinition]]] = field(default_factory=dict)
+    ranks: dict[tree.FunctionDefinition, int] = field(default_factory=dict)  # in the order of the source
     # Globals, and the locals that outlive a call. A built-in that is used has a declaration made for it.
     declarations: dict[Variable, Anchored[tree.Declare]] = field(default_factory=dict)
     constants: dict[Variable, Anchored[tree.Declare]] = field(default_factory=dict)  # the local ones
@@ -75,6 +76,7 @@ def survey(module: Module) -> Survey:
         for root in checked.nodes:
             if isinstance(root, tree.FunctionDefinition):
                 result.definitions.setdefault(root.function.key, []).append(Anchored(root, anchor))
+                result.ranks[root] = len(result.ranks)
                 result.is_precise |= any("precise" in each.qualifiers.flags for each in root.parameters)
             for node in tree.walk(root):
                 interlude()
