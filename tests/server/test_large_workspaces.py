@@ -2,11 +2,15 @@
 
 import pytest
 
+from shader_lsp.ide.navigation.document_symbols import query_pattern
+from shader_lsp.ide.navigation.workspace_symbols import RawSymbols
 from shader_lsp.ide.refactoring.affected_shaders import Readers
-from shader_lsp.ide.refactoring.candidates import FEW_INCLUDERS
+from shader_lsp.ide.refactoring.candidates import FEW_INCLUDERS, macro_references
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError
 from shader_lsp.ide.refactoring.workspace_rename import rename_everywhere
 from shader_lsp.ide.symbol_target import target_at
+from shader_lsp.semantics.ide_support import NameKind
+from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
 from tests.server.raw_editor import at
@@ -34,12 +38,16 @@ def renamed(root, old, new):
     workspace.indexes.folders = (str(root),)
     analysis = workspace.analyze(workspace.files.read(str(root / "lib.hlsli")), Settings())
     steps = rename_everywhere(target_at(analysis, HEADER.index(old)), new, Readers(workspace))
+    return {each.location.file.path.removeprefix(str(root))[1:] for each in finished(steps).replacements}, len(roots)
+
+
+def finished(steps):
     try:
         while True:
             if step := next(steps):
                 step()
     except StopIteration as end:
-        return {each.location.file.path.removeprefix(str(root))[1:] for each in end.value.replacements}, len(roots)
+        return end.value
 
 
 def test_a_macro_is_renamed_from_its_tokens(workspace):
@@ -92,5 +100,37 @@ def test_references_and_symbols(raw, workspace, write):
     )
     assert len(found) == MANY + 1
     symbols = raw.result({"method": "workspace/symbol", "params": {"query": "gain"}})
-    assert [each["name"] for each in symbols] == ["gain", "gaining"]
+    assert sorted(each["name"] for each in symbols) == ["gain", "gaining"]
     assert len(raw.result({"method": "workspace/symbol", "params": {"query": "f"}})) == MANY
+
+
+def test_what_a_macro_declares_is_read_from_its_definitions():
+    """None stands for an analysis."""
+    header = SourceFile(
+        "lib.hlsli",
+        "#ifdef VULKAN\n#define PUSH(name, type) [[vk::push_constant]] type name\n#else\n"
+        "#define PUSH(name, type) \\\n ConstantBuffer<type> name : register(b9)\n#endif\n"
+        "#define BLOCK(name, slot) cbuffer name : register(JOIN(b, slot))\n"
+        "#define PASTED(name) float name##Map;\n#define HANDED(name) PUSH(name, float)\n",
+    )
+
+    def found(text):
+        entries = finished(RawSymbols([header], query_pattern("post")).of(SourceFile("a.hlsl", text)))
+        return entries and [(each.name, each.kind) for each, _ in entries]
+
+    assert found("PUSH(post, PostProcess);") == [("post", NameKind.VARIABLE)]
+    assert found("BLOCK(Post, POST_SLOT) { float x; };") == [("Post", NameKind.BLOCK)]
+    assert [found(f"{each}(post);") for each in ("PASTED", "HANDED", "UNKNOWN")] == [None] * 3
+
+
+def test_references_to_a_macro_analyse_no_other_shader(workspace):
+    root, space = workspace(), Workspace()
+    space.indexes.folders = (str(root),)
+    analysis = space.analyze(space.files.read(str(root / "lib.hlsli")), Settings())
+    space.run = None
+    assert len(finished(macro_references(target_at(analysis, HEADER.index("CAMERA")), Readers(space)))) == MANY + 2
+
+
+def test_a_large_file_is_searched_in_steps_and_once():
+    file = SourceFile("a.hlsl", "float x;\n" * 2000)
+    assert [len([*RawSymbols([file], query_pattern("x")).of(file)]) for _ in range(2)] == [10, 0]

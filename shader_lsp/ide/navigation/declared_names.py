@@ -33,6 +33,7 @@ class Declared(NamedTuple):
     kind: NameKind | None  # None for an argument of a macro that stands for a declaration, and so may declare it
     holder: str  # the struct, block or namespace
     is_global: bool  # it can be named with no `.` before it
+    argument: tuple[str, int] | None = None  # if it is the first word of a macro's argument: that macro, and which
 
 
 @dataclass
@@ -42,6 +43,7 @@ class _State:
     depth: int = 0  # of brackets that are being passed over
     angles: int = 0
     is_in_macro: bool = False  # those brackets hold a macro's arguments
+    commas: int = 0  # between those arguments, so far
     is_function: bool = False
     is_named: bool = False  # what follows is a type, a semantic or a value, up to the next declarator
     is_value: bool = False
@@ -74,7 +76,11 @@ def _read(state: _State, token: Token) -> Iterator[Declared]:
     if state.depth:
         state.depth += _DEPTHS.get(text, 0)
         if state.is_in_macro and token.kind == NAME:
-            yield _declared(state, token, None)
+            is_first = state.depth == 1 and state.previous and state.previous.text in ("(", ",")
+            yield _declared(state, token, None)._replace(
+                argument=(state.words[0].text, state.commas) if is_first else None
+            )
+        state.commas += text == "," and state.depth == 1
         if not state.depth and (state.is_in_macro or (text == "}" and state.is_function)):
             _end_declaration(state)
     elif not state.is_value and (text == "<" or state.angles) and text not in ";{":
@@ -97,7 +103,7 @@ def _at_parenthesis(state: _State) -> Iterator[Declared]:
     if state.previous.text == "layout":
         state.words = state.words[:-1]
     elif len(state.words) == 1:
-        state.is_in_macro = True
+        state.is_in_macro, state.commas = True, 0
     else:
         state.is_function = state.is_named = True
         yield _declared(state, state.words[-1], NameKind.FUNCTION)

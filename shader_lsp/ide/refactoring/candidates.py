@@ -9,8 +9,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from pathlib import PurePath
 
+from shader_lsp.ide.navigation.declared_names import declared_names
 from shader_lsp.ide.navigation.references import Occurrence
-from shader_lsp.ide.navigation.workspace_symbols import declared_in, lexer_for
+from shader_lsp.ide.navigation.workspace_symbols import lexed
 from shader_lsp.ide.refactoring.affected_shaders import Readers
 from shader_lsp.ide.refactoring.macro_graph import MacroGraph, words_used_together
 from shader_lsp.ide.refactoring.speculative_edits import Steps
@@ -21,7 +22,7 @@ from shader_lsp.semantics.ide_support import NameKind
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.preprocessing.macros import Macro
-from shader_lsp.syntax.raw_tokens import Line, directive_of, lines_in
+from shader_lsp.syntax.raw_tokens import Line, directive_of
 from shader_lsp.workspace.files.index import Index
 from shader_lsp.workspace.files.names import language_from_name
 from shader_lsp.workspace.settings.model import Settings
@@ -100,7 +101,8 @@ class Candidates:
         places, found, is_plain = set(map(place_of, target.declarations)), list[Occurrence](), True
         for file in self._with(target.name):
             yield None
-            for line, at in _named_in(file, target.name):
+            lines = yield from lexed(file)
+            for line, at in _named_in(lines, target.name):
                 location, directive = Location(file, line[at].start, line[at].end), directive_of(line)
                 is_defined = directive == "define" and at == 2
                 if directive not in (None, "define", "undef") or (is_defined and place_of(location) not in places):
@@ -108,7 +110,7 @@ class Candidates:
                 is_plain &= is_defined or self._is_macro_use(line, at)
                 found.append(Occurrence(location, is_defined))
             yield None
-            declared = (each for each in declared_in(file) if each.token.text == target.name)
+            declared = (each for each in declared_names(lines) if each.token.text == target.name)
             if any(
                 (file.path, each.token.start) not in places and each.kind is not NameKind.MACRO for each in declared
             ):
@@ -116,8 +118,9 @@ class Candidates:
         is_shaders = all(language_from_name(each.location.file.path) or not self._is_cut(each) for each in found)
         if new_names := self._names[1:]:
             yield from self._find_pasting()
-            yield None
-            is_plain &= not (self._pasting or any(any(_named_in(each, *new_names)) for each in self._with(*new_names)))
+            is_plain &= not self._pasting
+            for file in self._with(*new_names):
+                is_plain &= not any(_named_in((yield from lexed(file)), *new_names))
         self.occurrences = found if is_plain and is_shaders and isinstance(target.meaning, Macro) else None
         return True
 
@@ -161,14 +164,15 @@ class Candidates:
             yield None
             words = {*_WORD.findall(file.text)}
             if words & pasters and words & starts:
-                together = words_used_together(lines_in(lexer_for(file.path), file.text))
+                together = words_used_together((yield from lexed(file)))
                 self._pasting += [file] * any(each & pasters and each & starts for each in together)
 
 
-def _named_in(file: SourceFile, name: str) -> Iterator[tuple[Line, int]]:
-    for line in lines_in(lexer_for(file.path), file.text):
+def _named_in(lines: list[Line], name: str) -> Iterator[tuple[Line, int]]:
+    found = ((line, at) for line in lines for at, token in enumerate(line) if token.text == name)
+    for line, at in found:
         if directive_of(line) != "include" and all(each.text != name for each in macro_parameters(line)):
-            yield from ((line, at) for at, token in enumerate(line) if token.text == name)
+            yield line, at
 
 
 def macro_references(target: SymbolTarget, readers: Readers) -> Steps[list[Occurrence] | None]:

@@ -87,8 +87,8 @@ def rename(
         variants = [] if known else (yield from all_variants_showing(analyses, partial(_places_to_show, target)))
         if not isinstance(target.meaning, Macro | None):
             target = _with_all_declarations(target, [*analyses, *variants])
-        found, count = dict[Place, Location](), len(analyses)
-        for unit in (*analyses, *variants):
+        found, count = {place_of(each): each for each in known}, len(analyses)
+        for unit in () if known else (*analyses, *variants):
             yield None
             found |= {place_of(each.location): each.location for each in occurrences(target, unit)}
         for path in sorted({path for path, _ in found} - paths - settled):
@@ -96,7 +96,6 @@ def rename(
             analyses += yield from readers_of(path)
         if len(analyses) == count:
             break
-    found = {place_of(each): each for each in known} | found
     for analysis in analyses:
         _check_nothing_missing(target, analysis)
     if isinstance(target.meaning, Macro | None):

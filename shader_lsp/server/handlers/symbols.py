@@ -8,7 +8,7 @@ from pygls.lsp.server import LanguageServer
 
 from shader_lsp.ide.containers.outline import nested_outline
 from shader_lsp.ide.navigation.document_symbols import Entry, flattened, outline, query_pattern
-from shader_lsp.ide.navigation.workspace_symbols import raw_symbols
+from shader_lsp.ide.navigation.workspace_symbols import RawSymbols
 from shader_lsp.ide.refactoring.speculative_edits import Steps
 from shader_lsp.semantics.ide_support import NameKind
 from shader_lsp.server.edits import finished
@@ -78,12 +78,16 @@ def register(server: LanguageServer, session: Session) -> None:
 
         def search(paths: list[str]) -> Steps[list[SourceFile]]:
             """Gives the files that must be analysed: those that are open or hold programs, and where macros declare."""
-            left = []
-            for file in filter(None, map(session.workspace.files.get, paths)):
+            left, files = [], []
+            for path in paths:
+                yield None
+                files += filter(None, [session.workspace.files.get(path)])
+            symbols = RawSymbols(files, pattern)
+            for file in files:
                 yield None
                 if len(found) < _ENOUGH and pattern.search(file.text):
                     is_plain = not session.document_at(file.path) and session.programs_in(file.path) == [file.path]
-                    entries = raw_symbols(file, pattern) if is_plain else None
+                    entries = (yield from symbols.of(file)) if is_plain else None
                     found.extend(entries or ())
                     left += [file] * (entries is None)
             return left
