@@ -11,7 +11,7 @@ from shader_lsp.dialects.unity import codes as unity_codes
 from shader_lsp.dialects.unity import macros
 from shader_lsp.dialects.unity.absent_files import with_absence_note
 from shader_lsp.dialects.unity.entry_points import pragma_diagnostics
-from shader_lsp.dialects.unity.pragmas import ENTRY_STAGES, WITH_PRAGMAS, keyword_sets, pragmas_in
+from shader_lsp.dialects.unity.pragmas import ENTRY_STAGES, WITH_PRAGMAS, keywords_in, pragmas_in
 from shader_lsp.dialects.unity.project import Project, project_of
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.detection import defines_function
@@ -101,9 +101,8 @@ def _as_upgraded(undeclared: Diagnostic) -> Diagnostic:
 
 
 def _keywords(analysis: Analysis) -> Iterator[str]:
-    texts = (each.text for each in analysis.files().values() if each is not analysis.unit.root)
-    pragmas = (pragma for text in (analysis.unit.root.text, *texts) for pragma in pragmas_in(text))
-    return (word for each in keyword_sets(pragmas) for word in each.keywords)
+    files = dict.fromkeys((analysis.unit.root, *(file for _, file in analysis.unit.includes if file)))
+    return (word for each in files for word in keywords_in(pragmas_in(each.text)))
 
 
 def _header_setup(site: Site, project: Project) -> Setup:

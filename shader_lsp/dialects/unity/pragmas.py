@@ -112,6 +112,11 @@ def keyword_sets(pragmas: Iterable[Pragma]) -> Iterator[KeywordSet]:
                 yield KeywordSet(keywords, row[0] if row[0] in keywords else None)
 
 
+@lru_cache(maxsize=256)
+def keywords_in(pragmas: tuple[Pragma, ...]) -> tuple[str, ...]:
+    return tuple(word for each in keyword_sets(pragmas) for word in each.keywords)
+
+
 def named_functions(pragma: Pragma) -> Iterator[Argument]:
     name, arguments = pragma.name.text, pragma.arguments
     if arguments and (name in ENTRY_STAGES or name == "surface") and arguments[0].text.isidentifier():

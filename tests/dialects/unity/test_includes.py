@@ -87,9 +87,8 @@ def test_passes_that_each_lack_something_share_one_note(check):
 @pytest.mark.parametrize("code", ["float x;", "float4 f() { return _Time; }"])
 def test_a_header_has_the_note_for_what_its_includer_lacks(project, code):
     project.write({"Assets/a.shader": fragment(before='#include "b.cginc"', kind="CG"), "Assets/b.cginc": code})
-    assert [(each["path"], each["code"]) for each in project.check("Assets/b.cginc")] == [
-        ("Assets/b.cginc", "absent-unity-files")
-    ]
+    found = project.check("Assets/b.cginc")
+    assert [each["code"] for each in found if each["path"] == "Assets/b.cginc"] == ["absent-unity-files"]
 
 
 def test_a_template_of_shader_graph_gets_one_note(check):

@@ -37,7 +37,7 @@ def test_the_counter_makes_distinct_names():
 
 def test_pragmas_and_warnings():
     check("""
-        #pragma kernel Blur
+        #pragma quality high
         # 12 "blur.hlsl"
         #pragma warning(disable: 3557)
         _Pragma("dxc diagnostic push")

@@ -11,7 +11,7 @@ from shader_lsp.dialects.setup import Omitted, Setup
 from shader_lsp.dialects.unity import macros
 from shader_lsp.dialects.unity.container import program_text
 from shader_lsp.dialects.unity.included_pragmas import Surroundings
-from shader_lsp.dialects.unity.pragmas import ENTRY_STAGES, Pragma, arguments_of, keyword_sets, pragmas_in
+from shader_lsp.dialects.unity.pragmas import ENTRY_STAGES, Pragma, arguments_of, keywords_in, pragmas_in
 from shader_lsp.dialects.unity.shaderlab.document import Document, tag_value
 from shader_lsp.dialects.unity.shaderlab.lexer import CodeBlock
 from shader_lsp.source import limits
@@ -63,7 +63,7 @@ def _code(document: Document, block: CodeBlock) -> str:
 
 def assembled(document: Document, snippets: list[Snippet], version: str | None) -> Iterator[Assembled]:
     """One program serves all stages, unless its own text asks which stage it is in."""
-    keywords = tuple(dict.fromkeys(word for each in snippets for word in _keywords(each.pragmas)))
+    keywords = tuple(dict.fromkeys(word for each in snippets for word in keywords_in(each.pragmas)))
     counts: Counter[str] = Counter()
     for snippet in snippets:
         block, blocks = snippet.block, (*snippet.includes, snippet.block)
@@ -90,11 +90,6 @@ def _name(document: Document, snippet: Snippet) -> str:
 
 
 @lru_cache(maxsize=128)
-def _keywords(pragmas: tuple[Pragma, ...]) -> tuple[str, ...]:
-    return tuple(word for each in keyword_sets(pragmas) for word in each.keywords)
-
-
-@lru_cache(maxsize=128)
 def _setup(
     pragmas: tuple[Pragma, ...],
     family: str,
@@ -110,5 +105,5 @@ def _setup(
     lines += macros.default(f"UNITY_PASS_{passed}") if passed.isidentifier() else ()
     lines += macros.cg_lines() if family == "CG" or surface is not None else ()
     lines += macros.surface_lines("".join(surface[1:2])) if surface is not None else ()
-    own = set(_keywords(pragmas))
+    own = set(keywords_in(pragmas))
     return macros.compiler_setup(pragmas, lines, [each for each in keywords if each not in own], version)
