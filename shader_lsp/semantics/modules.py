@@ -101,6 +101,10 @@ class Linking(ABC):
         """The name in the table of globals of what a name or path in the root stands for."""
 
     @abstractmethod
+    def module_named(self, offset: int) -> SourceFile | None:
+        """The module that a segment of a path in the code stands for."""
+
+    @abstractmethod
     def completions(self, offset: int) -> tuple[int, list[CompletionCandidate]] | None:
         """In an import, a path or a condition: where the word starts, and the only words that can stand there."""
 

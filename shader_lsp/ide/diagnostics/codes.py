@@ -14,7 +14,7 @@ SMALLER_ORDER = Code("smaller-order", "Another order of the members would take l
 CANNOT_LOWER = Code("cannot-lower", "The shader is valid, but shader-lsp cannot turn this part of it into SPIR-V.")
 
 ALL = (UNUSED_VARIABLE, UNREACHABLE_CODE, SMALLER_ORDER)
-UNNECESSARY = frozenset((UNUSED_VARIABLE.name, UNREACHABLE_CODE.name))  # editors fade such code
+UNNECESSARY = frozenset((UNUSED_VARIABLE.name, UNREACHABLE_CODE.name, "unused-import"))  # editors fade such code
 
 
 @cache

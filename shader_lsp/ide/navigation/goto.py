@@ -23,6 +23,8 @@ def definition(analysis: Analysis, offset: int) -> list[Location]:
     for place, included in include_links(analysis):
         if place.start <= offset <= place.end:
             return [Location(included, 0, 0)]
+    if analysis.linking and analysis.file is analysis.unit.root and (module := analysis.linking.module_named(offset)):
+        return [Location(module, 0, 0)]
     target = target_at(analysis, offset)
     return target.declarations[:1] if target else []
 

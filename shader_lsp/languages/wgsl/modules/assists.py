@@ -1,4 +1,4 @@
-"""Completion of paths, imported names and flags, and the edits that add an import."""
+"""Completion of paths, imported names and flags; the modules that paths name; and the edits that add an import."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,11 +9,11 @@ from shader_lsp.languages.wgsl.modules.declarations import Declaration
 from shader_lsp.languages.wgsl.modules.imports import WILDCARD
 from shader_lsp.languages.wgsl.modules.program import Program
 from shader_lsp.languages.wgsl.modules.project import ModuleFile, ModulePath
-from shader_lsp.languages.wgsl.modules.resolution import ROOT, Global
+from shader_lsp.languages.wgsl.modules.resolution import CONSTANTS, ROOT, Global
 from shader_lsp.semantics.ide_support import CompletionCandidate, NameKind, candidates_named
 from shader_lsp.semantics.model.types import Struct
 from shader_lsp.source.problems import Edit
-from shader_lsp.source.text import Location, line_break_of
+from shader_lsp.source.text import Location, SourceFile, line_break_of
 from shader_lsp.syntax.nodes import NAME, STRING, Token, spell
 from shader_lsp.syntax.raw_tokens import lines_in
 
@@ -75,14 +75,32 @@ def _inside(program: Program, written: ModulePath, *, is_imported: bool) -> list
     modules, project = program.modules, program.modules.project
     if not written:
         return candidates_named(project.first_segments() if is_imported else (), NameKind.NAMESPACE)
-    aliases = () if is_imported else program.root.imports.get(written[0], ())
     found: list[CompletionCandidate] = []
-    for each in [via.leaf.segments + written[1:] for via in aliases] or [written]:
-        if path := project.absolute(project.own, each):
-            module = modules.module_at(path)
-            found += _exported(program, module) if module else ()
-            found += candidates_named(project.children.get(path, ()), NameKind.NAMESPACE)
+    for path in _absolute(program, written, is_imported=is_imported):
+        module = modules.module_at(path)
+        found += _exported(program, module) if module else ()
+        found += candidates_named(project.children.get(path, ()), NameKind.NAMESPACE)
     return found
+
+
+def _absolute(program: Program, written: ModulePath, *, is_imported: bool) -> Iterator[ModulePath]:
+    """Outside an import, a path can start with an imported name."""
+    project = program.modules.project
+    aliases = () if is_imported else program.root.imports.get(written[0], ())
+    paths = [via.leaf.segments + written[1:] for via in aliases] or [written]
+    return filter(None, (project.absolute(project.own, each) for each in paths))
+
+
+def module_named(program: Program, offset: int) -> SourceFile | None:
+    chunk, within = program.root.chunk_at(offset) or (None, 0)
+    token = chunk.tokens[chunk.index_at(within)] if chunk and chunk.tokens else None
+    if not (chunk and token and token.start <= within <= token.end):
+        return None
+    *segments, _ = token.text.split("::")
+    count = chunk.text.count("::", token.start, within) + 1
+    paths = _absolute(program, tuple(segments[:count]), is_imported=False) if count <= len(segments) else ()
+    modules = (each for each in map(program.modules.module_at, paths) if each and each is not CONSTANTS)
+    return next((source.file for source in map(program.modules.source, modules) if source), None)
 
 
 def _exported(

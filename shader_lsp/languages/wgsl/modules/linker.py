@@ -263,6 +263,9 @@ class _Linking(Linking):
         meaning = self._binder.meaning(ROOT, name) if name else None
         return self._binder.key_of(meaning.target) if meaning and isinstance(meaning.target, Global) else name
 
+    def module_named(self, offset: int) -> SourceFile | None:
+        return assists.module_named(self._program, offset)
+
     def completions(self, offset: int) -> tuple[int, list[CompletionCandidate]] | None:
         return assists.completions(self._program, offset)
 
