@@ -61,7 +61,7 @@ def format_file(
     if layout:
         return FormattedContainer(file, layout, style)
     if isinstance(system, ModuleSystem):
-        return Formatted(file, system.language, style, unit or system.parse_alone(file), memory, pause)
+        return Formatted(file, system.language, style, system.parse_alone(file), memory, pause)
     return Formatted(file, languages.language_named(chosen[0]), style, unit, memory, pause)
 
 

@@ -81,9 +81,7 @@ def verify(old: str, new: str, rules: Rules) -> None:
 
 def _read(text: str, rules: Rules) -> _Reading:
     syntax = rules.syntax
-    rows = read_rows(
-        text, syntax.lexer, rules.indent.tab_width, has_directives=syntax.has_preprocessor or syntax.has_directives
-    )
+    rows = read_rows(text, syntax, rules.indent.tab_width)
     mark_templates(rows, syntax, rules.templates)
     return _Reading(text, rows)
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
 from shader_lsp.formatting.roles import DIRECTIVE
-from shader_lsp.syntax.lexer import Lexer
-from shader_lsp.syntax.nodes import BAD, COMMENT, Token
+from shader_lsp.syntax.language import Syntax
+from shader_lsp.syntax.nodes import BAD, COMMENT, NAME, Token
 from shader_lsp.syntax.raw_tokens import directive_of
 
 _START = attrgetter("start")
+_IMPORT = re.compile(r"#[ \t]*import\b").finditer
 _UNUSUAL = re.compile(r"[^ -\[\]-~\t]").search  # a backslash, a line break, or what may be an odd blank
 
 
@@ -62,7 +63,8 @@ class Continuation:
     starts_element: bool
 
 
-def read_rows(text: str, lexer: Lexer, tab_width: int, *, has_directives: bool) -> list[Row]:
+def read_rows(text: str, syntax: Syntax, tab_width: int) -> list[Row]:
+    lexer, has_directives = syntax.lexer, syntax.has_preprocessor or syntax.has_directives
     comments = [Token(COMMENT, text[start:end], start, end) for start, end in lexer.comments(text)]
     comments.append(Token(COMMENT, "", len(text) + 1, 0))
     rows: list[Row] = []
@@ -70,6 +72,10 @@ def read_rows(text: str, lexer: Lexer, tab_width: int, *, has_directives: bool) 
     while start < len(text):
         code, stop = lexer.line(text, start, 0)
         end = stop - 2 if text.endswith("\r\n", start, stop) else stop - (text[stop - 1] in "\r\n")
+        if syntax.holes:
+            code = _with_words(code, syntax.holes.finditer(text, start, end))
+        if syntax.has_directives and sum((each.text == "{") - (each.text == "}") for each in code) > 0:
+            code = _with_words(code, _IMPORT(text, start, end))  # it goes on over several lines, as a statement does
         row = Row(start, end, stop, code, code, ordinal)
         if comments[done].start < stop:
             first, done = done, bisect_left(comments, stop, done, key=_START)
@@ -83,6 +89,17 @@ def read_rows(text: str, lexer: Lexer, tab_width: int, *, has_directives: bool) 
         rows.append(row)
         start, ordinal = stop, ordinal + len(row.tokens)
     return rows
+
+
+def _with_words(code: list[Token], words: Iterable[re.Match[str]]) -> list[Token]:
+    """Each match that is made of whole tokens becomes one name."""
+    result, done = list[Token](), 0
+    for word in words:
+        first, end = (bisect_left(code, each, done, key=_START) for each in word.span())
+        if first < end and (code[first].start, code[end - 1].end) == word.span():
+            result += (*code[done:first], Token(NAME, word[0], *word.span()))
+            done = end
+    return result + code[done:] if result else code
 
 
 def _is_plain(row: Row, text: str) -> bool:

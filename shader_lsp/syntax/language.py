@@ -1,5 +1,6 @@
 """What a language tells the shared lexer, preprocessor and parser."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cache, cached_property
@@ -28,6 +29,7 @@ class Syntax(PreprocessorHooks, ABC, Generic[State]):
     # It has casts, bodies without braces, and a colon that starts a clause. Otherwise a colon follows a name.
     is_c_like = True
     has_directives = False  # lines that start with `#`, though it has no C preprocessor
+    holes: re.Pattern[str] | None = None  # a word with a part that a host fills in, by a search for that very text
 
     @cached_property
     def parser(self) -> Parser:

@@ -13,7 +13,12 @@ from shader_lsp.formatting import roles
 from shader_lsp.formatting.errors import FormatError
 from shader_lsp.formatting.roles import BINARY, KEYWORD, OPERAND_ENDS, UNKNOWN, is_macro_like
 from shader_lsp.formatting.rows import Bracket, Continuation, Row, code_rows
-from shader_lsp.formatting.structure.regions import indented_conditionals, indented_macro_pairs, indented_namespaces
+from shader_lsp.formatting.structure.regions import (
+    conditional_blocks,
+    indented_conditionals,
+    indented_macro_pairs,
+    indented_namespaces,
+)
 from shader_lsp.formatting.structure.templates import ANNOTATIONS
 from shader_lsp.formatting.structure.verbatim import OPENING, SWITCHING
 from shader_lsp.source import limits
@@ -94,9 +99,12 @@ class _Walker:
         self._is_c_like = syntax.is_c_like
         self._keywords = {word for word in _KEYWORDS if word in syntax.keywords} | {"return"}
         self._state = _State([_Frame(None, "", "", is_block=True, inner=base_level)], Token(";", ";", 0, 0))
+        self._before_lists = ("=", "return", *(() if syntax.is_c_like else ("::", "import", "#import")))
         self._conditionals: list[_Conditional] = []
         self._indented = indented_conditionals(rows)
         self._indented_namespaces = indented_namespaces(rows) if "namespace" in syntax.keywords else set()
+        self._conditional_blocks = {} if syntax.is_c_like else conditional_blocks(rows)
+        self._indented_namespaces |= {row for row, is_indented in self._conditional_blocks.items() if is_indented}
         self._macro_pairs = indented_macro_pairs(list(code_rows(rows))) if syntax.has_preprocessor else {}
         self._comments: list[Row] = []  # that wait for the row that they are about
         self._is_lost = False
@@ -348,8 +356,10 @@ class _Walker:
                 token.kind, role = roles.ATTRIBUTE_OPEN, roles.ATTRIBUTE_CLOSE
         elif token.text == "<":
             return self._block(bracket, closer, roles.ANNOTATIONS_CLOSE, outer, "annotations")
-        elif previous.text == "=" or previous.text == "return" or (not outer.is_block and previous.text != ")"):
+        elif previous.text in self._before_lists or (not outer.is_block and previous.text != ")"):
             token.kind, role = roles.LIST_OPEN, roles.LIST_CLOSE
+        elif row in self._conditional_blocks and bracket.is_hanging:
+            return self._block(bracket, closer, role, outer, "namespace")
         else:
             return self._block(bracket, closer, role, outer, self._block_word(outer))
         return _Frame(bracket, closer, role, False, first=outer.first)
@@ -378,7 +388,7 @@ class _Walker:
         token.kind, outer = frame.closer_role, frames[-1]
         if not outer.is_block or frame.word == "annotations":
             return
-        if frame.is_block:
+        if frame.is_block or (outer.first and outer.first.code[0].text.startswith("#import")):
             self._end_statement(outer)
         elif token.kind == roles.CONDITION_CLOSE:
             control = outer.control

@@ -22,7 +22,9 @@ _BOUNDS = frozenset(";{}")
 _PART_END = re.compile(r"\}(?:[ \t]*+\r?\n)++(?=[ \t]*+[!-~])").match
 _CONDITIONAL = re.compile(r"#[ \t]*+(?:(if)|endif)").finditer
 # What one part could start, or define, for the next.
-_FAR_REACHING = re.compile(r"namespace|format\s++off|define\b(?:[^\r\n#\\]|\\\s*+){0,2000}+#").search
+_FAR_REACHING = re.compile(
+    r"namespace|@(?:if|el)[^\r\n{]{0,2000}+\s*+\{|format\s++off|define\b(?:[^\r\n#\\]|\\\s*+){0,2000}+#"
+).search
 
 
 class Part(NamedTuple):

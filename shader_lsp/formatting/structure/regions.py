@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from shader_lsp.formatting.roles import is_macro_like
 from shader_lsp.formatting.rows import Row, code_rows
@@ -9,6 +10,7 @@ from shader_lsp.formatting.structure.verbatim import OPENING, SWITCHING
 
 _BEGINS = re.compile(r"(?:^|_)(?:BEGIN|START)(?:_|$)").search
 _ENDS = re.compile(r"(?:^|_)END(?:_|$)").search
+_is_condition = re.compile(r"@(?:else|(?:el)?if\([\w!&|(),]*\))").fullmatch
 _DEPTHS = {"{": 1, "(": 1, "}": -1, ")": -1}
 _NAMESPACE_MARKS = frozenset(("namespace", "{", "}", ";"))
 _NO_STATEMENTS = frozenset(("}", "{", "case", "default", "else"))
@@ -71,6 +73,23 @@ def indented_namespaces(rows: list[Row]) -> set[Row]:
                 braces.pop()
             is_heading = text == "namespace"
         last = row.code[-1].text
+    return found
+
+
+def conditional_blocks(rows: list[Row]) -> dict[Row, bool]:
+    """Each row that ends with the `{` of WESL's block of declarations, and whether the next is indented deeper."""
+    found: dict[Row, bool] = {}
+    depth, heading = 0, list[str]()  # of other braces; the declaration so far
+    for row, following in pairwise(code_rows(rows)):
+        for text in (token.text for token in row.code):
+            if text == "{" and not depth and "fn" not in heading and _is_condition("".join(heading)):
+                found[row] = following.width > row.width
+            elif text in ("{", "}"):
+                depth = max(depth + _DEPTHS[text], 0)
+            if text in (";", "{", "}"):
+                heading.clear()
+            elif not depth:
+                heading.append(text)
     return found
 
 

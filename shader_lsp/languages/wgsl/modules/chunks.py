@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import abstractmethod
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator
@@ -248,6 +249,7 @@ def add_word(tokens: list[Token], token: Token) -> None:
 
 class ModuleSyntax(WgslSyntax):
     lexer = MODULE_LEXER
+    holes = re.compile(r"(?<!\w)(?:\w*+(?:#\{\w++\}|##\w++##|#[A-Z]\w*+|\{\{ *+\w++ *+\}\}))++\w*+")
     first_state: Hashable = ()
     parses_all_branches = False  # whether a syntax error counts in code that is switched off
 

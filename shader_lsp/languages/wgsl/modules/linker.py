@@ -60,7 +60,9 @@ def parsed_alone(file: SourceFile, project: Project) -> Unit:
     syntax = project.language.syntax
     source, inclusion = source_of(file, syntax, SegmentCache(), lambda: None), Inclusion(file, None)
     values = None if syntax.parses_all_branches else project.usual_flags
-    segments = (reading_of(chunk, syntax, values, {}).segment for chunk in source.chunks)
+    segments = [reading_of(chunk, syntax, values, {}).segment for chunk in source.chunks]
+    for item in (item for each in segments if not each.problems for item in each.items if item.recovered_ranges):
+        item.is_broken = False  # it only has a gap for its host's code
     return Unit(file, [(segment, inclusion, offset) for segment, offset in zip(segments, source.offsets, strict=True)])
 
 
