@@ -6,11 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import editing, endurance, formatting, projects, pyodide, scale, throughput, workspace
+from benchmarks import editing, endurance, formatting, projects, pyodide, scale, strings, throughput, workspace
 
 PARTS = {
     each.__name__.rpartition(".")[2]: each
-    for each in (editing, formatting, throughput, scale, workspace, projects, endurance, pyodide)
+    for each in (editing, strings, formatting, throughput, scale, workspace, projects, endurance, pyodide)
 }
 
 

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from shader_lsp.source.deep_stack import deep_recursion
 
 # Trees are many small objects with next to no cycles; the default thresholds would walk them again and again.
-_GC_THRESHOLDS = 400_000, 5, 10
+# The first number bounds the usual pause, which a hover may have to wait for.
+_GC_THRESHOLDS = 150_000, 15, 10
 
 
 @contextmanager

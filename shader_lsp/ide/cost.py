@@ -16,6 +16,7 @@ from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Phase
 from shader_lsp.semantics.model.types import BufferReference, Dimension, Image, Opaque, Pointer, Type, is_error
+from shader_lsp.source.source_map import has_hole
 
 CAVEAT = "These are counts before optimization, not times."
 
@@ -41,7 +42,7 @@ class Work(Enum):
 
 class Cost(NamedTuple):
     counts: Counter[Work]
-    is_complete: bool  # False if some of the code has an error or no body, so that there may be more
+    is_complete: bool  # False if some of the code has an error, a hole or no body, so that there may be more
 
     @property
     def words(self) -> str:
@@ -67,7 +68,8 @@ class Costs:
         if function.key not in self._known:
             self._known[function.key] = Cost(Counter(), is_complete=False)  # a shader with errors may recurse
             if flow := self._analysis.flow.of(function):
-                counts, is_complete = Counter(_own_work(flow)), flow.is_sound
+                code = self._analysis.unit.locate(flow.span(flow.definition))
+                counts, is_complete = Counter(_own_work(flow)), flow.is_sound and not (code and has_hole(code))
                 for callee in (self.of(each.function) for each in flow.calls if not each.function.operation):
                     counts.update(callee.counts)
                     is_complete &= callee.is_complete

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Steps, computed, where
 from shader_lsp.ide.token_search import raw_lines, raw_occurrences
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.source_map import ProgramFile
 from shader_lsp.source.text import Location, SourceFile, is_within
-from shader_lsp.syntax.raw_tokens import Line, directive_of
+from shader_lsp.syntax.lexer import Lexer
+from shader_lsp.syntax.raw_tokens import Line, directive_of, raw_tokens
 from shader_lsp.syntax.segments import INLINE_STRIDE
 
 OPENING = ("if", "ifdef", "ifndef")
@@ -70,7 +71,7 @@ def with_text(file: SourceFile, text: str) -> SourceFile:
 def variants_showing(analyses: Sequence[Analysis], wanted: Wanted) -> list[Analysis]:
     """Further analyses, in which the wanted places are active that are so in none of the given ones."""
     variants: list[Analysis] = []
-    for analysis, location in _hidden(analyses, wanted, set()):
+    for analysis, location in _hidden(((each, wanted(each)) for each in analyses), set()):
         if len(variants) < _MOST_VARIANTS and not any(_shows(each, location) for each in variants):
             variants.append(as_if_active(analysis, location.start, location.file))
     return variants
@@ -81,8 +82,11 @@ def all_variants_showing(analyses: Sequence[Analysis], wanted: Wanted) -> Steps[
     variants: list[Analysis] = []
     done: set[tuple[str, int]] = set()
     while analyses:
-        hidden, fresh = _hidden(analyses, wanted, done), list[Analysis]()
-        for analysis, location in hidden:
+        places, fresh = [], list[Analysis]()
+        for analysis in analyses:
+            yield None
+            places.append((analysis, [*wanted(analysis)]))
+        for analysis, location in _hidden(places, done):
             if is_for_host(analysis, location) or any(_shows(each, location) for each in fresh):
                 continue
             if len(variants) == _MOST_VARIANTS_TRIED:
@@ -96,13 +100,13 @@ def all_variants_showing(analyses: Sequence[Analysis], wanted: Wanted) -> Steps[
 
 
 def _hidden(
-    analyses: Sequence[Analysis], wanted: Wanted, done: set[tuple[str, int]]
+    wanted: Iterable[tuple[Analysis, Iterable[Location]]], done: set[tuple[str, int]]
 ) -> list[tuple[Analysis, Location]]:
     """The wanted places that are not `done` yet, and that none of the analyses shows. All then count as done."""
     hidden: dict[tuple[str, int], tuple[Analysis, Location]] = {}
-    for analysis in analyses:
+    for analysis, places in wanted:
         ranges_in = cache(partial(_hidden_ranges, analysis))
-        for location in wanted(analysis):
+        for location in places:
             if any(is_within(location, each) for each in ranges_in(location.file)):
                 hidden.setdefault((location.file.path, location.start), (analysis, location))
             else:
@@ -129,13 +133,19 @@ def with_macros_naming(analysis: Analysis, names: Iterable[str]) -> list[str]:
 def includes_written(analysis: Analysis) -> Iterator[tuple[Location, str | None]]:
     """Each `#include`, and each macro that names a file, active or not. The name is None for `#include MACRO`."""
     for file in analysis.files().values():
-        for line in raw_lines(analysis, file) if "include" in file.text or '"' in file.text else ():
-            if (directive := directive_of(line)) in ("include", "define") and len(line) > 2 + (directive == "define"):
-                rest = file.text[line[2 + (directive == "define")].start : line[-1].end]
-                name = _FILE_NAME.fullmatch(rest)
-                if name or directive == "include":
-                    plain = rest[1:-1] if rest[0] in '"<' else None
-                    yield Location(file, line[0].start, line[-1].end), plain
+        yield from _includes_in(file, analysis.language.syntax.lexer)
+
+
+@lru_cache(maxsize=512)
+def _includes_in(file: SourceFile, lexer: Lexer) -> list[tuple[Location, str | None]]:
+    """Kept, as a rename asks for those of the same headers in unit after unit."""
+    found: list[tuple[Location, str | None]] = []
+    for line in raw_tokens(file, lexer).lines if "include" in file.text or '"' in file.text else ():
+        if (directive := directive_of(line)) in ("include", "define") and len(line) > 2 + (directive == "define"):
+            rest = file.text[line[2 + (directive == "define")].start : line[-1].end]
+            if _FILE_NAME.fullmatch(rest) or directive == "include":
+                found.append((Location(file, line[0].start, line[-1].end), rest[1:-1] if rest[0] in '"<' else None))
+    return found
 
 
 def is_for_host(analysis: Analysis, location: Location) -> bool:

@@ -102,6 +102,11 @@ class ProgramFile(SourceFile):
         return self.map.to_document(start, end)
 
 
+def has_hole(code: Location) -> bool:
+    holes = code.file.map.holes() if isinstance(code.file, ProgramFile) else ()
+    return any(each.start <= code.end and code.start <= each.end for each in holes)
+
+
 class ProgramText:
     """Puts a program's text together. Offsets count in the document."""
 

@@ -73,3 +73,9 @@ def test_a_function_s_hover():
     counts = "2 texture samples, 1 texel access, 2 buffer accesses, 1 branch, 1 loop, 2 transcendental operations"
     check_hover(source, counts, "not times", "`Data`, `picture`, `target`", "128 bytes", name="a.comp")
     assert "calls" not in hover_text("float $0twice(float x) { return x + x; }")
+
+
+def test_a_hole_may_hide_more(folder):
+    folder.write({"a.js": "const fs = `#version 300 es\nvoid f() { }\nvoid main() { f(); ${more} }`;"})
+    [entry] = json.loads(folder.run("cost", "a.js", "--format", "json")[1])
+    assert [each["complete"] for each in entry["functions"]] == [True, False]

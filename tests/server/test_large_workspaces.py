@@ -64,8 +64,11 @@ def test_pasting_and_unknown_includes_that_are_beside_the_point_cost_no_analysis
     assert (len(files), analysed < 4) == (MANY + 1, True)
 
 
-def test_only_the_shaders_that_name_a_function_are_analysed(workspace):
-    files, analysed = renamed(workspace("float g() { return gain() + LOUD; }"), "gain", "volume")
+@pytest.mark.parametrize("more", ["", '#ifdef CONSOLE\n#include "console.h"\n#endif\n'])
+def test_only_the_shaders_that_name_a_function_are_analysed(workspace, write, more):
+    root = workspace("float g() { return gain() + LOUD; }")
+    write("lib.hlsli", HEADER + more)
+    files, analysed = renamed(root, "gain", "volume")
     assert (files, analysed < 5) == ({"lib.hlsli", "z.hlsl"}, True)
 
 

@@ -1,7 +1,7 @@
 """Finds and analyses every shader that an edit to a file could affect, be it excluded from checking or not."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from pathlib import PurePath
 from typing import Protocol
@@ -17,6 +17,7 @@ from shader_lsp.workspace.files.importers import importers_naming
 from shader_lsp.workspace.files.index import Index
 from shader_lsp.workspace.files.listing import MOST_FILES, base_name
 from shader_lsp.workspace.files.names import is_shader_name
+from shader_lsp.workspace.files.store import folder_of
 from shader_lsp.workspace.planning.plan import Plan
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
@@ -31,6 +32,8 @@ class Sieve(Protocol):
     """Passes over the shaders for which others can stand."""
 
     def is_needed(self, root: str) -> bool: ...
+
+    def likeness(self, root: str) -> Hashable: ...
 
     def note(self, root: str, units: list[Analysis]) -> None: ...
 
@@ -81,16 +84,21 @@ class Readers:
             raise RefusalError(f"the workspace has over {MOST_FILES:,} files, too many to find every includer")
         yield None
         opaque = [] if is_closed else self._with_opaque_includes(indexes, path, name, is_whole=is_whole)
-        found, indexed = list[Analysis](), set(leads)
+        found, indexed, blind_alleys = list[Analysis](), set(leads), set[Hashable]()
         for root in dict.fromkeys([*leads, *opaque]):
             yield None
             is_shader = root == path or is_shader_name(root) or self._chosen(root)
-            if is_shader and (sieve is None or root not in indexed or sieve.is_needed(root)):
-                known = len(found)
-                for analysis in (yield from self.alone(root)):
-                    found += yield from self._reading(analysis, path, name, indexes, leads)
-                if sieve:
-                    sieve.note(root, found[known:])
+            # Where the unknown includes of one shader do not lead to the file, neither do those of its like.
+            alley = sieve and root not in indexed and (folder_of(root), sieve.likeness(root))
+            if not is_shader or alley in blind_alleys or (sieve and root in indexed and not sieve.is_needed(root)):
+                continue
+            known = len(found)
+            for analysis in (yield from self.alone(root)):
+                found += yield from self._reading(analysis, path, name, indexes, leads)
+            if sieve:
+                sieve.note(root, found[known:])
+            if alley and len(found) == known:
+                blind_alleys.add(alley)
         for root in () if is_local else importers_naming(indexes, self.workspace.files, path, name):
             found += (each for each in (yield from self.alone(root)) if each.linking and each.linking.may_reach(path))
         return found

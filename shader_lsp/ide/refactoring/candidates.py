@@ -5,7 +5,7 @@ nothing else could have needs no more than its tokens.
 """
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from pathlib import PurePath
 
@@ -58,20 +58,20 @@ class Candidates:
         return found if len(found._includers) > FEW_INCLUDERS and (yield from found._survey()) else None
 
     def is_needed(self, root: str) -> bool:
-        return self._signature(root, self._telling.get(root, ())) not in self._tried
+        return self.likeness(root) not in self._tried
+
+    def likeness(self, root: str) -> Hashable:
+        """The stage and version decide which names are built in."""
+        file = self._readers.workspace.files.get(root)
+        version = _VERSION.search(file.text) if file else None
+        return PurePath(root).suffix, version and version[0], frozenset(self._telling.get(root, ()))
 
     def note(self, root: str, units: list[Analysis]) -> None:
         """These units of the shader have been taken. It stands for others only if it found the files that they may."""
         read, telling = {path for each in units for path in each.files()}, self._telling.get(root, ())
         unread = (path for path in telling if path not in read)
         if units and all(len(index.listing.named(path)) < 2 for path in unread for index in self._indexes):
-            self._tried.add(self._signature(root, telling))
-
-    def _signature(self, root: str, telling: Iterable[str]) -> Hashable:
-        """The stage and version decide which names are built in."""
-        file = self._files.get(root)
-        version = _VERSION.search(file.text) if file else None
-        return PurePath(root).suffix, version and version[0], frozenset(telling)
+            self._tried.add(self.likeness(root))
 
     @cached_property
     def _files(self) -> dict[str, SourceFile]:
@@ -141,7 +141,7 @@ class Candidates:
     @cached_property
     def _telling(self) -> dict[str, list[str]]:
         """For each shader, those of its files that could make a difference."""
-        paths = [path for index in self._indexes for path in index.with_unknown_includes() if path in self._files]
+        paths = [path for index in self._indexes for path in index.with_unknown_includes()]
         if self.occurrences is None:
             is_macro = isinstance(self._target.meaning, Macro)
             words = [] if is_macro else self._macros.leading_to(self._target.name)

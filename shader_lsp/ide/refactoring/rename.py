@@ -106,8 +106,11 @@ def rename(
     else:
         _check_no_rival(target, analyses, variants)
         analyses += variants
-        _check_free(target, new_name, analyses)
+        for analysis in analyses:
+            yield None
+            _check_free(target, new_name, analysis)
         _check_all_seen(target, new_name, analyses)
+        yield None
         _check_not_named_elsewhere(target, analyses)
     for location in found.values():
         if location.text != target.name:
@@ -116,6 +119,7 @@ def rename(
     for analysis in analyses:
         after = yield from computed(partial(after_edits, analysis, replacements))
         _check_same_meaning(target, new_name, analysis, after)
+        yield None
         if not isinstance(target.meaning, Macro | None):
             _check_one_meaning(target, analysis, found)
     return replacements
@@ -200,24 +204,23 @@ def _with_all_declarations(target: SymbolTarget, analyses: Sequence[Analysis]) -
     return replace(target, declarations=list(found.values()) or target.declarations)
 
 
-def _check_free(target: SymbolTarget, name: str, analyses: Sequence[Analysis]) -> None:
-    for analysis in analyses:
-        if macros := macros_named(analysis, name):
-            raise RefusalError(f"'{name}' would collide with the macro {where(analysis.unit.locate(macros[0].span))}")
-        if name in analysis.unit.final_state:
-            raise RefusalError(f"'{name}' would collide with a predefined macro")
-        # Compilers read a type's name as one wherever it stands, even as a local's name or in `layout(...)`.
-        for location, _ in raw_occurrences(analysis, name) if isinstance(target.meaning, Type | Alias) else ():
-            if not _follows_dot(location):
-                raise RefusalError(f"'{name}' would collide with the name {where(location)}")
-        is_global = any(
-            reference.role is not Role.USE and target.name in checked.declared
-            for checked, reference in references_to(target, analysis)
-        )
-        for checked, reference in references_named(analysis, name) if is_global and target.reach is None else ():
-            if reference.role is not Role.USE and name in checked.declared:
-                place = analysis.unit.locate(Span(checked.item.anchor, reference.start, reference.end))
-                raise RefusalError(f"'{name}' would collide with the declaration {where(place)}")
+def _check_free(target: SymbolTarget, name: str, analysis: Analysis) -> None:
+    if macros := macros_named(analysis, name):
+        raise RefusalError(f"'{name}' would collide with the macro {where(analysis.unit.locate(macros[0].span))}")
+    if name in analysis.unit.final_state:
+        raise RefusalError(f"'{name}' would collide with a predefined macro")
+    # Compilers read a type's name as one wherever it stands, even as a local's name or in `layout(...)`.
+    for location, _ in raw_occurrences(analysis, name) if isinstance(target.meaning, Type | Alias) else ():
+        if not _follows_dot(location):
+            raise RefusalError(f"'{name}' would collide with the name {where(location)}")
+    is_global = any(
+        reference.role is not Role.USE and target.name in checked.declared
+        for checked, reference in references_to(target, analysis)
+    )
+    for checked, reference in references_named(analysis, name) if is_global and target.reach is None else ():
+        if reference.role is not Role.USE and name in checked.declared:
+            place = analysis.unit.locate(Span(checked.item.anchor, reference.start, reference.end))
+            raise RefusalError(f"'{name}' would collide with the declaration {where(place)}")
 
 
 def _check_all_seen(target: SymbolTarget, new_name: str, analyses: Sequence[Analysis]) -> None:

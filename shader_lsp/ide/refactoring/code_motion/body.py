@@ -15,7 +15,7 @@ from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.flow.summaries import flows_in, has_fault
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Variable
-from shader_lsp.source.source_map import ProgramFile
+from shader_lsp.source.source_map import ProgramFile, has_hole
 from shader_lsp.source.spans import Extent
 from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node, Token
@@ -33,11 +33,6 @@ class Range(NamedTuple):
 
     def holds(self, inner: Extent) -> bool:
         return self.start <= inner.start and inner.end <= self.end
-
-
-def has_hole(code: Location) -> bool:
-    holes = code.file.map.holes() if isinstance(code.file, ProgramFile) else ()
-    return any(each.start <= code.end and code.start <= each.end for each in holes)
 
 
 class Body:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from shader_lsp.ide.refactoring.code_motion.body import CONDITION, Body, has_hole
+from shader_lsp.ide.refactoring.code_motion.body import CONDITION, Body
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError
 from shader_lsp.semantics.flow.builtin_kinds import is_convergent, only_reads
 from shader_lsp.semantics.flow.components import PARTS
@@ -29,6 +29,7 @@ from shader_lsp.semantics.model.types import (
     contains,
     is_opaque,
 )
+from shader_lsp.source.source_map import has_hole
 
 _READ_ONLY = ("ConstantBuffer", "TextureBuffer", "StructuredBuffer", "ByteAddressBuffer", "InputPatch", "OutputPatch")
 _UNSHARED = (*OWN_STORAGE, Storage.PRIVATE, Storage.CONSTANT, Storage.UNIFORM, Storage.INPUT)
