@@ -15,6 +15,7 @@ _SWITCHED_OFF = re.compile(
     r"//[ \t]*(?:shader-lsp: format|clang-format) off\b.*?(?://[ \t]*(?:shader-lsp: format|clang-format) on\b|\Z)",
     re.DOTALL,
 )
+_BLANK_END = re.compile(r"(?<![ \t\\])[ \t]++(?=[\r\n])")
 
 
 class FormattedContainer:
@@ -47,7 +48,7 @@ class FormattedContainer:
             for base, code in self._code
             for each in code.edits(start - base, end - base)
         )
-        outer = (each for each in self._indentation() if start <= each.start and each.end <= end)
+        outer = (each for each in (*self._indentation(), *self._line_ends()) if start <= each.start and each.end <= end)
         kept = [each.span() for each in _SWITCHED_OFF.finditer(text)]
         return sorted(each for each in (*inner, *outer) if not any(low < each.start <= high for low, high in kept))
 
@@ -58,6 +59,18 @@ class FormattedContainer:
             written, wanted = file.text[start:offset], self._indent.text(level * self._indent.size)
             if written != wanted and written == indentation(written):
                 yield Edit(start, offset, wanted)
+
+    def _line_ends(self) -> Iterator[Edit]:
+        """Takes away the blanks that end a line outside the code."""
+        text, layout = self._file.text, self._layout
+        if not layout.levels:
+            return
+        done = 0
+        for each in layout.code:
+            start, end = (each.language and _own_lines(self._file, each)) or each[:2]
+            yield from (Edit(*found.span(), "") for found in _BLANK_END.finditer(text, done, start))
+            done = end
+        yield from (Edit(*found.span(), "") for found in _BLANK_END.finditer(text, done))
 
 
 def _own_lines(file: SourceFile, code: CodeRange) -> tuple[int, int] | None:

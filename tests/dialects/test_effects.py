@@ -95,8 +95,7 @@ def test_formatting_annotations():
     check_format(
         """
         float a<string name="A";float most=2;> =1;
-        uniform int b <
-        SLIDER
+        uniform int b < SLIDER
         ui_label="B";
         CATEGORY
         > =2;
@@ -104,8 +103,7 @@ def test_formatting_annotations():
         """,
         """
         float a < string name = "A"; float most = 2; > = 1;
-        uniform int b <
-            SLIDER
+        uniform int b < SLIDER
             ui_label = "B";
             CATEGORY
         > = 2;

@@ -260,6 +260,8 @@ class _Walker:
         return token.kind in _FRESH
 
     def _ends_with_macro(self, frame: _Frame) -> bool:
+        if frame.first and frame.word == "annotations":  # it may share the line of the `<`
+            return is_macro_like(self._state.previous.text) is not None
         if not frame.first or not is_macro_like(name := frame.first.code[0].text):
             return False
         previous = self._state.previous

@@ -204,6 +204,12 @@ def test_formatting_indents_shaderlab_and_formats_its_programs(project, encode):
     assert (project.root / "Assets/a.shader").read_bytes() == encode(LIT)
 
 
+def test_formatting_trims_the_lines_around_the_code(project):
+    project.write({"Assets/a.shader": LIT.replace("HLSLPROGRAM\n", "HLSLPROGRAM \n\t\n").replace("{\n", "{ \n")})
+    project.run("format", "Assets/a.shader")
+    assert (project.root / "Assets/a.shader").read_text() == LIT.replace("HLSLPROGRAM\n", "HLSLPROGRAM\n\n")
+
+
 def test_formatting_leaves_what_does_not_parse(project):
     text = LIT.replace("Cull [_Cull]", "  Cull").encode()
     project.write({"Assets/a.shader": text})
