@@ -10,6 +10,7 @@ from shader_lsp.formatting.edits import Edit, applied
 from shader_lsp.formatting.formatter import Formatted, indents_of
 from shader_lsp.formatting.style import Style
 from shader_lsp.source.text import SourceFile, indentation
+from shader_lsp.workspace.planning.language_detection import code_of
 
 _SWITCHED_OFF = re.compile(
     r"//[ \t]*(?:shader-lsp: format|clang-format) off\b.*?(?://[ \t]*(?:shader-lsp: format|clang-format) on\b|\Z)",
@@ -23,7 +24,7 @@ class FormattedContainer:
 
     def __init__(self, file: SourceFile, layout: Layout, style: Style) -> None:
         self._file, self._layout = file, layout
-        self._indent = indent = indents_of(file.text, style)[0]
+        self._indent = indent = indents_of(code_of(file), style)[0]
         style = replace(style, uses_tabs=indent.uses_tabs, indent_size=indent.size, tab_width=indent.tab_width)
         self._code: list[tuple[int, Formatted]] = []
         for each in layout.code:

@@ -78,15 +78,15 @@ class Formatted:
         return FormatError(f"the code {place} would have changed; this is a fault in shader-lsp, not in the shader")
 
 
-def indents_of(text: str, style: Style) -> tuple[Indent, Indent | None]:
-    """The one to use, and the one that the text has."""
+def indents_of(code: str, style: Style) -> tuple[Indent, Indent | None]:
+    """The one to use, and the one that the code has. It has no comments."""
     tab_width = style.tab_width or (style.indent_size if style.uses_tabs else None) or DEFAULT_SIZE
-    written = written_indent(text, tab_width)
+    written = written_indent(code, tab_width)
     return chosen_indent(style, written, tab_width), written
 
 
 def _rules_for(file: SourceFile, language: Language, style: Style, unit: Unit) -> Rules:
-    indent, written = indents_of(file.text, style)
+    indent, written = indents_of(language.syntax.lexer.without_comments(file.text, lambda _: ""), style)
     return Rules(
         language.syntax,
         indent,

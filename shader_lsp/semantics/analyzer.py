@@ -31,7 +31,8 @@ def _initial_macros(language: Language, options: Options) -> Mapping[str, object
     definitions = (*language.predefined_macros(options).items(), *options.defines)
     macros = (predefine(syntax.lexer, name, value) for name, value in definitions)
     state = {HOST_PREPROCESSOR.name: options.host_preprocessor} if options.host_preprocessor else {}
-    return {**POSITION_MACROS, **{macro.name: macro for macro in macros}, **state, **language.syntax_state(options)}
+    positions = POSITION_MACROS if syntax.counts_lines else {}
+    return {**positions, **{macro.name: macro for macro in macros}, **state, **language.syntax_state(options)}
 
 
 class Analyzer:

@@ -1,7 +1,7 @@
-"""The rules for statements and expressions that GLSL and HLSL both take from C."""
+"""The rules for statements and expressions that GLSL, HLSL and Godot take from C."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from shader_lsp.semantics.checker import Checker
 from shader_lsp.semantics.model import tree
@@ -13,6 +13,14 @@ from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
 
 _C = TypeVar("_C", bound=Checker)
+_In = TypeVar("_In", bound=Checker, contravariant=True)
+_Check = Callable[[_C, Node], Expression]
+
+
+class _Step(Protocol[_In]):
+    def __call__(
+        self, checker: _In, where: Extent, symbol: str, operand: Expression, /, *, is_prefix: bool
+    ) -> Expression: ...
 
 
 def as_one(where: Extent, statements: list[Statement]) -> Statement:
@@ -54,6 +62,36 @@ def case_of(checker: Checker, node: Node, label: Expression | None, seen: dict[o
         first = Note("first used here", checker.span(seen[key]))
         checker.report(codes.INVALID_SWITCH, node, f"this 'switch' already has a {what}", first)
     return tree.Case(node.start, node.end, [label] if label else [], is_default, [])
+
+
+def stray_label(checker: Checker, node: Node) -> None:
+    checker.report(codes.MISPLACED_STATEMENT, node, f"'{node.kind}' must stand directly inside a 'switch'")
+
+
+def binary_check(
+    check: _Check[_C], apply: Callable[[_C, Extent, Node, Expression, Expression], Expression]
+) -> _Check[_C]:
+    """From a language's check of any expression, and its binary operators."""
+
+    def binary(checker: _C, node: Node) -> Expression:
+        left, sign, right = node.children
+        return apply(checker, node, sign, check(checker, left), check(checker, right))
+
+    return binary
+
+
+def postfix_checks(check: _Check[_C], step: _Step[_C]) -> dict[str, _Check[_C]]:
+    """For `a++`, `a--` and `a[]`, by the kinds of their nodes."""
+
+    def stepped(checker: _C, node: Node) -> Expression:
+        symbol = "++" if node.kind == "increment" else "--"
+        return step(checker, node, symbol, check(checker, node.operand), is_prefix=False)
+
+    def unsized(checker: _C, node: Node) -> Expression:
+        message = "expected an index between '[' and ']'"
+        return checker.reject(codes.SYNTAX_ERROR, node, message, check(checker, node.base))
+
+    return {"increment": stepped, "decrement": stepped, "unsized": unsized}
 
 
 def parenthesized(where: Extent, inner: Expression) -> Expression:

@@ -11,7 +11,7 @@ from shader_lsp.formatting.structure.parsed import parts_of
 from shader_lsp.formatting.style import Style
 from shader_lsp.server.documents import Document
 from shader_lsp.server.session import Session
-from shader_lsp.workspace.planning.language_detection import UnknownLanguageError
+from shader_lsp.workspace.planning.language_detection import UnknownLanguageError, code_of
 
 _WORTH_IT = 10_000  # characters; less is formatted in a few milliseconds
 _LARGEST_PART = 30_000
@@ -77,6 +77,6 @@ class DocumentFormatter:
 
 
 def _style_in(document: Document) -> Style:
-    written = written_indent(document.file.text, DEFAULT_SIZE)
+    written = written_indent(code_of(document.file), DEFAULT_SIZE)
     size = written.size if written else DEFAULT_SIZE
     return Style(bool(written and written.uses_tabs), indent_size=size, tab_width=size)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from shader_lsp.source.problems import Diagnostic, Severity
 from shader_lsp.source.text import SourceFile
-from shader_lsp.workspace.planning.language_detection import UnknownLanguageError
+from shader_lsp.workspace.planning.language_detection import UnknownLanguageError, code_of
 from shader_lsp.workspace.planning.plan import Plan
 from shader_lsp.workspace.settings.model import NO_INCLUDER, Settings
 from shader_lsp.workspace.workspace import Workspace
@@ -23,7 +23,13 @@ class NotIncludedError(UnknownLanguageError):
 def has_errors_in_cpp(found: Sequence[Diagnostic]) -> bool:
     """Whether the shader has strayed into the host's part, as when the build defines a macro that we do not know of."""
     places = (each.location for each in found if each.severity is Severity.ERROR)
-    return any(_CPP.search(place.file.line_text(place.line).partition("//")[0]) for place in places)
+    lines: dict[SourceFile, list[str]] = {}
+    for place in places:
+        if place.file not in lines:
+            lines[place.file] = code_of(place.file).split("\n")
+        if _CPP.search(lines[place.file][place.line]):
+            return True
+    return False
 
 
 class HostHeaders:

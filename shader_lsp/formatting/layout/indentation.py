@@ -14,12 +14,12 @@ DEFAULT_SIZE = 4
 _OPERATOR_OVERHANG = 3  # `&& ` may stand before the column that a row lines up with
 
 
-def written_indent(text: str, tab_width: int) -> Indent | None:
-    """What most blocks are indented by. None if none is."""
+def written_indent(code: str, tab_width: int) -> Indent | None:
+    """What most blocks are indented by; None if none is. `code` has no comments."""
     steps: Counter[int] = Counter()  # 0 for a tab
-    lines = [each for each in LINE_BREAK.split(text) if each.strip() and not each.lstrip().startswith("#")]
+    lines = [each for each in LINE_BREAK.split(code) if each.strip() and not each.lstrip().startswith("#")]
     for above, line in pairwise(lines):
-        if "{" in above and above.partition("//")[0].rstrip().endswith("{"):
+        if above.rstrip().endswith("{"):
             outer, inner = (len(indentation(each).expandtabs(tab_width)) for each in (above, line))
             if 0 < inner - outer <= WIDEST_INDENT:
                 steps[0 if line[0] == "\t" else inner - outer] += 1

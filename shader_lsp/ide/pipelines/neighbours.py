@@ -1,6 +1,7 @@
 """Finds the stages that belong with a file's own: those listed with it, or else those with the same stem."""
 
 import os
+import re
 from collections import OrderedDict
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +19,8 @@ from shader_lsp.workspace.workspace import Workspace
 
 _KEPT = 64
 _MOST_GO_BETWEENS = 8
+_TESSELLATING = (Stage.TESS_CONTROL, Stage.TESS_EVALUATION)
+_TESSELLATION_WORD = re.compile(r"[-_]?tess(?:ellation|ellated)?", re.IGNORECASE)
 
 
 class Pipeline(NamedTuple):
@@ -87,7 +90,24 @@ def _with_same_stem(path: str, workspace: Workspace) -> tuple[str, ...]:
         return ()
     folder = folder_of(path)
     found = {each for each in list(workspace.files.buffers) if (folder_of(each), _stem(each)) == (folder, stem)}
-    return tuple(sorted(found.union(map(workspace.files.meet, _folder(folder).by_stem.get(stem, ())))))
+    by_stem = _folder(folder).by_stem
+    found.update(map(workspace.files.meet, by_stem.get(stem, ())))
+    if any(_named_stage(each) in _TESSELLATING for each in found) and (feeder := _tessellation_feeder(stem, by_stem)):
+        # Then the stem's own vertex stage is for drawing without tessellation.
+        if _named_stage(path) in _TESSELLATING:
+            found = {workspace.files.meet(feeder), *(each for each in found if _named_stage(each) is not Stage.VERTEX)}
+        else:
+            found = {each for each in found if _named_stage(each) not in _TESSELLATING}
+    return tuple(sorted(found))
+
+
+def _tessellation_feeder(stem: str, by_stem: dict[str | None, list[str]]) -> str | None:
+    """`terrain_tess.vert` for the stem of `terrain.tesc`, unless it has a tessellation stage of its own."""
+    for other, paths in by_stem.items():
+        if other and other != stem and _TESSELLATION_WORD.sub("", other) == stem:
+            stages = {_named_stage(each): each for each in paths}
+            return stages.get(Stage.VERTEX) if stages.keys().isdisjoint(_TESSELLATING) else None
+    return None
 
 
 def _sibling_programs(plan: Plan, workspace: Workspace) -> list[tuple[str, ...]]:

@@ -1,6 +1,7 @@
 """Finds something that is assigned to itself.
 
-That changes nothing, so one side is most likely a slip for another name or component.
+That changes nothing, so one side may be a slip for another name or component. It is only a hint, as most are harmless
+leftovers.
 
 ```glsl
 vec2 flipped(vec2 uv) { uv.y = uv.y; return uv; }
@@ -14,7 +15,7 @@ from shader_lsp.lints.lint import Lint, LintContext
 from shader_lsp.semantics.model import tree
 from shader_lsp.source.problems import Code, Severity
 
-CODE = Code("self-assignment", "Something is assigned to itself.", Severity.WARNING)
+CODE = Code("self-assignment", "Something is assigned to itself.", Severity.HINT)
 
 
 def _visit(context: LintContext, node: tree.Assign) -> None:

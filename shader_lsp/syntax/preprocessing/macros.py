@@ -81,6 +81,8 @@ class Expander:
         self._active: set[Macro] = set()
         self.produced = 0
         self.has_pragmas = False
+        self.calls_span_lines = True
+        self._lines_pulled = 0
         self._nesting = 0
 
     def lookup(self, name: str) -> Macro | None:
@@ -130,6 +132,7 @@ class Expander:
     def _pull(self, stack: list[Token | Macro], next_line: _NextLine, inside: bool) -> Token | None:
         while (token := self._pop(stack)) is None and next_line and (line := next_line(inside)):
             stack.extend(reversed(line))
+            self._lines_pulled += 1
         return token
 
     def _opens_call(self, stack: list[Token | Macro], next_line: _NextLine) -> bool:
@@ -149,7 +152,7 @@ class Expander:
         parameters = macro.parameters or ()
         is_variadic = parameters[-1:] == (VARIADIC,)
         arguments: list[list[Token]] = [[]]
-        depth = 0
+        depth, lines = 0, self._lines_pulled
         while (token := self._pull(stack, next_line, True)) and (depth or token.kind != ")"):
             self._spend(1)
             depth += (token.kind == "(") - (token.kind == ")")
@@ -168,6 +171,9 @@ class Expander:
             self._reporter.report(codes.MACRO_ARGUMENTS, name, message, Note("defined here", macro.span))
             self._give_up(stack, name, [])
             return None
+        if lines != self._lines_pulled and not self.calls_span_lines:
+            message = f"this call of macro '{macro.name}' must end on its own line"
+            self._reporter.report(codes.MACRO_ARGUMENTS, name, message)
         return max(token.end, name.end), dict(zip(parameters, arguments, strict=False))
 
     @staticmethod

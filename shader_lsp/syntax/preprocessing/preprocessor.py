@@ -78,6 +78,8 @@ class PreprocessorHooks:
     redefinition_code = codes.MACRO_REDEFINED
     includes_once = False  # as if each file had `#pragma once`
     repeats_macros = True  # whether a macro may be defined again in the same words
+    counts_lines = True  # whether it has `#line`, `__LINE__` and `__FILE__`
+    calls_span_lines = True  # whether a macro's arguments may go on in the next line
     condition: type[Condition] = Condition
 
     def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
@@ -121,6 +123,7 @@ class Preprocessor(Reporter):
         self.syntax = syntax
         self.environment = environment
         self.expander = Expander(environment, syntax.lexer, self, self._position_value)
+        self.expander.calls_span_lines = syntax.calls_span_lines
         self.segment.problems, self.segment.macro_uses = self.problems, self.expander.uses
         self.is_inside_item = False
         self._resolve = resolve
@@ -230,10 +233,11 @@ class Preprocessor(Reporter):
                 self._track_inactive(line[0])
             elif self._inactive_from is not None:
                 pass
-            elif name.text in _DIRECTIVES:
+            elif name.text in _DIRECTIVES and (name.text != "line" or self.syntax.counts_lines):
                 _DIRECTIVES[name.text](self, name, arguments)
             elif not self._run_for_language(line):
-                hint = did_you_mean(closest(name.text, [*_CONDITIONALS, *_DIRECTIVES, "pragma"]))
+                known = (*_CONDITIONALS, *_DIRECTIVES, "pragma")
+                hint = did_you_mean(closest(name.text, (each for each in known if each != name.text)))
                 self.report(codes.INVALID_DIRECTIVE, name, f"unknown directive '#{name.text}'{hint}")
         return False
 

@@ -163,6 +163,13 @@ def test_a_stage_with_another_stem_may_come_between(folder, output, codes):
     assert folder.codes(".") == codes
 
 
+@pytest.mark.parametrize(("output", "codes"), [("out vec3 eye;", []), ("", [UNFED])])
+def test_tessellation_takes_the_vertex_stage_that_is_named_for_it(folder, output, codes):
+    control = stage("layout(vertices = 3) out; in vec3 eye[];")
+    folder.write({"land.vert": stage(""), "land_tess.vert": stage(output), "land.tesc": control})
+    assert folder.codes(".") == codes
+
+
 @pytest.mark.parametrize(("semantic", "codes"), [("CENTRE", []), ("OTHER", [UNFED])])
 def test_a_hull_shaders_patch_function_feeds_the_domain_shader(folder, semantic, codes):
     shared = "struct V { float4 at : POSITION; }; struct P { float edges[3] : SV_TessFactor;"

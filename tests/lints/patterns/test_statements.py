@@ -14,7 +14,8 @@ FRAMES = {
     "wgsl": "var<private> x: f32; var<private> y: f32; var<private> v: vec3f;\n{}\nfn f(i: i32, n: i32, b: bool) {{"
     "\n{}\n}}\n",
 }
-SEVERITIES = {**{lint.code.name: "off" for lint in flow.LINTS}, "reversed-smoothstep": "hint"}
+HINTS = dict.fromkeys(("reversed-smoothstep", "self-assignment"), "hint")
+SEVERITIES = {**{lint.code.name: "off" for lint in flow.LINTS}, **HINTS}
 C, ALL = "glsl hlsl", "glsl hlsl wgsl"
 
 

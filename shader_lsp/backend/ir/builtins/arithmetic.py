@@ -3,7 +3,7 @@
 import math
 
 from shader_lsp.backend.ir.builder import Builder, constant
-from shader_lsp.backend.ir.builtins.registry import BuiltinCall, lowers
+from shader_lsp.backend.ir.builtins.registry import BuiltinCall, lower_as_they_are, lowers
 from shader_lsp.backend.ir.lowering import operators
 from shader_lsp.backend.ir.model import Value
 from shader_lsp.backend.ir.shapes import is_native, numeric, pair, part_type, scalar_of
@@ -37,9 +37,7 @@ def _extreme(call: BuiltinCall) -> Value:
     return call.b.each(f"{call.operation}Number" if skips_nan else call.operation, call.type, *call.values)
 
 
-@lowers("length|distance|cross|normalize|faceforward|reflect|refract|inverse")
-def _whole(call: BuiltinCall) -> Value:
-    return call.b.emit(call.operation, call.type, *call.values)
+lower_as_they_are("length|distance|cross|normalize|faceforward|reflect|refract|inverse")
 
 
 @lowers("clamp")

@@ -80,3 +80,8 @@ def lowers(*patterns: str) -> Callable[[Handler], Handler]:
         return handler
 
     return register
+
+
+def lower_as_they_are(*patterns: str) -> None:
+    """For operations that the IR has under the same names."""
+    lowers(*patterns)(lambda call: call.b.emit(call.operation, call.type, *call.values))

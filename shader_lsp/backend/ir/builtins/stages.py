@@ -3,7 +3,7 @@
 from shader_lsp.backend.ir.builder import constant, uint
 from shader_lsp.backend.ir.builtins import buffer_methods
 from shader_lsp.backend.ir.builtins.arithmetic import any_or_all
-from shader_lsp.backend.ir.builtins.registry import BuiltinCall, lowers
+from shader_lsp.backend.ir.builtins.registry import BuiltinCall, lower_as_they_are, lowers
 from shader_lsp.backend.ir.builtins.synchronization import Orders, barrier
 from shader_lsp.backend.ir.lowering.interface.builtin_inputs import upwards
 from shader_lsp.backend.ir.lowering.module_info import FIXED_TRANSFORM
@@ -13,12 +13,9 @@ from shader_lsp.backend.ir.shapes import scalar_of
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.types import FLOAT
 
-
-@lowers(
+lower_as_they_are(
     "Emit{,Stream}Vertex|End{,Stream}Primitive|SetMeshOutputsEXT|{begin,end}InvocationInterlock|helperInvocationEXT"
 )
-def _plain(call: BuiltinCall) -> Value:
-    return call.b.emit(call.operation, call.type, *call.values)
 
 
 @lowers("SetMeshOutputCounts")

@@ -3,7 +3,7 @@
 import re
 
 from shader_lsp.backend.ir.builder import Builder, uint
-from shader_lsp.backend.ir.builtins.registry import HANDLERS, BuiltinCall, lowers
+from shader_lsp.backend.ir.builtins.registry import HANDLERS, BuiltinCall, lower_as_they_are, lowers
 from shader_lsp.backend.ir.lowering.places import Place
 from shader_lsp.backend.ir.model import Detail, Value
 from shader_lsp.backend.ir.shapes import width_of
@@ -21,9 +21,7 @@ def across(b: Builder, op: str, type_: Type, value: Value, *others: Value, detai
     return b.construct(type_, [b.emit(op, column.type, column, *others, detail=detail) for column in b.parts(value)])
 
 
-@lowers("subgroup{Elect,All,Any,InverseBallot,BallotBitExtract,BallotFindLSB,BallotFindMSB}")
-def _plain(call: BuiltinCall) -> Value:
-    return call.b.emit(call.operation, call.type, *call.values)
+lower_as_they_are("subgroup{Elect,All,Any,InverseBallot,BallotBitExtract,BallotFindLSB,BallotFindMSB}")
 
 
 @lowers("subgroupQuad{All,Any}")

@@ -133,11 +133,6 @@ def _parenthesized(context: Context, node: Node) -> Expression:
     return c_rules.parenthesized(node, check_expression(context, node.expression))
 
 
-def _binary(context: Context, node: Node) -> Expression:
-    left, sign, right = node.children
-    return operators.binary(context, node, sign, check_expression(context, left), check_expression(context, right))
-
-
 def _assign(context: Context, node: Node) -> Expression:
     target, value = check_expression(context, node.left), check_expression(context, node.right)
     return operators.assign(context, node, node.operator, target, value)
@@ -145,11 +140,6 @@ def _assign(context: Context, node: Node) -> Expression:
 
 def _prefix(context: Context, node: Node) -> Expression:
     return operators.unary(context, node, node.operator, check_expression(context, node.operand))
-
-
-def _postfix(context: Context, node: Node) -> Expression:
-    symbol = "++" if node.kind == "increment" else "--"
-    return operators.step(context, node, symbol, check_expression(context, node.operand), is_prefix=False)
 
 
 def _select(context: Context, node: Node) -> Expression:
@@ -175,11 +165,6 @@ def _field(context: Context, node: Node) -> Expression:
 def _index(context: Context, node: Node) -> Expression:
     operand, subscript = node.children
     return access.index(context, node, check_expression(context, operand), check_expression(context, subscript))
-
-
-def _unsized(context: Context, node: Node) -> Expression:
-    operand = check_expression(context, node.base)
-    return context.reject(codes.SYNTAX_ERROR, node, "expected an index between '[' and ']'", operand)
 
 
 def _call(context: Context, node: Node) -> Expression:
@@ -266,16 +251,14 @@ _CHECKS: dict[str, Callable[[Context, Node], Expression]] = {
     NUMBER: _number,
     nodes.STRING: _string,
     "parenthesized": _parenthesized,
-    "binary": _binary,
+    "binary": c_rules.binary_check(check_expression, operators.binary),
     "assign": _assign,
     "prefix": _prefix,
-    "increment": _postfix,
-    "decrement": _postfix,
+    **c_rules.postfix_checks(check_expression, operators.step),
     "select": _select,
     "comma": _comma,
     "field": _field,
     "index": _index,
-    "unsized": _unsized,
     "call": _call,
     "spirv_type": _type_as_value,
     "cast": _cast,

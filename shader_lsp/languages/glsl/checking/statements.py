@@ -228,10 +228,6 @@ def _case(context: Context, node: Node, selector: Expression, seen: dict[object,
     return c_rules.case_of(context, node, label, seen)
 
 
-def _stray_label(context: Context, node: Node) -> None:
-    context.report(codes.MISPLACED_STATEMENT, node, f"'{node.kind}' must stand directly inside a 'switch'")
-
-
 def _stray_semicolon(context: Context, node: Node) -> None:
     if not context.item.is_broken:
         context.require(node, "stray-semicolon")
@@ -288,8 +284,8 @@ _CHECKS: dict[str, _Check] = {
     "for": _loop,
     "do": _do,
     "switch": _switch,
-    "case": _yielding_nothing(_stray_label),
-    "default": _yielding_nothing(_stray_label),
+    "case": _yielding_nothing(c_rules.stray_label),
+    "default": _yielding_nothing(c_rules.stray_label),
     "attributed": _attributed,
     "return": _return,
     "jump": _jump,

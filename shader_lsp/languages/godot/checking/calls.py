@@ -1,7 +1,7 @@
 """Calls of functions, given their checked arguments."""
 
 from shader_lsp.languages.godot.checking.context import Context
-from shader_lsp.languages.godot.rules import per_pixel
+from shader_lsp.languages.godot.rules import per_pixel, samplers
 from shader_lsp.languages.godot.rules.lvalues import check_writable
 from shader_lsp.languages.godot.rules.names import report_undeclared
 from shader_lsp.languages.godot.tables import builtins
@@ -33,6 +33,7 @@ def call(
         context.report(codes.NOT_CALLABLE, name, f"only Godot can call the processor function '{name.text}'")
     elif not function.operation:
         context.result.calls.append((context.function, function, context.span(name)))
+        samplers.check_arguments(context, function, arguments)
     operands = []
     for parameter, argument in zip(function.parameters, arguments, strict=True):
         if parameter.is_written:

@@ -72,6 +72,14 @@ def check_type(context: Context, node: Node) -> Type:
     return ERROR
 
 
+def reports_call(context: Context, value: Expression, what: str) -> bool:
+    """For a constant that Godot must work out as it parses."""
+    calls = (each for each in tree.walk(value) if isinstance(each, tree.Call))
+    if call := next(calls, None) if value.phase is Phase.CONSTANT else None:
+        context.report(codes.NOT_CONSTANT, call, f"Godot calls no function in {what}, not even '{call.function.name}'")
+    return call is not None
+
+
 def array_of(context: Context, where: Node, element: Type, sizes: list[Node]) -> Type:
     if not sizes:
         return element
@@ -82,6 +90,8 @@ def array_of(context: Context, where: Node, element: Type, sizes: list[Node]) ->
         return Array(element, None)
     size = check_expression(context, sizes[0])
     context.result.loose_expressions.append(size)
+    if reports_call(context, size, "an array's size"):
+        return ERROR
     if is_integer_scalar(size.type) and isinstance(length := size.constant, int) and length > 0:
         return Array(element, length)
     if not is_error(size.type) and (size.phase is not Phase.CONSTANT or size.value is not None):
@@ -119,11 +129,6 @@ def _list(context: Context, node: Node) -> Expression:
     return constructors.construct(context, node, Array(parts[0].type, None), parts)
 
 
-def _binary(context: Context, node: Node) -> Expression:
-    left, sign, right = node.children
-    return operators.binary(context, node, sign, check_expression(context, left), check_expression(context, right))
-
-
 def _assign(context: Context, node: Node) -> Expression:
     target = check_expression(context, node.left)
     return operators.assign(context, node, node.operator, target, check_value(context, node.right, target.type))
@@ -131,11 +136,6 @@ def _assign(context: Context, node: Node) -> Expression:
 
 def _prefix(context: Context, node: Node) -> Expression:
     return operators.unary(context, node, node.operator.kind, check_expression(context, node.operand))
-
-
-def _postfix(context: Context, node: Node) -> Expression:
-    symbol = "++" if node.kind == "increment" else "--"
-    return operators.step(context, node, symbol, check_expression(context, node.operand), is_prefix=False)
 
 
 def _select(context: Context, node: Node) -> Expression:
@@ -181,11 +181,6 @@ def _index(context: Context, node: Node) -> Expression:
     return context.folded(tree.Index(node.start, node.end, part, operand, index))
 
 
-def _unsized(context: Context, node: Node) -> Expression:
-    operand = check_expression(context, node.base)
-    return context.reject(codes.SYNTAX_ERROR, node, "expected an index between '[' and ']'", operand)
-
-
 def _call(context: Context, node: Node) -> Expression:
     callee, arguments = node.callee, [check_expression(context, each) for each in node.items]
     if callee.kind == "field" and callee.name.text == "length" and not arguments:
@@ -224,15 +219,13 @@ _CHECKS: dict[str, Callable[[Context, Node], Expression]] = {
     STRING: lambda context, node: context.reject(codes.SYNTAX_ERROR, node, "only 'hint_enum' takes strings"),
     "parenthesized": lambda context, node: c_rules.parenthesized(node, check_expression(context, node.expression)),
     "initializer_list": _list,
-    "binary": _binary,
+    "binary": c_rules.binary_check(check_expression, operators.binary),
     "assign": _assign,
     "prefix": _prefix,
-    "increment": _postfix,
-    "decrement": _postfix,
+    **c_rules.postfix_checks(check_expression, operators.step),
     "select": _select,
     "comma": _comma,
     "field": _field,
     "index": _index,
-    "unsized": _unsized,
     "call": _call,
 }

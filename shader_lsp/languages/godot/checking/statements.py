@@ -153,10 +153,6 @@ def _label(context: Context, node: Node, selector: Expression) -> Expression:
     return label
 
 
-def _stray_label(context: Context, node: Node) -> None:
-    context.report(codes.MISPLACED_STATEMENT, node, f"'{node.kind}' must stand directly inside a 'switch'")
-
-
 def _stray_semicolon(context: Context, node: Node) -> None:
     if not context.item.is_broken:
         fix = Fix("Remove ';'", context.span(node), ";", "")
@@ -202,8 +198,8 @@ _CHECKS: dict[str, Callable[[Context, Node], list[Statement] | None]] = {
     "for": _for,
     "do": _do,
     "switch": _switch,
-    "case": _stray_label,
-    "default": _stray_label,
+    "case": c_rules.stray_label,
+    "default": c_rules.stray_label,
     "return": _return,
     "jump": _jump,
     "stray_semicolon": _stray_semicolon,

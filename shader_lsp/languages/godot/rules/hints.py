@@ -1,7 +1,7 @@
 """The hints after a uniform's `:`."""
 
 from shader_lsp.languages.godot.checking.context import Context
-from shader_lsp.languages.godot.checking.expressions import check_expression
+from shader_lsp.languages.godot.checking.expressions import check_expression, reports_call
 from shader_lsp.languages.godot.codes import INVALID_HINT
 from shader_lsp.languages.godot.rules.names import report_outdated
 from shader_lsp.languages.godot.tables.words import Word, words
@@ -67,4 +67,6 @@ def _number(context: Context, node: Node) -> object:
     is_number = isinstance(value.type, Scalar) and value.type is not BOOL and value.phase is Phase.CONSTANT
     if not is_number and not is_error(value.type):
         context.report(codes.NOT_CONSTANT, value, "a hint needs a constant number")
+    else:
+        reports_call(context, value, "a hint")
     return value.constant

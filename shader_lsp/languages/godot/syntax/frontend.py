@@ -37,6 +37,8 @@ class GodotSyntax(Syntax[Place]):
     lexer = LEXER
     includes_once = True
     repeats_macros = False
+    counts_lines = False
+    calls_span_lines = False
     condition = GodotCondition
 
     def classify(self, tokens: list[Token], environment: Environment[Macro], reporter: Reporter) -> list[Token]:

@@ -105,11 +105,6 @@ def _prefix(context: Context, node: Node) -> Expression:
     return _overloaded(context, node, sign, sign.kind, operand) or operators.unary(context, node, sign.kind, operand)
 
 
-def _postfix(context: Context, node: Node) -> Expression:
-    symbol = "++" if node.kind == "increment" else "--"
-    return operators.step(context, node, symbol, check_expression(context, node.operand), is_prefix=False)
-
-
 def _select(context: Context, node: Node) -> Expression:
     condition, first, second = [
         check_expression(context, child) for child in (node.condition, node.then, node.otherwise)
@@ -173,11 +168,6 @@ def _index(context: Context, node: Node) -> Expression:
     return _indexed(context, node, check_expression(context, inner), check_expression(context, subscript_node))
 
 
-def _unsized(context: Context, node: Node) -> Expression:
-    operand = check_expression(context, node.operand)
-    return context.reject(codes.SYNTAX_ERROR, node, "expected an index between '[' and ']'", operand)
-
-
 def _indexed(context: Context, node: Node, operand: Expression, subscript: Expression) -> Expression:
     bracket = Span(context.anchor, node.end - 1, node.end)
     return _overloaded(context, node, bracket, "[]", operand, subscript) or access.index(
@@ -238,15 +228,13 @@ _CHECKS: dict[str, Callable[[Context, Node], Expression]] = {
     "binary": _binary,
     "assign": _assign,
     "prefix": _prefix,
-    "increment": _postfix,
-    "decrement": _postfix,
+    **c_rules.postfix_checks(check_expression, operators.step),
     "select": _select,
     "comma": _comma,
     "cast": _cast,
     "sizeof": _sizeof,
     "field": _field,
     "index": _index,
-    "unsized": _unsized,
     "call": _call,
     **dict.fromkeys(("compile", "assembly", "states"), misplaced_value),
 }
