@@ -28,6 +28,7 @@ from shader_lsp.semantics.model.symbols import (
 )
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import ERROR, Struct, Type, nesting_of
+from shader_lsp.semantics.statement_reuse import StatementLog
 from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment, Key, is_key
@@ -70,6 +71,7 @@ class CheckedItem(Generic[Summary]):
     summary: Summary | None = None
     declared: Mapping[str, object] = field(default_factory=dict)  # what it wrote to the table of globals
     memo: dict[object, Any] = field(default_factory=dict)  # what features have worked out from it alone
+    log: StatementLog | None = None  # if it is being edited
     flows: dict[Hashable, Any] | None = None  # kept here by `flow/summaries.py`
 
     @cached_property
@@ -100,9 +102,28 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         self.result: CheckedItem[Summary] = CheckedItem(item)
         self.scopes: list[dict[str, Shared | Own]] = []
         self.function: Function | None = None  # the one whose body is being checked
+        self.log: StatementLog | None = None
+        if item.predecessor:
+            (results, removed), stamp, item.predecessor = item.predecessor, environment.stamp.identity, None
+            earlier = next((each.log for each in results if each.log and each.log.stamp is stamp), None)
+            self.log = self.result.log = StatementLog(stamp, earlier, removed)
+
+    def tally(self) -> object:
+        """Changes whenever a simple statement adds to the language's own state. Such a one is never replayed."""
+        return None
+
+    def repeat_use(self, reference: Reference) -> None:
+        """For each use of a global variable in a statement that is replayed."""
+
+    def depend_on_order(self) -> None:
+        """Keeps the present statement from being replayed, as what it does depends on those before it."""
+        if self.log:
+            self.log.refuse()
 
     def finish(self) -> CheckedItem[Summary]:
         item = self.item
+        if self.log:
+            self.log.finish()
         if item.skipped_names:
             for name in item.skipped_names.difference(self._names_used_in_bodies()):
                 self.environment.set_state(_MAYBE_DECLARED.of(name), True)
@@ -138,6 +159,8 @@ class Checker(Reporter, Generic[State, Summary, Own]):
     def bind(self, name: str, meaning: Shared | Own) -> None:
         if self.scopes:
             self.scopes[-1][name] = meaning
+            if self.log:
+                self.log.note_binding(name)
         else:
             self.environment.set(name, meaning)
 

@@ -43,6 +43,10 @@ class Context:
     shown: tuple[AnalyzedFile, list[Diagnostic], list[Diagnostic]] | None = None  # the last two: extra, and all
     drift_rests: tuple[list[SourceFile], float] | None = None  # while the buffers are these, until that time
 
+    def drop_analysis(self) -> None:
+        """Once nothing holds it, the next can take over the statements of the edited function."""
+        self.latest = self.shown = self.reviewed = None
+
 
 class Contexts:
     """A keystroke reuses the plan. `review` catches up with what the new text or the disk says, when typing rests."""
@@ -65,6 +69,7 @@ class Contexts:
         context = self._context(document)
         if context.latest and context.latest[0] is document.file:
             return context.latest[1]
+        context.drop_analysis()
         analyzed = run_plan(self._workspace, context.plan, document.file, context.includes)
         while analyzed is None:  # the includer no longer reads this header; a new plan finds one that does, or none
             context = self._by_key[document.key] = self._planned(document)
@@ -136,7 +141,7 @@ class Contexts:
         uris = []
         for context in self._by_key.values():
             if context.plan.path != path and context.includes.has_read(path):
-                context.latest = None
+                context.drop_analysis()
                 uris.append(context.planned_for.uri)
         return list(dict.fromkeys(uris))
 

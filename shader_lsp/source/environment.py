@@ -6,7 +6,9 @@ if every name that it read (misses included) has an equal value now, its old res
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import filterfalse
 from typing import Any, Generic
@@ -107,7 +109,8 @@ class Environment(Generic[Meaning]):
         self._reads: set[str] = set()
         self._read_all = False
         self._listings_left = _LISTINGS_KEPT
-        self._overwritten: dict[str, Any] = {}
+        self.written: dict[str, Any] = {}  # by the present step, with the values before it
+        self.writes_made = 0
 
     def get(self, name: str) -> Meaning | None:
         self._reads.add(name)
@@ -121,6 +124,16 @@ class Environment(Generic[Meaning]):
         """For a caller that then looks into `table` itself."""
         self._reads.update(names)
 
+    @contextmanager
+    def reads_apart(self) -> Iterator[AbstractSet[str]]:
+        """Gives the names that a part of the step reads."""
+        outer, self._reads = self._reads, set()
+        try:
+            yield self._reads
+        finally:
+            outer |= self._reads
+            self._reads = outer
+
     def all_names(self) -> Iterable[str]:
         """Makes the step depend on the whole table, so use it only to word an error."""
         self._read_all = True
@@ -130,7 +143,8 @@ class Environment(Generic[Meaning]):
         self.set(key.name, value)  # type: ignore[arg-type]
 
     def set(self, name: str, value: Meaning | None) -> None:
-        self._overwritten.setdefault(name, self.table.get(name))
+        self.written.setdefault(name, self.table.get(name))
+        self.writes_made += 1
         if value is None:
             self.table.pop(name, None)
         else:
@@ -138,14 +152,14 @@ class Environment(Generic[Meaning]):
 
     def take_back_writes(self) -> dict[str, object]:
         """Undoes the step's writes so far, and returns them. What it has read still counts."""
-        writes = {name: self.table.get(name) for name in self._overwritten}
-        for name, value in self._overwritten.items():
+        writes = {name: self.table.get(name) for name in self.written}
+        for name, value in self.written.items():
             self.set(name, value)
-        self._overwritten = {}
+        self.written = {}
         return writes
 
     def finish_step(self) -> Trace:
-        table, before = self.table, self._overwritten
+        table, before = self.table, self.written
         names = tuple(self._reads)
         now = map(table.get, names)
         values = list(map(before.get, names, now) if before else now)
@@ -155,7 +169,7 @@ class Environment(Generic[Meaning]):
             added = {name for name, value in before.items() if value is None}
             trace.listing = names, list(filterfalse(added.__contains__, table))
             self._listings_left -= 1
-        self._reads, self._read_all, self._overwritten = set(), False, {}
+        self._reads, self._read_all, self.written = set(), False, {}
         if writes:
             self._advance(writes)
         return trace

@@ -53,6 +53,13 @@ class ItemSplitter:
             elif self._depth == 0:
                 self.cut(len(self.pending))
 
+    def keeps_together(self, item: list[Token], statements: list[Token]) -> bool:
+        """Whether the statements would leave the item whole, somewhere within its braces."""
+        opener = next(index for index, token in enumerate(item) if token.kind == "{")
+        self.pending, self._depth, self._opener = item[: opener + 1], 2, item[opener]
+        self.feed(statements)
+        return not self.items and self._depth == 2
+
     def cut(self, count: int) -> None:
         if count:
             self.items.append(self.pending[:count])

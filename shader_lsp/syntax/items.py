@@ -14,7 +14,7 @@ from shader_lsp.syntax.parsing.recovery import repair
 from shader_lsp.syntax.parsing.unknown_macros import without_macro_lines
 from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT, Preprocessor
-from shader_lsp.syntax.segments import Change, Edited, Item, Segment
+from shader_lsp.syntax.segments import Item, Segment
 
 _COMMENT_AHEAD = re.compile(r"[\s\ufeff]*+/[/*]").match
 
@@ -59,28 +59,6 @@ def read_comments(syntax: Syntax, environment: Environment[Macro], text: str, st
     return segment
 
 
-def reread_segment(syntax: Syntax, environment: Environment[Macro], edited: Edited, file_text: str) -> Segment | None:
-    """The edited segment as it is now, if its language can get there without reading all of it."""
-    old, offset = edited.segment, edited.offset
-    start, end, shift = Change.between(edited.file_text, file_text)
-    if start < offset or end >= offset + old.length:
-        return None
-    text = file_text[offset : offset + old.length + shift]
-    if not (parsed := syntax.reparse(old.items[0], text, Change(start - offset, end - offset, shift))):
-        return None
-    segment = Segment()
-    item = Item(segment.anchor, *parsed)
-    _annotate(item, syntax, environment)
-    segment.length, segment.items, segment.hints = len(text), [item], item.hints
-    segment.trace = environment.finish_step()
-    return segment
-
-
-def _annotate(item: Item, syntax: Syntax, environment: Environment[Macro]) -> None:
-    item.lacks_context = bool(environment.state(LACKS_CONTEXT))
-    syntax.annotate(item, environment)
-
-
 def _parse_item(syntax: Syntax, tokens: list[Token], lines: Lines, preprocessor: Preprocessor) -> Item | None:
     environment = preprocessor.environment
     tokens = syntax.classify(tokens, environment, preprocessor)
@@ -97,7 +75,8 @@ def _parse_item(syntax: Syntax, tokens: list[Token], lines: Lines, preprocessor:
         item.recovered_ranges, item.skipped_names = repaired.recovered_ranges, repaired.skipped_names | macro_names
     else:
         return None
-    _annotate(item, syntax, environment)
+    item.lacks_context = bool(environment.state(LACKS_CONTEXT))
+    syntax.annotate(item, environment)
     return item
 
 

@@ -10,14 +10,14 @@ from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.item_splitter import ItemSplitter
 from shader_lsp.syntax.lexer import Lexer
-from shader_lsp.syntax.nodes import Node, Token
+from shader_lsp.syntax.nodes import Token
 from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.parsing.parser import Parser
 from shader_lsp.syntax.parsing.tables import load_tables
 from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.preprocessing.preprocessor import PreprocessorHooks
 from shader_lsp.syntax.preprocessing.warning_switches import WarningSwitch
-from shader_lsp.syntax.segments import Change, Item, State
+from shader_lsp.syntax.segments import Item, State
 
 
 class Syntax(PreprocessorHooks, ABC, Generic[State]):
@@ -30,6 +30,7 @@ class Syntax(PreprocessorHooks, ABC, Generic[State]):
     is_c_like = True
     has_directives = False  # lines that start with `#`, though it has no C preprocessor
     holes: re.Pattern[str] | None = None  # a word with a part that a host fills in, by a search for that very text
+    statement_frame = ""  # an empty function, in which edited statements are parsed; if a language has none, all are
 
     @cached_property
     def parser(self) -> Parser:
@@ -51,12 +52,11 @@ class Syntax(PreprocessorHooks, ABC, Generic[State]):
         """Raw tokens with the brackets of templates as `_OPEN` and `_CLOSE`; None if that depends on declarations."""
         return None
 
-    def reparse(self, item: Item[State], text: str, change: Change) -> tuple[list[Token], Node] | None:
-        """A sound item's tokens and tree for its segment's changed text, if there is a short way to them.
-
-        Only for a language with no preprocessor, as macros and directives are not carried over.
-        """
-        return None
+    def classifies_statements_alone(
+        self, tokens: list[Token], removed: list[Token], environment: Environment[Macro]
+    ) -> bool:
+        """Whether each statement of an item gets the same kinds in `statement_frame`, and did when it had `removed`."""
+        return True
 
     def warning_switches(self, directive: list[Token]) -> list[WarningSwitch]:
         """What one of a segment's `kept_directives` does to warnings. Asked only if `SWITCHED_CODES` is set."""

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple
+from weakref import WeakSet
 
 from typing_extensions import TypeVar
 
@@ -26,6 +28,13 @@ VARIANTS_KEPT = 4  # results kept for one piece of text, which differ in the sta
 State = TypeVar("State", default=Any)
 
 
+class Predecessor(NamedTuple):
+    """What an item that is being edited has taken over from its last version, for its first check to use up."""
+
+    results: list[Any]  # the checker's
+    removed_words: set[str]  # those of the statements that have gone
+
+
 @dataclass(slots=True, eq=False)
 class Item(Generic[State]):
     """One top-level declaration: the unit of parsing and checking."""
@@ -43,6 +52,7 @@ class Item(Generic[State]):
     skipped_names: set[str] = field(default_factory=set)
     # The checker's results for it, latest first.
     checks: list[tuple[Trace, object]] = field(default_factory=list)
+    predecessor: Predecessor | None = None
 
 
 class IncludeRequest(NamedTuple):
@@ -159,6 +169,11 @@ class Segment:
         self.state_before: FileState | None = None
         self.state_after: FileState | None = None
 
+    def retire(self) -> None:
+        """Another segment has taken over its tokens and nodes."""
+        self.__del__()
+        self.items, self.length = [], 0
+
     def __del__(self) -> None:
         for item in self.items:
             item.checks.clear()  # they refer back to the item
@@ -190,6 +205,13 @@ class Edited(NamedTuple):
     file_text: str
 
 
+class Lease:
+    """Lives as long as a unit and its copies do, and so tells which segments are in use."""
+
+    def __init__(self, placements: list[tuple[Segment, Any, int]]) -> None:
+        self.placements = placements
+
+
 class FileSegments:
     """The segments that are known for one file, by offset."""
 
@@ -198,6 +220,7 @@ class FileSegments:
         self.at: dict[int, list[Segment]] = {}
         self.edited: Edited | None = None  # the latest
         self.whole: object = None  # what a reader has made of all of them
+        self.leases: WeakSet[Lease] = WeakSet()
         self.version = object()  # a new one whenever segments are dropped
         self._held: set[Anchor] | None = None  # those in `at`, once `borrow` has needed them
 
@@ -222,6 +245,9 @@ class FileSegments:
                 kept[offset] = whole
         self.text, self.at, self.whole, self.version = text, kept, None, object()
         self._held = None
+
+    def is_in_use(self, segment: Segment) -> bool:
+        return any(segment in map(itemgetter(0), lease.placements) for lease in self.leases)
 
     def add(self, offset: int, segment: Segment) -> None:
         variants = self.at[offset] = [segment, *self.at.get(offset, ())]

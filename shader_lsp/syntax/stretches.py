@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 from typing import Any
 
 from shader_lsp.source.environment import Leap, Stamp
@@ -45,6 +46,8 @@ class SegmentStretch:
         # Equal text is not enough: a file may have it twice, and each place needs its own anchors.
         first, last = self.segments[0], self.segments[-1]
         if first not in known.at.get(offset, ()) or last not in known.at.get(offset + self.length - last.length, ()):
+            return False
+        if not all(map(attrgetter("length"), self.segments)):  # one has been retired
             return False
         if text is self._text and offset == self._offset:
             return True

@@ -17,7 +17,7 @@ from shader_lsp.source.problems import Code, Problem, Unknown
 from shader_lsp.source.source_map import ProgramFile
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import Location, SourceFile
-from shader_lsp.syntax.items import read_comments, read_segment, reread_segment
+from shader_lsp.syntax.items import read_comments, read_segment
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.preprocessing.macros import NOWHERE, Macro, MacroUse
@@ -29,11 +29,13 @@ from shader_lsp.syntax.segments import (
     IncludeRequest,
     IncludeResolver,
     Item,
+    Lease,
     Segment,
     State,
     find_include,
     place_of,
 )
+from shader_lsp.syntax.splicing import spliced
 from shader_lsp.syntax.stretches import Answer, HeaderStretch, SegmentStretch, can_join
 
 _HEADERS_SEARCHED = 16
@@ -109,6 +111,7 @@ class Unit(Generic[State]):
     stretches: list[SegmentStretch] = field(default_factory=list)
     headers: list[HeaderStretch] = field(default_factory=list)
     root_placements: list[Placement] | None = None
+    lease: Lease | None = None
     includer: SourceFile | None = None  # the root, if it is not the file in focus
 
     @property
@@ -232,6 +235,7 @@ class UnitReader:
 
     def read(self, file: SourceFile, preludes: Preludes = NO_PRELUDES) -> Unit:
         unit, root = Unit(file, final_state=self._environment.table, root_placements=[]), Inclusion(file, None)
+        unit.lease = self._lease = Lease(unit.placements)
         if len(file.text) > limits.FILE_BYTES:  # in an editor, or on standard input
             message = f"this file is larger than {limits.FILE_BYTES >> 20} MiB, and is not checked"
             unit.problems.append(Problem(codes.LIMIT_EXCEEDED, message, NOWHERE))
@@ -250,7 +254,7 @@ class UnitReader:
     def _read_file(self, unit: Unit, inclusion: Inclusion, depth: int, offset: int = 0, end: int | None = None) -> int:
         """Reads the segments that start between the offsets, and returns where the last one ends."""
         file = inclusion.file
-        known = self._cache.of(self._syntax, file)
+        known = self._segments_of(file)
         size, state = len(file.text) if end is None else end, FileState()
         self._versions[file] = known.version
         while offset < size:
@@ -266,6 +270,11 @@ class UnitReader:
                 self._include(unit, last.include, file, depth)
         unit.problems += state.unclosed()
         return offset
+
+    def _segments_of(self, file: SourceFile) -> FileSegments:
+        known = self._cache.of(self._syntax, file)
+        known.leases.add(self._lease)
+        return known
 
     def _leap(
         self, key: object, known: FileSegments, file: SourceFile, offset: int, size: int, state: FileState
@@ -344,7 +353,9 @@ class UnitReader:
         syntax, environment, edited = self._syntax, self._environment, known.edited
         if segment := read_comments(syntax, environment, file.text, offset):
             return segment
-        if edited and edited.offset == offset and (segment := reread_segment(syntax, environment, edited, file.text)):
+        is_free = edited and edited.offset == offset and not known.is_in_use(edited.segment)
+        if edited and is_free and (segment := spliced(syntax, environment, edited, file.text, state)):
+            known.edited = None
             return segment
         preprocessor = Preprocessor(syntax, environment, self._resolve, file, offset, state)
         return read_segment(syntax, preprocessor, Lines(file.text, offset))
@@ -406,7 +417,7 @@ class UnitReader:
     def _has_same_files(self, header: HeaderStretch) -> bool:
         versions = header.versions.items()
         return header.has_same_includes(self._find) and all(
-            self._cache.of(self._syntax, file).version is version for file, version in versions
+            self._segments_of(file).version is version for file, version in versions
         )
 
     def _resolve(self, request: IncludeRequest, includer: SourceFile) -> SourceFile | None:

@@ -4,7 +4,9 @@ import random
 import re
 
 from shader_lsp.api.views import VIEWS
+from shader_lsp.ide.cursor import own_items
 from shader_lsp.ide.hover.describe import hover
+from shader_lsp.semantics.model import tree
 from tests.support.snippets import Shader
 
 _PIECE = re.compile(r"\w+|\s+|.")
@@ -67,3 +69,57 @@ def check_random_edits(seed, name, files, fragments, steps=25, **settings):
         context = f"seed {seed}, step {step}:\n{texts[target]}"
         assert "internal-error" not in shader.codes, context
         assert observed(shader, offsets) == observed(Shader(texts[name], name, texts, **settings), offsets), context
+
+
+def _shape(node):
+    return node.kind, node.text, node.start, node.end, [_shape(child) for child in node.children]
+
+
+def everything(shader):
+    """What a user can see, and the tokens, trees and references that further features work from."""
+    analysis, inside = shader.analysis, []
+    for checked, base in own_items(analysis):
+        references = [
+            (each.start, each.end, each.role, _place(analysis.declaration_of(each.symbol)))
+            for each in checked.references
+        ]
+        nodes = [
+            (type(node), node.start, node.end, _place(analysis.declaration_of(getattr(node, "variable", None))))
+            for root in checked.nodes
+            for node in tree.walk(root)
+        ]
+        calls = [(callee.name, span[1:]) for _, callee, span in checked.calls]
+        inside += base, list(map(_shape, checked.item.tokens)), _shape(checked.item.tree), references, nodes, calls
+    for segment, _ in analysis.unit.own_placements():
+        inside += segment.expanded, segment.inactive, sorted((use.name.start, use.end) for use in segment.macro_uses)
+    hints = [(each.code, each.message, _place(each.location)) for each in shader.analyzed.diagnostics(hints=True)]
+    return observed(shader, []), hints, inside
+
+
+def check_statement_edits(seed, name, text, statements, steps, files=None):
+    """Edits the indented lines of a text at random. Gives how many of the edits could reuse statements."""
+    rng, original, reused = random.Random(seed), text.splitlines(keepends=True), 0
+    shader, lines = Shader(text, name, files, lints=True), original[:]
+    for step in range(steps):
+        before, indented = lines[:], [index for index, line in enumerate(lines) if line[0] in " \t"]
+        at = rng.choice(indented)
+        near = lines[rng.choice([each for each in indented if abs(each - at) < 12])]
+        margin = lines[at][: -len(lines[at].lstrip(" \t"))]
+        match rng.randrange(6):
+            case 0:
+                del lines[at]
+            case 1:
+                lines.insert(at, near)
+            case 2:
+                lines[at] = _edited(lines[at][:-1], rng, statements) + "\n"
+            case _:
+                lines.insert(at, f"{margin}{rng.choice(statements)}\n")
+        for version in (lines, before) if rng.random() < 0.3 else (lines,):
+            shader.set_text("".join(version))
+            reused += any(checked.log for checked in shader.analysis.rechecked)
+            fresh = Shader(shader.text, name, files, lints=True)
+            assert everything(shader) == everything(fresh), f"seed {seed}, step {step}:\n{shader.text}"
+        lines = before if shader.analysis.unit.problems or version is before else lines
+        if rng.random() < 0.2:  # one directive in a function is enough to rule out all reuse
+            shader.set_text("".join(lines := original[:]))
+    return reused

@@ -47,7 +47,11 @@ class Shader:
         return file
 
     def set_text(self, text):
-        self.text = text
+        self.text, self.analyzed, self.analysis = (
+            text,
+            None,
+            None,
+        )  # as the server does, which lets statements be reused
         self.analyzed = analyze(self.workspace, self.write(self.name, text), self._settings_for(text))
         self.analysis = self.analyzed.analysis
 

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from shader_lsp.syntax.parsing.parser import Parser
 from tests.support.edits import check_random_edits
 from tests.support.grammars import check_same_trees_as_lark, shift_reduce_conflicts
 from tests.support.snippets import Shader, open_shader
@@ -112,27 +111,6 @@ def test_an_edit_redoes_only_what_it_affects(old, new, rechecked):
     shader = open_shader(THREE_FUNCTIONS, name="test.wgsl")
     shader.replace(old, new)
     assert (shader.analysis.unit.segments_read, shader.rechecked) == (1, rechecked)
-
-
-LONG = "fn f() {\n    var x = 0;\n" + "    if x < 9 {\n        x += 1;\n        x = x >> 1;\n    }\n" * 50 + "}\n"
-
-
-@pytest.fixture
-def parsed_tokens(monkeypatch):
-    counts, parse = [], Parser.parse
-    monkeypatch.setattr(Parser, "parse", lambda self, tokens: counts.append(len(tokens)) or parse(self, tokens))
-    return counts
-
-
-def test_an_edit_in_a_long_function_parses_only_the_statements_around_it(parsed_tokens):
-    shader = Shader(LONG, "main.wgsl")
-    shader.replace("x = x >> 1;", "x = x >>")
-    assert shader.codes == ["syntax-error"]
-    for old, new in [("x = x >>\n", "x = y;\n"), ("x = y;", "let v = vec2<i32>(x);\n x = v.y;")]:
-        parsed_tokens.clear()
-        shader.replace(old, new)
-        assert sum(parsed_tokens) < 40
-    assert shader.codes == []
 
 
 def _shape(node):

@@ -58,8 +58,12 @@ class Context(Checker[LanguageVersion, Summary, Never]):
 
     @property
     def summary(self) -> Summary:
+        self.depend_on_order()
         self.noted = self.noted or Summary()
         return self.noted
+
+    def tally(self) -> object:
+        return len(self.unwritten)
 
     def allows(self, construct: str) -> bool:
         """`construct` is a key of tables/constructs.txt."""

@@ -42,8 +42,12 @@ def check_statement(context: Context, node: Node) -> list[Statement]:
 
 def _sequence(context: Context, nodes: list[Node]) -> list[Statement]:
     statements: list[Statement] = []
+    log = context.log
     for node in nodes:
-        statements += _CHECKS[node.kind](context, node)
+        if log and node.kind in ("declaration", "evaluate"):
+            statements += log.check(context, node, check_statement)
+        else:
+            statements += _CHECKS[node.kind](context, node)
     return statements
 
 

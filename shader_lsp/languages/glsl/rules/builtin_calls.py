@@ -21,6 +21,7 @@ def check_place(context: Context, call: tree.Call) -> None:
     is_interlock = operation in (_BEGIN, _END)
     if not (is_interlock or (operation == "barrier" and context.stage is Stage.TESS_CONTROL)):
         return
+    context.depend_on_order()
     if problem := _place_problem(context) or (is_interlock and _order_problem(context, operation)):
         subject = f"'{call.function.name}()'" + ("" if is_interlock else " in a tessellation control shader")
         context.report(codes.MISPLACED_STATEMENT, call, f"{subject} {problem}")

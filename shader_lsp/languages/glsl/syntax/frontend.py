@@ -20,6 +20,7 @@ class GlslSyntax(Syntax[LanguageVersion]):
     grammar = "glsl"
     keywords = token_kinds.keyword_kinds()
     lexer = LEXER
+    statement_frame = "void f() {}"
 
     def classify(self, tokens: list[Token], environment: Environment[Macro], reporter: Reporter) -> list[Token]:
         token_kinds.classify(tokens, directives.current_version(environment))

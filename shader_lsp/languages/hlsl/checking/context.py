@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from itertools import chain
 from typing import TypeVar
 
@@ -102,6 +102,14 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
     @abstractmethod
     def instance(self, template: Template, arguments: list[TemplateArgument], where: Node) -> Meaning:
         """The type or variable that the template gives; `ERROR` if it gives none."""
+
+    def tally(self) -> object:
+        body, summary = self.body, self.summary
+        if body.dispatches_mesh:  # a second such call would not show
+            return object()
+        lists = (getattr(summary, each.name) for each in fields(summary))
+        sizes = [len(each) for each in (body.overruns, body.inner_changes, *lists) if isinstance(each, Sized)]
+        return sizes, self.instances_made
 
     def state(self, key: Key[tuple[_T, ...]]) -> tuple[_T, ...]:
         """A tuple in the environment; empty if it is not there."""
@@ -226,6 +234,8 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
             self.append_state(_USING, (self.namespace, prefix))
         elif isinstance(used := self.scopes[-1].setdefault(_USING.name, UsedNamespaces()), UsedNamespaces):
             used.prefixes.append(prefix)
+            if self.log:
+                self.log.turn_off()
 
     def check_new_name(self, name: Node) -> None:
         compiler = self.version.compiler

@@ -53,10 +53,10 @@ class _Variables:
         self._tokens = tokens
 
     def __contains__(self, name: str) -> bool:
-        return name in self._names
+        return name in self.names
 
     @cached_property
-    def _names(self) -> set[str]:
+    def names(self) -> set[str]:
         tokens = self._tokens
         return {
             name.text
@@ -65,6 +65,15 @@ class _Variables:
             and following.kind in _AFTER_VARIABLE
             and not any(token.text == "typedef" for token in tokens[max(index - 3, 0) : index])
         }
+
+
+def is_local(tokens: list[Token], environment: Environment[Macro]) -> bool:
+    """Whether no statement's marks depend on the variables that another declares."""
+    texts = [token.text for token in tokens]
+    if "typename" in texts or "template" in texts or "])(" in "".join(texts):
+        return False
+    names = _Variables(tokens).names
+    return not any(is_type_name(name, environment) or environment.state(_TEMPLATE.of(name)) for name in names)
 
 
 def mark_templates(tokens: list[Token], environment: Environment[Macro]) -> list[Token]:

@@ -29,6 +29,7 @@ class HlslSyntax(Syntax[ItemState]):
     grammar = "hlsl"
     keywords = dict.fromkeys(sorted(keywords.QUALIFIERS), keywords.QUALIFIER) | keywords.KINDS
     lexer = LEXER
+    statement_frame = "void f() {}"
     splitter = HlslItemSplitter
     redefinition_code = hlsl_codes.MACRO_REDEFINED
 
@@ -64,6 +65,11 @@ class HlslSyntax(Syntax[ItemState]):
             pass_over_effects(tokens, reporter)
         disambiguation.mark_casts(tokens, environment, parameters)
         return tokens
+
+    def classifies_statements_alone(
+        self, tokens: list[Token], removed: list[Token], environment: Environment[Macro]
+    ) -> bool:
+        return not environment.state(READS_EFFECTS) and disambiguation.is_local([*tokens, *removed], environment)
 
     def annotate(self, item: Item[ItemState], environment: Environment[Macro]) -> None:
         item.state = pragmas.matrix_orders(item, environment)

@@ -154,6 +154,7 @@ def function_instance(
 ) -> Instance | None:
     """The signature that a call gives the template. None if the arguments do not make one, which is no error yet."""
     key = generic.template, tuple(given), tuple(types)
+    context.depend_on_order()  # only the first call that has these types looks anything up
     if key not in context.signatures:
         assert generic.template is not None
         context.signatures[key] = _deduced(context, generic.template, given, types, where)

@@ -13,11 +13,12 @@ from shader_lsp.languages.wgsl.syntax.item_dependencies import ItemDependencies
 from shader_lsp.languages.wgsl.tables.compilers import NAGA, compiler_for
 from shader_lsp.languages.wgsl.tables.words import words_of
 from shader_lsp.languages.wgsl.types.arithmetic import ROUNDING, STRICT
+from shader_lsp.languages.wgsl.types.memory_views import MODULE_STORAGES
 from shader_lsp.languages.wgsl.types.printer import PRINTER
 from shader_lsp.semantics.checker import CheckedItem, Checker, Shared, declared_here
 from shader_lsp.semantics.flow.exits import Exits
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Alias, Role, Variable
+from shader_lsp.semantics.model.symbols import Alias, Reference, Role, Variable
 from shader_lsp.semantics.model.types import ERROR, Struct, Type
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment, Key
@@ -96,6 +97,17 @@ class Context(Checker[ItemDependencies, list[Summary], Never]):
             self.problems = [each for each in self.problems if each.code not in _EXTENSIBLE]
         return super().finish()
 
+    def tally(self) -> object:
+        summary = self.summary
+        if self.has_skipped_code or summary.view_sizes:  # a second cause would not show
+            return object()
+        return len(self.result.calls), len(summary.stage_limits), len(summary.pointers), len(self.severities)
+
+    def repeat_use(self, reference: Reference) -> None:
+        variable, used = reference.symbol, self.summary.variables
+        if variable not in used and isinstance(variable, Variable) and variable.qualifiers.storage in MODULE_STORAGES:
+            used[variable] = self.span(reference)
+
     def report_value(self, where: Extent, message: str, code: Code = wgsl_codes.INVALID_CONSTANT) -> None:
         """Reports an error that only evaluating the expression would meet."""
         if not self.is_unevaluated:
@@ -130,6 +142,7 @@ class Context(Checker[ItemDependencies, list[Summary], Never]):
 
     def is_first(self, key: str) -> bool:
         """For errors that are worth one report in an item."""
+        self.depend_on_order()
         is_first = key not in self._reported
         self._reported.add(key)
         return is_first

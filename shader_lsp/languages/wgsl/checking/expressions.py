@@ -11,11 +11,10 @@ from shader_lsp.languages.wgsl.rules import limits
 from shader_lsp.languages.wgsl.rules.limits import check_expression_depth
 from shader_lsp.languages.wgsl.syntax.frontend import BOOLEAN
 from shader_lsp.languages.wgsl.types.conversions import concrete
-from shader_lsp.languages.wgsl.types.memory_views import view_of
+from shader_lsp.languages.wgsl.types.memory_views import MODULE_STORAGES, view_of
 from shader_lsp.languages.wgsl.types.names import OverrideArray
 from shader_lsp.semantics.access import member_of, swizzle_of
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Phase, Variable
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import (
@@ -36,7 +35,6 @@ from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import NAME, NUMBER, Node, Token
 
 _LETTERS = ("xyzw", "rgba")
-_MODULE_STORAGES = {Storage.PRIVATE, Storage.WORKGROUP, Storage.UNIFORM, Storage.BUFFER}
 
 
 def check_value(context: Context, node: Node) -> Expression:
@@ -54,7 +52,7 @@ def _name(context: Context, name: Node) -> Expression:
     if not isinstance(variable, Variable):
         return _not_a_value(context, name, name)
     context.add_reference(name, variable)
-    if variable.qualifiers.storage not in _MODULE_STORAGES:
+    if variable.qualifiers.storage not in MODULE_STORAGES:
         return tree.name_of(variable, name)
     if variable not in context.summary.variables:
         context.summary.variables[variable] = context.span(name)

@@ -45,6 +45,7 @@ _SIMPLE: dict[str, Callable[[Context, Node], tree.Statement | None]] = {
     "function": _nested_declaration,
     SKIPPED: lambda context, node: None,
 }
+_REPLAYED = frozenset(("var", "let", "const", "assign", "increment", "phony", "evaluate"))
 _MISPLACED = {
     "continuing": "'continuing' must be the last thing in a 'loop'",
     "break_if": "'break if' must be the last thing in a 'continuing' block",
@@ -70,6 +71,10 @@ def _scope(context: Context) -> Iterator[None]:
     context.scopes.pop()
 
 
+def _simple(context: Context, node: Node) -> list[tree.Statement]:
+    return [statement] if (statement := _SIMPLE[node.kind](context, node)) else []
+
+
 def _sequence(context: Context, where: Node, nodes: list[Node]) -> tree.Compound:
     # There is a set of filters for each statement around this one, and one for the function.
     if len(context.filters) - (not nodes) > limits.STATEMENT_DEPTH and context.is_first("statement depth"):
@@ -77,6 +82,7 @@ def _sequence(context: Context, where: Node, nodes: list[Node]) -> tree.Compound
         context.report(codes.LIMIT_EXCEEDED, nodes[0] if nodes else where, message)
     statements = []
     is_reached = should_warn = True
+    log = context.log
     for node in nodes:
         if not is_reached and should_warn:
             should_warn = False
@@ -84,7 +90,9 @@ def _sequence(context: Context, where: Node, nodes: list[Node]) -> tree.Compound
                 code = wgsl_codes.filtered(wgsl_codes.UNREACHABLE_CODE, severity)
                 context.report(code, node, "this code is never reached")
         if node.kind in _SIMPLE:
-            if statement := _SIMPLE[node.kind](context, node):
+            if log and node.kind in _REPLAYED:
+                statements += log.check(context, node, _simple)
+            elif statement := _SIMPLE[node.kind](context, node):
                 statements.append(statement)
             continue
         statements.append(_CONTROL[node.kind](context, node))

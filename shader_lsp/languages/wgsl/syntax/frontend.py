@@ -2,18 +2,17 @@
 
 from shader_lsp.languages.wgsl.syntax.foreign_syntax import translated
 from shader_lsp.languages.wgsl.syntax.item_dependencies import ItemDependencies
-from shader_lsp.languages.wgsl.syntax.item_splitter import ONLY_GLOBAL, WgslItemSplitter
+from shader_lsp.languages.wgsl.syntax.item_splitter import WgslItemSplitter
 from shader_lsp.languages.wgsl.syntax.lexer import LEXER
-from shader_lsp.languages.wgsl.syntax.reparsing import reparsed
 from shader_lsp.languages.wgsl.syntax.templates import discover_templates
 from shader_lsp.languages.wgsl.tables.words import words_of
 from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.nodes import Node, Token
+from shader_lsp.syntax.nodes import Token
 from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.preprocessing.macros import Macro
-from shader_lsp.syntax.segments import Change, Item
+from shader_lsp.syntax.segments import Item
 
 BOOLEAN = "BOOLEAN"
 
@@ -43,6 +42,7 @@ class WgslSyntax(Syntax[ItemDependencies]):
     has_preprocessor = False
     is_c_like = False
     lexer = LEXER
+    statement_frame = "fn f() {}"
 
     def classify(self, tokens: list[Token], environment: Environment[Macro], reporter: Reporter) -> list[Token]:
         return _classified(tokens)
@@ -52,20 +52,6 @@ class WgslSyntax(Syntax[ItemDependencies]):
 
     def translate(self, tokens: list[Token], lines: Lines, reporter: Reporter) -> list[Token]:
         return translated(tokens, lines, reporter)
-
-    def reparse(self, item: Item[ItemDependencies], text: str, change: Change) -> tuple[list[Token], Node] | None:
-        return reparsed(item, text, change, self._parse_statements)
-
-    def _parse_statements(self, text: str, offset: int) -> tuple[list[Token], list[Node]] | None:
-        tokens = self.lexer.tokens(text, offset)
-        if not tokens or not ONLY_GLOBAL.isdisjoint([token.text for token in tokens]):
-            return None
-        *opening, closing = self.lexer.tokens("fn f() {}")
-        framed = _classified([*opening, *tokens[:-1], closing])
-        if (tree := self.parser.parse(framed)) is None:
-            return None
-        function = tree.children[0]
-        return [*framed[len(opening) : -1], tokens[-1]], function.body.items
 
     def annotate(self, item: Item[ItemDependencies], environment: Environment[Macro]) -> None:
         item.state = ItemDependencies(item)

@@ -18,6 +18,7 @@ STORAGES = {
     "immediate": Storage.UNIFORM,
     "handle": Storage.UNIFORM,
 }
+MODULE_STORAGES = {Storage.PRIVATE, Storage.WORKGROUP, Storage.UNIFORM, Storage.BUFFER}
 _PARTS = (tree.Field, tree.Index, tree.Swizzle)
 
 
