@@ -12,7 +12,7 @@ from collections.abc import Set as AbstractSet
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Reference, Role, Variable
+from shader_lsp.semantics.model.symbols import Function, Reference, Role, Variable
 from shader_lsp.semantics.model.types import Array, Pointer
 from shader_lsp.source.environment import is_key
 from shader_lsp.source.problems import Severity
@@ -39,7 +39,7 @@ class _Record:
         self.declared: dict[str, Variable] = {}
         self.references: list[Reference] = []
         self.globals: list[int] = []  # which of the references are to global variables
-        self.calls: list[Any] = []
+        self.calls: list[tuple[Function, Span]] = []
 
     def move(self, start: int) -> None:
         shift, self.start = start - self.start, start
@@ -120,7 +120,7 @@ class StatementLog:
         if record.declared:
             checker.scopes[-1].update(record.declared)
         if record.calls:
-            result.calls += [(checker.function, *call) for call in record.calls]
+            result.calls += [(checker.function, callee, span) for callee, span in record.calls]
         for index in record.globals:
             checker.repeat_use(record.references[index])
         return record.statements[:]
@@ -173,8 +173,8 @@ class StatementLog:
 
 def _tally(checker: Checker) -> tuple[object, ...]:
     result = checker.result
-    lists = checker.problems, result.nodes, result.blocks, result.loose_expressions, result.added_flags
-    return *map(len, lists), checker.environment.writes_made, checker.tally()
+    added = len(result.nodes) + len(result.blocks) + len(result.loose_expressions) + len(result.added_flags)
+    return added, len(checker.problems), checker.environment.writes_made, checker.tally()
 
 
 def _local(checker: Checker, name: str) -> tuple[int, object]:
