@@ -135,6 +135,7 @@ class Segment:
         "include",
         "inlined",
         "is_comments",
+        "is_shared",
         "items",
         "kept_directives",
         "known_until",
@@ -152,6 +153,7 @@ class Segment:
         self.anchor = Anchor()
         self.length = 0
         self.is_comments = False  # it has only the comments above the next
+        self.is_shared = False  # with another file's segments
         self.expanded = 0  # how many tokens its macros gave
         self.items: list[Item] = []
         self.problems: list[Problem] = []
@@ -247,7 +249,7 @@ class FileSegments:
         self._held = None
 
     def is_in_use(self, segment: Segment) -> bool:
-        return any(segment in map(itemgetter(0), lease.placements) for lease in self.leases)
+        return segment.is_shared or any(segment in map(itemgetter(0), lease.placements) for lease in self.leases)
 
     def add(self, offset: int, segment: Segment) -> None:
         variants = self.at[offset] = [segment, *self.at.get(offset, ())]
@@ -267,6 +269,7 @@ class FileSegments:
         # Text that stands twice needs anchors of its own in each place.
         new = [each for each in alike if each.anchor not in (self._held or ())]
         for segment in (new := new[: VARIANTS_KEPT - len(self.at.get(offset, ()))]):
+            segment.is_shared = True
             self.add(offset, segment)
         return bool(new)
 
