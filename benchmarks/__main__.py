@@ -6,11 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import editing, endurance, formatting, projects, pyodide, scale, strings, throughput, workspace
+from benchmarks import editing, endurance, formatting, projects, pyodide, scale, strings, targets, throughput, workspace
 
 PARTS = {
     each.__name__.rpartition(".")[2]: each
-    for each in (editing, strings, formatting, throughput, scale, workspace, projects, endurance, pyodide)
+    for each in (targets, editing, strings, formatting, throughput, scale, workspace, projects, endurance, pyodide)
 }
 
 
@@ -20,6 +20,8 @@ def main() -> str | None:
         "python -m benchmarks", epilog=f"parts:\n{listed}", formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help="all of them, if none is named")
+    parser.add_argument("--corpus", type=Path, help="the folder of the real shaders that `targets` names")
+    parser.add_argument("--edits-only", action="store_true", help="leave the searches and the rename out of `targets`")
     parser.add_argument("--file", type=Path, help="a valid shader of your own, for `editing` and `formatting`")
     parser.add_argument("--line", type=int, help="a line of it that starts a statement in a function")
     parser.add_argument("--folder", type=Path, help="GLSL shaders of your own, for `throughput`")

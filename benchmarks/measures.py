@@ -33,8 +33,8 @@ def _accepts(path: Path, flags: list[str]) -> bool:
     return subprocess.run(["glslang", *flags, path], capture_output=True).returncode == 0
 
 
-def show(label: str, *cells: str) -> None:
-    print(f"  {label:30}" + "".join(f"{cell:>22}" for cell in cells), flush=True)
+def show(label: str, *cells: str, width: int = 30) -> None:
+    print(f"  {label:{width}}" + "".join(f"{cell:>22}" for cell in cells), flush=True)
 
 
 def in_runs(took: float, glslang: float) -> str:

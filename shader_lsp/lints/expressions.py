@@ -75,6 +75,7 @@ def are_written_alike(context: LintContext, one: Extent, other: Extent) -> bool:
         first[-1:] != second[-1:]
         or first[:1] != second[:1]
         or one.end > other.start
+        or first.count(";") != second.count(";")
         or "".join(first.split()) != "".join(second.split())
     ):
         return False

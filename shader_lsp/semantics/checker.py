@@ -107,6 +107,7 @@ class Checker(Reporter, Generic[State, Summary, Own]):
             (results, removed), stamp, item.predecessor = item.predecessor, environment.stamp.identity, None
             earlier = next((each.log for each in results if each.log and each.log.stamp is stamp), None)
             self.log = self.result.log = StatementLog(stamp, earlier, removed)
+            environment.note_reads(self.log.reads)
 
     def tally(self) -> object:
         """Changes whenever a simple statement adds to the language's own state. Such a one is never replayed."""

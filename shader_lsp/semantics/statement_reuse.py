@@ -71,13 +71,15 @@ class StatementLog:
         self.checked = 0  # how many simple statements were not replayed
         self._records: dict[Node, _Record] = {}
         self._earlier = earlier._records if earlier else {}
+        # All that the records have read, those that have gone included: one set is cheaper than one for each.
+        self.reads: set[str] = earlier.reads if earlier else set()
         self._unrecorded: set[str] = set()  # the names bound by what will be checked again
         # The names that may not stand for what they did last time.
         self._doubtful = removed_words | earlier._unrecorded if earlier else set()
         self._bound: list[str] | None = None  # by the statement that is being checked
         self._is_repeatable = self._is_on = True
         if earlier:
-            earlier._records = {}
+            earlier._records, earlier.reads = {}, set()
 
     def note_binding(self, name: str) -> None:
         self._doubtful.add(name)
@@ -114,7 +116,6 @@ class StatementLog:
         if node.start != record.start:
             record.move(node.start)
         self._records[node] = record
-        environment.note_reads(record.reads)
         result = checker.result
         result.references += record.references
         if record.declared:
@@ -164,6 +165,7 @@ class StatementLog:
             return statements
         record = self._records[node] = _Record(node.start, statements[:])
         record.names, record.reads, record.declared, record.references = names, reads, declared, references
+        self.reads |= reads
         record.calls = [call[1:] for call in result.calls[first_call:]]
         own = {*map(id, declared.values()), *(id(meaning) for _, meaning in names.values())}
         variables = (index for index, each in enumerate(references) if type(each.symbol) is Variable)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from itertools import chain, compress
 from typing import Any, TypeVar
 
 from shader_lsp.semantics.checker import CheckedItem, Summary
@@ -23,7 +22,7 @@ class ItemStretch:
         self.items: list[Any] = []  # as they were given: a result may hold another reading of its item
         self.failures = 0
         self._memo: dict[object, Any] = {}
-        self._part: ItemStretch | None = None
+        self._part: tuple[set[Anchor], ItemStretch] | None = None
 
     def remembered(self, key: object, find: Callable[[Items], _T]) -> _T:
         if key not in self._memo:
@@ -32,21 +31,23 @@ class ItemStretch:
         return found
 
     @cached_property
-    def _anchors(self) -> list[Anchor]:
-        return [checked.item.anchor for checked in self.checked]
+    def _anchors(self) -> dict[Anchor, None]:
+        return dict.fromkeys(checked.item.anchor for checked in self.checked)
 
-    def within(self, anchors: Container[Anchor]) -> ItemStretch:
-        checked = list(compress(self.checked, map(anchors.__contains__, self._anchors)))
-        if self._part is None or self._part.checked != checked:
-            self._part = ItemStretch(checked)
-        return self._part
+    def within(self, anchors: Mapping[Anchor, object]) -> ItemStretch:
+        shared = self._anchors.keys() & anchors.keys()  # this goes through the shorter
+        if self._part is None or self._part[0] != shared:
+            self._part = shared, ItemStretch([checked for checked in self.checked if checked.item.anchor in shared])
+        return self._part[1]
 
 
 class CheckedItems(list[CheckedItem[Summary]]):
     """A list that knows its stretches. It is not to be changed."""
 
     def __init__(self, stretches: list[ItemStretch]) -> None:
-        super().__init__(chain.from_iterable(each.checked for each in stretches))
+        super().__init__()
+        for each in stretches:
+            self.extend(each.checked)
         self.stretches = stretches
 
 
@@ -54,7 +55,7 @@ def stretches_of(items: Items) -> list[ItemStretch]:
     return items.stretches if isinstance(items, CheckedItems) else [ItemStretch(items)]
 
 
-def within(items: Items, anchors: Container[Anchor]) -> Items:
+def within(items: Items, anchors: Mapping[Anchor, object]) -> Items:
     return CheckedItems([each.within(anchors) for each in stretches_of(items)])
 
 

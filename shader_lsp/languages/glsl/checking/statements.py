@@ -44,7 +44,7 @@ def _sequence(context: Context, nodes: list[Node]) -> list[Statement]:
     statements: list[Statement] = []
     log = context.log
     for node in nodes:
-        if log and node.kind in ("declaration", "evaluate"):
+        if log and node.kind in ("declaration", "local", "evaluate"):
             statements += log.check(context, node, check_statement)
         else:
             statements += _CHECKS[node.kind](context, node)
