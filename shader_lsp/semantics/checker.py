@@ -104,7 +104,7 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         self.function: Function | None = None  # the one whose body is being checked
         self.log: StatementLog | None = None
         if item.predecessor:
-            (results, removed), stamp, item.predecessor = item.predecessor, environment.stamp.identity, None
+            (results, removed, *_), stamp, item.predecessor = item.predecessor, environment.stamp.identity, None
             earlier = next((each.log for each in results if each.log and each.log.stamp is stamp), None)
             self.log = self.result.log = StatementLog(stamp, earlier, removed)
             environment.note_reads(self.log.reads)

@@ -3,9 +3,11 @@
 `sky.` above `color = x;` parses as one assignment, and `retrun x;` as a declaration. Only their errors tell.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.language import CheckRun
@@ -58,6 +60,13 @@ def _is_idle(checked: CheckedItem, boundary: Token) -> bool:
     if isinstance(value := statement.expression, tree.Call):
         return bool(operation := value.function.operation) and value.type is not VOID and "tomic" not in operation
     return not isinstance(value, tree.Assign | tree.Increment | tree.Invalid | tree.Comma)
+
+
+def _tokens_at(tokens: list[Token], starts: set[int]) -> list[Token]:
+    """Only macros put tokens out of order, so bisecting finds most."""
+    places = (bisect_left(tokens, start, key=attrgetter("start")) for start in starts)
+    found = [each for at in places for each in tokens[at : at + 1] if each.start in starts and each.spelled is None]
+    return found if len(set(found)) == len(starts) else [token for token in tokens if token.start in starts]
 
 
 class RereadingRun(CheckRun):
@@ -129,7 +138,10 @@ class RereadingRun(CheckRun):
         }
         if not unknown or item.is_broken:
             return
-        names = {token.text for token in item.tokens if token.start in unknown}
+        named = _tokens_at(item.tokens, unknown)
+        names = {token.text for token in named if any(respellings(token, keywords))}
+        if not names:
+            return
         tokens, reporter = list(item.tokens), Reporter(item.anchor)
         for index, token in enumerate(item.tokens):
             if token.text in names and tokens[index - 1].kind in (";", "{", "}", ")", "]", ":", "else"):

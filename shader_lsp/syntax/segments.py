@@ -33,6 +33,8 @@ class Predecessor(NamedTuple):
 
     results: list[Any]  # the checker's
     removed_words: set[str]  # those of the statements that have gone
+    state: Any  # the language's, of the last version
+    added: list[Token]  # since then
 
 
 @dataclass(slots=True, eq=False)

@@ -60,8 +60,8 @@ def spliced(
 
     segment = _moved_segment(old, cut, piece, rest, shift)
     new: Item = Item(segment.anchor, tokens, _with_statements(cut, piece.statements, shift))
-    earlier = item.predecessor or Predecessor([checked for _, checked in item.checks], set())
-    new.predecessor = Predecessor(earlier.results, earlier.removed_words.union(map(_TEXT, removed)))
+    results, gone = item.predecessor[:2] if item.predecessor else ([checked for _, checked in item.checks], set[str]())
+    new.predecessor = Predecessor(results, gone.union(map(_TEXT, removed)), item.state, piece.tokens)
     new.lacks_context = bool(environment.state(LACKS_CONTEXT))
     syntax.annotate(new, environment)
     environment.note_reads(old.trace.names or ())

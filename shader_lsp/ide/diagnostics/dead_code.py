@@ -19,6 +19,7 @@ from shader_lsp.syntax.segments import INLINE_STRIDE
 
 _DIRECTIVE = re.compile(r"^[ \t]*#", re.MULTILINE)
 
+_NAMES_SOUGHT_APART = 16
 _NESTING = (tree.Compound, tree.Case, tree.If, tree.Loop, tree.Switch)
 _Finding = tuple[Code, str, int, int]
 
@@ -73,11 +74,14 @@ def _unused(checked: CheckedItem, lexer: Lexer, text: str) -> list[Reference]:
         return []
     # An inactive branch, an argument that a macro drops, or a statement with an error may use it.
     names = {name_of(each.symbol) for each in unused}
+    if len(names) <= _NAMES_SOUGHT_APART and all(text.count(name) == 1 for name in names):
+        return unused
     known = {each.start for each in checked.references if each.is_written}
     code = lexer.without_comments(text, lambda comment: " " * len(comment))
-    # Looking behind comes last, so that the search can skip ahead to a first letter.
-    pattern = re.compile("|".join(rf"{name}\b(?<![\w.]{name})" for name in map(re.escape, names)))
-    unseen = {match[0] for match in pattern.finditer(code) if match.start() not in known}
+    # Looking behind comes last, so that the search can skip ahead: best to a whole name, else to a first letter.
+    patterns = [rf"{name}\b(?<![\w.]{name})" for name in map(re.escape, names)]
+    patterns = patterns if len(names) <= _NAMES_SOUGHT_APART else ["|".join(patterns)]
+    unseen = {match[0] for each in patterns for match in re.finditer(each, code) if match.start() not in known}
     return [each for each in unused if name_of(each.symbol) not in unseen]
 
 

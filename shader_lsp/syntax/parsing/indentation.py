@@ -1,11 +1,15 @@
 """Line breaks and indentation, which guide error recovery, as in telling which brace is unpaired."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Container, Iterator
 from operator import attrgetter
 
 from shader_lsp.source.text import LINE_BREAK
 from shader_lsp.syntax.nodes import NAME, NUMBER, STRING, Token
+
+# A line break that follows no `;` or brace; or the sign of a comment, which may end with one.
+_OPEN_LINE = re.compile(r"[\r\n/](?:(?<=[^;{}\r][\r\n])|(?<=[/*]/))")
 
 
 class Lines:
@@ -34,6 +38,17 @@ class Lines:
         index, key = 0, attrgetter("start")
         while index < len(tokens) and (found := LINE_BREAK.search(self._text, self._base + tokens[index].end)):
             index = bisect_left(tokens, found.end() - self._base, index + 1, key=key)
+            if index < len(tokens):
+                yield index
+
+    def starts_after_open_lines(self, tokens: list[Token]) -> Iterator[int]:
+        """As `line_starts`, but it passes over most of those that follow a `;` or a brace, at next to no cost."""
+        index, key, text, base = 0, attrgetter("start"), self._text, self._base
+        end = base + tokens[-1].start if tokens else 0
+        while index < len(tokens) and (hit := _OPEN_LINE.search(text, base + tokens[index].end, end)):
+            if not (found := LINE_BREAK.search(text, hit.start())):
+                return
+            index = bisect_left(tokens, found.end() - base, index + 1, key=key)
             if index < len(tokens):
                 yield index
 
@@ -152,7 +167,7 @@ def is_statement_boundary(tokens: list[Token], index: int, first: Token, lines: 
 def missed_boundaries(tokens: list[Token], lines: Lines, keywords: Container[str]) -> Iterator[int]:
     """Statement boundaries that the parser may have read across, in a way that changes what the later line means."""
     first = done = 0
-    for index in lines.line_starts(tokens):
+    for index in lines.starts_after_open_lines(tokens):
         if tokens[index - 1].kind in _BOUNDS or tokens[index].kind == "{":
             continue
         first = next((at for at in range(index - 1, done, -1) if _starts_statement(tokens, at, lines)), first)

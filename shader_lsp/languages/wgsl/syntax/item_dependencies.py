@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from operator import attrgetter
 
-from shader_lsp.syntax.nodes import NAME, Node, Token
+from shader_lsp.syntax.nodes import NAME, Node
 from shader_lsp.syntax.segments import Item
 
 DIRECTIVES = ("enable", "requires", "diagnostic")
 IMPORT = "import"  # the kind of node that a dialect makes of one
 
-_TEXT = attrgetter("text")
 _VARIABLES = ("var", "let", "const", "override")
 _DECLARATIONS = frozenset(("function", "struct", "alias", *_VARIABLES))
 _ATTRIBUTES_OF_WORDS = ("builtin", "interpolate", "diagnostic")
@@ -31,9 +29,12 @@ class ItemDependencies:
         self.declared = {name.text: name for name in names if name.text}
         self.skipped_names = _skipped_globals(item)  # globals that a syntax error may have kept it from declaring
         self.kind = nodes[0].kind if nodes else ""
-        first = names[0] if names and isinstance(names[0], Token) else None
-        at = item.tokens.index(first) if first and first in item.tokens else len(item.tokens)
-        self.words = {*map(_TEXT, item.tokens[:at]), *map(_TEXT, item.tokens[at + 1 :])}  # a cheap superset of `used`
+        self.words: set[str]  # a cheap superset of `used`
+        if (last := item.predecessor) and len(last.state.words) < len(item.tokens):
+            self.words = last.state.words | {token.text for token in last.added}
+        else:
+            first = names[0] if names else None
+            self.words = {token.text for token in item.tokens if token is not first}
 
     @cached_property
     def used(self) -> dict[str, Node]:
