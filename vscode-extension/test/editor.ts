@@ -175,12 +175,16 @@ export class Editor {
     assert.doesNotMatch(this.log, /needs the server|Starting/);
   }
 
-  /** Closes every tab first. */
-  async open(name: string): Promise<void> {
+  async closeAll(): Promise<void> {
     await this.command("File: Save All Files");
     await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
     await this.command("View: Close All Editor Groups");
     await this.page.locator(".tab").first().waitFor({ state: "detached" });
+  }
+
+  /** Closes every tab first. */
+  async open(name: string): Promise<void> {
+    await this.closeAll();
     await this.switchTo(name);
   }
 

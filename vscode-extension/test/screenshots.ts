@@ -1,4 +1,4 @@
-// Takes the pictures in docs/images/ from the packaged extension, and draws the icon.
+// Takes the pictures in docs/images/ from the packaged extension, and draws the icon. The font is JetBrains Mono.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

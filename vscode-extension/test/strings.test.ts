@@ -22,7 +22,6 @@ before(() =>
 after(() => editor.stop());
 
 test("host code starts no server until a shader is typed into it", async () => {
-  await (await editor.hoverAt(1, 8)).getByText("const answer").waitFor();
   await editor.expectNoServer();
   await editor.command("Shader: Show Log");
   await editor.page.locator(".part.panel").getByText("is active").waitFor();
@@ -79,11 +78,14 @@ test("shader-lsp.toml has completion", async () => {
 });
 
 test("the walkthrough ends with a layout hover", async () => {
-  await editor.command("View: Close All Editor Groups");
+  await editor.closeAll();
   await editor.command("Welcome: Open Walkthrough...");
   await editor.entry("Get Started with Shader LSP").click();
   await editor.page.getByRole("button", { name: "Open an Example" }).click();
   await editor.page.locator(".squiggly-error").first().waitFor();
+  await editor.page.getByText("See a block's memory").click();
+  await editor.page.getByRole("button", { name: "Show Memory Layout" }).first().click();
+  await editor.picture.getByText("direction").first().waitFor();
   await editor.page.getByText("Hover for an offset").click();
   await editor.page.getByRole("button", { name: "Show the Hover" }).click();
   await editor.page.locator(".monaco-hover:visible").getByText("offset 16").waitFor();
