@@ -74,6 +74,7 @@ class Module:
     pipelines: list[tuple[EntryPoint, ...]] | None = None  # if the code says which entry points run together
 
 
+_STRETCHES_KEPT = 16
 _CheckItem = Callable[[Item[State], Environment[Any]], CheckedItem[Summary]]
 
 
@@ -124,8 +125,10 @@ class CheckRun:
         """Takes items one by one, for as long as they are all new, or all replayed. `room` is for those with errors."""
         environment, stretch, traces = self.environment, ItemStretch([]), list[Trace]()
         first, is_new = environment.stamp, self._is_new(items[start])
+        # Where leaping may go on. With many stretches, they are better joined again.
+        firsts = self._history.stretches if len(self._history.stretches) < _STRETCHES_KEPT else {}
         for item in map(items.__getitem__, range(start, len(items))):
-            if stretch.items and self._is_new(item) is not is_new:
+            if stretch.items and (self._is_new(item) is not is_new or (item in firsts and not is_new)):
                 break
             checked: Any
             for trace, checked in item.checks:  # noqa: B007 - the first that still stands is the result

@@ -296,11 +296,13 @@ class UnitReader:
     def _step(
         self, key: object, unit: Unit, known: FileSegments, file: SourceFile, start: int, size: int, before: FileState
     ) -> SegmentStretch:
-        """Replays segments one by one for as long as they can form a stretch; or else reads one."""
+        """Replays segments one by one for as long as they can form a stretch; or else reads new ones."""
         environment, first, offset, state = self._environment, self._environment.stamp, start, before
         segments: list[Segment] = []
         room, can_leap = limits.EXPANDED_TOKENS_PER_UNIT - self._expanded, True
         while offset < size and room >= 0:
+            if segments and not self._first_segments.isdisjoint(known.at.get(offset, ())):
+                break
             for segment in known.at.get(offset, ()):
                 if (
                     (segment.state_before is None or segment.state_before == state)
@@ -312,10 +314,13 @@ class UnitReader:
             else:
                 if self._cache.borrow(self._syntax, file, known, offset):
                     continue
-                if segments:
+                # In a later reading, a new segment is likely to be edited again, and so stands alone.
+                is_first_reading = not self._history.stretches
+                if segments and not is_first_reading:
                     break
                 self._pause()
-                segment, can_leap = self._read_segment(file, offset, state, known), False
+                segment = self._read_segment(file, offset, state, known)
+                can_leap = is_first_reading and can_join(segment)
                 known.add(offset, segment)
                 unit.segments_read += 1
             segments.append(segment)
@@ -327,6 +332,12 @@ class UnitReader:
         if can_leap and len(kept := self._stretches.setdefault(key, [])) < _STRETCHES_TRIED:
             kept.append(stretch)
         return stretch
+
+    @cached_property
+    def _first_segments(self) -> set[Segment]:
+        """Where leaping may go on. With many stretches, they are better joined again."""
+        kept = [each for found in self._history.stretches.values() if isinstance(found, list) for each in found]
+        return {each.segments[0] for each in kept} if len(kept) < _STRETCHES_TRIED else set()
 
     def _place(self, unit: Unit, stretch: SegmentStretch, inclusion: Inclusion, offset: int) -> None:
         unit.steps += 1
