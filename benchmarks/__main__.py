@@ -21,7 +21,7 @@ def main() -> str | None:
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help="all of them, if none is named")
     parser.add_argument("--corpus", type=Path, help="the folder of the real shaders that `targets` names")
-    parser.add_argument("--edits-only", action="store_true", help="leave the searches and the rename out of `targets`")
+    parser.add_argument("--edits-only", action="store_true", help="limit `targets` to opening and editing")
     parser.add_argument("--file", type=Path, help="a valid shader of your own, for `editing` and `formatting`")
     parser.add_argument("--line", type=int, help="a line of it that starts a statement in a function")
     parser.add_argument("--folder", type=Path, help="GLSL shaders of your own, for `throughput`")

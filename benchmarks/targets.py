@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import projects
+from benchmarks import projects, scale
 from benchmarks.editor import Editor, expect
 from benchmarks.measures import glslang_milliseconds, in_runs, milliseconds, show
 from benchmarks.shaders import DIALECTS, lines_with, write_shader
@@ -63,6 +63,8 @@ def run(scratch: Path, options: Namespace) -> None:
     if not options.edits_only:
         print("\n  hlsl-wicked, `GetCamera`; the targets are 15, 30 and 100 runs, a hover within 1, and 300 MB")
         projects.run(scratch, Namespace(shader=corpus / _WICKED.path, name="GetCamera"))
+        print("\n  `check -j1`, in processor time and in memory; the target is 10 times")
+        scale.run_projects(scratch)
     return None
 
 

@@ -31,7 +31,7 @@ from shader_lsp.semantics.model.types import ERROR, Struct, Type, nesting_of
 from shader_lsp.semantics.statement_reuse import StatementLog
 from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source import codes, limits
-from shader_lsp.source.environment import Environment, Key, is_key
+from shader_lsp.source.environment import Environment, Key, without_keys
 from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
 from shader_lsp.source.problems import Code, Fix, Note, Problem, Reporter
 from shader_lsp.source.spans import Declaration, Extent, Span
@@ -188,7 +188,7 @@ class Checker(Reporter, Generic[State, Summary, Own]):
             self.result.function_declarations.append(reference)
 
     def visible_names(self) -> Iterable[str]:
-        return (name for name in chain(*self.scopes, self.environment.all_names()) if not is_key(name))
+        return without_keys(chain(*self.scopes, self.environment.all_names()))
 
     def may_be_skipped(self, name: str) -> bool:
         """Whether a syntax error, which has been reported, could be why the name is unknown."""

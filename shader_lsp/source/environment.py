@@ -42,6 +42,10 @@ def is_key(name: str) -> bool:
     return name[0] == "#"
 
 
+def without_keys(names: Iterable[str]) -> list[str]:
+    return [name for name in names if name[0] != "#"]
+
+
 class Stamp:
     """Names one exact content of a table. Equal writes from one stamp lead to the same next stamp."""
 

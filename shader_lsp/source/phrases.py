@@ -27,7 +27,8 @@ def closest(word: str, names: Iterable[str]) -> str | None:
     lowered, size = word.lower(), len(word)
     # difflib is too slow to see thousands of names on a keystroke; a slip rarely changes both ends of a word.
     head, tail = lowered[: 1 if size < 5 else 2], lowered[-1 if size < 5 else -2 :]
-    alike = (name for name in names if -3 < len(name) - size < 3)
+    sizes = frozenset(range(size - 2, size + 3))
+    alike = [name for name in names if len(name) in sizes]
     near = islice((name for name in alike if (low := name.lower()).startswith(head) or low.endswith(tail)), _COMPARED)
     # Of names that differ only in case, the one most like the word comes last, and so stays.
     ordered = sorted(near, key=lambda name: (sum(map(eq, name, word)), name))

@@ -249,11 +249,13 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
             self.report(codes.REDECLARED_NAME, name, f"'{name.text}' is a built-in type, and cannot be a global's name")
 
     def visible_names(self) -> Iterable[str]:
-        for name in super().visible_names():
-            if "::" not in name:
-                yield name
-            elif self.namespace.startswith((parts := name.rpartition("::"))[0]) and parts[2] and not is_key(parts[2]):
-                yield parts[2]
+        names = super().visible_names()
+        plain = [name for name in names if "::" not in name]
+        if not self.namespace:  # then only the empty qualifier would fit, and no name has that
+            return plain
+        qualified = (name.rpartition("::") for name in names if "::" in name)
+        inner = (last for outer, _, last in qualified if self.namespace.startswith(outer) and last and not is_key(last))
+        return [*plain, *inner]
 
     def report_undeclared(self, name: Node, code: Code, message: str) -> None:
         if self.may_be_skipped(name.text) or (

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from weakref import proxy
 
 from shader_lsp.languages.hlsl.validation.dataflow import (
     Argument,
@@ -59,7 +60,8 @@ class Reach:
         self.is_whole = True  # each function has a body
         self._frames: dict[tuple[Frame, tree.Call], Frame] = {}
         self._passed: dict[tuple[Guard, Frame], Survival] = {}
-        self._witnesses = Witnesses(self._meaning_of)
+        this = proxy(self)  # a cycle would keep outdated trees until the collector runs
+        self._witnesses = Witnesses[Frame](lambda name, frame: this._meaning_of(name, frame))
         self._possible: dict[tuple[tuple[Guard, Frame], ...], bool] = {}
         self._steps = _MOST_STEPS
         level: set[Hashable] = set(self.roots)
