@@ -19,6 +19,8 @@ _SETTINGS = """UNITY_ENABLE_REFLECTION_BUFFERS UNITY_PBS_USE_BRDF1 UNITY_USE_DIT
 _IMPLIED_TARGETS = {"geometry": 40, "hull": 46, "domain": 46, "raytracing": 50}
 _DEFAULT_TARGET, _COMPUTE_TARGET = 25, 50
 _DXC_FEATURES = ("wave", "quad", "inlineraytracing", "barycentrics", "int64", "native16")
+_TEXTURES = """Texture2D Texture2DArray Texture2DMS Texture2DMSArray Texture3D TextureCube TextureCubeArray
+    sampler2D sampler3D samplerCUBE"""
 _OUTPUTS = ("SV_Target", "SV_Target0", "SV_Target1", "SV_Target2", "SV_Target3", "SV_Depth")
 _FIXED_SHAPES = ("", "2", "3", "4", "2x2", "3x3", "4x4")
 
@@ -44,6 +46,7 @@ def compiler_setup(
     switches = _dxc_switches(pragmas, platform)
     head = [
         *_one_of(KeywordSet(tuple(PLATFORMS.values()), PLATFORMS[platform])),
+        *_precise_textures(),
         *(default("UNITY_COMPILER_DXC") if switches else ()),
         *_one_of(KeywordSet(("SHADER_API_DESKTOP", "SHADER_API_MOBILE"), "SHADER_API_DESKTOP")),
         *default("SHADER_TARGET", str(_COMPUTE_TARGET if is_compute else _target(pragmas))),
@@ -67,6 +70,13 @@ def _one_of(choices: KeywordSet) -> Iterator[str]:
         yield "#if " + " && ".join(f"!defined({each})" for each in choices.keywords)
         yield f"#define {choices.default} 1"
         yield "#endif"
+
+
+def _precise_textures() -> Iterator[str]:
+    """Where precision counts, the compiler itself knows such types as `Texture2D_half`."""
+    yield "#if " + " || ".join(f"defined({PLATFORMS[each]})" for each in ("vulkan", "metal", "gles3", "gles"))
+    yield from (f"#define {name}_{precision} {name}" for name in _TEXTURES.split() for precision in ("half", "float"))
+    yield "#endif"
 
 
 def _platform(pragmas: Sequence[Pragma]) -> str:

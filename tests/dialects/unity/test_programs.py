@@ -136,6 +136,12 @@ def test_includes_are_told_of_dxc(check, pragmas, is_dxc):
     assert check(fragment(before=f"{pragmas}\n#if defined(UNITY_COMPILER_DXC) != {is_dxc:d}\n#error\n#endif")) == []
 
 
+def test_a_mobile_platform_has_textures_with_a_precision(check):
+    text = fragment(before="Texture2D_half a; sampler2D_float b;")
+    assert check(text, "--variant", "SHADER_API_METAL=1") == []
+    assert codes_of(check(text)) == ["unknown-type"] * 2
+
+
 def test_a_cgprogram_needs_no_include_to_reach_clip_space(check, install):
     install()
     assert check(fragment("return UnityObjectToClipPos(0);", kind="CG")) == []
