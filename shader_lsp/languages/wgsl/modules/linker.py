@@ -159,7 +159,7 @@ class _Linking(Linking):
     def hidden(self) -> list[Location]:
         root, found = self._program.root, self._stretches(lambda guard: not holds(guard, self._values))
         for chunk, trial in self._trials.items():
-            if trial.errors() and (self._given is not None or verdict_of(self._program, chunk, trial).mended):
+            if trial.errors() and (self._given is not None or verdict_of(self._program, chunk, trial).has_mended):
                 offset = root.placed[chunk.anchor][1]
                 known = {each.end for checked in trial.items for each in checked.references}
                 first = min(each.site for each in trial.errors())

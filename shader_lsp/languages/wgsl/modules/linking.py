@@ -203,7 +203,7 @@ class Sorter:
     def __init__(self, binder: Binder, chunks: Collection[Chunk], *, in_outline: bool) -> None:
         self.order = Order()
         self._binder = binder
-        self._chunks = chunks
+        self._chunks = {chunk.anchor: chunk for chunk in chunks}
         self._in_outline = in_outline
         self._known = binder.setting.declarers[in_outline]
         self._in_root: dict[Global, Linked | None] = {}
@@ -211,7 +211,7 @@ class Sorter:
 
     def sort(self) -> Order:
         order, binder = self.order, self._binder
-        own = [each for chunk in self._chunks for each in binder.linked(ROOT, chunk)[1]]
+        own = [each for chunk in self._chunks.values() for each in binder.linked(ROOT, chunk)[1]]
         order.directives = self._nameless(ROOT, lambda kind: kind in DIRECTIVES)
         for each in own:
             if each.item.state.kind not in (*DIRECTIVES, IMPORT):
@@ -242,8 +242,8 @@ class Sorter:
             return self._in_root[target]
         found, is_own = None, target.module is ROOT
         if chunk := self._binder.declaring_chunk(target):
-            is_whole = not self._in_outline or (is_own and chunk in self._chunks)
-            _, linked = self._binder.linked(target.module, chunk if is_whole else chunk.outline)
+            given = self._chunks.get(chunk.anchor) if is_own else None
+            _, linked = self._binder.linked(target.module, given or (chunk.outline if self._in_outline else chunk))
             found = next((each for each in linked if target.name in each.item.state.declared), None)
         if is_own:
             self._in_root[target] = found

@@ -40,6 +40,8 @@ class Memo:
     loaded: Loaded = field(default_factory=Loaded)
     settings: dict[Hashable, Setting] = field(default_factory=dict)
     verdicts: WeakKeyDictionary[Chunk, tuple[frozenset[str], Verdict]] = field(default_factory=WeakKeyDictionary)
+    sound: dict[Hashable, bool] = field(default_factory=dict)  # reductions with no problems, and their `has_mended`
+    of_imports: tuple[object, Sequence[Problem]] = None, ()  # with what else they rest on
     certain: dict[Checked, list[Problem]] = field(default_factory=dict)  # of the other modules' items with problems
 
 
@@ -130,19 +132,20 @@ class Program:
         values, found = outcome.binder.setting.values, dict[Anchor, Trial]()
         for chunk in chunks:
             problems = outcome.binder.linked(ROOT, chunk)[0].segment.problems
-            found[chunk.anchor] = Trial(values, [Finding(each, each.span.start) for each in problems], [], False)
-        has_errors = False
+            found[chunk.anchor] = Trial(values, [Finding(each, each.span.start) for each in problems], [])
+        faulty: set[Anchor] = set()
         for linked, checked in outcome.results:
             trial = found.get(linked.item.anchor)
             if trial:
                 trial.items.append(checked)
             if checked.problems or linked.findings:
                 findings = list(findings_of(linked, checked))
-                has_errors = has_errors or any(each.problem.code.severity is Severity.ERROR for each in findings)
+                if any(each.problem.code.severity is Severity.ERROR for each in findings):
+                    faulty.add(linked.item.anchor)
                 if trial:
                     trial.findings += findings
-        for trial in found.values():
-            trial.has_errors = has_errors or bool(trial.errors())
+        for anchor, trial in found.items():
+            trial.uses_errors = len(faulty) > (anchor in faulty)
         return {chunk: found[chunk.anchor] for chunk in chunks}
 
     def judge(self, chunk: Chunk, first: Trial) -> Judge:

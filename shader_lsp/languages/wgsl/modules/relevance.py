@@ -44,12 +44,12 @@ def relevant_guards(modules: Modules, module: ModuleFile, chunk: Chunk, finding:
     """The nearest first. With none, the problem is there under every setting that keeps its code."""
     code, found = finding.problem.code.name, _Slice(modules)
     if code in SYNTAX_CODES or not chunk.tokens:
-        return _fragments(chunk)
+        return fragments(chunk)
     index, statement = chunk.index_at(finding.site), statement_at(chunk, finding.site)
     word = chunk.tokens[index].text
     if code in NAME_CODES:
         found.add_word(module, chunk, word, is_called=False, with_members=True)
-        found.guards |= dict.fromkeys(_fragments(chunk) if word in chunk.declarations else ())
+        found.guards |= dict.fromkeys(fragments(chunk) if word in chunk.declarations else ())
     elif code == wgsl_codes.MISSING_ENABLE.name:
         source = modules.source(module)
         found.guards |= dict.fromkeys(guard for each in (source.nameless if source else ()) for guard in each.guards)
@@ -64,11 +64,11 @@ def relevant_guards(modules: Modules, module: ModuleFile, chunk: Chunk, finding:
         found.follow()
         if code == codes.UNKNOWN_MEMBER.name and word not in found.members and word.strip("xyzwrgba"):
             return []
-        found.guards |= dict.fromkeys(chunk.guards if code in _FLOW_CODES else _fragments(chunk))
+        found.guards |= dict.fromkeys(chunk.guards if code in _FLOW_CODES else fragments(chunk))
     return [guard for guard in found.guards if guard]
 
 
-def _fragments(chunk: Chunk) -> list[Guard]:
+def fragments(chunk: Chunk) -> list[Guard]:
     """The guards of the branches that syntax depends on: they are no whole statements, members or parameters."""
     depths: dict[Guard, int] = {}
     found: dict[Guard, None] = {}

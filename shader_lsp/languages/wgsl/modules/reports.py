@@ -1,6 +1,6 @@
 """The problems of a program that hold under every setting of its unknown flags."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
@@ -11,6 +11,7 @@ from shader_lsp.languages.wgsl.modules.imports import WILDCARD
 from shader_lsp.languages.wgsl.modules.linking import Finding, Linked, import_problem
 from shader_lsp.languages.wgsl.modules.program import Outcome, Program
 from shader_lsp.languages.wgsl.modules.readings import reading_of
+from shader_lsp.languages.wgsl.modules.reduction import reduced
 from shader_lsp.languages.wgsl.modules.relevance import relevant_guards
 from shader_lsp.languages.wgsl.modules.resolution import ABSENT_PACKAGE, ROOT, Missing
 from shader_lsp.languages.wgsl.modules.sources import Imported
@@ -22,7 +23,8 @@ from shader_lsp.source.spans import Anchor, Span
 _ONCE_IN_A_FILE = (ABSENT_PACKAGE, wgsl_codes.UNKNOWN_VALUE)
 _ONCE_IN_A_CHUNK = (codes.UNDECLARED_NAME, codes.UNKNOWN_TYPE)
 _ALONG_CALLS = (codes.WRONG_STAGE, codes.RECURSION, wgsl_codes.CYCLIC_DECLARATION)  # their notes are all they rest on
-_NO_VERDICT = Verdict([], [])
+_SOUND_KEPT = 256
+_NO_VERDICT = Verdict([], False)
 
 
 def verdict_of(program: Program, chunk: Chunk, first: Trial) -> Verdict:
@@ -30,10 +32,27 @@ def verdict_of(program: Program, chunk: Chunk, first: Trial) -> Verdict:
         return _NO_VERDICT
     skipped, verdict = program.memo.verdicts.get(chunk, (None, _NO_VERDICT))
     if skipped != program.skipped_names:
-        verdict = program.judge(chunk, first).verdict()
+        verdict = _judged(program, chunk, first)
         verdict.problems.extend(_in_excluded_branches(program, chunk))
         verdict.problems.sort(key=lambda problem: problem.span.start)
         program.memo.verdicts[chunk] = program.skipped_names, verdict
+    return verdict
+
+
+def _judged(program: Program, chunk: Chunk, first: Trial) -> Verdict:
+    def is_certain(finding: Finding) -> bool:
+        return not choices_in(relevant_guards(program.modules, ROOT, chunk, finding), program.known)
+
+    if (reduction := reduced(chunk, first, is_certain)) is None:
+        return program.judge(chunk, first).verdict()
+    sound, key = program.memo.sound, (reduction.key, program.skipped_names)
+    if key in sound:
+        verdict = Verdict([], sound[key])
+    elif not (verdict := program.judge(reduction.chunk, reduction.first).verdict()).problems:
+        if len(sound) == _SOUND_KEPT:
+            del sound[next(iter(sound))]
+        sound[key] = verdict.has_mended
+    verdict.problems.extend(each.problem for each in reduction.certain)
     return verdict
 
 
@@ -112,14 +131,22 @@ def _is_unconditional(program: Program, outcome: Outcome, problem: Problem) -> b
     return not choices_in((guard for chunk in involved for guard in chunk.guards), program.known)
 
 
-def _of_imports(program: Program, reported: list[Problem]) -> Iterator[Problem]:
+def _of_imports(program: Program, reported: list[Problem]) -> Sequence[Problem]:
+    root, memo = program.root, program.memo
+    anchors = {chunk.anchor for chunk in root.chunks if chunk.statements}
+    grounds = root.mentioned(root.imports), {each.span for each in reported if each.span.anchor in anchors}
+    if memo.of_imports[0] != grounds:
+        memo.of_imports = grounds, list(_import_problems(program, *grounds))
+    return memo.of_imports[1]
+
+
+def _import_problems(program: Program, mentioned: set[str], errors: set[Span]) -> Iterator[Problem]:
     root, modules = program.root, program.modules
-    errors = {each.span for each in reported}
     for name, found in root.imports.items():
         kept = [each for each in found if satisfying(each.statement.guard, program.known) is not None]
         for index, via in enumerate(kept):
             target = None if modules.namespace_of(ROOT, via) else next(modules.imported(ROOT, via)).target
-            is_used = name == WILDCARD or via.statement.is_public or root.mentions(name)
+            is_used = name == WILDCARD or via.statement.is_public or name in mentioned
             if isinstance(target, Missing) and target.code is not wgsl_codes.UNKNOWN_VALUE:
                 problem = import_problem(target, via)
                 if name == WILDCARD:

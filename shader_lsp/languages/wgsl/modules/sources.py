@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -91,8 +91,11 @@ class ModuleSource:
         index = bisect_right(self.offsets, offset) - 1
         return (self.chunks[index], offset - self.offsets[index]) if index >= 0 else None
 
-    def mentions(self, name: str) -> bool:
-        return self.has_gaps or any(name in chunk.words for chunk in self.chunks)
+    def mentioned(self, names: Collection[str]) -> set[str]:
+        """Those of the names that its code may use."""
+        if self.has_gaps:
+            return set(names)
+        return set[str]().union(*(chunk.words.intersection(names) for chunk in self.chunks if chunk.words))
 
 
 def source_of(file: SourceFile, syntax: ModuleSyntax, cache: SegmentCache, pause: Callable[[], None]) -> ModuleSource:

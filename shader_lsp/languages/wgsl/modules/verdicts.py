@@ -44,7 +44,11 @@ class Trial:
     values: Values
     findings: list[Finding]
     items: list[Checked]
-    has_errors: bool  # in it, or in what it uses
+    uses_errors: bool = False  # whether other declarations have any
+
+    @property
+    def has_errors(self) -> bool:
+        return self.uses_errors or bool(self.errors())
 
     def errors(self) -> list[Finding]:
         return [each for each in self.findings if each.problem.code.severity is Severity.ERROR]
@@ -52,7 +56,7 @@ class Trial:
 
 class Verdict(NamedTuple):
     problems: list[Problem]
-    mended: list[int]  # the sites of the first trial's problems that other settings do not have
+    has_mended: bool  # whether the first trial has problems that other settings do not
 
 
 class _TooManyError(Exception):
@@ -71,7 +75,7 @@ class Judge:
         self._trials = {key_of(first.values): first}
 
     def verdict(self) -> Verdict:
-        verdict, judged = Verdict([], []), set[object]()
+        problems, has_mended, judged = list[Problem](), False, set[object]()
         try:
             trials = [self._first, *self._covering()]
             for trial in trials:
@@ -79,11 +83,10 @@ class Judge:
                     if (key := (finding.site, finding.problem.code.name)) in judged:
                         continue
                     if (cure := self._cure(finding, trial, ())) is None:
-                        verdict.problems.append(self._weighed(finding))
+                        problems.append(self._weighed(finding))
                         continue
                     judged.add(key)
-                    if trial is self._first:
-                        verdict.mended.append(finding.site)
+                    has_mended |= trial is self._first
                     if cure not in trials:  # the problem may have hidden a real one
                         trials.append(cure)
                 judged.update((each.site, each.problem.code.name) for each in trial.findings)
@@ -91,8 +94,8 @@ class Judge:
             message = f"this would have to be tried under over {limits.SETTINGS_PER_DECLARATION} settings of its flags"
             first = self._chunk.tokens[0]
             span = Span(self._chunk.anchor, first.start, first.end)
-            verdict.problems.append(Problem(codes.NOT_CHECKED, f"{message}; set some in 'defines'", span))
-        return verdict
+            problems.append(Problem(codes.NOT_CHECKED, f"{message}; set some in 'defines'", span))
+        return Verdict(problems, has_mended)
 
     def _weighed(self, finding: Finding) -> Problem:
         """An engine sets its flags together, so it may never keep a branch that its usual setting leaves out."""
