@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from shader_lsp.dialects.project_files import text_of
-from shader_lsp.languages.wgsl.modules.conditions import ON, Values
+from shader_lsp.languages.wgsl.modules.flags.conditions import ON, Values
 from shader_lsp.languages.wgsl.modules.linker import WgslLinker, parsed_alone
 from shader_lsp.languages.wgsl.modules.project import ModulePath, Project
 from shader_lsp.semantics.modules import Linker

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shader_lsp.languages.wgsl.modules.chunks import HOLE, Chunk, ChunkReader, ModuleSyntax, add_word
-from shader_lsp.languages.wgsl.modules.conditions import (
+from shader_lsp.languages.wgsl.modules.flags.conditions import (
     COMPARISONS,
     FALSE,
     TRUE,
@@ -15,7 +14,8 @@ from shader_lsp.languages.wgsl.modules.conditions import (
     number_of,
     satisfying,
 )
-from shader_lsp.languages.wgsl.modules.imports import ImportParser, ImportStatement
+from shader_lsp.languages.wgsl.modules.syntax.chunks import HOLE, Chunk, ChunkReader, ModuleSyntax, add_word
+from shader_lsp.languages.wgsl.modules.syntax.imports import ImportParser, ImportStatement
 from shader_lsp.semantics.ide_support import CompletionCandidate, NameKind, candidates_named
 from shader_lsp.source import codes, limits
 from shader_lsp.source.phrases import closest, did_you_mean

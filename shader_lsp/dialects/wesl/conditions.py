@@ -1,6 +1,6 @@
 """The expression of an `@if` or `@elif`."""
 
-from shader_lsp.languages.wgsl.modules.conditions import FALSE, TRUE, Test, negated
+from shader_lsp.languages.wgsl.modules.flags.conditions import FALSE, TRUE, Test, negated
 from shader_lsp.source import limits
 from shader_lsp.syntax.nodes import NAME, Token
 

@@ -13,9 +13,9 @@ from shader_lsp.dialects.wesl.extents import (
     is_conditional,
     transparent_blocks,
 )
-from shader_lsp.languages.wgsl.modules.chunks import Chunk, ChunkReader, ModuleSyntax
-from shader_lsp.languages.wgsl.modules.conditions import FALSE, Guard, Test, negated
-from shader_lsp.languages.wgsl.modules.imports import ImportParser, ImportStatement
+from shader_lsp.languages.wgsl.modules.flags.conditions import FALSE, Guard, Test, negated
+from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk, ChunkReader, ModuleSyntax
+from shader_lsp.languages.wgsl.modules.syntax.imports import ImportParser, ImportStatement
 from shader_lsp.languages.wgsl.tables.words import attribute_rules
 from shader_lsp.semantics.ide_support import CompletionCandidate, NameKind
 from shader_lsp.source import codes, limits

@@ -12,6 +12,7 @@ from shader_lsp.ide.hover.describe import hover
 from shader_lsp.ide.navigation.goto import definition
 from shader_lsp.ide.refactoring.fixes.quick_fixes import quick_fixes
 from shader_lsp.languages.wgsl.modules import checking
+from shader_lsp.languages.wgsl.modules.program import Program
 from tests.support.edits import check_random_edits
 from tests.support.modules import OIL, OIL_MAIN, WESL, WESL_MAIN
 from tests.support.mutations import mutated
@@ -86,6 +87,18 @@ def test_an_edit_in_a_body_rechecks_that_function_alone(folder, monkeypatch, fil
     shader.replace(old, new)
     assert shader.codes == []
     assert {name for item in checked for name in item.state.declared} == {function}
+
+
+def test_other_settings_are_tried_again_only_if_an_edit_bears_on_them(folder, monkeypatch):
+    texts, main = shaders_of(folder, OIL), str(folder.root / OIL_MAIN)
+    shader = Shader(texts[main].replace("    return color", "    let a = 1.0;\n    return color"), main, texts)
+    assert shader.codes == []
+    checks, check = [], Program.check
+    monkeypatch.setattr(Program, "check", lambda *given, **more: checks.append(1) or check(*given, **more))
+    shader.replace("let a = 1.0", "let b = color.x")
+    assert (shader.codes, len(checks)) == ([], 1)
+    shader.replace("var color", "let color")
+    assert shader.codes == ["not-assignable"] * 2
 
 
 def test_an_edit_in_a_modules_body_rechecks_nothing_of_its_importer(folder):

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from shader_lsp.languages.wgsl.modules.chunks import Chunk
-from shader_lsp.languages.wgsl.modules.conditions import Guard, choices_in, satisfying, spelled
-from shader_lsp.languages.wgsl.modules.declarations import Declaration
-from shader_lsp.languages.wgsl.modules.imports import WILDCARD
+from shader_lsp.languages.wgsl.modules.flags.conditions import Guard, choices_in, satisfying, spelled
 from shader_lsp.languages.wgsl.modules.program import Program
 from shader_lsp.languages.wgsl.modules.project import ModuleFile, ModulePath
 from shader_lsp.languages.wgsl.modules.resolution import CONSTANTS, ROOT, Global
+from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk
+from shader_lsp.languages.wgsl.modules.syntax.declarations import Declaration
+from shader_lsp.languages.wgsl.modules.syntax.imports import WILDCARD
 from shader_lsp.semantics.ide_support import CompletionCandidate, NameKind, candidates_named
 from shader_lsp.semantics.model.types import Struct
 from shader_lsp.source.problems import Edit

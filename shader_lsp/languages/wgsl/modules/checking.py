@@ -9,7 +9,7 @@ from shader_lsp.languages.wgsl.checking.summary import Summary
 from shader_lsp.languages.wgsl.language import check_nodes
 from shader_lsp.languages.wgsl.modules.linking import UNKNOWN, Finding, Linked, Order
 from shader_lsp.languages.wgsl.modules.project import Project
-from shader_lsp.languages.wgsl.modules.readings import WgslItem
+from shader_lsp.languages.wgsl.modules.syntax.readings import WgslItem
 from shader_lsp.languages.wgsl.syntax.item_dependencies import IMPORT
 from shader_lsp.semantics.checker import CheckedItem, Shared
 from shader_lsp.semantics.language import CheckRun

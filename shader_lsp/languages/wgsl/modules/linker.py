@@ -9,18 +9,26 @@ from itertools import islice
 from shader_lsp.languages.wgsl.language import module_of, program_problems
 from shader_lsp.languages.wgsl.modules import assists
 from shader_lsp.languages.wgsl.modules.checking import findings_of
-from shader_lsp.languages.wgsl.modules.chunks import Chunk
-from shader_lsp.languages.wgsl.modules.conditions import ON, Guard, Values, choices_in, holds, opposite, satisfying
+from shader_lsp.languages.wgsl.modules.flags.conditions import (
+    ON,
+    Guard,
+    Values,
+    choices_in,
+    holds,
+    opposite,
+    satisfying,
+)
+from shader_lsp.languages.wgsl.modules.flags.relevance import relevant_guards
+from shader_lsp.languages.wgsl.modules.flags.verdicts import Trial, key_of
 from shader_lsp.languages.wgsl.modules.linked_text import linked_lines
 from shader_lsp.languages.wgsl.modules.linking import Finding, Linked
 from shader_lsp.languages.wgsl.modules.program import Memo, Program
 from shader_lsp.languages.wgsl.modules.project import ModuleFile, Project
-from shader_lsp.languages.wgsl.modules.readings import hole_names, reading_of
-from shader_lsp.languages.wgsl.modules.relevance import relevant_guards
 from shader_lsp.languages.wgsl.modules.reports import certain_problems, once_each, verdict_of
 from shader_lsp.languages.wgsl.modules.resolution import CONSTANTS, ROOT, Global
-from shader_lsp.languages.wgsl.modules.sources import source_of
-from shader_lsp.languages.wgsl.modules.verdicts import Trial, key_of
+from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk
+from shader_lsp.languages.wgsl.modules.syntax.readings import hole_names, reading_of
+from shader_lsp.languages.wgsl.modules.syntax.sources import source_of
 from shader_lsp.languages.wgsl.rules.directives import late_directives
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.ide_support import CompletionCandidate

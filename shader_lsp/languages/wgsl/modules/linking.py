@@ -8,13 +8,13 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
-from shader_lsp.languages.wgsl.modules.chunks import Chunk
-from shader_lsp.languages.wgsl.modules.conditions import Values, holds
-from shader_lsp.languages.wgsl.modules.imports import WILDCARD
+from shader_lsp.languages.wgsl.modules.flags.conditions import Values, holds
 from shader_lsp.languages.wgsl.modules.project import ModuleFile
-from shader_lsp.languages.wgsl.modules.readings import Reading, WgslItem, hole_names, reading_of
 from shader_lsp.languages.wgsl.modules.resolution import ROOT, Global, Meaning, Missing, Modules, unknown_value
-from shader_lsp.languages.wgsl.modules.sources import Imported
+from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk
+from shader_lsp.languages.wgsl.modules.syntax.imports import WILDCARD
+from shader_lsp.languages.wgsl.modules.syntax.readings import Reading, WgslItem, hole_names, reading_of
+from shader_lsp.languages.wgsl.modules.syntax.sources import Imported
 from shader_lsp.languages.wgsl.syntax.item_dependencies import DIRECTIVES, IMPORT
 from shader_lsp.languages.wgsl.syntax.ordering import cycle_problem
 from shader_lsp.languages.wgsl.tables.compilers import NAGA

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from shader_lsp.languages.wgsl.modules.checking import Checked, check_linked, findings_of
-from shader_lsp.languages.wgsl.modules.chunks import Chunk
-from shader_lsp.languages.wgsl.modules.conditions import Values
+from shader_lsp.languages.wgsl.modules.flags.conditions import Values
+from shader_lsp.languages.wgsl.modules.flags.verdicts import Judge, Trial, Verdict, key_of
 from shader_lsp.languages.wgsl.modules.linking import Binder, Finding, Linked, Order, Setting, Sorter
 from shader_lsp.languages.wgsl.modules.project import Project
 from shader_lsp.languages.wgsl.modules.resolution import ROOT, Loaded, Modules
-from shader_lsp.languages.wgsl.modules.sources import source_of
-from shader_lsp.languages.wgsl.modules.verdicts import Judge, Trial, Verdict, key_of
+from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk
+from shader_lsp.languages.wgsl.modules.syntax.sources import source_of
 from shader_lsp.semantics.checker import OPTIONS
 from shader_lsp.semantics.model.options import Options, Target
 from shader_lsp.semantics.rereading import RereadingRun

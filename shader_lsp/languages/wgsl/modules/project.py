@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from shader_lsp.languages.wgsl.language import Wgsl
-from shader_lsp.languages.wgsl.modules.chunks import ModuleSyntax
-from shader_lsp.languages.wgsl.modules.conditions import Values
+from shader_lsp.languages.wgsl.modules.flags.conditions import Values
+from shader_lsp.languages.wgsl.modules.syntax.chunks import ModuleSyntax
 from shader_lsp.semantics.modules import ModuleSystem
 from shader_lsp.source.text import SourceFile
 

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
 from shader_lsp.languages.wgsl.modules.checking import Checked, findings_of
-from shader_lsp.languages.wgsl.modules.chunks import Chunk
-from shader_lsp.languages.wgsl.modules.conditions import Guard, choices_in, implies, satisfying
-from shader_lsp.languages.wgsl.modules.imports import WILDCARD
+from shader_lsp.languages.wgsl.modules.flags.conditions import Guard, choices_in, implies, satisfying
+from shader_lsp.languages.wgsl.modules.flags.reduction import reduced
+from shader_lsp.languages.wgsl.modules.flags.relevance import relevant_guards
+from shader_lsp.languages.wgsl.modules.flags.verdicts import Trial, Verdict
 from shader_lsp.languages.wgsl.modules.linking import Finding, Linked, import_problem
 from shader_lsp.languages.wgsl.modules.program import Outcome, Program
-from shader_lsp.languages.wgsl.modules.readings import reading_of
-from shader_lsp.languages.wgsl.modules.reduction import reduced
-from shader_lsp.languages.wgsl.modules.relevance import relevant_guards
 from shader_lsp.languages.wgsl.modules.resolution import ABSENT_PACKAGE, ROOT, Missing
-from shader_lsp.languages.wgsl.modules.sources import Imported
-from shader_lsp.languages.wgsl.modules.verdicts import Trial, Verdict
+from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk
+from shader_lsp.languages.wgsl.modules.syntax.imports import WILDCARD
+from shader_lsp.languages.wgsl.modules.syntax.readings import reading_of
+from shader_lsp.languages.wgsl.modules.syntax.sources import Imported
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Code, Fix, Note, Problem, Severity
 from shader_lsp.source.spans import Anchor, Span

@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
-from shader_lsp.languages.wgsl.modules.conditions import Guard, Values
-from shader_lsp.languages.wgsl.modules.imports import WILDCARD
+from shader_lsp.languages.wgsl.modules.flags.conditions import Guard, Values
 from shader_lsp.languages.wgsl.modules.project import ModuleFile, ModulePath, Project
-from shader_lsp.languages.wgsl.modules.sources import Imported, ModuleSource, source_of
+from shader_lsp.languages.wgsl.modules.syntax.imports import WILDCARD
+from shader_lsp.languages.wgsl.modules.syntax.sources import Imported, ModuleSource, source_of
 from shader_lsp.source import limits
 from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Code, Severity
@@ -43,6 +43,10 @@ class Meaning(NamedTuple):
     guard: Guard
     target: Global | Missing
     via: Imported | None = None
+
+
+_Met = dict[ModulePath, list[Meaning]]  # in the search for one name, so that each re-export is followed once
+_CIRCLE = Missing(wgsl_codes.MISSING_ITEM, "this name is only exported again and again, in a circle", 0)
 
 
 @dataclass
@@ -116,10 +120,13 @@ class Modules:
             found = self.loaded.meanings[module, written] = list(self._meanings(module, tuple(written.split("::"))))
         return found
 
-    def imported(self, module: ModuleFile, via: Imported, rest: ModulePath = (), depth: int = 0) -> Iterator[Meaning]:
+    def imported(self, module: ModuleFile, via: Imported, rest: ModulePath = ()) -> Iterator[Meaning]:
         """For the imported name, with further segments after it."""
+        return self._imported(module, via, rest, {})
+
+    def _imported(self, module: ModuleFile, via: Imported, rest: ModulePath, met: _Met) -> Iterator[Meaning]:
         path = via.leaf.segments[: -1 if via.leaf.path[-1].text == WILDCARD else None] + rest
-        for guard, target, _ in self._at_path(module, path, depth, is_imported=True):
+        for guard, target, _ in self._at_path(module, path, met, is_imported=True):
             yield Meaning(via.statement.guard + guard, target, via)
 
     def namespace_of(self, module: ModuleFile, via: Imported) -> ModulePath | None:
@@ -146,7 +153,7 @@ class Modules:
         for via in source.imports.get(name, ()):
             yield from self.imported(module, via, path[1:])
         if len(path) > 1:
-            yield from self._at_path(module, path, 0, is_imported=False)
+            yield from self._at_path(module, path, {}, is_imported=False)
             return
         for via in source.imports.get(WILDCARD, ()):
             yield from (each for each in self.imported(module, via, path) if isinstance(each.target, Global))
@@ -155,11 +162,17 @@ class Modules:
             if other != module and (text := self.source(other)) and name in text.exports:
                 yield Meaning((), Global(other, name))
 
-    def _at_path(self, importer: ModuleFile, written: ModulePath, depth: int, *, is_imported: bool) -> list[Meaning]:
+    def _at_path(self, importer: ModuleFile, written: ModulePath, met: _Met, *, is_imported: bool) -> list[Meaning]:
         path = self.project.absolute(self.path_of(importer), written)
         if path is None:
             message = "'super' leads out of the package"
             return [Meaning((), Missing(wgsl_codes.MISSING_MODULE, message, len(written) - 1))]
+        if path not in met:
+            met[path] = [Meaning((), _CIRCLE)]
+            met[path] = self._exported(path, met) or [Meaning((), self._missing(path, is_imported=is_imported))]
+        return met[path]
+
+    def _exported(self, path: ModulePath, met: _Met) -> list[Meaning]:
         found: list[Meaning] = []
         for length in range(len(path) - 1, 0, -1):
             module = self.module_at(path[:length])
@@ -167,12 +180,12 @@ class Modules:
                 continue
             if length == len(path) - 1 and path[-1] in source.exports:
                 found.append(Meaning((), Global(module, path[-1])))
-            for via in source.imports.get(path[length], ()) if depth < limits.IMPORT_NESTING else ():
+            for via in source.imports.get(path[length], ()) if len(met) <= limits.IMPORT_NESTING else ():
                 if via.statement.is_public:
-                    found += self.imported(module, via, path[length + 1 :], depth + 1)
+                    found += self._imported(module, via, path[length + 1 :], met)
             if found:
                 return [each._replace(via=None) for each in found[: limits.IMPORT_NESTING]]
-        return [Meaning((), self._missing(path, is_imported=is_imported))]
+        return []
 
     def _missing(self, path: ModulePath, *, is_imported: bool) -> Missing:
         children = self.project.children

@@ -3,11 +3,11 @@
 from collections import deque
 
 from shader_lsp.languages.wgsl import codes as wgsl_codes
-from shader_lsp.languages.wgsl.modules.chunks import Chunk
-from shader_lsp.languages.wgsl.modules.conditions import Guard
+from shader_lsp.languages.wgsl.modules.flags.conditions import Guard
 from shader_lsp.languages.wgsl.modules.linking import Finding
 from shader_lsp.languages.wgsl.modules.project import ModuleFile
 from shader_lsp.languages.wgsl.modules.resolution import Global, Modules
+from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import NAME
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from shader_lsp.languages.wgsl.modules.conditions import Guard
+from shader_lsp.languages.wgsl.modules.flags.conditions import Guard
 from shader_lsp.languages.wgsl.tables.words import words_of
 from shader_lsp.source import codes, limits
 from shader_lsp.source.problems import Reporter

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Hashable
 from functools import cached_property
 from typing import NamedTuple
 
-from shader_lsp.languages.wgsl.modules.chunks import Chunk, ModuleSyntax
-from shader_lsp.languages.wgsl.modules.imports import Import, ImportStatement
+from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk, ModuleSyntax
+from shader_lsp.languages.wgsl.modules.syntax.imports import Import, ImportStatement
 from shader_lsp.source import codes, limits
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Anchor, Span

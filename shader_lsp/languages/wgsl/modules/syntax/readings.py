@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from shader_lsp.languages.wgsl.modules.chunks import HOLE, Chunk, ModuleSyntax
-from shader_lsp.languages.wgsl.modules.conditions import Values, holds
-from shader_lsp.languages.wgsl.modules.imports import ImportStatement
+from shader_lsp.languages.wgsl.modules.flags.conditions import Values, holds
+from shader_lsp.languages.wgsl.modules.syntax.chunks import HOLE, Chunk, ModuleSyntax
+from shader_lsp.languages.wgsl.modules.syntax.imports import ImportStatement
 from shader_lsp.languages.wgsl.syntax.item_dependencies import IMPORT, ItemDependencies
 from shader_lsp.source.environment import Environment, History
 from shader_lsp.source.spans import Span

@@ -9,11 +9,11 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from shader_lsp.languages.wgsl.modules.chunks import Chunk
-from shader_lsp.languages.wgsl.modules.conditions import holds
+from shader_lsp.languages.wgsl.modules.flags.conditions import holds
+from shader_lsp.languages.wgsl.modules.flags.relevance import fragments
+from shader_lsp.languages.wgsl.modules.flags.verdicts import Trial
 from shader_lsp.languages.wgsl.modules.linking import Finding
-from shader_lsp.languages.wgsl.modules.relevance import fragments
-from shader_lsp.languages.wgsl.modules.verdicts import Trial
+from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk
 from shader_lsp.languages.wgsl.types.traits import has_error
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Variable
@@ -47,9 +47,10 @@ def reduced(chunk: Chunk, first: Trial, is_certain: Callable[[Finding], bool]) -
         if is_even and bisect_left(doubts, tokens[start].start) == bisect_left(doubts, tokens[end - 1].end):
             settled.append((start, end))
             is_kept[start:end] = [False] * (end - start)
-    needed = {text for text, is_needed in zip(texts, is_kept, strict=True) if is_needed}
+    needed = {text for index, text in enumerate(texts) if is_kept[index] and texts[index - 1] != "."}
+    skipped = {name for checked in first.items for name in checked.item.skipped_names}
     for start, end in reversed(settled):
-        if not needed.isdisjoint(_declared(texts[start:end])):
+        if not needed.isdisjoint(_declared(texts[start:end], skipped)):
             needed.update(texts[start:end])
             is_kept[start:end] = [True] * (end - start)
 
@@ -86,11 +87,13 @@ def _simple_statements(texts: list[str], first: int) -> Iterator[tuple[int, int]
         start = index + 1
 
 
-def _declared(texts: list[str]) -> Iterator[str]:
+def _declared(texts: list[str], skipped: set[str]) -> Iterator[str]:
     """A statement that lacks its `;` runs into the next, so there may be several."""
     for index, text in enumerate(texts[:-1]):
         if text in ("let", "var", "const"):
             yield from texts[index + 1 :] if texts[index + 1] == "<" else texts[index + 1 : index + 2]
+        elif text in skipped and texts[index + 1] in ("=", ":") and texts[index - 1] != ".":
+            yield text
 
 
 def _untyped(trial: Trial) -> Iterator[int]:

@@ -13,8 +13,7 @@ from math import prod
 from typing import NamedTuple
 
 from shader_lsp.languages.wgsl.modules.checking import Checked
-from shader_lsp.languages.wgsl.modules.chunks import Chunk
-from shader_lsp.languages.wgsl.modules.conditions import (
+from shader_lsp.languages.wgsl.modules.flags.conditions import (
     Guard,
     Values,
     choices_in,
@@ -24,9 +23,10 @@ from shader_lsp.languages.wgsl.modules.conditions import (
     satisfying_most,
     spelled,
 )
+from shader_lsp.languages.wgsl.modules.flags.relevance import NAME_CODES, SYNTAX_CODES, relevant_guards, statement_at
 from shader_lsp.languages.wgsl.modules.linking import Finding
-from shader_lsp.languages.wgsl.modules.relevance import NAME_CODES, SYNTAX_CODES, relevant_guards, statement_at
 from shader_lsp.languages.wgsl.modules.resolution import ROOT, Modules
+from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.types import is_error
 from shader_lsp.source import codes, limits

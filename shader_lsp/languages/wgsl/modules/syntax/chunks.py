@@ -10,9 +10,9 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from shader_lsp.languages.wgsl.modules.conditions import Guard
-from shader_lsp.languages.wgsl.modules.declarations import Declaration, declarations_in
-from shader_lsp.languages.wgsl.modules.imports import ImportStatement
+from shader_lsp.languages.wgsl.modules.flags.conditions import Guard
+from shader_lsp.languages.wgsl.modules.syntax.declarations import Declaration, declarations_in
+from shader_lsp.languages.wgsl.modules.syntax.imports import ImportStatement
 from shader_lsp.languages.wgsl.syntax.frontend import WgslSyntax
 from shader_lsp.languages.wgsl.syntax.item_splitter import WgslItemSplitter
 from shader_lsp.languages.wgsl.syntax.lexer import MODULE_LEXER
