@@ -1,12 +1,15 @@
 """A program's text as cut from a document, and the two-way map between their offsets."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from enum import Enum
+from operator import attrgetter
 from typing import NamedTuple
 
 from shader_lsp.source.text import Location, SourceFile
 
 UNKNOWN_NAME = "_host_value"  # starts each name that stands for a hole
+
+_START = attrgetter("start")
 
 
 class PieceKind(Enum):
@@ -26,26 +29,30 @@ class Piece(NamedTuple):
 class SourceMap:
     """The pieces follow each other in the program. In the document they may come in any order, and more than once."""
 
-    def __init__(self, document: SourceFile, pieces: list[Piece]) -> None:
+    def __init__(self, document: SourceFile, pieces: list[Piece], shift: int = 0) -> None:
+        """`shift` is how far edits have moved all the pieces in the document, which spares a keystroke moving each."""
         self.document = document
-        self.pieces = pieces or [Piece(0, 0, 0, 0, PieceKind.MADE)]
-        self._starts = [each.start for each in self.pieces]
+        self._pieces, self._shift = pieces or [Piece(0, 0, 0, 0, PieceKind.MADE)], shift
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [*map(self._shifted, self._pieces)]
 
     def piece_at(self, offset: int) -> Piece:
-        return self.pieces[max(bisect_right(self._starts, offset) - 1, 0)]
+        return self._shifted(self._pieces[max(bisect_right(self._pieces, offset, key=_START) - 1, 0)])
 
     def to_document(self, start: int, end: int) -> Location:
         """A range whose pieces lie in another order there is cut short."""
         first = self._piece_for_point(start) if start == end else self.piece_at(start)
-        last = first if start == end else self.pieces[max(bisect_left(self._starts, end) - 1, 0)]
+        last = first if start == end else self.piece_at(end - 1)
         low = _moved(first, start, first.document_start)
         high = low if start == end else _moved(last, end, last.document_end)
         return Location(self.document, low, high if high >= low else first.document_end)
 
     def to_program(self, offset: int) -> int | None:
         """None outside the program's own characters. The end of a run of them counts, as a cursor may stand there."""
-        found = None
-        for piece in self.pieces:
+        found, offset = None, offset - self._shift
+        for piece in self._pieces:
             if piece.kind is PieceKind.VERBATIM and piece.document_start <= offset <= piece.document_end:
                 found = piece.start + offset - piece.document_start
                 if offset < piece.document_end:
@@ -54,11 +61,11 @@ class SourceMap:
 
     def copies_of(self, start: int, end: int) -> list[int]:
         """Where a range of the document starts in the program, for each time that it stands there whole."""
-        own = (each for each in self.pieces if each.kind is PieceKind.VERBATIM)
+        start, end = start - self._shift, end - self._shift
         return [
-            each.start + start - each.document_start
-            for each in own
-            if each.document_start <= start and end <= each.document_end
+            first + start - low
+            for first, _, low, high, kind in self._pieces
+            if low <= start and end <= high and kind is PieceKind.VERBATIM
         ]
 
     def is_verbatim(self, start: int, end: int) -> bool:
@@ -72,7 +79,11 @@ class SourceMap:
         return piece.kind is PieceKind.MADE and piece.document_start == piece.document_end
 
     def holes(self) -> list[Piece]:
-        return [each for each in self.pieces if each.kind is PieceKind.HOLE]
+        return [self._shifted(each) for each in self._pieces if each.kind is PieceKind.HOLE]
+
+    def _shifted(self, piece: Piece) -> Piece:
+        start, end, low, high, kind = piece
+        return Piece(start, end, low + self._shift, high + self._shift, kind) if self._shift else piece
 
     def _piece_for_point(self, offset: int) -> Piece:
         piece = self.piece_at(offset)
@@ -114,12 +125,13 @@ class ProgramText:
         self._document = document
         self._parts: list[str] = []
         self._pieces: list[Piece] = []
+        self._shift = 0
 
     @staticmethod
-    def of(document: SourceFile, text: str, pieces: list[Piece]) -> "ProgramText":
+    def of(document: SourceFile, text: str, pieces: list[Piece], shift: int = 0) -> "ProgramText":
         """From what was kept of an earlier version."""
         result = ProgramText(document)
-        result._parts, result._pieces = [text], pieces
+        result._parts, result._pieces, result._shift = [text], pieces, shift
         return result
 
     def copy(self, start: int, end: int) -> None:
@@ -140,7 +152,7 @@ class ProgramText:
         return "".join(self._parts)
 
     def map(self) -> SourceMap:
-        return SourceMap(self._document, self._pieces)
+        return SourceMap(self._document, self._pieces, self._shift)
 
     def _add(self, text: str, start: int, end: int, kind: PieceKind) -> None:
         if text or kind is PieceKind.VERBATIM:

@@ -4,6 +4,7 @@ import pytest
 
 from tests.server.raw_editor import CAPABLE, RawEditor, about, at, change, command, hover, lines
 
+PUSHES_SETTINGS = {**CAPABLE, "workspace": {**CAPABLE["workspace"], "configuration": False}}
 SHADER = """#version 330
 layout(std140) uniform Scene { float gain; vec3 tint; };
 out vec4 colour;
@@ -185,7 +186,7 @@ def test_one_that_the_hosts_code_cannot_name_is_made(server, tmp_path, text):
 def test_a_template_of_wgsl_follows_the_editors_defines(tmp_path):
     text = "@group(0) @binding(0) var<storage> cells: array<vec4f, {count}>;\n@fragment fn shade() { _ = cells[3]; }\n"
     with RawEditor() as editor:
-        editor.start(capabilities=CAPABLE)
+        editor.start(capabilities=PUSHES_SETTINGS)
         host = Open(editor, tmp_path / "a.wgsl", "wgsl", text)
         configure(editor, defines={"count": 3})
         editor.expect(host.uri, "index-out-of-range")
@@ -199,7 +200,7 @@ def test_a_template_of_wgsl_follows_the_editors_defines(tmp_path):
 def test_the_editors_setting_turns_it_off_and_on(tmp_path):
     language, text = HOSTS["app.py"]
     with RawEditor() as editor:
-        editor.start(capabilities=CAPABLE)
+        editor.start(capabilities=PUSHES_SETTINGS)
         host = Open(editor, tmp_path / "app.py", language, text.replace("(tint,", "(tnit,"))
         editor.expect(host.uri, "undeclared-name")
         configure(editor, embedded=False)

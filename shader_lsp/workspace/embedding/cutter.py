@@ -20,6 +20,7 @@ from shader_lsp.workspace.embedding.pipelines import pipelines_of
 from shader_lsp.workspace.embedding.scan import HostString, Scan
 
 _ANSWERED_BY_HOST = (codes.MISSING_INCLUDE.name,)  # no graphics API reads files, so its library may be anywhere
+_NOTES_SHOWN = 20
 _SCANS_KEPT = 16
 _scans: OrderedDict[tuple[str, HostCutter], Scan] = OrderedDict()
 
@@ -78,7 +79,7 @@ def _program(file: SourceFile, scan: Scan, string: HostString, name: str, pipeli
     }
     return Program(
         name,
-        ProgramText.of(file, shader.draft.text, list(shader.draft.pieces)),
+        ProgramText.of(file, shader.draft.text, shader.draft.pieces, string.shift),
         shader.language,
         shader.reason,
         setup=Setup(stage=shader.stage, defines=defines, omitted=shader.omitted, harmless_codes=_ANSWERED_BY_HOST),
@@ -94,8 +95,9 @@ def _macro_text(scan: Scan, value: Value) -> str:
 
 
 def _notes(file: SourceFile, scan: Scan, left_out: list[HostString]) -> Iterator[Diagnostic]:
+    too_long = [each for each in scan.strings if each.is_too_long]
     reasons = {each: "it is never closed" for each in scan.strings if each.shader and not each.expression.is_closed}
-    reasons |= {each: "its constants expand too far" for each in scan.strings if each.is_too_long}
+    reasons |= dict.fromkeys(too_long[:_NOTES_SHOWN], "the constants in this file expand too far")
     reasons |= dict.fromkeys(
         left_out[:1], f"{limits.SHADERS_PER_HOST:,} shaders come before it; nor are those after it"
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import count
@@ -31,6 +31,7 @@ _FORMAT_SIGNS = {
     ),
 }
 _CODE = re.compile(r"[;{\n]")
+_CHARACTERS_PER_PART = 20  # which take about as long
 _WHOLE_NUMBERS = 1e16
 
 
@@ -64,6 +65,29 @@ class Draft(NamedTuple):
             done = end
         return builder.draft()
 
+    def shifted(self, offset: int, shift: int) -> Draft:
+        """After the document has grown just before that offset."""
+        new = tuple.__new__  # this runs on a keystroke for every piece
+        pieces = [
+            new(Piece, (start, end, low + shift * (low >= offset), high + shift * (high >= offset), kind))
+            for start, end, low, high, kind in self.pieces
+        ]
+        return Draft(self.text, pieces)
+
+    def edited(self, start: int, end: int, typed: str) -> Draft | None:
+        """After that range of the document is replaced. None if an escape is near. Its pieces must be in order."""
+        index = bisect_left(self.pieces, start, key=lambda each: each.document_start) - 1
+        first, last, low, high, kind = self.pieces[index]
+        if index < 0 or kind is not PieceKind.VERBATIM or end > high or "\\" in self.text[first:last] + typed:
+            return None
+        new, shift = tuple.__new__, len(typed) - (end - start)
+        rest = [
+            new(Piece, (own_start + shift, own_end + shift, its_start + shift, its_end + shift, its_kind))
+            for own_start, own_end, its_start, its_end, its_kind in self.pieces[index + 1 :]
+        ]
+        text = self.text[: first + start - low] + typed + self.text[first + end - low :]
+        return Draft(text, [*self.pieces[:index], Piece(first, last + shift, low, high + shift, kind), *rest])
+
 
 def _source(piece: Piece, offset: int, *, is_end: bool = False) -> int:
     if piece.kind is PieceKind.VERBATIM:
@@ -93,6 +117,10 @@ def _special(quoting: Quoting, format_: Format | None) -> re.Pattern[str]:
     return re.compile(f"(?P<escape>{escapes})|{_FIELDS.get(format_, '(?!)') if format_ else '(?!)'}", re.DOTALL)
 
 
+def may_be_format(text: str) -> bool:
+    return "%" in text or "{{" in text
+
+
 class TooLongError(Exception):
     pass
 
@@ -100,10 +128,12 @@ class TooLongError(Exception):
 class Drafter:
     """Drafts one string. `moved` gives today's offset for one of the text that was lexed."""
 
-    def __init__(self, text: str, moved: Callable[[int], int], constant: Callable[[str, int], Value]) -> None:
+    def __init__(
+        self, text: str, moved: Callable[[int], int], constant: Callable[[str, int], Value], budget: int
+    ) -> None:
         self._text, self._moved, self._constant = text, moved, constant
         self._builder = _Builder()
-        self._budget = limits.STRING_PARTS
+        self.budget = budget  # of the parts that it may still put together
         self.formats: dict[Run, Format | None] = {}  # of each run that was read
         self.inlined: set[StringExpression] = set()
 
@@ -116,8 +146,8 @@ class Drafter:
         otherwise = stated or self._guessed_format(runs)
         positions: dict[Arguments | None, count[int]] = {}
         for part in expression.parts:
-            self._budget -= 1
-            if self._budget < 0 or self._builder.length > limits.HOST_CHARACTERS:
+            self.budget -= 1
+            if self.budget < 0 or self._builder.length > limits.HOST_CHARACTERS:
                 raise TooLongError
             if isinstance(part, Gap):
                 self._add_value(part.value, self._moved(part.start), self._moved(part.end), runs[0] if runs else None)
@@ -135,6 +165,7 @@ class Drafter:
 
     def _add_run(self, run: Run, format_: Format | None, positions: count[int]) -> None:
         self.formats[run] = format_
+        self.budget -= (run.end - run.start) // _CHARACTERS_PER_PART
         add, text, done, end = self._builder.add, self._text, self._moved(run.start), self._moved(run.end)
         has_fields = format_ is Format.BRACES or format_ is Format.PERCENT
         if has_fields or (not run.quoting.is_raw and text.find("\\", done, end) >= 0):
@@ -169,7 +200,7 @@ class Drafter:
             if _CODE.search(inner.text) or UNKNOWN in inner.text:
                 self.inlined.add(value)
                 for each in inner.pieces:
-                    self._budget -= 1
+                    self.budget -= 1
                     outer.add(inner.text[each.start : each.end], each.document_start, each.document_end, each.kind)
                 return
             value = inner.text

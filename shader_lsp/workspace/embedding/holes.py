@@ -17,10 +17,11 @@ from shader_lsp.workspace.embedding.hole_values import HoleValues
 
 # None of these can be code: `$x`, `${x}`, `${ x }$`, `{{ x }}`, `{$ x $}`, `%X%`, `<%= x %>`, `@X@` and `{x}`.
 _PLACEHOLDER = re.compile(
-    r"\$\{[^{}\n]*\}\$?|\$\((\w+)\)|\$+\w+\$*|\{\{[ \t]*[a-zA-Z_][^{};\n]*\}\}|\{\$[^$\n]*\$\}|%[A-Z_][A-Z\d_]*%"
+    r"\$\{[^{}\n]*\}\$?|\$\((\w+)\)|\$(?<!\$\$)\$*+\w+\$*|\{\{[ \t]*[a-zA-Z_][^{};\n]*\}\}"
+    r"|\{\$[^$\n]*\$\}|%[A-Z_][A-Z\d_]*%"
     r"|<%[^%\n]*%>|@[A-Z][A-Z\d_]*@|\{(?<!#\{)(?!(?:discard|break|continue|return)\})[A-Za-z_]\w*\}"
 )
-_PLACEHOLDER_MARK = re.compile(r"[$%]|\{[{\w]|@[A-Z]")
+_PLACEHOLDER_MARK = re.compile(r"[$%{@](?:(?<=[$%])|(?<=\{)[{\w]|(?<=@)[A-Z])")
 _HOLE = re.compile(rf"(?<![\w.])\d*\.?\w*{UNKNOWN}(?:\w|\.(?![a-zA-Z_]))*|(?<!\w)\w*{UNKNOWN}\w*")
 _STRUCT = re.compile(r"\b(?:struct|uniform|buffer|cbuffer|in|out)\s+\w+\s*(?::[^{};]*)?\Z")
 _STARTS_STATEMENT = re.compile(r"\s*(?:\Z|[}#@])|[ \t]*[\r\n]\s*[\w{]|[ \t]+\w+[ \t]+\w")

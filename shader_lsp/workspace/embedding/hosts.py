@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from enum import StrEnum
 
 from shader_lsp.source import limits
@@ -75,6 +75,15 @@ def may_hold_shaders(text: str) -> bool:
 def reason_to_pass_over(path: str, text: str) -> str | None:
     if len(text) > limits.HOST_CHARACTERS:
         return f"it has more than {limits.HOST_CHARACTERS:,} characters"
-    long_lines = (line for line in text.split("\n") if len(line) > limits.MINIFIED_LINE and "\r" not in line[:-1])
-    minified = sum(len(line) for line in long_lines if line.count("(") * _CHARACTERS_PER_CALL > len(line))
+    minified = sum(len(line) for line in _long_lines(text) if line.count("(") * _CHARACTERS_PER_CALL > len(line))
     return "it is minified" if _MINIFIED_NAME.search(path) or minified * 2 > len(text) else None
+
+
+def _long_lines(text: str) -> Iterator[str]:
+    """It leaps over the short ones, as it runs on every keystroke."""
+    start, line_break = 0, "\n" if "\n" in text else "\r"
+    while (reach := start + limits.MINIFIED_LINE) < len(text):
+        if (end := text.rfind(line_break, start, reach + 1)) < 0:
+            end = found if (found := text.find(line_break, reach)) >= 0 else len(text)
+            yield text[start:end]
+        start = end + 1

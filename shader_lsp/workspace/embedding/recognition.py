@@ -29,31 +29,54 @@ FOREIGN_TAGS = {
     "text",
 }
 
+
+class _AnyOf:
+    """A search for a pattern that starts with a literal is many times as fast as one for a union."""
+
+    def __init__(self, *patterns: str) -> None:
+        self._patterns = [*map(re.compile, patterns)]
+
+    def search(self, code: str) -> bool:
+        return any(each.search(code) for each in self._patterns)
+
+
 _VECTOR = r"(?:[biud]?vec[234]|mat[234](?:x[234])?|[iu]?sampler[123]D\w*|samplerCube)"
+_WGSL_VECTOR = r"\s*(?:vec[234]|mat[234]x[234])(?:[fiuh]\b|<[fiu]32>)"
 _SIGNS = {
-    "wgsl": re.compile(
-        r"@(?:vertex|fragment|compute)\b[^;{}]{0,200}?\bfn\s+\w+\s*\(|@(?:group|binding)\s*\([^;{}]{1,100}\)\s*var\b"
-        r"|(?::|->)\s*(?:vec[234]|mat[234]x[234])(?:[fiuh]\b|<[fiu]32>)|\bvar<(?:uniform|storage|workgroup|private)\b"
+    "wgsl": _AnyOf(
+        r"@(?:(?:vertex|fragment|compute)\b[^;{}]{0,200}?\bfn\s+\w+\s*\(|(?:group|binding)\s*\([^;{}]{1,100}\)\s*var\b)",
+        rf":{_WGSL_VECTOR}",
+        rf"->{_WGSL_VECTOR}",
+        r"var<(?<!\wvar<)(?:uniform|storage|workgroup|private)\b",
     ),
-    "glsl": re.compile(
-        r"\A\s*#[ \t]*version[ \t]+\w[^\n]*\n[^;{]*[;{]|\bgl_[A-Z]\w+|\bprecision\s+(?:high|medium|low)p\s+\w+\s*;"
-        rf"|\b(?:uniform|varying|attribute|in|out)\s+(?:\w+p\s+)?{_VECTOR}\s+\w+"
+    "glsl": _AnyOf(
+        r"gl_(?<!\wgl_)[A-Z]\w+",
+        r"precision(?<!\wprecision)\s+(?:high|medium|low)p\s+\w+\s*;",
+        r"\A\s*#[ \t]*version[ \t]+\w[^\n]*\n[^;{]*[;{]",
+        rf"\b(?:uniform|varying|attribute|in|out)\s+(?:\w+p\s+)?{_VECTOR}\s+\w+"
         r"|\b(?:uniform|varying|attribute)\s+(?:\w+p\s+)?(?:float|int)\s+\w+\s*;"
         rf"|\b{_VECTOR}\s+\w+\s*\([^;{{}}()]*\)\s*\{{|\w\s+\w+\s*\(\s*{_VECTOR}\s+\w+[^;{{}}()]*\)\s*\{{"
-        rf"|\bvoid\s+main\s*\(\s*(?:void\s*)?\)\s*\{{[^{{}}]*?\b{_VECTOR}\b"
+        rf"|\bvoid\s+main\s*\(\s*(?:void\s*)?\)\s*\{{[^{{}}]*?\b{_VECTOR}\b",
     ),
-    "hlsl": re.compile(
-        r":\s*(?i:SV_)[A-Za-z]\w+|:\s*register\s*\(\s*[btsuc]\d|\bcbuffer\s+\w+\s*[:{]|\[\s*numthreads\s*\("
-        r"|\b(?:RW)?(?:Texture[123]D|StructuredBuffer)\s*<\s*\w+\s*>\s*\w+\s*[;:]"
+    "hlsl": _AnyOf(
+        r":\s*(?:(?i:SV_)[A-Za-z]\w+|register\s*\(\s*[btsuc]\d)",
+        r"cbuffer(?<!\wcbuffer)\s+\w+\s*[:{]",
+        r"\[\s*numthreads\s*\(",
+        r"\b(?:RW)?(?:Texture[123]D|StructuredBuffer)\s*<\s*\w+\s*>\s*\w+\s*[;:]",
     ),
 }
 _LOOSE_WGSL = re.compile(r"\bfn\s+\w+\s*\(|@\w+|\b(?:let|var)\b")
 # Other languages that have a shader's words: C and its kin, Metal, OpenCL, ShaderLab, Godot's, markup and templates.
-_FOREIGN = re.compile(
+_FOREIGN = _AnyOf(
     r"#[ \t]*(?:include|import)[ \t]*<(?:\w+/)*"
-    r"(?:c?std\w+|math|string|vector|iostream|metal_\w+|simd|glm|GL)\b(?:\.h\w*)?>"
-    r"|\busing\s+namespace\b|\b(?:std|glm)::|__(?:kernel|global|device)|\[\[(?:stage_in|buffer|position)\b"
-    r"|\bshader_type\s|</\w+>|```"
+    r"(?:c?std\w+|math|string|vector|iostream|metal_\w+|simd|glm|GL)\b(?:\.h\w*)?>",
+    r"using\s+namespace\b",
+    r"::(?:(?<=\bstd::)|(?<=\bglm::))",
+    r"__(?:kernel|global|device)",
+    r"\[\[(?:stage_in|buffer|position)\b",
+    r"shader_type(?<!\wshader_type)\s",
+    r"</\w+>",
+    r"```",
 )
 _QUOTE = re.compile(r"^(?![ \t]*[#\[]).*?['\"`]", re.MULTILINE)
 _START = re.compile(
@@ -64,7 +87,7 @@ _START = re.compile(
     r"\w+\s*(?:[;=({:\[]|,\s*\w+\s*[,;=]|\n))"
 )
 _ENTRY = {
-    "glsl": re.compile(r"\bvoid\s+main(?:Image)?\b"),
+    "glsl": re.compile(r"void\s+main(?:Image)?\b"),
     "wgsl": re.compile(r"@(?:vertex|fragment|compute)\b"),
     "hlsl": re.compile(r"(?i:\bSV_)|\bnumthreads\b|\bmain\s*\("),
 }

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
-from shader_lsp.source.source_map import Piece
+from shader_lsp.source import limits
 from shader_lsp.syntax.segments import Change
 from shader_lsp.workspace.embedding import holes, recognition
-from shader_lsp.workspace.embedding.drafts import Drafter, TooLongError
+from shader_lsp.workspace.embedding.drafts import UNKNOWN, Draft, Drafter, TooLongError, may_be_format
 from shader_lsp.workspace.embedding.hole_values import HoleValues
-from shader_lsp.workspace.embedding.host_code.expressions import Expressions, Run, StringExpression
+from shader_lsp.workspace.embedding.host_code.expressions import Expressions, Gap, Run, StringExpression
 from shader_lsp.workspace.embedding.host_code.quoting import SCRIPT, Format, plain_text
 from shader_lsp.workspace.embedding.host_code.scripts import Script, scripts_in
 from shader_lsp.workspace.embedding.host_code.tokens import HostCode, HostToken, Kind, Literal, lex
@@ -18,7 +19,9 @@ from shader_lsp.workspace.embedding.host_code.usage import Usage, Usages
 from shader_lsp.workspace.embedding.hosts import Host
 from shader_lsp.workspace.embedding.shaders import ANY_SHADER, Shader, shader_in
 
+_LARGEST_STRINGS = 5  # that one file has time for
 _CODE_MARK = re.compile(r"[;{#]")
+_TAG_MARK = re.compile("|".join(recognition.TAGS), re.IGNORECASE)
 _SHADER_TYPE = re.compile(r"shader|[gh]lsl|wgsl|vertex|fragment")
 
 
@@ -30,6 +33,19 @@ class HostString:
     formats: dict[Run, Format | None] = field(default_factory=dict)  # of all the runs that it is made of
     inlined: set[StringExpression] = field(default_factory=set)
     is_too_long: bool = False
+    draft: Draft | None = None  # before its holes are filled; only if it is made of its own literals alone
+    extent: tuple[int, int] = (0, 0)  # of all its pieces in the file
+    shift: int = 0  # how far the pieces have moved since they were made
+
+    def move(self, offset: int, shift: int) -> None:
+        """The file has grown just before that offset, in another string."""
+        low, high = self.extent
+        if low >= offset:
+            self.shift, self.extent = self.shift + shift, (low + shift, high + shift)
+        elif high >= offset:
+            self.draft, self.extent = None, (low, high + shift)
+            if self.shader:
+                self.shader = replace(self.shader, draft=self.shader.draft.shifted(offset - self.shift, shift))
 
 
 class Scan:
@@ -54,8 +70,15 @@ class Scan:
         self.strings = [HostString(each, usages.of(each)) for each in _outermost(found) if self._may_be_shader(each)]
         self.strings += [_element(each, usages) for each in scripts if not each.is_javascript and each.end > each.start]
         self.strings += [_unclosed(each) for each in unclosed if each.quoting.spans_lines]
+        budget = limits.STRING_PARTS * _LARGEST_STRINGS
         for each in self.strings:
-            self._read(each)
+            budget -= self._read(each, min(budget, limits.STRING_PARTS))
+        # No edit that we follow can make a shader of the others.
+        self.strings = [
+            each
+            for each in self.strings
+            if each.shader or each.is_too_long or any(isinstance(part, Gap) for part in each.expression.parts)
+        ]
 
     def moved(self, offset: int) -> int:
         return offset + sum(growth for run, growth in self._growth.items() if run.end <= offset)
@@ -74,24 +97,40 @@ class Scan:
             return False
         self.text, self._growth[edited] = text, self._growth.get(edited, 0) + shift
         for each in self.strings:
-            if edited in each.formats:
+            if not (each.extent[0] <= start <= each.extent[1] and edited in each.formats):
+                each.move(run_end - shift, shift)
+            elif not self._type_into(each, start, end, text[start : end + shift]):
                 self._read(each)
-            elif each.shader and shift:
-                each.shader.draft.pieces[:] = _shifted(each.shader.draft.pieces, run_end - shift, shift)
+        return True
+
+    def _type_into(self, string: HostString, start: int, end: int, typed: str) -> bool:
+        """Spares drafting again a shader that has a literal for each line. False if it must be."""
+        if string.draft is None or any(string.formats.values()):
+            return False
+        draft = string.draft.shifted(0, string.shift) if string.shift else string.draft
+        low, high = string.extent[0], string.extent[1] + len(typed) - (end - start)
+        if (edited := draft.edited(start, end, typed)) is None or may_be_format(self.text[low:high]):
+            return False
+        string.draft = edited
+        self._judge(string, edited, (low, high))
         return True
 
     def run_at(self, start: int, end: int) -> tuple[Run, Format | None] | None:
         """The run of a shader that holds the range, and how it is formatted."""
-        runs = (entry for each in self.strings if each.shader for entry in each.formats.items())
+        near = (each for each in self.strings if each.shader and each.extent[0] <= start <= each.extent[1])
+        runs = (entry for each in near for entry in each.formats.items())
         return next(
             (entry for entry in runs if self.moved(entry[0].start) <= start and end <= self.moved(entry[0].end)), None
         )
 
     def text_of(self, expression: StringExpression) -> str:
-        return self._drafter().draft(expression, None).text
+        try:
+            return self._drafter(limits.STRING_PARTS).draft(expression, None).text
+        except TooLongError:
+            return UNKNOWN
 
-    def _drafter(self) -> Drafter:
-        return Drafter(self.text, self.moved, self._expressions.constant)
+    def _drafter(self, budget: int) -> Drafter:
+        return Drafter(self.text, self.moved, self._expressions.constant, budget)
 
     def _may_be_shader(self, expression: StringExpression) -> bool:
         """Most strings are a few words, which need no closer look."""
@@ -101,19 +140,30 @@ class Scan:
         )
         if len(expression.parts) != 1 or not isinstance(only, Run) or only.quoting.spans_lines:
             return only is not None
-        return bool(_CODE_MARK.search(self.text, only.start, only.end)) or any(self._code[at].comment for at in before)
+        return bool(_CODE_MARK.search(self.text, only.start, only.end)) or any(
+            _TAG_MARK.search(self._code[at].comment) for at in before
+        )
 
-    def _read(self, string: HostString) -> None:
-        drafter = self._drafter()
+    def _read(self, string: HostString, budget: int = limits.STRING_PARTS) -> int:
+        """Returns how much of the budget that took."""
+        drafter = self._drafter(budget)
         try:
             draft = drafter.draft(string.expression, string.usage.format)
         except TooLongError:
             string.shader, string.is_too_long, self._is_sound = None, True, False
-            return
+            return budget
         string.formats, string.inlined = drafter.formats, drafter.inlined
-        string.shader = shader_in(
-            draft, string.usage, self.host, self.imports, lambda each: holes.with_values(each, self.text, self.values)
-        )
+        is_plain = all(isinstance(each, Run) or isinstance(each.value, str) for each in string.expression.parts)
+        string.draft = draft if is_plain else None
+        runs = [self.moved(offset) for each in drafter.formats for offset in (each.start, each.end)]
+        places = [*runs, *(offset for each in draft.pieces for offset in (each.document_start, each.document_end))]
+        self._judge(string, draft, (min(places, default=0), max(places, default=0)))
+        return budget - drafter.budget
+
+    def _judge(self, string: HostString, draft: Draft, extent: tuple[int, int]) -> None:
+        with_values = partial(holes.with_values, document=self.text, given=self.values)
+        string.shader = shader_in(draft, string.usage, self.host, self.imports, with_values)
+        string.extent, string.shift = extent, 0
 
 
 def _outermost(expressions: list[StringExpression]) -> list[StringExpression]:
@@ -143,11 +193,3 @@ def _element(script: Script, usages: Usages) -> HostString:
 def _unclosed(literal: Literal) -> HostString:
     run = Run(literal.start, literal.end, literal.quoting)
     return HostString(StringExpression(0, 0, [run], is_closed=False), Usage())
-
-
-def _shifted(pieces: list[Piece], offset: int, shift: int) -> list[Piece]:
-    new = tuple.__new__  # this runs on every keystroke for every piece
-    return [
-        new(Piece, (start, end, low + shift if low >= offset else low, high + shift if high >= offset else high, kind))
-        for start, end, low, high, kind in pieces
-    ]

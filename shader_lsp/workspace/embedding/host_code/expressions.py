@@ -210,9 +210,11 @@ class Expressions:
         index = self._operand_start(index)
         while True:
             last = index - 1 - (code[index - 1].text == "+")
+            if last == index - 1 and (code.host is not Host.C or code[last].text in ("(", ",")):
+                return index
             start = self._operand_start(last)
             if last == index - 1:
-                is_macro = code.host is Host.C and code[start].kind is Kind.NAME and code[start - 1].text != "define"
+                is_macro = code[start].kind is Kind.NAME and code[start - 1].text != "define"
                 if not (is_macro and (code[start].text.isupper() or self.names.visible(code[start].text, 0))):
                     return index
             if self._operand_end(start) != last + 1 or self._joint(last + 1) != index:

@@ -1,6 +1,8 @@
 """Where the names of host code are bound and used, as far as its tokens show."""
 
+from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from shader_lsp.workspace.embedding.host_code.tokens import DIRECTIVE_START, HostCode, HostToken, Kind
@@ -21,11 +23,34 @@ class Binding(NamedTuple):
     scope: tuple[int, int]  # offsets
 
 
+class _Scopes:
+    """The bindings of one name."""
+
+    def __init__(self, bindings: Iterable[Binding]) -> None:
+        self._by_scope: dict[tuple[int, int], list[Binding]] = defaultdict(list)
+        for each in bindings:
+            self._by_scope[each.scope].append(each)
+        self._scopes = sorted(self._by_scope, key=lambda scope: (scope[0], -scope[1]))
+        self._parents: list[int] = []
+        for index, (start, _) in enumerate(self._scopes):
+            self._parents.append(self._around(index - 1, start))
+
+    def innermost(self, offset: int) -> list[Binding]:
+        index = self._around(bisect_right(self._scopes, offset, key=lambda scope: scope[0]) - 1, offset)
+        return self._by_scope[self._scopes[index]] if index >= 0 else []
+
+    def _around(self, index: int, offset: int) -> int:
+        while index >= 0 and self._scopes[index][1] < offset:
+            index = self._parents[index]
+        return index
+
+
 class Names:
     def __init__(self, code: HostCode) -> None:
         self._code = code
         self._occurrences: dict[str, list[HostToken]] = defaultdict(list)
-        self._bindings: dict[str, list[Binding]] = {}
+        self._bindings: dict[str, _Scopes] = {}
+        self._uses: dict[str, dict[HostToken | None, list[HostToken]]] = {}
         for token in code.tokens:
             if token.kind is Kind.NAME:
                 self._occurrences[token.text].append(token)
@@ -41,18 +66,31 @@ class Names:
     def visible(self, name: str, offset: int) -> list[Binding]:
         """The bindings in the innermost scope that has any."""
         if name not in self._bindings:
-            self._bindings[name] = self._all_bindings(name)
-        return _innermost(self._bindings[name], offset)
+            self._bindings[name] = _Scopes(self._all_bindings(name))
+        return self._bindings[name].innermost(offset)
+
+    def same_variable(self, token: HostToken) -> list[HostToken]:
+        """All its occurrences. A member may be any of that name."""
+        if self._code[token.index - 1].text in MEMBER_ACCESS:
+            return self.occurrences(token.text)
+        if token.text not in self._uses:
+            uses = self._uses[token.text] = defaultdict(list)
+            for each in self.occurrences(token.text):
+                if self._code[each.index - 1].text not in MEMBER_ACCESS:
+                    uses[self._first_binding(each)].append(each)
+        return self._uses[token.text][self._first_binding(token)]
+
+    def _first_binding(self, token: HostToken) -> HostToken | None:
+        return next((each.name for each in self.visible(token.text, token.start)), None)
 
     def _all_bindings(self, name: str) -> list[Binding]:
         code, declared, assigned = self._code, list[Binding](), list[Binding]()
         for token in self.occurrences(name):
             if code[token.index - 1].text not in MEMBER_ACCESS and (found := self._binding(token)):
                 (declared if found[1] else assigned).append(found[0])
-        if len(declared) * len(assigned) > 10_000:  # a name such as `i`, which is no constant anywhere
-            return [Binding(declared[0].name, None, (0, len(code.text)))]
         # An assignment belongs to the scope of the variable that it changes.
-        owners = ((each, _innermost(declared, each.name.start)) for each in assigned)
+        scopes = _Scopes(declared)
+        owners = ((each, scopes.innermost(each.name.start)) for each in assigned)
         return declared + [each._replace(scope=owner[0].scope) if owner else each for each, owner in owners]
 
     def _binding(self, token: HostToken) -> tuple[Binding, bool] | None:
@@ -127,9 +165,3 @@ class Names:
         for _ in range(_TYPE_LENGTH):
             index += 2 if code[index + 1].text == "," else 0
         return code[index + 1].text == "in" or (code[index + 1].text == "=" and token.parent is None)
-
-
-def _innermost(bindings: list[Binding], offset: int) -> list[Binding]:
-    around = [each for each in bindings if each.scope[0] <= offset <= each.scope[1]]
-    start = max((each.scope[0] for each in around), default=0)
-    return [each for each in around if each.scope[0] == start]

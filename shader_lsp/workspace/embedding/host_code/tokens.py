@@ -18,7 +18,7 @@ from shader_lsp.workspace.embedding.hosts import Host
 HOLE = "${"  # the bracket around the tokens of an interpolation, in every host
 DIRECTIVE_START, DIRECTIVE_END = "#directive", "#end"
 
-_ARGUMENTS_SEEN = 200  # tokens
+_BEFORE_FORMAT = 50  # tokens
 _CLOSERS = {"(": ")", "[": "]", "{": "}", HOLE: "}"}
 # What stands before a quote that opens a string. The text of a shader does not end like this.
 _BEFORE_OPENER = re.compile(r"(?:[=(:,+\[]|\breturn|\b[ghw][lg]sl(?:\s*\*/)?)[ \t]*[a-zA-Z]{0,2}\Z")
@@ -250,5 +250,5 @@ class HostCode:
 
     def follows_literal(self, index: int) -> bool:
         """Whether an earlier argument of its call has one, as a format comes before its values."""
-        bracket = self[index].parent or 0
-        return any(each.literal for each in self.tokens[max(bracket, index - _ARGUMENTS_SEEN) : index])
+        first = (self[index].parent or 0) + 1
+        return any(self.tokens[at].literal for at in range(first, min(index, first + _BEFORE_FORMAT)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,7 +18,6 @@ from shader_lsp.workspace.embedding.host_code.expressions import (
     StringExpression,
     Value,
 )
-from shader_lsp.workspace.embedding.host_code.names import MEMBER_ACCESS
 from shader_lsp.workspace.embedding.host_code.quoting import Format
 from shader_lsp.workspace.embedding.host_code.tokens import DIRECTIVE_END, DIRECTIVE_START, HOLE, HostToken, Kind
 from shader_lsp.workspace.embedding.hosts import Host
@@ -50,10 +50,22 @@ class Usage:
     is_exported: bool = False
     is_discarded: bool = False  # as a docstring is
 
+    def add(self, other: Usage) -> None:
+        self.keys += other.keys
+        self.groups += other.groups
+        self.replaced += other.replaced
+        self.options |= other.options
+        self.defines |= other.defines
+        self.callee, self.format = self.callee or other.callee, other.format or self.format
+        self.is_piece |= other.is_piece
+        self.is_exported |= other.is_exported
+
 
 class Usages:
     def __init__(self, expressions: Expressions) -> None:
         self._expressions, self._code, self._names = expressions, expressions.code, expressions.names
+        self._by_variable: dict[int, Usage] = {}  # by the identity of its list of occurrences
+        self._by_receiver: dict[int, Usage] = {}
 
     def of(self, expression: StringExpression) -> Usage:
         code, usage = self._code, Usage()
@@ -108,20 +120,23 @@ class Usages:
         return found
 
     def _add_variable(self, usage: Usage, variable: HostToken) -> None:
-        code, names = self._code, self._names
-        own = names.visible(variable.text, variable.start)
-        others = (each for each in names.occurrences(variable.text)[: limits.STRING_USES] if each is not variable)
-        uses = [each for each in others if code[each.index - 1].text not in MEMBER_ACCESS]
-        if code[variable.index - 1].text in MEMBER_ACCESS:
-            uses = [each for each in names.occurrences(variable.text)[: limits.STRING_USES] if each is not variable]
-        elif own:
-            uses = [each for each in uses if names.visible(each.text, each.start)[:1] == own[:1]]
+        uses = self._names.same_variable(variable)
+        if id(uses) not in self._by_variable:
+            self._by_variable[id(uses)] = self._of_uses(uses[: limits.STRING_USES])
+        usage.add(self._by_variable[id(uses)])
+        usage.is_exported |= self._code[self._line_start(variable)].text in ("export", "pub", "module", "exports")
+
+    def _of_uses(self, uses: list[HostToken]) -> Usage:
+        code, usage = self._code, Usage()
         for use in uses:
-            if code[use.index + 1].text not in ("=", ":") or code[use.index - 1].text == "?":
+            before = code[use.index - 1].text
+            is_bound = (
+                before == "define" or code[use.index + 1].text in ("=", ":") or self._names.value_after(use.index)
+            )
+            if not is_bound or before == "?":
                 self._add_site(usage, *self._unwrapped(self._expressions.operand_around(use.index)[0], use.index + 1))
                 usage.is_exported |= "export" in (code[use.index - 2].text, code[(use.parent or 0) - 1].text)
-        is_public = code[self._line_start(variable)].text in ("export", "pub", "module", "exports")
-        usage.is_exported |= is_public
+        return usage
 
     def _add_site(self, usage: Usage, first: int, end: int) -> None:
         code = self._code
@@ -157,7 +172,9 @@ class Usages:
             usage.keys.append(code[first].text)
         if parent is not None and before.text != "?" and after.text in (",", ")", "}", "]"):
             usage.groups.append(parent)
-            self._add_receiver(usage, parent)
+            if parent not in self._by_receiver:
+                self._by_receiver[parent] = self._of_receiver(parent)
+            usage.add(self._by_receiver[parent])
 
     def _is_joined(self, bracket: int | None) -> bool:
         code = self._code
@@ -179,19 +196,20 @@ class Usages:
                 usage.callee = usage.callee or code[index + 1].text
                 break
 
-    def _add_receiver(self, usage: Usage, bracket: int) -> None:
+    def _of_receiver(self, bracket: int) -> Usage:
         code = self._code
-        callee = code.callee(bracket) or code.callee(code[bracket].parent)
-        if callee == "super":
-            bases = [each.index for each in self._names.occurrences("extends") if each.index < bracket]
-            callee = code[bases[-1] + 1 + 2 * (code[bases[-1] + 2].text == ".")].text if bases else ""
-        usage.callee = usage.callee or callee
+        usage = Usage(callee=code.callee(bracket) or code.callee(code[bracket].parent))
+        if usage.callee == "super":
+            words = self._names.occurrences("extends")
+            base = words[at - 1].index + 1 if (at := bisect_left(words, bracket, key=lambda each: each.index)) else -3
+            usage.callee = code[base + 2 * (code[base + 1].text == ".")].text if at else ""
         for key, first, end in self._properties(bracket):
             if key == "glslVersion":
                 usage.options[key] = code.text_of(end - 1)
             elif key == "defines":
                 for name, start, stop in self._properties(self._object_at(first)):
                     usage.defines[name] = None if name in self._redefined else self._expressions.value(start, stop)
+        return usage
 
     @cached_property
     def _redefined(self) -> set[str]:
