@@ -1,5 +1,6 @@
 """A program's text as cut from a document, and the two-way map between their offsets."""
 
+import sys
 from bisect import bisect_right
 from enum import Enum
 from operator import attrgetter
@@ -26,13 +27,24 @@ class Piece(NamedTuple):
     kind: PieceKind
 
 
+class Placing(NamedTuple):
+    """Where pieces that are kept from an earlier version lie now. It spares a keystroke the look at each."""
+
+    start: int = 0  # none lies outside this range of the document
+    end: int = sys.maxsize
+    shift: int = 0  # how far they all have moved
+
+
+_AS_MADE = Placing()
+
+
 class SourceMap:
     """The pieces follow each other in the program. In the document they may come in any order, and more than once."""
 
-    def __init__(self, document: SourceFile, pieces: list[Piece], shift: int = 0) -> None:
-        """`shift` is how far edits have moved all the pieces in the document, which spares a keystroke moving each."""
+    def __init__(self, document: SourceFile, pieces: list[Piece], placing: Placing = _AS_MADE) -> None:
         self.document = document
-        self._pieces, self._shift = pieces or [Piece(0, 0, 0, 0, PieceKind.MADE)], shift
+        self._pieces = pieces or [Piece(0, 0, 0, 0, PieceKind.MADE)]
+        self._start, self._end, self._shift = placing
 
     @property
     def pieces(self) -> list[Piece]:
@@ -61,6 +73,8 @@ class SourceMap:
 
     def copies_of(self, start: int, end: int) -> list[int]:
         """Where a range of the document starts in the program, for each time that it stands there whole."""
+        if start < self._start or end > self._end:
+            return []
         start, end = start - self._shift, end - self._shift
         return [
             first + start - low
@@ -125,13 +139,13 @@ class ProgramText:
         self._document = document
         self._parts: list[str] = []
         self._pieces: list[Piece] = []
-        self._shift = 0
+        self._placing = _AS_MADE
 
     @staticmethod
-    def of(document: SourceFile, text: str, pieces: list[Piece], shift: int = 0) -> "ProgramText":
+    def of(document: SourceFile, text: str, pieces: list[Piece], placing: Placing = _AS_MADE) -> "ProgramText":
         """From what was kept of an earlier version."""
         result = ProgramText(document)
-        result._parts, result._pieces, result._shift = [text], pieces, shift
+        result._parts, result._pieces, result._placing = [text], pieces, placing
         return result
 
     def copy(self, start: int, end: int) -> None:
@@ -152,7 +166,7 @@ class ProgramText:
         return "".join(self._parts)
 
     def map(self) -> SourceMap:
-        return SourceMap(self._document, self._pieces, self._shift)
+        return SourceMap(self._document, self._pieces, self._placing)
 
     def _add(self, text: str, start: int, end: int, kind: PieceKind) -> None:
         if text or kind is PieceKind.VERBATIM:

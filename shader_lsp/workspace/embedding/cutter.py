@@ -79,7 +79,7 @@ def _program(file: SourceFile, scan: Scan, string: HostString, name: str, pipeli
     }
     return Program(
         name,
-        ProgramText.of(file, shader.draft.text, shader.draft.pieces, string.shift),
+        ProgramText.of(file, shader.draft.text, shader.draft.pieces, string.placing),
         shader.language,
         shader.reason,
         setup=Setup(stage=shader.stage, defines=defines, omitted=shader.omitted, harmless_codes=_ANSWERED_BY_HOST),

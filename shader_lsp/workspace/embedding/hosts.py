@@ -50,7 +50,7 @@ SIGNS = (
     r"register[ \t]*\(",
     r"<script[^<>]*(?:shader|vert|frag)",
 )
-_SIGNS = tuple(map(re.compile, SIGNS))
+_signs = [*map(re.compile, SIGNS)]  # the one that was last found comes first, as the next keystroke will find it again
 _MINIFIED_NAME = re.compile(r"[.-]min\.[cm]?js$")
 _CHARACTERS_PER_CALL = 200  # a long line with fewer brackets than this is data
 
@@ -69,7 +69,9 @@ def is_c_header(path: str) -> bool:
 
 
 def may_hold_shaders(text: str) -> bool:
-    return any(sign.search(text) for sign in _SIGNS)
+    if found := next((sign for sign in tuple(_signs) if sign.search(text)), None):
+        _signs[:] = sorted(_signs, key=lambda sign: sign is not found)
+    return found is not None
 
 
 def reason_to_pass_over(path: str, text: str) -> str | None:

@@ -101,12 +101,12 @@ _DECLARATION = re.compile(
 )
 _STATEMENT = re.compile(r"(?:^|[;}])\s*(?:(?:if|for|while|return|discard|let|loop|switch)\b|[\w.\[\]]+\s*[-+*/]?=)")
 _STAGE_SIGNS = {
-    Stage.COMPUTE: re.compile(r"local_size_x"),
-    Stage.GEOMETRY: re.compile(r"max_vertices|EmitVertex"),
-    Stage.TESS_CONTROL: re.compile(r"\(\s*vertices\s*="),
-    Stage.TESS_EVALUATION: re.compile(r"gl_TessCoord"),
-    Stage.VERTEX: re.compile(r"gl_Position|gl_PointSize|gl_VertexI"),
-    Stage.FRAGMENT: re.compile(r"gl_Frag|gl_PointCoord|discard"),
+    Stage.COMPUTE: _AnyOf(r"local_size_x"),
+    Stage.GEOMETRY: _AnyOf(r"max_vertices", r"EmitVertex"),
+    Stage.TESS_CONTROL: _AnyOf(r"\(\s*vertices\s*="),
+    Stage.TESS_EVALUATION: _AnyOf(r"gl_TessCoord"),
+    Stage.VERTEX: _AnyOf(r"gl_(?:Position|PointSize|VertexI)"),
+    Stage.FRAGMENT: _AnyOf(r"gl_(?:Frag|PointCoord)", r"discard"),
 }
 _STAGE_WORDS = {
     word: stage

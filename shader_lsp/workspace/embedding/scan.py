@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from shader_lsp.source import limits
+from shader_lsp.source.source_map import Placing
 from shader_lsp.syntax.segments import Change
 from shader_lsp.workspace.embedding import holes, recognition
 from shader_lsp.workspace.embedding.drafts import UNKNOWN, Draft, Drafter, TooLongError, may_be_format
@@ -34,18 +35,20 @@ class HostString:
     inlined: set[StringExpression] = field(default_factory=set)
     is_too_long: bool = False
     draft: Draft | None = None  # before its holes are filled; only if it is made of its own literals alone
-    extent: tuple[int, int] = (0, 0)  # of all its pieces in the file
-    shift: int = 0  # how far the pieces have moved since they were made
+    placing: Placing = field(default_factory=Placing)
+
+    def reaches(self, offset: int) -> bool:
+        return self.placing.start <= offset <= self.placing.end
 
     def move(self, offset: int, shift: int) -> None:
         """The file has grown just before that offset, in another string."""
-        low, high = self.extent
-        if low >= offset:
-            self.shift, self.extent = self.shift + shift, (low + shift, high + shift)
-        elif high >= offset:
-            self.draft, self.extent = None, (low, high + shift)
+        start, end, moved = self.placing
+        if start >= offset:
+            self.placing = Placing(start + shift, end + shift, moved + shift)
+        elif end >= offset:
+            self.draft, self.placing = None, Placing(start, end + shift, moved)
             if self.shader:
-                self.shader = replace(self.shader, draft=self.shader.draft.shifted(offset - self.shift, shift))
+                self.shader = replace(self.shader, draft=self.shader.draft.shifted(offset - moved, shift))
 
 
 class Scan:
@@ -97,7 +100,7 @@ class Scan:
             return False
         self.text, self._growth[edited] = text, self._growth.get(edited, 0) + shift
         for each in self.strings:
-            if not (each.extent[0] <= start <= each.extent[1] and edited in each.formats):
+            if not (each.reaches(start) and edited in each.formats):
                 each.move(run_end - shift, shift)
             elif not self._type_into(each, start, end, text[start : end + shift]):
                 self._read(each)
@@ -107,17 +110,18 @@ class Scan:
         """Spares drafting again a shader that has a literal for each line. False if it must be."""
         if string.draft is None or any(string.formats.values()):
             return False
-        draft = string.draft.shifted(0, string.shift) if string.shift else string.draft
-        low, high = string.extent[0], string.extent[1] + len(typed) - (end - start)
+        low, high, moved = string.placing
+        draft = string.draft.shifted(0, moved) if moved else string.draft
+        high += len(typed) - (end - start)
         if (edited := draft.edited(start, end, typed)) is None or may_be_format(self.text[low:high]):
             return False
         string.draft = edited
-        self._judge(string, edited, (low, high))
+        self._judge(string, edited, Placing(low, high))
         return True
 
     def run_at(self, start: int, end: int) -> tuple[Run, Format | None] | None:
         """The run of a shader that holds the range, and how it is formatted."""
-        near = (each for each in self.strings if each.shader and each.extent[0] <= start <= each.extent[1])
+        near = (each for each in self.strings if each.shader and each.reaches(start))
         runs = (entry for each in near for entry in each.formats.items())
         return next(
             (entry for entry in runs if self.moved(entry[0].start) <= start and end <= self.moved(entry[0].end)), None
@@ -157,13 +161,13 @@ class Scan:
         string.draft = draft if is_plain else None
         runs = [self.moved(offset) for each in drafter.formats for offset in (each.start, each.end)]
         places = [*runs, *(offset for each in draft.pieces for offset in (each.document_start, each.document_end))]
-        self._judge(string, draft, (min(places, default=0), max(places, default=0)))
+        self._judge(string, draft, Placing(min(places, default=0), max(places, default=0)))
         return budget - drafter.budget
 
-    def _judge(self, string: HostString, draft: Draft, extent: tuple[int, int]) -> None:
+    def _judge(self, string: HostString, draft: Draft, placing: Placing) -> None:
         with_values = partial(holes.with_values, document=self.text, given=self.values)
         string.shader = shader_in(draft, string.usage, self.host, self.imports, with_values)
-        string.extent, string.shift = extent, 0
+        string.placing = placing
 
 
 def _outermost(expressions: list[StringExpression]) -> list[StringExpression]:

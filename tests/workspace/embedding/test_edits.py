@@ -1,5 +1,6 @@
 """Typing in host code, and the edits that we offer there."""
 
+import os
 import random
 
 import pytest
@@ -10,6 +11,7 @@ from shader_lsp.workspace.embedding.hosts import host_of
 from tests.support.hosts import SAMPLES, cut
 from tests.support.snippets import tidy
 
+ROUNDS = int(os.environ.get("SHADER_LSP_FUZZ_ROUNDS", "80"))
 TYPED = [*"ab1 ;{}()\n\\`'\"$%#/*,+", "${", "{{", '"""', ')"', "\\n", "</script>", "\r\n", "%d", "é", "\udc80"]
 
 
@@ -26,7 +28,7 @@ def fresh(name, text):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_after_any_edits_the_programs_are_those_of_a_fresh_scan(name):
     chance = random.Random(name)
-    for _ in range(25):
+    for _ in range(ROUNDS // 3):
         text = tidy(SAMPLES[name])
         container = cut(name, text)
         for _ in range(8):
@@ -62,6 +64,18 @@ def test_typing_in_a_shader_does_not_lex_the_host_again(name, lexed):
         text = text[:at] + letter + text[at:]
         assert cut(name, text).programs
     assert not lexed
+
+
+def test_typing_among_many_literals_drafts_none_of_them_again(monkeypatch):
+    lines = "".join(f'"float a{n} = 1.0;\\n"\n' for n in range(20))
+    text = f'auto a = "#version 330\\n" {lines};\nauto b = "#version 330\\n" {lines};'
+    cut("a.cpp", text)
+    monkeypatch.setattr(scan, "Drafter", None)
+    for name in ("a3 ", "a7 "):
+        text = text.replace(name, "renamed ", 1)
+        first, second = cut("a.cpp", text).programs
+    assert first.text.text().count("renamed") == 2
+    assert second.text.map().to_document(0, 8).start == text.rindex("#version")
 
 
 def test_a_file_with_no_sign_of_a_shader_is_not_lexed(lexed):

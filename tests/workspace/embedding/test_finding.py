@@ -186,6 +186,10 @@ def test_bundles_and_huge_files_count_as_not_checked(folder, name, rest, reason)
     assert reason in folder.check(name)[0]["message"]
 
 
+def test_an_old_page_hides_its_script_in_a_comment(folder):
+    check_host(folder, "a.html", f"<script>\n<!--\na = '{BROKEN}'; // FAULT\n//-->\n</script>")
+
+
 def test_a_long_line_of_data_is_no_bundle(folder):
     check_host(folder, "a.js", f"const a = '{BROKEN}'; // FAULT\nconst data = [{'1, ' * limits.MINIFIED_LINE}];")
 

@@ -23,7 +23,7 @@ class _JavaScript(JavascriptLexer):
     """TypeScript and JSX add no strings, but JSX's text has lone quotes, and its tags have slashes."""
 
     tokens = {  # noqa: RUF012
-        "commentsandwhitespace": [(r"\s+", Whitespace), (r"//[^\r\n]*", Comment.Single), _OPEN_COMMENT],
+        "commentsandwhitespace": [(r"\s+", Whitespace), (r"(?://|<!--)[^\r\n]*", Comment.Single), _OPEN_COMMENT],
         "badregex": [("/", Operator, "#pop")],
         "root": [
             (rf"(?!(?:{_BEFORE_REGEX})\b)(?:[^\W\d]|\$)[\w$]*+", Name),
