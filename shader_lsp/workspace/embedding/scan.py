@@ -98,6 +98,8 @@ class Scan:
         match = plain_text(edited.quoting).match(text, self.moved(edited.start))
         if match is None or match.end() != run_end or run_end == self.moved(edited.start):
             return False
+        if self.host is Host.HTML and "</script" in match[0].lower():  # it ends the element, even within a string
+            return False
         self.text, self._growth[edited] = text, self._growth.get(edited, 0) + shift
         for each in self.strings:
             if not (each.reaches(start) and edited in each.formats):

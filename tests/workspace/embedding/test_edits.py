@@ -67,7 +67,7 @@ def test_typing_in_a_shader_does_not_lex_the_host_again(name, lexed):
 
 
 def test_typing_among_many_literals_drafts_none_of_them_again(monkeypatch):
-    lines = "".join(f'"float a{n} = 1.0;\\n"\n' for n in range(20))
+    lines = "".join(f'"uniform float a{n} ;\\n"\n' for n in range(20))
     text = f'auto a = "#version 330\\n" {lines};\nauto b = "#version 330\\n" {lines};'
     cut("a.cpp", text)
     monkeypatch.setattr(scan, "Drafter", None)
