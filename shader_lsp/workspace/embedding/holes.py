@@ -23,6 +23,9 @@ _PLACEHOLDER = re.compile(
 )
 _PLACEHOLDER_MARK = re.compile(r"[$%{@](?:(?<=[$%])|(?<=\{)[{\w]|(?<=@)[A-Z])")
 _HOLE = re.compile(rf"(?<![\w.])\d*\.?\w*{UNKNOWN}(?:\w|\.(?![a-zA-Z_]))*|(?<!\w)\w*{UNKNOWN}\w*")
+_BEFORE_KEYWORD = re.compile(
+    rf"({UNKNOWN}+)(?:void|float|precision|uniform|varying|attribute|in|out|layout|const|struct|fn|var|let|return)"
+)
 _STRUCT = re.compile(r"\b(?:struct|uniform|buffer|cbuffer|in|out)\s+\w+\s*(?::[^{};]*)?\Z")
 _STARTS_STATEMENT = re.compile(r"\s*(?:\Z|[}#@])|[ \t]*[\r\n]\s*[\w{]|[ \t]+\w+[ \t]+\w")
 _DECLARES = re.compile(r"(?:\w[ \t]+|\bvar<[^<>]*>[ \t]*)\Z(?<!return )(?<!case )(?<!else )")
@@ -105,6 +108,9 @@ def _fillings(code: str, language: str) -> Iterator[Replacement]:
             else:
                 yield Replacement(max(start - len(line), line_start), line_end, unknown)
                 done = line_end
+        elif last_word in ";{}" and (glued := _BEFORE_KEYWORD.fullmatch(match[0])):
+            yield Replacement(start, start + len(glued[1]), unknown)
+            last_word = match[0][-1]
         elif last_word in ";{}," and _STARTS_STATEMENT.match(code, end) and _is_member(code, start):
             yield Replacement(start, end, f"{name}: {name}," if language == "wgsl" else f"{name} {name};")
             last_word = ";"

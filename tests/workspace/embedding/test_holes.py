@@ -19,6 +19,7 @@ GLSL = "#version 330\nuniform vec3 tint; out vec4 colour;\n"
         "uniform vec4 a[${n}]; void main() { colour = a[7]; }",
         "layout(${where}) in ${precision} vec4 a; void main() { colour = a; }",
         "${helpers}\nvoid main() { colour = shade(tint); }",
+        "${helpers}uniform float a; void main() { colour = shade(a); }",
         "vec4 f() {\n${body}\n}\nvoid main() { float unused; ${more}\n colour = f(); }",
         "void main() { if (true) ${statement} colour = vec4(1); }",
         "struct Lamp {\n${members}\n};\nuniform Lamp lamp; void main() { colour = lamp.colour; }",
