@@ -23,6 +23,7 @@ NEEDS_OPTIONS = (codes.UNAVAILABLE_FEATURE.name,)  # a newer version, say, which
 UNKNOWN_NAMES = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name)
 
 _REPEATS = (codes.REDECLARED_NAME.name, codes.CONFLICTING_FUNCTION.name, codes.MACRO_REDEFINED.name)
+_SYNTAX = (codes.SYNTAX_ERROR.name, codes.MISSING_SEMICOLON.name, codes.UNBALANCED_BRACE.name)
 _STAGE_WORD = re.compile(r"(?i)vert|frag|pixel|comp|geom|tess|hull|domain|mesh|stage|(?<![a-z])[vpfgchdma]sh?(?![a-z])")
 _LANGUAGES = frozenset(("glsl", "hlsl", "wgsl", "msl", "pssl", "slang", "cuda", "opencl", "cpp", "cxx", "cplusplus"))
 # At the end of a name, these often pick a language, and sometimes a feature.
@@ -126,7 +127,7 @@ class Blame:
             return f"it needs the value that the host gives {name}"
         if error.code in UNKNOWN_NAMES:
             return self._supplier(next(iter(quoted_words(error.message)), ""), trial)
-        if error.code != codes.SYNTAX_ERROR.name and not self._is_new_code(error.location):
+        if error.code not in _SYNTAX and not self._is_new_code(error.location):
             # The code computes with that number, and ours need not be one that it is meant for.
             numbers = (name for name, value in trial.setting.values.items() if value and trial.words[name])
             return next((f"the rest of the code is not meant for that value of {name}" for name in numbers), None)

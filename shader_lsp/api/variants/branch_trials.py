@@ -10,6 +10,7 @@ from shader_lsp.api.variants.blame import NEEDS_OPTIONS, UNKNOWN_NAMES, WORD, Bl
 from shader_lsp.api.variants.findings import Fault, faults_in
 from shader_lsp.ide.inactive_branches import with_text
 from shader_lsp.semantics.model.options import Stage
+from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.workspace.branches.directives import Branch
@@ -38,7 +39,7 @@ class Trials:
         hints: bool,
     ) -> None:
         self.start = start
-        self.solver = Solver(workspace, start.analysis, start.plan, {*given.defines, *given.undefines})
+        self.solver = Solver(workspace, start.analysis, start.plan, given)
         self._workspace, self._file, self._replan, self._hints = workspace, file, replan, hints
         self._known = known
         self.blame = Blame(self.solver, start.plan)
@@ -88,6 +89,8 @@ class Trials:
         analyzed = _with_edits(analyzed, setting)
         found = faults_in(_as_written(each, setting) for each in analyzed.diagnostics(hints=self._hints))
         new = [each for fault, each in found.items() if fault not in self._known]
+        ours = dict(setting.macros)  # the code may define one of these too, with another value than our 1
+        new = [each for each in new if not (each.code == codes.MACRO_REDEFINED.name and each.location.text in ours)]
         if setting.option:  # the rest of the unit need not be meant for another version or target
             new = [each for each in new if each.location.file.path == branch.file.path]
             new = [each for each in new if branch.holds(each.location.start)]
@@ -114,6 +117,8 @@ class Trials:
         names, taken = set(WORD.findall(error.location.text)), self.solver.walk(setting).taken
         if error.code not in UNKNOWN_NAMES or error.location.text not in error.message:
             names.update(quoted_words(error.message))
+        if error.code == codes.CONFLICTING_FUNCTION.name:  # another define may make a parameter's type differ
+            names.update(filter(str.isupper, WORD.findall(error.location.file.line_text(error.location.line))))
         return [each for each in self.solver.sources.branches() if each not in taken and names & each.declared]
 
 

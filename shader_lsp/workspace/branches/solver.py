@@ -5,7 +5,7 @@ directives again. A macro that the code itself defines is changed by reaching or
 """
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, pairwise
@@ -34,6 +34,7 @@ from shader_lsp.workspace.workspace import Workspace
 MOST_STEPS = 400  # of one search
 _MOST_VALUES = 24
 _RESERVED = ("__", "GL_", "gl_", "_WIN", "_MSC_", "_XBOX", "_GAMING_")
+_NOTHING = Settings()
 _DEEPEST = 12  # macros that decide macros
 
 
@@ -102,16 +103,17 @@ class _GiveUpError(Exception):
 
 
 class Solver:
-    """For one unit. `fixed` are the macros that it may not change."""
+    """For one unit. It changes nothing that `given` sets."""
 
-    def __init__(self, workspace: Workspace, analysis: Analysis, plan: Plan, fixed: Collection[str] = ()) -> None:
+    def __init__(self, workspace: Workspace, analysis: Analysis, plan: Plan, given: Settings = _NOTHING) -> None:
+        fixed, self._given = {*given.defines, *given.undefines}, given
         language, options, resolve = analysis.language, analysis.options, workspace.includes_for(plan).resolve
         self.sources = Sources(analysis.unit.root, [each.path for each in plan.preludes], language.syntax, resolve)
         self.has_given_up = False  # in the latest search
         self._lexer, self._fixed, self._pause, self._steps = language.syntax.lexer, fixed, workspace.pause, 0
         self._defines: Macros = dict(options.defines)
         own = language.predefined_macros(options)
-        others = ((each, language.predefined_macros(changed)) for each, changed in _other_options(options, plan))
+        others = ((each, language.predefined_macros(changed)) for each, changed in _other_options(options))
         self._predefined: dict[Option | None, Mapping[str, str]] = {None: own}
         self._predefined |= {each: macros for each, macros in others if macros != own}
         # What a directive such as `#version` predefines shows only afterwards.
@@ -142,14 +144,12 @@ class Solver:
         self, goals: Sequence[Goal], start: Setting = NO_CHANGE, *, heeds_errors: bool = True, may_edit: bool = False
     ) -> Iterator[Setting]:
         """Each keeps all that `start` has."""
-        self._steps, self.has_given_up, self._may_edit, seen = 0, False, may_edit, set()
+        self._steps, self.has_given_up, self._may_edit = 0, False, may_edit
         try:
-            for each in self._meet_all(goals, start, heeds_errors):
-                if each.key not in seen:
-                    seen.add(each.key)
-                    steps = self._steps  # the caller may search for something else meanwhile
-                    yield each
-                    self._steps, self._may_edit = steps, may_edit
+            for each in self._meet_all(goals, start, heeds_errors, set()):
+                steps = self._steps  # the caller may search for something else meanwhile
+                yield each
+                self._steps, self._may_edit = steps, may_edit
         except _GiveUpError:
             self.has_given_up = True
 
@@ -213,7 +213,12 @@ class Solver:
         macros = (predefine(self._lexer, name, value) for name, value in values.items() if value is not None)
         return {**self._of_compiler, **{each.name: each for each in macros}}
 
-    def _meet_all(self, goals: Sequence[Goal], setting: Setting, heeds_errors: bool) -> Iterator[Setting]:
+    def _meet_all(
+        self, goals: Sequence[Goal], setting: Setting, heeds_errors: bool, seen: set[object]
+    ) -> Iterator[Setting]:
+        if setting.key in seen:
+            return
+        seen.add(setting.key)
         walk = self.walk(setting)
         avoided = (Goal(each, False) for each in walk.errors if heeds_errors)
         unmet = next((each for each in chain(goals, avoided) if (each.branch in walk.taken) != each.is_taken), None)
@@ -221,7 +226,7 @@ class Solver:
             yield setting
         elif unmet.is_taken or Goal(unmet.branch) not in goals:
             for better in self._towards(unmet, setting, ()):
-                yield from self._meet_all(goals, better, heeds_errors)
+                yield from self._meet_all(goals, better, heeds_errors, seen)
 
     def _meet(self, goal: Goal, setting: Setting, pending: tuple[Goal, ...]) -> Iterator[Setting]:
         if (goal.branch in self.walk(setting).taken) == goal.is_taken:
@@ -291,6 +296,8 @@ class Solver:
     ) -> Iterator[Setting]:
         walk = self.walk(setting)
         table = walk.table_at(time, atom)
+        # In `MODE == MODE_FAST`, the constant is not bent to fit a value that was picked for the switch.
+        may_edit = self._may_edit and not any(map(setting.has, table))
 
         def works(name: str, macro: Macro | None) -> bool:
             further = walk.table_at(time, macro.body) if macro else {}
@@ -306,13 +313,13 @@ class Solver:
         for name in (each for each in table if not is_key(each)):
             if self.is_compilers(name):
                 for option, macros in self._predefined.items() if setting.option is None else ():
-                    value = macros.get(name)
-                    if value != self._predefined[None].get(name) and works(name, self._macro(name, value)):
+                    value, is_free = macros.get(name), option and getattr(self._given, option[0]) is None
+                    if is_free and value != self._predefined[None].get(name) and works(name, self._macro(name, value)):
                         yield setting._replace(option=option)
             current = walk.definition_at(name, time)
             yield from by_definitions(name, current)
             is_hosts = self._is_hosts(name, current)
-            edited = current if self._may_edit and current and self._is_editable(current) else None
+            edited = current if may_edit and current and self._is_editable(current) else None
             if setting.has(name) or not (is_hosts or edited):
                 continue
             for value in self._values(name, atom, walk, time, pending[0].branch):
@@ -342,7 +349,9 @@ class Solver:
         has_more = len(branch.steps) > 1 or len(branch.declared) > 1
         is_whole_file = branch.parent is not None and branch.parent.first_code is None and not branch.parent.parent
         is_guarding = has_more and len(branch.group) == 1 and (is_whole_file or not (macro and macro.body))
-        return definition.is_default and is_first and is_guarding
+        words = "".join(each.text for each in (branch.directive or ())[1:] if each.kind not in "()")
+        is_tested = words in (f"ifndef{definition.name}", f"if!defined{definition.name}")
+        return macro is not None and is_tested and is_first and is_guarding
 
     def _values(self, name: str, atom: list[Token], walk: Walk, time: int, goal: Branch) -> list[str | None]:
         """The numbers that the macro is compared with, here or elsewhere, and their neighbours."""
@@ -368,13 +377,12 @@ class Solver:
 _IF = Token(NAME, "if", 0, 0)
 
 
-def _other_options(options: Options, plan: Plan) -> Iterator[tuple[Option, Options]]:
-    """Each value of the target and of the languages' own settings, where the user has set none."""
-    for target in () if plan.options.target else languages.detection_for(options.language).targets:
+def _other_options(options: Options) -> Iterator[tuple[Option, Options]]:
+    """Each value of the target and of the languages' own settings."""
+    for target in languages.detection_for(options.language).targets:
         yield ("target", target), replace(options, target=target)
     for name, value in switch_values():
-        if getattr(plan.settings, name) is None:
-            yield (name, value), replace(options, switches=(*options.switches, (name, value)))
+        yield (name, value), replace(options, switches=tuple({**dict(options.switches), name: value}.items()))
 
 
 def _up_to(branch: Branch) -> list[Branch]:

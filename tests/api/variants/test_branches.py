@@ -1,7 +1,9 @@
+import os
 import random
 
 import pytest
 
+SEEDS = range(int(os.environ.get("SHADER_LSP_FUZZ_ROUNDS", "80")) // 4)
 SLIP = "int a = typo;"
 
 
@@ -25,12 +27,19 @@ def check(folder, text, *options, name="a.frag", **others):
         ("#ifndef TAPS | #define TAPS 4 | #endif | #if TAPS < 4 | SLIP | #endif", "TAPS=1"),
         ("#ifdef A | #define B | #endif | #ifdef B | SLIP | #endif", "A defined"),
         ("#ifndef A | #define B | #endif | #ifndef B | SLIP | #endif", "A defined"),
+        ("#if A || defined(B) | #define B | int b; | #endif | #if !A && defined(B) | SLIP | #endif", "B defined"),
+        ("#ifdef A | #define A | SLIP | #endif", "A defined"),
         ("#define BOTH (A && B) | #if BOTH | SLIP | #endif", "A defined and B defined"),
         ("#define AT_LEAST(n) (LEVEL >= n) | #if AT_LEAST(3) | SLIP | #endif", "LEVEL=3"),
         ("#ifdef A | #ifndef B | #error needs B | #endif | SLIP | #endif", "A defined and B defined"),
         ("#if !defined(A) && !defined(B) | #error pick one | #endif | SLIP", "A defined"),
         ("#ifdef VULKAN | SLIP | #endif | void main() {}", 'target = "vulkan"'),
         ("#ifdef A | int b; | #endif | #ifdef B | int c = b; | SLIP | #endif", "B defined and A defined"),
+        (
+            "#if WIDE | #define REAL double | #else | #define REAL float | #endif | void f(float x) {}"
+            " | #if MORE | void f(REAL x) {} | SLIP | #endif",
+            "MORE defined and WIDE defined",
+        ),
     ],
 )
 def test_a_slip_is_found_and_its_defines_are_named(folder, text, setting):
@@ -44,6 +53,13 @@ def test_the_defines_of_the_settings_are_changed_but_not_those_of_the_options(fo
     ]
     found = check(folder, text, **{"shader-lsp.toml": "defines = { HDR = 1 }"})
     assert found == [("error", "'typo' is not declared (with HDR undefined)")]
+
+
+def test_the_target_of_the_settings_is_changed_but_not_that_of_the_options(folder):
+    text = "#ifdef VULKAN | SLIP | #endif | void main() {}"
+    assert [severity for severity, _ in check(folder, text, "--target", "opengl")] == ["information"]
+    found = check(folder, text, **{"shader-lsp.toml": "target = 'opengl'"})
+    assert found == [("error", "'typo' is not declared (with target = \"vulkan\")")]
 
 
 def test_a_fault_of_the_active_code_is_not_repeated(folder):
@@ -117,6 +133,12 @@ def test_a_branch_behind_a_switch_in_the_file_gets_warnings(folder):
     assert note[0] == "information"
 
 
+def test_a_switch_is_changed_and_not_the_constants_that_name_its_values(folder):
+    text = "#define LOW 1 | #define MID 2 | #define TOP 3 | #define Q LOW | #if Q == LOW | #elif Q == MID | #else"
+    found = check(folder, text + " | #if Q == TOP | SLIP | #endif | #endif")
+    assert found[-1] == ("warning", "'typo' is not declared (with Q=3 in place of its '#define')")
+
+
 def test_the_branch_of_another_stage_is_checked_as_that_stage(folder):
     other = "#ifdef vs | void main() { gl_Position = vec4(0); SLIP } | #endif"
     _, warning = check(folder, f"#define fs | {other} | #ifdef fs | void main() {{}} | #endif")
@@ -153,7 +175,7 @@ def test_each_stage_of_a_file_is_a_place_to_start(folder):
     assert found == [("error", "'typo' is not declared (with CUT defined and the variant 'frag')")]
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_every_branch_that_some_defines_reach_is_found(folder, seed):
     """Held against all combinations, which `axes` and `flags` try one by one."""
     draw, lines, depth = random.Random(seed), [], 0
@@ -175,12 +197,12 @@ def test_every_branch_that_some_defines_reach_is_found(folder, seed):
         rest = condition(draw.randrange(3)) if step in ("if", "elif") else "D" * (step == "define")
         lines += [f"#{step} {rest}", f"int v{number} = typo;"]
     folder.write({"a.frag": "\n".join(["#version 450", *lines, *["#endif"] * depth, ""])})
-    found = {each["line"] for each in folder.check("--all-branches", "a.frag") if "'typo'" in each["message"]}
+    found = {each["line"] for each in folder.check("--all-branches", "a.frag") if each["severity"] == "error"}
     folder.write({"shader-lsp.toml": "flags = ['A', 'B', 'D']\naxes = { M = [0, 1, 2, 3] }"})
     assert found == {each["line"] for each in folder.check("a.frag") if "'typo'" in each["message"]}
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_damaged_directives_cause_no_internal_error(folder, seed):
     draw = random.Random(seed)
     words = [

@@ -1,8 +1,10 @@
 import json
+import os
 import random
 
 import pytest
 
+SEEDS = range(int(os.environ.get("SHADER_LSP_FUZZ_ROUNDS", "80")) // 4)
 BLIT = """
 float4 vs_main(float4 p : POSITION) : SV_Position { return p; }
 float4 main() : SV_Target {
@@ -146,7 +148,7 @@ def test_damaged_compile_commands_get_a_warning(folder, text):
     assert [(each["code"], each["severity"]) for each in folder.check("a.frag")] == [("invalid-setting", "warning")]
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_no_build_list_causes_an_internal_error(folder, seed):
     draw = random.Random(seed)
     words = [
