@@ -11,6 +11,7 @@ from shader_lsp.languages.glsl.version import LanguageVersion
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.types import Array, Matrix, Struct, Vector, innermost
+from tests.support.snippets import Shader
 
 OPENGL, VULKAN = Target.OPENGL, Target.VULKAN
 
@@ -220,3 +221,19 @@ def test_the_rows_of_a_layout_name_agree():
         assert (
             len({tuple(row.tags.get(tag) for tag in ("value", "mode", "format", "group", "min")) for row in rows}) == 1
         )
+
+
+@pytest.mark.parametrize(
+    ("extension", "call"),
+    [
+        ("ARB_gpu_shader5", "bitCount(3)"),
+        ("EXT_gpu_shader5", "fma(1.0, 2.0, 3.0)"),
+        ("ARB_derivative_control", "dFdxFine(1.0)"),
+    ],
+)
+def test_an_extension_that_webgl_2_lacks_enables_nothing_there(glslang, tmp_path, extension, call):
+    source = (
+        f"#version 300 es\n#extension GL_{extension} : enable\nout highp vec4 c;\nvoid main() {{ c = vec4({call}); }}\n"
+    )
+    assert "ERROR" in run_glslang(glslang, tmp_path, "frag", source)
+    assert [each.location.line for each in Shader(source).diagnostics if each.severity == "error"] == [3]
