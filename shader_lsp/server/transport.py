@@ -85,6 +85,8 @@ class Protocol(LanguageServerProtocol):
         if method and (error := self._untimely(method)):
             if hasattr(message, "id"):
                 self._send_response(message.id, error=error.to_response_error())
+        elif method == types.TEXT_DOCUMENT_DID_CHANGE and not hasattr(message, "id"):
+            self._handle_notification(method, message.params)  # pygls takes a fifth of a millisecond to tell its kind
         elif message is not None:
             if method in _EDITING and hasattr(message, "id"):
                 self._editing[message.id] = message.params.text_document.uri

@@ -171,7 +171,10 @@ class Environment(Generic[Meaning]):
         trace = Trace(None if self._read_all else names, values, writes, self.stamp.identity)
         if self._read_all and self._listings_left and None not in writes.values():
             added = {name for name, value in before.items() if value is None}
-            trace.listing = names, list(filterfalse(added.__contains__, table))
+            listed = list(table)
+            kept = len(listed) - len(added)  # new names come last, unless an old one was removed and put back
+            is_in_order = added.issuperset(listed[kept:])
+            trace.listing = names, listed[:kept] if is_in_order else list(filterfalse(added.__contains__, listed))
             self._listings_left -= 1
         self._reads, self._read_all, self.written = set(), False, {}
         if writes:

@@ -170,3 +170,19 @@ def test_an_analysis_that_is_still_held_is_not_changed_by_later_edits(name):
     held.analyzed, held.analysis = shader.analyzed, shader.analysis
     shader.replace("x = 0.25", "x = 0.125 + a")
     assert everything(held) == expected
+
+
+def test_a_function_in_a_header_follows_edits_for_each_of_its_includers():
+    header = "float f(float a) {\n    float x = a;\n    Real y = x;\n    return y * x;\n}\n"
+    roots = {
+        "a.frag": '#version 450\nconst int n = 1;\n#define Real float\n#include "f.h"\nvoid main() { f(1.0); }\n',
+        "b.frag": '#version 450\nconst vec2 n = vec2(1);\n#include "real.h"\n#include "f.h"\nvoid main() {}\n',
+    }
+    files = {"real.h": "#define Real float\n", "f.h": header}
+    shader = Shader(roots["a.frag"], "a.frag", files)
+    for index, value in enumerate(["a + n", "a * 2.0", "n", "n * a", "a", "missing", "a"]):
+        files["f.h"] = header.replace("x = a", f"x = {value}")
+        shader.write("f.h", files["f.h"])
+        for shader.name in ["a.frag", "b.frag"][: 1 + index // 2 % 2]:
+            shader.set_text(roots[shader.name])
+            assert everything(shader) == everything(Shader(shader.text, shader.name, files))

@@ -33,6 +33,7 @@ class Includes:
         self._index = index
         self._made = {path: SourceFile(path, text) for path, text, _ in plan.preludes if text is not None}
         self._found: dict[_Key, _Found] = {}
+        self._texts: dict[str, SourceFile] = {}  # the versions that are known to be text
         self._reasons: dict[_Key, str] = {}
         self._spellings = {plan.root: files.spelling(plan.root)}
 
@@ -41,8 +42,10 @@ class Includes:
         key = _Key(request.name, request.is_system, folder_of(path), folder_of(self._spellings.get(path, path)))
         if (file := self._current(key)) is None and (reason := self._reasons.get(key)):
             raise UnreadableIncludeError(reason)
-        if file and "\0" in file.text.rstrip("\0"):
-            raise UnreadableIncludeError("it has NUL bytes, so it is not text")
+        if file and self._texts.get(file.path) is not file:
+            if "\0" in file.text.rstrip("\0"):
+                raise UnreadableIncludeError("it has NUL bytes, so it is not text")
+            self._texts[file.path] = file
         return file
 
     def root(self) -> SourceFile | None:

@@ -27,7 +27,6 @@ from shader_lsp.source.spans import Span
 
 _CBUFFER_BYTES, _ELEMENT_BYTES = 65_536, 2_048
 _COUNTED = ("AppendStructuredBuffer", "ConsumeStructuredBuffer")
-_COUNTING = ("IncrementCounter", "DecrementCounter")
 _GROUPSHARED_BYTES = {Stage.COMPUTE: 32_768, Stage.TASK: 32_768, Stage.MESH: 28_672}
 
 
@@ -185,8 +184,8 @@ def _counters(reach: Reach) -> dict[Variable, dict[str, Span]]:
     """For each global buffer whose counter is surely used, the first call of each method."""
     found: dict[Variable, dict[str, Span]] = {}
     for usage in reach.usages.values():
-        for call in usage.intrinsics:
-            variable = variable_of(call.operands[0]) if call.function.name in _COUNTING else None
+        for call in usage.counter_calls:
+            variable = variable_of(call.operands[0])
             if variable and variable in reach.globals and reach.survival(usage, call)[0] is Survival.KEPT:
                 found.setdefault(variable, {}).setdefault(call.function.name, usage.span(call))
     return found

@@ -14,6 +14,7 @@ from shader_lsp.source.problems import Code
 from shader_lsp.source.spans import Extent, Span
 
 _N = TypeVar("_N", bound=TreeNode)
+_COUNTING = ("IncrementCounter", "DecrementCounter")
 _SHARED = (Storage.UNIFORM, Storage.WORKGROUP)
 
 
@@ -39,6 +40,7 @@ class Usage:
         self.names = [each for each in self.all_of(tree.Name) if each.variable.qualifiers.storage in _SHARED]
         self.globals: set[Variable] = {each.variable for each in self.names}
         self.findings: list[Finding] = []
+        self.counter_calls = [each for each in self.intrinsics if each.function.name in _COUNTING]
         self.evaluations = [each for each in self.intrinsics if "pulls" in each.function.tags]
 
     def all_of(self, kind: type[_N]) -> list[_N]:
