@@ -80,6 +80,8 @@ class Blame:
         for error in trial.errors:
             if error.code == codes.MISSING_INCLUDE.name:
                 return error.message
+            if error.code in UNKNOWN_NAMES and error.location.text.startswith("__"):
+                return f"it needs {error.location.text}, which another compiler may have"
             if error.code == codes.WRONG_STAGE.name and self._takes_stage(trial):
                 return "it is for another stage"
             if error.code in _REPEATS and self._is_alternative(error, trial):
@@ -150,8 +152,6 @@ class Blame:
 
     def _supplier(self, name: str, trial: Trial) -> str | None:
         """Who else may declare an unknown name."""
-        if name.startswith("__") and not self._is_slip(name, trial):
-            return f"it needs {name}, which another compiler may have"
         if name.isupper() and not self._is_slip(name, trial):
             return f"it needs {name}, which the host may define"
         if self._is_header and name in self._called(trial) and self._calls_back(trial):

@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+from shader_lsp.ide.pipelines import neighbours
 from shader_lsp.semantics.analyzer import Analyzer
 from shader_lsp.workspace.planning.planner import Planner
 
+STAGES = ("vert", "frag")
 TOML = "shader-lsp.toml"
 AXES = 'axes = { SAMPLES = [1, 2, 4] }\nflags = ["HDR", "FOG"]\n'
 MANY = [f"F{each}" for each in range(12)]
@@ -121,6 +123,12 @@ def test_planning_is_linear_in_variants(folder, monkeypatch):
     folder.write({TOML: variants, "a.vert": text, "a.frag": text})
     assert folder.codes("a.frag") == []
     assert len(plans) <= 4 * 40
+
+
+def test_a_folder_is_searched_for_stages_once_and_not_for_each_file(folder, monkeypatch):
+    looks = count_calls(monkeypatch, neighbours, "_named_stage")
+    folder.write({f"s{each}.{stage}": "#version 450\nvoid main() {}\n" for each in range(10) for stage in STAGES})
+    assert (folder.check("-j1", "."), len(looks)) == ([], 20)
 
 
 def test_stages_are_compared_under_the_same_macros(folder):
