@@ -127,7 +127,7 @@ def _check_node(context: Context, name: Node, signature: Signature) -> None:
     attributes = signature.specified.attributes
     if (launch := work_graphs.launch_of(attributes)) and not context.item.is_broken:
         work_graphs.check_node(context, name, signature, launch)
-        sizes = {word: attributes[word] for word in ("numthreads", "wavesize") if word in attributes}
+        sizes: Attributes = {word: attributes[word] for word in ("numthreads", "wavesize") if word in attributes}
         check_attributes(Judge(context, is_chosen=True), name, sizes, Stage.COMPUTE)
 
 

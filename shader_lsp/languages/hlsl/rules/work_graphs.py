@@ -188,7 +188,7 @@ def _is_grid(type_: Type) -> bool:
     if isinstance(type_, Vector):
         type_, count = type_.scalar, type_.components
     elif isinstance(type_, Array):
-        type_, count = type_.element, type_.length
+        count, type_ = type_.length, type_.element
     is_unsigned = isinstance(type_, Scalar) and type_.kind is Kind.UINT and not type_.flavor.startswith("min")
     return is_unknown(type_) or (isinstance(type_, Scalar) and is_unsigned and type_.bits <= 32 and (count or 0) <= 3)
 
