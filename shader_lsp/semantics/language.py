@@ -20,8 +20,9 @@ from shader_lsp.source.environment import Environment, History, Leap, Trace
 from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Problem, Severity
 from shader_lsp.source.spans import Span
+from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.segments import VARIANTS_KEPT, Item, State
+from shader_lsp.syntax.segments import Item, State, variants_kept
 from shader_lsp.syntax.translation_unit import Unit
 
 
@@ -89,7 +90,8 @@ def _has_error(checked: CheckedItem) -> bool:
 class CheckRun:
     """Checks items one after another, reusing each earlier result whose lookups still give the same answers."""
 
-    def __init__(self, history: History, pause: Callable[[], None]) -> None:
+    def __init__(self, history: History, pause: Callable[[], None], root: SourceFile) -> None:
+        self._variants_kept = variants_kept(root)
         self.environment = Environment(history)
         self.rechecked: list[CheckedItem] = []
         self.cut_short: Problem | None = None
@@ -163,7 +165,7 @@ class CheckRun:
             checked = CheckedItem(item, problems=[internal_error(error, _start_of(item))])
         trace = self.environment.finish_step()
         checked.declared = trace.writes
-        item.checks[:] = [(trace, checked), *item.checks][:VARIANTS_KEPT]
+        item.checks[:] = [(trace, checked), *item.checks][: self._variants_kept]
         self.rechecked.append(checked)
         return checked
 

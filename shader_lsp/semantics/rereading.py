@@ -73,7 +73,7 @@ class RereadingRun(CheckRun):
     """The choice depends only on the item's own text and on what the checks look up, so it can be reused too."""
 
     def __init__(self, history: History, pause: Callable[[], None], syntax: Syntax, unit: Unit) -> None:
-        super().__init__(history, pause)
+        super().__init__(history, pause, unit.root)
         self._syntax = syntax
         self._unit = unit
 

@@ -13,6 +13,7 @@ from typing_extensions import TypeVar
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Trace
 from shader_lsp.source.problems import Problem, Unknown
+from shader_lsp.source.source_map import ProgramFile
 from shader_lsp.source.spans import Anchor, Span
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.lexer import Lexer
@@ -22,6 +23,11 @@ from shader_lsp.syntax.preprocessing.macros import Macro, MacroUse
 # The tokens of the nth file that is included in the middle of an item have offsets from n * INLINE_STRIDE.
 INLINE_STRIDE = 1 << 32
 VARIANTS_KEPT = 4  # results kept for one piece of text, which differ in the state that it was read in
+_VARIANTS_KEPT_IN_PROGRAMS = 16  # each pass of a document may read the same text under its own macros
+
+
+def variants_kept(root: SourceFile) -> int:
+    return _VARIANTS_KEPT_IN_PROGRAMS if isinstance(root, ProgramFile) else VARIANTS_KEPT
 
 
 # What a language keeps with each item: GLSL's version and extensions there, say.
@@ -253,11 +259,11 @@ class FileSegments:
     def is_in_use(self, segment: Segment) -> bool:
         return segment.is_shared or any(segment in map(itemgetter(0), lease.placements) for lease in self.leases)
 
-    def add(self, offset: int, segment: Segment) -> None:
+    def add(self, offset: int, segment: Segment, most: int = VARIANTS_KEPT) -> None:
         variants = self.at[offset] = [segment, *self.at.get(offset, ())]
         if self._held is not None:
             self._held.add(segment.anchor)
-        if len(variants) > VARIANTS_KEPT:
+        if len(variants) > most:
             variants.pop()
             self.version = object()
 
@@ -270,9 +276,9 @@ class FileSegments:
             self._held = {each.anchor for variants in self.at.values() for each in variants}
         # Text that stands twice needs anchors of its own in each place.
         new = [each for each in alike if each.anchor not in (self._held or ())]
-        for segment in (new := new[: VARIANTS_KEPT - len(self.at.get(offset, ()))]):
+        for segment in (new := new[: _VARIANTS_KEPT_IN_PROGRAMS - len(self.at.get(offset, ()))]):
             segment.is_shared = True
-            self.add(offset, segment)
+            self.add(offset, segment, _VARIANTS_KEPT_IN_PROGRAMS)
         return bool(new)
 
 

@@ -34,6 +34,7 @@ from shader_lsp.syntax.segments import (
     State,
     find_include,
     place_of,
+    variants_kept,
 )
 from shader_lsp.syntax.splicing import spliced
 from shader_lsp.syntax.stretches import Answer, HeaderStretch, SegmentStretch, can_join
@@ -321,7 +322,7 @@ class UnitReader:
                 self._pause()
                 segment = self._read_segment(file, offset, state, known)
                 can_leap = is_first_reading and can_join(segment)
-                known.add(offset, segment)
+                known.add(offset, segment, variants_kept(unit.root))
                 unit.segments_read += 1
             segments.append(segment)
             offset, state, room = offset + segment.length, segment.state_after or state, room - segment.expanded

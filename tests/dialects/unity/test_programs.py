@@ -223,14 +223,22 @@ def test_formatting_leaves_what_does_not_parse(project):
     assert (project.root / "Assets/a.shader").read_bytes() == text
 
 
+def work_of_edit(project, text, old, new):
+    """For each program, the segments that are read again and the items that are checked again."""
+    workspace, path = Workspace(), str(project.root / "Assets/a.shader")
+    for version in (text, text.replace(old, new)):
+        cut = workspace.cut(SourceFile(path, version), Settings())
+        found = [workspace.analyze(each.file, Settings()) for each in cut.parts.values()]
+    return [(each.unit.segments_read, len(each.rechecked)) for each in found]
+
+
 @pytest.mark.parametrize("value", ["2", "missing"])
 def test_an_edit_to_shared_code_is_read_and_checked_once(project, value):
-    workspace, path = Workspace(), str(project.root / "Assets/a.shader")
+    assert work_of_edit(project, LIT, "ToClip(position)", f"ToClip(position * {value})") == [(1, 1), (0, 0)]
 
-    def analyses(text):
-        cut = workspace.cut(SourceFile(path, text), Settings())
-        return [workspace.analyze(each.file, Settings()) for each in cut.parts.values()]
 
-    analyses(LIT)
-    found = analyses(LIT.replace("ToClip(position)", f"ToClip(position * {value})"))
-    assert [(each.unit.segments_read, len(each.rechecked)) for each in found] == [(1, 1), (0, 0)]
+def test_many_passes_do_not_push_one_another_out_of_the_cache(project):
+    project.write({"Assets/b.hlsl": "static const int SIZE = PASS;\nint size() { return SIZE; }\n"})
+    passes = "".join(f'Pass {{ HLSLPROGRAM\n#define PASS {n}\n#include "b.hlsl"\nENDHLSL }}' for n in range(9))
+    text = f'Shader "A" {{ HLSLINCLUDE\nfloat f() {{ return 0.5; }}\nENDHLSL SubShader {{ {passes} }} }}'
+    assert work_of_edit(project, text, "0.5", "1.5") == [(1, 1), *[(0, 0)] * 8]
