@@ -29,12 +29,13 @@ def _session(server: Sequence[str], path: Path, times: _Times) -> None:
     with Editor(server=server) as editor:
         expect(not editor.open(path), "a valid file")
         times["launch to diagnostics"].append((time.perf_counter() - start) * 1000)
-        times["  in CPU time"].append(editor.processor_seconds * 1000)
+        times["  the launch's CPU time"].append(launched := editor.processor_seconds * 1000)
         for n in range(_EDITS):
             start = time.perf_counter()
             editor.replace(path, line, min(n, 1), f"facing += {f'missing{n}' if n % 2 else f'{n}.5'};\n")
             expect(bool(editor.error_lines(path)) == bool(n % 2), "an error after every other edit")
             times["edit in a body"].append((time.perf_counter() - start) * 1000)
+        times["  an edit's CPU time"].append((editor.processor_seconds * 1000 - launched) / _EDITS)
 
 
 def _compare(path: Path) -> dict[str, str]:
