@@ -90,7 +90,7 @@ class Blame:
 
     def language_macros(self, setting: Setting) -> set[str]:
         """Those that it sets and that seem to name another language, or clears and that seem to name this one."""
-        own, found = self._plan.options.language, set()
+        own, found = self._plan.options.language, set[str]()
         for name, value in setting.values.items():
             parts = _parts(name)
             if value in (None, "0"):

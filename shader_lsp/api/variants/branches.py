@@ -99,7 +99,7 @@ class BranchCheck:
 
     def _ways_to(self, branch: Branch) -> Iterator[tuple[Trials, Setting]]:
         """A shader that takes a header's branch as it is gives it a truer context than any define of ours."""
-        ways = []
+        ways: list[tuple[Trials, Setting]] = []
         for group in (chain(self._variants, self._other_includers(branch)), self._silent_includers(branch)):
             for trials in () if ways else group:
                 for setting in islice(trials.solver.solutions([Goal(branch)]), 1):
@@ -153,11 +153,13 @@ class BranchCheck:
 
     def _trials_in(self, includer: str) -> Trials | None:
         workspace, given, path = self._runs.workspace, self._runs.given, self._runs.active.path
+
+        def replan(plan: Plan, changes: Settings) -> Plan:
+            return workspace.replanned(plan, given.overridden_by(changes))
+
         if includer not in self._includers:
             plan = next((replace(each, path=path) for each in workspace.plans_of(includer, given)), None)
-            self._includers[includer] = plan and self._trials(
-                plan, lambda changes: workspace.replanned(plan, given.overridden_by(changes))
-            )
+            self._includers[includer] = self._trials(plan, partial(replan, plan)) if plan else None
         return self._includers[includer]
 
     def _trials(self, plan: Plan, replan: Callable[[Settings], Plan]) -> Trials | None:

@@ -126,9 +126,9 @@ def test_planning_is_linear_in_variants(folder, monkeypatch):
 
 
 def test_a_folder_is_searched_for_stages_once_and_not_for_each_file(folder, monkeypatch):
-    looks = count_calls(monkeypatch, neighbours, "_named_stage")
+    looks = count_calls(monkeypatch, neighbours, "_go_betweens")
     folder.write({f"s{each}.{stage}": "#version 450\nvoid main() {}\n" for each in range(10) for stage in STAGES})
-    assert (folder.check("-j1", "."), len(looks)) == ([], 20)
+    assert (folder.check("-j1", "."), len(looks)) == ([], 1)
 
 
 def test_stages_are_compared_under_the_same_macros(folder):
