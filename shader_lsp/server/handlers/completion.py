@@ -39,13 +39,12 @@ _TRIGGERS = [".", "#", "@", ":", "(", "[", "<", '"', "/"]
 
 
 def register(server: LanguageServer, session: Session) -> None:
-    latest: Completions | OuterCompletions | None = None
+    # Not the answer: that holds an analysis, and so would keep the next edit from reusing its statements.
+    latest: types.CompletionParams | None = None
 
     options = types.CompletionOptions(trigger_characters=_TRIGGERS, resolve_provider=True)
 
-    @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
-    async def on_completion(params: types.CompletionParams) -> object:
-        nonlocal latest
+    async def offered(params: types.CompletionParams) -> Completions | OuterCompletions | None:
         by_sign = params.context is not None and params.context.trigger_character is not None
 
         def complete(analysis: Analysis, offset: int) -> Completions | None:
@@ -54,12 +53,18 @@ def register(server: LanguageServer, session: Session) -> None:
         outer = await ask_outer_at(session, params, outer_completions)
         if outer and by_sign and not outer.follows_opener:
             return None
-        found = latest = outer or await ask_shader_at(session, params, complete)
+        return outer or await ask_shader_at(session, params, complete)
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
+    async def on_completion(params: types.CompletionParams) -> object:
+        nonlocal latest
+        found = await offered(params)
+        latest = params if found else latest
         return found and _list(session, found)
 
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
     async def on_resolve(item: types.CompletionItem) -> types.CompletionItem:
-        if found := latest:
+        if latest and (found := await offered(latest)):
             parts = await compute(session, lambda: found.describe(item.label))
             formats = capability(session, "text_document.completion.completion_item.documentation_format")
             item.documentation = markup(parts, formats) if parts else None

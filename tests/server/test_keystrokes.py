@@ -1,0 +1,26 @@
+"""Whatever holds on to an analysis keeps the next edit from reusing statements, so no feature may."""
+
+from shader_lsp.syntax.parsing.parser import Parser
+from tests.server.in_process import serving
+from tests.server.raw_editor import about, actions, at, change, hover, lines
+
+TEXT = "#version 450\nvoid main() {\n    float x = 0.0;\n" + "    x += 1.0;\n" * 100 + "}\n"
+
+
+async def test_an_edit_parses_only_its_statement_whatever_was_asked_before(folder, monkeypatch):
+    async with serving(folder) as served:
+        uri = await served.rest_after_opening("a.frag", TEXT)
+        for request in (
+            *(at(method, uri, 3, 4) for method in ("completion", "signatureHelp", "documentHighlight", "definition")),
+            *(about(method, uri) for method in ("semanticTokens/full", "documentSymbol", "documentColor")),
+            about("inlayHint", uri, range=lines(0, 9)),
+            actions(uri, 2),
+        ):
+            await served.answer(request)
+        counts, parse = [], Parser.parse
+        monkeypatch.setattr(Parser, "parse", lambda self, tokens: counts.append(len(tokens)) or parse(self, tokens))
+        served.send(change(uri, 1, TEXT.replace("float x = 0.0", "vec2 x = vec2(0.0)")))
+        assert "vec2" in str(await served.answer(hover(uri, 3, 4)))
+        assert 0 < sum(counts) < 40
+        resolved = await served.answer({"method": "completionItem/resolve", "params": {"label": "x"}})
+        assert "vec2" in str(resolved["documentation"])
