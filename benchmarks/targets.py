@@ -15,6 +15,7 @@ from benchmarks.shaders import DIALECTS, lines_with, write_shader
 _SESSIONS = 5
 _ROUNDS = 10
 _USERS = 300
+_WGSL = (".wgsl", ".wesl")
 
 
 class _Shader(NamedTuple):
@@ -33,6 +34,8 @@ _SHADERS = (
     _WICKED,
     _Shader("263 lines of WGSL", "wgsl-wgpu/src/water/water.wgsl", 250, ""),
     _Shader("3,500-line WGSL function", "wgsl-unity/unity_webgpu_000002778F740030.fs.wgsl", 2001, "1/5"),
+    _Shader("Bevy's PBR shader, in WESL", "wesl-bevy/crates/bevy_pbr/src/render/pbr.wesl", 63, "1/20"),
+    _Shader("Bevy's PBR shader, in naga_oil", "oil-bevy/crates/bevy_pbr/src/render/pbr.wgsl", 66, "1/20"),
 )
 Times = dict[str, list[float]]
 
@@ -47,7 +50,7 @@ def run(scratch: Path, options: Namespace) -> None:
     for _ in range(_SESSIONS):
         for shader in _SHADERS:
             path = corpus / shader.path
-            glslang = glslang_milliseconds(corpus / _LARGE.path if path.suffix in (".hlsl", ".wgsl") else path, 3)
+            glslang = glslang_milliseconds(corpus / _LARGE.path if path.suffix in (".hlsl", *_WGSL) else path, 3)
             assert glslang
             for action, times in _session(path, shader.line - 1).items():
                 runs[f"{action}, {shader.label}"].append((statistics.median(times), glslang))
@@ -71,7 +74,7 @@ def run(scratch: Path, options: Namespace) -> None:
 def _session(path: Path, line: int) -> Times:
     """Puts a statement before the line, mends it, leaves a brace open there, and takes it out. Each text is new."""
     times: Times = defaultdict(list)
-    declare, type_ = ("let", "f32") if path.suffix == ".wgsl" else ("float", "float")
+    declare, type_ = ("let", "f32") if path.suffix in _WGSL else ("float", "float")
 
     def edit(label: str, count: int, text: str) -> list[int]:
         start = time.perf_counter()

@@ -130,8 +130,10 @@ class _Reader(ChunkReader):
 
     def _import(self, tokens: list[Token]) -> bool:
         """False if it is never closed. Where it ends then rests on the next line, which must be in this chunk too."""
-        while _is_open(tokens) and (line := self.peek_line()) and line[0].text not in (*_ONLY_GLOBAL, "#"):
+        depth = _depth(tokens)
+        while depth > 0 and (line := self.peek_line()) and line[0].text not in (*_ONLY_GLOBAL, "#"):
             tokens += self.next_line() or ()
+            depth += _depth(line)
         parser = ImportParser(tokens, 2, self, takes_strings=True)
         is_sound = parser.tree()
         prefix: tuple[Token, ...] = ()
@@ -145,11 +147,11 @@ class _Reader(ChunkReader):
             parser.report_expected("the end of the line")
             is_sound = False
         self.chunk.statements.append(ImportStatement(tokens, parser.imports, self._guard, is_broken=not is_sound))
-        return not _is_open(tokens)
+        return depth <= 0
 
 
-def _is_open(tokens: list[Token]) -> bool:
-    return sum((token.kind == "{") - (token.kind == "}") for token in tokens) > 0
+def _depth(tokens: list[Token]) -> int:
+    return sum((token.kind == "{") - (token.kind == "}") for token in tokens)
 
 
 def _with_holes(line: Line) -> Line:
@@ -201,7 +203,7 @@ class NagaOilSyntax(ModuleSyntax):
             return None
         tokens = [token for line in lines[start:] for token in line][2:-1]
         earlier = [token for line in lines[start:-1] for token in line]
-        return tokens if not earlier or _is_open(earlier) else None
+        return tokens if not earlier or _depth(earlier) > 0 else None
 
     def expects_flag(self, lines: list[Line]) -> bool:
         before = [token.text for token in lines[-1][:-1]]

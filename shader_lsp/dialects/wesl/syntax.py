@@ -65,12 +65,12 @@ class _Reader(ChunkReader):
         return self._branches[-1].inner if self._branches else ()
 
     def read(self) -> Chunk:
-        tokens = self._tokens
+        tokens, has_import = self._tokens, False
         while line := self.next_line():
             tokens += line
             self._feed(line)
-            is_in_import = line[-1].kind == "}" and any(token.text == "import" for token in tokens)
-            if not (self.splitter.pending or is_in_import):
+            has_import = has_import or "import" in [token.text for token in line]
+            if not (self.splitter.pending or (has_import and line[-1].kind == "}")):
                 break
         texts = self._texts = [token.text for token in tokens]
         if not (self._block_braces or "import" in texts or is_conditional(texts, 0, len(texts))):

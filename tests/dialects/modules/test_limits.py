@@ -4,6 +4,7 @@ import pstats
 import pytest
 
 from shader_lsp.source import limits
+from tests.support.snippets import Shader
 
 OIL = "#define_import_path a\n"
 DEEP, MANY = limits.IMPORT_NESTING + 1, limits.CONDITIONS_PER_BRANCH + 1
@@ -49,7 +50,7 @@ GROWING = {
     "blocks": lambda n: {"a.wesl": "fn f() {\n" + each("@if(F$) { let a$ = 1; }\n", n) + "}"},
     "one line": lambda n: {"a.wesl": each("@if(F$) const A$ = 1; ", n)},
     "branches": lambda n: {"a.wgsl": OIL + "fn f() {\n" + each("#ifdef F$\nlet a$ = 1;\n#endif\n", n) + "}"},
-    "errors": lambda n: {"a.wesl": "fn f() {\n" + each("@if(F$) let a$: bool = 1;\n", n) + "}"},
+    "errors": lambda n: {"a.wesl": "fn f() {\n" + each("@if(A) let a$: bool = 1;\n", n) + "}"},
     "imports": lambda n: {
         "a.wesl": each("import package::b::A$;\n", n) + each("const B$ = A$;\n", n),
         "b.wesl": each("const A$ = 1;\n", n),
@@ -71,8 +72,9 @@ def test_the_work_grows_no_faster_than_the_input(folder, shape):
     def calls(count):
         files = {f"{count}/{name}": text for name, text in GROWING[shape](count).items()}
         folder.write(files)
-        with cProfile.Profile() as profile:
-            assert "internal-error" not in folder.codes(next(iter(files)))
+        name, text = next(iter(files.items()))
+        with cProfile.Profile() as profile:  # it sees only this thread, which the command line would leave
+            assert "internal-error" not in Shader(text, str(folder.root / name)).codes
         return pstats.Stats(profile).total_calls
 
     calls(2)

@@ -17,9 +17,7 @@ WIDE = "var<private> a: u64 = 1lu;"
         "@compute @workgroup_size(1) fn f() { _ = subgroupAdd(1u); }",
         f"{BOUND} a: acceleration_structure; fn f(r: RayDesc) {{ var q: ray_query; rayQueryInitialize(&q, a, r); }}",
         f"{DEPTH} fn f() -> vec4f {{ return textureGather(0, t, s, vec2f()); }}",
-        f"{DEPTH} fn f(a: vec2f) {{ _ = textureSampleLevel(t, s, a, 0.0) + textureSampleLevel(t, s, a, 0); }}",
         "fn f(a: u32) -> u32 { return a >> 1u | 1u; }",
-        "fn f(a: vec4f) -> vec4f { return a.rgbw; }",
     ],
 )
 def test_what_only_naga_accepts(folder, text):
@@ -33,7 +31,7 @@ def test_what_only_naga_accepts(folder, text):
     [
         (f"{WIDE} fn f() -> u32 {{ return a; }}", "type-mismatch"),
         (f"{BOUND} all: binding_array<sampler>; fn f() -> f32 {{ return all[0]; }}", "type-mismatch"),
-        ("fn f(a: vec3f) -> vec4f { return a.rgbw; }", "invalid-swizzle"),
+        ("fn f(a: vec4f) -> vec4f { return a.rgbw; }", "invalid-swizzle"),
     ],
 )
 def test_what_it_adds_is_checked(folder, text, code):

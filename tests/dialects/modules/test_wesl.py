@@ -113,6 +113,17 @@ def test_only_what_is_wrong_under_every_setting_is_reported(folder):
     check(folder, text)
 
 
+def test_an_unknown_value_under_one_setting_excuses_no_error_under_another(folder):
+    text = """
+        fn f() {
+            @if(GIVEN) let a = constants::A; //! unknown-value
+            @else let a = vec2f();
+            _ = a.z; //! invalid-swizzle
+        }
+    """
+    check(folder, text)
+
+
 def test_defines_and_variants_settle_flags(folder):
     text = "@if(FOG) const DEPTH = 1.0;\nconst A = DEPTH;"
     check(folder, text)

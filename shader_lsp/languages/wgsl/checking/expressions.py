@@ -32,7 +32,7 @@ from shader_lsp.semantics.model.types import (
     is_integer_scalar,
 )
 from shader_lsp.source import codes
-from shader_lsp.syntax.nodes import NAME, NUMBER, Node, Token
+from shader_lsp.syntax.nodes import NAME, NUMBER, Node
 
 _LETTERS = ("xyzw", "rgba")
 
@@ -144,8 +144,6 @@ def _field(context: Context, node: Node) -> Expression:
     if type_ is ERROR or not name.text:
         return context.invalid(node, operand)
     if isinstance(type_, Vector):
-        if context.is_naga and all(set(name.text) & set(letters) for letters in _LETTERS):
-            name = _unmixed(context, name, type_)
         return swizzle_of(context, node, operand, type_, name, _LETTERS)
     if isinstance(type_, Struct):
         return _loaded(context, member_of(context, node, operand, type_, name))
@@ -155,15 +153,6 @@ def _field(context: Context, node: Node) -> Expression:
         return context.folded(tree.Index(node.start, node.end, type_.column, operand, column))
     context.report(codes.UNKNOWN_MEMBER, name, f"{context.quoted(type_)} has no members or components")
     return context.invalid(node, operand)
-
-
-def _unmixed(context: Context, name: Node, type_: Vector) -> Node:
-    """Older versions of naga take a swizzle such as `rgbw`."""
-    text = name.text.translate(str.maketrans(_LETTERS[1], _LETTERS[0]))
-    if len(text) > 4 or text.strip(_LETTERS[0][: type_.components]):
-        return name
-    context.report_strictly(codes.INVALID_SWIZZLE, name, "a swizzle cannot mix the letters 'xyzw' and 'rgba'")
-    return Token(name.kind, text, name.start, name.end)
 
 
 def _index(context: Context, node: Node) -> Expression:

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from shader_lsp.languages.wgsl.modules.checking import Checked, check_linked, findings_of
 from shader_lsp.languages.wgsl.modules.flags.conditions import Values
-from shader_lsp.languages.wgsl.modules.flags.verdicts import Judge, Trial, Verdict, key_of
+from shader_lsp.languages.wgsl.modules.flags.verdicts import Judge, Trial, Verdict, key_of, may_hide_others
 from shader_lsp.languages.wgsl.modules.linking import Binder, Finding, Linked, Order, Setting, Sorter
 from shader_lsp.languages.wgsl.modules.project import Project
 from shader_lsp.languages.wgsl.modules.resolution import ROOT, Loaded, Modules
@@ -20,7 +20,7 @@ from shader_lsp.semantics.checker import OPTIONS
 from shader_lsp.semantics.model.options import Options, Target
 from shader_lsp.semantics.rereading import RereadingRun
 from shader_lsp.source.environment import History
-from shader_lsp.source.problems import Problem, Severity
+from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Anchor
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.segments import IncludeResolver
@@ -140,7 +140,7 @@ class Program:
                 trial.items.append(checked)
             if checked.problems or linked.findings:
                 findings = list(findings_of(linked, checked))
-                if any(each.problem.code.severity is Severity.ERROR for each in findings):
+                if any(map(may_hide_others, findings)):
                     faulty.add(linked.item.anchor)
                 if trial:
                     trial.findings += findings

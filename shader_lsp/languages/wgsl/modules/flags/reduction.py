@@ -10,7 +10,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from shader_lsp.languages.wgsl.modules.flags.conditions import holds
-from shader_lsp.languages.wgsl.modules.flags.relevance import fragments
 from shader_lsp.languages.wgsl.modules.flags.verdicts import Trial
 from shader_lsp.languages.wgsl.modules.linking import Finding
 from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk
@@ -39,7 +38,7 @@ def reduced(chunk: Chunk, first: Trial, is_certain: Callable[[Finding], bool]) -
     if doubts or first.uses_errors:  # those errors may hide real ones
         doubts += _untyped(first)
     doubts.sort()
-    unsettled = {guard for guard in chunk.guards if not holds(guard, first.values)}.union(fragments(chunk))
+    unsettled = {guard for guard in chunk.guards if not holds(guard, first.values)}.union(chunk.fragments)
     guards, is_kept = chunk.token_guards, [True] * len(tokens)
     settled = []
     for start, end in _simple_statements(texts, len(chunk.outline.tokens) - 1):

@@ -30,7 +30,6 @@ _FLOW_CODES = frozenset(
     )
 )
 _BOUNDS = (";", "{", "}")
-_DEPTHS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 def statement_at(chunk: Chunk, site: int) -> range:
@@ -44,12 +43,12 @@ def relevant_guards(modules: Modules, module: ModuleFile, chunk: Chunk, finding:
     """The nearest first. With none, the problem is there under every setting that keeps its code."""
     code, found = finding.problem.code.name, _Slice(modules)
     if code in SYNTAX_CODES or not chunk.tokens:
-        return fragments(chunk)
+        return chunk.fragments
     index, statement = chunk.index_at(finding.site), statement_at(chunk, finding.site)
     word = chunk.tokens[index].text
     if code in NAME_CODES:
         found.add_word(module, chunk, word, is_called=False, with_members=True)
-        found.guards |= dict.fromkeys(fragments(chunk) if word in chunk.declarations else ())
+        found.guards |= dict.fromkeys(chunk.fragments if word in chunk.declarations else ())
     elif code == wgsl_codes.MISSING_ENABLE.name:
         source = modules.source(module)
         found.guards |= dict.fromkeys(guard for each in (source.nameless if source else ()) for guard in each.guards)
@@ -64,22 +63,8 @@ def relevant_guards(modules: Modules, module: ModuleFile, chunk: Chunk, finding:
         found.follow()
         if code == codes.UNKNOWN_MEMBER.name and word not in found.members and word.strip("xyzwrgba"):
             return []
-        found.guards |= dict.fromkeys(chunk.guards if code in _FLOW_CODES else fragments(chunk))
+        found.guards |= dict.fromkeys(chunk.guards if code in _FLOW_CODES else chunk.fragments)
     return [guard for guard in found.guards if guard]
-
-
-def fragments(chunk: Chunk) -> list[Guard]:
-    """The guards of the branches that syntax depends on: they are no whole statements, members or parameters."""
-    depths: dict[Guard, int] = {}
-    found: dict[Guard, None] = {}
-    previous = ";"
-    for guard, _, tokens in (part for part in chunk.parts if part.tokens):
-        depths[guard] = depths.get(guard, 0) + sum(_DEPTHS.get(token.kind, 0) for token in tokens)
-        is_inside = previous not in (*_BOUNDS, ",", "(") or tokens[0].text == "else"
-        if is_inside or tokens[-1].kind not in (*_BOUNDS, ",", "("):
-            found[guard] = None
-        previous = tokens[-1].kind
-    return [guard for guard, depth in depths.items() if guard and (depth or guard in found)]
 
 
 class _Slice:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice, product
 from math import prod
 from typing import NamedTuple
@@ -30,14 +31,14 @@ from shader_lsp.languages.wgsl.modules.syntax.chunks import Chunk
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.types import is_error
 from shader_lsp.source import codes, limits
-from shader_lsp.source.problems import Problem, Severity
+from shader_lsp.source.problems import Code, Problem, Severity
 from shader_lsp.source.spans import Span
 
 _ALL_TRIED = 16  # up to this many settings of the relevant flags, each is tried
 _NEAREST_TRIED = 12  # of more: the guards that are tried both ways
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Trial:
     """One chunk under one setting."""
 
@@ -46,9 +47,18 @@ class Trial:
     items: list[Checked]
     uses_errors: bool = False  # whether other declarations have any
 
-    @property
+    # These are first asked for when the findings are all there.
+
+    @cached_property
+    def codes_at(self) -> dict[int, list[Code]]:
+        found: dict[int, list[Code]] = {}
+        for each in self.findings:
+            found.setdefault(each.site, []).append(each.problem.code)
+        return found
+
+    @cached_property
     def has_errors(self) -> bool:
-        return self.uses_errors or bool(self.errors())
+        return self.uses_errors or any(map(may_hide_others, self.findings))
 
     def errors(self) -> list[Finding]:
         return [each for each in self.findings if each.problem.code.severity is Severity.ERROR]
@@ -177,7 +187,7 @@ class Judge:
 
     def _lacks(self, trial: Trial, finding: Finding) -> bool:
         code = finding.problem.code
-        at_site = [each.problem.code for each in trial.findings if each.site == finding.site]
+        at_site = trial.codes_at.get(finding.site, ())
         if any(each.name == code.name or each.severity is code.severity is Severity.ERROR for each in at_site):
             return False
         if code.name in SYNTAX_CODES or not trial.has_errors:
@@ -186,6 +196,11 @@ class Judge:
         if any(start <= finding.site <= end for start, end in ranges):
             return False
         return code.name in NAME_CODES or not _is_hidden(trial, finding.problem.span)
+
+
+def may_hide_others(finding: Finding) -> bool:
+    """An unknown value or module leaves expressions without a type, as an error does."""
+    return finding.problem.code.severity is Severity.ERROR or finding.problem.code.leaves_unchecked
 
 
 def _is_hidden(trial: Trial, span: Span) -> bool:

@@ -29,6 +29,8 @@ from shader_lsp.syntax.segments import Segment
 HOLE = "HOLE"  # a word with a part that the host fills in
 
 _START = attrgetter("start")
+_SEPARATORS = (";", "{", "}", ",", "(")
+_DEPTHS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _WORDS = (NAME, NUMBER, HOLE)
 
 
@@ -68,6 +70,20 @@ class Chunk(Segment):
         """Those that keep any code or import."""
         guards = (*(part.guard for part in self.parts if part.tokens), *(each.guard for each in self.statements))
         return [guard for guard in dict.fromkeys(guards) if guard]
+
+    @cached_property
+    def fragments(self) -> list[Guard]:
+        """The guards of the branches that syntax depends on: they are no whole statements, members or parameters."""
+        depths: dict[Guard, int] = {}
+        found: dict[Guard, None] = {}
+        previous = ";"
+        for guard, _, tokens in (part for part in self.parts if part.tokens):
+            depths[guard] = depths.get(guard, 0) + sum(_DEPTHS.get(token.kind, 0) for token in tokens)
+            is_inside = previous not in _SEPARATORS or tokens[0].text == "else"
+            if is_inside or tokens[-1].kind not in _SEPARATORS:
+                found[guard] = None
+            previous = tokens[-1].kind
+        return [guard for guard, depth in depths.items() if guard and (depth or guard in found)]
 
     @cached_property
     def holes(self) -> list[Token]:
