@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from pygls.lsp.server import LanguageServer
 
-from shader_lsp import __version__
+from shader_lsp import __version__, dialects, languages
 from shader_lsp.server.handlers import (
     code_actions,
     colors,
@@ -57,9 +57,19 @@ def build_server(session: Session | None = None) -> LanguageServer:
     return server
 
 
+def _load_detectors() -> None:
+    """Any first document needs them, and the editor takes a while to send one."""
+    for name in languages.NAMES:
+        languages.detection_for(name)
+    for name in dialects.NAMES:
+        dialects.detector_for(name)
+
+
 def serve() -> NoReturn:
     """Takes over the process."""
-    server = build_server()
+    session = Session()
+    server = build_server(session)
+    session.scheduler.when_idle(_load_detectors)
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.freeze()  # what has been imported stays for good, so the collector need never walk it
     run_on_stdio(server, temp_documents.SHOWN_FILES.remove)

@@ -11,12 +11,12 @@ from typing import NamedTuple, TypeVar
 
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.flow.assignments import Assignments, Written, assignments_of
-from shader_lsp.semantics.flow.components import root_of
 from shader_lsp.semantics.flow.exits import live_nodes
-from shader_lsp.semantics.flow.loops import changes_in, targets_of
+from shader_lsp.semantics.flow.loops import changes_in
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
+from shader_lsp.semantics.model.types import Member
 from shader_lsp.semantics.stretches import merged
 from shader_lsp.source.problems import Severity
 from shader_lsp.source.spans import Anchor, Extent, Span
@@ -24,6 +24,7 @@ from shader_lsp.source.spans import Anchor, Extent, Span
 _K = TypeVar("_K")
 _V = TypeVar("_V")
 OWN_STORAGE = frozenset((Storage.LOCAL, Storage.IN_PARAMETER, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER))
+_MAY_BE_UNSET = (Storage.LOCAL, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER, Storage.OUTPUT)
 
 
 class FunctionFlow:
@@ -86,16 +87,6 @@ class FunctionFlow:
         return _first_of((each.variable, each) for each in names if each.variable.qualifiers.storage not in OWN_STORAGE)
 
     @cached_property
-    def written_globals(self) -> dict[Variable, tree.Expression]:
-        """The first target of a write to each of `globals`."""
-        roots = ((root_of(target), target) for node in self.nodes for target in targets_of(node))
-        return _first_of(
-            (root.variable, target)
-            for root, target in roots
-            if isinstance(root, tree.Name) and root.variable in self.globals
-        )
-
-    @cached_property
     def assignments(self) -> Assignments:
         return assignments_of(self.definition)
 
@@ -134,6 +125,7 @@ def leads_in(items: list[CheckedItem]) -> Iterator[Leads]:
     """For a language that does not start each variable at zero."""
     for checked in items:
         flows = [each for each in flows_in(checked).values() if each.is_sound and not each.is_instance]
+        flows = [each for each in flows if _may_lack_a_value(checked, each)]
         blank = [node.variable for node in checked.nodes if type(node) is tree.Declare and not node.initializer]
         leads = Leads(
             [each for each in flows if each.assignments.unset_reads or each.assignments.unset_parameters],
@@ -141,6 +133,15 @@ def leads_in(items: list[CheckedItem]) -> Iterator[Leads]:
         )
         if any(leads):
             yield leads
+
+
+def _may_lack_a_value(checked: CheckedItem, flow: FunctionFlow) -> bool:
+    """Spares the walk for the many helpers that only work out a result from their parameters."""
+    variables = (*flow.definition.parameters, *(each.symbol for each in checked.references))
+    return any(
+        type(each) is Member or (type(each) is Variable and each.qualifiers.storage in _MAY_BE_UNSET)
+        for each in variables
+    )
 
 
 def faulty(items: list[CheckedItem]) -> Iterator[CheckedItem]:
@@ -158,21 +159,12 @@ class Reach(NamedTuple):
     """What can run, starting from some functions."""
 
     functions: dict[Hashable, FunctionFlow]  # by key, the nearest first
-    callers: dict[Hashable, FunctionFlow]  # for each but the roots, the one that leads to it soonest
     is_complete: bool  # False if a function that is called has no body
 
     def globals(self) -> dict[Variable, Span]:
         """Each with a use."""
         flows = self.functions.values()
         return _first_of((variable, flow.span(name)) for flow in flows for variable, name in flow.globals.items())
-
-    def calls_to(self, function: Function) -> Iterator[tuple[Function, Span]]:
-        """Each callee and its call, from this function's own back to the one in a root."""
-        key = function.key
-        while caller := self.callers.get(key):
-            call = caller.callees[key]
-            yield call.function, caller.span(call)
-            key = caller.function.key
 
 
 class UnitFlow:
@@ -193,17 +185,17 @@ class UnitFlow:
     def reach(self, *roots: Function) -> Reach:
         known = self.functions
         functions: dict[Hashable, FunctionFlow] = {root.key: known[root.key] for root in roots if root.key in known}
-        callers, pending, is_complete = {}, list(functions.values()), True
+        pending, is_complete = list(functions.values()), True
         for caller in pending:
             for key in caller.callees:
                 if key in functions:
                     continue
                 if key in known:
-                    functions[key], callers[key] = known[key], caller
+                    functions[key] = known[key]
                     pending.append(known[key])
                 else:
                     is_complete = False
-        return Reach(functions, callers, is_complete)
+        return Reach(functions, is_complete)
 
     def named_from(self, root: Function) -> list[FunctionFlow]:
         """It and all that it may call, dead code included. Unlike `reach`, this walks no body."""

@@ -24,7 +24,6 @@ def test_constant_conditions_and_jumps_keep_code_from_being_reached():
     reach = unit.reach(flows["root"].function)
     assert [flow.function.name for flow in reach.functions.values()] == ["root", "c", "a"]
     assert [variable.name for variable in reach.globals()] == ["used"]
-    assert [callee.name for callee, _ in reach.calls_to(flows["a"].function)] == ["a", "c"]
     assert "nodes" not in vars(flows["b"])
 
 
