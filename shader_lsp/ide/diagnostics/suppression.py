@@ -19,6 +19,7 @@ from shader_lsp.ide.symbol_facts import definitions_in, name_of
 from shader_lsp.ide.token_search import raw_lines
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.ide_support import Situation
+from shader_lsp.semantics.model.types import Type
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic, Unknown
 from shader_lsp.source.text import Location, SourceFile
@@ -92,9 +93,10 @@ class Suppression:
         analysis = self._analysis
         ide_support = languages.ide_support_for(analysis.language.name)
         situation = Situation(analysis.options, ide_support.final_state(analysis.unit))
-        # FXC takes `SAMPLER` for a type in any case of letters, yet engines define it as a macro.
-        is_reserved = not name.isupper() and ide_support.is_reserved(name, situation)
-        return not (is_reserved or ide_support.builtins_named(name, situation))
+        builtins = ide_support.builtins_named(name, situation)
+        if name.isupper():  # FXC takes `SAMPLER` for a type in any case of letters, yet engines define it as a macro
+            return all(isinstance(each, Type) for each in builtins)
+        return not (builtins or ide_support.is_reserved(name, situation))
 
     @cached_property
     def _declared(self) -> set[str]:

@@ -91,6 +91,11 @@ def test_a_header_has_the_note_for_what_its_includer_lacks(project, code):
     assert [each["code"] for each in found if each["path"] == "Assets/b.cginc"] == ["absent-unity-files"]
 
 
+def test_an_unknown_macro_may_be_spelt_as_one_of_fxcs_types(check):
+    text = "float tex, s;\nstruct Picture { TEXTURE2D(tex); float4 read(SAMPLER(s)) { return 1; } };\n"
+    assert [each[0] for each in check(text, name="a.hlsl")] == ["not-checked"]
+
+
 def test_a_template_of_shader_graph_gets_one_note(check):
     text = "void f(Varyings input) {\n$splice(Copy)\n$Inputs.uv0: output.uv0 = input.uv0;\n}\n"
     ((code, _, message),) = check(text, name="a.template.hlsl")

@@ -12,6 +12,8 @@ _OPENERS = {")": "(", "]": "["}
 
 
 class HlslItemSplitter(ItemSplitter):
+    _last_annotation: tuple[int, Token | None] = 0, None  # its `;`, so that a long list is searched once
+
     def feed(self, tokens: list[Token]) -> None:
         start = 0
         for index, token in enumerate(tokens):
@@ -28,6 +30,7 @@ class HlslItemSplitter(ItemSplitter):
         if token.kind == ";":
             if not self._is_inside_annotations():
                 return False
+            self._last_annotation = len(pending), token
             pending.append(token)
             return True
         if token.kind == "}":
@@ -39,7 +42,9 @@ class HlslItemSplitter(ItemSplitter):
         return True
 
     def _is_inside_annotations(self) -> bool:
-        tokens = self.pending
+        tokens, (last, semicolon) = self.pending, self._last_annotation
+        if last < len(tokens) and tokens[last] is semicolon and all(each.kind != ">" for each in tokens[last:]):
+            return True
         for index in range(len(tokens) - 1, 0, -1):
             kind = tokens[index].kind
             if kind == ">" and (tokens[index - 1].kind == ";" or index == len(tokens) - 1):
