@@ -43,6 +43,8 @@ def has_logic(text: str) -> bool:
 
 
 def without_comments(text: str, language: str) -> str:
+    """At the same offsets, and with a line feed at the end of each line."""
+    text = re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
     return languages.detection_for(language).lexer.without_comments(
         text, lambda comment: re.sub(r"[^\r\n]", " ", comment) if "\n" in comment else " " * len(comment)
     )

@@ -32,11 +32,9 @@ _HOSTS = {
     for extension in extensions.split()
 }
 # Each starts with a literal, so that searching for them one by one is many times as fast as for their union.
+_NAMES = (r"lsl\b(?<=[gh]lsl)(?<![.][gh]lsl)", r"wgsl\b(?<![.]wgsl)", r"LSL\b(?<=[GH]LSL)", r"WGSL\b")
 SIGNS = (
-    r"lsl\b(?<=[gh]lsl)(?<![.][gh]lsl)",
-    r"wgsl\b(?<![.]wgsl)",
-    r"LSL\b(?<=[GH]LSL)",
-    r"WGSL\b",
+    *_NAMES,
     r"#version\b",
     r"gl_[A-Z]",
     r"vec(?<!::vec)[234](?:[ \t]+\w|[fiuh]\b|<)",
@@ -51,6 +49,12 @@ SIGNS = (
     r"<script[^<>]*(?:shader|vert|frag)",
 )
 _signs = [*map(re.compile, SIGNS)]  # the one that was last found comes first, as the next keystroke will find it again
+_CODE_SIGNS = [re.compile(each) for each in SIGNS if each not in _NAMES]
+_TAG = re.compile(
+    r"`(?<=sl`)|`(?<=sl `)|(?:/\*+|//|#)\s*(?:lang(?:uage)?\s*=|[ghw][lg]sl\s*(?:\*+/|[\r\n]))"
+    r"|R\"[ghw][lg]sl\(|<script[^<>]*sl\b",
+    re.IGNORECASE,
+)
 _MINIFIED_NAME = re.compile(r"[.-]min\.[cm]?js$")
 _CHARACTERS_PER_CALL = 200  # a long line with fewer brackets than this is data
 
@@ -72,6 +76,15 @@ def may_hold_shaders(text: str) -> bool:
     if found := next((sign for sign in tuple(_signs) if sign.search(text)), None):
         _signs[:] = sorted(_signs, key=lambda sign: sign is not found)
     return found is not None
+
+
+def is_worth_lexing(host: Host, text: str) -> bool:
+    """A closer look: comments and imports name the languages, and C++ has a shader's words wherever it uses glm."""
+    if _TAG.search(text):
+        return True
+    if host is Host.C and 'R"' not in text:
+        text = "\n".join(line for line in text.splitlines() if '"' in line or line.endswith("\\"))
+    return any(sign.search(text) for sign in _CODE_SIGNS)
 
 
 def reason_to_pass_over(path: str, text: str) -> str | None:

@@ -17,7 +17,7 @@ from shader_lsp.workspace.embedding.host_code.quoting import SCRIPT, Format, pla
 from shader_lsp.workspace.embedding.host_code.scripts import Script, scripts_in
 from shader_lsp.workspace.embedding.host_code.tokens import HostCode, HostToken, Kind, Literal, lex
 from shader_lsp.workspace.embedding.host_code.usage import Usage, Usages
-from shader_lsp.workspace.embedding.hosts import Host
+from shader_lsp.workspace.embedding.hosts import Host, is_worth_lexing
 from shader_lsp.workspace.embedding.shaders import ANY_SHADER, Shader, shader_in
 
 _LARGEST_STRINGS = 5  # that one file has time for
@@ -56,7 +56,9 @@ class Scan:
 
     def __init__(self, host: Host, text: str, values: HoleValues) -> None:
         self.host, self.text, self.values = host, text, values
-        scripts = scripts_in(text) if host is Host.HTML else [Script(0, len(text), "", "")]
+        scripts = list[Script]()
+        if is_worth_lexing(host, text):
+            scripts = scripts_in(text) if host is Host.HTML else [Script(0, len(text), "", "")]
         language = Host.JAVASCRIPT if host is Host.HTML else host
         tokens, unclosed = list[HostToken](), list[Literal]()
         for script in filter(lambda each: each.is_javascript, scripts):

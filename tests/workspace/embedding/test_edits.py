@@ -80,6 +80,8 @@ def test_typing_among_many_literals_drafts_none_of_them_again(monkeypatch):
 
 def test_a_file_with_no_sign_of_a_shader_is_not_lexed(lexed):
     assert not cut("a.cpp", 'glm::vec3 a; auto b = load("sky.glsl"); int main() {}').programs
+    assert not cut("a.js", "// Loads the GLSL.\nimport glsl from 'vite-plugin-glsl';").programs
+    assert not cut("a.cpp", 'using namespace glm;\nvec3 a; mat4 b;\nauto c = load("sky");').programs
     assert not lexed
 
 

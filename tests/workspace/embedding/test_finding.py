@@ -24,6 +24,12 @@ def test_a_file_as_windows_saves_it_gives_the_same(folder, name, encoding):
     assert [each["line"] for each in folder.check(name)] == marked_lines(SAMPLES[name])
 
 
+@pytest.mark.parametrize("name", SAMPLES)
+def test_so_does_one_whose_lines_end_in_carriage_returns(folder, name):
+    folder.write({name: tidy(SAMPLES[name]).replace("\n", "\r").encode()})
+    assert [each["line"] for each in folder.check(name)] == marked_lines(SAMPLES[name])
+
+
 def test_columns_count_the_hosts_escapes(folder):
     line = f'auto s = "\\t{BROKEN}";'
     folder.write({"a.cpp": line})
