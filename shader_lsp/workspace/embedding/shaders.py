@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from shader_lsp.dialects.setup import Omitted
 from shader_lsp.semantics.model.options import Stage
@@ -23,6 +23,7 @@ _COMPLETING_LIBRARIES = re.compile(
     r"@?(?:luma\.gl|deck\.gl|pixi|babylonjs|cesium|playcanvas|maplibre|mapbox|phaser|vispy|glumpy|kivy|pygfx|bevy|typegpu"
     r"|three-custom-shader-material|lamina|@shadertoy|shadertoy|wgpu_shadertoy)"
 )
+_OPENING_TAG = re.compile(r"(?i)//[ \t]*(glsl|wgsl|hlsl)[ \t]*[\r\n]")
 _STAGE_KEY = re.compile(r"(?i)(?:vertex|vert|fragment|frag|geometry|compute|tess_\w+?)_?(?:shader)?|x-shader/.*")
 _WRAPPERS = {"wgsl": f"fn {UNKNOWN_NAME}() {{\n"}
 
@@ -42,6 +43,8 @@ class Shader:
 def shader_in(
     draft: Draft, usage: Usage, host: Host, imports: Sequence[str], with_values: Callable[[Draft], Draft]
 ) -> Shader | None:
+    if not usage.tag and (comment := _OPENING_TAG.match(draft.text)):
+        usage = replace(usage, tag=comment[1].lower())
     is_tagged = usage.tag in recognition.TAGS or usage.tag == ANY_SHADER
     if usage.tag in recognition.FOREIGN_TAGS or (usage.is_discarded and not is_tagged):
         return None
