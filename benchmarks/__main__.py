@@ -22,7 +22,7 @@ def main() -> str | None:
     parser.add_argument("parts", nargs="*", metavar="PART", help="all of them, if none is named")
     parser.add_argument("--corpus", type=Path, help="the folder of the real shaders that `targets` names")
     parser.add_argument("--edits-only", action="store_true", help="limit `targets` to opening and editing")
-    parser.add_argument("--file", type=Path, help="a valid shader of your own, for `editing` and `formatting`")
+    parser.add_argument("--file", type=Path, help="a valid shader of your own, for `editing`, `formatting` and views")
     parser.add_argument("--line", type=int, help="a line of it that starts a statement in a function")
     parser.add_argument("--folder", type=Path, help="GLSL shaders of your own, for `throughput`")
     parser.add_argument("--shader", type=Path, help="a shader in the top folder of your own project, for `projects`")
@@ -32,7 +32,9 @@ def main() -> str | None:
         parser.error("--shader and --name go together")
     if unknown := set(options.parts).difference(PARTS):
         parser.error(f"there is no part '{unknown.pop()}'")
-    if bool(options.file) != bool(options.line) and (options.line or options.parts != ["formatting"]):
+    if bool(options.file) != bool(options.line) and (
+        options.line or options.parts not in (["formatting"], ["projects"])
+    ):
         parser.error("--file and --line go together")
     if not shutil.which("glslang"):
         return "the benchmark needs glslang on PATH, as its figures are ratios to that"

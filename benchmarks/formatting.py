@@ -1,33 +1,17 @@
 """formatting a shader of 3,300 lines in a running server, and one of ten times that, in processor time"""
 
-import os
-import subprocess
 import time
 from argparse import Namespace
 from pathlib import Path
 
 from benchmarks.editor import Editor, expect
-from benchmarks.measures import show
+from benchmarks.measures import glslang_seconds, show
 from benchmarks.shaders import DIALECTS, generated
 
 _ROUNDS = 10
 _FUNCTIONS = 300
 _INDENT = 4
 _REST, _IDLE = 1.0, 0.02  # the server is idle once it uses less than the second in the first, in seconds
-
-
-def _glslang_seconds(path: Path) -> float:
-    for flags in [], ["-V", "--target-env", "vulkan1.3", "-o", os.devnull]:
-        times = []
-        for _ in range(_ROUNDS):
-            with subprocess.Popen(
-                ["glslang", *flags, path], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-            ) as process:
-                _, status, usage = os.wait4(process.pid, 0)
-            times.append(usage.ru_utime + usage.ru_stime)
-        if status == 0:
-            return sum(times) / _ROUNDS
-    raise SystemExit(f"glslang rejects {path.name}")
 
 
 def _until_idle(editor: Editor) -> None:
@@ -64,7 +48,7 @@ def run(scratch: Path, options: Namespace) -> None:
     small, large = (scratch / f"{name}{options.file.suffix if options.file else '.frag'}" for name in "ab")
     small.write_text(text + "\n", "utf-8")
     large.write_text((text + "\n") * 10, "utf-8")  # what is declared twice still parses
-    glslang = _glslang_seconds(small)
+    glslang = glslang_seconds(small, _ROUNDS)
     labels = ("the first request, as the file opens", "the first request, after a rest", "after an edit")
     times = zip(labels, _figures(small, _ROUNDS), _figures(large, 3), strict=True)
     show("", "time", "glslang runs", "ten times the text")

@@ -29,6 +29,21 @@ def glslang_milliseconds(path: Path, runs: int = 5) -> float | None:
     return None
 
 
+def glslang_seconds(path: Path, runs: int) -> float:
+    """The mean processor time of one run."""
+    for flags in [], ["-V", "--target-env", "vulkan1.3", "-o", os.devnull]:
+        times = []
+        for _ in range(runs):
+            with subprocess.Popen(
+                ["glslang", *flags, path], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            ) as process:
+                _, status, usage = os.wait4(process.pid, 0)
+            times.append(usage.ru_utime + usage.ru_stime)
+        if status == 0:
+            return sum(times) / runs
+    raise SystemExit(f"glslang rejects {path.name}")
+
+
 def _accepts(path: Path, flags: list[str]) -> bool:
     return subprocess.run(["glslang", *flags, path], capture_output=True).returncode == 0
 

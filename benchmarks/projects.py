@@ -4,21 +4,24 @@ import re
 import statistics
 import time
 from argparse import Namespace
-from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
+from operator import sub
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.editor import Editor, Message, expect
-from benchmarks.measures import glslang_milliseconds, in_runs, milliseconds, show
+from benchmarks.measures import glslang_milliseconds, glslang_seconds, show
 from benchmarks.shaders import DIALECTS, generated, write_shader
 
 _RUNS = 5
 _SHADERS = 350
-_BETWEEN_HOVERS = 0.1  # seconds
+_BETWEEN_HOVERS = 0.2  # seconds
 
 
 class _Row(NamedTuple):
+    shader: Path
+    name: str  # to hover on
     method: str
     params: Message
     is_right: Callable[[Any], object]
@@ -28,16 +31,15 @@ def run(scratch: Path, options: Namespace) -> None:
     """Each request is the first that a new server gets, with the one shader open."""
     shader, name = (options.shader.resolve(), options.name) if options.shader else (_project(scratch), "GetView")
     yardstick = write_shader(scratch / "yardstick", "large", DIALECTS["GLSL"], 300)
-    figures: dict[str, list[tuple[float, ...]]] = defaultdict(list)
-    for _ in range(_RUNS):
-        for label, row in _rows(shader, name).items():
-            glslang = glslang_milliseconds(yardstick, 3)
-            assert glslang
-            figures[label].append((glslang, *_measured(shader, name, row)))
-    show("", "answer", "slowest hover", "most memory")
-    for label, runs in figures.items():
-        glslang, took, wait, megabytes = map(statistics.median, zip(*runs, strict=True))
-        show(label, in_runs(took, glslang), in_runs(wait, glslang), f"{megabytes:.0f} MB")
+    viewed = (
+        options.file.resolve() if options.file else write_shader(scratch / "view", "long", DIALECTS["GLSL"], 1, 3000)
+    )
+    show("in glslang runs", "answer", "in processor time", "slowest hover", "in processor time", "most memory")
+    for label, row in (_searches(shader, name) | _views(viewed)).items():
+        *ratios, megabytes = map(
+            statistics.median, zip(*(_measured(row, yardstick) for _ in range(_RUNS)), strict=True)
+        )
+        show(label, *(f"{each:.1f}" for each in ratios), f"{megabytes:.0f} MB")
 
 
 def _project(scratch: Path) -> Path:
@@ -61,43 +63,49 @@ def _place(shader: Path, name: str) -> tuple[int, int]:
     return next((number, match.start()) for number, match in found if match)
 
 
-def _rows(shader: Path, name: str) -> dict[str, _Row]:
+def _searches(shader: Path, name: str) -> dict[str, _Row]:
     line, column = _place(shader, name)
     at = {"textDocument": {"uri": shader.as_uri()}, "position": {"line": line, "character": column}}
-
-    def view(kind: str, word: str) -> _Row:
-        params = {"command": "shaderLsp.view", "arguments": [{"uri": shader.as_uri(), "view": kind}]}
-        return _Row("workspace/executeCommand", params, lambda found: word in found["text"])
-
+    row = partial(_Row, shader, name)
     return {
-        "workspace symbols": _Row("workspace/symbol", {"query": name}, lambda found: name in str(found)),
-        "references": _Row(
+        "workspace symbols": row("workspace/symbol", {"query": name}, lambda found: name in str(found)),
+        "references": row(
             "textDocument/references", {**at, "context": {"includeDeclaration": True}}, lambda found: len(found) > 1
         ),
-        "rename": _Row("textDocument/rename", {**at, "newName": f"{name}Anew"}, lambda found: found["changes"]),
-        "view of the IR": view("ir", "ret"),
-        "view of the SPIR-V": view("spirv", "OpFunctionEnd"),
+        "rename": row("textDocument/rename", {**at, "newName": f"{name}Anew"}, lambda found: found["changes"]),
     }
 
 
-def _measured(shader: Path, name: str, row: _Row) -> tuple[float, float, float]:
-    """The time of the answer, the longest that a hover took meanwhile, and the most memory."""
-    line, column = _place(shader, name)
-    with Editor(shader.parent) as editor:
-        editor.open(shader)
-        editor.ask("hover", shader, line, column)
-        answers: list[tuple[float, Any]] = []
-        start, number = time.perf_counter(), editor.begin(row.method, row.params)
+def _views(shader: Path) -> dict[str, _Row]:
+    def view(kind: str, word: str) -> _Row:
+        params = {"command": "shaderLsp.view", "arguments": [{"uri": shader.as_uri(), "view": kind}]}
+        return _Row(shader, "main", "workspace/executeCommand", params, lambda found: word in found["text"])
+
+    return {"view of the IR": view("ir", "= func("), "view of the SPIR-V": view("spirv", "OpFunctionEnd")}
+
+
+def _measured(row: _Row, yardstick: Path) -> list[float]:
+    """The answer and the slowest hover meanwhile, each by the clock and in processor time; then the most memory."""
+    clock_run, processor_run = glslang_milliseconds(yardstick, 1), glslang_seconds(yardstick, 2)
+    assert clock_run
+    place, answers, hovers, megabytes = _place(row.shader, row.name), [], [], []
+    with Editor(row.shader.parent) as editor:
+
+        def now() -> tuple[float, float]:
+            return time.perf_counter() * 1000 / clock_run, editor.processor_seconds / processor_run
 
         def note(message: Message) -> None:
             if message.get("id") == number and "method" not in message:
-                expect("error" not in message, f"no error, but got {message.get('error')}")
-                answers.append(((time.perf_counter() - start) * 1000, message["result"]))
+                expect(message.get("result") and row.is_right(message["result"]), f"a result: {str(message)[:200]}")
+                answers.extend(map(sub, now(), start))
 
-        editor.on_message, waits, megabytes = note, [], []
+        editor.open(row.shader)
+        editor.ask("hover", row.shader, *place)
+        start, number, editor.on_message = now(), editor.begin(row.method, row.params), note
         while not answers:
-            waits.append(milliseconds(lambda: expect(name in str(editor.ask("hover", shader, line, column)), name)))
+            time.sleep(_BETWEEN_HOVERS)
+            asked = now()
+            expect(row.name in str(editor.ask("hover", row.shader, *place)), "a hover")
+            hovers.append([*map(sub, now(), asked)])
             megabytes.append(editor.megabytes)
-            time.sleep(0 if answers else _BETWEEN_HOVERS)
-    expect(row.is_right(answers[0][1]), f"a result of {row.method}")
-    return answers[0][0], max(waits), max(megabytes)
+    return [*answers, *map(max, zip(*hovers, strict=True)), max(megabytes)]

@@ -74,10 +74,10 @@ class RawSymbols:
     def _read_definitions(self, macro: str, number: int) -> Iterator[NameKind | None]:
         """What each makes of the argument. None if it hands it on or pastes it, or if there is none."""
         defining = (each for each in self._files if macro in each.text)
-        found = [(file, *each[1:]) for file in defining for each in DEFINE.findall(file.text) if each[0] == macro]
+        found = [(file, each) for file in defining for each in DEFINE.findall(file.text) if each[0] == macro]
         if not found:
             yield None
-        for file, parameters, body in found:
+        for file, (_, parameters, body) in found:
             names = re.findall(r"\w+", parameters)[number : number + 1]
             if not names or re.search(rf"#\s*{names[0]}\b|\b{names[0]}\s*#", body):
                 yield None

@@ -1,5 +1,6 @@
 """`textDocument/hover`."""
 
+import asyncio
 from functools import partial
 
 from lsprotocol import types
@@ -31,8 +32,11 @@ def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def on_hover(params: types.HoverParams) -> types.Hover | None:
         describe = partial(hover, shared=session.contexts.drift.shared_headers)
-        found = await ask_outer_at(session, params, _explained) or await ask_at(session, params, describe)
-        if found is None:
+        # Together, as each would wait for its own turn while long work goes on.
+        outer, inner = await asyncio.gather(
+            ask_outer_at(session, params, _explained), ask_at(session, params, describe)
+        )
+        if (found := outer or inner) is None:
             return None
         formats = capability(session, "text_document.hover.content_format")
         return types.Hover(markup(found.parts, formats), session.positions.range(found.location))

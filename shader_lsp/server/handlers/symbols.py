@@ -78,7 +78,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
         def search(paths: list[str]) -> Steps[list[SourceFile]]:
             """Gives the files that must be analysed: those that are open or hold programs, and where macros declare."""
-            left, files = [], []
+            left, files = [], list[SourceFile]()
             for path in paths:
                 yield None
                 files += filter(None, [session.workspace.files.get(path)])
