@@ -65,7 +65,9 @@ def run(scratch: Path, options: Namespace) -> None:
         show(label, in_runs(took, took / ratio), targets.get(label, ""), width=42)
     if not options.edits_only:
         print("\n  hlsl-wicked, `GetCamera`; the targets are 15, 30 and 100 runs, a hover within 1, and 300 MB")
-        projects.run(scratch, Namespace(shader=corpus / _WICKED.path, name="GetCamera"))
+        projects.run(
+            scratch, Namespace(shader=corpus / _WICKED.path, name="GetCamera", file=corpus / _SHADERS[-1].path)
+        )
         print("\n  `check -j1`, in processor time and in memory; the target is 10 times")
         scale.run_projects(scratch)
     return None

@@ -98,6 +98,7 @@ class Candidates:
             or any(index.with_computed_includes() for index in self._indexes)
         ):
             return False
+        yield None
         places, found, is_plain = set(map(place_of, target.declarations)), list[Occurrence](), True
         for file in self._with(target.name):
             yield None
@@ -110,23 +111,23 @@ class Candidates:
                 is_plain &= is_defined or self._is_macro_use(line, at)
                 found.append(Occurrence(location, is_defined))
             yield None
+            is_plain &= bool(language_from_name(file.path)) or not self._is_cut(file)
             declared = (each for each in declared_names(lines) if each.token.text == target.name)
             if any(
                 (file.path, each.token.start) not in places and each.kind is not NameKind.MACRO for each in declared
             ):
                 return False
-        is_shaders = all(language_from_name(each.location.file.path) or not self._is_cut(each) for each in found)
         if new_names := self._names[1:]:
             yield from self._find_pasting()
             is_plain &= not self._pasting
             for file in self._with(*new_names):
                 is_plain &= not any(_named_in((yield from lexed(file)), *new_names))
-        self.occurrences = found if is_plain and is_shaders and isinstance(target.meaning, Macro) else None
+        self.occurrences = found if is_plain and isinstance(target.meaning, Macro) else None
         return True
 
-    def _is_cut(self, occurrence: Occurrence) -> bool:
-        """Whether its file holds programs among other text."""
-        return self._readers.workspace.cut(occurrence.location.file, Settings()) is not None
+    def _is_cut(self, file: SourceFile) -> bool:
+        """Whether it holds programs among other text."""
+        return self._readers.workspace.cut(file, Settings()) is not None
 
     def _is_macro_use(self, line: Line, at: int) -> bool:
         """Whether it could not just as well be declared there, or be a member."""
@@ -158,6 +159,7 @@ class Candidates:
 
     def _find_pasting(self) -> Steps[None]:
         """Whatever is pasted into one of the names, or from one, starts with a word that the name starts with."""
+        yield None
         pasters = self._macros.pasting()
         starts = self._macros.leading_to(*(name[:end] for name in self._names for end in range(1, len(name) + 1)))
         for file in self._files.values() if pasters else ():

@@ -118,7 +118,7 @@ def rename(
     replacements = [Replacement(found[place], new_name) for place in sorted(found)]
     for analysis in analyses:
         after = yield from computed(partial(after_edits, analysis, replacements))
-        _check_same_meaning(target, new_name, analysis, after)
+        yield from _check_same_meaning(target, new_name, analysis, after)
         yield None
         if not isinstance(target.meaning, Macro | None):
             _check_one_meaning(target, analysis, found)
@@ -290,13 +290,14 @@ def _identity(symbol: Symbol) -> Hashable:
     return symbol.key if isinstance(symbol, Function) else symbol
 
 
-def _check_same_meaning(target: SymbolTarget, new_name: str, before: Analysis, after: Analysis) -> None:
+def _check_same_meaning(target: SymbolTarget, new_name: str, before: Analysis, after: Analysis) -> Steps[None]:
     error = new_error(before, after)
     if error and error.code in (codes.REDECLARED_NAME.name, codes.CONFLICTING_FUNCTION.name):
         raise RefusalError(f"'{new_name}' would collide {where(error.location)}: {error.message}")
     if len(before.module.entry_points) != len(after.module.entry_points):
         raise RefusalError("that would change which function is the entry point")
     for (old, span), (new, _) in zip(_meanings(before), _meanings(after), strict=False):
+        yield None
         place = before.unit.locate(span) if old != new else None
         if place and place.text in (target.name, new_name) and not (error and error.location.line == place.line):
             raise RefusalError(f"'{place.text}' {where(place)} would be captured by another declaration")
@@ -304,9 +305,11 @@ def _check_same_meaning(target: SymbolTarget, new_name: str, before: Analysis, a
             raise RefusalError(_breakage(error, place))
     if error:
         raise RefusalError(_breakage(error, None))
+    yield None
     if _texts(before, target.name, new_name) != _texts(after, target.name, new_name):
         raise RefusalError("a macro would expand differently")
     for old_item, new_item in zip(before.module.items, after.module.items, strict=False):
+        yield None
         is_named = any(token.text == target.name for token in old_item.item.tokens)
         for one, other in zip_longest(_swizzles(old_item), _swizzles(new_item)) if is_named else ():
             if one and not (other and one.indices == other.indices):
