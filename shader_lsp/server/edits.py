@@ -86,7 +86,7 @@ def _identifier(session: Session, uri: str) -> types.OptionalVersionedTextDocume
 
 
 _T = TypeVar("_T")
-_SLICE = 0.02  # seconds; most steps are far shorter, and a change of thread is not free
+_SLICE = 0.01  # seconds; most steps are far shorter, and a change of thread is not free
 
 
 def readers_for(session: Session) -> Readers:

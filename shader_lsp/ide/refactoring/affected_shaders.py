@@ -160,7 +160,7 @@ class Readers:
             if (is_whole or index.listing.lists(path)) and unknown:
                 # Headers from outside seldom include ours, so it takes a sign: the name itself.
                 files = map(self.workspace.files.get, index.included_by(unknown))
-                word = re.compile(rf"\b{re.escape(name)}\b")
+                word = re.compile(rf"{re.escape(name)}\b(?<!\w{re.escape(name)})")  # the literal first, for speed
                 naming = {file.path for file in files if file and file.path != path and word.search(file.text)}
                 unknown = sorted({*unknown} & {*index.possible_includers(naming)})
             found += [*index.with_computed_includes(), *unknown]

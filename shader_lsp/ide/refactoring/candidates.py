@@ -161,6 +161,7 @@ class Candidates:
         """Whatever is pasted into one of the names, or from one, starts with a word that the name starts with."""
         yield None
         pasters = self._macros.pasting()
+        yield None
         starts = self._macros.leading_to(*(name[:end] for name in self._names for end in range(1, len(name) + 1)))
         for file in self._files.values() if pasters else ():
             yield None
