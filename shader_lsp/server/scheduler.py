@@ -16,6 +16,7 @@ from shader_lsp.source.interludes import interludes
 _T = TypeVar("_T")
 _LEAST_WORK = 0.01  # seconds that a job may always have: one that is nearly done is better finished
 _LONG_REQUEST = 0.05  # seconds after which a request gives way to others, as idle work does
+_LULL = 0.05  # seconds after an edit's job in which no idle work starts: the editor's requests are on their way
 
 _log = logging.getLogger(__name__)
 
@@ -57,6 +58,8 @@ class Scheduler:
         self._running_job: str | None = None
         self._running_task: _Task | None = None
         self._gives_way_at = 0.0
+        self._was_edited = False
+        self._lull_ends = 0.0
         self._start()
 
     def request(self, compute: Callable[[], _T], *, is_repeatable: bool = False) -> "Future[_T]":
@@ -72,6 +75,7 @@ class Scheduler:
             self._jobs[key] = job
             if urgent:
                 self._jobs.move_to_end(key, last=False)
+                self._was_edited = True
             self._changed.notify()
 
     def pause(self) -> None:
@@ -143,4 +147,12 @@ class Scheduler:
 
     def _run(self) -> None:
         while True:
+            self._await_turn()
             self.run_next()
+
+    def _await_turn(self) -> None:
+        with self._changed:
+            if self._was_edited and not self._jobs:
+                self._was_edited, self._lull_ends = False, time.monotonic() + _LULL
+            self._changed.wait_for(self.has_work)
+            self._changed.wait_for(lambda: self._requests or self._jobs, self._lull_ends - time.monotonic())

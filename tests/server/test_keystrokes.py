@@ -1,5 +1,8 @@
 """Whatever holds on to an analysis keeps the next edit from reusing statements, so no feature may."""
 
+import asyncio
+
+from shader_lsp.server import scheduler
 from shader_lsp.syntax.parsing.parser import Parser
 from tests.server.in_process import serving
 from tests.server.raw_editor import about, actions, at, change, hover, lines
@@ -24,3 +27,14 @@ async def test_an_edit_parses_only_its_statement_whatever_was_asked_before(folde
         assert 0 < sum(counts) < 40
         resolved = await served.answer({"method": "completionItem/resolve", "params": {"label": "x"}})
         assert "vec2" in str(resolved["documentation"])
+
+
+async def test_idle_work_does_not_start_between_an_edit_and_the_requests_that_follow_it(monkeypatch):
+    monkeypatch.setattr(scheduler, "_LULL", 3600)
+    tasks, analysed, loop = scheduler.Scheduler(), asyncio.Event(), asyncio.get_running_loop()
+    tasks.schedule("edit", lambda: loop.call_soon_threadsafe(analysed.set), urgent=True)
+    await analysed.wait()
+    idle = tasks.when_idle(lambda: None)
+    for _ in range(20):
+        await asyncio.wrap_future(tasks.request(lambda: None))
+    assert not idle.done()
