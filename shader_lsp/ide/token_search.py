@@ -11,13 +11,13 @@ def raw_lines(analysis: Analysis, file: SourceFile) -> list[Line]:
     return raw_tokens(file, analysis.language.syntax.lexer).lines
 
 
-def raw_occurrences(analysis: Analysis, name: str) -> Iterator[tuple[Location, Line]]:
-    """Every place in the unit's files where the name stands outside a comment."""
+def raw_occurrences(analysis: Analysis, name: str, *, having: str = "") -> Iterator[tuple[Location, Line]]:
+    """Every place where the name stands outside a comment, in those of the unit's files that have the other text."""
     if analysis.linking:
         yield from _in_module(analysis, name)
         return
     for file in analysis.files().values():
-        for line in raw_lines(analysis, file) if name in file.text else ():
+        for line in raw_lines(analysis, file) if name in file.text and having in file.text else ():
             if directive_of(line) != "include" or line[-1].text != ">":
                 own = line[2:] if line[0].text == "#" else line
                 yield from ((Location(file, each.start, each.end), line) for each in own if each.text == name)

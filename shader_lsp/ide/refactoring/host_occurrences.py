@@ -34,9 +34,7 @@ def in_host_branches(name: str, analyses: Iterable[Analysis]) -> list[Location]:
     found = {
         (place.file.path, place.start): (analysis, place)
         for analysis in analyses
-        if any("__cplusplus" in file.text and name in file.text for file in analysis.files().values())
-        for place, _ in raw_occurrences(analysis, name)
-        if "__cplusplus" in place.file.text
+        for place, _ in raw_occurrences(analysis, name, having="__cplusplus")
     }
     return [place for analysis, place in found.values() if is_for_host(analysis, place)]
 

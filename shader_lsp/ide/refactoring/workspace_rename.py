@@ -1,6 +1,5 @@
 """A rename in the whole workspace: every includer, the other stages, and a word on what we cannot change."""
 
-from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import PurePath
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.model.options import Target
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.text import Location, is_within
+from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.workspace.files.store import folder_of
 
 _PLACES_SHOWN = 4
@@ -48,15 +48,19 @@ def rename_everywhere(target: SymbolTarget, new_name: str, readers: Readers) -> 
         units += own.values()
         for twin in (it for edit in replacements for it in readers.workspace.files.programs.twins(edit.location)):
             targets += [] if place_of(twin) in edits else [(yield from _target_in_program(twin, readers))]
-        for unit, name in _linked(each, [each.analysis, *own.values()]) if replacements else ():
-            tied = yield from _in_other_stages(unit, name, new_name, readers)
-            targets += tied
-            strangers += yield from _in_stages_nearby(unit, name, readers, is_tied=bool(tied))
+        for unit in (each.analysis, *own.values()) if replacements else ():
+            yield None
+            for name in _linked(each, unit):
+                tied = yield from _in_other_stages(unit, name, new_name, readers)
+                targets += tied
+                strangers += yield from _in_stages_nearby(unit, name, readers, is_tied=bool(tied))
     replacements = readers.in_real_files(edits.values())
     if target.reach or not replacements:
         return Renaming(replacements)
+    yield None
     written = {place_of(each.location.in_document) for each in replacements}
     in_files, unread = yield from in_host_files(target.name, target.declarations[0].file.path, readers, written)
+    yield None
     in_host = [each for each in in_host_branches(target.name, units) if place_of(each) not in edits] + in_files
     strangers = [each for each in strangers if place_of(each) not in edits]
     return Renaming(replacements, host_warning(target.name, in_host, strangers, unread))
@@ -86,10 +90,11 @@ def _target_in_program(twin: Location, readers: Readers) -> Steps[SymbolTarget]:
     return target
 
 
-def _linked(target: SymbolTarget, units: Sequence[Analysis]) -> Iterator[tuple[Analysis, LinkedName]]:
+def _linked(target: SymbolTarget, unit: Analysis) -> list[LinkedName]:
+    if target.reach or isinstance(target.meaning, Macro):
+        return []
     places = set(map(place_of, target.declarations))
-    for unit in units if target.reach is None else ():
-        yield from ((unit, each) for each in linked_names(unit) if place_of(each.place) in places and stages_of(unit))
+    return [each for each in linked_names(unit) if place_of(each.place) in places and stages_of(unit)]
 
 
 def _in_other_stages(unit: Analysis, name: LinkedName, new_name: str, readers: Readers) -> Steps[list[SymbolTarget]]:
