@@ -107,6 +107,11 @@ def test_a_template_is_checked_around_its_holes(folder):
     check(folder, "#import game::made::{Made, f} //! unknown-value\nfn g(a: Made) { f(a); }", module)
 
 
+def test_a_hole_in_an_import_is_only_a_syntax_error(folder):
+    folder.write({**OIL, OIL_MAIN: "#import bevy_pbr::io::{\n{{NAMES}}\n}\n"})
+    assert folder.codes(OIL_MAIN) == ["syntax-error"]
+
+
 def test_overriding_functions_and_imported_entry_points(folder):
     base = """
         #define_import_path game::base

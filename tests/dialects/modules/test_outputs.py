@@ -28,6 +28,12 @@ def test_the_linked_text_has_what_is_used_under_the_flags(folder):
     assert "@group(2)" in linked(folder, OIL_MAIN, "-DMATERIAL_BIND_GROUP=2")
 
 
+def test_a_setting_that_compiles_is_searched_for(folder):
+    text = "@if(A) const X = Y + Z;\n@if(B) const Y = 1;\n@if(C) const Z = 2;\nconst W = X;\n"
+    folder.write({"a.wesl": text})
+    assert "A, B, C" in linked(folder, "a.wesl")
+
+
 def test_names_that_clash_are_kept_apart(folder):
     folder.write(
         {

@@ -210,16 +210,18 @@ class _Linking(Linking):
 
     @cached_property
     def _compilable(self) -> Analysis:
-        best, tried = _Linking(self._program, self._values), {key_of(self._values)}
-        while best._errors and len(tried) < _PROGRAMS_TRIED:
-            for values in best._flips():
-                if key_of(values) not in tried and len(tried) < _PROGRAMS_TRIED:
-                    tried.add(key_of(values))
-                    if len((other := _Linking(self._program, values))._errors) < len(best._errors):
-                        best = other
-                        break
-            else:
-                break
+        """It goes on from the setting with the fewest errors, as one flag may bring in code that needs another."""
+        best = _Linking(self._program, self._values)
+        tried, unfinished = {key_of(self._values)}, [(best, best._flips())]
+        while best._errors and unfinished and len(tried) < _PROGRAMS_TRIED:
+            entry = min(unfinished, key=lambda each: len(each[0]._errors))
+            if (values := next(entry[1], None)) is None:
+                unfinished.remove(entry)
+            elif key_of(values) not in tried:
+                tried.add(key_of(values))
+                other = _Linking(self._program, values)
+                unfinished.append((other, other._flips()))
+                best = min(best, other, key=lambda each: len(each._errors))
         return best.analysis()
 
     @cached_property

@@ -227,6 +227,8 @@ class ChunkReader(Reporter):
                 part.tokens[:] = _with_templates_holes(part.tokens, "#", "#")
             if "::" in chunk.text:
                 part.tokens[:] = _with_paths(part.tokens)
+        if chunk.gaps:  # an import may have taken one
+            chunk.gaps &= {token.start for token in chunk.tokens}
         return chunk
 
 
