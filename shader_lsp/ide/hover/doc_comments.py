@@ -23,7 +23,7 @@ def doc_comment(analysis: Analysis, declaration: Location) -> str:
     if not is_nested and (above := _comment_above(file, raw, line)):
         return above
     line_end = file.line_starts[line] + len(text)
-    for comment in raw.comments_between(declaration.end, line_end):
+    for comment in raw.comments_between(declaration.end, line_end) if "/" in text[column:] else ():
         follows_code = file.text[declaration.end : comment.start].rstrip().endswith((";", ","))
         if follows_code and comment.end <= line_end and ends_line(file, comment):
             body = comment.text if is_line_comment(comment) else comment.text.removesuffix("*/")
@@ -35,6 +35,8 @@ def _comment_above(file: SourceFile, raw: RawTokens, line: int) -> str:
     """One block comment, or a run of line comments."""
     while line > 0 and _ATTRIBUTES_ONLY.fullmatch(file.line_text(line - 1)):
         line -= 1
+    if line == 0 or "/" not in file.line_text(line - 1):  # finding comments takes a pass over all that comes before
+        return ""
     run: list[str] = []
     earliest = file.line_starts[max(line - _MOST_LINES, 0)]
     for comment in reversed(raw.comments_between(earliest, file.line_starts[line])):
