@@ -125,7 +125,7 @@ class Blame:
         """Why the error may come from our setting, and not from the code."""
         if error.coverage is not Coverage.FULLY or error.code in NEEDS_OPTIONS:
             return error.message
-        if name := self.made_up_value(trial, error):
+        if name := self._made_up_value(trial, error):
             return f"it needs the value that the host gives {name}"
         if error.code in UNKNOWN_NAMES:
             return self._supplier(next(iter(quoted_words(error.message)), ""), trial)
@@ -135,7 +135,11 @@ class Blame:
             return next((f"the rest of the code is not meant for that value of {name}" for name in numbers), None)
         return None
 
-    def made_up_value(self, trial: Trial, diagnostic: Diagnostic) -> str | None:
+    def is_our_doing(self, trial: Trial, warning: Diagnostic) -> bool:
+        is_clash = warning.code in _REPEATS and self._is_alternative(warning, trial)
+        return is_clash or self._made_up_value(trial, warning) is not None
+
+    def _made_up_value(self, trial: Trial, diagnostic: Diagnostic) -> str | None:
         """A macro at its place whose value we had to guess."""
         place = diagnostic.location
         names = {*WORD.findall(place.text), *quoted_words(diagnostic.message)}
@@ -154,9 +158,13 @@ class Blame:
         """Who else may declare an unknown name."""
         if name.isupper() and not self._is_slip(name, trial):
             return f"it needs {name}, which the host may define"
-        if self._is_header and name in self._called(trial) and self._calls_back(trial):
-            return None if self._is_slip(name, trial) else f"it needs {name}, which an includer may declare"
-        return None
+        if not self._is_header or name not in self._called(trial):
+            return None
+        others = (each for each in self._solver.sources.branches() if each.file.path != self._plan.path)
+        is_left_to_others = any(name in each.declared for each in others) or (
+            self._calls_back(trial) and not self._is_slip(name, trial)
+        )
+        return f"it needs {name}, which an includer may declare" if is_left_to_others else None
 
     def _is_slip(self, name: str, trial: Trial) -> bool:
         """Whether the name is written only once, and is much like one that the code has too."""

@@ -65,6 +65,8 @@ class BranchCheck:
                     break
                 if not self._check(branch):
                     unreached.add(branch)
+        for path in self._includers:
+            self._runs.workspace.release(path)
         return in_reading_order([*self._found.values(), *self._notes])
 
     def _replace_ruled_out(self, top: Branch) -> None:
@@ -193,7 +195,7 @@ class BranchCheck:
         has_errors = len(doubts) < len(trial.errors)
         for fault, each in faults_in(trial.new).items():
             if id(each) not in doubts and fault not in self._found and self._is_told(each, has_errors):
-                if each.severity is Severity.WARNING and trials.blame.made_up_value(trial, each):
+                if each.severity is Severity.WARNING and trials.blame.is_our_doing(trial, each):
                     continue
                 # No build has that code until someone edits the file, so it must not fail one.
                 severity = (

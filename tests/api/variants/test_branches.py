@@ -109,12 +109,23 @@ def test_a_binding_that_we_made_up_clashes_with_none(folder):
     assert check(folder, texture + " | #ifdef SLOT | layout(binding = SLOT) uniform U { int b; }; | #endif") == []
 
 
+def test_two_branches_that_are_alternatives_may_define_one_macro(folder):
+    folder.write({"a.hlsl": "#define OLD\n#ifdef OLD\n#define N 1\n#endif\n#ifdef NEW\n#define N 2\n#endif\n"})
+    assert folder.check("--all-branches", "a.hlsl") == []
+
+
 def test_a_header_may_leave_functions_to_its_includer(folder):
     header = "int f() { return load(); }\n#ifdef HALF\nint g() { return loadHalf() + loadHalf() + laod(); }\n#endif\n"
     header += "#ifdef STUBS\nint load() { return 0; }\n#endif\n"
     folder.write({"lib.glsl": header, "a.comp": '#version 450\nint load() { return 1; }\n#include "lib.glsl"\n'})
     partly, slip, stubs = (each["message"] for each in folder.check("--all-branches", "lib.glsl"))
     assert "loadHalf, which an includer may declare" in partly and "'laod'" in slip and "does not go with" in stubs
+
+
+def test_a_header_is_not_blamed_for_an_includer_that_lacks_its_function_under_our_define(folder):
+    includer = '#version 450\n#ifndef HALF\nint load() { return 1; }\n#endif\n#include "lib.glsl"\n'
+    folder.write({"lib.glsl": "#ifdef HALF\nint f() { return load(); }\n#endif\n", "a.comp": includer})
+    assert folder.codes("--all-branches", "lib.glsl") == ["unreached-branch"]
 
 
 def test_only_a_branch_that_a_build_might_take_fails_a_strict_check(folder):
