@@ -12,7 +12,7 @@ from shader_lsp.source import codes, limits
 from shader_lsp.source.problems import Coverage, Diagnostic
 from shader_lsp.source.source_map import UNKNOWN_NAME, ProgramText
 from shader_lsp.source.text import Location, SourceFile
-from shader_lsp.workspace.embedding import HostCutter
+from shader_lsp.workspace.embedding import HostCutter, holes
 from shader_lsp.workspace.embedding.drafts import UNKNOWN
 from shader_lsp.workspace.embedding.host_code.expressions import StringExpression, Value
 from shader_lsp.workspace.embedding.host_code.quoting import escaped
@@ -77,6 +77,11 @@ def _program(file: SourceFile, scan: Scan, string: HostString, name: str, pipeli
     defines = {
         key: _macro_text(scan, value) for key, value in usage.defines.items() if key.isidentifier() and value != "false"
     }
+    if defines and not usage.callee:  # it only describes a material, and whoever makes one sets other numbers
+        tested = holes.tested_names(shader.draft.text)
+        defines = {
+            key: UNKNOWN_NAME if text.isdecimal() and key not in tested else text for key, text in defines.items()
+        }
     return Program(
         name,
         ProgramText.of(file, shader.draft.text, shader.draft.pieces, string.placing),

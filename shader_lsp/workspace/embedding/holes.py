@@ -89,7 +89,7 @@ def fillings(code: str, language: str) -> tuple[list[Replacement], Omitted]:
 
 def _fillings(code: str, language: str) -> Iterator[Replacement]:
     done, last_word, unknown = 0, ";", unknown_code(language)
-    tested = set(re.findall(r"\w+", " ".join(_CONDITION.findall(code)))) if "#" in code else set()
+    tested = tested_names(code)
     for number, match in enumerate(_HOLE.finditer(code)):
         start, end = match.span()
         if start < done:
@@ -123,6 +123,10 @@ def _fillings(code: str, language: str) -> Iterator[Replacement]:
             is_open = declares or (last_word in ";{}" and code.startswith(";", _skip(code, end)))
             yield Replacement(start, end, unknown * bool(is_open) + name)
             last_word = name[-1]
+
+
+def tested_names(code: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(_CONDITION.findall(code)))) if "#" in code else set()
 
 
 def unknown_code(language: str) -> str:

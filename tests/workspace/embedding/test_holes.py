@@ -203,3 +203,9 @@ def test_what_c_copies_into_a_buffer_is_a_piece(folder, call):
 def test_a_define_of_the_host_may_be_unknown(folder, value, later):
     source = "`#version 330\nuniform float a[N]; void main() { gl_FragDepth = a[4]; }`"
     check_host(folder, "a.js", f"m = make({{ defines: {{ N: {value} }}, fs: {source} }});\n{later}", "partly")
+
+
+def test_the_defines_of_an_object_that_is_given_to_nothing_are_only_defaults(folder):
+    shader = "{ defines: { N: 1 }, fs: `#version 330\\nuniform float a[N]; void main() { gl_FragDepth = a[4]; }` }"
+    check_host(folder, "a.js", f"export const Blur = {shader}", "partly")
+    check_host(folder, "b.js", f"make({shader}) // FAULT", "fully")
