@@ -211,3 +211,14 @@ def test_a_second_binding_for_atomic_counters_is_only_a_warning():
         layout(binding = 1) uniform atomic_uint count;
         //     ^^^^^^^ driver-limit
     """)
+
+
+def test_layouts_that_compilers_take_on_a_struct():
+    check_diagnostics("""
+        #version 460
+        #extension GL_ARB_bindless_texture : require
+        layout(std140) struct Lamp { vec3 colour; };
+        struct Handle { layout(bindless_sampler) sampler2D image; };
+        struct Pose { layout(row_major) mat4 model; };
+        //                   ^^^^^^^^^ invalid-qualifier
+    """)

@@ -69,7 +69,8 @@ def check_declaration(context: Context, qualifiers: Node, type_node: Node, decla
 
 def _check_nameless(context: Context, declared: Declared) -> None:
     qualifier_words.check_placement(context, declared)
-    layouts.check_placement(context, declared)
+    if declared.written.storage:  # else it only declares a type, and compilers ignore its layout
+        layouts.check_placement(context, declared)
     if declared.type == ATOMIC_COUNTER:
         resources.check_binding(context, declared)
 
