@@ -68,17 +68,37 @@ def with_text(file: SourceFile, text: str) -> SourceFile:
     return ProgramFile(file.path, text, file.map) if isinstance(file, ProgramFile) else SourceFile(file.path, text)
 
 
-def variants_showing(analyses: Sequence[Analysis], wanted: Wanted) -> list[Analysis]:
-    """Further analyses, in which the wanted places are active that are so in none of the given ones."""
-    variants: list[Analysis] = []
-    for analysis, location in _hidden(((each, wanted(each)) for each in analyses), set()):
-        if len(variants) < _MOST_VARIANTS and not any(_shows(each, location) for each in variants):
-            variants.append(as_if_active(analysis, location.start, location.file))
-    return variants
+class HiddenPlaces:
+    """For a search: the wanted places that no unit shows. It keeps only the units that it may need again."""
+
+    def __init__(self) -> None:
+        self._hidden: dict[tuple[str, int], tuple[Analysis, Location]] = {}
+        self._shown: set[tuple[str, int]] = set()
+
+    def note(self, analysis: Analysis, wanted: Iterable[Location]) -> None:
+        ranges_in = cache(partial(_hidden_ranges, analysis))
+        for location in wanted:
+            place = location.file.path, location.start
+            if not any(is_within(location, each) for each in ranges_in(location.file)):
+                self._shown.add(place)
+                self._hidden.pop(place, None)
+            elif place not in self._shown:
+                self._hidden.setdefault(place, (analysis, location))
+
+    def show(self, take: Callable[[Analysis], None]) -> Steps[None]:
+        """Hands over further analyses, in which they are active."""
+        for _ in range(_MOST_VARIANTS):
+            if self._hidden:
+                analysis, location = self._hidden.pop(next(iter(self._hidden)))
+                variant = yield from computed(partial(as_if_active, analysis, location.start, location.file))
+                take(variant)
+                yield None
+                read = variant.files()
+                self.note(variant, [each for _, each in self._hidden.values() if each.file.path in read])
 
 
 def all_variants_showing(analyses: Sequence[Analysis], wanted: Wanted) -> Steps[list[Analysis]]:
-    """As `variants_showing`, but also for what the variants bring to light, and leaving out only branches for C++."""
+    """Further analyses in which the wanted places are active, and those that these bring to light; but no C++."""
     variants: list[Analysis] = []
     done: set[tuple[str, int]] = set()
     while analyses:

@@ -1,5 +1,6 @@
 """The workspace: owns the files, settings, indexes and analyzers, and makes and runs plans."""
 
+import re
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -151,8 +152,9 @@ class Workspace:
         """Just enough of the file's includers to read each file that has the name, in a few contexts."""
         users, index = self.includers(path), self.indexes.of(path)
         known, kept = set(users), set[str]()
+        word = re.compile(rf"{re.escape(name)}\b(?<!\w{re.escape(name)})")
         for other in index.paths() if index else ():
-            if (file := self.files.get(other)) and name in file.text:
+            if (file := self.files.get(other)) and word.search(file.text):
                 readers = (each for each in (other, *self.includers(other)) if each in known)
                 kept.update(islice(readers, _INCLUDERS_TRIED))
         importers = importers_naming([index] if index else [], self.files, path, name)

@@ -21,7 +21,7 @@ from shader_lsp.ide.layout.optimize_order import savings
 from shader_lsp.ide.navigation import goto
 from shader_lsp.ide.navigation.call_hierarchy import call_node_of, incoming_calls, outgoing_calls
 from shader_lsp.ide.navigation.document_symbols import flattened, outline
-from shader_lsp.ide.navigation.references import highlights, references
+from shader_lsp.ide.navigation.references import ReferenceSearch, highlights
 from shader_lsp.ide.refactoring.affected_shaders import Readers
 from shader_lsp.ide.refactoring.fixes.quick_fixes import quick_fixes
 from shader_lsp.ide.refactoring.rename import rename
@@ -82,7 +82,7 @@ def ask_at(analysis, offset, tally):
     quick_fixes(analysis, diagnostics(analysis, hints=True), Location(analysis.file, offset, offset))
     if subject := target_at(analysis, offset):
         highlights(subject)
-        references(subject)
+        finished(ReferenceSearch(subject).finish())
         if call_node_of(subject):
             incoming_calls(subject)
             outgoing_calls(subject)

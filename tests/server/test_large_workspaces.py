@@ -1,8 +1,12 @@
 """Searches and renames where a header has many includers. Few of them may be analysed, and none may be damaged."""
 
+import gc
+import weakref
+
 import pytest
 
 from shader_lsp.ide.navigation.document_symbols import query_pattern
+from shader_lsp.ide.navigation.references import ReferenceSearch
 from shader_lsp.ide.navigation.workspace_symbols import RawSymbols
 from shader_lsp.ide.refactoring.affected_shaders import Readers
 from shader_lsp.ide.refactoring.candidates import FEW_INCLUDERS, macro_references
@@ -14,6 +18,7 @@ from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
 from tests.server.raw_editor import at
+from tests.support.steps import finished
 
 HEADER = "#define CAMERA() 1.0\nfloat gain() { return CAMERA(); }\n#define LOUD gain()\n#define JOIN(a, b) a##b\n"
 MANY = FEW_INCLUDERS + 8
@@ -39,15 +44,6 @@ def renamed(root, old, new):
     analysis = workspace.analyze(workspace.files.read(str(root / "lib.hlsli")), Settings())
     steps = rename_everywhere(target_at(analysis, HEADER.index(old)), new, Readers(workspace))
     return {each.location.file.path.removeprefix(str(root))[1:] for each in finished(steps).replacements}, len(roots)
-
-
-def finished(steps):
-    try:
-        while True:
-            if step := next(steps):
-                step()
-    except StopIteration as end:
-        return end.value
 
 
 def test_a_macro_is_renamed_from_its_tokens(workspace):
@@ -137,3 +133,17 @@ def test_references_to_a_macro_analyse_no_other_shader(workspace):
 def test_a_large_file_is_searched_in_steps_and_once():
     file = SourceFile("a.hlsl", "float x;\n" * 2000)
     assert [len([*RawSymbols([file], query_pattern("x")).of(file)]) for _ in range(2)] == [10, 0]
+
+
+def test_a_search_keeps_only_the_units_that_hide_a_use(workspace):
+    root, space = workspace("#if 0\nfloat g() { return gain(); }\n#endif", others="gain()"), Workspace()
+    header = space.analyze(space.files.read(str(root / "lib.hlsli")), Settings())
+    search, units = ReferenceSearch(target_at(header, HEADER.index("gain"))), []
+    for name in ("s0.hlsl", "z.hlsl", "s1.hlsl"):
+        analysis = space.analyze(space.files.read(str(root / name)), Settings())
+        search.take(analysis)
+        units.append(weakref.ref(analysis))
+    del analysis
+    gc.collect()
+    assert [each() is not None for each in units] == [False, True, False]
+    assert len(finished(search.finish())) == 4

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from shader_lsp.ide.inactive_branches import code_naming, variants_showing
+from shader_lsp.ide.inactive_branches import HiddenPlaces, code_naming
+from shader_lsp.ide.refactoring.speculative_edits import Steps
 from shader_lsp.ide.symbol_facts import is_built_in, kind_of, name_of, per_item
 from shader_lsp.ide.symbol_target import (
     Place,
@@ -38,13 +39,29 @@ def shared_paths(target: SymbolTarget) -> set[str]:
     return set() if target.reach else {each.file.path for each in target.declarations}
 
 
-def references(target: SymbolTarget, units: Iterable[Analysis] = ()) -> list[Occurrence]:
-    """In the target's own unit and in the others, inactive branches included."""
-    analyses = [target.analysis, *units]
-    if not isinstance(target.meaning, Macro | None) and target.declarations:
-        analyses += variants_showing(analyses, lambda each: code_naming(each, target.name, target.reach))
-    found = [each for analysis in analyses for each in occurrences(target, analysis)]
-    return _in_order([*(each for analysis in analyses for each in _under_other_names(target, analysis)), *found])
+class ReferenceSearch:
+    """Takes units one at a time, so that a large workspace's need not all be in memory."""
+
+    def __init__(self, target: SymbolTarget) -> None:
+        self._target, self._hidden = target, HiddenPlaces()
+        self._found: dict[Place, Occurrence] = {}
+
+    def take(self, analysis: Analysis) -> None:
+        target = self._target
+        self._collect(analysis)
+        if not isinstance(target.meaning, Macro | None) and target.declarations:
+            self._hidden.note(analysis, code_naming(analysis, target.name, target.reach))
+
+    def finish(self) -> Steps[list[Occurrence]]:
+        """With those of the target's own unit, and of inactive branches."""
+        self.take(self._target.analysis)
+        yield from self._hidden.show(self._collect)
+        return _in_order(self._found.values())
+
+    def _collect(self, analysis: Analysis) -> None:
+        for each in _under_other_names(self._target, analysis):
+            self._found.setdefault(place_of(each.location), each)
+        self._found |= {place_of(each.location): each for each in occurrences(self._target, analysis)}
 
 
 def _under_other_names(target: SymbolTarget, analysis: Analysis) -> Iterator[Occurrence]:

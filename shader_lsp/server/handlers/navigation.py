@@ -9,7 +9,7 @@ from pygls.lsp.server import LanguageServer
 from shader_lsp.ide.containers.links import linked_definition, place_of_link, same_links
 from shader_lsp.ide.navigation import goto
 from shader_lsp.ide.navigation.call_hierarchy import CallNode, Calls, call_node_of, incoming_calls, outgoing_calls
-from shader_lsp.ide.navigation.references import highlights, references, shared_paths
+from shader_lsp.ide.navigation.references import ReferenceSearch, highlights, shared_paths
 from shader_lsp.ide.refactoring.candidates import macro_references
 from shader_lsp.ide.symbol_target import SymbolTarget, target_at
 from shader_lsp.semantics.analysis import Analysis
@@ -46,8 +46,10 @@ def register(server: LanguageServer, session: Session) -> None:
             return None
         for target in targets:
             if (found := await finished(session, macro_references(target, readers_for(session)))) is None:
-                units = await units_reading(session, shared_paths(target), target.name)
-                found = await compute(session, partial(references, target, units), is_repeatable=True)
+                search = ReferenceSearch(target)
+                for path in sorted(shared_paths(target)):
+                    await session.ask_units_with(path, search.take, target.name)
+                found = await finished(session, search.finish())
             for each in found:
                 if params.context.include_declaration or not each.is_declaration:
                     place = each.location.in_document

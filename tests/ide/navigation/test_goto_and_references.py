@@ -2,9 +2,10 @@ import pytest
 
 from shader_lsp.ide.navigation.call_hierarchy import call_node_of, incoming_calls, outgoing_calls
 from shader_lsp.ide.navigation.goto import declaration, definition, include_links, type_definition
-from shader_lsp.ide.navigation.references import highlights, references
+from shader_lsp.ide.navigation.references import ReferenceSearch, highlights
 from tests.ide.markers import Marked
 from tests.support.snippets import check_hover
+from tests.support.steps import finished
 
 WITH_MACROS = [
     "#define «SIZE» 4\nfloat a[SI$0ZE];",
@@ -98,7 +99,7 @@ C_LIKE_REFERENCES = [
 )
 def test_references(language, source):
     shader = Marked(language, source)
-    shader.assert_marks(each.location for each in references(shader.subject))
+    shader.assert_marks(each.location for each in finished(ReferenceSearch(shader.subject).finish()))
 
 
 @pytest.mark.parametrize(
