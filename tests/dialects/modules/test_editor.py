@@ -1,3 +1,5 @@
+from itertools import accumulate
+
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -262,3 +264,18 @@ async def test_views_and_formatting(editor, name, member):
         types.DocumentFormattingParams(main.id, types.FormattingOptions(4, True))
     )
     assert applied(main.text, edits) == main.saved
+
+
+async def test_calls_links_hints_and_tokens(editor):
+    main = await opened(editor, WESL_MAIN)
+    client, whole = main.client, types.Range(types.Position(0, 0), main.at("(light));\n}$"))
+    asked = types.CallHierarchyPrepareParams(main.id, main.at("(util::tw$ice"))
+    (item,) = await client.text_document_prepare_call_hierarchy_async(asked)
+    calls = await client.call_hierarchy_incoming_calls_async(types.CallHierarchyIncomingCallsParams(item))
+    assert sorted(main.path(each.from_.uri).name for each in calls) == ["main.wesl", "sun.wesl"]
+    links = await client.text_document_document_link_async(types.DocumentLinkParams(main.id))
+    assert sorted(main.path(each.target).name for each in links) == ["sun.wesl", "util.wgsl"]
+    hints = await client.text_document_inlay_hint_async(types.InlayHintParams(main.id, whole))
+    assert main.at("var light$") in [each.position for each in hints]
+    tokens = await client.text_document_semantic_tokens_full_async(types.SemanticTokensParams(main.id))
+    assert set(accumulate(tokens.data[::5])) == {0, 3, 6, 7, 15, 16}  # no branch is coloured as inactive

@@ -13,7 +13,7 @@ from shader_lsp.ide.navigation.goto import definition
 from shader_lsp.ide.refactoring.fixes.quick_fixes import quick_fixes
 from shader_lsp.languages.wgsl.modules import checking
 from shader_lsp.languages.wgsl.modules.program import Program
-from tests.support.edits import check_random_edits
+from tests.support.edits import check_random_edits, observed
 from tests.support.modules import OIL, OIL_MAIN, WESL, WESL_MAIN
 from tests.support.mutations import mutated
 from tests.support.snippets import Shader, tidy
@@ -99,6 +99,16 @@ def test_other_settings_are_tried_again_only_if_an_edit_bears_on_them(folder, mo
     assert (shader.codes, len(checks)) == ([], 1)
     shader.replace("var color", "let color")
     assert shader.codes == ["not-assignable"] * 2
+
+
+@pytest.mark.parametrize("before", ["import package::util::spare;", "fn spare() {}"])
+def test_a_collision_keeps_its_places_when_the_functions_are_edited(folder, before):
+    texts, main = shaders_of(folder, WESL), str(folder.root / WESL_MAIN)
+    shader = Shader(f"{before}\nfn spare() {{ }}\n", main, texts)
+    for old, new in [("{ }", "{ _ = 1; }"), ("\n", " \n")]:
+        assert shader.codes == ["redeclared-name"]
+        shader.replace(old, new)
+        assert observed(shader, []) == observed(Shader(shader.text, main, texts), [])
 
 
 def test_an_edit_in_a_modules_body_rechecks_nothing_of_its_importer(folder):

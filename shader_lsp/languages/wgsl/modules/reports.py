@@ -134,9 +134,10 @@ def _is_unconditional(program: Program, outcome: Outcome, problem: Problem) -> b
 def _of_imports(program: Program, reported: list[Problem]) -> Sequence[Problem]:
     root, memo = program.root, program.memo
     anchors = {chunk.anchor for chunk in root.chunks if chunk.statements}
-    grounds = root.mentioned(root.imports), {each.span for each in reported if each.span.anchor in anchors}
-    if memo.of_imports[0] != grounds:
-        memo.of_imports = grounds, list(_import_problems(program, *grounds))
+    mentioned, errors = root.mentioned(root.imports), {each.span for each in reported if each.span.anchor in anchors}
+    namesakes = [chunk.anchor for name in root.imports for chunk in root.exports.get(name, ())]
+    if memo.of_imports[0] != (grounds := (mentioned, errors, namesakes)):
+        memo.of_imports = grounds, list(_import_problems(program, mentioned, errors))
     return memo.of_imports[1]
 
 
