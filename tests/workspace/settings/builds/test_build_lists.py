@@ -104,7 +104,8 @@ def test_compile_commands_give_the_context(folder, command, name, wanted):
     code = "float4 go() : SV_Target { return N; }" if name.endswith("hlsl") else "int n = N;\nvoid main() {}"
     start = "" if name.endswith("hlsl") else "#version 450\n#extension GL_GOOGLE_include_directive : require\n"
     folder.write({name: f'{start}#include "b.h"\n{code}\n', "inc/b.h": "#define N SIZE\n"})
-    commands(folder, {"command": f"{command} '-DSIZE=(1 + 2)' -I../inc ../{name}"}, {"command": "cc -I glslang a.c"})
+    own = {"command": f"{command} '-DSIZE=(1 + 2)' -I../inc ../{name}", "directory": "."}  # no drive, so POSIX quotes
+    commands(folder, own, {"command": "cc -I glslang a.c"})
     context = folder.context(name)
     assert (context["stage"], context["target"], context["entry"]) == wanted
     assert folder.check(name) == []
@@ -122,7 +123,7 @@ def test_compile_commands_give_the_context(folder, command, name, wanted):
 def test_a_command_may_change_its_folder_or_go_through_a_shell(folder, command):
     folder.write({"src/a.frag": PLAIN + "int n = N;\n"})
     assert folder.codes("src/a.frag") == ["undeclared-name"]
-    commands(folder, {"command": command})
+    commands(folder, {"command": command, "directory": "."})
     assert folder.check("src/a.frag") == []
 
 
