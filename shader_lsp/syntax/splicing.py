@@ -6,6 +6,7 @@ the old segment, and is done only if no unit has it any more.
 
 from bisect import bisect_left
 from operator import attrgetter
+from types import NoneType
 from typing import NamedTuple
 
 from shader_lsp.source.environment import Environment
@@ -14,7 +15,7 @@ from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import ABSENT, Node, Token
 from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.preprocessing.macros import Expander, Macro, MacroUse
-from shader_lsp.syntax.preprocessing.preprocessor import HOST_PREPROCESSOR, LACKS_CONTEXT
+from shader_lsp.syntax.preprocessing.preprocessor import HOST_PREPROCESSOR, LACKS_CONTEXT, HostPreprocessor
 from shader_lsp.syntax.segments import Change, Edited, FileState, Item, Predecessor, Segment
 
 _START, _TEXT = attrgetter("start"), attrgetter("text")
@@ -79,7 +80,7 @@ def _is_plain(old: Segment, environment: Environment[Macro], state: FileState) -
         and old.state_before in (None, state)
         and trace.names is not None
         and len(trace.names) < len(item.tokens) + _SPARE_READS
-        and not environment.state(HOST_PREPROCESSOR)
+        and type(environment.state(HOST_PREPROCESSOR)) in (NoneType, HostPreprocessor)  # others look at each line
         and environment.replay(trace)
     )
 

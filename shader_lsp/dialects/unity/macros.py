@@ -104,7 +104,7 @@ def _dxc_switches(pragmas: Sequence[Pragma], platform: str) -> dict[str, str | i
     is_needed = any(each.startswith(_DXC_FEATURES) for each in features) or arguments_of(pragmas, "raytracing")
     if not (is_needed or (is_asked and not is_refused)):
         return {}
-    return {"hlsl_version": 2018} | ({"enable_16bit_types": True} if "native16bit" in features else {})
+    return {"hlsl_version": 2018, **({"enable_16bit_types": True} if "native16bit" in features else {})}
 
 
 def includes(*names: str) -> list[str]:

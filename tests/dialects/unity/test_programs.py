@@ -3,6 +3,8 @@ import pytest
 from shader_lsp.source.text import SourceFile
 from shader_lsp.workspace.settings.model import Settings
 from shader_lsp.workspace.workspace import Workspace
+from tests.support.edits import check_statement_edits
+from tests.support.snippets import Shader
 from tests.support.unity import LIT, STAGES, fragment, shader
 
 KERNEL = "RWTexture2D<float4> Result;\n[numthreads(8, 8, 1)] void {}(uint3 id : SV_DispatchThreadID) {{ {} }}\n"
@@ -242,3 +244,10 @@ def test_many_passes_do_not_push_one_another_out_of_the_cache(project):
     passes = "".join(f'Pass {{ HLSLPROGRAM\n#define PASS {n}\n#include "b.hlsl"\nENDHLSL }}' for n in range(9))
     text = f'Shader "A" {{ HLSLINCLUDE\nfloat f() {{ return 0.5; }}\nENDHLSL SubShader {{ {passes} }} }}'
     assert work_of_edit(project, text, "0.5", "1.5") == [(1, 1), *[(0, 0)] * 8]
+
+
+def test_an_edit_within_a_function_reuses_its_other_statements():
+    body = "".join(f"    a += {n};\n" for n in range(12))
+    text = f"#pragma multi_compile _ ON\nfloat main(float a : A) : SV_Target {{\n{body}    return a;\n}}\n"
+    assert Shader(text, "a.hlsl").analysis.options.dialect == "unity"
+    assert check_statement_edits(20, "a.hlsl", text, ["a = b;", "for (int b = 0; b < 2; b++) {}"], 20) > 5
