@@ -60,7 +60,7 @@ def test_a_renderer_can_be_picked(folder):
         ({"a.fxh": 'uniform float Time < source = "timer"; >;'}, "reshade"),
         ({"reshade-shaders/Shaders/a.fx": "float x;"}, "reshade"),
         ({"a.fx": '#include "b.fxh"', "b.fxh": "static int x = BUFFER_WIDTH;"}, "reshade"),
-        ({"lib/a.fxh": "float x;", "b.fx": RESHADE}, "reshade"),
+        ({"lib/a.fxh": "float x;", "b.fx": RESHADE + "// to compile a bit faster"}, "reshade"),
         ({"lib/a.fxh": "float x;", "b.fx": DIRECT3D_9}, None),
     ],
 )

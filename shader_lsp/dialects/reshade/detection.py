@@ -18,7 +18,7 @@ _SIGN = re.compile(
 )
 # A texture with a size, or a pass that names a function; in an effect for FXC, that name would be a variable's.
 _LIKELY_SIGN = re.compile(r"\btexture(?:[123]D)?\s+\w+\s*\{|\b(?:Vertex|Pixel|Compute)Shader\s*=\s*[\w:]+\s*[;<]")
-_FOR_FXC = re.compile(r"\bcompile\s+\w+\s+\w|\bCompileShader\b|\bsampler_state\b|\bcbuffer\s|\bSampler\w*State\s")
+_FOR_FXC = re.compile(r"\bcompile\s+\w+\s+\w+\s*\(|\bCompileShader\b|\bsampler_state\b|\bcbuffer\s|\bSampler\w*State\s")
 _INCLUDE = re.compile(r'#[ \t]*include[ \t]*"([^"\n]+\.fxh)"')
 _FILES_READ = 8  # of those that a file includes, and of the effects in a folder
 

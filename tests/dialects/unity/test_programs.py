@@ -250,4 +250,5 @@ def test_an_edit_within_a_function_reuses_its_other_statements():
     body = "".join(f"    a += {n};\n" for n in range(12))
     text = f"#pragma multi_compile _ ON\nfloat main(float a : A) : SV_Target {{\n{body}    return a;\n}}\n"
     assert Shader(text, "a.hlsl").analysis.options.dialect == "unity"
-    assert check_statement_edits(20, "a.hlsl", text, ["a = b;", "for (int b = 0; b < 2; b++) {}"], 20) > 5
+    statements = ["a = b;", "for (int b = 0; b < 2; b++) {}", "float c < int d = 1; >;", "a = <b>;", "float e { }"]
+    assert check_statement_edits(20, "a.hlsl", text, statements, 20) > 5

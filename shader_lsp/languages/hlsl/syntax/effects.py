@@ -16,6 +16,9 @@ ASSIGNS_LISTS = Key[bool]("assigns lists")
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _AFTER_NAME = frozenset("[:<{=")
+_MARKS = frozenset(
+    (keywords.ANNOTATIONS, keywords.STATES, keywords.COMPILE, keywords.ASSEMBLY, keywords.TECHNIQUE, keywords.GROUP)
+)
 _ANNOTATION, _STATE_BLOCK = "an annotation", "a state block"
 
 
@@ -76,6 +79,11 @@ def mark_effects(tokens: list[Token], *, assigns_lists: bool) -> list[Token]:
             if token.kind == keywords.ASSEMBLY:
                 skipped = _after_group(tokens, index + 1)
     return result
+
+
+def has_marks(tokens: list[Token]) -> bool:
+    """Whether `mark_effects` has found anything in them."""
+    return any(each.kind in _MARKS or (each.kind == "(" and each.text == "<") for each in tokens)
 
 
 def _word_kind(tokens: list[Token], index: int, *, has_technique: bool) -> str:

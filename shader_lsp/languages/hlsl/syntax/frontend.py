@@ -5,7 +5,13 @@ from operator import attrgetter
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.effects.detection import hints_of
 from shader_lsp.languages.hlsl.syntax import declarators, disambiguation, keywords, pragmas, warning_pragmas
-from shader_lsp.languages.hlsl.syntax.effects import ASSIGNS_LISTS, READS_EFFECTS, mark_effects, pass_over_effects
+from shader_lsp.languages.hlsl.syntax.effects import (
+    ASSIGNS_LISTS,
+    READS_EFFECTS,
+    has_marks,
+    mark_effects,
+    pass_over_effects,
+)
 from shader_lsp.languages.hlsl.syntax.item_splitter import HlslItemSplitter
 from shader_lsp.languages.hlsl.syntax.lexer import LEXER
 from shader_lsp.languages.hlsl.syntax.pragmas import ItemState
@@ -69,7 +75,9 @@ class HlslSyntax(Syntax[ItemState]):
     def classifies_statements_alone(
         self, tokens: list[Token], removed: list[Token], environment: Environment[Macro]
     ) -> bool:
-        return not environment.state(READS_EFFECTS) and disambiguation.is_local([*tokens, *removed], environment)
+        if environment.state(READS_EFFECTS) and (environment.state(ASSIGNS_LISTS) or has_marks([*tokens, *removed])):
+            return False
+        return disambiguation.is_local([*tokens, *removed], environment)
 
     def annotate(self, item: Item[ItemState], environment: Environment[Macro]) -> None:
         item.state = pragmas.matrix_orders(item, environment)
