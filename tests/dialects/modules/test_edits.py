@@ -97,6 +97,8 @@ def test_other_settings_are_tried_again_only_if_an_edit_bears_on_them(folder, mo
     monkeypatch.setattr(Program, "check", lambda *given, **more: checks.append(1) or check(*given, **more))
     shader.replace("let a = 1.0", "let b = color.x")
     assert (shader.codes, len(checks)) == ([], 1)
+    shader.replace("color.a = 1.0", "color.a = 0.5")
+    assert (shader.codes, len(checks)) == ([], 3)  # the usual setting, and the one that keeps this branch
     shader.replace("var color", "let color")
     assert shader.codes == ["not-assignable"] * 2
 

@@ -113,6 +113,10 @@ def test_only_what_is_wrong_under_every_setting_is_reported(folder):
     check(folder, text)
 
 
+def test_a_function_twice_in_a_branch(folder):
+    check(folder, "@if(A) fn f() { _ = 1; }\n@if(A) fn f() { _ = 1; } //! redeclared-name")
+
+
 def test_an_unknown_value_under_one_setting_excuses_no_error_under_another(folder):
     text = """
         fn f() {

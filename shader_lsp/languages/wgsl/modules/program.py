@@ -9,7 +9,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from shader_lsp.languages.wgsl.modules.checking import Checked, check_linked, findings_of
-from shader_lsp.languages.wgsl.modules.flags.conditions import Values
+from shader_lsp.languages.wgsl.modules.flags.conditions import Values, holds
 from shader_lsp.languages.wgsl.modules.flags.verdicts import Judge, Trial, Verdict, key_of, may_hide_others
 from shader_lsp.languages.wgsl.modules.linking import Binder, Finding, Linked, Order, Setting, Sorter
 from shader_lsp.languages.wgsl.modules.project import Project
@@ -28,6 +28,7 @@ from shader_lsp.syntax.translation_unit import Inclusion, SegmentCache, Unit
 
 _MEMOS_KEPT = 3
 _SETTINGS_KEPT = 64
+_CLEAN_KEPT = 256
 _STAGES = ("@vertex", "@fragment", "@compute")
 
 
@@ -41,6 +42,7 @@ class Memo:
     settings: dict[Hashable, Setting] = field(default_factory=dict)
     verdicts: WeakKeyDictionary[Chunk, tuple[frozenset[str], Verdict]] = field(default_factory=WeakKeyDictionary)
     sound: dict[Hashable, bool] = field(default_factory=dict)  # reductions with no problems, and their `has_mended`
+    clean: dict[Hashable, None] = field(default_factory=dict)  # the trials that found nothing, by their tokens
     of_imports: tuple[object, Sequence[Problem]] = None, ()  # with what else they rest on
     certain: dict[Checked, list[Problem]] = field(default_factory=dict)  # of the other modules' items with problems
 
@@ -150,6 +152,15 @@ class Program:
 
     def judge(self, chunk: Chunk, first: Trial) -> Judge:
         def run(values: Values) -> Trial:
-            return self.trials(self.check(self.binder(values), [chunk], in_outline=True), [chunk])[chunk]
+            kept = tuple([token.text for part in chunk.parts if holds(part.guard, values) for token in part.tokens])
+            clean, key = self.memo.clean, (self.root.index_of(chunk), key_of(values), kept, self.skipped_names)
+            if key in clean:
+                return Trial(values, [], [])
+            trial = self.trials(self.check(self.binder(values), [chunk], in_outline=True), [chunk])[chunk]
+            if not (trial.findings or trial.uses_errors or chunk.gaps):
+                if len(clean) == _CLEAN_KEPT:
+                    del clean[next(iter(clean))]
+                clean[key] = None
+            return trial
 
         return Judge(self.modules, chunk, self.known, first, run)

@@ -45,7 +45,7 @@ def _judged(program: Program, chunk: Chunk, first: Trial) -> Verdict:
 
     if (reduction := reduced(chunk, first, is_certain)) is None:
         return program.judge(chunk, first).verdict()
-    sound, key = program.memo.sound, (reduction.key, program.skipped_names)
+    sound, key = program.memo.sound, (program.root.index_of(chunk), reduction.key, program.skipped_names)
     if key in sound:
         verdict = Verdict([], sound[key])
     elif not (verdict := program.judge(reduction.chunk, reduction.first).verdict()).problems:

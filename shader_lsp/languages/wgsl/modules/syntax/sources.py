@@ -91,6 +91,9 @@ class ModuleSource:
         index = bisect_right(self.offsets, offset) - 1
         return (self.chunks[index], offset - self.offsets[index]) if index >= 0 else None
 
+    def index_of(self, chunk: Chunk) -> int:
+        return bisect_right(self.offsets, self.placed[chunk.anchor][1]) - 1
+
     def mentioned(self, names: Collection[str]) -> set[str]:
         """Those of the names that its code may use."""
         if self.has_gaps:
