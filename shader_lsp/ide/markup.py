@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>~|&$]|(?<![^\W_])_|_(?![^\W_])|^[#=+-]|(?<=\d)[.)](?= )", re.MULTILINE)
 _BACKTICKS = re.compile(r"`+")
+_QUOTED_OR_BOLD = re.compile(r"((`+).*?\2)|\*\*")
 
 
 def _fence(text: str, shortest: int) -> str:
@@ -57,4 +58,5 @@ def as_markdown(parts: list[Part]) -> str:
 
 
 def as_plain_text(parts: list[Part]) -> str:
-    return "\n\n".join(part.text for part in parts)
+    texts = (_QUOTED_OR_BOLD.sub(r"\1", part.text) if type(part) is Sentence else part.text for part in parts)
+    return "\n\n".join(texts)

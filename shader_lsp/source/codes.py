@@ -27,6 +27,7 @@ INVALID_LITERAL = Code("invalid-literal", "A number is malformed or does not fit
 
 UNDECLARED_NAME = Code("undeclared-name", "A name is used but not declared.", needs_full_context=True)
 UNKNOWN_TYPE = Code("unknown-type", "A name used as a type is not one.", needs_full_context=True)
+UNKNOWN_NAMES = (UNDECLARED_NAME.name, UNKNOWN_TYPE.name)
 REDECLARED_NAME = Code("redeclared-name", "A name is declared twice in one scope.")
 RESERVED_NAME = Code("reserved-name", "A keyword or reserved word is used as a name.")
 NOT_A_VALUE = Code("not-a-value", "A type or function is used where a value is needed.")

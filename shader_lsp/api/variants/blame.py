@@ -20,7 +20,6 @@ from shader_lsp.workspace.planning.plan import Plan
 
 WORD = re.compile(r"[A-Za-z_]\w*")
 NEEDS_OPTIONS = (codes.UNAVAILABLE_FEATURE.name,)  # a newer version, say, which the host picks with the macro
-UNKNOWN_NAMES = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name)
 
 _REPEATS = (codes.REDECLARED_NAME.name, codes.CONFLICTING_FUNCTION.name, codes.MACRO_REDEFINED.name)
 _SYNTAX = (codes.SYNTAX_ERROR.name, codes.MISSING_SEMICOLON.name, codes.UNBALANCED_BRACE.name)
@@ -80,7 +79,7 @@ class Blame:
         for error in trial.errors:
             if error.code == codes.MISSING_INCLUDE.name:
                 return error.message
-            if error.code in UNKNOWN_NAMES and error.location.text.startswith("__"):
+            if error.code in codes.UNKNOWN_NAMES and error.location.text.startswith("__"):
                 return f"it needs {error.location.text}, which another compiler may have"
             if error.code == codes.WRONG_STAGE.name and self._takes_stage(trial):
                 return "it is for another stage"
@@ -127,7 +126,7 @@ class Blame:
             return error.message
         if name := self._made_up_value(trial, error):
             return f"it needs the value that the host gives {name}"
-        if error.code in UNKNOWN_NAMES:
+        if error.code in codes.UNKNOWN_NAMES:
             return self._supplier(next(iter(quoted_words(error.message)), ""), trial)
         if error.code not in _SYNTAX and not self._is_new_code(error.location):
             # The code computes with that number, and ours need not be one that it is meant for.

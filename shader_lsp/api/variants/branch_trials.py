@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from shader_lsp.api.analyzed_file import AnalyzedFile, run_plan
-from shader_lsp.api.variants.blame import NEEDS_OPTIONS, UNKNOWN_NAMES, WORD, Blame, Trial, is_active, quoted_words
+from shader_lsp.api.variants.blame import NEEDS_OPTIONS, WORD, Blame, Trial, is_active, quoted_words
 from shader_lsp.api.variants.findings import Fault, faults_in
 from shader_lsp.ide.inactive_branches import with_text
 from shader_lsp.semantics.model.options import Stage
@@ -79,7 +79,7 @@ class Trials:
         """A declaration that we bring in may need another in turn, so new errors of that kind are no step back."""
         before, now = faults_in(best.errors).keys(), faults_in(trial.errors)
         added = [each for fault, each in now.items() if fault not in before]
-        is_mendable = all(each.code in UNKNOWN_NAMES and self._declarers(each, trial.setting) for each in added)
+        is_mendable = all(each.code in codes.UNKNOWN_NAMES and self._declarers(each, trial.setting) for each in added)
         return bool(before - now.keys()) and (len(now) < len(before) or is_mendable)
 
     def _trial(self, branch: Branch, setting: Setting) -> Trial | None:
@@ -115,7 +115,7 @@ class Trials:
 
     def _declarers(self, error: Diagnostic, setting: Setting) -> list[Branch]:
         names, taken = set(WORD.findall(error.location.text)), self.solver.walk(setting).taken
-        if error.code not in UNKNOWN_NAMES or error.location.text not in error.message:
+        if error.code not in codes.UNKNOWN_NAMES or error.location.text not in error.message:
             names.update(quoted_words(error.message))
         if error.code == codes.CONFLICTING_FUNCTION.name:  # another define may make a parameter's type differ
             names.update(filter(str.isupper, WORD.findall(error.location.file.line_text(error.location.line))))

@@ -12,16 +12,14 @@ from shader_lsp.source.phrases import counted
 from shader_lsp.source.problems import Coverage, Diagnostic
 from shader_lsp.source.text import Location, SourceFile
 
-_NAMES = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name)
-
 
 def without_mod_names(analysis: Analysis, found: list[Diagnostic]) -> Iterator[Diagnostic]:
-    if not any(each.code in _NAMES for each in found) or not (has_mod := _where_mod_declares(analysis)):
+    if not any(each.code in codes.UNKNOWN_NAMES for each in found) or not (has_mod := _where_mod_declares(analysis)):
         yield from found
         return
     withheld: list[Diagnostic] = []
     for each in found:
-        if each.code in _NAMES and has_mod(each.location):
+        if each.code in codes.UNKNOWN_NAMES and has_mod(each.location):
             withheld.append(each)
         else:
             yield each

@@ -18,7 +18,7 @@ from shader_lsp.source.spans import Span
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.nodes import NAME, NUMBER, Token
 
-_CODES = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name, codes.NO_OVERLOAD.name)
+_CODES = (*codes.UNKNOWN_NAMES, codes.NO_OVERLOAD.name)
 _NAME = re.compile(r"\w+")
 _PLAIN_CALL = re.compile(r"[\w.]*\([^()]*(?:\([^()]*\))?\)")
 _BEFORE_WHOLE = frozenset(("(", "[", "{", ",", ";", "=", "+=", "-=", "*=", "/=", "return"))

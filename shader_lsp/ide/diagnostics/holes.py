@@ -12,7 +12,6 @@ from shader_lsp.source.problems import Coverage, Diagnostic, Severity
 from shader_lsp.source.source_map import UNKNOWN_NAME, PieceKind, ProgramFile
 from shader_lsp.source.text import Location
 
-_NAMES = {codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name}
 _OF_THE_FUNCTION = {each.name for each in (codes.INVALID_RETURN, codes.MISSING_RETURN, codes.MISPLACED_STATEMENT)}
 # Code that we do not see may return, close a brace, or be the entry point.
 _OF_THE_WHOLE = {each.name for each in (codes.MISSING_RETURN, codes.UNBALANCED_BRACE, codes.INVALID_ENTRY_POINT)}
@@ -48,13 +47,13 @@ class Holes:
             or (code in _REDECLARING and self._may_hide_code and diagnostic.location.text.startswith("gl_"))
             or (code in _OF_THE_FUNCTION and Omitted.FUNCTION in omitted)
             or (code == codes.UNKNOWN_MEMBER.name and Omitted.MEMBERS in omitted)
-            or (code in _NAMES and Omitted.FEW_NAMES in omitted and diagnostic.fix is None)
+            or (code in codes.UNKNOWN_NAMES and Omitted.FEW_NAMES in omitted and diagnostic.fix is None)
             or (diagnostic.location.file is self._root and self._is_beside_hole(diagnostic))
         )
 
     def _is_beside_hole(self, diagnostic: Diagnostic) -> bool:
         text, place = self._root.text, diagnostic.location
-        if diagnostic.code in _NAMES:
+        if diagnostic.code in codes.UNKNOWN_NAMES:
             return self._has_hole(place.start, place.end)
         if diagnostic.code == codes.MISSING_SEMICOLON.name:
             after = text[place.end : place.end + _NEAR]
@@ -104,4 +103,4 @@ class Holes:
 
 
 def _is_about_name(diagnostic: Diagnostic) -> bool:
-    return diagnostic.code in _NAMES or UNKNOWN_NAME in diagnostic.message
+    return diagnostic.code in codes.UNKNOWN_NAMES or UNKNOWN_NAME in diagnostic.message

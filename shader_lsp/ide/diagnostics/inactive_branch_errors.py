@@ -18,14 +18,13 @@ from shader_lsp.source.text import Location
 from shader_lsp.syntax.nodes import NAME
 from shader_lsp.syntax.raw_tokens import Line, directive_of
 
-_UNKNOWN = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name)
 _LEAST_NAMES = 5  # fewer are no flood, and may well be slips
 _BUFFERS = frozenset(("cbuffer", "tbuffer", "uniform", "buffer", "in", "out", "enum", "namespace"))
 
 
 def without_flood(analysis: Analysis, found: list[Diagnostic]) -> list[Diagnostic]:
     """Of the errors that the branch would explain, only the first stays, and points at the branch."""
-    unknown = [each for each in found if each.code in _UNKNOWN]
+    unknown = [each for each in found if each.code in codes.UNKNOWN_NAMES]
     names = {each.location.text for each in unknown}
     if len(names) < _LEAST_NAMES or analysis.linking:
         return found

@@ -27,7 +27,6 @@ from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.raw_tokens import Line, directive_of
 
 _SYNTAX = {codes.SYNTAX_ERROR.name, codes.MISSING_SEMICOLON.name, codes.UNBALANCED_BRACE.name}
-_NAMES = {codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name}
 _EXTENSION_WORD = re.compile(r"(?i:gl)_\w+|\w*[a-z\d_][A-Z]{2,}")  # gl_Thing, or a vendor's suffix
 _STATEMENT_ENDS = (";", "{", "}")
 _LOOK_BACK = 200  # tokens
@@ -66,7 +65,7 @@ class Suppression:
 
     def is_explained_by_names(self, diagnostic: Diagnostic, names: set[str]) -> bool:
         """Whether it could go away if just these names were declared."""
-        if diagnostic.code in _NAMES:
+        if diagnostic.code in codes.UNKNOWN_NAMES:
             return diagnostic.location.text in names
         return self.is_explained_by_macro(diagnostic, lambda name: name in names and self._is_unknown(name))
 

@@ -15,7 +15,6 @@ from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location, SourceFile, line_break_of
 
-UNKNOWN_NAMES = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name)
 _VARIANTS_TRIED = 8
 
 
@@ -39,12 +38,12 @@ def harmless_result(analysis: Analysis, edits: Sequence[Replacement], error: Dia
     known = {_identity(each) for each in errors_of(analysis)}
     lines = {each.location.file.line_text(each.location.line) for each in errors_of(analysis)}
     for each in errors_of(after):
-        is_hidden = each.location.file.line_text(each.location.line) in lines and each.code in UNKNOWN_NAMES
+        is_hidden = each.location.file.line_text(each.location.line) in lines and each.code in codes.UNKNOWN_NAMES
         if (error and (each.code, each.location.text) == (error.code, name)) or not (
             _identity(each) in known or is_hidden
         ):
             return None
-    unknown = {each.location.text for each in errors_of(analysis) if each.code in UNKNOWN_NAMES}
+    unknown = {each.location.text for each in errors_of(analysis) if each.code in codes.UNKNOWN_NAMES}
     captured = after.unit.final_state.keys() - analysis.unit.final_state.keys() - unknown
     if any(token.text in captured for item in analysis.unit.items for token in item.tokens):
         return None

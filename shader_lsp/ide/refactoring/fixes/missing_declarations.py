@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from shader_lsp.ide.refactoring.affected_shaders import Readers
-from shader_lsp.ide.refactoring.fixes.insertions import UNKNOWN_NAMES
 from shader_lsp.ide.refactoring.fixes.matching_input import input_fixes
 from shader_lsp.ide.refactoring.fixes.missing_include import include_fixes
 from shader_lsp.ide.refactoring.fixes.quick_fixes import QuickFix, nearest_first
@@ -14,7 +13,7 @@ from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import Location
 
 _NAMES_TRIED = 3  # for one request
-_CODES = (*UNKNOWN_NAMES, codes.UNKNOWN_MEMBER.name)
+_CODES = (*codes.UNKNOWN_NAMES, codes.UNKNOWN_MEMBER.name)
 
 
 def declaration_fixes(
@@ -27,7 +26,7 @@ def declaration_fixes(
     fixes = []
     for error in [*errors.values()][:_NAMES_TRIED]:
         edits = yield from input_fixes(analysis, selection, error, readers)
-        if error.code in UNKNOWN_NAMES:
+        if error.code in codes.UNKNOWN_NAMES:
             edits += yield from include_fixes(analysis, error, readers)
         fixes += [QuickFix(each, error, len(edits) == 1 and not error.fix) for each in edits]
     return fixes

@@ -15,7 +15,7 @@ from shader_lsp.source.text import Location
 
 _MOST_ATTEMPTS = 8  # for one request
 _GUESSES = 4  # for one diagnostic
-_UNKNOWN_NAMES = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name, "missing-module")
+_UNKNOWN_NAMES = (*codes.UNKNOWN_NAMES, "missing-module")
 
 
 class QuickFix(NamedTuple):
