@@ -81,7 +81,7 @@ def test_the_unchanged_tab_of_a_removed_header_does_not_count(raw, tmp_path, wri
     tab, user = raw.open(header, language), raw.open(write("a.frag", USER.replace("lib.glsl", name)))
     assert raw.codes(user) == []
     header.unlink()
-    assert "missing-include" in raw.codes(user)
+    raw.expect(user, "missing-include")
     raw.send(change(tab, 1, "float gain; // wanted after all\n"))
     raw.wait(lambda each: each.get("params") == {"uri": user, "version": 0, "diagnostics": []})
 
