@@ -28,12 +28,13 @@ class _Shader(NamedTuple):
 
 _LARGE = _Shader("3,436 lines of GLSL", "glsl-fsr2/accumulate_flat.comp", 1699, "1/45", "1.5")
 _WICKED = _Shader("HLSL over 13,000 lines", "hlsl-wicked/visibility_shadeCS.hlsl", 40, "1/30", "3")
+_LONG = _Shader("3,500-line WGSL function", "wgsl-unity/unity_webgpu_000002778F740030.fs.wgsl", 2001, "1/5")
 _SHADERS = (
     _Shader("172 lines of GLSL", "glsl-sascha/pbrtexture/pbrtexture.frag", 132, "1/45"),
     _LARGE,
     _WICKED,
     _Shader("263 lines of WGSL", "wgsl-wgpu/src/water/water.wgsl", 250, ""),
-    _Shader("3,500-line WGSL function", "wgsl-unity/unity_webgpu_000002778F740030.fs.wgsl", 2001, "1/5"),
+    _LONG,
     _Shader("Bevy's PBR shader, in WESL", "wesl-bevy/crates/bevy_pbr/src/render/pbr.wesl", 63, "1/20"),
     _Shader("Bevy's PBR shader, in naga_oil", "oil-bevy/crates/bevy_pbr/src/render/pbr.wgsl", 66, "1/20"),
 )
@@ -65,9 +66,7 @@ def run(scratch: Path, options: Namespace) -> None:
         show(label, in_runs(took, took / ratio), targets.get(label, ""), width=42)
     if not options.edits_only:
         print("\n  hlsl-wicked, `GetCamera`; the targets are 15, 30 and 100 runs, a hover within 1, and 300 MB")
-        projects.run(
-            scratch, Namespace(shader=corpus / _WICKED.path, name="GetCamera", file=corpus / _SHADERS[-1].path)
-        )
+        projects.run(scratch, Namespace(shader=corpus / _WICKED.path, name="GetCamera", file=corpus / _LONG.path))
         print("\n  `check -j1`, in processor time and in memory; the target is 10 times")
         scale.run_projects(scratch)
     return None

@@ -119,7 +119,7 @@ def test_an_out_argument_must_be_a_variable_of_that_size(argument, code):
 
 
 def test_a_global_resource_can_be_pointed_elsewhere():
-    check("RWBuffer<uint> a, b; void point() { a = b; a[0] = 1; }")
+    check("RWBuffer<uint> a, b; void aim() { a = b; a[0] = 1; }")
 
 
 def test_built_in_functions_are_folded():

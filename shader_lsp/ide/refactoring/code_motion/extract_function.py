@@ -21,9 +21,9 @@ from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import Function, Parameter, Phase, Variable
 from shader_lsp.semantics.model.tree import JumpKind
 from shader_lsp.semantics.model.types import VOID, Member, Pointer, Type
-from shader_lsp.source.text import Location
+from shader_lsp.source.text import Location, SourceFile, indentation
 from shader_lsp.syntax.nodes import ABSENT, Node
-from shader_lsp.syntax.raw_tokens import directive_of
+from shader_lsp.syntax.raw_tokens import directive_of, raw_tokens
 
 _TAKEN_APART = re.compile(r"\s*(?:[.\[]|\+\+|--)")
 
@@ -216,14 +216,15 @@ class _Extraction:
         return (newline + outer).join(guarded) + newline + newline + outer
 
     def _place(self) -> int:
-        """Before the function and the comments right above it."""
-        body, writer = self._body, self._writer
-        start = body.written(body.syntax).start
-        for comment in reversed(body.comments):
-            between = body.text[comment.end : start]
-            if between.isspace() and between.count("\n") < 2 and writer.starts_line(comment.start):
-                start = comment.start
-        return start
+        """Before the function and the comments right above it. It is negative if those are another segment."""
+        body, file = self._body, self._body.analysis.file
+        start = body.base + body.written(body.syntax).start
+        for comment in reversed(raw_tokens(file, body.analysis.language.syntax.lexer).comments_between(0, start)):
+            between, before = file.text[comment.end : start], _line_before(file, comment.start)
+            if not between.isspace() or file.line_of(start) - file.line_of(comment.end) > 1 or before.strip():
+                break
+            start = comment.start
+        return start - body.base
 
     def verified(self, attempt: _Attempt) -> list[Replacement]:
         body, writer, place, lines = self._body, self._writer, self._place(), self._call(attempt)
@@ -231,9 +232,10 @@ class _Extraction:
         controlled = next((each for each in self._statements[:1] if not body.is_in_block(each)), None)
         if controlled and (len(lines) > 1 or controlled.kind in ("compound", "else_if")):
             replaced, text = writer.braced(replaced, lines)
-        if self._conditions and not writer.starts_line(place):
+        before = _line_before(body.analysis.file, body.base + place)
+        if self._conditions and before.strip():
             raise RefusalError("its function does not start a line, so no '#if' can stand before it")
-        definition = self._definition(attempt, writer.indent_at(place))
+        definition = self._definition(attempt, indentation(before))
         edits = [body.replacement(Range(place, place), definition), body.replacement(replaced, text)]
         caller = body_after(body, edits)
         callee = Body.at(caller.analysis, body.base + place + definition.index("{"))
@@ -309,3 +311,7 @@ def _returns(body: Body, nodes: Sequence[tree.TreeNode], extent: Range) -> bool:
     if goes_on and not (body.definition.function.result is VOID and _is_last(body, extent)):
         raise RefusalError("it returns on some paths, and goes on on others")
     return True
+
+
+def _line_before(file: SourceFile, offset: int) -> str:
+    return file.text[file.line_starts[file.line_of(offset)] : offset].removeprefix("\ufeff")
