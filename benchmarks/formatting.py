@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.editor import Editor, expect
 from benchmarks.measures import glslang_seconds, show
-from benchmarks.shaders import DIALECTS, generated
+from benchmarks.shaders import DIALECTS, HEADER, generated
 
 _ROUNDS = 10
 _FUNCTIONS = 300
@@ -46,6 +46,7 @@ def _figures(path: Path, rounds: int) -> tuple[float, float, float]:
 def run(scratch: Path, options: Namespace) -> None:
     text = options.file.read_text("utf-8-sig") if options.file else generated(DIALECTS["GLSL"], _FUNCTIONS)
     small, large = (scratch / f"{name}{options.file.suffix if options.file else '.frag'}" for name in "ab")
+    (scratch / "common.h").write_text(HEADER)
     small.write_text(text + "\n", "utf-8")
     large.write_text((text + "\n") * 10, "utf-8")  # what is declared twice still parses
     glslang = glslang_seconds(small, _ROUNDS)
