@@ -1,4 +1,4 @@
-"""Checks files in every variant. Naming a header also checks the shaders that include it."""
+"""Checks files in every variant. Naming a header or a module also checks the shaders that read it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +16,9 @@ from shader_lsp.ide.pipelines.warnings import pipeline_warnings
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import SourceFile
-from shader_lsp.workspace.files.names import is_header_name, stage_from_name
+from shader_lsp.workspace.files.importers import possible_importers
+from shader_lsp.workspace.files.index import Index
+from shader_lsp.workspace.files.names import is_header_name, language_from_name, stage_from_name
 from shader_lsp.workspace.files.store import normal_path
 from shader_lsp.workspace.planning.plan import Plan
 from shader_lsp.workspace.settings.model import Settings
@@ -75,7 +77,10 @@ class InputChecker:
         return runs.first, found
 
     def _reads_named(self, analysis: Analysis) -> bool:
-        return not self._headers.isdisjoint(analysis.files())
+        linking = analysis.linking
+        return not self._headers.isdisjoint(analysis.files()) or bool(
+            linking and any(map(linking.may_reach, self._headers))
+        )
 
     def _warnings(self, analysis: Analysis, plan: Plan) -> list[Diagnostic]:
         settings = self._task.settings
@@ -90,6 +95,7 @@ def further_includers(
     if settings.includer or settings.stage or settings.entry:  # these say how to read the file, so it has one context
         return []
     known, wanted, result = set(map(normal_path, inputs)), set(named), []
+    modules: dict[tuple[Index, str], list[str]] = {}
     for given in inputs:
         path = normal_path(given)
         may_be_header = given in wanted and not stage_from_name(path) and workspace.files.get(path)
@@ -97,4 +103,11 @@ def further_includers(
             if includer not in known and not is_header_name(includer):
                 known.add(includer)
                 result.append(Outcome(given, None, []).shown_path(includer))
+        if may_be_header and (language := language_from_name(path)) and (index := workspace.indexes.of(path)):
+            modules.setdefault((index, language), []).append(given)
+    for (index, _), group in modules.items():
+        for importer in possible_importers(index, workspace.files, *map(normal_path, group)):
+            if importer not in known and not workspace.projects.exclude(importer):
+                known.add(importer)
+                result.append(Outcome(group[0], None, []).shown_path(importer))
     return result

@@ -19,7 +19,6 @@ _BUILD = "build"  # as a cause: what exists only while the engine compiles
 _GENERATED = re.compile(r"/Engine/Generated/|\.generated\.ush$", re.IGNORECASE)
 _ROOT = re.compile(r"/(?:Plugin/)?[^/]+/")
 _MACROS = dict.fromkeys(("COMPILER_HLSL", "SM5_PROFILE"), "1")  # as for Direct3D on a desktop
-_NAMES = (codes.UNDECLARED_NAME.name, codes.UNKNOWN_TYPE.name)  # even what looks like a slip may be the engine's
 _FIRST_WITH_HLSL_2021 = (5, 4)
 _STRUCTURE = re.compile(r"[{}]|\breturn\b")
 
@@ -40,7 +39,8 @@ class Unreal(Dialect):
     def diagnostics(
         self, analysis: Analysis, found: list[Diagnostic], virtual_paths: Mapping[str, str]
     ) -> Iterable[Diagnostic]:
-        found = [replace(each, severity=Severity.WARNING) if each.code in _NAMES else each for each in found]
+        # Even what looks like a slip may be a name of the engine's.
+        found = [replace(it, severity=Severity.WARNING) if it.code in codes.UNKNOWN_NAMES else it for it in found]
         engine = next((folder for start, folder in virtual_paths.items() if start.strip("/") == "Engine"), None)
         causes = {id(each): _cause(each, engine, virtual_paths) for each in found}
         first = next((each for each in found if causes[id(each)]), None)

@@ -24,15 +24,16 @@ def importers_naming(indexes: Iterable[Index], files: Files, path: str, name: st
     return [file.path for file in read if file and name in file.text and imports.search(file.text)]
 
 
-def possible_importers(index: Index, files: Files, path: str) -> list[str]:
-    """Directly or not. An import has to spell the last part of its module's name."""
-    found, rest = [path], importers_naming([index], files, path, "")
+def possible_importers(index: Index, files: Files, *paths: str) -> list[str]:
+    """Of modules in one language, directly or not. An import has to spell the last part of its module's name."""
+    found = list(paths)
+    rest = sorted(set(importers_naming([index], files, paths[0], "")).difference(paths))
     for module in found:
         names = {PurePath(module).stem, *_STATED_NAME.findall(file.text if (file := files.get(module)) else "")}
         naming = [each for each in rest if (file := files.get(each)) and any(name in file.text for name in names)]
         found += naming
         rest = sorted(set(rest).difference(naming))
-    return found[1:]
+    return found[len(paths) :]
 
 
 def possible_modules(index: Index, files: Files, path: str) -> list[str]:

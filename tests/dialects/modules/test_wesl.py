@@ -77,7 +77,7 @@ def test_modules_may_import_each_other_but_declarations_may_not(folder):
     other = {"shaders/other.wesl": "import package::main::A;\nconst B = A + 1;\nconst C = 2;\n"}
     check(folder, "import package::other::{B, C};\nconst A = C;\nconst_assert B == 3;", other)
     folder.write({WESL_MAIN: "import package::other::B;\nconst A = B;\n"})
-    assert folder.codes(WESL_MAIN) == ["cyclic-declaration"]
+    assert folder.codes(WESL_MAIN) == ["cyclic-declaration"] * 2  # the other module imports this one
 
 
 def test_one_name_in_two_modules_is_two_things(folder):
@@ -217,3 +217,12 @@ def test_files_as_windows_saves_them(folder, encoding):
     for path in (each for each in folder.root.rglob("*") if each.is_file()):
         path.write_bytes(path.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
     assert folder.codes("shaders/main.wesl", "gpu/a/b.wesl") == ["type-mismatch"]
+
+
+def test_naming_a_module_checks_its_importers(folder):
+    broken = WESL["shaders/util.wgsl"].replace("fn twice", "fn doubled")
+    stranger = "import package::lights::lamp;\n// Nothing from util.\nconst A = lamp::ONE + missing;\n"
+    folder.write({**WESL, "shaders/util.wgsl": broken, "shaders/b.wesl": stranger, "shaders/lights/lamp.wesl": ONE})
+    status, output = folder.run("check", "--format", "json", "shaders/util.wgsl")[:2]
+    failing = {each["path"].replace("\\", "/") for each in json.loads(output) if each["diagnostics"]}
+    assert status == 1 and "shaders/lights/sun.wesl" in failing and "shaders/b.wesl" not in failing
