@@ -6,9 +6,10 @@ from pathlib import Path
 
 from shader_lsp.source.text import decode
 
-# A line of a prelude that declares a variable, or defines a whole function or a macro.
+# A line of a prelude that declares a variable, or defines a whole function or a macro that stands for no keyword.
 _DECLARATION = re.compile(
-    r"^(?:(?:uniform|in|varying|const) \w+ |(?:float|vec\d|void) (?=\w+\()|#define (?=\w+\())(\w+).*", re.MULTILINE
+    r"^(?:(?:uniform|in|varying|const) \w+ |(?:float|vec\d|void) (?=\w+\()|#define (?=\w+\(|[A-Z_]+\b))(\w+).*",
+    re.MULTILINE,
 )
 _BODY = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]")
 _DEEPEST = 64  # brackets

@@ -115,3 +115,8 @@ def _files(folder: str) -> list[str]:
 def files_in(folder: str) -> list[str]:
     """Those of the folder itself. Empty if it cannot be read."""
     return _remembered(_files, folder, [])
+
+
+def folders_in(folder: str) -> list[str]:
+    """But for hidden ones, and those of packages and builds."""
+    return _remembered(_list, folder, _Folder([], [])).folders

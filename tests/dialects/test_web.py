@@ -215,3 +215,35 @@ def test_mutated_files_are_answered(folder, name):
     folder.write({**texts, "m.glsl": module, **PACKAGE, **CHUNK})
     codes = folder.codes("-j1", ".")
     assert codes and "internal-error" not in codes
+
+
+@pytest.mark.parametrize(
+    ("use", "is_completed"),
+    [
+        ("fragmentShader: blur", False),
+        ("fragmentShader: noise + blur", True),
+        ("fragmentShader: `${noise}${blur}`", True),
+        ("fragmentShader: patched(blur)", True),
+        ("fragmentShader: blur, defines: { strength: 2 }", True),
+    ],
+)
+def test_a_script_may_complete_the_shader_that_it_imports(folder, use, is_completed):
+    files = {"a.frag": main("gl_FragColor = vec4(strength);"), **PACKAGE}
+    script = f'import blur from "./a.frag";\nnew ShaderMaterial({{ {use} }});\n'
+    assert errors(folder, {**files, "a.js": script}) == ([] if is_completed else [(1, "undeclared-name")])
+
+
+def test_a_file_with_no_main_that_a_script_imports_is_a_piece(folder):
+    files = {"a.glsl": "vec2 f(vec2 uv) { return uv + vUv; }\nvec2 g() { return 1.0; }\n", **PACKAGE}
+    assert [line for line, _ in errors(folder, {**files, "a.js": 'import a from "./a.glsl";'})] == [2]
+
+
+def test_custom_shader_material(folder):
+    assert errors(folder, {"a.vert": main("csm_Position.z += 1.0;"), **PACKAGE}) == []
+    assert errors(folder, {"a.frag": main("csm_DiffuseColor = vec4(csm_Roughness);")}) == []
+    assert errors(folder, {"a.frag": main("csm_DiffuseColor = vec3(1.0);")}) == [(1, "type-mismatch")]
+    assert errors(folder, {"a.frag": main("csm_DifuseColor = vec4(1.0);")}) == [(1, "undeclared-name")]
+
+
+def test_an_effect_may_define_a_macro_of_the_host(folder):
+    assert errors(folder, {"a.frag": "#define PERSPECTIVE_CAMERA\nvoid mainUv(inout vec2 uv) {}\n", **PACKAGE}) == []

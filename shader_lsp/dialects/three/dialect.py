@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from shader_lsp.dialects import bundlers, npm
 from shader_lsp.dialects.dialect import Dialect, Site
+from shader_lsp.dialects.importing_scripts import script_setup
 from shader_lsp.dialects.markers import blanked
 from shader_lsp.dialects.preludes import global_words, prelude
 from shader_lsp.dialects.programs import Cutter
-from shader_lsp.dialects.script_defines import script_setup
 from shader_lsp.dialects.setup import Guess, Omitted, Setup
 from shader_lsp.dialects.three import chunks
 from shader_lsp.dialects.three.detection import CHUNK, EFFECT_FUNCTIONS, MATRICES, effect_function, undeclared_matrix
@@ -82,6 +82,7 @@ class Three(Dialect):
             version = "300 es" if _clue(site, "glslVersion") == "GLSL3" else None
             return web_setup(site).overridden_by(replace(shared, default_version=version))
         material = _material(site._replace(stage=stage), folder, words, declared)
+        material = replace(material, omitted=material.omitted | shared.omitted)
         return shared.overridden_by(material).overridden_by(bundlers.packages_setup(site.path, site.code))
 
     def include_cutter(self, path: str) -> Cutter | None:
@@ -140,7 +141,10 @@ def _material(site: Site, folder: str | None, words: set[str], declared: set[str
     preludes = [(path, text), *((name + chunks.SUFFIX, None) for name in first if found[name])]
     if effect:
         preludes.append(prelude(__file__, "postprocessing.glsl", taken))
-    is_whole = effect or defines_function(site.code, "main")  # or a script joins it to other code
+    # Such a shader is put into a built-in material, whose names it can use too.
+    if is_patch := any(word.startswith("csm_") for word in words - declared):
+        preludes.append(prelude(__file__, "custom_material.glsl", taken))
+    is_whole = not is_patch and (effect or defines_function(site.code, "main"))  # or a script joins it to other code
     return Setup(
         # The old keywords map to new ones by stage, so with no stage any version's must do.
         default_version="300 es" if site.stage and not _may_be_webgl1(site, declared) else None,

@@ -1,5 +1,7 @@
 // What the postprocessing library gives an effect, beyond what three.js does.
+#ifndef PERSPECTIVE_CAMERA
 #define PERSPECTIVE_CAMERA 1
+#endif
 // The size of the picture, in pixels.
 uniform vec2 resolution;
 // The size of one pixel, in texture coordinates.

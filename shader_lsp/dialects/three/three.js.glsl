@@ -17,7 +17,9 @@ precision highp usampler3D;
 precision highp usamplerCube;
 precision highp usampler2DArray;
 
+#ifndef HIGH_PRECISION
 #define HIGH_PRECISION
+#endif
 #define texture2D texture
 #define textureCube texture
 #define texture2DProj textureProj
@@ -45,7 +47,9 @@ layout(location = 0) out vec4 pc_fragColor;
 vec4 linearToOutputTexel(vec4 value) { return value; }
 // How bright a linear colour looks.
 float luminance(vec3 colour) { return dot(colour, vec3(0.2126, 0.7152, 0.0722)); }
+#ifndef TONE_MAPPING
 #define TONE_MAPPING
+#endif
 #define saturate(value) clamp(value, 0.0, 1.0)
 // The renderer's exposure.
 uniform float toneMappingExposure;

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from shader_lsp.dialects import npm
 from shader_lsp.dialects.dialect import Dialect, Site
-from shader_lsp.dialects.script_defines import script_setup
+from shader_lsp.dialects.importing_scripts import script_setup
 from shader_lsp.dialects.setup import Setup
 from shader_lsp.dialects.web import web_setup
 
