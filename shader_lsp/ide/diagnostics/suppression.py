@@ -6,9 +6,11 @@ Neither can explain `1.0 + * 2.0`. Nor can the code around a piece of a shader, 
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import chain
+from pathlib import PurePath
 
 from shader_lsp import languages
 from shader_lsp.dialects.setup import Omitted
@@ -21,7 +23,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.ide_support import Situation
 from shader_lsp.semantics.model.types import Type
 from shader_lsp.source import codes
-from shader_lsp.source.problems import Diagnostic, Unknown
+from shader_lsp.source.problems import Coverage, Diagnostic, Unknown
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.raw_tokens import Line, directive_of
@@ -30,6 +32,7 @@ _SYNTAX = {codes.SYNTAX_ERROR.name, codes.MISSING_SEMICOLON.name, codes.UNBALANC
 _EXTENSION_WORD = re.compile(r"(?i:gl)_\w+|\w*[a-z\d_][A-Z]{2,}")  # gl_Thing, or a vendor's suffix
 _STATEMENT_ENDS = (";", "{", "}")
 _LOOK_BACK = 200  # tokens
+_Identity = tuple[str, int, str]
 
 
 class Suppression:
@@ -62,6 +65,28 @@ class Suppression:
         if unknown is Unknown.EXTENSION and code == codes.NO_OVERLOAD.name:
             return not any(each.location for each in diagnostic.related)  # only the user's functions have a place
         return code in all_codes() and all_codes()[code].needs_full_context
+
+    def split_declarations(self) -> dict[_Identity, Diagnostic]:
+        """The errors from where a header leaves braces open to where other files close them, each with that `{`.
+
+        A compiler takes such code, but we read each file's declarations apart.
+        """
+        analysis, root = self._analysis, self._analysis.unit.root
+        has_stray_brace = any(each.code == codes.UNBALANCED_BRACE.name for each in analysis.diagnostics)
+        if not (has_stray_brace and (whole := analysis.focused_on(root.path))):
+            return {}
+        found: dict[_Identity, Diagnostic] = {}
+        run, left = list[Diagnostic](), 0
+        for each in whole.diagnostics:
+            place, is_brace = each.location, each.code == codes.UNBALANCED_BRACE.name
+            run.append(each)
+            if is_brace and place.text == "{" and place.file.path != root.path:
+                signs = Counter(token.kind for token in self._tokens_at(place)[0])
+                run, left = [each], signs["{"] - signs["}"]
+            elif is_brace and place.text == "}" and left > 0 and place.file.path != run[0].location.file.path:
+                left -= 1
+                found |= dict.fromkeys(map(_identity, () if left else run), run[0])
+        return found
 
     def is_explained_by_names(self, diagnostic: Diagnostic, names: set[str]) -> bool:
         """Whether it could go away if just these names were declared."""
@@ -156,11 +181,27 @@ def reported(
     assumed = Unknown.INCLUDE if Omitted.DECLARATIONS in omitted else assumed
     shown: list[Diagnostic] = []
     withheld: list[Diagnostic] = []
+    split, noted = suppression.split_declarations(), set[_Identity]()
     for each in analysis.diagnostics:
+        if opener := split.get(_identity(each)):
+            shown += [] if _identity(opener) in noted else [_split_note(opener, each)]
+            noted.add(_identity(opener))
+            withheld.append(each)
+            continue
         unknown = assumed or suppression.unknown_before(each)
         is_explained = (holes and holes.explain(each)) or (unknown and suppression.is_explained(each, unknown))
         (withheld if is_explained else shown).append(each)
     return shown, withheld
+
+
+def _identity(diagnostic: Diagnostic) -> _Identity:
+    return diagnostic.location.file.path, diagnostic.location.start, diagnostic.code
+
+
+def _split_note(opener: Diagnostic, first: Diagnostic) -> Diagnostic:
+    name, code = PurePath(opener.location.file.path).name, codes.NOT_CHECKED
+    message = f"a '{{' of {name} is closed in another file, and the code between is not checked"
+    return Diagnostic(code.name, code.severity, message, first.included_at or first.location, coverage=Coverage.PARTLY)
 
 
 def _words_before(tokens: list[Token], index: int) -> Iterator[int]:

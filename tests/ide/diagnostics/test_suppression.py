@@ -224,3 +224,13 @@ async def test_the_action_writes_the_guessed_folder_to_the_settings(editor):
     text = change.edits[0].new_text
     assert "# ours" in text
     assert tomllib.loads(text) == {"include_dirs": ["far"], "defines": {"A": 1}}
+
+
+@pytest.mark.parametrize("end", ["}\n", '#include "end.inc"\n'])
+def test_a_header_may_open_a_function_that_another_file_closes(folder, end):
+    top = '#version 450\nlayout(location = 0) out vec4 o;\n#include "begin.inc"\n    o = c;\n'
+    files = {"begin.inc": "void main() {\n    vec4 c = vec4(1.0);\n", "end.inc": "}\n"}
+    folder.write({**files, "a.frag": f"{top}{end}int late = 1.5;\n", "b.frag": top})
+    assert folder.codes("a.frag") == ["not-checked", "type-mismatch"]
+    assert "unbalanced-brace" in folder.codes("b.frag")
+    assert folder.codes("begin.inc", "--includer", "a.frag") == ["not-checked"]
