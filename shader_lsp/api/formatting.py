@@ -50,17 +50,19 @@ def format_file(
     chosen = planner.language(assumed_language)
     if chosen is None or not (settings.language or assumed_language or _is_plainly_shader(named)):
         raise FormatError("its name does not say that it is a shader; set the language")
-    cutter = workspace.cutter(file, given)
-    if (layout := cutter(file).layout() if cutter else None) is None and cutter:
-        raise LeftAloneError("its shaders stand in other code, which the formatter does not know")
-    system = None if cutter else planner.overlay(chosen[0])
-    if not (cutter or isinstance(system, ModuleSystem)) and (dialect := planner.foreign_dialect(chosen[0])):
+    layout = system = None
+    if cutter := workspace.cutter(file, given):
+        if (layout := cutter(file).layout()) is None:
+            raise LeftAloneError("its shaders stand in other code, which the formatter does not know")
+    elif isinstance(overlay := planner.overlay(chosen[0]), ModuleSystem):
+        system = overlay
+    elif dialect := planner.foreign_dialect(chosen[0]):
         raise LeftAloneError(f"it is in {dialect.name}, which the formatter does not know")
     stated = editor_config_style(name) if os.path.isabs(name) else Style()  # noqa: PTH117 - it may be a URI
     style = replace(stated.over(fallback), braces=settings.braces)
     if layout:
         return FormattedContainer(file, layout, style)
-    if isinstance(system, ModuleSystem):
+    if system:
         return Formatted(file, system.language, style, system.parse_alone(file), memory, pause)
     return Formatted(file, languages.language_named(chosen[0]), style, unit, memory, pause)
 

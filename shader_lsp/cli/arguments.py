@@ -13,17 +13,16 @@ from shader_lsp.ide.diagnostics.codes import all_codes
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.source.phrases import closest, did_you_mean, listed
 from shader_lsp.workspace.files.paths import absolute_path
-from shader_lsp.workspace.settings.model import DIALECTS, MACRO_HEAD, SPIRV_VERSIONS, Level, Settings
+from shader_lsp.workspace.settings.model import DEFINE_OPTION, DIALECTS, SPIRV_VERSIONS, Level, Settings
 
 # Not read from their table, which would import the writers for every command.
 HOST_FORMATS = ("c", "cpp", "rust", "csharp", "numpy", "typescript", "cpp-asserts", "rust-asserts")
 HOST_LIBRARIES = ("glm", "directxmath", "glam", "bytemuck", "unity")
 _FORMAT_SUMMARY = "settle indentation, spacing and blank lines, in place"
-_DEFINE = re.compile(rf"({MACRO_HEAD})(?:=(.*))?", re.DOTALL)
 
 
 def _define(text: str) -> tuple[str, str]:
-    if not (match := _DEFINE.fullmatch(text)):
+    if not (match := DEFINE_OPTION.fullmatch(text)):
         raise argparse.ArgumentTypeError(f"'{text}' is not NAME or NAME=VALUE")
     return match[1], "1" if match[2] is None else match[2]
 

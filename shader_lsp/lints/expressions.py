@@ -5,7 +5,7 @@ import re
 from shader_lsp.lints.lint import LintContext
 from shader_lsp.semantics.constants.builtin_values import can_evaluate
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.qualifiers import WRITTEN_PARAMETERS, Storage
 from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import VOID, Numeric
@@ -15,7 +15,6 @@ from shader_lsp.syntax.nodes import NAME
 
 _READING = re.compile(r"texture|texel|imageLoad|imageSize|Sample|Gather|Load|mul$|lit$|dst$")
 _WRITABLE = (Storage.LOCAL, Storage.PRIVATE, Storage.OUTPUT, Storage.WORKGROUP, Storage.IN_PARAMETER)
-_WRITTEN_PARAMETERS = (Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER)
 _NEXT_CODE = re.compile(r"(?:\s+|//.*|/\*(?s:.*?)\*/)*+")
 
 
@@ -65,7 +64,7 @@ def is_writable(node: Expression) -> bool:
     if not isinstance(node, tree.Name) or node.value is not None:
         return False
     qualifiers = node.variable.qualifiers
-    return qualifiers.storage in (*_WRITABLE, *_WRITTEN_PARAMETERS) and "const" not in qualifiers.flags
+    return qualifiers.storage in (*_WRITABLE, *WRITTEN_PARAMETERS) and "const" not in qualifiers.flags
 
 
 def are_written_alike(context: LintContext, one: Extent, other: Extent) -> bool:

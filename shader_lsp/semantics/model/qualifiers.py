@@ -49,3 +49,4 @@ class Qualifiers:
 
 
 NO_QUALIFIERS = Qualifiers()
+WRITTEN_PARAMETERS = (Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER)

@@ -8,6 +8,7 @@ from enum import Enum
 
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.workspace.embedding.drafts import UNKNOWN
+from shader_lsp.workspace.files.names import NAME_WORD
 
 TAGS = {
     **{name: name for name in ("glsl", "wgsl", "hlsl")},
@@ -120,7 +121,6 @@ _STAGE_WORDS = {
     }.items()
     for word in words.split()
 }
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
 class Shape(Enum):
@@ -175,12 +175,12 @@ def shape_of(code: str) -> tuple[Shape, int]:
 
 def named_stage(name: str) -> Stage | None:
     """The last word counts: `perVertexFragmentShader`."""
-    stages = (_STAGE_WORDS.get(word.lower()) for word in reversed(_WORD.findall(name)))
+    stages = (_STAGE_WORDS.get(word.lower()) for word in reversed(NAME_WORD.findall(name)))
     return next(filter(None, stages), None)
 
 
 def without_stage(name: str) -> str:
-    return " ".join(word for word in map(str.lower, _WORD.findall(name)) if word not in _STAGE_WORDS)
+    return " ".join(word for word in map(str.lower, NAME_WORD.findall(name)) if word not in _STAGE_WORDS)
 
 
 def shown_stages(code: str) -> list[Stage]:

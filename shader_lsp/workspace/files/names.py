@@ -44,7 +44,7 @@ _DIALECTS = {
     "slang": ("hlsl", "Slang"),
 }
 _VERSION_LINE = re.compile(r"^[ \t]*#[ \t]*version[ \t]+\d", re.MULTILINE)
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
 def _extensions(path: str) -> list[str]:
@@ -71,7 +71,7 @@ def stage_from_name(path: str) -> Stage | None:
 
 def _stage_word(stem: str) -> re.Match[str] | None:
     """`blur_ps`, `ps_blur`, `BlurPS_low`, `blur_fragment`; but not `vertex_colours`."""
-    words = [match for match in _WORD.finditer(stem) if match[0].lower() != "shader"]
+    words = [match for match in NAME_WORD.finditer(stem) if match[0].lower() != "shader"]
     abbreviations = (match for match in reversed(words) if match[0].lower() in _ABBREVIATIONS)
     return words[-1] if words and words[-1][0].lower() in _STAGE_WORDS else next(abbreviations, None)
 

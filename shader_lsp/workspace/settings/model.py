@@ -16,7 +16,8 @@ from shader_lsp.workspace.files.paths import absolute_path, normal_path
 
 HOSTS = ("shadertoy", "three.js")  # the preludes that we ship
 NO_INCLUDER = "none"
-MACRO_HEAD = r"[A-Za-z_]\w*(?:\([\w\s,.]*\))?"
+_MACRO_HEAD = r"[A-Za-z_]\w*(?:\([\w\s,.]*\))?"
+DEFINE_OPTION = re.compile(rf"({_MACRO_HEAD})(?:=(.*))?", re.DOTALL)  # what follows `-D`
 
 Level = Literal["error", "warning", "information", "hint", "off"]
 SpirvVersion = Literal["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"]
@@ -34,7 +35,7 @@ def _about(text: str, **more: object) -> dict[str, object]:
 _STAGE = _about("The shader stage.")
 _TARGET = _about("The API whose rules apply.")
 _ENTRY = _about("The name of the entry point.")
-_DEFINES = _about("Macros, with their values.", pattern=MACRO_HEAD, like="the name of a macro")
+_DEFINES = _about("Macros, with their values.", pattern=_MACRO_HEAD, like="the name of a macro")
 _MACRO_NAME = {"pattern": r"[A-Za-z_]\w*", "like": "the name of a macro"}
 _AXES = _about("Macros, each with the values that it is checked with.", **_MACRO_NAME)
 _FLAGS = _about("Macros that are each checked undefined and defined.", **_MACRO_NAME)

@@ -39,7 +39,7 @@ _TAKES_PLACE = re.compile("interpolateAt|Evaluate|GetAttribute|.*tomic|Interlock
 _ENDS_INVOCATION = re.compile(
     "clip|abort|IgnoreHit|AcceptHit|ignoreIntersection|terminateRay|EmitMeshTasks|DispatchMesh"
 )
-_CONVERSIONS = (tree.Convert, tree.Construct, tree.Flatten)
+CONVERSIONS = (tree.Convert, tree.Construct, tree.Flatten)
 _WITHIN_FUNCTION = (JumpKind.BREAK, JumpKind.CONTINUE, JumpKind.RETURN)
 
 
@@ -135,7 +135,7 @@ class EffectsIn:
                 return is_written or (at == 0 and _TAKES_PLACE.match(function.operation) is not None)
             if isinstance(parent, tree.Assign):
                 return child is parent.target
-            if not isinstance(parent, (*PARTS, *_CONVERSIONS)) or child is not parent.children()[0]:
+            if not isinstance(parent, (*PARTS, *CONVERSIONS)) or child is not parent.children()[0]:
                 return isinstance(parent, tree.Increment | tree.AddressOf)
         return False
 
@@ -199,7 +199,7 @@ class EffectsIn:
         if isinstance(node, tree.Field) and isinstance(struct := node.operand.type, Struct):
             self._note_flags(struct.members[node.index].qualifiers.flags)
         if not isinstance(node, (*PARTS, tree.Dereference)):
-            if isinstance(node, _CONVERSIONS) and len(parts := node.children()) == 1:  # HLSL assigns to casts
+            if isinstance(node, CONVERSIONS) and len(parts := node.children()) == 1:  # HLSL assigns to casts
                 return self._place(parts[0])
             self._visit(node)
             return {Outside.MEMORY} if isinstance(node, tree.Call) and "place" in node.function.tags else set()

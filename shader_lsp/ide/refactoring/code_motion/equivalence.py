@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import TypeVar
 
 from shader_lsp.ide.refactoring.code_motion.body import Body
+from shader_lsp.ide.refactoring.code_motion.effects import CONVERSIONS
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError, Replacement, after_edits, new_error
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.constants.arithmetic import WRAPPING, EvaluationError
@@ -18,7 +19,6 @@ from shader_lsp.semantics.model.values import Value
 
 CHANGES_MEANING = "a name, type or conversion would change its meaning"
 _INCIDENTAL = frozenset(("start", "end", "phase", "value", "is_implicit"))
-_CONVERSIONS = (tree.Convert, tree.Construct, tree.Flatten)
 _T = TypeVar("_T")
 
 
@@ -74,7 +74,7 @@ class Shapes:
         parts = [self.expression(each) for each in node.children()]
         if constant := self._folded(node, parts):
             return constant
-        if isinstance(node, _CONVERSIONS) and len(parts) == 1:
+        if isinstance(node, CONVERSIONS) and len(parts) == 1:
             return parts[0] if node.children()[0].type == node.type else ("convert", self._type(node.type), parts[0])
         return self._parts(node, dict(zip(node.children(), parts, strict=True)))
 

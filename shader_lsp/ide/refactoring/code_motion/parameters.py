@@ -11,14 +11,13 @@ from shader_lsp.ide.refactoring.code_motion.inline_variable import PLAIN_FLAGS
 from shader_lsp.ide.refactoring.code_motion.new_code import is_plain
 from shader_lsp.ide.refactoring.speculative_edits import RefusalError
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.qualifiers import WRITTEN_PARAMETERS, Storage
 from shader_lsp.semantics.model.symbols import Phase, Role, Variable
 from shader_lsp.semantics.model.types import Opaque, contains
 
 _INTERPOLATION = frozenset(("flat", "smooth", "noperspective", "centroid", "sample"))
 _HANDLE = re.compile(r".*(?:Buffer|[aA]ccelerationStructure)")  # any other object has a state of its own
 _NEEDS_THE_INPUT = re.compile("interpolateAt|Evaluate|GetAttribute")
-_SEEN_BY_CALLER = (Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER)
 
 
 @dataclass
@@ -71,7 +70,7 @@ def _variables_named(body: Body, extent: Range) -> set[Variable]:
 
 
 def _is_seen_by_caller(variable: Variable) -> bool:
-    return variable.qualifiers.storage in _SEEN_BY_CALLER
+    return variable.qualifiers.storage in WRITTEN_PARAMETERS
 
 
 def _direction(

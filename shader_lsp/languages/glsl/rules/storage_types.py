@@ -4,7 +4,7 @@ from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.checking.declared import Declared, Place
 from shader_lsp.languages.glsl.types.names import ACCELERATION_STRUCTURE, ATOMIC_COUNTER, LongVector
 from shader_lsp.languages.glsl.types.traits import is_cooperative, is_handle
-from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.qualifiers import WRITTEN_PARAMETERS, Storage
 from shader_lsp.semantics.model.types import (
     ERROR,
     BufferReference,
@@ -22,7 +22,6 @@ from shader_lsp.source.spans import Extent
 
 _OBJECTS = ("rayQuery", "hitObjectNV", "hitObjectEXT")
 _PRIVATE = (Storage.LOCAL, Storage.PRIVATE, Storage.CONSTANT)
-_WRITTEN = (Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER)
 
 
 def check(context: Context, declared: Declared) -> None:
@@ -61,7 +60,7 @@ def _problem(context: Context, declared: Declared) -> str:
         if declared.is_initialized:
             return f"{name} cannot be copied"
         return f"{name} cannot be '{storage.value}'" if place is Place.VARIABLE and storage not in _PRIVATE else ""
-    if storage in _WRITTEN:
+    if storage in WRITTEN_PARAMETERS:
         return f"a function cannot write to a parameter of type {name}"
     if place is Place.VARIABLE and storage not in (Storage.UNIFORM, Storage.TILE_IMAGE):
         if not contains(

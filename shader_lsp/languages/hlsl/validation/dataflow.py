@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 from shader_lsp.languages.hlsl.validation.likeness import are_alike, are_all_alike, cancels, statements_of
 from shader_lsp.semantics.flow.summaries import OWN_STORAGE
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.qualifiers import Storage
+from shader_lsp.semantics.model.qualifiers import WRITTEN_PARAMETERS, Storage
 from shader_lsp.semantics.model.symbols import Function, Variable
 from shader_lsp.semantics.model.tree import Expression, JumpKind, Op, Statement, TreeNode
 from shader_lsp.semantics.model.types import VOID, Numeric, Struct, Vector, is_opaque
@@ -23,7 +23,6 @@ Path: TypeAlias = tuple[int, ...]  # of members, elements and components, from a
 _ANY = -1  # in a path, for an index that is not a constant
 _PARTS = (tree.Field, tree.Index, tree.Swizzle, tree.Dereference)
 _TRACKED = OWN_STORAGE | {Storage.PRIVATE}
-_WRITTEN = (Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER)
 
 
 class End(Enum):
@@ -127,7 +126,7 @@ class Dataflow:
         self.slots: dict[tree.Name, Slot] = {}
         self.results: list[Expression] = []
         self.leaving: set[Slot] = set()  # of the parameters that the caller gets back
-        self._outputs = [each for each in definition.parameters if each.qualifiers.storage in _WRITTEN]
+        self._outputs = [each for each in definition.parameters if each.qualifiers.storage in WRITTEN_PARAMETERS]
         self._versions: dict[Variable, int] = {}
         self._numbers = count(1)
         # In a loop or a switch, the variables declared there. Jumps keep any other from being surely replaced.

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from shader_lsp.semantics.model.options import Stage, Target
-from shader_lsp.workspace.settings.model import MACRO_HEAD, Settings
+from shader_lsp.workspace.settings.model import DEFINE_OPTION, Settings
 
 _PROFILES = {"vs": "vert", "hs": "tesc", "ds": "tese", "gs": "geom", "ps": "frag", "cs": "comp", "as": "task"}
 _GLSLC_STAGES = {"vertex": "vert", "tesscontrol": "tesc", "tesseval": "tese", "geometry": "geom", "fragment": "frag"}
 _STAGES = {**_PROFILES, "ms": "mesh", **_GLSLC_STAGES, "compute": "comp", **{each.value: each.value for each in Stage}}
-_DEFINE = re.compile(rf"({MACRO_HEAD})(?:=(.*))?", re.DOTALL)
 _MODEL = re.compile(r"6[_.](\d{1,2})")  # DXC takes a lower one as 6.0, and ShaderMake may hand it to FXC
 _GLSL_VERSION = re.compile(r"(1[0-5]0|3[0-3]0|4[0-6]0) ?(core|compatibility|es)?")
 
@@ -47,7 +46,7 @@ class Tool(NamedTuple):
 
 
 def _define(command: Command, text: str) -> None:
-    if match := _DEFINE.fullmatch(text):
+    if match := DEFINE_OPTION.fullmatch(text):
         command.defines[match[1]] = "1" if match[2] is None else match[2]
 
 
