@@ -15,8 +15,9 @@ from shader_lsp.source.spans import Span
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.nodes import Token, spell
+from shader_lsp.syntax.preprocessing.hooks import HostPreprocessor
 from shader_lsp.syntax.preprocessing.macros import Macro
-from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor, Preprocessor
+from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import IncludeRequest
 
 _REQUIRE = re.compile(r"""(?:(\w+) ?= ?require|import) ?\( ?['"]?([^'",() ]+)['"]? ?((?:,.*)?)\) ?;?""")

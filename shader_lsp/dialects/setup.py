@@ -6,7 +6,7 @@ from enum import Flag, auto
 from typing import Any, NamedTuple
 
 from shader_lsp.semantics.model.options import Overlay, Stage, Target
-from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
+from shader_lsp.syntax.preprocessing.hooks import HostPreprocessor
 
 
 class Guess(NamedTuple):

@@ -13,8 +13,8 @@ from shader_lsp.semantics.rereading import RereadingRun
 from shader_lsp.source.environment import History
 from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import predefine
+from shader_lsp.syntax.preprocessing.hooks import HOST_PREPROCESSOR
 from shader_lsp.syntax.preprocessing.macros import POSITION_MACROS
-from shader_lsp.syntax.preprocessing.preprocessor import HOST_PREPROCESSOR
 from shader_lsp.syntax.segments import IncludeRequest, IncludeResolver
 from shader_lsp.syntax.translation_unit import NO_PRELUDES, Preludes, SegmentCache, Unit, UnitReader
 

@@ -14,8 +14,8 @@ from shader_lsp.syntax.nodes import Token
 from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.parsing.parser import Parser
 from shader_lsp.syntax.parsing.tables import load_tables
+from shader_lsp.syntax.preprocessing.hooks import PreprocessorHooks
 from shader_lsp.syntax.preprocessing.macros import Macro
-from shader_lsp.syntax.preprocessing.preprocessor import PreprocessorHooks
 from shader_lsp.syntax.preprocessing.warning_switches import WarningSwitch
 from shader_lsp.syntax.segments import Item, State
 

@@ -14,8 +14,9 @@ from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import ABSENT, Node, Token
 from shader_lsp.syntax.parsing.indentation import Lines
+from shader_lsp.syntax.preprocessing.hooks import HOST_PREPROCESSOR, HostPreprocessor
 from shader_lsp.syntax.preprocessing.macros import Expander, Macro, MacroUse
-from shader_lsp.syntax.preprocessing.preprocessor import HOST_PREPROCESSOR, LACKS_CONTEXT, HostPreprocessor
+from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT
 from shader_lsp.syntax.segments import Change, Edited, FileState, Item, Predecessor, Segment
 
 _START, _TEXT = attrgetter("start"), attrgetter("text")

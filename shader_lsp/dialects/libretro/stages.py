@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.source.environment import Key
 from shader_lsp.syntax.nodes import STRING, Token
-from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor, Preprocessor
+from shader_lsp.syntax.preprocessing.hooks import HostPreprocessor
+from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import IncludeRequest
 
 # RetroArch has the first two. Other engines took the pragma up, and added to it.

@@ -7,7 +7,7 @@ from pathlib import Path
 from shader_lsp.dialects.setup import Setup
 from shader_lsp.semantics.model.options import Target
 from shader_lsp.source import limits
-from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
+from shader_lsp.syntax.preprocessing.hooks import HostPreprocessor
 
 _RENDER_STAGES = """NONE SKY SUNSET CUSTOM_SKY SUN MOON STARS VOID TERRAIN_SOLID TERRAIN_CUTOUT_MIPPED TERRAIN_CUTOUT
     ENTITIES BLOCK_ENTITIES DESTROY OUTLINE DEBUG HAND_SOLID TERRAIN_TRANSLUCENT TRIPWIRE PARTICLES CLOUDS RAIN_SNOW

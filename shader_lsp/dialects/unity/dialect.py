@@ -20,7 +20,7 @@ from shader_lsp.source import codes
 from shader_lsp.source.problems import Diagnostic, Edit
 from shader_lsp.source.source_map import ProgramFile
 from shader_lsp.source.text import Location
-from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
+from shader_lsp.syntax.preprocessing.hooks import HostPreprocessor
 
 _PREPROCESSOR = HostPreprocessor(include_directives=(WITH_PRAGMAS,), entry_pragmas=tuple(ENTRY_STAGES.items()))
 _CUSTOM_FUNCTION = re.compile(r"\bvoid\s+\w+_(?:float|half)\s*\(|SHADERGRAPH_PREVIEW")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from shader_lsp.source.text import SourceFile
-from shader_lsp.syntax.preprocessing.preprocessor import HostPreprocessor
+from shader_lsp.syntax.preprocessing.hooks import HostPreprocessor
 
 
 class Stage(StrEnum):

@@ -12,9 +12,9 @@ from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Note, Reporter, Unknown
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import SourceFile
-from shader_lsp.syntax.lexer import Lexer
 from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token, spell
 from shader_lsp.syntax.preprocessing.conditions import Condition, ConditionError
+from shader_lsp.syntax.preprocessing.hooks import HOST_PREPROCESSOR, PreprocessorHooks
 from shader_lsp.syntax.preprocessing.macros import (
     HAS_EXISTS,
     HAS_INCLUDE,
@@ -39,26 +39,6 @@ from shader_lsp.syntax.segments import (
     place_of,
 )
 
-
-@dataclass(frozen=True, slots=True)
-class HostPreprocessor:
-    """A preprocessor that a host runs first.
-
-    If it is lenient, a macro may be defined again, though the host's own values win; `#if` drops fractions; and
-    `#version` may come late.
-    """
-
-    least_version: int = 0  # it raises a lower `#version` to this one
-    include_directives: tuple[str, ...] = ()  # that it takes as `#include`
-    entry_pragmas: tuple[tuple[str, str], ...] = ()  # each `#pragma WORD function` that it takes, with the stage
-    is_lenient: bool = True
-
-    def takes(self, line: list[Token], preprocessor: Preprocessor) -> bool:
-        """Sees each active line first. True if the compiler does not get it."""
-        return False
-
-
-HOST_PREPROCESSOR = Key[HostPreprocessor]("host preprocessor")
 NAMED_ENTRIES = Key[tuple[tuple[str, str], ...]]("named entries")  # the stage and the function of each such pragma
 LACKS_CONTEXT = Key[Unknown]("lacks context")
 UNKNOWN_CODE = "shader_lsp_unknown_code"  # a pragma that stands for code which a host puts there
@@ -68,35 +48,6 @@ _PRAGMA_STRING = re.compile(r'(?:L ?)?"((?:\\.|[^"\\])*)"')
 
 def once_key(file: SourceFile) -> Key[bool]:
     return Key(f"once {file.path}")
-
-
-class PreprocessorHooks:
-    """Where a language's preprocessor differs from C's."""
-
-    lexer: Lexer
-    has_preprocessor = True
-    redefinition_code = codes.MACRO_REDEFINED
-    includes_once = False  # as if each file had `#pragma once`
-    repeats_macros = True  # whether a macro may be defined again in the same words
-    counts_lines = True  # whether it has `#line`, `__LINE__` and `__FILE__`
-    calls_span_lines = True  # whether a macro's arguments may go on in the next line
-    condition: type[Condition] = Condition
-
-    def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
-        """Handles a `#pragma` or a directive that C lacks. False if the language does not know it either."""
-        return name.text == "pragma"
-
-    def check_macro_name(self, name: Token, preprocessor: Preprocessor) -> bool:
-        """Whether the name may be defined or undefined. Reports why not."""
-        return True
-
-    def undefined_value(self, name: Token, preprocessor: Preprocessor) -> int:
-        """The value in an `#if` of a name that is no macro."""
-        return 0
-
-    def line_after_directive(self, number: int, environment: Environment[Macro]) -> int:
-        """The number of the line that follows `#line number`."""
-        return number
 
 
 @dataclass(slots=True)

@@ -21,8 +21,8 @@ from shader_lsp.source.text import SourceFile
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.nodes import NAME, NUMBER, Token
 from shader_lsp.syntax.preprocessing.conditions import Condition, ConditionError
+from shader_lsp.syntax.preprocessing.hooks import HOST_PREPROCESSOR
 from shader_lsp.syntax.preprocessing.macros import NOWHERE, Macro
-from shader_lsp.syntax.preprocessing.preprocessor import HOST_PREPROCESSOR
 from shader_lsp.workspace.branches.directives import Branch, Definition
 from shader_lsp.workspace.branches.walks import Sources, Table, Walk
 from shader_lsp.workspace.planning.plan import Plan

@@ -12,8 +12,9 @@ from shader_lsp.source import limits
 from shader_lsp.source.environment import Environment, History
 from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.nodes import NAME, STRING, Token, spell
+from shader_lsp.syntax.preprocessing.hooks import PreprocessorHooks
 from shader_lsp.syntax.preprocessing.macros import NOWHERE, Macro
-from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor, PreprocessorHooks
+from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.raw_tokens import Line
 from shader_lsp.syntax.segments import FileState, IncludeRequest, IncludeResolver, find_include
 from shader_lsp.workspace.branches.directives import Action, Branch, Definition, Outline, outline_of

@@ -10,8 +10,9 @@ from shader_lsp.source.text import Location, SourceFile
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.lexer import C_OPERATORS, Lexer
 from shader_lsp.syntax.nodes import Token
+from shader_lsp.syntax.preprocessing.hooks import PreprocessorHooks
 from shader_lsp.syntax.preprocessing.macros import COUNTER, HAS_INCLUDE, POSITION_MACROS, PRAGMA, Macro
-from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor, PreprocessorHooks
+from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.segments import INLINE_STRIDE, FileState, IncludeResolver
 
 LEXER = Lexer(r"\.?\d(?:[eEpP][+-]|'\w|[\w.])*|'(?:\\.|[^'\\\r\n])'", f"{C_OPERATORS} :: ->")

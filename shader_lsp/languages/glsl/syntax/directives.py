@@ -14,8 +14,9 @@ from shader_lsp.source.phrases import closest, did_you_mean, slips_between
 from shader_lsp.source.problems import Fix, Unknown
 from shader_lsp.syntax.language import predefine
 from shader_lsp.syntax.nodes import NAME, Token
+from shader_lsp.syntax.preprocessing.hooks import HOST_PREPROCESSOR
 from shader_lsp.syntax.preprocessing.macros import Macro
-from shader_lsp.syntax.preprocessing.preprocessor import HOST_PREPROCESSOR, Preprocessor
+from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 
 INVARIANT_ALL = Key[bool]("invariant all")
 _VERSION = Key[LanguageVersion]("version")
