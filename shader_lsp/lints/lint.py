@@ -22,7 +22,12 @@ class LintContext(Reporter):
         self.language = language
         self.checked = checked
         self.text = text  # the source, from where the item's offsets count
+        self.looks_outside = 0  # how often `depend_on_item` was called
         self._macro_uses = macro_uses
+
+    def depend_on_item(self) -> None:
+        """For a verdict that rests on more than the present statement, and so must be reached again after any edit."""
+        self.looks_outside += 1
 
     def is_written(self, where: Extent) -> bool:
         """Whether the author sees it here. It may hold whole uses of macros, but is neither one nor a part of one."""

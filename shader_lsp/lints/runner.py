@@ -2,12 +2,17 @@
 
 from collections.abc import Container, Iterator
 from functools import partial
+from itertools import filterfalse
+from typing import Any
 
 from shader_lsp.lints import flow, patterns
-from shader_lsp.lints.lint import LintContext, Subject, Visitor
+from shader_lsp.lints.lint import LintContext, Visitor
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
+from shader_lsp.semantics.flow.exits import SIMPLE
+from shader_lsp.semantics.flow.summaries import has_fault
 from shader_lsp.semantics.model import tree
+from shader_lsp.semantics.statement_reuse import StatementLog
 from shader_lsp.semantics.stretches import gathered
 from shader_lsp.source.internal_errors import internal_error
 from shader_lsp.source.problems import Diagnostic, Problem, Severity
@@ -15,17 +20,14 @@ from shader_lsp.syntax.segments import Segment
 
 LINTS = (*flow.LINTS, *patterns.LINTS)
 
+_LEAVES = frozenset((tree.Name, tree.Literal))
+_OF_ONE = frozenset((tree.Swizzle, tree.Field, tree.Convert))
 _OFF = [lint.code.name for lint in LINTS if not lint.is_default]
 _OFF_OR_HINT = [*_OFF, *(lint.code.name for lint in LINTS if lint.code.severity is Severity.HINT)]
 
 
-def _key(subject: Subject) -> object:
-    """An enum's own hash is slow."""
-    return subject._name_ if isinstance(subject, tree.Op) else subject
-
-
 _VISITORS: dict[object, list[Visitor]] = {
-    _key(subject): [lint.visitors[subject] for lint in LINTS if subject in lint.visitors]
+    subject: [lint.visitors[subject] for lint in LINTS if subject in lint.visitors]
     for each in LINTS
     for subject in each.visitors
 }
@@ -56,45 +58,59 @@ def _items_problems(analysis: Analysis, items: list[CheckedItem]) -> Iterator[Pr
 
 
 def _item_problems(analysis: Analysis, checked: CheckedItem, segment: Segment, start: int) -> list[Problem]:
-    if checked.item.is_broken or any(each.code.severity is Severity.ERROR for each in checked.problems):
+    if has_fault(checked):
         return []
     text = analysis.file.text[start : start + segment.length]
     context = LintContext(analysis.language, checked, text, segment.macro_uses)
     try:
-        _visit_all(context)
+        if checked.log:
+            _visit_edited(context, checked.log)
+        else:
+            _visit_all(context, [*checked.nodes])
     except Exception as failure:
         return [internal_error(failure, context.span(checked.item.tokens[0]))]
     return context.problems
 
 
-def _visit_all(context: LintContext) -> None:
-    """This meets every node of an edited function, so it does without `tree.walk` and other calls."""
-    nodes: list[tree.TreeNode] = [*context.checked.nodes]
+def _visit_edited(context: LintContext, log: StatementLog) -> None:
+    """Passes over the simple statements that were replayed, and had nothing to report last time."""
+    simple: list[tree.TreeNode] = []
+    _visit_all(context, [*context.checked.nodes], simple)
+    quiet, before = set(simple), log.memo.get(_visit_edited, ())
+    for statement in filterfalse(before.__contains__, simple):
+        tally = len(context.problems), context.looks_outside
+        _visit_all(context, [statement])
+        if tally != (len(context.problems), context.looks_outside):
+            quiet.discard(statement)
+    log.memo[_visit_edited] = quiet
+
+
+def _visit_all(context: LintContext, nodes: list[tree.TreeNode], simple: list[tree.TreeNode] | None = None) -> None:
+    """With `simple`, such statements are only listed. This meets every node, so it does without `tree.walk`."""
     visitors = _VISITORS
+    node: Any
     for node in nodes:
         kind = type(node)
+        if kind in _LEAVES:
+            continue
+        if simple is not None and kind in SIMPLE:
+            simple.append(node)
+            continue
         if kind in visitors:
             for visit in visitors[kind]:
                 visit(context, node)
-        if kind is tree.Name or kind is tree.Literal:
+        if kind in _OF_ONE:
+            nodes.append(node.operand)
             continue
-        key = ""
-        if type(node) is tree.Swizzle or type(node) is tree.Field or type(node) is tree.Convert:
-            nodes += (node.operand,)
-        elif type(node) is tree.Evaluate:
-            nodes += (node.expression,)
-        elif type(node) is tree.Assign:
-            nodes += (node.target, node.source)
-        elif type(node) is tree.Construct:
-            nodes += node.operands
-        elif type(node) is tree.Binary:
-            key = node.op._name_
+        if kind is tree.Binary:
+            subject = node.op
             nodes += (node.left, node.right)
-        elif type(node) is tree.Call:
-            key = node.function.operation
+        elif kind is tree.Call:
+            subject = node.function.operation
             nodes += node.operands
         else:
             nodes += node.children()
-        if key in visitors:
-            for visit in visitors[key]:
+            continue
+        if subject in visitors:
+            for visit in visitors[subject]:
                 visit(context, node)

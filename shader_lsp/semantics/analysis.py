@@ -133,11 +133,12 @@ class Analysis:
     def _function_declarations(self) -> dict[Hashable, list[tuple[Function, Span]]]:
         result: dict[Hashable, list[tuple[Function, Span]]] = {}
         for checked in self.module.items:
-            for start, end, symbol, role, _ in checked.function_declarations:
+            for each in checked.function_declarations:
+                symbol = each.symbol
                 assert isinstance(symbol, Function)
                 entries = result.setdefault(symbol.key, [])
-                position = 0 if role is Role.DEFINITION else len(entries)
-                entries.insert(position, (symbol, Span(checked.item.anchor, start, end)))
+                position = 0 if each.role is Role.DEFINITION else len(entries)
+                entries.insert(position, (symbol, Span(checked.item.anchor, each.start, each.end)))
         return result
 
     def _problems(self) -> Iterator[Problem]:

@@ -35,6 +35,8 @@ def returned(
 ) -> tree.Jump:
     function = checker.function
     assert function is not None
+    if value and value.type is function.result is not VOID:
+        return tree.Jump(where.start, where.end, JumpKind.RETURN, value)
     declared = Note("declared here", function)
     if value is None:
         if function.result not in (VOID, ERROR):

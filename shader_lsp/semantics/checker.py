@@ -43,7 +43,7 @@ _MAYBE_DECLARED = Key[bool]("maybe declared")  # of a name that a declaration wi
 
 _SUGGESTIONS = 100  # in one item; they cost more than all the rest of an error
 
-_USE, _new_tuple = Role.USE, tuple.__new__
+_USE, _RUNTIME, _new = Role.USE, Phase.RUNTIME, object.__new__
 _E = TypeVar("_E", bound=Expression)
 Summary = TypeVar("Summary", default=Any)
 # What a name can stand for in every language. `Own` is for a language's further kinds.
@@ -128,7 +128,8 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         if item.skipped_names:
             for name in item.skipped_names.difference(self._names_used_in_bodies()):
                 self.environment.set_state(_MAYBE_DECLARED.of(name), True)
-        self.result.problems = [problem for problem in self.problems if self._is_trustworthy(problem)]
+        if self.problems:
+            self.result.problems = list(filter(self._is_trustworthy, self.problems))
         return self.result
 
     def _names_used_in_bodies(self) -> set[str]:
@@ -152,7 +153,9 @@ class Checker(Reporter, Generic[State, Summary, Own]):
             if name in scope:
                 meaning: Shared | Own = scope[name]
                 return meaning
-        return self.environment.get(name)
+        environment = self.environment  # as its `get`, which would be one more call for every name
+        environment.reads.add(name)
+        return environment.table.get(name)
 
     def lookup_innermost(self, name: str) -> Shared | Own | None:
         return self.scopes[-1].get(name) if self.scopes else self.environment.get(name)
@@ -179,10 +182,12 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         self.report(codes.REDECLARED_NAME, name, message, *declared_here(earlier, "first declared here"))
 
     def add_reference(self, name: Node, symbol: Symbol, role: Role = Role.USE) -> None:
-        # This runs for every name, so it does without the calls of `Reference` and `is_written`.
-        reference = _new_tuple(
-            Reference, (name.start, name.end, symbol, role, name.spelled is None and name.text != "")
-        )
+        reference = _new(Reference)  # this runs for every name, so it does without `__init__` and `is_written`
+        reference.start = name.start
+        reference.end = name.end
+        reference.symbol = symbol
+        reference.role = role
+        reference.is_written = name.spelled is None and name.text != ""
         self.result.references.append(reference)
         if role is not _USE and isinstance(symbol, Function):
             self.result.function_declarations.append(reference)
@@ -224,6 +229,9 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         return self.invalid(where, *operands)
 
     def folded(self, node: _E) -> _E:
+        for operand in node.children():
+            if operand.phase is _RUNTIME:
+                return node
         try:
             fold(node, self.arithmetic)
         except EvaluationError as error:

@@ -46,11 +46,10 @@ class _Record:
         for node in self.nodes:
             node.start += shift
             node.end += shift
-        self.references = [
-            _new_tuple(Reference, (first + shift, last + shift, symbol, role, is_written))
-            for first, last, symbol, role, is_written in self.references
-        ]
-        for variable in self.declared.values():
+        for reference in self.references:
+            reference.start += shift
+            reference.end += shift
+        for variable in self.declared.values() if self.declared else ():
             if span := variable.span:
                 variable.span = _new_tuple(Span, (span[0], span[1] + shift, span[2] + shift))
         if self.calls:
@@ -60,7 +59,9 @@ class _Record:
         for node in self.nodes:
             if type(node) is tree.Name and node.variable is old:
                 node.variable = new
-        self.references = [each._replace(symbol=new) if each.symbol is old else each for each in self.references]
+        for reference in self.references:
+            if reference.symbol is old:
+                reference.symbol = new
 
 
 class StatementLog:
@@ -78,6 +79,7 @@ class StatementLog:
         self._doubtful = removed_words | earlier._unrecorded if earlier else set()
         self._bound: list[str] | None = None  # by the statement that is being checked
         self._is_repeatable = self._is_on = True
+        self.memo: dict[object, Any] = earlier.memo if earlier else {}  # what features pass on from check to check
         if earlier:
             earlier._records, earlier.reads = {}, set()
 

@@ -31,7 +31,9 @@ class Key(Generic[_T]):
 
     def of(self, owner: object) -> Key[_T]:
         """For state that is kept for each of several things, such as each function's name."""
-        return Key(f"{self.name[1:]} {owner}")
+        key: Key[_T] = object.__new__(Key)
+        key.name = f"{self.name} {owner}"
+        return key
 
     def read(self, table: Mapping[str, object]) -> _T | None:
         """From a finished table. A step must go through its `Environment`, which records the read."""
@@ -110,33 +112,32 @@ class Environment(Generic[Meaning]):
     def __init__(self, history: History) -> None:
         self.table: dict[str, Any] = dict(history.initial)
         self.stamp = self._first = history.first
-        self._reads: set[str] = set()
+        self.reads: set[str] = set()  # by the present step; whoever looks into `table` adds the name here
         self._read_all = False
         self._listings_left = _LISTINGS_KEPT
         self.written: dict[str, Any] = {}  # by the present step, with the values before it
         self.writes_made = 0
 
     def get(self, name: str) -> Meaning | None:
-        self._reads.add(name)
+        self.reads.add(name)
         return self.table.get(name)
 
     def state(self, key: Key[_T]) -> _T | None:
-        self._reads.add(key.name)
+        self.reads.add(key.name)
         return self.table.get(key.name)
 
     def note_reads(self, names: Iterable[str]) -> None:
-        """For a caller that then looks into `table` itself."""
-        self._reads.update(names)
+        self.reads.update(names)
 
     @contextmanager
     def reads_apart(self) -> Iterator[AbstractSet[str]]:
         """Gives the names that a part of the step reads."""
-        outer, self._reads = self._reads, set()
+        outer, self.reads = self.reads, set()
         try:
-            yield self._reads
+            yield self.reads
         finally:
-            outer |= self._reads
-            self._reads = outer
+            outer |= self.reads
+            self.reads = outer
 
     def all_names(self) -> Iterable[str]:
         """Makes the step depend on the whole table, so use it only to word an error."""
@@ -164,7 +165,7 @@ class Environment(Generic[Meaning]):
 
     def finish_step(self) -> Trace:
         table, before = self.table, self.written
-        names = tuple(self._reads)
+        names = tuple(self.reads)
         now = map(table.get, names)
         values = list(map(before.get, names, now) if before else now)
         writes = {name: table.get(name) for name in before} if before else {}
@@ -176,7 +177,7 @@ class Environment(Generic[Meaning]):
             is_in_order = added.issuperset(listed[kept:])
             trace.listing = names, listed[:kept] if is_in_order else list(filterfalse(added.__contains__, listed))
             self._listings_left -= 1
-        self._reads, self._read_all, self.written = set(), False, {}
+        self.reads, self._read_all, self.written = set(), False, {}
         if writes:
             self._advance(writes)
         return trace

@@ -75,6 +75,9 @@ class Problem:
     fix: Fix | None = None
 
 
+_new_tuple = tuple.__new__
+
+
 class Reporter:
     """Collects the problems of the text at one anchor."""
 
@@ -83,7 +86,7 @@ class Reporter:
         self.problems: list[Problem] = []
 
     def span(self, where: Extent) -> Span:
-        return Span(self.anchor, where.start, where.end)
+        return _new_tuple(Span, (self.anchor, where.start, where.end))  # at half the cost of calling `Span`
 
     def report(self, code: Code, where: Extent, message: str, *notes: Note, fix: Fix | None = None) -> None:
         self.problems.append(Problem(code, message, self.span(where), notes, fix))

@@ -42,16 +42,19 @@ class ItemSplitter:
         pending = self.pending
         for token in tokens:
             pending.append(token)
-            if token.kind not in _SIGNIFICANT:
-                continue
-            if token.kind == "{":
-                self._open(token)
-            elif token.kind == "}" and self._depth > 1:
-                self._depth -= 1
-            elif token.kind == "}":
-                self._close_outermost(token)
-            elif self._depth == 0:
-                self.cut(len(self.pending))
+            if token.kind in _SIGNIFICANT and (token.kind != ";" or not self._depth):
+                self._take_boundary(token)
+
+    def _take_boundary(self, token: Token) -> None:
+        """It is the last pending token: a brace, or a `;` outside braces."""
+        if token.kind == "{":
+            self._open(token)
+        elif token.kind == ";":
+            self.cut(len(self.pending))
+        elif self._depth > 1:
+            self._depth -= 1
+        else:
+            self._close_outermost(token)
 
     def keeps_together(self, item: list[Token], statements: list[Token]) -> bool:
         """Whether the statements would leave the item whole, somewhere within its braces."""
@@ -93,5 +96,7 @@ class ItemSplitter:
     def _looks_premature(self, brace: Token, opener: Token) -> bool:
         """A `}` indented like a statement is probably one too many; keep the rest of the function with it."""
         lines = self.lines
+        if lines.is_at_margin(brace):
+            return False
         margin = lines.indentation(brace) if lines.starts_line(self.pending, len(self.pending) - 1) else 0
         return margin > 0 and margin > lines.indentation(opener)

@@ -25,8 +25,8 @@ def read_segment(syntax: Syntax, preprocessor: Preprocessor, lines: Lines) -> Se
     try:
         while (tokens := preprocessor.next_tokens()) is not None:
             splitter.feed(tokens)
-            preprocessor.is_inside_item = bool(splitter.pending)
-            if not splitter.pending and preprocessor.can_stop:
+            preprocessor.is_inside_item = is_inside = splitter.pending != []
+            if not is_inside and preprocessor.can_stop:
                 break
         splitter.cut(len(splitter.pending))
         for tokens in splitter.items:

@@ -14,6 +14,8 @@ C_PUNCTUATION = "(){}[].,;:?=+-*/%<>!~&|^#"
 _BREAK = r"(?:\r\n?|\n)"
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _PADDING = re.compile(r"\0++\s*+\Z")  # some tools end a file with NULs
+# What may start a directive, or make a line end elsewhere than at its break.
+_NOTABLE = re.compile(r"[#\\\0*](?:(?<!\*)|(?<=/\*))")
 _WORDS_KEPT = 20_000
 _NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)
 _KINDS = {_NAME: NAME, _NUMBER: NUMBER}
@@ -107,6 +109,13 @@ class Lexer:
             token.spelled = None
             tokens.append(token)
         return tokens, plain.end()
+
+    @staticmethod
+    def skip_to_directive(text: str, position: int) -> int:
+        """For inactive code: the start of a line, from `position` on, before which there is surely no directive."""
+        found = _NOTABLE.search(text, position)
+        end = found.start() if found else len(text)
+        return max(text.rfind("\n", position, end) + 1, text.rfind("\r", position, end) + 1, position)
 
     def _learn(self, word: str) -> _Word:
         if len(self._known_words) > _WORDS_KEPT:

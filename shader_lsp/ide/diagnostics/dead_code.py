@@ -7,7 +7,7 @@ from shader_lsp.ide.diagnostics import codes
 from shader_lsp.ide.symbol_facts import definitions_in, is_in_body, name_of, per_item
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.flow.exits import Exits
+from shader_lsp.semantics.flow.exits import NESTING, Exits
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Reference, Role, Variable
 from shader_lsp.semantics.stretches import gathered
@@ -20,7 +20,6 @@ from shader_lsp.syntax.segments import INLINE_STRIDE
 _DIRECTIVE = re.compile(r"^[ \t]*#", re.MULTILINE)
 
 _NAMES_SOUGHT_APART = 16
-_NESTING = (tree.Compound, tree.Case, tree.If, tree.Loop, tree.Switch)
 _Finding = tuple[Code, str, int, int]
 
 
@@ -42,6 +41,9 @@ def _findings(checked: CheckedItem, lexer: Lexer, file_text: str, base: int) -> 
     definitions = definitions_in(checked)
     if not definitions or checked.item.lacks_context or checked.item.tokens[-1].end >= INLINE_STRIDE:
         return []
+    statements = definitions[0].body.statements
+    if len(definitions) == len(statements) == 1 and type(statements[0]) is tree.Jump:  # as many helpers are
+        return []
     text = file_text[base : base + checked.item.tokens[-1].end]
     found = [
         (codes.UNUSED_VARIABLE, f"'{name_of(each.symbol)}' is never used", each.start, each.end)
@@ -61,13 +63,16 @@ def _findings(checked: CheckedItem, lexer: Lexer, file_text: str, base: int) -> 
 
 
 def _unused(checked: CheckedItem, lexer: Lexer, text: str) -> list[Reference]:
-    use = Role.USE
-    used = {id(each.symbol) for each in checked.references if each.role is use}
+    use, used, declared = Role.USE, set(), []
+    for each in checked.references:
+        if each.role is not use:
+            declared.append(each)
+        elif type(each.symbol) is Variable:
+            used.add(each.symbol)
     unused = [
         each
-        for each in checked.references
-        if each.role is not use
-        if id(each.symbol) not in used and isinstance(each.symbol, Variable) and each.symbol.name[:1] not in "_"
+        for each in declared
+        if type(each.symbol) is Variable and each.symbol not in used and each.symbol.name[:1] not in "_"
         if each.is_written and each.end < INLINE_STRIDE and is_in_body(checked, each)
     ]
     if not unused:
@@ -88,16 +93,16 @@ def _unused(checked: CheckedItem, lexer: Lexer, text: str) -> list[Reference]:
 def _cut_off(node: tree.TreeNode, exits: Exits) -> Iterator[tuple[tree.Statement, tree.Statement]]:
     """Each statement that never goes on to the next, with the last one that follows it."""
     parts: Sequence[tree.TreeNode]
-    if isinstance(node, tree.Compound | tree.Case):
+    if type(node) is tree.Compound or type(node) is tree.Case:
         parts = reached = exits.reached(node.statements)
         rest = node.statements[len(reached) :]
         # `return x; break;` in a case is a habit, and no slip. So is a last `return` after a `switch`.
-        if not all(_is_habit(reached[-1], each) for each in rest):
+        if rest and not all(_is_habit(reached[-1], each) for each in rest):
             yield reached[-1], rest[-1]
     else:
         parts = node.children()
     for part in parts:
-        if isinstance(part, _NESTING):
+        if type(part) in NESTING:
             yield from _cut_off(part, exits)
 
 

@@ -81,7 +81,7 @@ def _check_item(item: Item[LanguageVersion], environment: Environment[Shared]) -
     summary = context.noted
     if summary and item.is_broken:  # what recovery guessed at must not collide with anything
         summary.locations, summary.byte_ranges, summary.redeclarations, summary.push_constants = [], [], [], []
-    checked.summary = None if summary == EMPTY else summary
+    checked.summary = None if summary is None or summary == EMPTY else summary
     return checked
 
 

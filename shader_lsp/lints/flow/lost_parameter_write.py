@@ -26,6 +26,7 @@ def _check(context: LintContext, assignment: tree.Assign) -> None:
         root = root.operand
     if type(root) is not tree.Name or root.variable.qualifiers.storage is not Storage.IN_PARAMETER:
         return
+    context.depend_on_item()
     parameter, checked = root.variable, context.checked
     flow = next((each for each in flows_in(checked).values() if parameter in each.definition.parameters), None)
     if flow is None or flow.function.result is not VOID or (CODE, parameter) in flow.memo:

@@ -25,8 +25,10 @@ def _check(context: LintContext, definition: tree.FunctionDefinition) -> None:
     function, body = definition.function, definition.body
     if function.result is VOID or function.result is ERROR or not body.statements:
         return
+    if type(last := body.statements[-1]) is tree.Jump and last.result:
+        return
     exits = Exits(folds_conditions=True, discard_ends=True, is_exhaustive=seems_exhaustive)
-    if exits.goes_on(body.statements[-1]) and exits.goes_on(body):
+    if exits.goes_on(last) and exits.goes_on(body):
         result = context.language.printer.type(function.result)
         message = f"'{function.name}' can reach its end without returning '{result}'"
         context.report(CODE, Span(context.anchor, body.end - 1, body.end), message)

@@ -67,6 +67,7 @@ def _is_implicit(context: LintContext, conversion: tree.Convert) -> bool:
 
 
 def _takes_remainder(context: LintContext, divisor: Expression) -> bool:
+    context.depend_on_item()
     written = context.text[divisor.start : divisor.end]
     return "%" in context.text and re.search(rf"%\s*{re.escape(written)}(?!\w)", context.text) is not None
 

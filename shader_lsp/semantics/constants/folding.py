@@ -1,6 +1,7 @@
 """Gives an expression its phase and value, from those of its operands."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
 
 from shader_lsp.semantics.constants.arithmetic import Arithmetic, transposed
@@ -8,7 +9,7 @@ from shader_lsp.semantics.constants.builtin_values import can_evaluate, evaluate
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression, Op
-from shader_lsp.semantics.model.types import Array, Matrix, Numeric, Scalar, Struct, Type, is_error
+from shader_lsp.semantics.model.types import Array, Matrix, Numeric, Scalar, Struct, Type, Vector, is_error
 from shader_lsp.semantics.model.values import (
     Number,
     Value,
@@ -21,29 +22,31 @@ from shader_lsp.semantics.model.values import (
 )
 from shader_lsp.source import limits
 
-_RUNTIME = Phase.RUNTIME  # looking a member up in its enum is slow
+_CONSTANT, _RUNTIME = Phase.CONSTANT, Phase.RUNTIME  # looking a member up in its enum is slow
 
 
 def fold(node: Expression, arithmetic: Arithmetic) -> None:
     """Raises `EvaluationError` with the phase set and the value left unknown."""
-    operands = node.children()
+    operands, phase, values = node.children(), _CONSTANT, []
     for operand in operands:
-        if operand.phase is _RUNTIME:
+        if operand.phase is not _CONSTANT and (phase := operand.phase) is _RUNTIME:
             return
+        if operand.value is not None:
+            values.append(operand.value)
     if isinstance(node, tree.Call) and not can_evaluate(node.function.operation):
         return
-    node.phase = max([operand.phase for operand in operands], default=Phase.CONSTANT)
-    values = [operand.value for operand in operands if operand.value is not None]
+    node.phase = phase
     if len(values) == len(operands):
         node.value = _evaluate(node, values, arithmetic)
 
 
 def _evaluate(node: Expression, values: list[Value], arithmetic: Arithmetic) -> Value | None:
+    # The commonest two come first, as patterns with attributes are slow.
+    if type(node) is tree.Construct:
+        return _construct(node, values)
+    if type(node) is tree.Convert and isinstance(node.type, Numeric) and isinstance(node.operand.type, Numeric):
+        return map_components(partial(arithmetic.convert, node.operand.type.scalar, node.type.scalar), values[0])
     match node:
-        case tree.Convert(type=Numeric(scalar=target), operand=Expression(type=Numeric(scalar=source))):
-            return map_components(lambda value: arithmetic.convert(source, target, value), values[0])
-        case tree.Construct():
-            return _construct(node, values)
         case tree.Flatten() if component_count(node.type) <= limits.CONSTANT_COMPONENTS:
             return flattened(node.type, [operand.type for operand in node.operands], values, arithmetic)
         case tree.Binary(type=Numeric(scalar=scalar)):
@@ -80,6 +83,8 @@ def _binary(node: tree.Binary, scalar: Scalar, left: Value, right: Value, arithm
 
 def _construct(node: tree.Construct, values: list[Value]) -> Value | None:
     result = node.type
+    if type(result) is Vector and len(values) == 1 and type(node.operands[0].type) is Scalar:
+        return (values[0],) * result.components
     if component_count(result) > limits.CONSTANT_COMPONENTS:
         return None
     if not values:

@@ -12,6 +12,8 @@ NEXT, BREAK, CONTINUE, RETURN, DISCARD = 1, 2, 4, 8, 16
 
 _JUMPS = {JumpKind.BREAK: BREAK, JumpKind.CONTINUE: CONTINUE, JumpKind.RETURN: RETURN}
 SIMPLE = (tree.Evaluate, tree.Declare)  # these always go on to the next
+NESTING = frozenset((tree.Compound, tree.Case, tree.If, tree.Loop, tree.Switch))  # these hold other statements
+_SEQUENCES = (tree.Compound, tree.Case)
 _BOTH = (True, False)
 
 
@@ -58,7 +60,7 @@ class Exits:
         if statement in self.known:
             return self.known[statement]
         ways = NEXT
-        if isinstance(statement, tree.Compound | tree.Case):
+        if isinstance(statement, _SEQUENCES):
             ways = self._sequence(statement.statements)
         elif isinstance(statement, tree.If):
             ways = 0
@@ -138,7 +140,7 @@ def live_statements(root: Statement) -> Iterator[Statement]:
             pending += [each for each in reversed(_live_children(node, exits)) if isinstance(each, Statement)]
 
 
-_BRANCHING = frozenset((tree.Compound, tree.Case, tree.If, tree.Loop, tree.Switch, tree.Conditional, tree.Binary))
+_BRANCHING = NESTING | {tree.Conditional, tree.Binary}
 
 
 def _live_children(node: tree.TreeNode, exits: Exits) -> Sequence[tree.TreeNode]:
@@ -146,7 +148,7 @@ def _live_children(node: tree.TreeNode, exits: Exits) -> Sequence[tree.TreeNode]
         if node.left.phase is Phase.CONSTANT and node.op in (Op.LOGICAL_AND, Op.LOGICAL_OR):
             return (node.left, node.right) if node.left.value == (node.op is Op.LOGICAL_AND) else ()
         return (node.left, node.right)
-    if isinstance(node, tree.Compound | tree.Case):
+    if isinstance(node, _SEQUENCES):
         return exits.reached(node.statements)
     children = node.children()
     match node:

@@ -11,12 +11,11 @@ from typing import NamedTuple, TypeVar
 
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.flow.assignments import Assignments, Written, assignments_of
-from shader_lsp.semantics.flow.exits import live_nodes
+from shader_lsp.semantics.flow.exits import NESTING, live_nodes
 from shader_lsp.semantics.flow.loops import changes_in
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
-from shader_lsp.semantics.model.types import Member
 from shader_lsp.semantics.stretches import merged
 from shader_lsp.source.problems import Severity
 from shader_lsp.source.spans import Anchor, Extent, Span
@@ -24,7 +23,8 @@ from shader_lsp.source.spans import Anchor, Extent, Span
 _K = TypeVar("_K")
 _V = TypeVar("_V")
 OWN_STORAGE = frozenset((Storage.LOCAL, Storage.IN_PARAMETER, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER))
-_MAY_BE_UNSET = (Storage.LOCAL, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER, Storage.OUTPUT)
+_UNSET_GLOBALS = (Storage.PRIVATE, Storage.OUTPUT)
+_OUT, _USE, _DEFINITION = Storage.OUT_PARAMETER, Role.USE, Role.DEFINITION  # looking a member up in its enum is slow
 
 
 class FunctionFlow:
@@ -42,13 +42,27 @@ class FunctionFlow:
         self.anchor = anchor
         self.tokens = checked.item.tokens if checked else ()
         self.is_sound = not checked or not has_fault(checked)  # if not, the tree may lack some of its code
-        # What the checker noted, dead code included. These cost no walk.
-        self.named_calls = checked.calls_by_caller.get(self.function.key, []) if checked else []
-        self.named_keys: set[Hashable] = {callee.key for callee, _ in self.named_calls}
+        self._calls = checked.calls if checked and len(checked.nodes) == 1 else None
+        self._calls_by_caller = checked.calls_by_caller if checked and self._calls is None else {}
         self._references = checked.references if checked else []
-        self.name = self.span(name or definition)
+        self._name = name or definition
         self.is_instance = bool(checked) and not name  # of a template, made for a use in this item
         self.memo: dict[object, object] = {}  # what rules have worked out from this function alone
+
+    @property
+    def name(self) -> Span:
+        return self.span(self._name)
+
+    @cached_property
+    def named_calls(self) -> list[tuple[Function, Span]]:
+        """What the checker noted, dead code included. These cost no walk."""
+        if self._calls is None:
+            return self._calls_by_caller.get(self.function.key, [])
+        return [(callee, span) for caller, callee, span in self._calls if caller and caller.key == self.function.key]
+
+    @cached_property
+    def named_keys(self) -> set[Hashable]:
+        return {callee.key for callee, _ in self.named_calls}
 
     def span(self, where: Extent) -> Span:
         return Span(self.anchor, where.start, where.end)
@@ -99,18 +113,22 @@ def _first_of(pairs: Iterable[tuple[_K, _V]]) -> dict[_K, _V]:
 
 
 def has_fault(checked: CheckedItem) -> bool:
-    return checked.item.is_broken or any(each.code.severity is Severity.ERROR for each in checked.problems)
+    if checked.item.is_broken or not checked.problems:
+        return checked.item.is_broken
+    return any(each.code.severity is Severity.ERROR for each in checked.problems)
 
 
 def flows_in(checked: CheckedItem) -> dict[Hashable, FunctionFlow]:
     """For each function that the item defines, by its key."""
     if checked.flows is None:
-        definitions = [node for node in checked.nodes if isinstance(node, tree.FunctionDefinition)]
-        names = {id(each.symbol): each for each in checked.function_declarations if each.role is Role.DEFINITION}
-        checked.flows = {
-            each.function.key: FunctionFlow(each, checked.item.anchor, checked, names.get(id(each.function)))
-            for each in definitions
-        }
+        checked.flows, names = {}, {}
+        for each in checked.function_declarations:
+            if each.role is _DEFINITION:
+                names[id(each.symbol)] = each
+        for node in checked.nodes:
+            if type(node) is tree.FunctionDefinition:
+                name = names.get(id(node.function))
+                checked.flows[node.function.key] = FunctionFlow(node, checked.item.anchor, checked, name)
     return checked.flows
 
 
@@ -124,23 +142,37 @@ class Leads(NamedTuple):
 def leads_in(items: list[CheckedItem]) -> Iterator[Leads]:
     """For a language that does not start each variable at zero."""
     for checked in items:
-        flows = [each for each in flows_in(checked).values() if each.is_sound and not each.is_instance]
-        flows = [each for each in flows if _may_lack_a_value(checked, each)]
-        blank = [node.variable for node in checked.nodes if type(node) is tree.Declare and not node.initializer]
-        leads = Leads(
-            [each for each in flows if each.assignments.unset_reads or each.assignments.unset_parameters],
-            [each for each in blank if each.qualifiers.storage in (Storage.PRIVATE, Storage.OUTPUT)],
-        )
-        if any(leads):
-            yield leads
+        functions, blank = [], []
+        for flow in flows_in(checked).values():
+            if flow.is_sound and not flow.is_instance and _may_lack_a_value(checked, flow.definition):
+                functions += [flow] if flow.assignments.unset_reads or flow.assignments.unset_parameters else []
+        for node in checked.nodes:
+            if (
+                type(node) is tree.Declare
+                and not node.initializer
+                and node.variable.qualifiers.storage in _UNSET_GLOBALS
+            ):
+                blank += [node.variable]
+        if functions or blank:
+            yield Leads(functions, blank)
 
 
-def _may_lack_a_value(checked: CheckedItem, flow: FunctionFlow) -> bool:
-    """Spares the walk for the many helpers that only work out a result from their parameters."""
-    variables = (*flow.definition.parameters, *(each.symbol for each in checked.references))
-    return any(
-        type(each) is Member or (type(each) is Variable and each.qualifiers.storage in _MAY_BE_UNSET)
-        for each in variables
+def _may_lack_a_value(checked: CheckedItem, definition: tree.FunctionDefinition) -> bool:
+    """Spares the walk of expressions, unless there is an `out` parameter, or a local starts unset or reads itself."""
+    for parameter in definition.parameters:
+        if parameter.qualifiers.storage is _OUT:
+            return True
+    ends: dict[int, int] = {}
+    nodes: list[tree.TreeNode] = [*definition.body.statements]
+    for node in nodes:
+        if type(node) is tree.Declare:
+            if node.initializer is None:
+                return True
+            ends[id(node.variable)] = max(node.end, node.initializer.end)
+        elif type(node) in NESTING:
+            nodes += node.children()
+    return bool(ends) and any(
+        each.role is _USE and each.start < ends.get(id(each.symbol), 0) for each in checked.references
     )
 
 

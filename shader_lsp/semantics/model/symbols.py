@@ -129,7 +129,8 @@ class Role(Enum):
 Symbol: TypeAlias = Variable | Member | Function | Alias | Type
 
 
-class Reference(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Reference:
     """A name in an item, and what it stands for. `is_written` is False if it comes from a macro's body."""
 
     start: int

@@ -14,6 +14,8 @@ from shader_lsp.semantics.model.types import Type
 from shader_lsp.semantics.model.values import Value
 from shader_lsp.source.spans import Extent
 
+_CONSTANT = Phase.CONSTANT  # looking a member up in its enum is slow
+
 
 class Op(Enum):
     """Component-wise unless it says otherwise. One operand may be a scalar, which then pairs with each component."""
@@ -41,6 +43,8 @@ class Op(Enum):
     NOT = "not"
     COMPLEMENT = "complement"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python
+
 
 @dataclass(slots=True, eq=False)
 class TreeNode:
@@ -62,7 +66,7 @@ class Expression(TreeNode):
     @property
     def constant(self) -> Value | None:
         """The value, if nothing can change it."""
-        return self.value if self.phase is Phase.CONSTANT else None
+        return self.value if self.phase is _CONSTANT else None
 
     def children(self) -> Sequence[Expression]:
         return ()
@@ -92,6 +96,14 @@ class Invalid(_OfMany):
 @dataclass(slots=True, eq=False)
 class Literal(Expression):
     pass
+
+
+def literal(where: Extent, type_: Type, value: Value) -> Literal:
+    """Made at half the cost of a call with keywords."""
+    node = object.__new__(Literal)
+    node.start, node.end, node.type = where.start, where.end, type_
+    node.phase, node.value = _CONSTANT, value
+    return node
 
 
 @dataclass(slots=True, eq=False)

@@ -248,11 +248,13 @@ def is_opaque(type_: Type) -> bool:
 
 
 def is_error(type_: Type) -> bool:
-    return innermost(type_) is ERROR
+    return type_ is ERROR or (isinstance(type_, Array) and innermost(type_) is ERROR)
 
 
 def contains(type_: Type, test: Callable[[Type], bool]) -> bool:
     """Whether the type, or an element or member of it at any depth, passes the test."""
+    if isinstance(type_, Numeric):
+        return test(type_)
     pending, seen = [type_], set()
     while pending:
         part = pending.pop()

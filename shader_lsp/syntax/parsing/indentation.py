@@ -52,6 +52,10 @@ class Lines:
             if index < len(tokens):
                 yield index
 
+    def is_at_margin(self, token: Token) -> bool:
+        offset = self._base + token.start
+        return self._text[offset - 1 : offset] == "\n"
+
     def indentation(self, token: Token) -> int:
         offset = self._base + token.start
         start = self._text.rfind("\n", 0, offset) + 1

@@ -65,8 +65,8 @@ class _LimitError(Exception):
 
 def _follows_defined(output: list[Token]) -> bool:
     """A macro may yield `defined(NAME)` for an `#if`, and that name must stay as it is."""
-    texts = [token.text for token in output[-2:]]
-    return texts[-1:] == ["defined"] or texts == ["defined", "("]
+    last = output[-1].text if output else ""
+    return last == "defined" or (last == "(" and len(output) > 1 and output[-2].text == "defined")
 
 
 class Expander:
@@ -91,9 +91,13 @@ class Expander:
 
     def expand(self, tokens: list[Token], next_line: _NextLine = None) -> list[Token]:
         """`next_line(inside_arguments)` gives more tokens, for a call that goes on past the end of `tokens`."""
-        names = [token.text for token in tokens if token.kind == NAME]
-        self._macros.note_reads(names)
-        if self._macros.table.keys().isdisjoint(names):
+        table, names, has_macro = self._macros.table, self._macros.reads, False
+        for token in tokens:
+            if token.kind == NAME:
+                names.add(token.text)
+                if token.text in table:
+                    has_macro = True
+        if not has_macro:
             return tokens
         try:
             return self._scan(tokens, next_line)
@@ -107,8 +111,12 @@ class Expander:
         # The next token is on top. A macro on the stack marks the end of its own expansion.
         stack: list[Token | Macro] = list(reversed(tokens))
         output: list[Token] = []
-        while token := self._pop(stack):
-            macro = self.lookup(token.text) if token.kind == NAME and type(token) is not _Spent else None
+        while stack:
+            token = stack.pop()
+            if isinstance(token, Macro):
+                self._active.discard(token)
+                continue
+            macro = self._macros.get(token.text) if token.kind == NAME and type(token) is not _Spent else None
             if macro is None or _follows_defined(output):
                 output.append(token)
             elif macro in self._active:
@@ -226,6 +234,10 @@ class Expander:
                 continue
             following = body[index] if index < len(body) else token
             spelled = Span(anchor, token.start, token.end)
+            if not pastes and token.kind != "#" and token.text not in arguments:
+                result.append(Token(token.kind, token.text, start, end, spelled))
+                left_is_empty = False
+                continue
             if token.kind == "#" and following.text in arguments:
                 quoted = spell(arguments[following.text]).replace("\\", "\\\\").replace('"', '\\"')
                 piece = [Token(STRING, f'"{quoted}"', start, end, spelled)]

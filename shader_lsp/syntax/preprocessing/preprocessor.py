@@ -12,7 +12,7 @@ from shader_lsp.source.phrases import closest, did_you_mean
 from shader_lsp.source.problems import Note, Reporter, Unknown
 from shader_lsp.source.spans import Span
 from shader_lsp.source.text import SourceFile
-from shader_lsp.syntax.nodes import BAD, NAME, NUMBER, STRING, Token, spell
+from shader_lsp.syntax.nodes import NAME, NUMBER, STRING, Token, spell
 from shader_lsp.syntax.preprocessing.conditions import Condition, ConditionError
 from shader_lsp.syntax.preprocessing.hooks import HOST_PREPROCESSOR, PreprocessorHooks
 from shader_lsp.syntax.preprocessing.macros import (
@@ -73,6 +73,7 @@ class Preprocessor(Reporter):
         super().__init__(self.segment.anchor)
         self.syntax = syntax
         self.environment = environment
+        self._lexer, self._is_on = syntax.lexer, syntax.has_preprocessor
         self.expander = Expander(environment, syntax.lexer, self, self._position_value)
         self.expander.calls_span_lines = syntax.calls_span_lines
         self.segment.problems, self.segment.macro_uses = self.problems, self.expander.uses
@@ -100,9 +101,10 @@ class Preprocessor(Reporter):
     def next_tokens(self) -> list[Token] | None:
         """What the next line gives the parser; None at the end of the file."""
         line = self._next_line()
-        if line is None or not self.syntax.has_preprocessor:
+        if line is None or not self._is_on:
             return line
-        tokens = self.expander.expand(line, self._line_for_call) if self._is_code(line) else []
+        is_plain = line[0].kind != "#" and self._host is None and self._inactive_from is None
+        tokens = self.expander.expand(line, self._line_for_call) if is_plain or self._is_code(line) else []
         if self.expander.has_pragmas:
             return self._without_pragmas(tokens)
         self._given += tokens
@@ -148,9 +150,12 @@ class Preprocessor(Reporter):
             return line
         while True:
             source = self._input
-            if source.position < len(source.file.text):
-                line, source.position = self.syntax.lexer.line(source.file.text, source.position, source.base)
-                if line and line[-1].kind == BAD and line[-1].text == "/*":
+            text = source.file.text
+            if self._inactive_from is not None:
+                source.position = self._lexer.skip_to_directive(text, source.position)
+            if source.position < len(text):
+                line, source.position = self._lexer.line(text, source.position, source.base)
+                if line and line[-1].text == "/*":
                     self.report(codes.UNTERMINATED_COMMENT, line.pop(), "this comment is never closed")
                 if line:
                     self._lines_read += 1

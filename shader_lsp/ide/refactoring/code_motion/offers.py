@@ -36,7 +36,9 @@ def code_motions(analysis: Analysis, selection: Location) -> dict[str, CodeMotio
         if (values and not is_name) or statements_at(body, extent):
             edits = partial(extract_function, body, extent, asked)
             found[EXTRACT_FUNCTION] = CodeMotion("Extract into a function", edits)
-    references = (each for each in body.checked.references if each.is_written and Range(*each[:2]).holds(asked))
+    references = (
+        each for each in body.checked.references if each.is_written and Range(each.start, each.end).holds(asked)
+    )
     variable = next((each.symbol for each in references if isinstance(each.symbol, Variable)), None)
     if variable and (declaration := body.declarations.get(variable)) and declaration.initializer:
         found[INLINE_VARIABLE] = CodeMotion(f"Inline '{variable.name}'", partial(inline_variable, body, declaration))

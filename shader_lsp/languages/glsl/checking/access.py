@@ -36,6 +36,7 @@ from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
 
 SWIZZLE_SETS = ("xyzw", "rgba", "stpq")
+_OUTPUT = Storage.OUTPUT
 
 
 def field(context: Context, where: Extent, operand: Expression, name: Node) -> Expression:
@@ -125,7 +126,7 @@ def length(context: Context, where: Extent, operand: Expression) -> Expression:
 
 def use_variable(context: Context, name: Node, variable: Variable) -> Expression:
     type_ = variable.type
-    if variable.span is None or variable.qualifiers.builtin or variable.qualifiers.storage is Storage.OUTPUT:
+    if variable.span is None or variable.qualifiers.builtin or variable.qualifiers.storage is _OUTPUT:
         redeclarations.note_use(context, name, variable)
     if isinstance(type_, Array) and type_.length is None:
         type_ = Array(type_.element, expected_length(context, sizing_of_variable(context, variable)))

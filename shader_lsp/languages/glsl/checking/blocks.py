@@ -16,7 +16,7 @@ from shader_lsp.languages.glsl.rules.declaration import (
 from shader_lsp.languages.glsl.tables.words import constructs, layout_group
 from shader_lsp.languages.glsl.types.buffer_references import REFERENCED_BLOCK
 from shader_lsp.languages.glsl.types.implicit_sizes import add_block
-from shader_lsp.languages.glsl.types.specifiers import declared_name, declared_type, is_intact, member_declarations
+from shader_lsp.languages.glsl.types.specifiers import declared_type, is_intact, member_declarations
 from shader_lsp.languages.glsl.version import TARGET_IS_GUESSED
 from shader_lsp.semantics.layout import SCALAR, STD140, STD430
 from shader_lsp.semantics.model import tree
@@ -55,7 +55,7 @@ def check_block(context: Context, node: Node) -> list[tree.Statement]:
         Declared(Place.MEMBER, member_name, type_, storage, own, block=declared)
         for member_name, type_, own in member_declarations(context, members_node)
     ]
-    instance = declared_name(declarator)
+    instance = ABSENT if declarator is ABSENT else declarator.name
     built_ins = redeclarations.check_block(context, declared, instance) if declared.is_builtin else {}
     members = tuple(_member(context, each, layout, built_ins.get(each.name.text, "")) for each in declared.members)
     struct = Struct(name.text, members, context.span(name), is_block=True, is_complete=is_intact(context, node))

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from operator import attrgetter
 
 from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.checking.lvalues import check_writable, note_not_read
 from shader_lsp.languages.glsl.rules import builtin_calls, qualifier_words
 from shader_lsp.languages.glsl.rules.arguments import check_call
+from shader_lsp.languages.glsl.rules.qualifier_words import INLINE_SPIRV
 from shader_lsp.languages.glsl.tables import builtins
 from shader_lsp.languages.glsl.types.conversions import conversion_cost, converted
 from shader_lsp.languages.glsl.types.names import ANY, LongVector
@@ -23,6 +25,9 @@ from shader_lsp.semantics.model.types import Array, Numeric, Opaque, Type, Vecto
 from shader_lsp.source import codes
 from shader_lsp.source.spans import Extent
 from shader_lsp.syntax.nodes import Node
+
+_TYPE, _IN = attrgetter("type"), Storage.IN_PARAMETER
+_NOT_READ = ("mem", "buf")  # parameters of built-ins
 
 
 @lru_cache(maxsize=4096)
@@ -45,11 +50,12 @@ def call(
     if not own and not built_in:
         context.report_undeclared(name, codes.UNDECLARED_NAME, f"there is no function or type '{name.text}'")
         return context.invalid(where, *arguments)
-    types = tuple([argument.type for argument in arguments])
-    chosen = _best_builtin(name.text, types, context.version, context.stage, context.target) if built_in else []
-    if exact := [function for function in own if function.key[1] == types]:
+    types = tuple(map(_TYPE, arguments))
+    if exact := [function for function in own if function.key[1] == types] if own else []:
         chosen = exact
-    elif own:
+    else:
+        chosen = _best_builtin(name.text, types, context.version, context.stage, context.target) if built_in else []
+    if own and not exact:
         chosen = overloads.best((*own, *chosen), types, conversion_cost(context.version))
         chosen = [function for function in chosen if not function.operation] or chosen
     has_error = any(map(is_error, types))
@@ -70,10 +76,41 @@ def call(
 
 
 def _has_error(function: Function) -> bool:
-    return any(is_error(parameter.type) for parameter in function.parameters)
+    return any(map(is_error, function.key[1]))
 
 
 def resolved(context: Context, where: Extent, function: Function, arguments: list[Expression]) -> Expression:
+    is_plain = _are_plain(function, arguments)
+    operands = arguments if is_plain else _passed(context, function, arguments)
+    result = tree.Call(where.start, where.end, function.result, operands, function)
+    if function.operation:
+        check_call(context, result)
+        if "generic" in function.tags:
+            builtin_calls.check_cooperative(context, result)
+        return context.folded(result)
+    if not is_plain:
+        check_call(context, result)
+        qualifier_words.check_literal_arguments(context, result)
+    context.result.calls.append((context.function, function, context.span(where)))
+    return result
+
+
+def _are_plain(function: Function, arguments: list[Expression]) -> bool:
+    """Whether all are numbers that are passed in as they are. Most are."""
+    for parameter, argument in zip(function.parameters, arguments):  # noqa: B905 - the keyword doubles its cost
+        qualifiers = parameter.qualifiers
+        if (
+            parameter.type is not argument.type
+            or qualifiers.storage is not _IN
+            or not isinstance(argument.type, Numeric)
+        ):
+            return False
+        if INLINE_SPIRV in qualifiers.flags or parameter.name in _NOT_READ:
+            return False
+    return True
+
+
+def _passed(context: Context, function: Function, arguments: list[Expression]) -> list[Expression]:
     operands = list(arguments)
     for position, (parameter, argument) in enumerate(zip(function.parameters, arguments, strict=False)):
         if not parameter.is_written:
@@ -81,18 +118,10 @@ def resolved(context: Context, where: Extent, function: Function, arguments: lis
         elif not is_handle(innermost(parameter.type)):
             check_writable(context, argument, "write the result to")
         if parameter.qualifiers.storage is Storage.OUT_PARAMETER or (
-            function.operation and parameter.name in ("mem", "buf")
+            function.operation and parameter.name in _NOT_READ
         ):
             note_not_read(context, argument)
-    result = tree.Call(where.start, where.end, function.result, operands, function)
-    check_call(context, result)
-    if "generic" in function.tags:
-        builtin_calls.check_cooperative(context, result)
-    if function.operation:
-        return context.folded(result)
-    qualifier_words.check_literal_arguments(context, result)
-    context.result.calls.append((context.function, function, context.span(where)))
-    return result
+    return operands
 
 
 _FOR_COOPERATIVE_VECTORS = ("atan", "clamp", "exp", "fma", "log", "max", "min", "step", "tanh")

@@ -1,11 +1,14 @@
 """Constructors, given their checked arguments."""
 
 from dataclasses import replace
+from functools import lru_cache
+from operator import attrgetter
 
 from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.types import buffer_references, cooperative_matrices
 from shader_lsp.languages.glsl.types.conversions import coerce, to_scalar
 from shader_lsp.languages.glsl.types.names import LongVector
+from shader_lsp.languages.glsl.types.printer import PRINTER
 from shader_lsp.languages.glsl.types.traits import is_cooperative, is_handle
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.tree import Expression
@@ -33,11 +36,17 @@ from shader_lsp.source import codes
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.spans import Extent
 
+_TYPE = attrgetter("type")
 _HANDLES = (UINT64, vector(UINT, 2))
 
 
 def construct(context: Context, where: Extent, type_: Type, arguments: list[Expression]) -> Expression:
-    if is_error(type_) or any(is_error(argument.type) for argument in arguments):
+    types = tuple(map(_TYPE, arguments))
+    if isinstance(type_, Numeric) and not _numeric_problem(type_, types):
+        result = _numeric(context, where, type_, arguments)
+        result.value = None if type_.scalar.flavor else result.value  # we do not round to those formats
+        return result
+    if is_error(type_) or any(map(is_error, types)):
         return context.invalid(where, *arguments)
     if len(arguments) == 1 and _is_cast(context, arguments[0].type, type_):
         if isinstance(type_, Vector) != isinstance(arguments[0].type, Vector) and buffer_references.can_cast(
@@ -48,10 +57,7 @@ def construct(context: Context, where: Extent, type_: Type, arguments: list[Expr
     if not arguments:
         problem = f"{context.quoted(type_)} cannot be built from nothing"
     elif isinstance(type_, Numeric):
-        if not (problem := _numeric_problem(context, type_, arguments)):
-            result = _numeric(context, where, type_, arguments)
-            result.value = None if type_.scalar.flavor else result.value  # we do not round to those formats
-            return result
+        problem = _numeric_problem(type_, types)
     elif isinstance(type_, Opaque) and is_cooperative(type_):
         return cooperative_matrices.construct(context, where, type_, arguments)
     elif isinstance(type_, Array | Struct) and (
@@ -80,22 +86,21 @@ def _is_cast(context: Context, source: Type, target: Type) -> bool:
     return is_handle and context.has_extension("ARB_bindless_texture")
 
 
-def _numeric_problem(context: Context, type_: Numeric, arguments: list[Expression]) -> str:
-    total = 0
-    types = [type_, *[argument.type for argument in arguments]]
-    is_uncounted = any(each.is_specialized for each in types if isinstance(each, LongVector))
-    for argument in arguments:
-        given = argument.type
+@lru_cache(maxsize=1024)
+def _numeric_problem(type_: Numeric, types: tuple[Type, ...]) -> str:
+    total, name = 0, f"'{PRINTER.type(type_)}'"
+    is_uncounted = any(each.is_specialized for each in (type_, *types) if isinstance(each, LongVector))
+    for given in types:
         if not isinstance(given, Numeric) or _is_unconvertible(given.scalar, type_.scalar):
-            return f"{context.quoted(type_)} cannot be built from {context.quoted(given)}"
+            return f"{name} cannot be built from '{PRINTER.type(given)}'"
         if total >= type_.components and not is_uncounted:
-            return f"too many arguments: {context.quoted(type_)} has {counted(type_.components, 'component')}"
+            return f"too many arguments: {name} has {counted(type_.components, 'component')}"
         if isinstance(type_, Matrix) and isinstance(given, Matrix):
-            return "" if len(arguments) == 1 else "a matrix built from a matrix takes no other argument"
+            return "" if len(types) == 1 else "a matrix built from a matrix takes no other argument"
         total += given.components
-    if total >= type_.components or is_uncounted or (total == 1 and len(arguments) == 1):
+    if total >= type_.components or (types and is_uncounted) or (total == 1 and len(types) == 1):
         return ""
-    return f"{context.quoted(type_)} needs {type_.components} components, but gets {total}"
+    return f"{name} needs {type_.components} components, but gets {total}"
 
 
 def _is_unconvertible(one: Scalar, other: Scalar) -> bool:
@@ -106,6 +111,8 @@ def _numeric(context: Context, where: Extent, type_: Numeric, arguments: list[Ex
     only = arguments[0].type if len(arguments) == 1 else None
     if isinstance(only, Numeric) and only is not type_ and only.with_scalar(type_.scalar) is type_:
         return context.folded(tree.Convert(where.start, where.end, type_, arguments[0], is_implicit=False))
+    if only is type_.scalar:
+        return context.folded(tree.Construct(where.start, where.end, type_, arguments))
     if isinstance(only, Matrix) and isinstance(type_, Matrix):
         context.require(where, "matrix-from-matrix")
     operands = [to_scalar(context, argument, type_.scalar) for argument in arguments]

@@ -16,7 +16,7 @@ from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Alias, Function
-from shader_lsp.semantics.model.types import ERROR, Member, Type
+from shader_lsp.semantics.model.types import ERROR, HALF, INT8, INT16, UINT8, UINT16, Member, Scalar, Type
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment, Key
 from shader_lsp.source.problems import Code
@@ -29,6 +29,7 @@ Layout = Mapping[str, int | None]
 _T = TypeVar("_T")
 
 MODES = Key[Layout]("modes")  # the layouts that describe the whole shader; `.of("in")` has one direction's
+_TYPES = Type, Alias
 _DEFAULTS = Key[Layout]("defaults")
 _FUNCTIONS = Key[tuple[Function, ...]]("function")
 
@@ -41,11 +42,13 @@ class Context(Checker[LanguageVersion, Summary, Never]):
         self.version = item.state
         self.stage = self.options.stage
         self.target = self.options.target
+        self.is_es = self.version.is_es
         self.is_vulkan = self.target is Target.VULKAN
         self.keywords = keywords_of(self.version)
         self.builtin_type, self.builtin_functions, self.builtin_variable = builtins.finders(
             self.version, self.stage, self.target
         )
+        self.storage_only = _storage_only(self.version, self.stage, self.target)
         self.loops = 0
         self.switches = 0
         self.branches = 0  # the `if`s and `?:`s around
@@ -106,7 +109,7 @@ class Context(Checker[LanguageVersion, Summary, Never]):
 
     def scoped_state(self, key: Key[_T]) -> _T | None:
         """State that follows the scope rules of names, such as a default precision."""
-        return cast("_T | None", self.lookup(key.name))
+        return self.lookup(key.name)  # type: ignore[return-value]
 
     def set_scoped_state(self, key: Key[_T], value: _T) -> None:
         self.bind(key.name, cast("Shared", value))
@@ -121,8 +124,10 @@ class Context(Checker[LanguageVersion, Summary, Never]):
     def find_type(self, name: Node, meaning: Shared | None) -> Type | None:
         """The type that the name stands for, if it is one. `meaning` is what `lookup` gave."""
         if meaning is None:
-            meaning = self.builtin_type(name.text)
-        if not isinstance(meaning, (Type, Alias)):
+            if built_in := self.builtin_type(name.text):
+                self.add_reference(name, built_in)
+            return built_in
+        if not isinstance(meaning, _TYPES):
             return None
         if meaning is not ERROR:
             self.add_reference(name, meaning)
@@ -154,6 +159,14 @@ def _admits(gates: Sequence[Gate], version: LanguageVersion, stage: Stage | None
 @lru_cache(maxsize=1024)
 def _allows(construct: str, version: LanguageVersion, stage: Stage | None, target: Target | None) -> bool:
     return _admits(constructs()[construct].gates, version, stage, target)
+
+
+@lru_cache(maxsize=64)
+def _storage_only(version: LanguageVersion, stage: Stage | None, target: Target | None) -> Mapping[Scalar, str]:
+    """The small scalars that allow no arithmetic here, each with the construct that would."""
+    small = (INT8, UINT8, INT16, UINT16, HALF)
+    needs = {each: f"compute-{'float' if each.is_float else 'int'}{each.bits}" for each in small}
+    return {each: construct for each, construct in needs.items() if not _allows(construct, version, stage, target)}
 
 
 @cache

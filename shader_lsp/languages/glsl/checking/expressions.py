@@ -118,11 +118,11 @@ def _number(context: Context, node: Node) -> Expression:
     scalar, value = literal
     if scalar is FLOAT and node.text[-1] in "fF":
         context.require(node, "float-suffix")
-    elif scalar is not FLOAT and scalar is not INT:
+    elif scalar is not FLOAT and scalar is not INT and (scalar.bits < 32 or not context.builtin_type(NAME_OF[scalar])):
         what = f"a literal of type {context.quoted(scalar)}"
         if context.require_gates(node, what, [gate_of_type(NAME_OF[scalar])]):
             storage_types.require_arithmetic(context, node, scalar, "a literal of")
-    return tree.Literal(node.start, node.end, scalar, phase=Phase.CONSTANT, value=value)
+    return tree.literal(node, scalar, value)
 
 
 def _string(context: Context, node: Node) -> Expression:
@@ -171,10 +171,42 @@ def _call(context: Context, node: Node) -> Expression:
     callee, *rest = node.children
     if len(rest) == 1 and rest[0].text == "void":
         rest = []
-    if callee.text in builtins.names_tagged("callbacks"):
-        arguments = [_function_or_value(context, argument) for argument in rest]
+    check = _function_or_value if callee.text in builtins.names_tagged("callbacks") else None
+    arguments = []
+    for argument in rest:
+        arguments.append((check or _CHECKS[argument.kind])(context, argument))
+    if callee.kind == NAME:
+        result = _named_call(context, node, callee, [], arguments)
     else:
-        arguments = [_CHECKS[argument.kind](context, argument) for argument in rest]
+        result = _other_call(context, node, callee, arguments)
+    if result:
+        return result
+    value = check_expression(context, callee)
+    through = subroutines.call_through(context, node, value, arguments)
+    return through or c_rules.reject_call(context, node, value, arguments)
+
+
+def _named_call(
+    context: Context, node: Node, name: Node, sizes: list[Node], arguments: list[Expression]
+) -> Expression | None:
+    """None if the name is no type's or function's."""
+    meaning = context.lookup(name.text)
+    if context.version.number == 110 and isinstance(meaning, Variable | ExposedMember | None):
+        meaning = context.lookup(context.function_key(name.text))
+    if type(meaning) is not tuple and (type_ := context.find_type(name, meaning)):
+        if sizes:
+            context.require(node.callee, "array-value", "constructing")
+            type_ = array_of(context, type_, sizes)
+        return constructors.construct(context, node, type_, arguments)
+    if name.text == "nonuniformEXT" and len(arguments) == 1:
+        return _nonuniform(context, node, name, arguments[0])
+    if not sizes and (meaning is None or isinstance(meaning, tuple)):
+        return calls.call(context, node, name, meaning or (), arguments)
+    return None
+
+
+def _other_call(context: Context, node: Node, callee: Node, arguments: list[Expression]) -> Expression | None:
+    """Of a method, or of the constructor of a type that is more than a name."""
     if callee.kind == "field" and callee.name.text in ("length", "length64"):
         if arguments:
             context.report(codes.NO_OVERLOAD, arguments[0], "'length()' takes no arguments")
@@ -187,26 +219,9 @@ def _call(context: Context, node: Node) -> Expression:
         context.report(codes.NOT_CHECKED, name, "what is built on 'spirv_type' is not checked")
         return context.invalid(node, *arguments)
     if name.kind == "parameterized":
-        return constructors.construct(
-            context, node, array_of(context, parameterized_type(context, name), sizes), arguments
-        )
-    if name.kind == NAME:
-        meaning = context.lookup(name.text)
-        if context.version.number == 110 and isinstance(meaning, Variable | ExposedMember | None):
-            meaning = context.lookup(context.function_key(name.text))
-        if type_ := context.find_type(name, meaning):
-            if sizes:
-                context.require(callee, "array-value", "constructing")
-                type_ = array_of(context, type_, sizes)
-            return constructors.construct(context, node, type_, arguments)
-        if name.text == "nonuniformEXT" and len(arguments) == 1:
-            return _nonuniform(context, node, name, arguments[0])
-        if not sizes and (meaning is None or isinstance(meaning, tuple)):
-            return calls.call(context, node, name, meaning or (), arguments)
-    value = check_expression(context, callee)
-    if result := subroutines.call_through(context, node, value, arguments):
-        return result
-    return c_rules.reject_call(context, node, value, arguments)
+        type_ = array_of(context, parameterized_type(context, name), sizes)
+        return constructors.construct(context, node, type_, arguments)
+    return _named_call(context, node, name, sizes, arguments) if name.kind == NAME else None
 
 
 def _cast(context: Context, node: Node) -> Expression:

@@ -1,5 +1,7 @@
 """The types of operators, given their checked operands."""
 
+from functools import lru_cache
+
 from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.checking.lvalues import check_writable, note_not_read
 from shader_lsp.languages.glsl.rules import storage_types
@@ -83,7 +85,9 @@ def _apply(
             return None
         storage_types.require_arithmetic(context, sign, a if a.scalar.bits < 32 else b)
     result: Type | None
-    if symbol in _SHIFTS:
+    if a.scalar is b.scalar and symbol in _ARITHMETIC:
+        op, result = _numeric_operation(symbol, a, b)
+    elif symbol in _SHIFTS:
         _require_integers(context, sign)
         fits = a.scalar.is_integer and b.scalar.is_integer and b.components in (1, a.components)
         op, result = _SHIFTS[symbol], a if fits else None
@@ -98,6 +102,7 @@ def _apply(
     return context.folded(tree.Binary(where.start, where.end, result, op, left, right)) if result else None
 
 
+@lru_cache(maxsize=1024)
 def _numeric_operation(symbol: str, a: Numeric, b: Numeric) -> tuple[Op, Type | None]:
     """For operands with one scalar type. The result is None if they do not suit the operator."""
     if symbol in _EQUALITY:

@@ -11,9 +11,11 @@ from shader_lsp.languages.glsl.rules import qualifier_words
 from shader_lsp.languages.glsl.rules.qualifier_words import INLINE_SPIRV
 from shader_lsp.languages.glsl.tables.words import keywords, layout_group, layout_qualifiers
 from shader_lsp.languages.glsl.types import precisions
+from shader_lsp.languages.glsl.types.names import LongVector
 from shader_lsp.languages.glsl.types.precisions import PRECISIONS
 from shader_lsp.semantics.model.options import Stage
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
+from shader_lsp.semantics.model.types import Numeric, Type
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, NUMBER, Node
 
@@ -80,6 +82,16 @@ def resolve(context: Context, declared: Declared) -> Qualifiers:
     if declared.storage is Storage.OUTPUT and declared.place is Place.VARIABLE:
         layout = {**context.layout_state(defaults_key(Storage.OUTPUT)), **layout}
     return Qualifiers(declared.storage, precision, frozenset(flags), layout)
+
+
+def unqualified(context: Context, type_: Type, storage: Storage, where: Node) -> Qualifiers | None:
+    """For a parameter, result or local of a number's type with nothing written before it, to which no rule applies.
+
+    None for other types. Most declarations are such, and so are spared `check_declared` and `resolve`.
+    """
+    if not isinstance(type_, Numeric) or type(type_) is LongVector or type_.scalar in context.storage_only:
+        return None
+    return _plain(storage, precisions.default_for(context, type_, where))
 
 
 @cache

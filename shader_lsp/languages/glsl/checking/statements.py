@@ -71,7 +71,8 @@ def _function(context: Context, node: Node) -> list[Statement]:
     before, prototype, after, body = node.attributes, node.prototype, node.trailing, node.body
     function, names = declare_function(context, prototype, Role.DEFINITION)
     for each in (before, after):
-        attributes.check_on_function(context, each)
+        if each is not ABSENT:
+            attributes.check_on_function(context, each)
     context.function = function
     if context.is_in_main:
         context.summary.main = function, context.span(prototype.name)
@@ -102,7 +103,7 @@ def _function(context: Context, node: Node) -> list[Statement]:
 
 def _is_run_on(context: Context, type_node: Node) -> bool:
     """`f() x = 1;` parses as a declaration. It is two statements and a lost semicolon."""
-    if split_dimensions(type_node)[0].kind in (NAME, "struct", "parameterized", "spirv_type"):
+    if type_node.kind == NAME or split_dimensions(type_node)[0].kind in (NAME, "struct", "parameterized", "spirv_type"):
         return False
     context.result.loose_expressions.append(check_expression(context, type_node))
     context.report(codes.MISSING_SEMICOLON, Span(context.anchor, type_node.end - 1, type_node.end), "expected ';' here")
@@ -247,7 +248,7 @@ def _attributed(context: Context, node: Node) -> list[Statement]:
 
 
 def _return(context: Context, node: Node) -> list[Statement]:
-    value = None if node.value is ABSENT else check_expression(context, node.value)
+    value = None if (written := node.value) is ABSENT else check_expression(context, written)
     context.has_returned = True
     return [c_rules.returned(context, node, value, coerce)]
 

@@ -76,7 +76,7 @@ def check_global_name(context: Context, name: Node) -> None:
         return
     if context.environment.state(IS_BLOCK_NAME.of(name.text)):
         context.report(codes.REDECLARED_NAME, name, f"'{name.text}' is already the name of a block")
-    elif context.version.is_es and context.version.number >= 300 and context.builtin_functions(name.text):
+    elif context.is_es and context.version.number >= 300 and context.builtin_functions(name.text):
         context.report(
             codes.REDECLARED_NAME, name, f"'{name.text}' is a built-in function, which GLSL ES keeps for itself"
         )

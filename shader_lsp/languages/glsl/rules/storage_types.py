@@ -77,7 +77,5 @@ def _is_confined(context: Context, type_: Type) -> bool:
 
 def require_arithmetic(context: Context, where: Extent, type_: Type, what: str = "arithmetic on") -> None:
     type_ = innermost(type_)
-    if isinstance(type_, Numeric) and (scalar := type_.scalar).bits < 32 and not scalar.flavor:
-        construct = f"compute-{'float' if scalar.is_float else 'int'}{scalar.bits}"
-        if not context.allows(construct):
-            context.require(where, construct, f"{what} {context.quoted(type_)}")
+    if isinstance(type_, Numeric) and type_.scalar in context.storage_only:
+        context.require(where, context.storage_only[type_.scalar], f"{what} {context.quoted(type_)}")

@@ -108,10 +108,11 @@ def _missing_main(
         return
     called = {callee.name for checked in items for _, callee, _ in checked.calls}
     uncalled = {
-        symbol.name: (Span(checked.item.anchor, start, end), symbol)
+        each.symbol.name: (Span(checked.item.anchor, each.start, each.end), each.symbol)
         for checked in items
-        for start, end, symbol, role, is_written in checked.function_declarations
-        if role is Role.DEFINITION and is_written and isinstance(symbol, Function) and symbol.name not in called
+        for each in checked.function_declarations
+        if each.role is Role.DEFINITION and each.is_written
+        if isinstance(each.symbol, Function) and each.symbol.name not in called
     }
     if "mainImage" in uncalled:  # Shadertoy and its kin supply the `main` that calls it
         return

@@ -1,5 +1,7 @@
 """Default precisions."""
 
+from functools import lru_cache
+
 from shader_lsp.languages.glsl import codes as glsl_codes
 from shader_lsp.languages.glsl.checking.context import Context
 from shader_lsp.languages.glsl.types.names import TYPES
@@ -17,6 +19,7 @@ _PREDECLARED = tuple(
 )
 
 
+@lru_cache(maxsize=256)
 def precision_key(type_: Type) -> Key[str] | None:
     """Names the default precision that the type follows; None if it has no precision."""
     type_ = innermost(type_)
@@ -29,11 +32,11 @@ def precision_key(type_: Type) -> Key[str] | None:
 
 def default_for(context: Context, type_: Type, where: Node) -> str:
     """Reports a type that needs a precision and has none. Precision has no meaning in desktop OpenGL."""
-    if not (context.version.is_es or context.is_vulkan) or (key := precision_key(type_)) is None:
+    if not (context.is_vulkan or context.is_es) or (key := precision_key(type_)) is None:
         return ""
     if (chosen := context.scoped_state(key)) is not None:
         return chosen
-    if not context.version.is_es:
+    if not context.is_es:
         return "highp"
     if isinstance(image := innermost(type_), Image):
         if image not in _PREDECLARED:

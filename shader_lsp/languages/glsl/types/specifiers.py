@@ -52,11 +52,6 @@ def qualifiers_and_type(node: Node) -> tuple[Node, Node]:
     return qualifiers[0] if qualifiers else ABSENT, type_node
 
 
-def declared_name(declarator: Node) -> Node:
-    """For a declarator that may be ABSENT."""
-    return ABSENT if declarator is ABSENT else declarator.name
-
-
 def declared_type(context: Context, base: Type, declarator: Node) -> Type:
     """The type of one name in a declaration: `float[2] a[3]` has three elements of `float[2]`."""
     name, dimensions = declarator.name, declarator.dimensions

@@ -14,15 +14,13 @@ _OPENERS = {")": "(", "]": "["}
 class HlslItemSplitter(ItemSplitter):
     _last_annotation: tuple[int, Token | None] = 0, None  # its `;`, so that a long list is searched once
 
-    def feed(self, tokens: list[Token]) -> None:
-        start = 0
-        for index, token in enumerate(tokens):
-            if token.kind in _BOUNDARIES:
-                self.pending += tokens[start:index]
-                start = index + 1
-                if self._depth or not self._takes_at_top(token):
-                    super().feed([token])
-        self.pending += tokens[start:]
+    def _take_boundary(self, token: Token) -> None:
+        if not self._depth:
+            self.pending.pop()
+            if self._takes_at_top(token):
+                return
+            self.pending.append(token)
+        super()._take_boundary(token)
 
     def _takes_at_top(self, token: Token) -> bool:
         """Each end of a namespace is an item, and a `;` within effect annotations ends nothing."""
