@@ -41,6 +41,7 @@ class Analysis:
     # The includes that only a search of the workspace found: by name and the includer's folder, the chosen file first.
     guessed_includes: Mapping[tuple[str, str], Sequence[str]] = field(default_factory=dict)
     linking: Linking | None = None  # for a program of modules
+    lacks_bodies: bool = False  # those of its headers' functions, as in a preview
 
     @property
     def file(self) -> SourceFile:

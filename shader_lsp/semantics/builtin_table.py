@@ -88,6 +88,8 @@ class BuiltinTable:
         self._type_named = type_named
         self._types: dict[str, Type] = {}
         self._parameters: dict[str, Parameter] = {}
+        self._known_bindings: dict[str, list[dict[str, str]]] = {}
+        self._rows: dict[tuple[str, _Row], list[Function]] = {}
         self._overloads: dict[str, tuple[Function, ...]] = {}
 
     @property
@@ -107,8 +109,17 @@ class BuiltinTable:
 
     def overloads(self, name: str) -> tuple[Function, ...]:
         if name not in self._overloads and name in self.names:
-            self._overloads[name] = tuple(each for row in self._index.rows[name] for each in self._expand(name, row))
+            rows = self._index.rows[name]
+            self._overloads[name] = tuple(each for row in rows for each in self._expanded(name, row))
         return self._overloads.get(name, ())
+
+    def overloads_where(self, name: str, admits: Callable[[Mapping[str, str]], bool]) -> Iterator[Function]:
+        """Those whose tags pass. A row whose tags fail as they are written is not expanded."""
+        for row in self._index.rows.get(name, ()):
+            if "$" in (tags := row.tags):
+                yield from (each for each in self._expanded(name, row) if admits(each.tags))
+            elif admits(_shared_tags(tags)):
+                yield from self._expanded(name, row)
 
     def parse_type(self, text: str) -> Type:
         if text not in self._types:
@@ -143,6 +154,11 @@ class BuiltinTable:
                     rows[name].append(_Row(line[head.end(1) :], section))
         return _Index(dict(rows), documentation, families)
 
+    def _expanded(self, name: str, row: _Row) -> list[Function]:
+        if (name, row) not in self._rows:
+            self._rows[name, row] = list(self._expand(name, row))
+        return self._rows[name, row]
+
     def _expand(self, name: str, row: _Row) -> Iterator[Function]:
         signature, variables = [*map(str.strip, row.text.split(";")), ""][:2]
         match = _SIGNATURE.fullmatch(signature)
@@ -158,13 +174,17 @@ class BuiltinTable:
             for count in range(required, len(texts) + 1):
                 yield Function(name, parameters[:count], self.parse_type(result), None, tags.get("op", name), tags)
 
-    def _bindings(self, variables: str) -> Iterator[dict[str, str]]:
-        choices = []
-        for names, _, values in (variable.partition("=") for variable in variables.split()):
-            alternatives = _alternatives(values, self._index.families)
-            choices.append([list(zip(names.split(","), each.split(), strict=True)) for each in alternatives])
-        for choice in product(*choices):
-            yield {name: "" if word == "-" else word for pairs in choice for name, word in pairs}
+    def _bindings(self, variables: str) -> list[dict[str, str]]:
+        if variables not in self._known_bindings:
+            choices = []
+            for names, _, values in (variable.partition("=") for variable in variables.split()):
+                alternatives = _alternatives(values, self._index.families)
+                choices.append([list(zip(names.split(","), each.split(), strict=True)) for each in alternatives])
+            self._known_bindings[variables] = [
+                {name: "" if word == "-" else word for pairs in choice for name, word in pairs}
+                for choice in product(*choices)
+            ]
+        return self._known_bindings[variables]
 
     def _parameter(self, text: str) -> Parameter:
         if text not in self._parameters:

@@ -190,6 +190,10 @@ class Language(ABC, Generic[State]):
     def infer(self, unit: Unit[State], options: Options) -> Options:
         """Fills in what the options leave open, as far as the unit's hints decide it."""
 
+    def may_need_bodies(self, given: Options, inferred: Options) -> bool:
+        """Whether a function's body that `Syntax.needs_body` passed over could make `infer` decide otherwise."""
+        return False
+
     @abstractmethod
     def check(self, unit: Unit[State], options: Options, run: CheckRun) -> Module: ...
 

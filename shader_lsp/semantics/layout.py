@@ -18,6 +18,7 @@ from shader_lsp.semantics.model.types import (
     Type,
     Vector,
 )
+from shader_lsp.source.immutable import immutable
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,7 @@ class Cause(Enum):
     EXPLICIT_OFFSET = "its offset is declared"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Layout:
     """For an array, `matrix_stride` and `members` are those of its element. A runtime array's size is 0."""
 
@@ -80,7 +81,7 @@ class Layout:
         return self.element.innermost if self.element else self
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Placed:
     """A member at its offset from the start of its struct. `padding` lies before it, and is negative for an overlap."""
 
@@ -225,5 +226,5 @@ def descend(
 ) -> Iterator[tuple[tuple[Member, ...], Placed]]:
     """Every member at any depth, with the members that lead to it and its offset counted from the outermost start."""
     for placed in layout.members:
-        yield path, replace(placed, offset=base + placed.offset)
+        yield path, replace(placed, offset=base + placed.offset) if base else placed
         yield from descend(placed.layout, base + placed.offset, (*path, placed.member))

@@ -12,9 +12,11 @@ from typing import TypeVar
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from shader_lsp.server.contexts import StoppedError
 from shader_lsp.server.file_watching import ClientWatcher
 from shader_lsp.server.progress import progress
 from shader_lsp.server.session import Session
+from shader_lsp.server.slow_analyses import show_slow_analyses
 from shader_lsp.workspace.files.index import Index
 
 INCLUDED_FILES = "shaderLsp/includedFiles"
@@ -54,7 +56,8 @@ class BackgroundTasks:
         self._included: set[str] | None = None
 
     def start(self) -> None:
-        work = self._keep_reviewing(), self._keep_indexing(), self._start_watching()
+        slow = show_slow_analyses(self._server, self._session)
+        work = self._keep_reviewing(), self._keep_indexing(), self._start_watching(), slow
         self._tasks = [asyncio.create_task(each) for each in work]
 
     def note_change(self) -> None:
@@ -119,6 +122,8 @@ class BackgroundTasks:
     async def _guarded(self, work: Callable[[], _T]) -> _T | None:
         try:
             return await self._session.when_idle(work)
+        except StoppedError:
+            return None
         except Exception:
             _log.exception("background work failed")
             return None

@@ -27,6 +27,10 @@ _DRIFT_SHARE = 0.05  # of the time, for looking at other files while no buffer c
 _FREE_SECONDS = 0.05
 
 
+class StoppedError(Exception):
+    """The user has stopped the document's analysis."""
+
+
 @dataclass(slots=True)
 class Context:
     plan: Plan
@@ -53,6 +57,7 @@ class Contexts:
 
     def __init__(self, workspace: Workspace, pause: Callable[[], None] = lambda: None) -> None:
         self.drift = Drift(workspace, pause)
+        self.stopped: set[str] = set()  # URIs, until their next version. The event loop changes it.
         self._workspace = workspace
         self._neighbours = Neighbours(workspace)
         self._by_key: dict[str, Context] = {}
@@ -100,6 +105,11 @@ class Contexts:
     def pipelines(self, document: Document) -> Pipelines:
         """As the files are now."""
         return self._neighbours.of(self.plan(document), document.chosen)
+
+    def headers_of(self, uri: str) -> set[str]:
+        """The paths of those that the document's analyses have read."""
+        latest = (each.latest for each in self._by_key.values() if each.planned_for.uri == uri)
+        return {file.path for each in latest if each for _, file in each[1].analysis.unit.includes if file}
 
     def host_headers(self) -> set[str]:
         """The included files that are not named as shaders: those of the workspace, and of the open documents."""
@@ -196,6 +206,8 @@ class Contexts:
         return following_edits([*found, *(each for each in others if each.location.start not in taken)], analysis)
 
     def _context(self, document: Document) -> Context:
+        if document.uri in self.stopped:
+            raise StoppedError
         context = self._by_key.get(document.key)
         before = context.planned_for if context and context.defaults == self._defaults() else None
         if not (context and before and before.chosen is document.chosen and before.program == document.program):
@@ -203,6 +215,8 @@ class Contexts:
         return context
 
     def _planned(self, document: Document) -> Context:
+        if document.uri in self.stopped:
+            raise StoppedError
         self._workspace.projects.look_again()
         old, defaults = self._by_key.get(document.key), self._defaults()
         if document.is_host:

@@ -26,7 +26,7 @@ class Parts:
 
     def __init__(self, workspace: Workspace, contexts: Contexts) -> None:
         self._workspace = workspace
-        self._contexts = contexts
+        self.contexts = contexts
         self._known: dict[str, _Known] = {}
         self._reviewed: dict[str, object] = {}
 
@@ -61,7 +61,7 @@ class Parts:
 
     def diagnostics(self, document: Document) -> list[Diagnostic]:
         """Of all the parts, at the document's positions."""
-        contexts, parts = self._contexts, self.of(document)
+        contexts, parts = self.contexts, self.of(document)
         contexts.keep_only(document.uri, parts)
         results = [(contexts.analyzed(each), contexts.diagnostics(each)) for each in parts]
         return document_diagnostics(self._workspace, self.cut(document), document.chosen, results)
@@ -77,7 +77,7 @@ class Parts:
     def forget(self, uri: str) -> None:
         self._known.pop(uri, None)
         self._reviewed.pop(uri, None)
-        self._contexts.forget(uri)
+        self.contexts.forget(uri)
 
     def _choose(self, document: Document) -> _Known:
         grounds = self._grounds(document)  # first, as the event loop may change the settings meanwhile
@@ -89,5 +89,5 @@ class Parts:
         return document.chosen, self._workspace.defaults, self._workspace.folder_defaults
 
     def _is_inactive(self, part: Document, offset: int) -> bool:
-        ranges = inactive_ranges(self._contexts.analysis(part), part.file)
+        ranges = inactive_ranges(self.contexts.analysis(part), part.file)
         return any(each.start <= offset <= each.end for each in ranges)

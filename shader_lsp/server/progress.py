@@ -30,7 +30,13 @@ class Progress:
 
 @asynccontextmanager
 async def progress(
-    server: LanguageServer, session: Session, title: str, *, is_cancellable: bool = False, is_shown: bool = True
+    server: LanguageServer,
+    session: Session,
+    title: str,
+    *,
+    is_cancellable: bool = False,
+    is_shown: bool = True,
+    is_counted: bool = True,
 ) -> AsyncIterator[Progress]:
     """If the user cancels it, the body is left at its next `await`, and `is_cancelled` is set."""
     window, token = session.capabilities.window, None
@@ -43,7 +49,8 @@ async def progress(
     if token is None:
         yield shown
         return
-    server.work_done_progress.begin(token, types.WorkDoneProgressBegin(title, cancellable=is_cancellable, percentage=0))
+    begin = types.WorkDoneProgressBegin(title, cancellable=is_cancellable, percentage=0 if is_counted else None)
+    server.work_done_progress.begin(token, begin)
     try:
         async with asyncio.timeout(None) as limit:
             if is_cancellable:

@@ -11,6 +11,7 @@ from shader_lsp.ide.diagnostics.codes import UNNECESSARY
 from shader_lsp.ide.diagnostics.planned_diagnostics import settings_diagnostics
 from shader_lsp.lints import manual
 from shader_lsp.server.checks.stored_findings import StoredFindings
+from shader_lsp.server.contexts import StoppedError
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError, has_errors_in_cpp
 from shader_lsp.server.session import Session
@@ -124,6 +125,9 @@ class Publisher:
         start = Location(document.file, 0, 0)
         if isinstance(result, UnknownLanguageError):
             return [Diagnostic(codes.UNREADABLE_FILE.name, Severity.INFORMATION, str(result), start)]
+        if isinstance(result, StoppedError):
+            message = "the analysis was stopped, so this file is not checked; edit it to start again"
+            return [Diagnostic(codes.NOT_CHECKED.name, codes.NOT_CHECKED.severity, message, start)]
         problem = internal_error(result, NOWHERE)
         return [Diagnostic(problem.code.name, problem.code.severity, problem.message, start)]
 

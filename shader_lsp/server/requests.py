@@ -31,25 +31,38 @@ async def compute(session: Session, work: Callable[[], _T], *, is_repeatable: bo
 
 
 async def ask_at(
-    session: Session, params: AtPosition, feature: Callable[[Analysis, int], _T], *, in_host_headers: bool = True
+    session: Session,
+    params: AtPosition,
+    feature: Callable[[Analysis, int], _T],
+    *,
+    in_host_headers: bool = True,
+    may_preview: bool = False,
 ) -> _T | None:
-    """In a header that the host shares, None for the branches that the shader skips: they are C++."""
+    """In a header that the host shares, None for the branches that the shader skips: they are C++.
+
+    `may_preview` is for a feature that needs only the declarations of other files, and edits none.
+    """
+    uri = params.text_document.uri
 
     def at_offset(part: Document) -> _T | None:
         if part.is_host and not in_host_headers:
             return None
-        analysis = session.contexts.analysis(part)
+        analysis = (session.previews.parts_for(uri) if may_preview else session.parts).contexts.analysis(part)
         offset = session.positions.offset(analysis.file, params.position)
         if part.is_host and any(each.start <= offset <= each.end for each in inactive_ranges(analysis, analysis.file)):
             return None
         return feature(analysis, offset)
 
-    return await session.ask_part(params.text_document.uri, at_offset, params.position, needs_includer=in_host_headers)
+    return await session.ask_part(
+        uri, at_offset, params.position, needs_includer=in_host_headers, may_preview=may_preview
+    )
 
 
-async def ask_shader_at(session: Session, params: AtPosition, feature: Callable[[Analysis, int], _T]) -> _T | None:
+async def ask_shader_at(
+    session: Session, params: AtPosition, feature: Callable[[Analysis, int], _T], *, may_preview: bool = False
+) -> _T | None:
     """For a feature that, in a header that the host shares, is left to the server of that language."""
-    return await ask_at(session, params, feature, in_host_headers=False)
+    return await ask_at(session, params, feature, in_host_headers=False, may_preview=may_preview)
 
 
 async def units_reading(session: Session, paths: Iterable[str], naming: str = "") -> list[Analysis]:

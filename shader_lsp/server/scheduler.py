@@ -31,6 +31,7 @@ class _Task(NamedTuple):
     future: "Future[Any]"
     compute: Callable[[], object]
     patience: float  # seconds until it gives way
+    is_request: bool
 
     def run(self) -> None:
         if self.future.cancelled():
@@ -77,6 +78,14 @@ class Scheduler:
                 self._jobs.move_to_end(key, last=False)
                 self._was_edited = True
             self._changed.notify()
+
+    def retry_requests(self) -> None:
+        """Gives those that have become idle work another try, for when they may now be quick."""
+        with self._changed:
+            self._requests += [each for each in self._idle if each.is_request]
+            others = [each for each in self._idle if not each.is_request]
+            self._idle.clear()
+            self._idle += others
 
     def pause(self) -> None:
         """Call between pieces of work. Work that is put aside starts again later, and finds what it did cached."""
@@ -129,7 +138,7 @@ class Scheduler:
     def _enqueue(self, queue: deque[_Task], compute: Callable[[], _T], patience: float) -> "Future[_T]":
         future: Future[_T] = Future()
         with self._changed:
-            queue.append(_Task(future, compute, patience))
+            queue.append(_Task(future, compute, patience, queue is self._requests))
             self._changed.notify()
         return future
 

@@ -58,7 +58,7 @@ def build_server(session: Session | None = None) -> LanguageServer:
 
 
 def _load_detectors() -> None:
-    """Any first document needs them, and the editor takes a while to send one."""
+    """Any document needs them all."""
     for name in languages.NAMES:
         languages.detection_for(name)
     for name in dialects.NAMES:
@@ -67,9 +67,8 @@ def _load_detectors() -> None:
 
 def serve() -> NoReturn:
     """Takes over the process."""
-    session = Session()
-    server = build_server(session)
-    session.scheduler.when_idle(_load_detectors)
+    server = build_server()
+    _load_detectors()
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.freeze()  # what has been imported stays for good, so the collector need never walk it
     run_on_stdio(server, temp_documents.SHOWN_FILES.remove)

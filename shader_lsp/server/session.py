@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -11,11 +12,12 @@ from lsprotocol import types
 
 from shader_lsp.api.analyzed_file import AnalyzedFile
 from shader_lsp.semantics.analysis import Analysis
-from shader_lsp.server.contexts import Contexts
+from shader_lsp.server.contexts import Contexts, StoppedError
 from shader_lsp.server.conversions import Positions, is_file, linked_folders, path_of, spelt_path, uri_under
 from shader_lsp.server.documents import Document
 from shader_lsp.server.host_headers import NotIncludedError
 from shader_lsp.server.parts import Parts
+from shader_lsp.server.previews import Previews
 from shader_lsp.server.scheduler import Scheduler
 from shader_lsp.source.problems import Diagnostic
 from shader_lsp.source.text import LINE_BREAK, Location, SourceFile
@@ -50,8 +52,11 @@ class Session:
         self.workspace.indexes.patience = _INDEX_PATIENCE
         self.contexts = Contexts(self.workspace, self.scheduler.pause)
         self.parts = Parts(self.workspace, self.contexts)
+        self.previews = Previews(self.workspace, self.parts, self._show_preview)
         self.listeners: list[Listener] = []
         self.on_change: Callable[[], None] = lambda: None  # of a document or the settings
+        self.waiting_since: dict[str, float] = {}  # for the documents whose diagnostics are due
+        self.on_schedule: Callable[[], object] = lambda: None  # of an analysis, from either thread
         self.work_ahead: list[Callable[[str], None]] = []  # for each document, on the analysis thread, at a rest
         self.folders: dict[str, str] = {}  # the workspace's: by path, the editor's URI
         self._seen_folders: dict[str, str] = {}  # the same for the folders that documents were reached through
@@ -101,6 +106,7 @@ class Session:
             self.settings_documents[document.uri] = document
         else:
             self.documents[document.uri] = document
+            self.contexts.stopped.discard(document.uri)
             # After the messages that came with this one, so that a burst of edits is analysed once.
             asyncio.get_running_loop().call_soon(partial(self.schedule, document.uri, urgent=True))
             if len(self.documents) > 1:
@@ -112,6 +118,7 @@ class Session:
             return
         path = document.file.path
         self._saved.pop(uri, None)
+        self.contexts.stopped.discard(uri)
         if twin := self.document_at(path):
             self.workspace.files.buffers[path] = twin.file
         else:
@@ -119,6 +126,7 @@ class Session:
 
         def forget() -> None:
             self.parts.forget(uri)
+            self.previews.forget(uri)
             self.workspace.forget(path)
             if not is_settings_file(path):
                 self._announce(document, None)
@@ -152,7 +160,15 @@ class Session:
 
     def schedule(self, uri: str, *, urgent: bool = False) -> None:
         """Has the document analysed if need be, and the listeners told. Either thread may call it."""
+        self.waiting_since.setdefault(uri, time.monotonic())
         self.scheduler.schedule(uri, lambda: self._refresh(uri), urgent=urgent)
+        self.on_schedule()
+
+    def stop_analysis(self, uri: str) -> None:
+        """Until the document changes. The listeners are told so."""
+        if self.waiting_since.pop(uri, None) is not None:
+            self.contexts.stopped.add(uri)
+            self.schedule(uri, urgent=True)
 
     async def ask(self, uri: str, compute: Callable[[Analysis], _T], at: types.Position | None = None) -> _T | None:
         """Runs a feature on the document's newest analysis. None if it is not open, or in no language of ours."""
@@ -165,12 +181,19 @@ class Session:
         return await self.ask_part(uri, lambda part: compute(self.contexts.analyzed(part)), at)
 
     async def ask_part(
-        self, uri: str, compute: Callable[[Document], _T], at: types.Position | None, *, needs_includer: bool = True
+        self,
+        uri: str,
+        compute: Callable[[Document], _T],
+        at: types.Position | None,
+        *,
+        needs_includer: bool = True,
+        may_preview: bool = False,
     ) -> _T | None:
         """The first answer of the programs at the position. With no position, that of the one that is meant."""
 
         def run(document: Document) -> _T | None:
-            parts = self.parts.at(document, at, self.positions) if at else filter(None, [self.parts.meant(document)])
+            source = self.previews.parts_for(uri) if may_preview else self.parts
+            parts = source.at(document, at, self.positions) if at else filter(None, [source.meant(document)])
             answer = None
             for part in parts:
                 if answer := compute(part):
@@ -199,9 +222,10 @@ class Session:
             is_header = needs_includer and document.is_host and not self.parts.cut(document)
             for index in self.workspace.indexes.of_opened_folders() if is_header else ():
                 self.finish_index(index)  # only it can tell whether the file is ours
+            self.previews.prepare(document)
             try:
                 return compute(document)
-            except UnknownLanguageError:
+            except (UnknownLanguageError, StoppedError):
                 return None
 
         if document := self.documents.get(uri):
@@ -305,8 +329,11 @@ class Session:
     def include_folders(self, analysis: Analysis) -> tuple[str, ...]:
         """The configured ones, for an open document's analysis."""
         document = self.document_at(analysis.file.path)
-        parts = (each for each in (self.parts.of(document) if document else ()) if each.file.path == analysis.file.path)
-        return next((self.contexts.plan(each).settings.include_dirs for each in parts), ())
+        if document is None:
+            return ()
+        source = self.previews.parts_for(document.uri)
+        parts = (each for each in source.of(document) if each.file.path == analysis.file.path)
+        return next((source.contexts.plan(each).settings.include_dirs for each in parts), ())
 
     def review_plan(self, document: Document) -> bool:
         """Whether the document's context is no longer the one that the listeners were told of."""
@@ -343,10 +370,17 @@ class Session:
 
     def _refresh(self, uri: str) -> None:
         if document := self.documents.get(uri):
+            self.previews.prepare(document)
             try:
                 self._announce(document, self.parts.diagnostics(document))
             except Exception as failure:
                 self._announce(document, failure)
+            self.previews.end(uri)
+        self.waiting_since.pop(uri, None)
+
+    def _show_preview(self, document: Document, found: list[Diagnostic]) -> None:
+        self._announce(document, found)
+        self.scheduler.retry_requests()
 
     def _announce(self, document: Document, result: list[Diagnostic] | Exception | None) -> None:
         if self.contexts.has_plan_for(document.uri):

@@ -16,6 +16,7 @@ from shader_lsp.syntax.preprocessing.macros import Macro
 from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT, Preprocessor
 from shader_lsp.syntax.segments import Item, Segment
 
+_CODE_AHEAD = re.compile(r"[ \t]*+[\w#]").match
 _COMMENT_AHEAD = re.compile(r"[\s\ufeff]*+/[/*]").match
 
 
@@ -48,6 +49,8 @@ def read_comments(syntax: Syntax, environment: Environment[Macro], text: str, st
         return None
     end = start
     while end < len(text):
+        if _CODE_AHEAD(text, end):
+            break
         tokens, after = syntax.lexer.line(text, end, 0)
         if tokens:
             break

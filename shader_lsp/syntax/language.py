@@ -10,7 +10,7 @@ from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.item_splitter import ItemSplitter
 from shader_lsp.syntax.lexer import Lexer
-from shader_lsp.syntax.nodes import Token
+from shader_lsp.syntax.nodes import NUMBER, Token
 from shader_lsp.syntax.parsing.indentation import Lines
 from shader_lsp.syntax.parsing.parser import Parser
 from shader_lsp.syntax.parsing.tables import load_tables
@@ -28,6 +28,7 @@ class Syntax(PreprocessorHooks, ABC, Generic[State]):
     splitter: type[ItemSplitter] = ItemSplitter
     # It has casts, bodies without braces, and a colon that starts a clause. Otherwise a colon follows a name.
     is_c_like = True
+    has_prototypes = False  # a function may be declared with no body
     has_directives = False  # lines that start with `#`, though it has no C preprocessor
     holes: re.Pattern[str] | None = None  # a word with a part that a host fills in, by a search for that very text
     statement_frame = ""  # an empty function, in which edited statements are parsed; if a language has none, all are
@@ -58,6 +59,10 @@ class Syntax(PreprocessorHooks, ABC, Generic[State]):
         """Whether each statement of an item gets the same kinds in `statement_frame`, and did when it had `removed`."""
         return True
 
+    def needs_body(self, words: set[str]) -> bool:
+        """Whether a function's body with these words may give a hint, or change how later code is read."""
+        return True
+
     def warning_switches(self, directive: list[Token]) -> list[WarningSwitch]:
         """What one of a segment's `kept_directives` does to warnings. Asked only if `SWITCHED_CODES` is set."""
         return []
@@ -66,6 +71,8 @@ class Syntax(PreprocessorHooks, ABC, Generic[State]):
 @cache
 def predefine(lexer: Lexer, name: str, value: str) -> Macro:
     """Cached, so that units which predefine the same macro can share what was read under it."""
+    if name.isidentifier() and value == "1":  # as each of GLSL's many extensions is
+        return Macro(name, None, (Token(NUMBER, value, 0, 1),))
     head = lexer.tokens(name)
     parameters = tuple(token.text for token in head[2:-1:2]) if len(head) > 1 else None
     return Macro(head[0].text if head else name, parameters, tuple(lexer.tokens(value)))

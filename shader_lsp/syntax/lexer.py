@@ -16,6 +16,7 @@ _COMMENT_MARK = re.compile(r"/\*|\*/")
 _PADDING = re.compile(r"\0++\s*+\Z")  # some tools end a file with NULs
 # What may start a directive, or make a line end elsewhere than at its break.
 _NOTABLE = re.compile(r"[#\\\0*](?:(?<!\*)|(?<=/\*))")
+_EMPTY_LINES = re.compile(r"[\r\n]+")
 _WORDS_KEPT = 20_000
 _NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)
 _KINDS = {_NAME: NAME, _NUMBER: NUMBER}
@@ -99,6 +100,8 @@ class Lexer:
         plain = self._plain_line(text, position)
         if plain is None or not (code := plain[1]).isascii():
             return self._any_line(text, position, base)
+        if not code:
+            return [], plain.end()
         # Most lines are ASCII, with no string, block comment or continuation. This way is twice as fast.
         tokens, known, offset, new = [], self._known_words, position - base, object.__new__
         for word in self._plain_words(code):
@@ -109,6 +112,11 @@ class Lexer:
             token.spelled = None
             tokens.append(token)
         return tokens, plain.end()
+
+    @staticmethod
+    def skip_empty_lines(text: str, position: int) -> int:
+        found = _EMPTY_LINES.match(text, position)
+        return found.end() if found else position
 
     @staticmethod
     def skip_to_directive(text: str, position: int) -> int:

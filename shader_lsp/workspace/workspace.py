@@ -2,7 +2,9 @@
 
 import re
 from collections import OrderedDict, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from itertools import islice
 from pathlib import PurePath
@@ -13,6 +15,8 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.semantics.analyzer import Analyzer, Pause
 from shader_lsp.source import limits
 from shader_lsp.source.text import SourceFile
+from shader_lsp.syntax.language import Syntax
+from shader_lsp.syntax.segments import IncludeRequest, IncludeResolver
 from shader_lsp.syntax.translation_unit import NO_PRELUDES, Preludes, SegmentCache, Unit
 from shader_lsp.workspace.files.importers import importers_naming
 from shader_lsp.workspace.files.includes import Includes
@@ -34,6 +38,9 @@ _INCLUDERS_TRIED = 8  # an `#include` may be inactive, or find another file of t
 _RELEASED_KEPT = 8
 _NOTHING_GIVEN = Settings()
 
+# Gives the file to read in place of an included one. Only asked for a language that has prototypes.
+OnHeader = Callable[[Syntax, SourceFile], SourceFile]
+
 
 class Workspace:
     """`given` settings are those of the command line, or chosen for one document. They win over all others."""
@@ -48,6 +55,23 @@ class Workspace:
         self._segments = SegmentCache()
         self._released: deque[str] = deque()
         self._analyzers: OrderedDict[tuple[str, str], Analyzer] = OrderedDict()
+        self._on_header: OnHeader | None = None
+
+    def reading_headers_with(self, on_header: OnHeader) -> "Workspace":
+        """One with the same files and settings, and caches of its own."""
+        other = copy(self)
+        other._segments, other._released, other._analyzers = SegmentCache(), deque(), OrderedDict()
+        other._on_header = on_header
+        return other
+
+    @contextmanager
+    def watching_headers(self, on_header: OnHeader) -> Iterator[None]:
+        """`on_header` must give each file as it is, but may raise."""
+        self._on_header = on_header
+        try:
+            yield
+        finally:
+            self._on_header = None
 
     def analyze(self, file: SourceFile, given: Settings, editor_language: str | None = None) -> Analysis:
         """Plans and runs, from the files as they are now."""
@@ -208,7 +232,9 @@ class Workspace:
         if (root := file if file and file.path == plan.root else includes.root()) is None:
             return None
         analyzer = self._analyzer(plan)
-        analysis = analyzer.analyze(root, plan.options, includes.resolve, self.pause, _preludes(plan, root))
+        analysis = analyzer.analyze(
+            root, plan.options, self._resolver(plan, includes), self.pause, _preludes(plan, root)
+        )
         return replace(analysis, guessed_includes=includes.guesses).focused_on(plan.path)
 
     def forget(self, path: str) -> None:
@@ -227,8 +253,16 @@ class Workspace:
             self.forget(oldest)
 
     def _read(self, plan: Plan, root: SourceFile) -> Unit:
-        resolve = self.includes_for(plan).resolve
+        resolve = self._resolver(plan, self.includes_for(plan))
         return self._analyzer(plan).read(root, plan.options, resolve, self.pause, _preludes(plan, root))[0]
+
+    def _resolver(self, plan: Plan, includes: Includes) -> IncludeResolver:
+        def resolve(request: IncludeRequest, includer: SourceFile) -> SourceFile | None:
+            file = includes.resolve(request, includer)
+            return self._on_header(syntax, file) if file and self._on_header else file
+
+        syntax = languages.language_named(plan.options.language).syntax
+        return resolve if self._on_header and syntax.has_prototypes else includes.resolve
 
     def _analyzer(self, plan: Plan) -> Analyzer:
         key = plan.root, plan.options.language

@@ -39,12 +39,12 @@ class Served:
 
 
 @asynccontextmanager
-async def serving(folder):
+async def serving(folder, capabilities=None):
     served = Served(folder)
     others = asyncio.all_tasks()
     server = build_server(served.session)
     talk = asyncio.create_task(converse(server, served.reader, served.receive))
-    served.send({"id": 0, "method": "initialize", "params": {"capabilities": {}}})
+    served.send({"id": 0, "method": "initialize", "params": {"capabilities": capabilities or {}}})
     await served.sent.get()
     served.send({"method": "initialized", "params": {}})
     yield served

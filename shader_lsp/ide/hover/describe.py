@@ -104,7 +104,7 @@ def _symbol_parts(analysis: Analysis, reference: Reference, expression: tree.Exp
     else:
         parts += _value_parts(analysis, expression)
     if isinstance(symbol, Function) and not symbol.operation:
-        return parts + _cost_parts(analysis, symbol)
+        return parts if analysis.lacks_bodies else parts + _cost_parts(analysis, symbol)
     if isinstance(symbol, Member):
         return parts + member_parts(analysis, symbol, expression)
     struct = _struct_behind(analysis, symbol)

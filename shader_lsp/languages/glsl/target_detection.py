@@ -1,8 +1,10 @@
 """Detects code that only Vulkan allows, so that the target need not be configured."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from shader_lsp.languages.glsl.tables import builtins
+from shader_lsp.languages.glsl.tables.variables import variable_rows
 from shader_lsp.languages.glsl.tables.words import keywords, layout_qualifiers
 from shader_lsp.languages.glsl.types.names import TYPES
 from shader_lsp.semantics.model.options import Target
@@ -36,8 +38,18 @@ def _vulkan_role(word: str) -> str | None:
     return _vulkan_words().get(word)
 
 
+@cache
+def _telling_words() -> frozenset[str]:
+    """All that may have a role."""
+    return frozenset((*builtins.FUNCTIONS.names, *variable_rows(), *_vulkan_words()))
+
+
+def may_use_vulkan(words: Iterable[str]) -> bool:
+    return any(map(_vulkan_role, _telling_words().intersection(words)))
+
+
 def uses_vulkan(tokens: list[Token]) -> bool:
-    if not any(map(_vulkan_role, {token.text for token in tokens})):
+    if not may_use_vulkan([token.text for token in tokens]):
         return False
     in_layout = False
     for previous, token, following in zip([tokens[0], *tokens], tokens, tokens[1:], strict=False):

@@ -66,6 +66,9 @@ class Hlsl(Language[ItemState]):
         target = Target.VULKAN if VULKAN in unit.hints else Target.D3D
         return replace(options, target=target, switches=(*options.switches, (TARGET_IS_GUESSED, True)))
 
+    def may_need_bodies(self, given: Options, inferred: Options) -> bool:
+        return inferred.switch("hlsl_version") != given.switch("hlsl_version")  # a wave operation would rule out FXC
+
     def check(self, unit: Unit[ItemState], options: Options, run: CheckRun) -> Module:
         checked = run.check_all(unit.items, check_item)
         module = Module(checked)

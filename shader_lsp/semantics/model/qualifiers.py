@@ -1,8 +1,10 @@
 """What a declaration says of a variable or member besides its type."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
+
+from shader_lsp.source.immutable import immutable
 
 
 class Storage(Enum):
@@ -31,7 +33,7 @@ class Storage(Enum):
     __hash__ = object.__hash__  # Enum's own is written in Python
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Qualifiers:
     """All languages use GLSL's words in `flags` and `layout`, so that what follows the checker needs only one set.
 

@@ -11,6 +11,7 @@ from shader_lsp.semantics.layout import Rules
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.types import Member, Struct, Type
 from shader_lsp.semantics.model.values import Value
+from shader_lsp.source.immutable import immutable
 from shader_lsp.source.spans import Declaration, Span
 
 
@@ -34,7 +35,7 @@ class Variable:
     value: Value | None = None  # the default, for a specialized one
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class ExposedMember:
     """A member of a block with no instance name, which makes it a global name."""
 
@@ -43,7 +44,7 @@ class ExposedMember:
     member: Member
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class Alias:
     name: str
     type: Type
@@ -53,7 +54,7 @@ class Alias:
 IN = Qualifiers(Storage.IN_PARAMETER)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Parameter:
     name: str
     type: Type
@@ -65,7 +66,7 @@ class Parameter:
         return self.qualifiers.storage is not Storage.IN_PARAMETER
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Function(Declaration):
     """A signature. It compares by value, so an edit to a function's body leaves its callers' results standing."""
 
@@ -91,7 +92,7 @@ class OtherTarget(NamedTuple):
     rules: Rules | None  # None if no rule describes it, as when the driver decides
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class Block:
     """A struct as it lies in a buffer."""
 

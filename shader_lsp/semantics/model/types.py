@@ -6,11 +6,12 @@ Scalars, vectors and matrices are interned and structs are nominal, so `is` work
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from functools import cache
 
 from shader_lsp.semantics.model.qualifiers import NO_QUALIFIERS, Qualifiers
+from shader_lsp.source.immutable import immutable
 from shader_lsp.source.spans import Span
 
 
@@ -18,7 +19,7 @@ class Type:
     __slots__ = ()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class Special(Type):
     name: str
 
@@ -123,7 +124,7 @@ ABSTRACT_INT = scalar(Kind.INT, 64, "abstract")
 ABSTRACT_FLOAT = scalar(Kind.FLOAT, 64, "abstract")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Array(Type):
     """`length` is None until a size is known, or for good in a runtime array."""
 
@@ -133,7 +134,7 @@ class Array(Type):
     specialized_length: object = field(default=None, compare=False)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class Member:
     name: str
     type: Type
@@ -142,7 +143,7 @@ class Member:
     owner: str = ""  # the name of its struct or block
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class Struct(Type):
     name: str
     members: tuple[Member, ...]
@@ -178,7 +179,7 @@ class ImageUse(Enum):
     STORAGE = "storage"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Image(Type):
     use: ImageUse
     texel: Type  # the scalar that it yields; in HLSL, the element type as declared
@@ -191,12 +192,12 @@ class Image(Type):
     access: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Sampler(Type):
     compares: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Opaque(Type):
     """Any other handle or built-in object: an acceleration structure, a ray query, a structured buffer."""
 
@@ -206,19 +207,19 @@ class Opaque(Type):
     specialized: tuple[object, ...] = field(default=(), compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Atomic(Type):
     scalar: Scalar
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Pointer(Type):
     pointee: Type
     space: str
     access: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class BufferReference(Type):
     """The 64-bit address of a block. It holds only the name, since such a block may refer to itself."""
 

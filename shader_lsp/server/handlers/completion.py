@@ -53,7 +53,7 @@ def register(server: LanguageServer, session: Session) -> None:
         outer = await ask_outer_at(session, params, outer_completions)
         if outer and by_sign and not outer.follows_opener:
             return None
-        return outer or await ask_shader_at(session, params, complete)
+        return outer or await ask_shader_at(session, params, complete, may_preview=True)
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     async def on_completion(params: types.CompletionParams) -> object:
@@ -72,7 +72,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions(["(", ","], [")"]))
     async def on_signature_help(params: types.SignatureHelpParams) -> types.SignatureHelp | None:
-        found = await ask_shader_at(session, params, signature_help)
+        found = await ask_shader_at(session, params, signature_help, may_preview=True)
         return _signature_help(session, found) if found else None
 
 

@@ -34,7 +34,7 @@ def register(server: LanguageServer, session: Session) -> None:
         describe = partial(hover, shared=session.contexts.drift.shared_headers)
         # Together, as each would wait for its own turn while long work goes on.
         outer, inner = await asyncio.gather(
-            ask_outer_at(session, params, _explained), ask_at(session, params, describe)
+            ask_outer_at(session, params, _explained), ask_at(session, params, describe, may_preview=True)
         )
         if (found := outer or inner) is None:
             return None

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment, Key
+from shader_lsp.source.immutable import immutable
 from shader_lsp.source.phrases import counted
 from shader_lsp.source.problems import Note, Reporter
 from shader_lsp.source.spans import Anchor, Span
@@ -20,7 +20,7 @@ VARIADIC = "__VA_ARGS__"
 NOWHERE = Span(Anchor(), 0, 0)  # where predefined macros are spelled
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class Macro:
     name: str
     parameters: tuple[str, ...] | None

@@ -160,6 +160,7 @@ class Preprocessor(Reporter):
                 if line:
                     self._lines_read += 1
                     return line
+                source.position = self._lexer.skip_empty_lines(text, source.position)
             elif self._includers:
                 self.problems += source.state.unclosed()
                 self._input, self._inactive_from = self._includers.pop(), None

@@ -1,7 +1,6 @@
 """Bit-fields. In the IR, those that share a word are one member, so a struct may have fewer parts than its source."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
@@ -11,9 +10,10 @@ from shader_lsp.backend.ir.model import Value
 from shader_lsp.backend.ir.shapes import part_type, scalar_of
 from shader_lsp.semantics.model import types, values
 from shader_lsp.semantics.model.types import BOOL, UINT, Kind, Member, Struct, Type
+from shader_lsp.source.immutable import immutable
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class _Word(Member):
     fields: tuple[Member, ...] = ()
 

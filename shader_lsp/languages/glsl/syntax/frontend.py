@@ -3,7 +3,7 @@
 from shader_lsp.languages.glsl.syntax import directives, token_kinds
 from shader_lsp.languages.glsl.syntax.foreign_syntax import translated
 from shader_lsp.languages.glsl.syntax.lexer import LEXER
-from shader_lsp.languages.glsl.target_detection import VULKAN, uses_vulkan
+from shader_lsp.languages.glsl.target_detection import VULKAN, may_use_vulkan, uses_vulkan
 from shader_lsp.languages.glsl.version import LanguageVersion
 from shader_lsp.source import codes
 from shader_lsp.source.environment import Environment
@@ -21,6 +21,7 @@ class GlslSyntax(Syntax[LanguageVersion]):
     keywords = token_kinds.keyword_kinds()
     lexer = LEXER
     statement_frame = "void f() {}"
+    has_prototypes = True
 
     def classify(self, tokens: list[Token], environment: Environment[Macro], reporter: Reporter) -> list[Token]:
         token_kinds.classify(tokens, directives.current_version(environment))
@@ -35,6 +36,9 @@ class GlslSyntax(Syntax[LanguageVersion]):
         item.state = directives.current_version(environment)
         if uses_vulkan(item.tokens):
             item.hints = frozenset([VULKAN])
+
+    def needs_body(self, words: set[str]) -> bool:
+        return may_use_vulkan(words)
 
     def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
         if name.text == "version":

@@ -1,10 +1,8 @@
 """Which built-in functions, variables and types a piece of GLSL can see. A stage or target of None admits any."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import groupby
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -77,12 +75,14 @@ def _available_overloads(
     has_derivatives = version.since(None, None, *_DERIVATIVE_EXTENSIONS.get(stage, ()))
     found: dict[object, Function] = {}
     find_type = finders(version, None, target).type
-    for tags, functions in groupby(FUNCTIONS.overloads(name), attrgetter("tags")):
+
+    def admits(tags: Mapping[str, str]) -> bool:
         acting_stage = Stage.FRAGMENT if has_derivatives and "derivatives" in tags else stage
-        if _gate_of_tags(tuple(tags.items())).admits(version, acting_stage, target):
-            for function in functions:
-                if not _missing_type(function, find_type):
-                    found.setdefault(function.key, function)
+        return _gate_of_tags(tuple(tags.items())).admits(version, acting_stage, target)
+
+    for function in FUNCTIONS.overloads_where(name, admits):
+        if not _missing_type(function, find_type):
+            found.setdefault(function.key, function)
     free = [name for extension, names in _FREED_PARAMETERS.items() if extension in version.extensions for name in names]
     if free:
         return tuple(_with_free(function, free) for function in found.values())

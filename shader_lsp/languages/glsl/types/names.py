@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -22,6 +21,7 @@ from shader_lsp.semantics.model.types import (
     matrix,
     vector,
 )
+from shader_lsp.source.immutable import immutable
 
 # Each scalar's name, and the prefix of its vectors and matrices. The first spelling of a type is the one we show.
 _SCALARS = [
@@ -56,7 +56,7 @@ PARAMETERIZED = frozenset((*MATRIX_TYPES, "vector", "coopvecNV", "tensorARM", "t
 VALUE_TYPES = (*MATRIX_TYPES, "tensorLayoutNV", "tensorViewNV")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class SpecializedType(Opaque):
     """One with sizes that the host can override. Two constants make two types, though their defaults are equal."""
 
@@ -122,12 +122,20 @@ NAME_OF: dict[Type, str] = {type_: name for name, type_ in reversed(TYPES.items(
 
 
 @cache
-def _patterns() -> list[tuple[re.Pattern[str], str]]:
-    rows = (line.partition(" ") for line, _ in table_lines(Path(__file__).parents[1] / "tables" / "types.txt"))
-    return [(re.compile(pattern), tags) for pattern, _, tags in rows]
+def _gate_rows() -> list[tuple[str, str, str]]:
+    """A pattern, a space and tags."""
+    return [line.partition(" ") for line, _ in table_lines(Path(__file__).parents[1] / "tables" / "types.txt")]
+
+
+_compiled = cache(re.compile)  # one by one, as the usual types need only the first few
+
+
+@cache
+def _gate(tags: str) -> Gate:
+    return Gate.of(parse_tags(tags))
 
 
 @cache
 def gate_of_type(name: str) -> Gate:
     """`name` is one of TYPES."""
-    return Gate.of(parse_tags(next(tags for pattern, tags in _patterns() if pattern.fullmatch(name))))
+    return _gate(next(tags for pattern, _, tags in _gate_rows() if _compiled(pattern).fullmatch(name)))

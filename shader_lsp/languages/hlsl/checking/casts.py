@@ -23,6 +23,7 @@ from shader_lsp.semantics.model.types import (
     Array,
     Matrix,
     Numeric,
+    Scalar,
     Struct,
     Type,
     Vector,
@@ -159,7 +160,20 @@ def _from_list(context: Context, entry: Expression | _List, target: Type) -> Exp
     return _filled(context, entry, target, values, codes.INVALID_INITIALIZER)
 
 
+def _components_in(values: list[Expression]) -> int | None:
+    """None unless all are scalars or vectors."""
+    total = 0
+    for value in values:
+        if not isinstance(value.type, (Scalar, Vector)):
+            return None
+        total += value.type.components
+    return total
+
+
 def _filled(context: Context, where: Extent, target: Type, values: list[Expression], code: Code) -> Expression:
+    if type(target) is Vector and _components_in(values) == target.components:  # the usual constructor
+        values = [to_scalar(context, value, target.scalar) for value in values]
+        return context.folded(tree.Construct(where.start, where.end, target, values))
     values = [contents(value) if not contains(target, is_opaque) else value for value in values]
     for value in values:
         fits = contains(target, _is_handle) if _is_handle(value.type) else value.type is not VOID

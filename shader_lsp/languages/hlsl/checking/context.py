@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from itertools import chain
+from operator import attrgetter
 from typing import TypeVar
 
 from shader_lsp.languages.hlsl.checking.summary import Summary
@@ -48,6 +49,8 @@ _USING = Key[tuple[tuple[str, str], ...]]("using")
 _HIDDEN = Key[Meaning]("hidden")  # of a struct or enum whose name a variable of the same scope has taken
 _HOMES = Key[tuple[str, ...]]("homes")  # of a name, where names are loose: the namespaces that declare it
 _NOTES_KEPT = 8
+_LISTS_OF = attrgetter(*(each.name for each in fields(Summary) if each.default_factory is list))
+_TYPES = Struct, Alias, Template
 
 
 @dataclass(slots=True)
@@ -71,6 +74,8 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
         self.version = version_of(self.options)
         self.has_loose_names = bool(self.version.compiler and self.version.compiler.has_loose_names)
         opened = self.state(NAMESPACES)
+        environment.note_reads([_USING.name])  # for `_is_flat`
+        self._has_local_using = False
         self.namespace: str = opened[-1][0] if opened else ""
         self.owner: Record | None = None  # the struct whose members or methods are being checked
         self.body = Body()
@@ -107,9 +112,7 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
         body, summary = self.body, self.summary
         if body.dispatches_mesh:  # a second such call would not show
             return object()
-        lists = (getattr(summary, each.name) for each in fields(summary))
-        sizes = [len(each) for each in (body.overruns, body.inner_changes, *lists) if isinstance(each, Sized)]
-        return sizes, self.instances_made
+        return len(body.overruns), len(body.inner_changes), *map(len, _LISTS_OF(summary)), self.instances_made
 
     def state(self, key: Key[tuple[_T, ...]]) -> tuple[_T, ...]:
         """A tuple in the environment; empty if it is not there."""
@@ -180,11 +183,24 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
         return found
 
     def lookup(self, name: str) -> Meaning | None:
-        return next(self.meanings(name), None)
+        for scope in reversed(self.scopes):
+            if name in scope:
+                return scope[name]
+        if not self._is_flat():
+            return next(self.meanings(name), None)
+        self.environment.reads.add(name)
+        return self.environment.table.get(name)
+
+    def _is_flat(self) -> bool:
+        """Whether a name that no scope has can only be a plain global. Most code has no namespaces."""
+        is_using = self._has_local_using or _USING.name in self.environment.table
+        return not (self.namespace or is_using or self.has_loose_names)
 
     def lookup_type(self, name: str) -> Meaning | None:
         """Passes over variables and functions, as in `Light Light;`."""
-        found = next((each for each in self.meanings(name) if isinstance(each, Struct | Alias | Template)), None)
+        found = self.lookup(name)
+        if found is not None and not isinstance(found, _TYPES):
+            found = next((each for each in self.meanings(name) if isinstance(each, _TYPES)), None)
         return found or (None if name in builtins.type_names() else self.hidden(name))
 
     def hidden(self, name: str) -> Meaning | None:
@@ -192,7 +208,7 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
         return self.lookup(_HIDDEN.of(name).name)
 
     def lookup_innermost(self, name: str) -> Meaning | None:
-        return super().lookup_innermost(name if self.scopes else self.namespace + name)
+        return self.scopes[-1].get(name) if self.scopes else self.environment.get(self.namespace + name)
 
     def bind(self, name: str, meaning: Meaning) -> None:
         super().bind(name if self.scopes else self.namespace + name, meaning)
@@ -217,7 +233,8 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
 
         Where names are loose, anything may take that of a namespace, and a function that of a variable.
         """
-        earlier = self.lookup_innermost(name)
+        if (earlier := self.lookup_innermost(name)) is None:
+            return
         if self.has_loose_names and isinstance(earlier, Namespace):
             self.bind(f"{name}::", earlier)
             self.unbind(name)
@@ -234,6 +251,7 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
             self.append_state(_USING, (self.namespace, prefix))
         elif isinstance(used := self.scopes[-1].setdefault(_USING.name, UsedNamespaces()), UsedNamespaces):
             used.prefixes.append(prefix)
+            self._has_local_using = True
             if self.log:
                 self.log.turn_off()
 
@@ -315,6 +333,7 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
         outer, inner = self.result, CheckedItem[Summary](place.item)
         note = Note(f"in '{what}', which is used here", self.span(use))
         with self.changed(
+            _has_local_using=True,  # its scopes may hold one
             item=place.item,
             anchor=place.item.anchor,
             namespace=place.namespace,

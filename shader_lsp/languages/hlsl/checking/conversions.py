@@ -9,7 +9,6 @@ from shader_lsp.languages.hlsl.types.promotion import conversion_cost
 from shader_lsp.languages.hlsl.types.traits import DEFAULTS
 from shader_lsp.languages.hlsl.warnings.conversions import check_constant, check_narrowing
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import (
     ABSTRACT_INT,
@@ -42,7 +41,7 @@ def to_scalar(context: Context, value: Expression, scalar: Scalar, *, implicit: 
         exact = context.arithmetic.convert(source.scalar, scalar, number(value.value))
         if exact != value.value and scalar.is_integer:
             check_constant(context, value, scalar, exact)
-        return tree.Literal(value.start, value.end, scalar, phase=Phase.CONSTANT, value=exact)
+        return tree.literal(value, scalar, exact)
     if value in context.literal_choices and source.scalar.is_float and scalar.is_float and scalar not in DEFAULTS:
         return _retyped(context, value, scalar)
     result = context.folded(tree.Convert(value.start, value.end, source.with_scalar(scalar), value, implicit))

@@ -18,7 +18,7 @@ from shader_lsp.languages.hlsl.warnings import precedence
 from shader_lsp.semantics import c_rules
 from shader_lsp.semantics.layout import layout_of
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.symbols import Phase, Variable
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import STRING, UINT, VOID, Struct, Type, contains, is_error, is_opaque
 from shader_lsp.source import codes
@@ -31,6 +31,8 @@ def check_expression(context: Context, node: Node) -> Expression:
 
 
 def _path(context: Context, node: Node) -> Expression:
+    if node.kind == NAME and type(meaning := context.lookup(node.text)) is Variable:  # most are, and need no more
+        return access.use_variable(context, node, node, meaning)
     return name_resolution.as_value(context, node, name_resolution.resolve(context, node))
 
 
@@ -47,7 +49,7 @@ def _number(context: Context, node: Node) -> Expression:
             node,
             f"this is too large for {context.quoted(literal[0])}, and becomes infinity",
         )
-    return tree.Literal(node.start, node.end, literal[0], phase=Phase.CONSTANT, value=literal[1])
+    return tree.literal(node, *literal)
 
 
 def _strings(context: Context, node: Node) -> Expression:

@@ -28,6 +28,8 @@ from shader_lsp.source.environment import Environment
 from shader_lsp.syntax.nodes import SKIPPED, Node
 from shader_lsp.syntax.segments import Item
 
+_NOTHING = Summary()
+
 
 class _ItemChecker(Context):
     expression = check_expression
@@ -63,7 +65,7 @@ def check_item(item: Item[ItemState], environment: Environment[Meaning]) -> Chec
         recurses = any(recursion_problems(call_graph([context.result]), summary.early_calls))
         summary.early_calls = [each for each in summary.early_calls if recurses or definition_of(context, each) is None]
     checked = context.finish()
-    checked.summary = None if summary == Summary() else summary
+    checked.summary = None if summary == _NOTHING else summary
     return checked
 
 

@@ -1,6 +1,6 @@
 """What a name stands for, with its `::` and its template arguments."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking import access
@@ -36,7 +36,8 @@ PATHS = frozenset((NAME, "qualified", "rooted", "instance", "unsigned"))
 _VULKAN = Namespace(builtins.VULKAN_NAMESPACE)
 
 
-class Resolved(NamedTuple):
+@dataclass(slots=True)
+class Resolved:
     """`meaning` is None if the user has declared nothing of the name, and `ERROR` if there is no more to say."""
 
     name: Node
@@ -104,7 +105,7 @@ def holder_of(context: Context, node: Node) -> Namespace | Record | Enumeration 
     else:
         found = resolve(context, node, wants_type=True)
     if context.has_loose_names and isinstance(found.holder, Namespace):
-        found = found._replace(meaning=context.find_in(found.holder.prefix, f"{found.name.text}::") or found.meaning)
+        found = replace(found, meaning=context.find_in(found.holder.prefix, f"{found.name.text}::") or found.meaning)
     if isinstance(found.meaning, Namespace):
         return found.meaning
     type_ = as_type(context, found)
@@ -140,7 +141,7 @@ def _instance(context: Context, node: Node, *, wants_type: bool) -> Resolved:
         meaning = next((each for each in context.meanings(base.text) if isinstance(each, Template)), meaning)
     is_builtin = meaning is None and builtin_templates.is_template(found.builtin, context.version)
     if not is_builtin and (meaning is None or isinstance(meaning, tuple)):
-        return found._replace(arguments=arguments)
+        return replace(found, arguments=arguments)
     if isinstance(meaning, Template) and _involves_template_parameter(meaning):
         message = f"'{found.name.text}' takes a template, so what is built on it is not checked"
         context.report(codes.NOT_CHECKED, found.name, message)
@@ -182,17 +183,19 @@ def as_type(context: Context, found: Resolved) -> Type | None:
     """None if it is not one."""
     name, meaning = found.name, found.meaning
     if meaning is None and found.arguments is None:
-        meaning = builtins.plain_type(found.builtin, context.version)
-        if meaning is None and builtin_templates.is_template(found.builtin, context.version):
+        if plain := builtins.plain_type(found.builtin, context.version):
+            context.add_reference(name, plain)
+            return plain
+        if builtin_templates.is_template(found.builtin, context.version):
             meaning = builtin_templates.instance(context, name, found.builtin, [], [])
-        elif meaning is None and (row := builtins.object_row(found.builtin, context.version)):
+        elif row := builtins.object_row(found.builtin, context.version):
             meaning = objects.object_type(row)
     if isinstance(meaning, Template) and all(each.default is not ABSENT for each in meaning.parameters):
         meaning = context.instance(meaning, [], name)
     if isinstance(meaning, Template):
         context.report(hlsl_codes.INVALID_TEMPLATE, name, f"'{name.text}' is a template, and needs its '<...>'")
         return ERROR
-    if not isinstance(meaning, Type | Alias):
+    if not isinstance(meaning, (Type, Alias)):
         return None
     if meaning is not ERROR and name.text != DECLTYPE:
         context.add_reference(name, meaning)

@@ -108,6 +108,8 @@ def check_register(context: Context, annotations: Annotations, type_: Type, lett
 
 def refuse(context: Context, annotations: Annotations, what: str, *allowed: str) -> None:
     """Reports the annotations that `what` cannot have."""
+    if annotations.semantic is annotations.register is annotations.packoffset is annotations.width is ABSENT:
+        return
     for word, code in (("semantic", hlsl_codes.INVALID_SEMANTIC), ("register", None), ("packoffset", None)):
         node = getattr(annotations, word)
         if node is not ABSENT and node.end > node.start and word not in allowed:

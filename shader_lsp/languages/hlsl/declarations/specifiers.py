@@ -1,6 +1,9 @@
 """The part of a declaration before its names: attributes, qualifiers and a type."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
 from shader_lsp.languages.hlsl.checking import name_resolution
@@ -16,7 +19,7 @@ from shader_lsp.languages.hlsl.types.printer import FLAGS
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import Alias, ExposedMember, Variable
-from shader_lsp.semantics.model.types import ERROR, Matrix, Member, Numeric, Type, innermost, is_error, is_opaque
+from shader_lsp.semantics.model.types import ERROR, Array, Matrix, Member, Numeric, Type, innermost, is_error, is_opaque
 from shader_lsp.source import codes
 from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 
@@ -37,6 +40,7 @@ _ALLOWED_BY_FXC = {
     "a member": ("in", "out", "inout", "uniform"),
     "a function": ("shared",),
 }
+_CHILDREN = attrgetter("children")
 _OLD_SYSTEM_VALUES = {"VPOS": "FragCoord", "VFACE": "FrontFacing"}
 _EXCLUSIVE = (
     ("row_major", "column_major"),
@@ -67,7 +71,7 @@ class Specified:
 
 def read_modifiers(context: Context, *lists: Node) -> Specified:
     result = Specified()
-    for node in (child for each in lists for child in each.children):
+    for node in chain.from_iterable(map(_CHILDREN, lists)):
         if node.kind != "attribute":
             if node.text in result.words:
                 code = codes.INVALID_QUALIFIER if node.text in keywords.DIRECTIONS else hlsl_codes.IGNORED_QUALIFIER
@@ -86,9 +90,9 @@ def read_modifiers(context: Context, *lists: Node) -> Specified:
 
 
 def read_specifier(context: Context, node: Node) -> Specified:
-    type_node = node.type
-    result = read_modifiers(context, node.modifiers, node.trailing)
-    for word in node.trailing.children:
+    type_node, modifiers, trailing = node.type, node.modifiers, node.trailing
+    result = read_modifiers(context, modifiers, trailing) if modifiers.children or trailing.children else Specified()
+    for word in trailing.children:
         if word.text not in ("const", "volatile", "static", "typedef", "inline", "extern"):
             context.report(codes.INVALID_QUALIFIER, word, f"'{word.text}' must come before the type")
     is_parameter = False
@@ -126,7 +130,7 @@ def read_variable_specifier(context: Context, node: Node) -> Specified:
     name = node.type
     hider = context.lookup(name.text) if name.kind == NAME and not context.instance_depth else None
     specified = read_specifier(context, node)
-    if isinstance(hider, Variable | Member | ExposedMember) and specified.type is not ERROR:
+    if hider and isinstance(hider, Variable | Member | ExposedMember) and specified.type is not ERROR:
         message = f"the type '{name.text}' is hidden here by a variable of that name"
         context.report(codes.UNKNOWN_TYPE, name, message, *declared_here(hider))
     return specified
@@ -165,6 +169,8 @@ def check_place(context: Context, specified: Specified, what: str) -> None:
     if specified.attributes:
         is_static = "static" in specified.words and what in (LOCAL, MEMBER)
         check_attribute_places(context, specified.attributes, GLOBAL if is_static else what)
+    if not specified.words:
+        return
     tolerated = _ALLOWED_BY_FXC.get(what, ()) if context.version.compiler else ()
     for text, word in specified.words.items():
         if text not in keywords.TYPE_QUALIFIERS and text not in _ALLOWED[what] and text not in tolerated:
@@ -181,8 +187,17 @@ def with_dimensions(context: Context, element: Type, dimensions: Node) -> Type:
     return array_of(context, element, sizes)
 
 
+@lru_cache(maxsize=256)
+def _plain(storage: Storage, *words: str) -> Qualifiers:
+    """Most declarations have a word or two at most, and share these."""
+    return Qualifiers(storage, "", frozenset(FLAGS[word] for word in words if word in FLAGS))
+
+
 def qualifiers_of(context: Context, specified: Specified, annotations: Annotations, storage: Storage) -> Qualifiers:
-    flags = frozenset(FLAGS[word] for word in specified.words if word in FLAGS)
+    is_annotated = annotations.layout or annotations.semantic.text or specified.attributes or specified.written
+    if not (is_annotated or "uniform" in specified.words or isinstance(specified.type, (Matrix, Array))):
+        return _plain(storage, *specified.words)
+    flags = _plain(storage, *specified.words).flags
     if context.version.compiler and "uniform" in specified.words and storage is Storage.IN_PARAMETER:
         flags |= {"uniform"}
     layout, semantic, builtin = dict(annotations.layout), annotations.semantic.text, ""

@@ -1,19 +1,20 @@
 """Overloads whose parameters have the same types: they differ in direction, or in where they say `min16`."""
 
 import re
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 
 from shader_lsp.languages.hlsl.checking.context import Context
 from shader_lsp.languages.hlsl.declarations.signatures import parameter_nodes
 from shader_lsp.languages.hlsl.types.entities import Instance, Meaning, explicit_parameters
 from shader_lsp.semantics.model.symbols import Function
 from shader_lsp.semantics.model.types import is_error
+from shader_lsp.source.immutable import immutable
 from shader_lsp.syntax.nodes import Node
 
 _MINIMUM = re.compile(r"min1[026](?:float|u?int)")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Twin(Function):
     """Each such overload but the first. It has a key of its own."""
 
@@ -25,7 +26,7 @@ class Twin(Function):
     __hash__ = Function.__hash__
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class TwinInstance(Instance):
     """Instances are made in any order and cannot be numbered, so the key says what may tell them apart."""
 

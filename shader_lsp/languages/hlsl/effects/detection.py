@@ -28,6 +28,8 @@ _MODERN_CALLS = frozenset(
 _MODERN_NAMES = frozenset(("template", "RayQuery", "ResourceDescriptorHeap", "RaytracingAccelerationStructure"))
 _TECHNIQUES = frozenset(("technique", "Technique", "TECHNIQUE", "technique10", "technique11", "fxgroup"))
 _TELLING = _SAMPLERS | _READS | _COLORS | _MODERN_CALLS | _MODERN_NAMES | _TECHNIQUES | {"vk", "sampler_state"}
+# Those that can make code that seems to be for DXC and D3D anything else.
+UPSETTING_WORDS = _SAMPLERS | _READS | _TECHNIQUES | {"vk", "sampler_state"}
 _EFFECT_FILE = re.compile(r"\.fxh?$", re.IGNORECASE)
 
 

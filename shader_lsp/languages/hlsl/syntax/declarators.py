@@ -1,5 +1,7 @@
 """Drops the parentheses around a declared name, as in `float (x) = 1;`, which a grammar would take for a call."""
 
+from operator import attrgetter
+
 from shader_lsp.languages.hlsl.syntax.disambiguation import is_type_name
 from shader_lsp.languages.hlsl.syntax.keywords import CLOSE, NAMELESS, OPEN, QUALIFIER
 from shader_lsp.languages.hlsl.types.names import basic_types
@@ -7,6 +9,7 @@ from shader_lsp.source.environment import Environment
 from shader_lsp.syntax.nodes import NAME, Token
 from shader_lsp.syntax.preprocessing.macros import Macro
 
+_KIND = attrgetter("kind")
 _FOLLOWERS = frozenset(";=,[:()")
 _TYPE_ENDS = (NAME, CLOSE)
 _LOOK_BACK = 64  # tokens; keeps a long list of constructors linear
@@ -31,13 +34,14 @@ def with_nameless_marked(tokens: list[Token], environment: Environment[Macro]) -
     """Marks the `float;` that declares nothing. In a function's body it parses as it is, so the search ends there."""
     marked, start = [], 0
     for index, token in enumerate(tokens):
+        if token.kind not in (";", "{"):
+            continue
         if token.kind == "{" and any(each.kind == ")" for each in tokens[max(index - 3, start) : index]):
             break
         if token.kind == ";" and index > start and tokens[index - 1].kind == NAME:
-            is_alone = all(each.kind == QUALIFIER for each in tokens[start : index - 1])
+            is_alone = set(map(_KIND, tokens[start : index - 1])) <= {QUALIFIER}
             marked += [index] if is_alone and is_type_name(tokens[index - 1].text, environment) else []
-        if token.kind in (";", "{"):
-            start = index + 1
+        start = index + 1
     for index in reversed(marked):
         end = tokens[index - 1].end
         tokens.insert(index, Token(NAMELESS, "", end, end, tokens[index - 1].spelled))

@@ -33,6 +33,7 @@ _OF_TYPE, _OF_FUNCTION, _OF_METHOD, _UNKNOWN, _HIDDEN = "type", "function", "met
 _FOLLOWERS = {_OF_FUNCTION: ("(", ")"), _OF_METHOD: ("(",), _UNKNOWN: (NAME,), _HIDDEN: (NAME, "(", "::")}
 _TEMPLATE_FUNCTIONS = frozenset(("Load", "Store", "RawBufferLoad", "RawBufferStore"))
 _ANGLE_EVENTS = frozenset(("<", ">", ">>", "(", ")", "[", "]", ";", "{", "}", "&&", "||", "?", "="))
+_TYPE_EVENTS = frozenset(("{", "[", OPEN, "}", "]", CLOSE, RECORD, "enum", "using", "typename"))
 _AFTER_VARIABLE = frozenset(";=,):[")
 _STATEMENT_STARTS = frozenset((";", "{", "}", QUALIFIER))
 _NEVER_BEFORE_CAST = frozenset((NAME, CLOSE, "if", "while", "for", "switch", "sizeof", "_Static_assert"))
@@ -194,6 +195,9 @@ def record_types(tokens: list[Token], environment: Environment[Macro]) -> set[st
     typedef_depth, depth, previous = None, 0, ""
     for token, following in pairwise(tokens):
         kind = token.kind
+        if typedef_depth is None and kind not in _TYPE_EVENTS and token.text != "typedef":
+            previous = kind
+            continue
         depth += (kind in ("{", "[", OPEN)) - (kind in ("}", "]", CLOSE))
         if token.text == "typedef" or (kind == ";" and depth == typedef_depth):
             typedef_depth = None if kind == ";" else depth
@@ -221,8 +225,8 @@ def mark_decltypes(tokens: list[Token]) -> None:
 
 def mark_casts(tokens: list[Token], environment: Environment[Macro], parameters: set[str]) -> None:
     variables = _Variables(tokens)
-    for index in range(1, len(tokens) - 3):
-        if tokens[index].kind != "(" or tokens[index - 1].kind in _NEVER_BEFORE_CAST:
+    for index in [index for index, token in enumerate(tokens[:-3]) if token.kind == "("]:
+        if not index or tokens[index - 1].kind in _NEVER_BEFORE_CAST:
             continue
         name, closer = _type_shape(tokens, index + 1)
         if closer + 1 >= len(tokens) or tokens[closer].kind != ")" or name is None:

@@ -1,6 +1,7 @@
 """Marks the syntax of effects: for FXC so that it can be parsed, and for DXC so that the parser passes over it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
@@ -19,6 +20,7 @@ _AFTER_NAME = frozenset("[:<{=")
 _MARKS = frozenset(
     (keywords.ANNOTATIONS, keywords.STATES, keywords.COMPILE, keywords.ASSEMBLY, keywords.TECHNIQUE, keywords.GROUP)
 )
+_BEFORE_NAME = frozenset((NAME, CLOSE, BUFFER))
 _ANNOTATION, _STATE_BLOCK = "an annotation", "a state block"
 
 
@@ -122,14 +124,17 @@ def _sizes_group(tokens: list[Token], index: int) -> bool:
 
 
 def _stretches(tokens: list[Token]) -> Iterator[_Stretch]:
-    for index in range(1, len(tokens) - 1):
-        token, before = tokens[index], tokens[index - 1]
-        if before.kind == NAME and is_technique(before.text) and (index == 1 or tokens[index - 2].kind in (";", "}")):
+    for index, (before, token) in enumerate(pairwise(tokens[:-1]), 1):
+        if before.kind not in _BEFORE_NAME:
+            continue
+        if before.kind == NAME and (index == 1 or tokens[index - 2].kind in (";", "}")) and is_technique(before.text):
             brace = next((at for at in range(index, len(tokens)) if tokens[at].kind == "{"), None)
             if brace is not None:
                 yield _Stretch("a technique", index - 1, _after_group(tokens, brace))
-        elif token.kind == NAME and before.kind in (NAME, CLOSE, BUFFER):
+        elif token.kind == NAME:
             after = tokens[index + 1].kind
+            if after == "=" and not _is_state_word(tokens, index + 2):
+                continue
             if after in _AFTER_NAME or after == keywords.ANNOTATIONS:
                 is_block = after in ("{", ":") and any(respellings(before, KINDS))  # after `stuct`
                 yield from _of_declarator(tokens, index + 1, has_state=before.kind != BUFFER and not is_block)

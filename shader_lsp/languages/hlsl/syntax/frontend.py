@@ -3,7 +3,7 @@
 from operator import attrgetter
 
 from shader_lsp.languages.hlsl import codes as hlsl_codes
-from shader_lsp.languages.hlsl.effects.detection import hints_of
+from shader_lsp.languages.hlsl.effects.detection import UPSETTING_WORDS, hints_of
 from shader_lsp.languages.hlsl.syntax import declarators, disambiguation, keywords, pragmas, warning_pragmas
 from shader_lsp.languages.hlsl.syntax.effects import (
     ASSIGNS_LISTS,
@@ -20,7 +20,7 @@ from shader_lsp.source.environment import Environment
 from shader_lsp.source.problems import Reporter
 from shader_lsp.syntax.language import Syntax
 from shader_lsp.syntax.nodes import NAME, NUMBER, Token, spell
-from shader_lsp.syntax.preprocessing.macros import Macro
+from shader_lsp.syntax.preprocessing.macros import COUNTER, PRAGMA, Macro
 from shader_lsp.syntax.preprocessing.preprocessor import Preprocessor
 from shader_lsp.syntax.preprocessing.warning_switches import WarningSwitch
 from shader_lsp.syntax.segments import Item
@@ -29,6 +29,7 @@ _TEXT = attrgetter("text")
 _SPECIAL = keywords.QUALIFIERS | {*keywords.KINDS, "unsigned", "operator"}
 _BEFORE_TYPES = frozenset(("(", ",", "unsigned", keywords.QUALIFIER))
 _DECLARING_TYPES = frozenset(("struct", "class", "interface", "enum", "using", "typedef", "typename"))
+_LASTING = UPSETTING_WORDS | _DECLARING_TYPES | {COUNTER, PRAGMA, "DispatchMesh"}  # the last tells the stage
 
 
 class HlslSyntax(Syntax[ItemState]):
@@ -36,6 +37,7 @@ class HlslSyntax(Syntax[ItemState]):
     keywords = dict.fromkeys(sorted(keywords.QUALIFIERS), keywords.QUALIFIER) | keywords.KINDS
     lexer = LEXER
     statement_frame = "void f() {}"
+    has_prototypes = True
     splitter = HlslItemSplitter
     redefinition_code = hlsl_codes.MACRO_REDEFINED
 
@@ -44,7 +46,7 @@ class HlslSyntax(Syntax[ItemState]):
         if not texts.isdisjoint(("operator", "template")):
             disambiguation.record_dependent_templates(tokens, environment)
             tokens = _with_plain_names(tokens)
-        for index, token in enumerate(tokens):
+        for index, token in () if texts.isdisjoint(_SPECIAL) else enumerate(tokens):
             if token.text in _SPECIAL:
                 token.kind = _keyword_kind(tokens, index)
         if ":" in texts:
@@ -63,13 +65,15 @@ class HlslSyntax(Syntax[ItemState]):
         if keywords.DECLTYPE in texts:
             disambiguation.mark_decltypes(tokens)
         parameters = set() if texts.isdisjoint(_DECLARING_TYPES) else disambiguation.record_types(tokens, environment)
-        tokens = declarators.without_parentheses(tokens, environment)
+        if "(" in texts:
+            tokens = declarators.without_parentheses(tokens, environment)
         tokens = declarators.with_nameless_marked(tokens, environment)
         if environment.state(READS_EFFECTS):
             tokens = mark_effects(tokens, assigns_lists=bool(environment.state(ASSIGNS_LISTS)))
-        else:
+        elif "{" in texts or "<" in texts:
             pass_over_effects(tokens, reporter)
-        disambiguation.mark_casts(tokens, environment, parameters)
+        if "(" in texts:
+            disambiguation.mark_casts(tokens, environment, parameters)
         return tokens
 
     def classifies_statements_alone(
@@ -82,6 +86,9 @@ class HlslSyntax(Syntax[ItemState]):
     def annotate(self, item: Item[ItemState], environment: Environment[Macro]) -> None:
         item.state = pragmas.matrix_orders(item, environment)
         item.hints = hints_of(item.tokens)
+
+    def needs_body(self, words: set[str]) -> bool:
+        return not _LASTING.isdisjoint(words)
 
     def directive(self, name: Token, arguments: list[Token], preprocessor: Preprocessor) -> bool:
         if name.text == "warning":

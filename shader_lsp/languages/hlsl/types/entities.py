@@ -14,6 +14,7 @@ from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import Member, Scalar, Struct, Type
 from shader_lsp.semantics.model.values import Value
 from shader_lsp.source.environment import Key
+from shader_lsp.source.immutable import immutable
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import Node
 from shader_lsp.syntax.segments import Item
@@ -24,12 +25,12 @@ METHOD: Mapping[str, str] = {"method": "true"}
 CONSTANT = Qualifiers(Storage.CONSTANT, flags=frozenset(["const"]))
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Namespace:
     prefix: str  # of the keys of its names: "outer::inner::"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class Record(Struct):
     """A struct, class or interface. `members` starts with those of its bases; `scope` has only its own names."""
 
@@ -70,14 +71,14 @@ class EffectPart(Alias):
     """A technique, a pass or a group. Its type has the keyword for a name."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class Typedef(Alias):
     order: str = ""  # "row_major" or "column_major", which it passes on to what is declared with it
     is_const: bool = False
     element_order: str = ""  # as `order`, for the matrices in a structured buffer
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Dependent(Qualifiers):
     """Of a declaration in a template, whose type is known only as it is written."""
 
@@ -91,14 +92,14 @@ class LooseUniform(Variable):
     member: Member = field(kw_only=True)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Defaulted(Parameter):
     """A constant default is kept as a value, so that the signature stays equal when the function's body is edited."""
 
     default: Value | Expression = 0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class Surroundings:
     """Where a template was declared: all that is needed to check its text from another item."""
 
@@ -162,7 +163,7 @@ class Origin(NamedTuple):
 _INSTANCES = Key[tuple[tuple[Origin, Meaning], ...]]("instance")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class FunctionTemplate(Function):
     """Its parameters' types are `ERROR` wherever they depend on the template's."""
 
@@ -171,7 +172,7 @@ class FunctionTemplate(Function):
     __hash__ = Function.__hash__
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class Instance(Function):
     """A function made from a template, or a method of a struct that was. Its body is checked when first called."""
 
@@ -179,7 +180,7 @@ class Instance(Function):
     surroundings: Surroundings | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class Pattern(Type):
     """Stands for several types in a table of built-ins. `tables/builtin_matching.py` says how it is matched."""
 
@@ -196,7 +197,7 @@ def explicit_parameters(function: Function) -> tuple[Parameter, ...]:
     return function.parameters[has_object(function) :]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class ConstType(Type):
     """`const T` as an argument of a user's template. Anywhere else, `const` belongs to a declaration."""
 

@@ -29,6 +29,7 @@ from shader_lsp.semantics.model.types import (
     matrix,
     vector,
 )
+from shader_lsp.source.immutable import immutable
 
 SCALARS = {"bool": BOOL, "i32": INT, "u32": UINT, "f32": FLOAT, "f16": HALF}
 ABSTRACT = {"AbstractInt": ABSTRACT_INT, "AbstractFloat": ABSTRACT_FLOAT}
@@ -83,7 +84,7 @@ class _PairAtomic(Atomic):
 WIDE_ATOMIC = _PairAtomic(UINT64)  # atomic<vec2u>
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable(eq=False)
 class ResultStruct(Struct):
     """What `frexp`, `modf` or `atomicCompareExchangeWeak` gives."""
 
