@@ -42,6 +42,7 @@ class Analyzer:
         self.language = language
         self._cache = cache
         self._histories: list[History] = []
+        self._histories_kept = _HISTORIES_KEPT
         self._linker: tuple[ModuleSystem, Linker] | None = None
 
     def analyze(
@@ -84,6 +85,10 @@ class Analyzer:
         changed = {name for name, _ in macros.items() ^ inferred.items()}
         return read_with(inferred) if changed and unit.depends_on(changed) else unit, options
 
+    def retire(self) -> None:
+        """It keeps nothing from now on, though its analyses may still ask it to try edits."""
+        self._histories, self._histories_kept = [], 0
+
     def _linker_for(self, file: SourceFile, options: Options, preludes: Preludes) -> Linker | None:
         """A file that has preludes and imports nothing is joined to them as text."""
         system = options.overlay
@@ -110,5 +115,5 @@ class Analyzer:
 
     def _history(self, initial: Mapping[str, object]) -> History:
         history = next((each for each in self._histories if each.initial == initial), None) or History(initial)
-        self._histories = [history, *(each for each in self._histories if each is not history)][:_HISTORIES_KEPT]
+        self._histories = [history, *(each for each in self._histories if each is not history)][: self._histories_kept]
         return history

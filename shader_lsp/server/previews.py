@@ -92,6 +92,10 @@ class Previews:
             self._read |= self._parts.contexts.headers_of(uri)
         self._by_uri[uri] = None
 
+    def start_again(self) -> None:
+        """For when the editor's settings have changed."""
+        self._by_uri = {uri: None for uri, preview in self._by_uri.items() if preview is None}
+
     def forget(self, uri: str) -> None:
         self._by_uri.pop(uri, None)
 

@@ -1,7 +1,7 @@
 """Helpers that the request handlers share."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import reduce
 from typing import Any, Protocol, TypeVar, cast
 
@@ -63,7 +63,3 @@ async def ask_shader_at(
 ) -> _T | None:
     """For a feature that, in a header that the host shares, is left to the server of that language."""
     return await ask_at(session, params, feature, in_host_headers=False, may_preview=may_preview)
-
-
-async def units_reading(session: Session, paths: Iterable[str], naming: str = "") -> list[Analysis]:
-    return [unit for path in sorted(paths) for unit in await session.ask_units_with(path, lambda it: it, naming)]

@@ -10,6 +10,7 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
+from shader_lsp.server.collector import Collector
 from shader_lsp.source.deep_stack import start_deep_thread
 from shader_lsp.source.interludes import interludes
 
@@ -52,6 +53,7 @@ class Scheduler:
     """
 
     def __init__(self) -> None:
+        self.collector: Collector | None = None
         self._changed = threading.Condition()
         self._requests: deque[_Task] = deque()
         self._jobs: OrderedDict[str, Callable[[], None]] = OrderedDict()
@@ -61,6 +63,7 @@ class Scheduler:
         self._gives_way_at = 0.0
         self._was_edited = False
         self._lull_ends = 0.0
+        self._last_wanted = 0.0  # when a request or a job last ended
         self._start()
 
     def request(self, compute: Callable[[], _T], *, is_repeatable: bool = False) -> "Future[_T]":
@@ -90,6 +93,8 @@ class Scheduler:
     def pause(self) -> None:
         """Call between pieces of work. Work that is put aside starts again later, and finds what it did cached."""
         task = self._running_task
+        if self.collector:
+            self.collector.during_work()
         if task and task.future.cancelled():
             raise _Superseded
         is_wanted_elsewhere = self._requests or (self._jobs if task else self._running_job in self._jobs)
@@ -121,6 +126,9 @@ class Scheduler:
     def run_next(self) -> None:
         """Waits for work, and does one piece of it."""
         work = self._take()
+        is_wanted = self._running_task is None or self._running_task.is_request
+        if self.collector and not is_wanted:
+            self.collector.at_rest(time.monotonic() - self._last_wanted)
         try:
             work()
         except _Superseded:
@@ -131,6 +139,10 @@ class Scheduler:
                     self._jobs.setdefault(self._running_job, work)
         except Exception:
             _log.exception("a background job failed")
+        if is_wanted:
+            self._last_wanted = time.monotonic()
+        if self.collector and self._running_job is None:  # a job's diagnostics have yet to be sent
+            self.collector.during_work()
 
     def _start(self) -> None:
         start_deep_thread(self._run, "analysis")

@@ -1,12 +1,12 @@
 """Puts the language server together."""
 
-import gc
 import sys
 from typing import NoReturn
 
 from pygls.lsp.server import LanguageServer
 
 from shader_lsp import __version__, dialects, languages
+from shader_lsp.server.collector import Collector
 from shader_lsp.server.handlers import (
     code_actions,
     colors,
@@ -67,8 +67,9 @@ def _load_detectors() -> None:
 
 def serve() -> NoReturn:
     """Takes over the process."""
-    server = build_server()
+    session = Session()
+    server = build_server(session)
     _load_detectors()
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    gc.freeze()  # what has been imported stays for good, so the collector need never walk it
+    session.scheduler.collector = Collector()
     run_on_stdio(server, temp_documents.SHOWN_FILES.remove)

@@ -154,14 +154,18 @@ class Session:
 
     def configure(self, defaults: Settings, by_folder: Mapping[str, Settings]) -> None:
         self.workspace.defaults, self.workspace.folder_defaults = defaults, by_folder
+        self.scheduler.request(self.previews.start_again)
         for uri in self.documents:
             self.schedule(uri)
         self.on_change()
 
     def schedule(self, uri: str, *, urgent: bool = False) -> None:
         """Has the document analysed if need be, and the listeners told. Either thread may call it."""
-        self.waiting_since.setdefault(uri, time.monotonic())
+        self._note_waiting(uri)
         self.scheduler.schedule(uri, lambda: self._refresh(uri), urgent=urgent)
+
+    def _note_waiting(self, uri: str) -> None:
+        self.waiting_since.setdefault(uri, time.monotonic())
         self.on_schedule()
 
     def stop_analysis(self, uri: str) -> None:
@@ -370,6 +374,7 @@ class Session:
 
     def _refresh(self, uri: str) -> None:
         if document := self.documents.get(uri):
+            self._note_waiting(uri)  # again, as the last version's job may have ended since
             self.previews.prepare(document)
             try:
                 self._announce(document, self.parts.diagnostics(document))

@@ -243,7 +243,7 @@ class Workspace:
         self._segments.forget(path)
         for key in [key for key in self._analyzers if path in (key[0], document_of(key[0]))]:
             self._segments.forget(key[0])
-            del self._analyzers[key]
+            self._analyzers.pop(key).retire()
 
     def release(self, path: str) -> None:
         """For work on many files: forgets the file soon, as the next few may be stages of its pipeline."""
@@ -269,7 +269,7 @@ class Workspace:
         if key not in self._analyzers:
             self._analyzers[key] = Analyzer(languages.language_named(plan.options.language), self._segments)
             if len(self._analyzers) > _ANALYZERS_KEPT:
-                self._analyzers.popitem(last=False)
+                self._analyzers.popitem(last=False)[1].retire()
         self._analyzers.move_to_end(key)
         return self._analyzers[key]
 

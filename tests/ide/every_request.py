@@ -84,7 +84,7 @@ def ask_at(analysis, offset, tally):
         highlights(subject)
         finished(ReferenceSearch(subject).finish())
         if call_node_of(subject):
-            incoming_calls(subject)
+            incoming_calls(subject, subject.analysis)
             outgoing_calls(subject)
         with suppress(RefusalError):
             assert all(

@@ -13,6 +13,7 @@ from shader_lsp.semantics.model import values
 from shader_lsp.semantics.model.options import Stage, Target
 from shader_lsp.semantics.model.qualifiers import NO_QUALIFIERS, Qualifiers
 from shader_lsp.semantics.model.types import Array, Numeric, Scalar, Type
+from shader_lsp.source.immutable import immutable
 from shader_lsp.source.interludes import interlude
 from shader_lsp.source.spans import Span
 
@@ -71,7 +72,7 @@ class Ptr(Type):
     is_block: bool = False  # the pointee, or each element of it, is the outermost struct of an interface
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class SpecializedArray(Array):
     """The host settles `size`; `length` is its default."""
 

@@ -26,10 +26,10 @@ def call_node_of(target: SymbolTarget) -> CallNode | None:
     return _node(target.analysis, target.meaning) if isinstance(target.meaning, Function) else None
 
 
-def incoming_calls(target: SymbolTarget, units: Iterable[Analysis] = ()) -> Calls:
+def incoming_calls(target: SymbolTarget, analysis: Analysis) -> Calls:
+    """Those in one unit."""
     return _grouped(
         (analysis, caller.function, Span(checked.item.anchor, reference.start, reference.end))
-        for analysis in (target.analysis, *units)
         for checked, reference in references_to(target, analysis)
         for caller in definitions_in(checked)
         if reference.role is Role.USE and caller.body.start <= reference.start < caller.body.end
@@ -54,8 +54,14 @@ def _node(analysis: Analysis, function: Function) -> CallNode | None:
 
 
 def _grouped(calls: Iterable[tuple[Analysis, Function, Span]]) -> Calls:
+    found = ((_node(analysis, function), analysis.unit.locate(span)) for analysis, function, span in calls)
+    return joined((other, [call]) for other, call in found if other and call)
+
+
+def joined(calls: Iterable[tuple[CallNode, list[Location]]]) -> Calls:
+    """With each function, and each of its calls, once."""
     groups: dict[tuple[Place, str], tuple[CallNode, dict[Place, Location]]] = {}
-    for analysis, function, span in calls:
-        if (other := _node(analysis, function)) and (call := analysis.unit.locate(span)):
-            groups.setdefault((place_of(other.location), other.name), (other, {}))[1][place_of(call)] = call
+    for other, places in calls:
+        known = groups.setdefault((place_of(other.location), other.name), (other, {}))[1]
+        known |= {place_of(each): each for each in places}
     return [(other, list(places.values())) for other, places in groups.values()]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import PurePath
 from typing import Protocol
 
@@ -13,6 +14,8 @@ from shader_lsp.ide.refactoring.unresolved_occurrences import unresolved_occurre
 from shader_lsp.ide.symbol_target import macros_named
 from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.source.text import Location
+from shader_lsp.syntax.preprocessing.macros import NOWHERE
+from shader_lsp.syntax.segments import IncludeRequest, find_include
 from shader_lsp.workspace.files.importers import importers_naming
 from shader_lsp.workspace.files.index import Index
 from shader_lsp.workspace.files.listing import MOST_FILES, base_name
@@ -94,7 +97,7 @@ class Readers:
                 continue
             known = len(found)
             for analysis in (yield from self.alone(root)):
-                found += yield from self._reading(analysis, path, name, indexes, leads)
+                found += yield from self._reading(root, analysis, path, name, indexes, leads)
             if sieve:
                 sieve.note(root, found[known:])
             if alley and len(found) == known:
@@ -167,14 +170,16 @@ class Readers:
         return self.possible_includers(indexes, found)
 
     def _reading(
-        self, analysis: Analysis, path: str, name: str, indexes: list[Index], leads: list[str]
+        self, root: str, analysis: Analysis, path: str, name: str, indexes: list[Index], leads: list[str]
     ) -> Steps[list[Analysis]]:
         if path in analysis.files():
             return [analysis]
         names = {base_name(each) for index in indexes for lead in leads for each in index.listing.spellings(lead)}
 
-        def may_lead(included: str | None) -> bool:
-            return not included or base_name(included) in names or not any(i.listing.named(included) for i in indexes)
+        def may_lead(place: Location, included: str | None) -> bool:
+            if not included or base_name(included) in names:
+                return True
+            return not any(index.listing.named(included) for index in indexes) and self._exists(root, place, included)
 
         variants = yield from all_variants_showing([analysis], partial(_includes, may_lead))
         if reading := [each for each in variants if path in each.files()]:
@@ -182,9 +187,15 @@ class Readers:
         _check_not_blind(analysis, variants, name)
         return []
 
+    def _exists(self, root: str, place: Location, name: str) -> bool:
+        """Whether the shader would find the include. Many are for platforms whose headers are not there."""
+        requests = (IncludeRequest(name, is_system, NOWHERE) for is_system in (False, True))
+        asked = product(map(self.workspace.includes_for, self._plans[root]), requests)
+        return any(find_include(includes.resolve, request, place.file)[0] for includes, request in asked)
 
-def _includes(is_wanted: Callable[[str | None], bool], analysis: Analysis) -> Iterator[Location]:
-    return (place for place, name in includes_written(analysis) if is_wanted(name))
+
+def _includes(is_wanted: Callable[[Location, str | None], bool], analysis: Analysis) -> Iterator[Location]:
+    return (place for place, name in includes_written(analysis) if is_wanted(place, name))
 
 
 def _check_not_blind(analysis: Analysis, variants: list[Analysis], name: str) -> None:

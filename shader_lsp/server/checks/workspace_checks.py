@@ -154,7 +154,7 @@ class WorkspaceChecks:
         session.finish_index(index := session.workspace.indexes.of(path))
 
         def needs_check(root: str) -> bool:
-            if (document := session.document_at(root)) is None:
+            if (document := session.document_at(root)) is None or document.uri in session.contexts.stopped:
                 return not is_header_name(root) or stored.has(root)
             plans = (session.contexts.plan(each) for each in session.parts.of(document) if not each.is_host)
             return stored.has(root) or any(len(each.variants) > 1 and each.root == each.path for each in plans)

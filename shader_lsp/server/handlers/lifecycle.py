@@ -1,7 +1,6 @@
 """Initialization, document synchronization, and notifications about the workspace."""
 
 import asyncio
-import gc
 from collections.abc import Mapping
 from typing import Any
 
@@ -67,12 +66,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
-        # A first analysis keeps nearly all that it makes, so looking for garbage can wait until it is done.
-        gc.disable()
-        try:
-            session.open(Document.opened(params.text_document))
-        finally:
-            loop.call_soon(session.scheduler.when_idle, gc.enable)  # behind the analysis, which is scheduled so too
+        session.open(Document.opened(params.text_document))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:

@@ -2,13 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from shader_lsp.ide.containers.links import linked_definition, place_of_link, same_links
 from shader_lsp.ide.navigation import goto
-from shader_lsp.ide.navigation.call_hierarchy import CallNode, Calls, call_node_of, incoming_calls, outgoing_calls
+from shader_lsp.ide.navigation.call_hierarchy import (
+    CallNode,
+    Calls,
+    call_node_of,
+    incoming_calls,
+    joined,
+    outgoing_calls,
+)
 from shader_lsp.ide.navigation.references import ReferenceSearch, highlights, shared_paths
 from shader_lsp.ide.refactoring.candidates import macro_references
 from shader_lsp.ide.symbol_target import SymbolTarget, target_at
@@ -16,7 +24,7 @@ from shader_lsp.semantics.analysis import Analysis
 from shader_lsp.server.conversions import path_of
 from shader_lsp.server.edits import finished, readers_for
 from shader_lsp.server.handlers.containers import linked_at
-from shader_lsp.server.requests import AtPosition, ask_at, ask_shader_at, compute, units_reading
+from shader_lsp.server.requests import AtPosition, ask_at, ask_shader_at, compute
 from shader_lsp.server.session import Session
 from shader_lsp.source.text import Location
 
@@ -129,8 +137,11 @@ def _register_calls(server: LanguageServer, session: Session) -> None:
     async def on_incoming(params: types.CallHierarchyIncomingCallsParams) -> list[types.CallHierarchyIncomingCall]:
         if (subject := await subject_of(params.item)) is None:
             return []
-        units = await units_reading(session, shared_paths(subject), subject.name)
-        calls = await compute(session, lambda: incoming_calls(subject, units))
+        in_unit = partial(incoming_calls, subject)
+        found = [await compute(session, lambda: in_unit(subject.analysis))]
+        for path in sorted(shared_paths(subject)):
+            found += await session.ask_units_with(path, in_unit, subject.name)
+        calls = joined(chain.from_iterable(found))
         return [types.CallHierarchyIncomingCall(*each) for each in converted(calls)]
 
     @server.feature(types.CALL_HIERARCHY_OUTGOING_CALLS)

@@ -122,7 +122,7 @@ def test_call_hierarchy(language, word):
     source = "T leaf() {} T $0mid() { leaf(); leaf(); } T top() { «mid»(); leaf(); «mid»(); }".replace("T", word)
     shader = Marked(language, source)
     assert call_node_of(shader.subject).name == "mid"
-    [(caller, places)] = incoming_calls(shader.subject)
+    [(caller, places)] = incoming_calls(shader.subject, shader.subject.analysis)
     assert caller.name == "top"
     shader.assert_marks(places)
     assert [(node.name, len(places)) for node, places in outgoing_calls(shader.subject)] == [("leaf", 2)]

@@ -1,7 +1,5 @@
 """The types and constants that naga predeclares beyond the specification."""
 
-from dataclasses import dataclass
-
 from shader_lsp.semantics.model.qualifiers import Qualifiers, Storage
 from shader_lsp.semantics.model.symbols import Phase, Variable
 from shader_lsp.semantics.model.types import (
@@ -20,6 +18,7 @@ from shader_lsp.semantics.model.types import (
     matrix,
     vector,
 )
+from shader_lsp.source.immutable import immutable
 
 WIDE_SCALARS = {"i64": INT64, "u64": UINT64, "f64": DOUBLE}
 WIDE_SUFFIXES: dict[str, Scalar] = {"li": INT64, "lu": UINT64, "lf": DOUBLE}
@@ -27,7 +26,7 @@ RAY_QUERY = Opaque("ray_query")
 ACCELERATION_STRUCTURE = Opaque("acceleration_structure")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class BindingArray(Array):
     """Many resources of one type at one binding."""
 

@@ -1,6 +1,5 @@
 """WGSL's predeclared types, and the kinds of type that only it has."""
 
-from dataclasses import dataclass
 from functools import cache
 
 from shader_lsp.languages.wgsl.types.naga import WIDE_SCALARS
@@ -69,14 +68,14 @@ TYPES: dict[str, Type] = {
 GENERATORS = frozenset((*VECTORS, *MATRICES, *TEXTURES, "array", "atomic", "ptr", "buffer"))
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class OverrideArray(Array):
     """An array that an override sizes. Two are one type only if the same lone override sizes both."""
 
     sized_by: object = None  # that override, or else the expression
 
 
-@dataclass(frozen=True, slots=True)
+@immutable()
 class _PairAtomic(Atomic):
     """Not the type that naga calls `atomic<u64>`."""
 
