@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter, itemgetter
 
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.flow.summaries import Leads, UnitFlow, leads_in
@@ -114,7 +115,7 @@ class Analysis:
     def files(self) -> dict[str, SourceFile]:
         """All that the unit reads, by path."""
         included = (file for _, file in self.unit.includes if file)
-        placed = (each[1].file for each in self.unit.placements)
+        placed = dict.fromkeys(map(attrgetter("file"), map(itemgetter(1), self.unit.placements)))
         return {file.path: file for file in (*included, *placed, self.file)}
 
     def declaration_of(self, symbol: Symbol | Declaration) -> Location | None:

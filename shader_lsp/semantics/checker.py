@@ -32,7 +32,7 @@ from shader_lsp.semantics.statement_reuse import StatementLog
 from shader_lsp.semantics.type_printer import TypePrinter
 from shader_lsp.source import codes, limits
 from shader_lsp.source.environment import Environment, Key, without_keys
-from shader_lsp.source.phrases import closest, counted, did_you_mean, listed
+from shader_lsp.source.phrases import closest, counted, did_you_mean, listed, of_like_length
 from shader_lsp.source.problems import Code, Fix, Note, Problem, Reporter
 from shader_lsp.source.spans import Declaration, Extent, Span
 from shader_lsp.syntax.nodes import Node
@@ -192,8 +192,10 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         if role is not _USE and isinstance(symbol, Function):
             self.result.function_declarations.append(reference)
 
-    def visible_names(self) -> Iterable[str]:
-        return without_keys(chain(*self.scopes, self.environment.all_names()))
+    def visible_names(self, like: str | None = None) -> Iterable[str]:
+        """With `like`, just those that it could be a slip for."""
+        names = chain(*self.scopes, self.environment.all_names())
+        return without_keys(names if like is None else of_like_length(like, names))
 
     def may_be_skipped(self, name: str) -> bool:
         """Whether a syntax error, which has been reported, could be why the name is unknown."""

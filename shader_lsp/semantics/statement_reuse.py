@@ -128,6 +128,16 @@ class StatementLog:
             checker.repeat_use(record.references[index])
         return record.statements[:]
 
+    def check_value(self, checker: _C, node: Node, check: Callable[[_C, Node], tree.Expression]) -> tree.Expression:
+        """As `check`, for an expression that nothing around it changes, such as a condition."""
+
+        def as_statement(checker: _C, node: Node) -> list[tree.Statement]:
+            return [tree.Evaluate(node.start, node.end, check(checker, node))]
+
+        (statement,) = self.check(checker, node, as_statement)
+        assert isinstance(statement, tree.Evaluate)
+        return statement.expression
+
     def _rebind(self, record: _Record, checker: Checker) -> bool:
         """A variable that was declared again in the same way takes the place of the old one."""
         for name in self._doubtful.intersection(record.names):

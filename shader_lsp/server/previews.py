@@ -82,6 +82,9 @@ class Previews:
                 preview.shown = document
                 self._show(document, found)
 
+    def serves(self, uri: str) -> bool:
+        return self._by_uri.get(uri) is not None and uri not in self._parts.contexts.stopped
+
     def parts_for(self, uri: str) -> Parts:
         """The preview's, while there is one."""
         return preview.parts if (preview := self._by_uri.get(uri)) else self._parts

@@ -43,7 +43,8 @@ async def progress(
     if is_shown and window and window.work_done_progress:
         with suppress(JsonRpcException, TimeoutError):
             async with asyncio.timeout(_PATIENCE):
-                await server.work_done_progress.create_async(name := f"shader-lsp-{next(_numbers)}")
+                # Shielded, as pygls warns of an answer whose question has gone.
+                await asyncio.shield(server.work_done_progress.create_async(name := f"shader-lsp-{next(_numbers)}"))
             token = name
     shown = Progress(server, token)
     if token is None:

@@ -1,8 +1,9 @@
 """Sends diagnostics to the editor: those of open documents, of the headers that they read, and of settings files."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
+from typing import NamedTuple
 
 from lsprotocol import types
 
@@ -35,6 +36,13 @@ _MOST_PER_FILE = 500
 _NOTHING_CHOSEN = Settings()
 
 
+class _Sent(NamedTuple):
+    """To a closed header. A keystroke in its includer seldom changes it."""
+
+    uri: str
+    shown: Sequence[object]
+
+
 class Publisher:
     """A listener of the session, so it runs on the analysis thread."""
 
@@ -45,7 +53,7 @@ class Publisher:
         self._in_settings: dict[str, list[Diagnostic]] = {}  # by the settings file's path
         self._open: dict[str, tuple[Document, list[Diagnostic]]] = {}  # the documents that have been sent their own
         self.stored = StoredFindings(session.workspace)
-        self._closed: dict[str, str] = {}  # by path, the URI under which a closed header has been sent some
+        self._closed: dict[str, _Sent] = {}  # by path
 
     def __call__(self, document: Document, result: list[Diagnostic] | Exception | None) -> None:
         by_path: dict[str, list[Diagnostic]] = defaultdict(list)
@@ -81,12 +89,16 @@ class Publisher:
     def _publish_closed(self, paths: set[str]) -> None:
         for path in sorted(paths):
             if self._session.document_at(path) is None:
-                self._closed[path] = uri = self._closed.get(path) or self._session.uri_of(path)
-                self._publish(uri, None, self._caused_in(path))
+                found, before = self._caused_in(path), self._closed.get(path)
+                uri = before.uri if before else self._session.uri_of(path)
+                shown = [(each.code, each.severity, each.message, each.location, each.related) for each in found]
+                self._closed[path] = _Sent(uri, shown)
+                if self._closed[path] != before:
+                    self._publish(uri, None, found)
 
     def _publish_open(self, document: Document, found: list[Diagnostic]) -> None:
-        if (earlier := self._closed.pop(document.file.path, document.uri)) != document.uri:
-            self._publish(earlier, None, [])
+        if (earlier := self._closed.pop(document.file.path, None)) and earlier.uri != document.uri:
+            self._publish(earlier.uri, None, [])
         self._open[document.uri] = document, found
         # Whoever has chosen how the file is read wants to see just that.
         stored = self.stored.beside(document.file, found) if document.chosen == _NOTHING_CHOSEN else []

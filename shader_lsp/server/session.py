@@ -63,6 +63,7 @@ class Session:
         self._choices: dict[str, Settings] = {}  # by path; they outlast the document
         self._saved: dict[str, SourceFile] = {}  # by URI, the last version that was seen to equal the disk
         self._disk = Files()
+        self._put_off: set[str] = set()  # the documents whose whole analysis is idle work, behind a preview
         self._analysed: set[str] = set()  # the documents that had a plan when the listeners were last told
 
     @property
@@ -376,11 +377,20 @@ class Session:
         if document := self.documents.get(uri):
             self._note_waiting(uri)  # again, as the last version's job may have ended since
             self.previews.prepare(document)
+        if not self.previews.serves(uri):
+            self._refresh_whole(uri)
+        elif uri not in self._put_off:  # it must not hold up the edits that the preview can answer
+            self._put_off.add(uri)
+            self.scheduler.when_idle(partial(self._refresh_whole, uri))
+
+    def _refresh_whole(self, uri: str) -> None:
+        if document := self.documents.get(uri):
             try:
                 self._announce(document, self.parts.diagnostics(document))
             except Exception as failure:
                 self._announce(document, failure)
             self.previews.end(uri)
+        self._put_off.discard(uri)
         self.waiting_since.pop(uri, None)
 
     def _show_preview(self, document: Document, found: list[Diagnostic]) -> None:

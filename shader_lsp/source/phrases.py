@@ -22,13 +22,18 @@ def with_article(noun: str) -> str:
     return f"an {noun}" if noun.lstrip("`'")[:1].lower() in "aeio" else f"a {noun}"
 
 
+def of_like_length(word: str, names: Iterable[str]) -> list[str]:
+    """The only ones that `closest` looks at."""
+    sizes = frozenset(range(len(word) - 2, len(word) + 3))
+    return [name for name in names if len(name) in sizes]
+
+
 def closest(word: str, names: Iterable[str]) -> str | None:
     """The name that `word` is most likely a slip for."""
     lowered, size = word.lower(), len(word)
     # difflib is too slow to see thousands of names on a keystroke; a slip rarely changes both ends of a word.
     head, tail = lowered[: 1 if size < 5 else 2], lowered[-1 if size < 5 else -2 :]
-    sizes = frozenset(range(size - 2, size + 3))
-    alike = [name for name in names if len(name) in sizes]
+    alike = of_like_length(word, names)
     near = islice((name for name in alike if (low := name.lower()).startswith(head) or low.endswith(tail)), _COMPARED)
     # Of names that differ only in case, the one most like the word comes last, and so stays.
     ordered = sorted(near, key=lambda name: (sum(map(eq, name, word)), name))

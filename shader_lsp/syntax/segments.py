@@ -144,6 +144,7 @@ class Segment:
         "inlined",
         "is_comments",
         "is_shared",
+        "is_spliced",
         "items",
         "kept_directives",
         "known_until",
@@ -162,6 +163,7 @@ class Segment:
         self.length = 0
         self.is_comments = False  # it has only the comments above the next
         self.is_shared = False  # with another file's segments
+        self.is_spliced = False  # from an earlier version of itself
         self.expanded = 0  # how many tokens its macros gave
         self.items: list[Item] = []
         self.problems: list[Problem] = []
@@ -256,8 +258,9 @@ class FileSegments:
         self.text, self.at, self.whole, self.version = text, kept, None, object()
         self._held = None
 
-    def is_in_use(self, segment: Segment) -> bool:
-        return segment.is_shared or any(segment in map(itemgetter(0), lease.placements) for lease in self.leases)
+    def is_in_use(self, segment: Segment, but_by: Lease | None) -> bool:
+        others = (lease for lease in self.leases if lease is not but_by)
+        return segment.is_shared or any(segment in map(itemgetter(0), lease.placements) for lease in others)
 
     def add(self, offset: int, segment: Segment, most: int = VARIANTS_KEPT) -> None:
         variants = self.at[offset] = [segment, *self.at.get(offset, ())]

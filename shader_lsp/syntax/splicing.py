@@ -57,7 +57,8 @@ def spliced(
     item = old.items[0]
     removed, rest = item.tokens[cut.tokens], item.tokens[cut.tokens.stop :]
     tokens = [*item.tokens[: cut.tokens.start], *piece.tokens, *rest]
-    if not syntax.classifies_statements_alone(tokens, removed, environment):
+    # If it was spliced before, the other statements have passed already.
+    if not syntax.classifies_statements_alone(piece.tokens if old.is_spliced else tokens, removed, environment):
         return None
 
     segment = _moved_segment(old, cut, piece, rest, shift)
@@ -161,6 +162,7 @@ def _noted(positions: list[Token], name: Token) -> int:
 def _moved_segment(old: Segment, cut: _Cut, piece: _Piece, rest: list[Token], shift: int) -> Segment:
     """With the tokens after the cut moved, but no items yet."""
     segment = Segment()
+    segment.is_spliced = True
     segment.anchor, segment.length, segment.expanded = old.anchor, old.length + shift, old.expanded + piece.expanded
     segment.follows, segment.state_before, segment.state_after = old.follows, old.state_before, old.state_after
     segment.inactive = [

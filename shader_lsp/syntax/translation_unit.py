@@ -53,7 +53,8 @@ class SegmentCache:
 
     def of(self, syntax: Syntax, file: SourceFile) -> FileSegments:
         key = syntax, file.path
-        segments = self._files.setdefault(key, FileSegments())
+        if (segments := self._files.get(key)) is None:
+            segments = self._files[key] = FileSegments()
         self._files.move_to_end(key)
         if len(self._files) > self._capacity:
             self._files.popitem(last=False)
@@ -226,6 +227,8 @@ class UnitReader:
         self._find = resolve
         self._answers: list[Answer] = []
         self._versions: dict[SourceFile, object] = {}
+        self._read_before: set[FileSegments] = set()
+        self._read_twice: set[FileSegments] = set()
         self._leaps: list[Leap | Trace] = []
         self._environment = Environment[Macro](history)
         self._pause = pause
@@ -274,7 +277,11 @@ class UnitReader:
 
     def _segments_of(self, file: SourceFile) -> FileSegments:
         known = self._cache.of(self._syntax, file)
-        known.leases.add(self._lease)
+        if known in self._read_before:
+            self._read_twice.add(known)
+        else:
+            self._read_before.add(known)
+            known.leases.add(self._lease)
         return known
 
     def _leap(
@@ -365,7 +372,8 @@ class UnitReader:
         syntax, environment, edited = self._syntax, self._environment, known.edited
         if segment := read_comments(syntax, environment, file.text, offset):
             return segment
-        is_free = edited and edited.offset == offset and not known.is_in_use(edited.segment)
+        own = None if known in self._read_twice else self._lease  # only an earlier reading could have placed it
+        is_free = edited and edited.offset == offset and not known.is_in_use(edited.segment, but_by=own)
         if edited and is_free and (segment := spliced(syntax, environment, edited, file.text, state)):
             known.edited = None
             return segment

@@ -108,8 +108,7 @@ def divergent(
     if analysis.options.target is Target.WEBGPU:  # there it is a rule of the language
         return
     for entry in analysis.module.entry_points:
-        flows = analysis.flow.named_from(entry.function) if entry.stage in stages else []
-        if [flow for flow in flows if operations & flow.operations]:
+        if entry.stage in stages and analysis.flow.may_use(entry.function, operations):
             # A call that is reached in several ways is one fault.
             found = divergent_calls(analysis.flow, entry, operations, needs_all, code, why, analysis.own_segments)
             yield from {each.span: each for each in found}.values()

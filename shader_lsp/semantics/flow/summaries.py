@@ -5,14 +5,16 @@ Everything is worked out when it is first asked for, so a function that nothing 
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.flow.assignments import Assignments, Written, assignments_of
 from shader_lsp.semantics.flow.exits import NESTING, live_nodes
 from shader_lsp.semantics.flow.loops import changes_in
+from shader_lsp.semantics.flow.regions import Region, regions_from
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
 from shader_lsp.semantics.model.symbols import Function, Role, Variable
@@ -23,6 +25,7 @@ from shader_lsp.source.spans import Anchor, Extent, Span
 _K = TypeVar("_K")
 _V = TypeVar("_V")
 OWN_STORAGE = frozenset((Storage.LOCAL, Storage.IN_PARAMETER, Storage.OUT_PARAMETER, Storage.INOUT_PARAMETER))
+_LIVE_CALLEES, _NAMED_CALLEES = attrgetter("callees"), attrgetter("named_keys")
 _UNSET_GLOBALS = (Storage.PRIVATE, Storage.OUTPUT)
 _OUT, _USE, _DEFINITION = Storage.OUT_PARAMETER, Role.USE, Role.DEFINITION  # looking a member up in its enum is slow
 
@@ -187,6 +190,10 @@ def _flows(items: list[CheckedItem]) -> dict[Hashable, FunctionFlow]:
     return found
 
 
+def _operations(flows: Mapping[Hashable, FunctionFlow]) -> set[str]:
+    return set[str]().union(*(each.operations for each in flows.values()))
+
+
 class Reach(NamedTuple):
     """What can run, starting from some functions."""
 
@@ -204,7 +211,7 @@ class UnitFlow:
 
     def __init__(self, items: list[CheckedItem]) -> None:
         self._items = items
-        self._named: dict[Hashable, list[FunctionFlow]] = {}
+        self._named: dict[Hashable, list[Region[FunctionFlow]]] = {}
         self._outputs: dict[Hashable, dict[Variable, Written]] = {}
 
     @cached_property
@@ -229,17 +236,22 @@ class UnitFlow:
                     is_complete = False
         return Reach(functions, is_complete)
 
+    def live_regions(self, roots: Iterable[Hashable]) -> tuple[list[Region[FunctionFlow]], bool]:
+        """As `reach`, in no order, for rules that run on every edit."""
+        return regions_from(self._items, roots, _flows, _LIVE_CALLEES)
+
     def named_from(self, root: Function) -> list[FunctionFlow]:
         """It and all that it may call, dead code included. Unlike `reach`, this walks no body."""
+        return list({flow: None for each in self._named_regions(root) for flow in each.functions.values()})
+
+    def may_use(self, root: Function, operations: frozenset[str]) -> bool:
+        """Whether any of `named_from` names such a built-in."""
+        named = (each.remembered(_operations, _operations) for each in self._named_regions(root))
+        return not all(map(operations.isdisjoint, named))
+
+    def _named_regions(self, root: Function) -> list[Region[FunctionFlow]]:
         if root.key not in self._named:
-            known = self.functions
-            seen: set[Hashable] = {root.key}
-            found = self._named[root.key] = [known[root.key]] if root.key in known else []
-            for flow in found:
-                # Sets keep their hashes, which are costly for a key.
-                if flow.named_keys and (new := flow.named_keys - seen):
-                    seen |= new
-                    found += filter(None, map(known.get, new))
+            self._named[root.key], _ = regions_from(self._items, [root.key], _flows, _NAMED_CALLEES)
         return self._named[root.key]
 
     def outputs(self, function: Function) -> dict[Variable, Written]:

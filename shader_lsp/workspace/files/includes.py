@@ -1,6 +1,7 @@
 """Resolves the includes of one plan, and caches them so that a keystroke does not read the disk."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from shader_lsp import dialects, languages
@@ -16,6 +17,11 @@ class _Key(NamedTuple):
     is_system: bool = False  # in angle brackets
     folder: str = ""  # the includer's
     linked_folder: str = ""  # the one that the includer was reached in, which differs if that was through a link
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str, is_system: bool, includer: str, spelling: str) -> _Key:
+    return _Key(name, is_system, folder_of(includer), folder_of(spelling))
 
 
 class _Found(NamedTuple):
@@ -39,7 +45,7 @@ class Includes:
 
     def resolve(self, request: IncludeRequest, includer: SourceFile) -> SourceFile | None:
         path = includer.path
-        key = _Key(request.name, request.is_system, folder_of(path), folder_of(self._spellings.get(path, path)))
+        key = _key(request.name, request.is_system, path, self._spellings.get(path, path))
         if (file := self._current(key)) is None and (reason := self._reasons.get(key)):
             raise UnreadableIncludeError(reason)
         if file and self._texts.get(file.path) is not file:

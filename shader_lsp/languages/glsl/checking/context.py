@@ -144,7 +144,7 @@ class Context(Checker[LanguageVersion, Summary, Never]):
         if self.scopes:
             self.reported_names.add(name.text)
         built_in = builtins.visible_names(self.version, self.stage, self.target)
-        self.report_unknown(code, name, message, chain(self.visible_names(), built_in, keywords()))
+        self.report_unknown(code, name, message, chain(self.visible_names(name.text), built_in, keywords()))
 
 
 def _admits(gates: Sequence[Gate], version: LanguageVersion, stage: Stage | None, target: Target | None) -> bool:

@@ -114,6 +114,10 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
             return object()
         return len(body.overruns), len(body.inner_changes), *map(len, _LISTS_OF(summary)), self.instances_made
 
+    def is_in_plain_body(self) -> bool:
+        """Only there can statements be replayed."""
+        return self.function is not None and not (self.owner or self.instance_depth or self.is_generic)
+
     def state(self, key: Key[tuple[_T, ...]]) -> tuple[_T, ...]:
         """A tuple in the environment; empty if it is not there."""
         return self.environment.state(key) or ()
@@ -266,8 +270,8 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
         if is_global and name.text in builtins.template_names() and not builtins.is_for_vulkan(name.text):
             self.report(codes.REDECLARED_NAME, name, f"'{name.text}' is a built-in type, and cannot be a global's name")
 
-    def visible_names(self) -> Iterable[str]:
-        names = super().visible_names()
+    def visible_names(self, like: str | None = None) -> Iterable[str]:
+        names = super().visible_names(None if self.namespace else like)
         plain = [name for name in names if "::" not in name]
         if not self.namespace:  # then only the empty qualifier would fit, and no name has that
             return plain
@@ -285,7 +289,9 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
         elif reason := builtins.why_unavailable(name.text, self.version):
             self.report(codes.UNAVAILABLE_FEATURE, name, reason)
         else:
-            self.report_unknown(code, name, message, chain(self.visible_names(), builtins.visible_names(self.version)))
+            self.report_unknown(
+                code, name, message, chain(self.visible_names(name.text), builtins.visible_names(self.version))
+            )
 
     @contextmanager
     def scope(self, *scopes: Scope) -> Iterator[None]:

@@ -35,12 +35,9 @@ class _ItemChecker(Context):
     expression = check_expression
 
     def statement(self, node: Node) -> list[Statement]:
-        if self.log and node.kind in ("declaration", "evaluate") and self._is_in_plain_body():
+        if self.log and node.kind in ("declaration", "evaluate") and self.is_in_plain_body():
             return self.log.check(self, node, _CHECKS[node.kind])
         return _CHECKS[node.kind](self, node)
-
-    def _is_in_plain_body(self) -> bool:
-        return self.function is not None and not (self.owner or self.instance_depth or self.is_generic)
 
     def tag_type(self, node: Node, origin: Origin | None = None) -> Type:
         if node.kind == "enumeration":

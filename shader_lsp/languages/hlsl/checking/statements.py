@@ -72,14 +72,23 @@ def _tested(context: Context, node: Node, setup: list[Statement]) -> Expression:
     return context.invalid(node)
 
 
+def _condition(context: Context, node: Node) -> Expression:
+    return condition(context, context.expression(node))
+
+
 def _if(context: Context, node: Node) -> list[Statement]:
     setup: list[Statement] = []
-    with context.scope() if node.condition.kind == "condition_declaration" else nullcontext():
-        typed = condition(context, _tested(context, node.condition, setup)), _scoped(context, node.then)
+    test, declares = node.condition, node.condition.kind == "condition_declaration"
+    with context.scope() if declares else nullcontext():
+        if context.log and not declares and context.is_in_plain_body():
+            typed_test = context.log.check_value(context, test, _condition)
+        else:
+            typed_test = condition(context, _tested(context, test, setup))
+        then = _scoped(context, node.then)
         other = None if node.otherwise is ABSENT else _scoped(context, node.otherwise)
     if other is None and node.then.kind != "compound":
         check_dangling_else(context, node)
-    return [*setup, tree.If(node.start, node.end, *typed, other)]
+    return [*setup, tree.If(node.start, node.end, typed_test, then, other)]
 
 
 def _loop(context: Context, node: Node) -> list[Statement]:

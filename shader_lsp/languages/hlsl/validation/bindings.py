@@ -183,7 +183,7 @@ def _is_texture_buffer(binding: Binding) -> bool:
 def _counters(reach: Reach) -> dict[Variable, dict[str, Span]]:
     """For each global buffer whose counter is surely used, the first call of each method."""
     found: dict[Variable, dict[str, Span]] = {}
-    for usage in reach.usages.values():
+    for usage in reach.notable.values():
         for call in usage.counter_calls:
             variable = variable_of(call.operands[0])
             if variable and variable in reach.globals and reach.survival(usage, call)[0] is Survival.KEPT:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial
 from weakref import proxy
 
 from shader_lsp.languages.hlsl.validation.dataflow import (
@@ -22,7 +22,7 @@ from shader_lsp.languages.hlsl.validation.dataflow import (
 from shader_lsp.languages.hlsl.validation.likeness import are_alike, cancels
 from shader_lsp.languages.hlsl.validation.usage import Usage
 from shader_lsp.languages.hlsl.validation.witness import Witnesses, folded
-from shader_lsp.semantics.flow.summaries import OWN_STORAGE
+from shader_lsp.semantics.flow.summaries import OWN_STORAGE, FunctionFlow, UnitFlow
 from shader_lsp.semantics.language import EntryPoint
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.qualifiers import Storage
@@ -51,32 +51,34 @@ class Frame:
     caller: tuple[Frame, tree.Call] | None = None
 
 
+class _Used:
+    """The part of a `Reach` that one region gives."""
+
+    def __init__(self, usage_of: Callable[[FunctionFlow], Usage], flows: Mapping[Hashable, FunctionFlow]) -> None:
+        self.usages = {key: usage_of(flow) for key, flow in flows.items()}
+        self.notable = {key: it for key, it in self.usages.items() if it.findings or it.evaluations or it.counter_calls}
+        self.globals = set[Variable]().union(*(each.globals for each in self.usages.values()))
+
+
 class Reach:
-    def __init__(self, entry: EntryPoint, usage_of: Callable[[Hashable], Usage | None]) -> None:
+    def __init__(self, entry: EntryPoint, unit: UnitFlow, usage_of: Callable[[FunctionFlow], Usage]) -> None:
         self.entry = entry
         self.roots = [each.key for each in (entry.function, entry.patch_function) if each]
         self.usages: dict[Hashable, Usage] = {}
+        self.notable: dict[Hashable, Usage] = {}  # those with findings, evaluations or calls of counters
         self.globals: set[Variable] = set()
-        self.is_whole = True  # each function has a body
         self._frames: dict[tuple[Frame, tree.Call], Frame] = {}
         self._passed: dict[tuple[Guard, Frame], Survival] = {}
         this = proxy(self)  # a cycle would keep outdated trees until the collector runs
         self._witnesses = Witnesses[Frame](lambda name, frame: this._meaning_of(name, frame))
         self._possible: dict[tuple[tuple[Guard, Frame], ...], bool] = {}
         self._steps = _MOST_STEPS
-        level: set[Hashable] = set(self.roots)
-        seen = set(level)
-        while level:
-            callees: set[Hashable] = set()
-            for key in level:
-                usage = usage_of(key)
-                self.is_whole &= usage is not None
-                if usage:
-                    self.usages[key] = usage
-                    self.globals |= usage.globals
-                    callees |= usage.callees
-            level = callees - seen
-            seen |= level
+        regions, self.is_whole = unit.live_regions(self.roots)  # whether each function has a body
+        for region in regions:
+            used = region.remembered(_Used, partial(_Used, usage_of))
+            self.usages |= used.usages
+            self.notable |= used.notable
+            self.globals |= used.globals
 
     def survival_of(self, variable: Variable) -> Survival:
         """Of the surest use of a global."""

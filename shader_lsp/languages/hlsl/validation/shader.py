@@ -1,6 +1,6 @@
 """Runs the rules over what each entry point reaches."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -21,7 +21,7 @@ from shader_lsp.languages.hlsl.validation.tessellation import tessellation_probl
 from shader_lsp.languages.hlsl.validation.usage import Finding, Usage
 from shader_lsp.languages.hlsl.version import version_of
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.flow.summaries import UnitFlow, faulty
+from shader_lsp.semantics.flow.summaries import FunctionFlow, UnitFlow, faulty
 from shader_lsp.semantics.language import EntryPoint, Module
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.options import Options, Stage
@@ -70,17 +70,17 @@ class _Validator:
         self._unit, self._module, self._summaries = unit, module, summaries
         self._version = version_of(options)
         self._in_library: tuple[_Users, _Users] = [], []  # exported functions, and entry points
-        self._flows = UnitFlow(module.items).functions
+        self._flow = UnitFlow(module.items)
 
     def problems(self, entry: EntryPoint, heading: Heading | None) -> Iterator[Problem]:
         """An exported function has no heading."""
-        reach, strictness = Reach(entry, self._usage_of), Strictness(self._version, bool(heading and heading.is_chosen))
+        reach = Reach(entry, self._flow, self._usage_of)
+        strictness = Strictness(self._version, bool(heading and heading.is_chosen))
         launch = heading.launch if heading else ""
         if entry.function.key not in reach.usages:
             return
-        for usage in reach.usages.values():
-            if usage.findings or usage.evaluations or launch:
-                yield from self._judged(reach, strictness, usage, launch)
+        for usage in (reach.usages if launch else reach.notable).values():
+            yield from self._judged(reach, strictness, usage, launch)
         for variable, problem in self._if_used:
             if variable in reach.globals and (survival := reach.survival_of(variable)):
                 yield problem if survival is Survival.KEPT and heading else replace(problem, code=UNSUPPORTED_USE)
@@ -114,17 +114,14 @@ class _Validator:
 
     def _stage_problems(self, reach: Reach, heading: Heading) -> Iterator[Problem]:
         entry = reach.entry
-        yield from outputs.position_problems(reach, self._flows[entry.function.key], heading.name)
+        yield from outputs.position_problems(reach, self._flow.functions[entry.function.key], heading.name)
         if entry.stage in (Stage.MESH, Stage.TASK):
             yield from outputs.mesh_problems(reach, heading.name)
         elif entry.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
             yield from tessellation_problems(entry, heading.name)
 
-    def _usage_of(self, key: Hashable) -> Usage | None:
-        if key not in self._flows:
-            return None
-        flow = self._flows[key]
-        usage = flow.memo[Usage] if Usage in flow.memo else None  # noqa: SIM401 - no call for each function
+    def _usage_of(self, flow: FunctionFlow) -> Usage:
+        usage = flow.memo.get(Usage)
         if type(usage) is not Usage:
             usage = flow.memo[Usage] = Usage(flow)
             usage.findings += operation_findings(usage, self._version)

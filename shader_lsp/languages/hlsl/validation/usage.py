@@ -1,6 +1,6 @@
 """The summary of one function that validation reads. It is made when an entry point first reaches the function."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -36,7 +36,6 @@ class Usage:
         self.anchor, self.definition, self.nodes = flow.anchor, flow.definition, flow.nodes
         self.calls = [each for each in flow.calls if not each.function.operation]
         self.intrinsics = [each for each in flow.calls if each.function.operation]
-        self.callees: set[Hashable] = set(flow.callees)
         self.names = [each for each in self.all_of(tree.Name) if each.variable.qualifiers.storage in _SHARED]
         self.globals: set[Variable] = {each.variable for each in self.names}
         self.findings: list[Finding] = []
