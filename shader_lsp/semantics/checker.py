@@ -135,10 +135,10 @@ class Checker(Reporter, Generic[State, Summary, Own]):
     def _names_used_in_bodies(self) -> set[str]:
         """Names that stand only inside a function's body: losing those cost no global."""
         bodies = [node.body for node in self.result.nodes if isinstance(node, tree.FunctionDefinition)]
-        outside = {
-            token.text for token in self.item.tokens if not any(body.start <= token.start < body.end for body in bodies)
-        }
-        return self.item.skipped_names - outside
+        outside = self.item.tokens
+        for start, end in ((body.start, body.end) for body in bodies):
+            outside = [token for token in outside if not start <= token.start < end]
+        return self.item.skipped_names.difference(token.text for token in outside)
 
     def _is_trustworthy(self, problem: Problem) -> bool:
         span = problem.span
@@ -199,7 +199,12 @@ class Checker(Reporter, Generic[State, Summary, Own]):
 
     def may_be_skipped(self, name: str) -> bool:
         """Whether a syntax error, which has been reported, could be why the name is unknown."""
-        return not name or name in self.item.skipped_names or bool(self.environment.state(_MAYBE_DECLARED.of(name)))
+        return not name or self.is_skipped_here(name) or bool(self.environment.state(_MAYBE_DECLARED.of(name)))
+
+    def is_skipped_here(self, name: str) -> bool:
+        if is_skipped := name in self.item.skipped_names:
+            self.depend_on_order()  # the statement is sound only while the syntax error lasts
+        return is_skipped
 
     def report_unknown(self, code: Code, name: Node, message: str, known: Iterable[str]) -> None:
         """Reports a name that is not among `known`, suggesting the nearest that is."""

@@ -94,6 +94,7 @@ class RereadingRun(CheckRun):
                 is_better = len(_errors(tried)) < len(_errors(checked))
             if is_better:
                 tried.problems += problems
+                tried.log = checked.log  # the next edit starts from the item as it was parsed
                 return tried
             environment.take_back_writes()
             for name, value in writes.items():

@@ -28,17 +28,27 @@ _GLOBAL = -1, None
 
 
 class _Record:
-    __slots__ = ("calls", "declared", "globals", "names", "nodes", "reads", "references", "start", "statements")
+    __slots__ = ("calls", "declared", "globals", "names", "nodes", "reads", "references", "start", "statements", "uses")
 
     def __init__(self, start: int, statements: list[tree.Statement]) -> None:
         self.start = start
         self.statements = statements
-        self.nodes = list(dict.fromkeys(node for each in statements for node in tree.walk(each)))
+        # Apart, as a loop over nodes of one class runs twice as fast.
+        self.uses: list[tree.Name] = []
+        self.nodes: list[tree.TreeNode] = []
+        nodes: list[tree.TreeNode] = [*statements]
+        for node in nodes:
+            nodes += node.children()
+        for node in dict.fromkeys(nodes):
+            if type(node) is tree.Name:
+                self.uses.append(node)
+            else:
+                self.nodes.append(node)
         self.names: dict[str, tuple[int, object]] = {}  # each in its text, with the scope that had it and its meaning
         self.reads: AbstractSet[str] = frozenset()  # of the environment
         self.declared: dict[str, Variable] = {}
         self.references: list[Reference] = []
-        self.globals: list[int] = []  # which of the references are to global variables
+        self.globals: list[Reference] = []  # those of them that are to global variables
         self.calls: list[tuple[Function, Span]] = []
 
     def move(self, start: int) -> None:
@@ -46,6 +56,9 @@ class _Record:
         for node in self.nodes:
             node.start += shift
             node.end += shift
+        for use in self.uses:
+            use.start += shift
+            use.end += shift
         for reference in self.references:
             reference.start += shift
             reference.end += shift
@@ -56,9 +69,9 @@ class _Record:
             self.calls = [(callee, Span(at.anchor, at.start + shift, at.end + shift)) for callee, at in self.calls]
 
     def rebind(self, old: Variable, new: Variable) -> None:
-        for node in self.nodes:
-            if type(node) is tree.Name and node.variable is old:
-                node.variable = new
+        for use in self.uses:
+            if use.variable is old:
+                use.variable = new
         for reference in self.references:
             if reference.symbol is old:
                 reference.symbol = new
@@ -124,8 +137,8 @@ class StatementLog:
             checker.scopes[-1].update(record.declared)
         if record.calls:
             result.calls += [(checker.function, callee, span) for callee, span in record.calls]
-        for index in record.globals:
-            checker.repeat_use(record.references[index])
+        for reference in record.globals:
+            checker.repeat_use(reference)
         return record.statements[:]
 
     def check_value(self, checker: _C, node: Node, check: Callable[[_C, Node], tree.Expression]) -> tree.Expression:
@@ -180,8 +193,7 @@ class StatementLog:
         self.reads |= reads
         record.calls = [call[1:] for call in result.calls[first_call:]]
         own = {*map(id, declared.values()), *(id(meaning) for _, meaning in names.values())}
-        variables = (index for index, each in enumerate(references) if type(each.symbol) is Variable)
-        record.globals = [index for index in variables if id(references[index].symbol) not in own]
+        record.globals = [each for each in references if type(each.symbol) is Variable and id(each.symbol) not in own]
         return statements
 
 

@@ -127,6 +127,16 @@ def place_of(lexer: Lexer, file: SourceFile, offset: int) -> Place:
     return Place(file.line_of(offset), offset < lexer.first_line(file.text)[1])
 
 
+class Cut(NamedTuple):
+    """Some statements of one block."""
+
+    path: list[Node]  # from the item's root to the block
+    children: slice
+    tokens: slice
+    start: int  # the end of the token before them
+    end: int  # the start of the token after them
+
+
 class Segment:
     """Whole lines of a file, from one point between items to the next: the unit of lexing and preprocessing.
 
@@ -135,6 +145,7 @@ class Segment:
 
     __slots__ = (
         "anchor",
+        "broken",
         "definitions",
         "expanded",
         "follows",
@@ -164,6 +175,7 @@ class Segment:
         self.is_comments = False  # it has only the comments above the next
         self.is_shared = False  # with another file's segments
         self.is_spliced = False  # from an earlier version of itself
+        self.broken: Cut | None = None  # what holds all its syntax errors, if splicing brought them in
         self.expanded = 0  # how many tokens its macros gave
         self.items: list[Item] = []
         self.problems: list[Problem] = []
@@ -210,7 +222,7 @@ class Change(NamedTuple):
 
 
 class Edited(NamedTuple):
-    """A segment of one sound item, as it was before it was edited."""
+    """A segment of one item, as it was before it was edited. It is sound, but for its `broken` part."""
 
     segment: Segment
     offset: int
@@ -251,7 +263,7 @@ class FileSegments:
             elif len(variants) == 1:
                 if offset + variants[0].length <= stable_end:
                     kept[offset] = variants
-                elif len(variants[0].items) == 1 and not variants[0].problems:
+                elif len(variants[0].items) == 1 and (variants[0].broken or not variants[0].problems):
                     self.edited = Edited(variants[0], offset, old)
             elif whole := [segment for segment in variants if offset + segment.length <= stable_end]:
                 kept[offset] = whole

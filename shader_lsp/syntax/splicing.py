@@ -1,58 +1,63 @@
 """Reads only the statements that an edit touched, and moves the rest of their function to its new offsets.
 
 Copying a long function would cost a good part of parsing it, so its tokens and nodes are moved in place. That uses up
-the old segment, and is done only if no unit has it any more.
+the old segment, and is done only if no unit has it any more. A syntax error is recovered from on the spot, if the
+result is surely that of reading the whole function.
 """
 
-from bisect import bisect_left
 from operator import attrgetter
 from types import NoneType
 from typing import NamedTuple
 
 from shader_lsp.source.environment import Environment
-from shader_lsp.source.problems import Reporter
+from shader_lsp.source.problems import Problem, Reporter, Unknown
+from shader_lsp.source.spans import Anchor
+from shader_lsp.syntax.cuts import BOUNDS, cut_for, leading_tokens, with_next_statement
 from shader_lsp.syntax.language import Syntax
-from shader_lsp.syntax.nodes import ABSENT, Node, Token
+from shader_lsp.syntax.nodes import ABSENT, BAD, NAME, Node, Token
 from shader_lsp.syntax.parsing.indentation import Lines
+from shader_lsp.syntax.parsing.recovery import LOOK_AHEAD, repair_part
+from shader_lsp.syntax.parsing.token_editor import Repaired
 from shader_lsp.syntax.preprocessing.hooks import HOST_PREPROCESSOR, HostPreprocessor
 from shader_lsp.syntax.preprocessing.macros import Expander, Macro, MacroUse
 from shader_lsp.syntax.preprocessing.preprocessor import LACKS_CONTEXT
-from shader_lsp.syntax.segments import Change, Edited, FileState, Item, Predecessor, Segment
+from shader_lsp.syntax.segments import Change, Cut, Edited, FileState, Item, Predecessor, Segment
 
-_START, _TEXT = attrgetter("start"), attrgetter("text")
-_BOUNDS = frozenset("{};")
+_TEXT = attrgetter("text")
 _SPARE_READS = 1000  # a segment keeps the names that its earlier texts looked up, until it has this many too many
 
 
-class _Cut(NamedTuple):
-    """Some statements of one block, by the old offsets."""
+class _Text(NamedTuple):
+    """What now stands in a cut, after the preprocessor."""
 
-    path: list[Node]  # from the root to the block
-    children: slice
-    tokens: slice
-    start: int  # the end of the token before them
-    end: int  # the start of the token after them
+    tokens: list[Token]
+    macro_uses: list[MacroUse]
+    expanded: int  # how many more tokens its macros give than those that it replaces
 
 
 class _Piece(NamedTuple):
     tokens: list[Token]
     statements: list[Node]
-    macro_uses: list[MacroUse]
-    expanded: int  # how many more tokens its macros give than those that it replaces
+    repaired: Repaired | None  # if it has a syntax error
+    problems: list[Problem]
 
 
 def spliced(
     syntax: Syntax, environment: Environment[Macro], edited: Edited, file_text: str, state: FileState
 ) -> Segment | None:
-    """The edited segment as it is now. None if more has changed than sound statements in one block."""
+    """The edited segment as it is now. None if more has changed than statements in one block."""
     old, offset = edited.segment, edited.offset
     start, end, shift = Change.between(edited.file_text, file_text)
     if start < offset or end >= offset + old.length or not _is_plain(old, environment, state):
         return None
     before, text = edited.file_text[offset : offset + old.length], file_text[offset : offset + old.length + shift]
-    cut = _cut(old, before, text, Change(start - offset, end - offset, shift))
-    piece = cut and _piece(syntax, environment, old, cut, before, text)
-    if environment.take_back_writes() or not cut or not piece:
+    cut = cut_for(old, before, text, Change(start - offset, end - offset, shift))
+    read = cut and _read(syntax, environment, old, cut, before, text)
+    if cut and read and read.tokens and read.tokens[-1].kind not in BOUNDS:
+        cut = with_next_statement(old, cut)
+        read = cut and _read(syntax, environment, old, cut, before, text)
+    piece = cut and read and _piece(syntax, environment, old, cut, read.tokens, before, text)
+    if environment.take_back_writes() or not (cut and read and piece):
         return None
     item = old.items[0]
     removed, rest = item.tokens[cut.tokens], item.tokens[cut.tokens.stop :]
@@ -61,8 +66,13 @@ def spliced(
     if not syntax.classifies_statements_alone(piece.tokens if old.is_spliced else tokens, removed, environment):
         return None
 
-    segment = _moved_segment(old, cut, piece, rest, shift)
-    new: Item = Item(segment.anchor, tokens, _with_statements(cut, piece.statements, shift))
+    segment, path = _moved_segment(old, cut, read, rest, shift), _with_statements(cut, piece.statements, shift)
+    new: Item = Item(segment.anchor, tokens, path[0])
+    if repaired := piece.repaired:
+        new.is_broken, new.recovered_ranges, new.skipped_names = True, repaired.recovered_ranges, repaired.skipped_names
+        child, token = cut.children.start, cut.tokens.start
+        places = slice(child, child + len(piece.statements)), slice(token, token + len(piece.tokens))
+        segment.problems, segment.broken = piece.problems, Cut(path, *places, cut.start, cut.end + shift)
     results, gone = item.predecessor[:2] if item.predecessor else ([checked for _, checked in item.checks], set[str]())
     new.predecessor = Predecessor(results, gone.union(map(_TEXT, removed)), item.state, piece.tokens)
     new.lacks_context = bool(environment.state(LACKS_CONTEXT))
@@ -77,7 +87,8 @@ def _is_plain(old: Segment, environment: Environment[Macro], state: FileState) -
     """Whether the preprocessor is in one state all through the segment, and in the same as last time."""
     trace, item = old.trace, old.items[0]
     return (
-        not (trace.writes or old.inlined or old.include or old.place or old.kept_directives or item.is_broken)
+        not (trace.writes or old.inlined or old.include or old.place or old.kept_directives)
+        and (old.broken is not None or not item.is_broken)
         and old.state_before == old.state_after
         and old.state_before in (None, state)
         and trace.names is not None
@@ -87,43 +98,9 @@ def _is_plain(old: Segment, environment: Environment[Macro], state: FileState) -
     )
 
 
-def _cut(old: Segment, before: str, text: str, change: Change) -> _Cut | None:
-    # Whole lines, as where an item ends can depend on how a line is indented.
-    start, end = text.rfind("\n", 0, change.start) + 1, change.end
-    if not before[end - 1 : end] == text[end + change.shift - 1 : end + change.shift] == "\n":
-        end = before.find("\n", end)
-    item = old.items[0]
-    tokens, path = item.tokens, [item.tree]
-    while inner := next((each for each in path[-1].children if each.start < start <= end < each.end), None):
-        path.append(inner)
-    for depth in range(len(path), 0, -1):
-        if (block := path[depth - 1]).kind != "compound":
-            continue
-        children = block.children
-        lowest = places.start if isinstance(places := block.shape.get("items"), slice) else 0
-        first = bisect_left(children, start, lowest, key=_START)
-        after = bisect_left(children, end, first, key=_START)
-        closer = bisect_left(tokens, block.end - 1, key=_START)
-        at, stop, previous = (
-            bisect_left(tokens, children[index].start, key=_START) if index < len(children) else closer
-            for index in (first, after, max(first - 1, lowest))
-        )
-        if first > lowest and tokens[at - 1].end > start:
-            first, at = first - 1, previous
-        if not 0 < at <= stop <= closer < len(tokens) or tokens[at - 1].end > start:
-            continue
-        cut = _Cut(path[:depth], slice(first, after), slice(at, stop), tokens[at - 1].end, tokens[stop].start)
-        # Within a macro's use, the offsets tell nothing of the order.
-        places_needed = (cut.start - 1, cut.end, block.start, block.end - 1)
-        is_in_macro = any(use.name.start <= each < use.end for use in old.macro_uses for each in places_needed)
-        if not is_in_macro and tokens[at - 1].kind in _BOUNDS and tokens[stop - 1].kind in _BOUNDS:
-            return cut
-    return None
-
-
-def _piece(
-    syntax: Syntax, environment: Environment[Macro], old: Segment, cut: _Cut, before: str, text: str
-) -> _Piece | None:
+def _read(
+    syntax: Syntax, environment: Environment[Macro], old: Segment, cut: Cut, before: str, text: str
+) -> _Text | None:
     shift, item, reporter = len(text) - len(before), old.items[0], Reporter(old.anchor)
     written = text[cut.start : item.tokens[cut.tokens.stop].end + shift]
     if not syntax.statement_frame or any(
@@ -143,15 +120,52 @@ def _piece(
         if positions or new.has_pragmas:
             return None
         uses, expanded = new.uses, new.produced - gone.produced
-    if not syntax.splitter(Lines(text, 0)).keeps_together(item.tokens, tokens):
-        return None
+    is_whole = not reporter.problems and syntax.splitter(Lines(text, 0)).keeps_together(item.tokens, tokens)
+    return _Text(tokens, uses, expanded) if is_whole else None
+
+
+def _piece(
+    syntax: Syntax,
+    environment: Environment[Macro],
+    old: Segment,
+    cut: Cut,
+    tokens: list[Token],
+    before: str,
+    text: str,
+) -> _Piece | None:
+    reporter, repaired = Reporter(old.anchor), None
     *opening, closing = syntax.lexer.tokens(syntax.statement_frame)
     framed = syntax.classify([*opening, *tokens, closing], environment, reporter)
+    if reporter.problems or len(framed) != len(opening) + len(tokens) + 1:
+        return None
+    opening, tokens, lines = framed[: len(opening)], framed[len(opening) : -1], Lines(text, 0)
     tree = syntax.parser.parse(framed)
-    if tree is None or reporter.problems or len(tree.children) > 1 or len(framed) != len(opening) + len(tokens) + 1:
+    if tree is None and environment.state(LACKS_CONTEXT) is not Unknown.INCLUDE and _is_native(syntax, framed, lines):
+        whole, shift = old.items[0].tokens, len(text) - len(before)
+        if old.broken or _leaves_alone(syntax, whole, Lines(before, 0)):
+            later = whole[cut.tokens.stop : cut.tokens.stop + LOOK_AHEAD]
+            moved = [Token(each.kind, each.text, each.start + shift, each.end + shift, each.spelled) for each in later]
+            parts = leading_tokens(whole, cut), tokens, moved
+            repaired = repair_part(syntax.parser, parts, lines, reporter, syntax.keywords)
+            tree = syntax.parser.parse([*opening, *repaired.tokens, closing]) if repaired else None
+    if tree is None or len(tree.children) > 1:
         return None
     body = tree.children[0].body
-    return _Piece(framed[len(opening) : -1], body.items if body.shape else body.children, uses, expanded)
+    return _Piece(tokens, body.items if body.shape else body.children, repaired, reporter.problems)
+
+
+def _is_native(syntax: Syntax, tokens: list[Token], lines: Lines) -> bool:
+    """Whether recovery would be given them as they are."""
+    reporter = Reporter(Anchor())
+    syntax.translate(tokens, lines, reporter)
+    return not reporter.problems and BAD not in map(attrgetter("kind"), tokens)
+
+
+def _leaves_alone(syntax: Syntax, tokens: list[Token], lines: Lines) -> bool:
+    """Whether a sound item would be read in the same way, if it had a syntax error somewhere else."""
+    keywords = syntax.keywords
+    words = (index for index, token in enumerate(tokens) if token.kind == NAME and token.text in keywords)
+    return not any(lines.starts_line(tokens, index) for index in words) and _is_native(syntax, tokens, lines)
 
 
 def _noted(positions: list[Token], name: Token) -> int:
@@ -159,11 +173,11 @@ def _noted(positions: list[Token], name: Token) -> int:
     return 0
 
 
-def _moved_segment(old: Segment, cut: _Cut, piece: _Piece, rest: list[Token], shift: int) -> Segment:
+def _moved_segment(old: Segment, cut: Cut, read: _Text, rest: list[Token], shift: int) -> Segment:
     """With the tokens after the cut moved, but no items yet."""
     segment = Segment()
     segment.is_spliced = True
-    segment.anchor, segment.length, segment.expanded = old.anchor, old.length + shift, old.expanded + piece.expanded
+    segment.anchor, segment.length, segment.expanded = old.anchor, old.length + shift, old.expanded + read.expanded
     segment.follows, segment.state_before, segment.state_after = old.follows, old.state_before, old.state_after
     segment.inactive = [
         (start + shift, end + shift) if start >= cut.end else (start, end) for start, end in old.inactive
@@ -171,7 +185,7 @@ def _moved_segment(old: Segment, cut: _Cut, piece: _Piece, rest: list[Token], sh
     later = [use for use in old.macro_uses if use.name.start >= cut.end]
     segment.macro_uses = [
         *(use for use in old.macro_uses if use.name.start < cut.start),
-        *piece.macro_uses,
+        *read.macro_uses,
         *(use._replace(end=use.end + shift) for use in later),
     ]
     # A macro may give one token twice.
@@ -181,9 +195,10 @@ def _moved_segment(old: Segment, cut: _Cut, piece: _Piece, rest: list[Token], sh
     return segment
 
 
-def _with_statements(cut: _Cut, statements: list[Node], shift: int) -> Node:
-    """The nodes on the path are new; all others stay, so that what was checked of them can be found again."""
+def _with_statements(cut: Cut, statements: list[Node], shift: int) -> list[Node]:
+    """The new path. All other nodes stay, so that what was checked of them can be found again."""
     later: list[Node] = []
+    path: list[Node] = []
     replaced = cut.children
     for depth in reversed(range(len(cut.path))):
         node = cut.path[depth]
@@ -191,6 +206,7 @@ def _with_statements(cut: _Cut, statements: list[Node], shift: int) -> Node:
         children = node.children[:]
         children[replaced] = statements
         statements = [Node(node.kind, children, node.start, node.end + shift, node.shape)]
+        path += statements
         index = cut.path[depth - 1].children.index(node) if depth else 0
         replaced = slice(index, index + 1)
     for node in later:
@@ -198,4 +214,4 @@ def _with_statements(cut: _Cut, statements: list[Node], shift: int) -> Node:
             node.start += shift
             node.end += shift
             later += node.children
-    return statements[0]
+    return path[::-1]

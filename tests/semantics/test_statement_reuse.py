@@ -162,6 +162,24 @@ def test_an_edit_in_a_long_function_parses_and_checks_only_its_own_statements(na
 
 
 @pytest.mark.parametrize("name", CASES)
+def test_typing_a_line_into_a_long_function_reads_only_what_is_near(name, monkeypatch):
+    shader = Shader(_long(name, 400), name)
+    shader.replace("x += x20;", "x -= x20;")
+    shader.replace("x -= x20;", "x *= x20;")
+    text, parsed, fed = shader.text, [], []
+    parse, advance = Parser.parse, Parser.advance
+    monkeypatch.setattr(Parser, "parse", lambda self, tokens: parsed.append(len(tokens)) or parse(self, tokens))
+    monkeypatch.setattr(Parser, "advance", lambda self, *step: fed.append(step) or advance(self, *step))
+    for typed in ("x += (", "x += (a", "x += (a * )", "x += (a * 2.0)", "x += (a * 2.0) - ;", "x += (a * 2.0) - 1.0;"):
+        fed.clear()
+        shader.set_text(text.replace("x *= x20;", f"{typed}\n        x *= x20;"))
+        assert bool(shader.codes) != typed.endswith("1.0;")
+        assert shader.analysis.rechecked[0].log.checked <= 3
+        assert max(parsed) < 60
+        assert len(fed) < 4000  # the function has 8,000 tokens
+
+
+@pytest.mark.parametrize("name", CASES)
 def test_an_analysis_that_is_still_held_is_not_changed_by_later_edits(name):
     shader = Shader(_long(name, 3), name)
     shader.replace("x = 0.5", "x = 0.25")

@@ -96,6 +96,17 @@ def everything(shader):
     return observed(shader, []), hints, inside
 
 
+def _type(shader, lines, at, margin, statement, rng, files):
+    """Types a new line a few characters at a time, so that most versions have a syntax error."""
+    reused, ends = 0, sorted(rng.sample(range(len(statement) + 1), min(len(statement), 4)))
+    for end in ends:
+        closers = ")" * (statement[:end].count("(") - statement[:end].count(")")) * rng.randrange(2)
+        shader.set_text("".join([*lines[:at], f"{margin}{statement[:end]}{closers}\n", *lines[at:]]))
+        reused += any(checked.log for checked in shader.analysis.rechecked)
+        assert everything(shader) == everything(Shader(shader.text, shader.name, files, lints=True)), shader.text
+    return reused
+
+
 def check_statement_edits(seed, name, text, statements, steps, files=None):
     """Edits the indented lines of a text at random. Gives how many of the edits could reuse statements."""
     rng, original, reused = random.Random(seed), text.splitlines(keepends=True), 0
@@ -105,6 +116,8 @@ def check_statement_edits(seed, name, text, statements, steps, files=None):
         at = rng.choice(indented)
         near = lines[rng.choice([each for each in indented if abs(each - at) < 12])]
         margin = lines[at][: -len(lines[at].lstrip(" \t"))]
+        if rng.random() < 0.15:
+            reused += _type(shader, lines, at, margin, rng.choice([near.strip(), *statements]), rng, files)
         match rng.randrange(6):
             case 0:
                 del lines[at]

@@ -27,6 +27,8 @@ from shader_lsp.syntax.parsing.token_editor import (
     TokenEdit,
 )
 
+LOOK_AHEAD = 3 * LOOK_BACK  # tokens after an error that can affect how it is mended
+
 
 class Stop(NamedTuple):
     """No statement goes on into the line that the token starts. The one that is open is completed, or skipped."""
@@ -46,6 +48,21 @@ def repair(
 ) -> Repaired:
     """`keywords` gives the kind of each."""
     return _Recovery(parser, tokens, lines, reporter, keywords or {}).run(stop)
+
+
+def repair_part(
+    parser: Parser,
+    parts: tuple[list[Token], list[Token], list[Token]],
+    lines: Lines,
+    reporter: Reporter,
+    keywords: Mapping[str, str],
+) -> Repaired | None:
+    """What `repair` makes of the middle part of an item whose braces pair up. None if it changes the others too.
+
+    The first part need only bring the parser there. The last may end after `LOOK_AHEAD` tokens.
+    """
+    before, part, after = parts
+    return _Recovery(parser, [*before, *part, *after], lines, reporter, keywords).run_on(len(before), len(part))
 
 
 def _all_skipped(tokens: list[Token]) -> Repaired:
@@ -68,9 +85,21 @@ class _Recovery(LineEnder):
             self.reporter.report(codes.UNBALANCED_BRACE, self.surplus, "this '}' closes nothing")
         return repaired
 
-    def _repair(self, whole: list[Token], stop: Stop | None) -> Repaired:
+    def run_on(self, start: int, count: int) -> Repaired | None:
+        whole, end = list(self.input), start + count
+        self._restore_keywords()
+        repaired = self._repair(whole, None, until=end + FAR_ENOUGH)
+        tokens, after = repaired.tokens, whole[end : self.next]
+        if not (after and tokens[:start] == whole[:start] and tokens[-len(after) :] == after):
+            return None
+        repaired.tokens = tokens[start : -len(after)]
+        return repaired
+
+    def _repair(self, whole: list[Token], stop: Stop | None, until: int = -1) -> Repaired:
         for _ in range(limits.SYNTAX_ERRORS_PER_ITEM):
             while self.next < len(self.input):
+                if 0 <= until <= self.next:
+                    return self.result
                 if stop and self.input[self.next].start == stop.token.start:
                     self._stop(skips=stop.skips)
                     stop = None

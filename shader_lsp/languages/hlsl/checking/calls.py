@@ -173,7 +173,7 @@ def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Fun
         tuple([literal_type(context, each) for each in site.arguments]) if context.literal_choices else types
     )
     is_among_own = len(site.own) > 1 and not site.builtin
-    own = site.own if len(site.own) <= _FEW_OVERLOADS else _likely(site, literal_types)
+    own = site.own if len(site.own) <= _FEW_OVERLOADS else _likely(context, site, literal_types)
     if is_among_own and (compiler := context.version.compiler):
         own = tuple(compiler.choose([each for each in own if _cost(each, types) is not None], types))
     for position, function in enumerate(own):
@@ -206,11 +206,17 @@ def _best(context: Context, site: CallSite, types: tuple[Type, ...]) -> list[Fun
     return best + [each for each in rivals if _differ_in_direction(each, best[0])]
 
 
-def _likely(site: CallSite, types: tuple[Type, ...]) -> tuple[Function, ...]:
+def _likely(context: Context, site: CallSite, types: tuple[Type, ...]) -> tuple[Function, ...]:
     """Beside one that takes just these types, those that need a conversion are not worth weighing."""
     start = int(has_object(site.own[0]))
     end = start + len(types)
-    kept = tuple([each for each in site.own if each.key[1][start:end] == types or type(each) is not Function])
+    known, by_types = context.overloads_by_types.get((site.name.text, end), ((), {}))
+    if known is not site.own:
+        by_types = {}
+        for place, each in enumerate(site.own):
+            by_types.setdefault(each.key[1][start:end] if type(each) is Function else None, []).append(place)
+        context.overloads_by_types[site.name.text, end] = site.own, by_types
+    kept = tuple([site.own[place] for place in sorted([*by_types.get(types, ()), *by_types.get(None, ())])])
     is_exact = any(
         type(each) is Function and len(each.key[1]) == end and not any(_directions(each)[start:]) for each in kept
     )

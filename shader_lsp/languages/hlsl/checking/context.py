@@ -87,6 +87,8 @@ class Context(Checker[ItemState, Summary, OwnMeaning], ABC):
         self.instance_depth = 0
         self.instances_made = 0
         self.signatures: dict[object, Instance | None] = {}  # what each function template gave for a call's types
+        # For a name with many overloads, and a count of parameters: those, and their places by the parameters' types.
+        self.overloads_by_types: dict[tuple[str, int], tuple[tuple[Function, ...], dict[object, list[int]]]] = {}
         self.limit_problem: Problem | None = None  # once templates have run into a limit
         # Expressions of literals alone that have no value, as `c ? 1.0 : 0.5`: each as it was before it got a type.
         self.literal_choices: dict[tree.Expression, tree.Conditional | tree.Binary] = {}

@@ -177,7 +177,7 @@ class Context(Checker[ItemDependencies, list[Summary], Never]):
         return self.environment.state(key) or frozenset()
 
     def may_be_skipped(self, name: str) -> bool:
-        return not name or name in self.item.skipped_names or name in self._names(SKIPPED_NAMES)
+        return not name or self.is_skipped_here(name) or name in self._names(SKIPPED_NAMES)
 
     def report_undeclared(self, name: Node, code: Code, message: str, built_in: Iterable[str] = ()) -> None:
         is_given_up = name.text in self._names(GLOBALS)  # checking its declaration failed, which was reported

@@ -155,7 +155,7 @@ class _Translator:
         is_balanced, is_struct = kinds.count("{") == kinds.count("}"), kinds[:1] == ["struct"]
         is_in_body = False
         while index < len(tokens) and left:
-            kind, before = tokens[index].kind, kind_at(tokens, index - 1)
+            kind, before = tokens[index].kind, tokens[index - 1].kind if index else ""
             if kind in ("if", "while", "for", "else"):
                 left -= is_balanced and self._unbraced(index)
             elif kind not in (NAME, "const"):
@@ -191,6 +191,8 @@ class _Translator:
 
     def _variable(self, index: int, *, is_local: bool) -> bool:
         first = self.tokens[index]
+        if kind_at(self.tokens, index + 1) not in (NAME, OPEN):  # as after the first word of most statements
+            return False
         typed = self._typed(index + (first.kind == "const"))
         if not typed or not typed.type or kind_at(self.tokens, typed.end) not in ("=", ";"):
             return False
