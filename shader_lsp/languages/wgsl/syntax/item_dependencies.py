@@ -60,6 +60,10 @@ def _skipped_globals(item: Item[ItemDependencies]) -> frozenset[str]:
     if kinds.count("{") != kinds.count("}"):  # it may have swallowed the declarations after it
         return frozenset(token.text for token in item.tokens if token.kind == NAME)
     heading = item.tokens[: kinds.index("{")] if "{" in kinds else item.tokens
+    nodes, end = item.tree.children, heading[-1].end if heading else 0
+    is_one_function = [(node.kind, node.start) for node in nodes] == [("function", item.tokens[0].start)]
+    if is_one_function and nodes[0].body.start >= end and all(start >= end for start, _ in item.recovered_ranges):
+        return frozenset()  # all that was skipped is in its body
     return frozenset(item.skipped_names.intersection(token.text for token in heading))
 
 
