@@ -24,13 +24,15 @@ class _Shader(NamedTuple):
     line: int  # starts a statement; counts from 1
     edit: str  # the targets, in runs of glslang
     opening: str = ""
+    has_preview: bool = False  # its own diagnostics come first, and then all
 
 
+_SMALL = _Shader("172 lines of GLSL", "glsl-sascha/pbrtexture/pbrtexture.frag", 132, "1/45")
 _LARGE = _Shader("3,436 lines of GLSL", "glsl-fsr2/accumulate_flat.comp", 1699, "1/45", "1.5")
-_WICKED = _Shader("HLSL over 13,000 lines", "hlsl-wicked/visibility_shadeCS.hlsl", 40, "1/30", "3")
+_WICKED = _Shader("HLSL over 13,000 lines", "hlsl-wicked/visibility_shadeCS.hlsl", 40, "1/30", "3", True)
 _LONG = _Shader("3,500-line WGSL function", "wgsl-unity/unity_webgpu_000002778F740030.fs.wgsl", 2001, "1/5")
 _SHADERS = (
-    _Shader("172 lines of GLSL", "glsl-sascha/pbrtexture/pbrtexture.frag", 132, "1/45"),
+    _SMALL,
     _LARGE,
     _WICKED,
     _Shader("263 lines of WGSL", "wgsl-wgpu/src/water/water.wgsl", 250, ""),
@@ -53,17 +55,17 @@ def run(scratch: Path, options: Namespace) -> None:
             path = corpus / shader.path
             glslang = glslang_milliseconds(corpus / _LARGE.path if path.suffix in (".hlsl", *_WGSL) else path, 3)
             assert glslang
-            for action, times in _session(path, shader.line - 1).items():
+            for action, times in _session(path, shader).items():
                 runs[f"{action}, {shader.label}"].append((statistics.median(times), glslang))
             targets |= {f"edit, {shader.label}": shader.edit, f"open, {shader.label}": shader.opening}
         assert glslang
-        for label, times in _comments(scratch).items():
+        for label, times in (_comments(scratch) | _later_opening(corpus)).items():
             runs[label].append((statistics.median(times), glslang))
-    show("", "median", "target", width=42)
+    show("", "median", "target", width=52)
     for label, pairs in sorted(runs.items(), key=lambda each: each[0].partition(",")[0]):
         took = statistics.median(took for took, _ in pairs)
         ratio = statistics.median(took / glslang for took, glslang in pairs)
-        show(label, in_runs(took, took / ratio), targets.get(label, ""), width=42)
+        show(label, in_runs(took, took / ratio), targets.get(label, ""), width=52)
     if not options.edits_only:
         print("\n  hlsl-wicked, `GetCamera`; the targets are 15, 30 and 100 runs, a hover within 1, and 300 MB")
         projects.run(scratch, Namespace(shader=corpus / _WICKED.path, name="GetCamera", file=corpus / _LONG.path))
@@ -72,9 +74,10 @@ def run(scratch: Path, options: Namespace) -> None:
     return None
 
 
-def _session(path: Path, line: int) -> Times:
+def _session(path: Path, shader: _Shader) -> Times:
     """Puts a statement before the line, mends it, leaves a brace open there, and takes it out. Each text is new."""
     times: Times = defaultdict(list)
+    line = shader.line - 1
     declare, type_ = ("let", "f32") if path.suffix in _WGSL else ("float", "float")
 
     def edit(label: str, count: int, text: str) -> list[int]:
@@ -92,6 +95,9 @@ def _session(path: Path, line: int) -> Times:
 
     with Editor() as editor:
         times["open"].append(milliseconds(lambda: expect(not editor.open(path), "a valid file")))
+        if shader.has_preview:  # the edits below are those of the whole analysis, which are the slower
+            rest = milliseconds(lambda: expect(not editor.error_lines(path), "valid headers"))
+            times["open with all bodies"].append(times["open"][0] + rest)
         for n in range(_ROUNDS):
             start = f"{declare} probe_{n:04} = "
             expect(edit("edit", 0, f"{start}missing_{n};\n") == [line], "one error, on the edited line")
@@ -103,6 +109,16 @@ def _session(path: Path, line: int) -> Times:
             edit("", 1, "")
     del times[""]
     return times
+
+
+def _later_opening(corpus: Path) -> Times:
+    """The first file of a language also pays for loading it."""
+    started = time.perf_counter()
+    with Editor() as editor:
+        start = (time.perf_counter() - started) * 1000
+        editor.open(corpus / _SMALL.path)
+        later = milliseconds(lambda: expect(not editor.open(corpus / _LARGE.path), "a valid file"))
+    return {"start of the server": [start], f"open as a second file, {_LARGE.label}": [later]}
 
 
 def _comments(scratch: Path) -> Times:

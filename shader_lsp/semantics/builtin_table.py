@@ -49,6 +49,9 @@ class _Row(NamedTuple):
         return " ".join([self.section_tags, *self.text.split(";")[2:]])
 
 
+_Signature = tuple[tuple[Parameter, ...], Type, dict[str, str]]  # with the result and the tags
+
+
 class _Index(NamedTuple):
     rows: dict[str, list[_Row]]
     documentation: dict[str, str]
@@ -89,6 +92,7 @@ class BuiltinTable:
         self._types: dict[str, Type] = {}
         self._parameters: dict[str, Parameter] = {}
         self._known_bindings: dict[str, list[dict[str, str]]] = {}
+        self._signatures: dict[_Row, list[_Signature]] = {}
         self._rows: dict[tuple[str, _Row], list[Function]] = {}
         self._overloads: dict[str, tuple[Function, ...]] = {}
 
@@ -147,19 +151,25 @@ class BuiltinTable:
                 continue
             head = _HEAD.match(line)
             assert head, line
+            if head[2] == ":":
+                documentation.update(dict.fromkeys(names_in(head[1]), line[head.end() :].strip()))
+                continue
+            row = _Row(line[head.end(1) :], section)
             for name in names_in(head[1]):
-                if head[2] == ":":
-                    documentation[name] = line[head.end() :].strip()
-                else:
-                    rows[name].append(_Row(line[head.end(1) :], section))
+                rows[name].append(row)
         return _Index(dict(rows), documentation, families)
 
     def _expanded(self, name: str, row: _Row) -> list[Function]:
         if (name, row) not in self._rows:
-            self._rows[name, row] = list(self._expand(name, row))
+            if row not in self._signatures:  # one row may serve several names
+                self._signatures[row] = list(self._expand(row))
+            self._rows[name, row] = [
+                Function(name, parameters, result, None, tags.get("op", name), tags)
+                for parameters, result, tags in self._signatures[row]
+            ]
         return self._rows[name, row]
 
-    def _expand(self, name: str, row: _Row) -> Iterator[Function]:
+    def _expand(self, row: _Row) -> Iterator[_Signature]:
         signature, variables = [*map(str.strip, row.text.split(";")), ""][:2]
         match = _SIGNATURE.fullmatch(signature)
         assert match, row.text
@@ -172,7 +182,7 @@ class BuiltinTable:
             tags = _shared_tags(tag_text)
             parameters = tuple(map(self._parameter, texts))
             for count in range(required, len(texts) + 1):
-                yield Function(name, parameters[:count], self.parse_type(result), None, tags.get("op", name), tags)
+                yield parameters[:count], self.parse_type(result), tags
 
     def _bindings(self, variables: str) -> list[dict[str, str]]:
         if variables not in self._known_bindings:

@@ -150,7 +150,8 @@ class Session:
     def _note_if_saved(self, document: Document) -> None:
         if self._saved.get(document.uri) is not document.file and is_file(document.uri):
             on_disk = self._disk.get(document.file.path)
-            if on_disk and _lines(on_disk.text) == _lines(document.file.text):
+            text = document.file.text
+            if on_disk and (on_disk.text == text or _lines(on_disk.text) == _lines(text)):
                 self._saved[document.uri] = document.file
 
     def configure(self, defaults: Settings, by_folder: Mapping[str, Settings]) -> None:

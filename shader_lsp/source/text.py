@@ -37,7 +37,7 @@ class SourceFile:
     @property
     def line_starts(self) -> list[int]:
         if self._line_starts is None:
-            self._line_starts = [0, *(match.end() for match in LINE_BREAK.finditer(self.text))]
+            self._line_starts = [0, *map(re.Match.end, LINE_BREAK.finditer(self.text))]
         return self._line_starts
 
     def line_of(self, offset: int) -> int:

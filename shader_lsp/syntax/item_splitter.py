@@ -17,6 +17,10 @@ class ItemSplitter:
         self._depth = 0
         self._opener: Token | None = None  # the outermost open brace, if its `}` ends the item
 
+    @property
+    def is_in_braces(self) -> bool:
+        return self._depth > 0
+
     def ends_at_brace(self) -> bool:
         """Whether the item ends with the braces that `pending[-1]` opens, as a function does."""
         return len(self.pending) > 1 and self.pending[-2].kind == ")"

@@ -24,7 +24,7 @@ def read_segment(syntax: Syntax, preprocessor: Preprocessor, lines: Lines) -> Se
     segment, environment = preprocessor.segment, preprocessor.environment
     splitter = syntax.splitter(lines)
     try:
-        while (tokens := preprocessor.next_tokens()) is not None:
+        while (tokens := preprocessor.next_tokens(is_in_braces=splitter.is_in_braces)) is not None:
             splitter.feed(tokens)
             preprocessor.is_inside_item = is_inside = splitter.pending != []
             if not is_inside and preprocessor.can_stop:

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, KeysView
 from functools import cached_property
+from operator import itemgetter
 from sys import intern
 
 from shader_lsp.syntax.nodes import BAD, COMMENT, CONTINUATION, NAME, NEWLINE, NUMBER, STRING, WHITE_SPACE, Token
@@ -17,6 +18,12 @@ _PADDING = re.compile(r"\0++\s*+\Z")  # some tools end a file with NULs
 # What may start a directive, or make a line end elsewhere than at its break.
 _NOTABLE = re.compile(r"[#\\\0*](?:(?<!\*)|(?<=/\*))")
 _EMPTY_LINES = re.compile(r"[\r\n]+")
+# Lines with no directive, comment, string or continuation, as far as an item could end: at a `}`, or at a `;` outside
+# braces. The last may end with a comment.
+_UNTIL = r'(?:[^\\"/\0#}}{}]++|/(?![/*]))*+'
+_RUN_IN_BRACES = re.compile(_UNTIL.format("")).match
+_RUN = re.compile(_UNTIL.format(";{") + r"(?:\{" + _UNTIL.format("") + ")?").match
+_TEXT_OF_WORD = itemgetter(1)
 _WORDS_KEPT = 20_000
 _NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)
 _KINDS = {_NAME: NAME, _NUMBER: NUMBER}
@@ -25,10 +32,37 @@ _TRIVIA_KINDS = {1: CONTINUATION, 2: NEWLINE, 3: WHITE_SPACE}
 _Word = tuple[str, str, int, int]  # a token's kind, text, start and end, counting the blanks before it
 
 
+class _Words(dict[str, _Word]):
+    """By the text with the blanks before it."""
+
+    def __init__(self, learn: Callable[[str], _Word]) -> None:
+        self._learn = learn
+
+    def __missing__(self, word: str) -> _Word:
+        if len(self) > _WORDS_KEPT:
+            self.clear()
+        known = self[word] = self._learn(word)
+        return known
+
+
+def _tokens_of(words: Iterable[_Word], offset: int) -> list[Token]:
+    tokens, new = [], object.__new__
+    for kind, text, blanks, length in words:
+        token = new(Token)
+        token.kind = kind
+        token.text = text
+        token.start = offset + blanks if blanks else offset
+        token.end = offset = offset + length
+        token.spelled = None
+        tokens.append(token)
+    return tokens
+
+
 class Lexer:
     """The patterns that a language gives must not have capturing groups.
 
-    `continuation` is what joins a line to the next. `comment_ends` are further characters that end a `//` comment.
+    `blank` is a character class. `continuation` is what joins a line to the next. `comment_ends` are further
+    characters that end a `//` comment.
     """
 
     def __init__(
@@ -65,9 +99,9 @@ class Lexer:
             f"{escaped_quote}|.",
         ]
         self._alternatives = f"{blank}*+(?:{'|'.join(f'({part})' for part in alternatives)})"
-        word = f"(?<!{blank}){blank}*+(?:[(),;]|{name}|{number}|{operator}|.)"
-        self._word = word
-        self._known_words: dict[str, _Word] = {}  # by the text with the blanks before it
+        gap = blank[:-1] + r"\r\n]"
+        self._word = f"(?<!{gap}){gap}*+(?:[(),;]|{name}|{number}|{operator}|.)"
+        self._known_words = _Words(self._learn)
         self._nested_comments = nested_comments
         self._splice = re.compile(splice)
         self._block_end = re.compile(block_end)
@@ -103,15 +137,25 @@ class Lexer:
         if not code:
             return [], plain.end()
         # Most lines are ASCII, with no string, block comment or continuation. This way is twice as fast.
-        tokens, known, offset, new = [], self._known_words, position - base, object.__new__
-        for word in self._plain_words(code):
-            token = new(Token)
-            token.kind, token.text, blanks, length = known.get(word) or self._learn(word)
-            token.start = offset + blanks if blanks else offset
-            token.end = offset = offset + length
-            token.spelled = None
-            tokens.append(token)
-        return tokens, plain.end()
+        return _tokens_of(map(self._known_words.__getitem__, self._plain_words(code)), position - base), plain.end()
+
+    def lines(
+        self, text: str, position: int, base: int, macros: KeysView[str], *, is_in_braces: bool
+    ) -> tuple[list[Token] | None, set[str], int]:
+        """As `line` for several plain lines, of which only the last can end an item; and the tokens' texts.
+
+        No tokens if there are no such lines, or if they have one of the macros. The offset then says where they end.
+        """
+        run = (_RUN_IN_BRACES if is_in_braces else _RUN)(text, position)
+        assert run
+        end = after = text.rfind("\n", position, run.end()) + 1
+        if end and (last := self._plain_line(text, end)) and "#" not in last[1]:
+            end, after = last.end(1), last.end()
+        if not end or not (code := text[position:end]).isascii():
+            return None, set(), max(after, run.end())
+        words = list(map(self._known_words.__getitem__, self._plain_words(code)))
+        texts = set(map(_TEXT_OF_WORD, words))
+        return _tokens_of(words, position - base) if macros.isdisjoint(texts) else None, texts, after
 
     @staticmethod
     def skip_empty_lines(text: str, position: int) -> int:
@@ -126,14 +170,11 @@ class Lexer:
         return max(text.rfind("\n", position, end) + 1, text.rfind("\r", position, end) + 1, position)
 
     def _learn(self, word: str) -> _Word:
-        if len(self._known_words) > _WORDS_KEPT:
-            self._known_words.clear()
-        match = self._pattern.match(word)
+        match = self._pattern.match(word, max(word.rfind("\n"), word.rfind("\r")) + 1)
         assert match and match.lastindex
         text = intern(match[match.lastindex])
         kind = text if match.lastindex == _OPERATOR else _KINDS.get(match.lastindex, BAD)
-        known = self._known_words[word] = kind, text, len(word) - len(text), len(word)
-        return known
+        return kind, text, len(word) - len(text), len(word)
 
     def _any_line(self, text: str, position: int, base: int) -> tuple[list[Token], int]:
         tokens: list[Token] = []

@@ -3,6 +3,7 @@
 import pytest
 
 from shader_lsp.semantics import stretches
+from shader_lsp.semantics.flow import regions
 from tests.support.edits import observed
 from tests.support.snippets import Shader
 
@@ -79,3 +80,39 @@ def test_a_version_line_knows_what_has_come_above_it():
     assert shader.codes == []
     shader.replace("// note", "int a;")
     assert shader.codes == Shader(shader.text).codes != []
+
+
+def test_an_edit_does_not_walk_the_calls_of_a_header_again(monkeypatch):
+    chain = "".join(f"float step{n}() {{ return step{n - 1}(); }}\n" for n in range(1, 30))
+    header = "float step0() { GroupMemoryBarrier(); return 1; }\n" + chain
+    text = '#include "a.h"\nvoid own() { step29(); }\n[numthreads(8, 1, 1)] void main() { own(); float x = 1; }\n'
+    shader = Shader(text, "main.hlsl", {"a.h": header}, lints=True)
+    for old, new in ("step29();", "step29(); "), ("x = 1", "x = 2"):
+        shader.replace(old, new)
+        shader.analyzed.diagnostics()
+    walked, walk = [], regions.Region.__init__
+    monkeypatch.setattr(
+        regions.Region, "__init__", lambda self, *rest: walk(self, *rest) or walked.extend(self.functions)
+    )
+    for old, new in ("x = 2", "x = 3"), ("step29(); ", "step29();"):
+        shader.replace(old, new)
+        shader.analyzed.diagnostics()
+    assert {name for name, _ in walked} <= {"main", "own"}
+    assert len(shader.analysis.flow.named_from(shader.analysis.module.entry_points[0].function)) == 32
+
+
+def test_what_an_entry_point_reaches_follows_edits_to_either_file():
+    files = {"a.h": "float later();\nfloat early() { return later(); }\nfloat slope(float x) { return ddx(x); }\n"}
+    text = '#include "a.h"\n[shader("vertex")] float4 main(float x : A) : SV_Position { return early(); }\n'
+    shader = Shader(text + "static float y;\nfloat later() { return 1; }\n", "main.hlsl", files, lints=True)
+    seen = []
+    for old, new in [
+        ("return 1", "return 2"),
+        ("return 2", "discard; return 2"),
+        ("early()", "x"),
+        ("return x", "return slope(x)"),
+    ]:
+        shader.replace(old, new)
+        assert observed(shader, []) == observed(Shader(shader.text, "main.hlsl", files, lints=True), [])
+        seen.append(bool(shader.codes))
+    assert seen == [False, True, False, True]

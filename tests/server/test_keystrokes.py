@@ -38,3 +38,16 @@ async def test_idle_work_does_not_start_between_an_edit_and_the_requests_that_fo
     for _ in range(20):
         await asyncio.wrap_future(tasks.request(lambda: None))
     assert not idle.done()
+
+
+def test_a_closed_header_is_sent_its_diagnostics_only_when_they_change(raw, write, tmp_path):
+    header = write("lib.hlsli", "float f() { return GAIN; }\n").as_uri()
+    raw.start(tmp_path)
+    uri = raw.open(write("a.hlsl", '#include "lib.hlsli"\n'), "hlsl")
+    raw.codes(uri)
+    for version, text in enumerate(["// a", "// ab", "#define GAIN 1"], 1):
+        raw.send(change(uri, version, f'{text}\n#include "lib.hlsli"\n'))
+        raw.codes(uri, version)
+    raw.expect(header)
+    sent = raw.sent("textDocument/publishDiagnostics")
+    assert [len(each["diagnostics"]) for each in sent if each["uri"] == header] == [1, 0]

@@ -5,6 +5,7 @@ import weakref
 
 import pytest
 
+from shader_lsp.ide import inactive_branches
 from shader_lsp.ide.navigation.document_symbols import query_pattern
 from shader_lsp.ide.navigation.references import ReferenceSearch
 from shader_lsp.ide.navigation.workspace_symbols import RawSymbols
@@ -147,3 +148,22 @@ def test_a_search_keeps_only_the_units_that_hide_a_use(workspace):
     gc.collect()
     assert [each() is not None for each in units] == [False, True, False]
     assert len(finished(search.finish())) == 4
+
+
+def test_a_branch_is_not_tried_for_an_include_that_is_nowhere(tmp_path, write, monkeypatch):
+    write("lib.hlsli", HEADER)
+    write("user.hlsl", '#include "lib.hlsli"\nfloat f() { return gain() + LOUD; }\n')
+    write("other.hlsl", '#ifdef CONSOLE\n#include "console.h"\n#endif\nfloat gain;\n')
+    forced, force = [], inactive_branches.as_if_active
+    monkeypatch.setattr(inactive_branches, "as_if_active", lambda *place: forced.append(place) or force(*place))
+    assert renamed(tmp_path, "gain", "volume")[0] == {"lib.hlsli", "user.hlsl"}
+    assert not forced
+
+
+def test_a_branch_is_tried_for_an_include_from_outside_the_workspace(tmp_path, write):
+    write("sdk/console.h", '#include "../game/lib.hlsli"\n')
+    write("game/lib.hlsli", HEADER)
+    write(
+        "game/port.hlsl", '#ifdef CONSOLE\n#include "../sdk/console.h"\nfloat f() { return gain() + LOUD; }\n#endif\n'
+    )
+    assert renamed(tmp_path / "game", "gain", "volume")[0] == {"lib.hlsli", "port.hlsl"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
 from shader_lsp.semantics.layout import Rules
@@ -51,6 +52,7 @@ class Alias:
     span: Span | None
 
 
+_TYPE = attrgetter("type")
 IN = Qualifiers(Storage.IN_PARAMETER)
 
 
@@ -81,7 +83,7 @@ class Function(Declaration):
     key: tuple[str, tuple[Type, ...]] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "key", (self.name, tuple([parameter.type for parameter in self.parameters])))
+        object.__setattr__(self, "key", (self.name, tuple(map(_TYPE, self.parameters))))
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -57,6 +57,7 @@ class _Input:
     base: int
     state: FileState
     number: int = 0
+    singly_until: int = 0  # where its lines may be lexed several at a time again
 
 
 class Preprocessor(Reporter):
@@ -98,8 +99,20 @@ class Preprocessor(Reporter):
         """Whether the next segment could start here."""
         return self._lines_read > 0 and not self._includers and self._held is None and self._inactive_from is None
 
-    def next_tokens(self) -> list[Token] | None:
-        """What the next line gives the parser; None at the end of the file."""
+    def next_tokens(self, *, is_in_braces: bool = False) -> list[Token] | None:
+        """What the next line or lines give the parser; None at the end of the file."""
+        source = self._input
+        if source.position >= source.singly_until and not (self._host or self._held) and self._inactive_from is None:
+            text, macros = source.file.text, self.environment.table.keys()
+            run, texts, end = self._lexer.lines(text, source.position, source.base, macros, is_in_braces=is_in_braces)
+            if run:
+                if self._is_on:
+                    self.environment.note_reads(texts)
+                source.position = end
+                self._lines_read += 1
+                self._given += run
+                return run
+            source.singly_until = end
         line = self._next_line()
         if line is None or not self._is_on:
             return line

@@ -9,7 +9,7 @@ from shader_lsp.languages.glsl.checking.declared import Declared, Place, Written
 from shader_lsp.languages.glsl.checking.expressions import check_expression
 from shader_lsp.languages.glsl.checking.lvalues import storage_of
 from shader_lsp.languages.glsl.checking.operators import require_array_value
-from shader_lsp.languages.glsl.checking.qualifiers import override, read_qualifiers, resolve
+from shader_lsp.languages.glsl.checking.qualifiers import override, read_qualifiers, resolve, unqualified
 from shader_lsp.languages.glsl.checking.summary import Redeclaration
 from shader_lsp.languages.glsl.rules import layouts, qualifier_words, redeclarations, resources
 from shader_lsp.languages.glsl.rules.declaration import check_declared, check_global_name, check_new_name
@@ -43,6 +43,7 @@ from shader_lsp.syntax.nodes import ABSENT, NAME, Node
 
 _FRAMEBUFFER_FETCH = ("GL_EXT_shader_framebuffer_fetch", "GL_EXT_shader_framebuffer_fetch_non_coherent")
 _CONSTANT_OWNER = Key[str]("constant")  # for each `constant_id`, the name of the constant that has it
+_LOCAL = Storage.LOCAL
 _INITIALIZABLE = (Storage.LOCAL, Storage.PRIVATE, Storage.CONSTANT, Storage.UNIFORM, Storage.WORKGROUP)
 
 
@@ -103,6 +104,13 @@ def declare_variable(
         storage = _check_initialized(context, storage, name, initializer)
     elif storage is Storage.CONSTANT:
         context.report(codes.MISSING_INITIALIZER, name, f"constant '{name.text}' needs a value")
+    is_bare = storage is _LOCAL and not (written.places or written.layout or written.spirv)
+    if is_bare and (plain := unqualified(context, type_, storage, name)):
+        variable = Variable(name.text, type_, context.span(name), plain)
+        check_new_name(context, name)
+        context.declare(name, variable)
+        context.add_reference(name, variable, Role.DEFINITION)
+        return tree.Declare(name.start, (initializer or name).end, variable, initializer)
     declared = Declared(Place.VARIABLE, name, type_, storage, written, initializer is not None)
     check_declared(context, declared)
     variable = Variable(name.text, type_, context.span(name), resolve(context, declared))

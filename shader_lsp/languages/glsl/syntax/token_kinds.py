@@ -1,10 +1,15 @@
 """Classifies words as keywords or names, which depends on the version and the extensions."""
 
+from functools import cache
+from itertools import compress, count
+from operator import attrgetter
+
 from shader_lsp.languages.glsl.tables.words import Word, keywords, keywords_of
 from shader_lsp.languages.glsl.types.names import PARAMETERIZED, TYPES, gate_of_type
 from shader_lsp.languages.glsl.version import LanguageVersion
 from shader_lsp.syntax.nodes import NAME, NUMBER, Token
 
+_TEXT = attrgetter("text")
 QUALIFIER = "QUALIFIER"
 JUMP = "JUMP"
 _SPIRV_WORDS = "instruction execution_mode execution_mode_id decorate decorate_id decorate_string storage_class"
@@ -17,14 +22,19 @@ _NEVER_BEFORE_CAST = frozenset(
 )
 
 
+@cache
+def _special_words() -> frozenset[str]:
+    return PARAMETERIZED.union(keywords())
+
+
 def classify(tokens: list[Token], version: LanguageVersion) -> None:
     words = keywords()
     if "GL_EXT_gpu_shader4" in version.extensions:
         _respell_shader4(tokens)
-    for index, token in enumerate(tokens):
-        if token.text in words:
-            token.kind = _keyword_kind(words[token.text], tokens, index, version)
-        elif token.text in PARAMETERIZED:
+    for index in compress(count(), map(_special_words().__contains__, map(_TEXT, tokens))):
+        if word := words.get(tokens[index].text):
+            tokens[index].kind = _keyword_kind(word, tokens, index, version)
+        else:
             _mark_parameters(tokens, index, version)
     if "GL_EXT_spirv_intrinsics" in version.extensions:
         _mark_intrinsics(tokens)
@@ -41,9 +51,11 @@ def _keyword_kind(word: Word, tokens: list[Token], index: int, version: Language
     """A keyword used as a name is left a name, so that the checker says so once instead of the parser at each use."""
     part = word.tags["is"]
     previous = tokens[index - 1].kind if index else ";"
-    ahead = [token.kind for token in tokens[index + 1 : index + 3]]
     if part == "reserved" or previous == ".":
         return NAME
+    if part not in ("jump", "qualifier") and word.text not in ("precision", "layout", "subroutine"):
+        return word.text
+    ahead = [token.kind for token in tokens[index + 1 : index + 3]]
     is_available = word.text in keywords_of(version)
     if part == "jump":
         return JUMP if is_available else NAME

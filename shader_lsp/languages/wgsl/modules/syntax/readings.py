@@ -125,5 +125,5 @@ class _Given(Preprocessor):
         self.anchor = self.segment.anchor = chunk.anchor
         self._pending = iter([tokens] if tokens else [])
 
-    def next_tokens(self) -> list[Token] | None:
+    def next_tokens(self, *, is_in_braces: bool = False) -> list[Token] | None:
         return next(self._pending, None)
