@@ -38,8 +38,9 @@ def _initial_macros(language: Language, options: Options) -> Mapping[str, object
 class Analyzer:
     """For one file in one context. Results never depend on what it analysed before; only the time does."""
 
-    def __init__(self, language: Language, cache: SegmentCache) -> None:
+    def __init__(self, language: Language, cache: SegmentCache, *, lacks_bodies: bool = False) -> None:
         self.language = language
+        self._lacks_bodies = lacks_bodies
         self._cache = cache
         self._histories: list[History] = []
         self._histories_kept = _HISTORIES_KEPT
@@ -59,11 +60,16 @@ class Analyzer:
         run = RereadingRun(
             self._history({OPTIONS.name: replace(options, defines=())}), pause, self.language.syntax, unit
         )
+        run.lacks_bodies = self._lacks_bodies
         module = self.language.check(unit, options, run)
+        if self._lacks_bodies:
+            module.problems = []
         if run.cut_short:  # the rules across items have not seen them all
             module.problems = [run.cut_short]
         with_files = partial(self._with_files, file, options, resolve, pause, preludes)
-        return Analysis(self.language, options, unit, module, run.rechecked, with_files)
+        return Analysis(
+            self.language, options, unit, module, run.rechecked, with_files, lacks_bodies=self._lacks_bodies
+        )
 
     def read(
         self, file: SourceFile, options: Options, resolve: IncludeResolver, pause: Pause, preludes: Preludes

@@ -95,6 +95,7 @@ class CheckRun:
         self.environment = Environment(history)
         self.rechecked: list[CheckedItem] = []
         self.cut_short: Problem | None = None
+        self.lacks_bodies = False  # if so, nobody reads the problems across items
         self.steps = 0  # the items that were checked or replayed one by one, and the stretches replayed whole
         self._history = history
         self._pause = pause

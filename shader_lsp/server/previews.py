@@ -6,9 +6,7 @@ All of it belongs to the analysis thread.
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
-from shader_lsp.api.analyzed_file import AnalyzedFile
 from shader_lsp.ide.diagnostics.preview import is_sound, preview_diagnostics
 from shader_lsp.server.contexts import Contexts
 from shader_lsp.server.documents import Document
@@ -31,10 +29,6 @@ class _UnsoundError(Exception):
 
 
 class _PreviewContexts(Contexts):
-    def analyzed(self, document: Document) -> AnalyzedFile:
-        analyzed = super().analyzed(document)
-        return replace(analyzed, analysis=replace(analyzed.analysis, lacks_bodies=True))
-
     def diagnostics(self, document: Document) -> list[Diagnostic]:
         analyzed = self.analyzed(document)
         if not is_sound(analyzed.analysis, analyzed.plan):
@@ -47,7 +41,7 @@ class _Preview:
         self.shown: Document | None = None
         self._path = path
         self._headers: dict[SourceFile, SourceFile] = {}
-        own = workspace.reading_headers_with(self.header)
+        own = workspace.for_preview(self.header)
         self.parts = Parts(own, _PreviewContexts(own, workspace.pause))
 
     def header(self, syntax: Syntax, file: SourceFile) -> SourceFile:

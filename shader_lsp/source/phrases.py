@@ -6,6 +6,7 @@ from itertools import islice
 from operator import eq
 
 _COMPARED = 200
+_CUTOFF = 0.74
 
 
 def counted(number: int, noun: str) -> str:
@@ -42,7 +43,11 @@ def closest(word: str, names: Iterable[str]) -> str | None:
         return None
     swapped = (lowered[:at] + lowered[at + 1] + lowered[at] + lowered[at + 2 :] for at in range(size - 1))
     matches = [each for each in swapped if each in by_lowered and size > 2 and lowered not in by_lowered]
-    matches = matches or get_close_matches(lowered, by_lowered, n=1, cutoff=0.74)
+    if not matches:
+        # No more letters can match than the word has among its own: a bound that is far cheaper than difflib's.
+        others = dict.fromkeys(map(ord, lowered))
+        sharing = (it for it in by_lowered if 2 * (len(it) - len(it.translate(others))) >= _CUTOFF * (len(it) + size))
+        matches = get_close_matches(lowered, sharing, n=1, cutoff=_CUTOFF)
     return by_lowered[matches[0]] if matches else None
 
 

@@ -56,12 +56,13 @@ class Workspace:
         self._released: deque[str] = deque()
         self._analyzers: OrderedDict[tuple[str, str], Analyzer] = OrderedDict()
         self._on_header: OnHeader | None = None
+        self._lacks_bodies = False
 
-    def reading_headers_with(self, on_header: OnHeader) -> "Workspace":
+    def for_preview(self, without_bodies: OnHeader) -> "Workspace":
         """One with the same files and settings, and caches of its own."""
         other = copy(self)
         other._segments, other._released, other._analyzers = SegmentCache(), deque(), OrderedDict()
-        other._on_header = on_header
+        other._on_header, other._lacks_bodies = without_bodies, True
         return other
 
     @contextmanager
@@ -267,7 +268,8 @@ class Workspace:
     def _analyzer(self, plan: Plan) -> Analyzer:
         key = plan.root, plan.options.language
         if key not in self._analyzers:
-            self._analyzers[key] = Analyzer(languages.language_named(plan.options.language), self._segments)
+            language = languages.language_named(plan.options.language)
+            self._analyzers[key] = Analyzer(language, self._segments, lacks_bodies=self._lacks_bodies)
             if len(self._analyzers) > _ANALYZERS_KEPT:
                 self._analyzers.popitem(last=False)[1].retire()
         self._analyzers.move_to_end(key)

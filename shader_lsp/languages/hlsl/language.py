@@ -23,11 +23,12 @@ from shader_lsp.languages.hlsl.types.printer import PRINTER
 from shader_lsp.languages.hlsl.validation.shader import validate
 from shader_lsp.languages.hlsl.version import TARGET_IS_GUESSED, predefined_macros, version_of
 from shader_lsp.semantics.call_graph import bodiless_calls, call_graph, recursion_problems
+from shader_lsp.semantics.checker import CheckedItem
 from shader_lsp.semantics.language import CheckRun, Conventions, Language, Module
 from shader_lsp.semantics.model.options import Options, Target
 from shader_lsp.semantics.model.symbols import Function, Symbol
 from shader_lsp.semantics.model.types import is_error
-from shader_lsp.semantics.stretches import summaries_of
+from shader_lsp.semantics.stretches import Items, gathered, summaries_of
 from shader_lsp.source import codes
 from shader_lsp.source.problems import Problem
 from shader_lsp.source.spans import Span
@@ -94,14 +95,14 @@ class Hlsl(Language[ItemState]):
             module.blocks.append(globals_block(uniforms, version_of(options)))
         if opened := NAMESPACES.read(state):
             module.problems += [Problem(codes.UNBALANCED_BRACE, "this '{' is never closed", span) for _, span in opened]
-        if not LACKS_CONTEXT.read(unit.final_state):
+        if not (run.lacks_bodies or LACKS_CONTEXT.read(unit.final_state)):
             module.problems += _missing_entry(unit, options, module)
             module.problems += _call_problems(module, summaries, state, options)
         if compiler := version_of(options).compiler:
             passes = [each for summary in summaries for each in summary.passes]
             module.pipelines = [each.entry_points for each in passes if each.entry_points] if passes else None
             module.problems += compiler.problems_across(module, passes)
-        elif module.entry_points or any(each.exports for each in summaries):
+        elif not run.lacks_bodies and (module.entry_points or any(each.exports for each in summaries)):
             module.problems += validate(unit, options, module, summaries)
         return module
 
@@ -155,9 +156,13 @@ def _call_problems(
 
 def _is_all_read(module: Module) -> bool:
     """Whether no syntax error or limit may have cost it a function."""
-    problems = (problem for checked in module.items for problem in checked.problems)
-    is_cut_short = any(problem.code is codes.LIMIT_EXCEEDED for problem in problems)
-    return not is_cut_short and not any(checked.item.is_broken for checked in module.items)
+    return not gathered(module.items, _not_read)
+
+
+def _not_read(items: Items) -> Iterator[CheckedItem]:
+    for checked in items:
+        if checked.item.is_broken or any(problem.code is codes.LIMIT_EXCEEDED for problem in checked.problems):
+            yield checked
 
 
 def _is_defined(function: Function, state: Mapping[str, object]) -> bool:

@@ -20,7 +20,7 @@ from shader_lsp.languages.hlsl.templates.explicit_instantiations import check_in
 from shader_lsp.languages.hlsl.types.entities import Meaning, Origin, Template, TemplateArgument
 from shader_lsp.semantics.call_graph import call_graph, recursion_problems
 from shader_lsp.semantics.checker import CheckedItem
-from shader_lsp.semantics.model.symbols import Phase
+from shader_lsp.semantics.model.symbols import Function, Phase
 from shader_lsp.semantics.model.tree import Expression, Statement
 from shader_lsp.semantics.model.types import Type
 from shader_lsp.source import codes
@@ -57,13 +57,21 @@ def check_item(item: Item[ItemState], environment: Environment[Meaning]) -> Chec
     if context.limit_problem:  # whatever else was found may follow from the instances that were not made
         context.problems = [context.limit_problem]
     summary = context.summary
-    if summary.early_calls:
-        # A method that calls one further down is no reason to look at the whole call graph, unless that recurses.
-        recurses = any(recursion_problems(call_graph([context.result]), summary.early_calls))
-        summary.early_calls = [each for each in summary.early_calls if recurses or definition_of(context, each) is None]
+    if context.result.calls:
+        summary.early_calls = _early_calls(context)
     checked = context.finish()
     checked.summary = None if summary == _NOTHING else summary
     return checked
+
+
+def _early_calls(context: Context) -> list[Function]:
+    """A method that calls one further down is no reason to look at the whole call graph, unless that recurses."""
+    result = context.result
+    callees = {callee.key: callee for _, callee, _ in result.calls}
+    calls_own = not callees.keys().isdisjoint(result.calls_by_caller)
+    if calls_own and any(recursion_problems(call_graph([result]), callees.values())):
+        return list(callees.values())
+    return [each for each in callees.values() if definition_of(context, each) is None]
 
 
 def _tag(context: Context, node: Node) -> list[Statement]:

@@ -37,6 +37,4 @@ def record_definition(context: Context, function: Function, *, dispatches_mesh: 
 
 def note_call(context: Context, where: Extent, callee: Function) -> None:
     context.result.calls.append((context.function, callee, context.span(where)))
-    if (dispatches_mesh := definition_of(context, callee)) is None:
-        context.summary.early_calls.append(callee)
-    context.body.dispatches_mesh |= bool(dispatches_mesh)
+    context.body.dispatches_mesh |= bool(definition_of(context, callee))
