@@ -104,17 +104,17 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         self.function: Function | None = None  # the one whose body is being checked
         self.log: StatementLog | None = None
         if item.predecessor:
-            (results, removed, *_), stamp, item.predecessor = item.predecessor, environment.stamp.identity, None
-            earlier = next((each.log for each in results if each.log and each.log.stamp is stamp), None)
-            self.log = self.result.log = StatementLog(stamp, earlier, removed)
+            (results, removed, *_), item.predecessor = item.predecessor, None
+            earlier = next((each.log for each in results if each.log and each.log.stands_in(environment)), None)
+            self.log = self.result.log = StatementLog(environment.stamp.identity, earlier, removed)
             environment.note_reads(self.log.reads)
 
     def tally(self) -> object:
         """Changes whenever a simple statement adds to the language's own state. Such a one is never replayed."""
         return None
 
-    def repeat_use(self, reference: Reference) -> None:
-        """For each use of a global variable in a statement that is replayed."""
+    def repeat_uses(self, references: list[Reference]) -> None:
+        """For the uses of global variables in a statement that is replayed."""
 
     def depend_on_order(self) -> None:
         """Keeps the present statement from being replayed, as what it does depends on those before it."""

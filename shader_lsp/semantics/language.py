@@ -166,6 +166,8 @@ class CheckRun:
             checked = CheckedItem(item, problems=[internal_error(error, _start_of(item))])
         trace = self.environment.finish_step()
         checked.declared = trace.writes
+        if checked.log:
+            checked.log.trace = trace
         item.checks[:] = [(trace, checked), *item.checks][: self._variants_kept]
         self.rechecked.append(checked)
         return checked

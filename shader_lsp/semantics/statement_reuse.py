@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from shader_lsp.semantics.model import tree
 from shader_lsp.semantics.model.symbols import Function, Reference, Role, Variable
 from shader_lsp.semantics.model.types import Array, Pointer
-from shader_lsp.source.environment import is_key
+from shader_lsp.source.environment import Environment, Trace, is_key
 from shader_lsp.source.problems import Severity
 from shader_lsp.source.spans import Span
 from shader_lsp.syntax.nodes import NAME, Node
@@ -81,7 +81,8 @@ class StatementLog:
     """Of one check of one item."""
 
     def __init__(self, stamp: object, earlier: StatementLog | None, removed_words: set[str]) -> None:
-        self.stamp = stamp  # of the globals: a log stands only while they are exactly the same
+        self._stamp = stamp
+        self.trace: Trace | None = None  # of the whole check, once that has ended
         self.checked = 0  # how many simple statements were not replayed
         self._records: dict[Node, _Record] = {}
         self._earlier = earlier._records if earlier else {}
@@ -95,6 +96,10 @@ class StatementLog:
         self.memo: dict[object, Any] = earlier.memo if earlier else {}  # what features pass on from check to check
         if earlier:
             earlier._records, earlier.reads = {}, set()
+
+    def stands_in(self, environment: Environment) -> bool:
+        """Only while the globals that the function has read are exactly the same."""
+        return self._stamp is environment.stamp.identity or bool(self.trace and environment.is_as_for(self.trace))
 
     def note_binding(self, name: str) -> None:
         self._doubtful.add(name)
@@ -137,8 +142,8 @@ class StatementLog:
             checker.scopes[-1].update(record.declared)
         if record.calls:
             result.calls += [(checker.function, callee, span) for callee, span in record.calls]
-        for reference in record.globals:
-            checker.repeat_use(reference)
+        if record.globals:
+            checker.repeat_uses(record.globals)
         return record.statements[:]
 
     def check_value(self, checker: _C, node: Node, check: Callable[[_C, Node], tree.Expression]) -> tree.Expression:

@@ -5,6 +5,8 @@ the old segment, and is done only if no unit has it any more. A syntax error is 
 result is surely that of reading the whole function.
 """
 
+from collections.abc import Iterable
+from itertools import islice
 from operator import attrgetter
 from types import NoneType
 from typing import NamedTuple
@@ -60,13 +62,14 @@ def spliced(
     if environment.take_back_writes() or not (cut and read and piece):
         return None
     item = old.items[0]
-    removed, rest = item.tokens[cut.tokens], item.tokens[cut.tokens.stop :]
-    tokens = [*item.tokens[: cut.tokens.start], *piece.tokens, *rest]
+    tokens, removed = item.tokens, item.tokens[cut.tokens]
     # If it was spliced before, the other statements have passed already.
-    if not syntax.classifies_statements_alone(piece.tokens if old.is_spliced else tokens, removed, environment):
+    asked = piece.tokens if old.is_spliced else [*tokens[: cut.tokens.start], *piece.tokens, *tokens[cut.tokens.stop :]]
+    if not syntax.classifies_statements_alone(asked, removed, environment):
         return None
 
-    segment, path = _moved_segment(old, cut, read, rest, shift), _with_statements(cut, piece.statements, shift)
+    segment = _moved_segment(old, cut, read, islice(tokens, cut.tokens.stop, None), shift)
+    path, tokens[cut.tokens] = _with_statements(cut, piece.statements, shift), piece.tokens
     new: Item = Item(segment.anchor, tokens, path[0])
     if repaired := piece.repaired:
         new.is_broken, new.recovered_ranges, new.skipped_names = True, repaired.recovered_ranges, repaired.skipped_names
@@ -173,7 +176,7 @@ def _noted(positions: list[Token], name: Token) -> int:
     return 0
 
 
-def _moved_segment(old: Segment, cut: Cut, read: _Text, rest: list[Token], shift: int) -> Segment:
+def _moved_segment(old: Segment, cut: Cut, read: _Text, rest: Iterable[Token], shift: int) -> Segment:
     """With the tokens after the cut moved, but no items yet."""
     segment = Segment()
     segment.is_spliced = True

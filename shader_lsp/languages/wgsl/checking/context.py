@@ -103,10 +103,12 @@ class Context(Checker[ItemDependencies, list[Summary], Never]):
             return object()
         return len(self.result.calls), len(summary.stage_limits), len(summary.pointers), len(self.severities)
 
-    def repeat_use(self, reference: Reference) -> None:
-        variable, used = reference.symbol, self.summary.variables
-        if variable not in used and isinstance(variable, Variable) and variable.qualifiers.storage in MODULE_STORAGES:
-            used[variable] = self.span(reference)
+    def repeat_uses(self, references: list[Reference]) -> None:
+        used = self.summary.variables
+        for each in references:
+            variable = each.symbol
+            if variable not in used and type(variable) is Variable and variable.qualifiers.storage in MODULE_STORAGES:
+                used[variable] = self.span(each)
 
     def report_value(self, where: Extent, message: str, code: Code = wgsl_codes.INVALID_CONSTANT) -> None:
         """Reports an error that only evaluating the expression would meet."""
