@@ -20,7 +20,7 @@ def cut_for(old: Segment, before: str, text: str, change: Change) -> Cut | None:
         return broken if broken.start <= start <= end <= broken.end else None
     item = old.items[0]
     tokens, path = item.tokens, [item.tree]
-    while inner := next((each for each in path[-1].children if each.start < start <= end < each.end), None):
+    while inner := _child_around(path[-1], start, end):
         path.append(inner)
     for depth in range(len(path), 0, -1):
         if (block := path[depth - 1]).kind != "compound":
@@ -64,6 +64,14 @@ def leading_tokens(tokens: list[Token], cut: Cut) -> list[Token]:
             else:
                 done = _token_of(tokens, block, cut.children.start - 1) if cut.children.start > lowest else len(tokens)
     return kept + tokens[done : cut.tokens.start]
+
+
+def _child_around(node: Node, start: int, end: int) -> Node | None:
+    children = node.children
+    if node.kind == "compound":  # it may be long, and its statements are in order
+        after = bisect_left(children, start, _first_statement(node), key=_START)
+        children = children[after - 1 : after]
+    return next((each for each in children if each.start < start <= end < each.end), None)
 
 
 def _first_statement(block: Node) -> int:

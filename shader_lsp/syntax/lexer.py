@@ -19,10 +19,10 @@ _PADDING = re.compile(r"\0++\s*+\Z")  # some tools end a file with NULs
 _NOTABLE = re.compile(r"[#\\\0*](?:(?<!\*)|(?<=/\*))")
 _EMPTY_LINES = re.compile(r"[\r\n]+")
 # Lines with no directive, comment, string or continuation, as far as an item could end: at a `}`, or outside braces
-# at a `;` or a namespace's `{`. The last may end with a comment.
-_UNTIL = r'(?:[^\\"/\0#}}{}]++|/(?![/*]))*+'
-_RUN_IN_BRACES = re.compile(_UNTIL.format("")).match
-_RUN = re.compile(_UNTIL.format(";{")).match
+# at a `;` or a `{` that may be a namespace's. The last may end with a comment.
+_IN_BRACES = r'(?:[^\\"/\0#}]++|/(?![/*]))*+'
+_RUN_IN_BRACES = re.compile(_IN_BRACES).match
+_RUN = re.compile(r'(?:[^\\"/\0#};{)]++|/(?![/*])|\)(?!\s*+\{))*+(?:\)\s*+\{' + _IN_BRACES + ")?").match
 _TEXT_OF_WORD = itemgetter(1)
 _WORDS_KEPT = 20_000
 _NAME, _NUMBER, _LINE_COMMENT, _BLOCK_COMMENT, _OPERATOR, _LINE_END, _STRING, _CONTINUATION = range(1, 9)

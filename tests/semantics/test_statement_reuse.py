@@ -2,6 +2,7 @@
 
 import pytest
 
+from shader_lsp.semantics.model.options import Stage
 from shader_lsp.syntax.parsing.parser import Parser
 from tests.support.edits import check_statement_edits, everything
 from tests.support.snippets import Shader
@@ -177,6 +178,45 @@ def test_typing_a_line_into_a_long_function_reads_only_what_is_near(name, monkey
         assert shader.analysis.rechecked[0].log.checked <= 3
         assert max(parsed) < 60
         assert len(fed) < 4000  # the function has 8,000 tokens
+
+
+def _with_a_constant(name, value):
+    return f"const gain = {value};\n" if name.endswith("wgsl") else f"static const float gain = {value};\n"
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_closing_a_brace_finds_the_statements_that_were_checked_before_it_was_opened(name):
+    last = "fn g() {}\n" if name.endswith("wgsl") else "void g() {}\n"
+    shader = Shader(_long(name, 50) + last, name)
+    shader.replace("x += x20;", "x -= x20;")
+    shader.replace("x -= x20;", "x *= x20;")
+    shader.replace("x *= x20;", "if (a > x) {")
+    assert shader.codes
+    shader.replace("if (a > x) {", "x /= x20;")
+    assert max(each.log.checked for each in shader.analysis.rechecked if each.log) <= 2
+    assert everything(shader) == everything(Shader(shader.text, name))
+
+
+@pytest.mark.parametrize("name", ["a.hlsl", "a.wgsl"])
+def test_statements_follow_a_global_that_changed_between_two_edits(name):
+    text = _long(name, 5).replace("a * x;", "a * gain;")
+    shader = Shader(_with_a_constant(name, 2.0) + text, name)
+    shader.replace("x += x2;", "x -= x2;")
+    shader.replace("x -= x2;", "x *= x2;")
+    shader.replace("gain = 2.0", "gain = 3.0")
+    assert shader.codes == []
+    shader.replace("x *= x2;", "x /= x2;")
+    assert everything(shader) == everything(Shader(shader.text, name))
+
+
+def test_calls_of_a_function_with_no_body_are_replayed_and_still_reported():
+    calls = "".join(f"    x += far({n}.0);\n" for n in range(20))
+    text = f"float far(float a);\nfloat4 main() : SV_Target {{\n    float x = 0.5;\n{calls}    return x;\n}}\n"
+    shader = Shader(text, "a.hlsl", stage=Stage.FRAGMENT, entry="main")
+    for old, new in [("x = 0.5", "x = 0.25"), ("x = 0.25", "x = 0.125")]:
+        shader.replace(old, new)
+        assert shader.codes == ["undefined-function"] * 20
+    assert shader.analysis.rechecked[0].log.checked == 1
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -33,10 +33,11 @@ def order_of(items: list[Item[ItemDependencies]]) -> Order:
             order.declarers.setdefault(name, item)
         (order.items if dependencies.kind in DIRECTIVES else declarations).append(item)
     done: set[Item[ItemDependencies]] = set()
+    declared = set(order.declarers)
     for item in declarations:
         if item in done:
             continue
-        if done.issuperset(filter(None, map(order.declarers.get, item.state.words))):
+        if done.issuperset(map(order.declarers.__getitem__, item.state.words & declared)):
             done.add(item)
             order.items.append(item)
         else:
