@@ -98,7 +98,7 @@ class StatementLog:
             earlier._records, earlier.reads = {}, set()
 
     def stands_in(self, environment: Environment) -> bool:
-        """Only while the globals that the function has read are exactly the same."""
+        """Only while the globals that the function has read are the same."""
         return self._stamp is environment.stamp.identity or bool(self.trace and environment.is_as_for(self.trace))
 
     def note_binding(self, name: str) -> None:

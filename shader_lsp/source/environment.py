@@ -11,7 +11,6 @@ from collections.abc import Set as AbstractSet
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import filterfalse
-from operator import is_
 from typing import Any, Generic
 
 from typing_extensions import TypeVar
@@ -204,9 +203,9 @@ class Environment(Generic[Meaning]):
         return True
 
     def is_as_for(self, trace: Trace) -> bool:
-        """Whether each name that the step read has the very same value now."""
+        """Whether each name that the step read has an equal value now. Names that it only listed do not count."""
         names = trace.listing[0] if trace.listing else trace.names
-        return names is not None and all(map(is_, map(self.table.get, names), trace.values))
+        return names is not None and list(map(self.table.get, names)) == trace.values
 
     def leap(self, leap: Leap) -> bool:
         """As `replay` for each of its steps."""

@@ -190,7 +190,8 @@ def test_closing_a_brace_finds_the_statements_that_were_checked_before_it_was_op
     shader = Shader(_long(name, 50) + last, name)
     shader.replace("x += x20;", "x -= x20;")
     shader.replace("x -= x20;", "x *= x20;")
-    shader.replace("x *= x20;", "if (a > x) {")
+    shader.replace("x *= x20;", "x *= missing;")
+    shader.replace("x *= missing;", "if (a > x) {")
     assert shader.codes
     shader.replace("if (a > x) {", "x /= x20;")
     assert max(each.log.checked for each in shader.analysis.rechecked if each.log) <= 2
