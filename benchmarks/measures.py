@@ -54,5 +54,6 @@ def show(label: str, *cells: str, width: int = 30) -> None:
 
 def in_runs(took: float, glslang: float) -> str:
     """A time, and how many runs of glslang that is."""
-    ratio = f"{took / glslang:.1f}" if took > glslang / 2 else f"1/{glslang / took:.0f}"
-    return f"{took:.1f} ms = {ratio:>5}"
+    share = glslang / took
+    ratio = f"{took / glslang:.1f}" if share < 3 else f"1/{share:.{int(share < 10)}f}"
+    return f"{took:.1f} ms = {ratio:>6}"

@@ -11,7 +11,8 @@ from benchmarks.editor import expect
 from benchmarks.measures import SHADER_LSP, show
 from benchmarks.shaders import DIALECTS, write_shader
 
-_REPEATS = 3
+COLUMNS = "time", "memory", "time with starting"
+_REPEATS = 5
 
 
 def _cost(path: Path) -> tuple[float, int]:
@@ -27,7 +28,8 @@ def _cost(path: Path) -> tuple[float, int]:
 
 def _growth(write: Callable[[int], Path], size: int) -> list[str]:
     least, small, large = (_cost(write(count)) for count in (1, size, 10 * size))
-    return [f"{(large[each] - least[each]) / (small[each] - least[each]):.1f} times" for each in (0, 1)]
+    net = [(large[each] - least[each]) / (small[each] - least[each]) for each in (0, 1)]
+    return [f"{each:.1f} times" for each in (*net, large[0] / small[0])]
 
 
 def _write_files(scratch: Path, count: int) -> Path:
@@ -57,7 +59,7 @@ def run_projects(scratch: Path) -> None:
 
 
 def run(scratch: Path, options: Namespace) -> None:
-    show("", "time", "memory")
+    show("", *COLUMNS)
     for name, dialect in DIALECTS.items():
         write = partial(write_shader, scratch, "shader", dialect)
         show(f"{name}, 500 to 5,000 functions", *_growth(write, 500))

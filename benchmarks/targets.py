@@ -69,7 +69,8 @@ def run(scratch: Path, options: Namespace) -> None:
     if not options.edits_only:
         print("\n  hlsl-wicked, `GetCamera`; the targets are 15, 30 and 100 runs, a hover within 1, and 300 MB")
         projects.run(scratch, Namespace(shader=corpus / _WICKED.path, name="GetCamera", file=corpus / _LONG.path))
-        print("\n  `check -j1`, in processor time and in memory; the target is 10 times")
+        print("\n  `check -j1`, in processor time; the target is 10 times")
+        show("", *scale.COLUMNS)
         scale.run_projects(scratch)
     return None
 

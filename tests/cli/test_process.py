@@ -123,7 +123,7 @@ def test_ctrl_c_does_not_wait_for_the_files_in_hand(jobs):
 
 @pytest.mark.parametrize("arguments", [["check", "-j1"], ["check", "-j2"], ["layout"]], ids=" ".join)
 def test_deep_code_gets_the_limits_message(arguments):
-    depth = limits.CALL_DEPTH
+    depth = limits.CALL_DEPTH // 2
     write({"deep.frag": f"#version 450\nfloat x = {'abs(' * depth}1.0{')' * depth};\n", "a.frag": GOOD})
     status, output, errors = run(*arguments, "deep.frag", "a.frag")
     assert (status, "nested too deeply" in output + errors) == (1, True)

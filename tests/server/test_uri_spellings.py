@@ -63,6 +63,6 @@ async def test_a_header_that_is_open_through_a_link_is_the_same_header(editor):
 
 async def test_deep_code_gets_the_limits_message(editor):
     await editor.start({})
-    depth, uri = limits.CALL_DEPTH, editor.uri("deep.frag")
+    depth, uri = limits.CALL_DEPTH // 2, editor.uri("deep.frag")
     await open_document(editor.client, uri, f"#version 450\nfloat x = {'abs(' * depth}1.0{')' * depth};\n")
     await diagnostics_where(editor.client, uri, lambda found: "limit-exceeded" in [each.code for each in found])

@@ -171,10 +171,10 @@ def _call(context: Context, node: Node) -> Expression:
     callee, *rest = node.children
     if len(rest) == 1 and rest[0].text == "void":
         rest = []
-    check = _function_or_value if callee.text in builtins.names_tagged("callbacks") else None
+    check = _function_or_value if callee.text in builtins.names_tagged("callbacks") else check_expression
     arguments = []
     for argument in rest:
-        arguments.append((check or _CHECKS[argument.kind])(context, argument))
+        arguments.append(check(context, argument))
     if callee.kind == NAME:
         result = _named_call(context, node, callee, [], arguments)
     else:
