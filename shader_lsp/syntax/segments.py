@@ -161,6 +161,7 @@ class Segment:
         "known_until",
         "length",
         "macro_uses",
+        "moved",
         "place",
         "problems",
         "state_after",
@@ -176,6 +177,7 @@ class Segment:
         self.is_shared = False  # with another file's segments
         self.is_spliced = False  # from an earlier version of itself
         self.broken: Cut | None = None  # what holds all its syntax errors, if splicing brought them in
+        self.moved: dict[Node, list[Node]] | None = None  # the subtrees that the last splice moved, flattened
         self.expanded = 0  # how many tokens its macros gave
         self.items: list[Item] = []
         self.problems: list[Problem] = []

@@ -69,7 +69,7 @@ def spliced(
         return None
 
     segment = _moved_segment(old, cut, read, islice(tokens, cut.tokens.stop, None), shift)
-    path, tokens[cut.tokens] = _with_statements(cut, piece.statements, shift), piece.tokens
+    path, tokens[cut.tokens] = _with_statements(cut, piece.statements, shift, segment), piece.tokens
     new: Item = Item(segment.anchor, tokens, path[0])
     if repaired := piece.repaired:
         new.is_broken, new.recovered_ranges, new.skipped_names = True, repaired.recovered_ranges, repaired.skipped_names
@@ -179,7 +179,7 @@ def _noted(positions: list[Token], name: Token) -> int:
 def _moved_segment(old: Segment, cut: Cut, read: _Text, rest: Iterable[Token], shift: int) -> Segment:
     """With the tokens after the cut moved, but no items yet."""
     segment = Segment()
-    segment.is_spliced = True
+    segment.is_spliced, segment.moved = True, old.moved
     segment.anchor, segment.length, segment.expanded = old.anchor, old.length + shift, old.expanded + read.expanded
     segment.follows, segment.state_before, segment.state_after = old.follows, old.state_before, old.state_after
     segment.inactive = [
@@ -198,9 +198,10 @@ def _moved_segment(old: Segment, cut: Cut, read: _Text, rest: Iterable[Token], s
     return segment
 
 
-def _with_statements(cut: Cut, statements: list[Node], shift: int) -> list[Node]:
+def _with_statements(cut: Cut, statements: list[Node], shift: int, segment: Segment) -> list[Node]:
     """The new path. All other nodes stay, so that what was checked of them can be found again."""
     later: list[Node] = []
+    known = segment.moved or {}
     path: list[Node] = []
     replaced = cut.children
     for depth in reversed(range(len(cut.path))):
@@ -212,9 +213,17 @@ def _with_statements(cut: Cut, statements: list[Node], shift: int) -> list[Node]
         path += statements
         index = cut.path[depth - 1].children.index(node) if depth else 0
         replaced = slice(index, index + 1)
-    for node in later:
-        if type(node) is Node and node is not ABSENT:
+    moved = segment.moved = {root: known.get(root) or _nodes_in(root) for root in later}
+    for nodes in moved.values():
+        for node in nodes:
             node.start += shift
             node.end += shift
-            later += node.children
     return path[::-1]
+
+
+def _nodes_in(root: Node) -> list[Node]:
+    """Without the tokens."""
+    nodes = [root]
+    for node in nodes:
+        nodes += node.children
+    return [node for node in nodes if type(node) is Node and node is not ABSENT]

@@ -2,7 +2,9 @@
 
 import pytest
 
+from shader_lsp.semantics.flow import exits
 from shader_lsp.semantics.model.options import Stage
+from shader_lsp.syntax import splicing
 from shader_lsp.syntax.parsing.parser import Parser
 from tests.support.edits import check_statement_edits, everything
 from tests.support.snippets import Shader
@@ -178,6 +180,20 @@ def test_typing_a_line_into_a_long_function_reads_only_what_is_near(name, monkey
         assert shader.analysis.rechecked[0].log.checked <= 3
         assert max(parsed) < 60
         assert len(fed) < 4000  # the function has 8,000 tokens
+
+
+def test_an_edit_walks_the_trees_of_no_unchanged_statement(monkeypatch):
+    lines = "".join(f"    x += sin(x * {n}.0);\n" for n in range(100))
+    shader = Shader(f"float4 main(float x : X) : SV_Target {{\n    x *= 2.0;\n{lines}    return x;\n}}\n", "a.hlsl")
+    shader.replace("x *= 2.0", "x *= 2.5")
+    shader.replace("x *= 2.5", "x *= 2.25")
+    flattened, walked = [], []
+    nodes_in, live_nodes = splicing._nodes_in, exits.live_nodes
+    monkeypatch.setattr(splicing, "_nodes_in", lambda root: flattened.append(root) or nodes_in(root))
+    monkeypatch.setattr(exits, "live_nodes", lambda root: walked.append(root) or live_nodes(root))
+    shader.replace("x *= 2.25", "x *= 2.125")
+    assert shader.codes == []
+    assert (len(flattened), len(walked)) == (0, 1)
 
 
 def _with_a_constant(name, value):

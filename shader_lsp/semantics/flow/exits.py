@@ -121,14 +121,27 @@ class Exits:
         return ways & ~BREAK | NEXT if ways & BREAK else ways
 
 
-def live_nodes(root: tree.TreeNode) -> Iterator[tree.TreeNode]:
-    """All but those that a jump or a constant condition keeps, or may keep, from running. Parents come first."""
-    exits, pending = Exits(folds_conditions=True), [root]
+def live_nodes(
+    root: tree.TreeNode, known: dict[tree.TreeNode, list[tree.TreeNode]] | None = None
+) -> list[tree.TreeNode]:
+    """All but those that a jump or a constant condition keeps, or may keep, from running. Parents come first.
+
+    `known` has the answers for simple statements, and is left with just those of this walk.
+    """
+    exits, pending, found, met = Exits(folds_conditions=True), [root], list[tree.TreeNode](), {}
     while pending:
-        yield (node := pending.pop())
-        kind = type(node)
+        kind = type(node := pending.pop())
+        if known is not None and kind in SIMPLE:
+            met[node] = known.get(node) or live_nodes(node)
+            found += met[node]
+            continue
+        found.append(node)
         if kind is not tree.Name and kind is not tree.Literal:
             pending += (_live_children(node, exits) if kind in _BRANCHING else node.children())[::-1]
+    if known is not None:
+        known.clear()
+        known |= met
+    return found
 
 
 def live_statements(root: Statement) -> Iterator[Statement]:

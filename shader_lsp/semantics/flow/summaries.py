@@ -48,6 +48,7 @@ class FunctionFlow:
         self._calls = checked.calls if checked and len(checked.nodes) == 1 else None
         self._calls_by_caller = checked.calls_by_caller if checked and self._calls is None else {}
         self._references = checked.references if checked else []
+        self._log = checked.log if checked and name else None
         self._name = name or definition
         self.is_instance = bool(checked) and not name  # of a template, made for a use in this item
         self.memo: dict[object, object] = {}  # what rules have worked out from this function alone
@@ -85,7 +86,7 @@ class FunctionFlow:
     @cached_property
     def nodes(self) -> list[tree.TreeNode]:
         """In source order, parents first."""
-        return list(live_nodes(self.definition.body))
+        return live_nodes(self.definition.body, self._log.memo.setdefault(live_nodes, {}) if self._log else None)
 
     @cached_property
     def calls(self) -> list[tree.Call]:
