@@ -43,7 +43,7 @@ _MAYBE_DECLARED = Key[bool]("maybe declared")  # of a name that a declaration wi
 
 _SUGGESTIONS = 100  # in one item; they cost more than all the rest of an error
 
-_USE, _RUNTIME, _new = Role.USE, Phase.RUNTIME, object.__new__
+_USE, _new = Role.USE, object.__new__
 _E = TypeVar("_E", bound=Expression)
 Summary = TypeVar("Summary", default=Any)
 # What a name can stand for in every language. `Own` is for a language's further kinds.
@@ -236,9 +236,6 @@ class Checker(Reporter, Generic[State, Summary, Own]):
         return self.invalid(where, *operands)
 
     def folded(self, node: _E) -> _E:
-        for operand in node.children():
-            if operand.phase is _RUNTIME:
-                return node
         try:
             fold(node, self.arithmetic)
         except EvaluationError as error:

@@ -155,7 +155,6 @@ class Segment:
         "inlined",
         "is_comments",
         "is_shared",
-        "is_spliced",
         "items",
         "kept_directives",
         "known_until",
@@ -175,9 +174,8 @@ class Segment:
         self.length = 0
         self.is_comments = False  # it has only the comments above the next
         self.is_shared = False  # with another file's segments
-        self.is_spliced = False  # from an earlier version of itself
         self.broken: Cut | None = None  # what holds all its syntax errors, if splicing brought them in
-        self.moved: dict[Node, list[Node]] | None = None  # the subtrees that the last splice moved, flattened
+        self.moved: dict[Node, list[Node]] | None = None  # if it was spliced: the subtrees that moved, flattened
         self.expanded = 0  # how many tokens its macros gave
         self.items: list[Item] = []
         self.problems: list[Problem] = []

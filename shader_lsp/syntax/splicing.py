@@ -64,12 +64,16 @@ def spliced(
     item = old.items[0]
     tokens, removed = item.tokens, item.tokens[cut.tokens]
     # If it was spliced before, the other statements have passed already.
-    asked = piece.tokens if old.is_spliced else [*tokens[: cut.tokens.start], *piece.tokens, *tokens[cut.tokens.stop :]]
+    asked = piece.tokens
+    if old.moved is None:
+        asked = [*tokens[: cut.tokens.start], *asked, *tokens[cut.tokens.stop :]]
     if not syntax.classifies_statements_alone(asked, removed, environment):
         return None
 
     segment = _moved_segment(old, cut, read, islice(tokens, cut.tokens.stop, None), shift)
-    path, tokens[cut.tokens] = _with_statements(cut, piece.statements, shift, segment), piece.tokens
+    path, later = _with_statements(cut, piece.statements, shift)
+    segment.moved = _move_nodes(later, shift, old.moved or {})
+    tokens[cut.tokens] = piece.tokens
     new: Item = Item(segment.anchor, tokens, path[0])
     if repaired := piece.repaired:
         new.is_broken, new.recovered_ranges, new.skipped_names = True, repaired.recovered_ranges, repaired.skipped_names
@@ -179,7 +183,6 @@ def _noted(positions: list[Token], name: Token) -> int:
 def _moved_segment(old: Segment, cut: Cut, read: _Text, rest: Iterable[Token], shift: int) -> Segment:
     """With the tokens after the cut moved, but no items yet."""
     segment = Segment()
-    segment.is_spliced, segment.moved = True, old.moved
     segment.anchor, segment.length, segment.expanded = old.anchor, old.length + shift, old.expanded + read.expanded
     segment.follows, segment.state_before, segment.state_after = old.follows, old.state_before, old.state_after
     segment.inactive = [
@@ -198,10 +201,9 @@ def _moved_segment(old: Segment, cut: Cut, read: _Text, rest: Iterable[Token], s
     return segment
 
 
-def _with_statements(cut: Cut, statements: list[Node], shift: int, segment: Segment) -> list[Node]:
-    """The new path. All other nodes stay, so that what was checked of them can be found again."""
+def _with_statements(cut: Cut, statements: list[Node], shift: int) -> tuple[list[Node], list[Node]]:
+    """The new path, and the subtrees after it. All other nodes stay, so that their checks can be found again."""
     later: list[Node] = []
-    known = segment.moved or {}
     path: list[Node] = []
     replaced = cut.children
     for depth in reversed(range(len(cut.path))):
@@ -213,12 +215,17 @@ def _with_statements(cut: Cut, statements: list[Node], shift: int, segment: Segm
         path += statements
         index = cut.path[depth - 1].children.index(node) if depth else 0
         replaced = slice(index, index + 1)
-    moved = segment.moved = {root: known.get(root) or _nodes_in(root) for root in later}
+    return path[::-1], later
+
+
+def _move_nodes(roots: list[Node], shift: int, known: dict[Node, list[Node]]) -> dict[Node, list[Node]]:
+    """Gives the nodes under each root, which spares the next edit the walk."""
+    moved = {root: known.get(root) or _nodes_in(root) for root in roots}
     for nodes in moved.values():
         for node in nodes:
             node.start += shift
             node.end += shift
-    return path[::-1]
+    return moved
 
 
 def _nodes_in(root: Node) -> list[Node]:

@@ -51,13 +51,12 @@ def call(
         context.report_undeclared(name, codes.UNDECLARED_NAME, f"there is no function or type '{name.text}'")
         return context.invalid(where, *arguments)
     types = tuple(map(_TYPE, arguments))
-    if exact := [function for function in own if function.key[1] == types] if own else []:
-        chosen = exact
-    else:
+    chosen = [function for function in own if function.key[1] == types] if own else []
+    if not chosen:
         chosen = _best_builtin(name.text, types, context.version, context.stage, context.target) if built_in else []
-    if own and not exact:
-        chosen = overloads.best((*own, *chosen), types, conversion_cost(context.version))
-        chosen = [function for function in chosen if not function.operation] or chosen
+        if own:
+            chosen = overloads.best((*own, *chosen), types, conversion_cost(context.version))
+            chosen = [function for function in chosen if not function.operation] or chosen
     has_error = any(map(is_error, types))
     if len(chosen) == 1 and not (has_error and len(own) + len(built_in) > 1):
         context.add_reference(name, chosen[0])

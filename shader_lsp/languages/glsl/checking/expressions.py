@@ -91,7 +91,7 @@ def _name(context: Context, node: Node) -> Expression:
     meaning = context.lookup(text)
     if meaning is None:
         if text in ("true", "false"):
-            return tree.Literal(node.start, node.end, BOOL, phase=Phase.CONSTANT, value=text == "true")
+            return tree.literal(node, BOOL, text == "true")
         meaning = context.builtin_variable(text)
     if isinstance(meaning, Variable):
         return use_variable(context, node, meaning)

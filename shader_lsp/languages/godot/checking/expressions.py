@@ -102,7 +102,7 @@ def array_of(context: Context, where: Node, element: Type, sizes: list[Node]) ->
 def _name(context: Context, node: Node) -> Expression:
     text = node.text
     if text in ("true", "false"):
-        return tree.Literal(node.start, node.end, BOOL, phase=Phase.CONSTANT, value=text == "true")
+        return tree.literal(node, BOOL, text == "true")
     meaning = context.lookup(text) or context.builtin_variable(text)
     if isinstance(meaning, Variable):
         context.add_reference(node, meaning)
@@ -119,7 +119,7 @@ def _name(context: Context, node: Node) -> Expression:
 def _number(context: Context, node: Node) -> Expression:
     if isinstance(literal := read_number(node.text), str):
         return context.reject(codes.INVALID_LITERAL, node, literal)
-    return tree.Literal(node.start, node.end, literal[0], phase=Phase.CONSTANT, value=literal[1])
+    return tree.literal(node, literal[0], literal[1])
 
 
 def _list(context: Context, node: Node) -> Expression:

@@ -10,7 +10,7 @@ from shader_lsp.languages.hlsl.types.entities import LooseUniform, Meaning, Reco
 from shader_lsp.languages.hlsl.types.traits import decayed, is_scoped_enum
 from shader_lsp.semantics.access import swizzle_of
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import ExposedMember, Function, Parameter, Phase, Variable
+from shader_lsp.semantics.model.symbols import ExposedMember, Function, Parameter, Variable
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import (
     INT,
@@ -117,7 +117,7 @@ def field(context: Context, where: Extent, operand: Expression, name: Node) -> E
         context.result.loose_expressions.append(operand)
         length = objects.arguments_of(type_)[1]
         assert isinstance(length, int)
-        return tree.Literal(where.start, where.end, UINT, phase=Phase.CONSTANT, value=length)
+        return tree.literal(where, UINT, length)
     if name.text == "Length" and context.version.compiler is FXC and (size := _size_of(where, operand)):
         return size
     if name.text in builtins.method_names(type_):
@@ -133,7 +133,7 @@ def _size_of(where: Extent, operand: Expression) -> Expression | None:
     """FXC's `Length`: of an array, or of a texture or buffer in each of its dimensions."""
     type_, row = operand.type, objects.row_of(operand.type)
     if isinstance(type_, Array) and isinstance(type_.length, int):
-        return tree.Literal(where.start, where.end, UINT, phase=Phase.CONSTANT, value=type_.length)
+        return tree.literal(where, UINT, type_.length)
     if not (row and "index" in row.tags):
         return None
     size = scalar_or_vector(UINT, row.coordinates if isinstance(type_, Image) else 1)

@@ -143,7 +143,7 @@ def _sizeof(context: Context, node: Node) -> Expression:
         return tree.Invalid(node.start, node.end, UINT, [], phase=Phase.CONSTANT)
     if type_ in (VOID, STRING) or contains(type_, is_opaque):
         return context.reject(codes.INVALID_OPERANDS, node, f"{context.quoted(type_)} has no size")
-    return tree.Literal(node.start, node.end, UINT, phase=Phase.CONSTANT, value=layout_of(type_, STRUCTURED).size)
+    return tree.literal(node, UINT, layout_of(type_, STRUCTURED).size)
 
 
 def _field(context: Context, node: Node) -> Expression:

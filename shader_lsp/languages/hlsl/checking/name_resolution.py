@@ -24,7 +24,7 @@ from shader_lsp.languages.hlsl.types.entities import (
 from shader_lsp.languages.hlsl.types.names import as_unsigned
 from shader_lsp.semantics.checker import declared_here
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Alias, ExposedMember, Phase, Variable
+from shader_lsp.semantics.model.symbols import Alias, ExposedMember, Variable
 from shader_lsp.semantics.model.tree import Expression
 from shader_lsp.semantics.model.types import BOOL, ERROR, Member, Numeric, Type, is_error
 from shader_lsp.source import codes
@@ -206,7 +206,7 @@ def as_value(context: Context, where: Extent, found: Resolved) -> Expression:
     name, meaning = found.name, found.meaning
     if meaning is None:
         if (word := found.builtin.lower() if context.version.compiler else found.builtin) in ("true", "false"):
-            return tree.Literal(where.start, where.end, BOOL, phase=Phase.CONSTANT, value=word == "true")
+            return tree.literal(where, BOOL, word == "true")
         if found.builtin == THIS and (this := context.body.this):
             return tree.Name(where.start, where.end, this.type, this)
         meaning = builtins.variable_named(found.builtin)

@@ -14,7 +14,6 @@ from shader_lsp.semantics.constants.arithmetic import WRAPPING, EvaluationError
 from shader_lsp.semantics.constants.builtin_values import can_evaluate
 from shader_lsp.semantics.constants.folding import fold
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.tree import Expression, Op
 from shader_lsp.semantics.model.types import Kind, Scalar
 from shader_lsp.semantics.model.values import Value
@@ -28,8 +27,7 @@ _USUAL = (0, 1, -1, 2, 0.5, 1000, -1000)
 def folded(node: Expression, values: Sequence[Value]) -> Value | None:
     """With these for its operands."""
     parts: list[Expression] = [
-        tree.Literal(each.start, each.end, each.type, phase=Phase.CONSTANT, value=value)
-        for each, value in zip(node.children(), values, strict=True)
+        tree.literal(each, each.type, value) for each, value in zip(node.children(), values, strict=True)
     ]
     if isinstance(node, tree.Binary):
         node = replace(node, left=parts[0], right=parts[1])

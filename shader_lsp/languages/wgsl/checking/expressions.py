@@ -85,7 +85,7 @@ def _not_a_value(context: Context, node: Node, name: Node) -> Expression:
 
 
 def _boolean(context: Context, token: Node) -> Expression:
-    return tree.Literal(token.start, token.end, BOOL, phase=Phase.CONSTANT, value=token.text == "true")
+    return tree.literal(token, BOOL, token.text == "true")
 
 
 def check_call(context: Context, node: Node) -> Expression:
@@ -149,7 +149,7 @@ def _field(context: Context, node: Node) -> Expression:
         return _loaded(context, member_of(context, node, operand, type_, name))
     if context.is_naga and isinstance(type_, Matrix) and name.text in list(_LETTERS[0][: type_.columns]):
         context.report_strictly(codes.UNKNOWN_MEMBER, name, "the columns of a matrix have indices, and no letters")
-        column = tree.Literal(name.start, name.end, INT, phase=Phase.CONSTANT, value=_LETTERS[0].index(name.text))
+        column = tree.literal(name, INT, _LETTERS[0].index(name.text))
         return context.folded(tree.Index(node.start, node.end, type_.column, operand, column))
     context.report(codes.UNKNOWN_MEMBER, name, f"{context.quoted(type_)} has no members or components")
     return context.invalid(node, operand)

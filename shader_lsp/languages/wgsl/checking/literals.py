@@ -10,7 +10,6 @@ from shader_lsp.languages.wgsl.types.naga import WIDE_SUFFIXES
 from shader_lsp.languages.wgsl.types.names import SUFFIXES
 from shader_lsp.languages.wgsl.types.printer import PRINTER
 from shader_lsp.semantics.model import tree
-from shader_lsp.semantics.model.symbols import Phase
 from shader_lsp.semantics.model.types import ABSTRACT_FLOAT, ABSTRACT_INT, HALF, Scalar
 from shader_lsp.semantics.model.values import Number, integer_range, round_float
 from shader_lsp.source import codes
@@ -29,7 +28,7 @@ def number_literal(context: Context, token: Node) -> tree.Expression:
         return context.reject(codes.INVALID_LITERAL, token, read)
     if read[0] is HALF:
         context.require("f16", token, "the suffix 'h'")
-    return tree.Literal(token.start, token.end, read[0], phase=Phase.CONSTANT, value=read[1])
+    return tree.literal(token, read[0], read[1])
 
 
 @lru_cache(maxsize=4096)
