@@ -170,7 +170,9 @@ def _is_native(syntax: Syntax, tokens: list[Token], lines: Lines) -> bool:
 
 def _leaves_alone(syntax: Syntax, tokens: list[Token], lines: Lines) -> bool:
     """Whether a sound item would be read in the same way, if it had a syntax error somewhere else."""
-    keywords = syntax.keywords
+    kinds, keywords = [token.kind for token in tokens], syntax.keywords
+    if kinds.count("{") != kinds.count("}"):  # it may parse all the same, if a namespace can end there
+        return False
     words = (index for index, token in enumerate(tokens) if token.kind == NAME and token.text in keywords)
     return not any(lines.starts_line(tokens, index) for index in words) and _is_native(syntax, tokens, lines)
 

@@ -196,6 +196,15 @@ def test_an_edit_walks_the_trees_of_no_unchanged_statement(monkeypatch):
     assert (len(flattened), len(walked)) == (0, 1)
 
 
+def test_a_syntax_error_in_a_function_that_parses_with_a_surplus_brace_is_mended_as_a_whole():
+    """HLSL's grammar takes the last brace for the end of a namespace."""
+    body = "    if (a > 0) {\n        float b = a;\n        b = 1;\n        }\n        b = 2;\n    }\n"
+    shader = Shader(f"void f(float a) {{\n{body}}}\n", "a.hlsl")
+    assert "unbalanced-brace" in shader.codes
+    shader.replace("b = 1;", "b = ;")
+    assert everything(shader) == everything(Shader(shader.text, "a.hlsl"))
+
+
 def _with_a_constant(name, value):
     return f"const gain = {value};\n" if name.endswith("wgsl") else f"static const float gain = {value};\n"
 
