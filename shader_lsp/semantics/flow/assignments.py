@@ -233,7 +233,7 @@ class _Walker:
 
     def _exit(self, jump: tree.Jump | None) -> None:
         value = jump.result if jump else None
-        returned = value.variable if isinstance(value, tree.Name) and value.variable in self._bits else None
+        returned = value.variable if isinstance(value, tree.Name) and value.variable in self._offsets else None
         if value:
             self._value(value)
         state, whole = self._state(), full_mask(self._definition.function.result)
